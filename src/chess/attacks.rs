@@ -1,0 +1,90 @@
+//! Which squares a man attacks.
+
+use std::sync::OnceLock;
+
+use super::{Board, Color, Role, Square};
+
+type Step = (isize, isize);
+
+/// The directions of lines: four straight, then four diagonal. Those at even places lead to higher
+/// squares.
+const LINES: [Step; 8] = [(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, -1), (-1, 1), (1, -1)];
+const JUMPS: [Step; 8] = [(1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2)];
+
+/// The attack tables of one board.
+pub(crate) struct Attacks {
+    king: [u64; 64],
+    knight: [u64; 64],
+    pawn: [[u64; 64]; 2],
+    rays: [[u64; 8]; 64],
+}
+
+impl Attacks {
+    /// The tables of a board, built on first use.
+    pub(crate) fn of(board: Board) -> &'static Attacks {
+        static TABLES: [OnceLock<Attacks>; 36] = [const { OnceLock::new() }; 36];
+        TABLES[(board.files() - 3) * 6 + board.ranks() - 3].get_or_init(|| Attacks::new(board))
+    }
+
+    fn new(board: Board) -> Attacks {
+        let mut tables = Attacks { king: [0; 64], knight: [0; 64], pawn: [[0; 64]; 2], rays: [[0; 8]; 64] };
+        for from in board.squares() {
+            let reach = |steps: &[Step]| {
+                steps.iter().filter_map(|&step| board.offset(from, step)).map(Square::bit).sum()
+            };
+            let at = from.index();
+            tables.king[at] = reach(&LINES);
+            tables.knight[at] = reach(&JUMPS);
+            tables.pawn[Color::White as usize][at] = reach(&[(-1, 1), (1, 1)]);
+            tables.pawn[Color::Black as usize][at] = reach(&[(-1, -1), (1, -1)]);
+            tables.rays[at] = LINES.map(|step| {
+                std::iter::successors(Some(from), |&square| board.offset(square, step))
+                    .skip(1)
+                    .map(Square::bit)
+                    .sum()
+            });
+        }
+        tables
+    }
+
+    pub(crate) fn king(&self, from: Square) -> u64 {
+        self.king[from.index()]
+    }
+
+    pub(crate) fn knight(&self, from: Square) -> u64 {
+        self.knight[from.index()]
+    }
+
+    pub(crate) fn pawn(&self, color: Color, from: Square) -> u64 {
+        self.pawn[color as usize][from.index()]
+    }
+
+    pub(crate) fn rook(&self, from: Square, occupied: u64) -> u64 {
+        self.line(from, 0, occupied) | self.line(from, 2, occupied)
+    }
+
+    pub(crate) fn bishop(&self, from: Square, occupied: u64) -> u64 {
+        self.line(from, 4, occupied) | self.line(from, 6, occupied)
+    }
+
+    /// The squares that any man attacks, the first occupied one on each line included.
+    pub(crate) fn of_man(&self, color: Color, role: Role, from: Square, occupied: u64) -> u64 {
+        match role {
+            Role::King => self.king(from),
+            Role::Queen => self.rook(from, occupied) | self.bishop(from, occupied),
+            Role::Rook => self.rook(from, occupied),
+            Role::Bishop => self.bishop(from, occupied),
+            Role::Knight => self.knight(from),
+            Role::Pawn => self.pawn(color, from),
+        }
+    }
+
+    /// Both rays of one line, each up to its first occupied square.
+    fn line(&self, from: Square, direction: usize, occupied: u64) -> u64 {
+        let (up, down) = (self.rays[from.index()][direction], self.rays[from.index()][direction + 1]);
+        let above = up & occupied;
+        let through_lowest = above ^ above.wrapping_sub(1);
+        let from_highest = u64::MAX << (down & occupied | 1).ilog2();
+        up & through_lowest | down & from_highest
+    }
+}

@@ -1,0 +1,210 @@
+//! Boards, their squares and their symmetries.
+//!
+//! Squares are numbered rank by rank from a1, without gaps, and a set of squares is a `u64` with
+//! those bits.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::{Error, Result};
+
+/// The size of a board, from 3x3 to 8x8, written files first: `3x4` has three files.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Board {
+    files: u8,
+    ranks: u8,
+}
+
+/// A square of some [`Board`], which knows its file, rank and name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Square(pub(crate) u8);
+
+impl Square {
+    /// The square's number, counted rank by rank from 0 at a1.
+    pub fn index(self) -> usize {
+        usize::from(self.0)
+    }
+
+    pub(crate) fn bit(self) -> u64 {
+        1 << self.0
+    }
+}
+
+/// The squares of a set, in rising order.
+pub(crate) fn squares(mut set: u64) -> impl Iterator<Item = Square> + Clone {
+    std::iter::from_fn(move || {
+        let lowest = (set != 0).then(|| Square(set.trailing_zeros() as u8));
+        set &= set.wrapping_sub(1);
+        lowest
+    })
+}
+
+/// A way to turn a board over: mirror the files, flip the ranks, then swap files with ranks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Symmetry(u8);
+
+impl Symmetry {
+    pub(crate) const IDENTITY: Symmetry = Symmetry(0);
+    pub(crate) const FLIP_RANKS: Symmetry = Symmetry(2);
+}
+
+impl Board {
+    /// The board with this many files and ranks.
+    ///
+    /// # Errors
+    /// [`Error::Limit`] unless both are from 3 to 8.
+    pub fn new(files: usize, ranks: usize) -> Result<Board> {
+        if (3..=8).contains(&files) && (3..=8).contains(&ranks) {
+            Ok(Board { files: files as u8, ranks: ranks as u8 })
+        } else {
+            Err(Error::Limit(format!("a {files}x{ranks} board is not supported; boards run from 3x3 to 8x8")))
+        }
+    }
+
+    /// Every supported board.
+    pub(crate) fn all() -> impl Iterator<Item = Board> {
+        (3..=8).flat_map(|files| (3..=8).map(move |ranks| Board { files, ranks }))
+    }
+
+    /// The number of files.
+    pub fn files(self) -> usize {
+        usize::from(self.files)
+    }
+
+    /// The number of ranks.
+    pub fn ranks(self) -> usize {
+        usize::from(self.ranks)
+    }
+
+    /// The number of squares.
+    pub fn area(self) -> usize {
+        self.files() * self.ranks()
+    }
+
+    /// Every square, rank by rank from a1.
+    pub fn squares(self) -> impl Iterator<Item = Square> + Clone {
+        (0..self.files * self.ranks).map(Square)
+    }
+
+    /// The square on this file and rank, both counted from 0, if the board has it.
+    pub fn square(self, file: usize, rank: usize) -> Option<Square> {
+        (file < self.files() && rank < self.ranks()).then(|| Square((rank * self.files() + file) as u8))
+    }
+
+    /// The file of a square, counted from 0.
+    pub fn file_of(self, square: Square) -> usize {
+        usize::from(square.0 % self.files)
+    }
+
+    /// The rank of a square, counted from 0.
+    pub fn rank_of(self, square: Square) -> usize {
+        usize::from(square.0 / self.files)
+    }
+
+    /// The name of a square, such as `c4`.
+    pub fn name_of(self, square: Square) -> String {
+        format!("{}{}", char::from(b'a' + self.file_of(square) as u8), self.rank_of(square) + 1)
+    }
+
+    /// The square that lies this many files and ranks away, if the board has it.
+    pub(crate) fn offset(self, from: Square, (files, ranks): (isize, isize)) -> Option<Square> {
+        self.square(
+            self.file_of(from).checked_add_signed(files)?,
+            self.rank_of(from).checked_add_signed(ranks)?,
+        )
+    }
+
+    /// The set of all squares.
+    pub(crate) fn full(self) -> u64 {
+        u64::MAX >> (64 - self.area())
+    }
+
+    /// The set of the squares of a rank.
+    pub(crate) fn rank_set(self, rank: usize) -> u64 {
+        ((1 << self.files) - 1) << (rank * self.files())
+    }
+
+    /// The symmetries that keep a position's value, the identity first.
+    pub(crate) fn symmetries(self, with_pawns: bool) -> impl ExactSizeIterator<Item = Symmetry> + Clone {
+        let count = match (with_pawns, self.files == self.ranks) {
+            (true, _) => 2,
+            (false, false) => 4,
+            (false, true) => 8,
+        };
+        (0..count).map(Symmetry)
+    }
+
+    /// Where a symmetry takes a square.
+    pub(crate) fn image(self, Symmetry(steps): Symmetry, square: Square) -> Square {
+        let (mut file, mut rank) = (square.0 % self.files, square.0 / self.files);
+        if steps & 1 != 0 {
+            file = self.files - 1 - file;
+        }
+        if steps & 2 != 0 {
+            rank = self.ranks - 1 - rank;
+        }
+        if steps & 4 != 0 {
+            (file, rank) = (rank, file);
+        }
+        Square(rank * self.files + file)
+    }
+
+    /// Where a symmetry takes a set of squares.
+    pub(crate) fn image_of_set(self, symmetry: Symmetry, set: u64) -> u64 {
+        squares(set).fold(0, |image, square| image | self.image(symmetry, square).bit())
+    }
+}
+
+impl Default for Board {
+    /// The 4x4 board.
+    fn default() -> Board {
+        Board { files: 4, ranks: 4 }
+    }
+}
+
+impl fmt::Display for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{}x{}", self.files, self.ranks))
+    }
+}
+
+impl FromStr for Board {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Board> {
+        let size = text
+            .split_once(['x', 'X', '×'])
+            .and_then(|(files, ranks)| Some((files.trim().parse().ok()?, ranks.trim().parse().ok()?)));
+        let Some((files, ranks)) = size else {
+            return Err(Error::Syntax(format!("`{text}` is not a board; write FILESxRANKS, such as 3x4")));
+        };
+        Board::new(files, ranks)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reads_boards_as_people_type_them() {
+        for text in ["3x4", "3X4", "3×4", " 3 x 4 "] {
+            assert_eq!(text.parse::<Board>().unwrap(), Board::new(3, 4).unwrap());
+        }
+        assert!(matches!("9x4".parse::<Board>(), Err(Error::Limit(_))));
+        assert!(matches!("4".parse::<Board>(), Err(Error::Syntax(_))));
+    }
+
+    #[test]
+    fn symmetries_are_distinct_permutations() {
+        for board in Board::all() {
+            let mut edges = Vec::new();
+            for symmetry in board.symmetries(false) {
+                assert_eq!(board.image_of_set(symmetry, board.full()), board.full());
+                let edge = [Square(0), Square(1)].map(|square| board.image(symmetry, square));
+                assert!(!edges.contains(&edge));
+                edges.push(edge);
+            }
+        }
+    }
+}

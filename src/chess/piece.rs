@@ -1,0 +1,126 @@
+//! Colours, piece types and sets of types.
+
+use std::fmt;
+use std::ops::Not;
+use std::str::FromStr;
+
+use crate::{Error, Result};
+
+/// White or Black.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Color {
+    /// The side whose pawns move up the ranks.
+    White,
+    /// The side whose pawns move down the ranks.
+    Black,
+}
+
+impl Not for Color {
+    type Output = Color;
+
+    fn not(self) -> Color {
+        match self {
+            Color::White => Color::Black,
+            Color::Black => Color::White,
+        }
+    }
+}
+
+/// A piece type. The order is the one that names list them in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Role {
+    /// `K`
+    King,
+    /// `Q`
+    Queen,
+    /// `R`
+    Rook,
+    /// `B`
+    Bishop,
+    /// `N`
+    Knight,
+    /// `P`
+    Pawn,
+}
+
+impl Role {
+    /// Every type, in the order KQRBNP.
+    pub const ALL: [Role; 6] = [Role::King, Role::Queen, Role::Rook, Role::Bishop, Role::Knight, Role::Pawn];
+    /// The types that a side can have any number of.
+    pub(crate) const MEN: [Role; 5] = [Role::Queen, Role::Rook, Role::Bishop, Role::Knight, Role::Pawn];
+    /// The types that a pawn can become.
+    pub(crate) const OFFICERS: [Role; 4] = [Role::Queen, Role::Rook, Role::Bishop, Role::Knight];
+
+    /// The type's capital letter.
+    pub fn letter(self) -> char {
+        char::from(b"KQRBNP"[self as usize])
+    }
+
+    /// The type with this letter, in either case.
+    pub fn from_letter(letter: char) -> Option<Role> {
+        Role::ALL.into_iter().find(|role| role.letter() == letter.to_ascii_uppercase())
+    }
+}
+
+/// A man of one colour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Piece {
+    /// Whose it is.
+    pub color: Color,
+    /// What it is.
+    pub role: Role,
+}
+
+/// The piece types that a game has, written as letters: `QRBP` is chess without knights.
+///
+/// Pawns promote only to types in the set, so each set is a game with values of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Pieces(u8);
+
+impl Pieces {
+    /// The standard game.
+    pub const ALL: Pieces = Pieces(0b11_1111);
+
+    /// Whether the game has this type. It always has kings.
+    pub fn contains(self, role: Role) -> bool {
+        self.0 & (1 << role as u8) != 0
+    }
+
+    /// The types that a pawn can become in this game.
+    pub(crate) fn promotions(self) -> impl Iterator<Item = Role> + Clone {
+        Role::OFFICERS.into_iter().filter(move |&role| self.contains(role))
+    }
+}
+
+impl Default for Pieces {
+    fn default() -> Pieces {
+        Pieces::ALL
+    }
+}
+
+impl fmt::Display for Pieces {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(
+            &Role::ALL.into_iter().filter(|&role| self.contains(role)).map(Role::letter).collect::<String>(),
+        )
+    }
+}
+
+impl FromStr for Pieces {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Pieces> {
+        let refuse = || Error::Syntax(format!("`{text}` is not a set of piece types; use letters of KQRBNP"));
+        if text.trim().is_empty() {
+            return Err(refuse());
+        }
+        let mut pieces = Pieces(1 << Role::King as u8);
+        for letter in text.chars().filter(|&letter| letter != ',' && !letter.is_whitespace()) {
+            pieces.0 |= 1 << Role::from_letter(letter).ok_or_else(refuse)? as u8;
+        }
+        if pieces.contains(Role::Pawn) && pieces.promotions().next().is_none() {
+            return Err(Error::Usage("pawns need a type to promote to; add one of QRBN".into()));
+        }
+        Ok(pieces)
+    }
+}

@@ -1,0 +1,139 @@
+//! Choosing configurations by their material.
+
+use super::{Army, Board, Color, Configuration, Pieces};
+use crate::{Error, Result};
+
+/// Where pawns may stand.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, clap::ValueEnum)]
+#[non_exhaustive]
+pub enum PawnRanks {
+    /// Not on their own first rank: a subset of the positions, with the same values.
+    Middle,
+    /// Anywhere but on their last rank.
+    #[default]
+    All,
+}
+
+impl PawnRanks {
+    /// The set of squares on which a pawn of this colour may stand.
+    pub(crate) fn squares(self, board: Board, color: Color) -> u64 {
+        let (bottom, top) = (board.rank_set(0), board.rank_set(board.ranks() - 1));
+        board.full()
+            & !match (self, color) {
+                (PawnRanks::Middle, _) => bottom | top,
+                (PawnRanks::All, Color::White) => top,
+                (PawnRanks::All, Color::Black) => bottom,
+            }
+    }
+}
+
+/// A set of configurations on one board: those that pass every limit that is set.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Selection {
+    /// The board.
+    pub board: Board,
+    /// The most men, kings included.
+    pub men: Option<usize>,
+    /// The most pawns of both sides together.
+    pub pawns: Option<usize>,
+    /// The most men of either side, its king included.
+    pub per_side: Option<usize>,
+    /// Only what captures and promotions can make of this army, for each side.
+    pub possible: Option<Army>,
+    /// The piece types of the game.
+    pub pieces: Pieces,
+    /// Where pawns may stand.
+    pub pawn_ranks: PawnRanks,
+    /// Only these configurations, unless there are none.
+    pub named: Vec<Configuration>,
+}
+
+impl Selection {
+    /// Every configuration of a board through this many men.
+    pub fn through(board: Board, men: usize) -> Selection {
+        Selection { board, men: Some(men), ..Selection::default() }
+    }
+
+    /// Just these configurations.
+    pub fn named(board: Board, configurations: impl IntoIterator<Item = Configuration>) -> Selection {
+        Selection { board, named: configurations.into_iter().collect(), ..Selection::default() }
+    }
+
+    /// Refuses limits that nothing can meet, and names that the board or the limits rule out.
+    pub(crate) fn check(&self) -> Result<()> {
+        let (board, area) = (self.board, self.board.area());
+        if let Some(men) = self.men.filter(|men| !(2..=area).contains(men)) {
+            return Err(Error::Limit(format!("{board} takes from 2 to {area} men, not {men}")));
+        }
+        if self.per_side == Some(0) {
+            return Err(Error::Usage("each side has a king, so the limit per side is at least 1".into()));
+        }
+        match self.named.iter().find(|&&named| !self.within_limits(named)) {
+            Some(named) if named.men() > area => Err(Error::Limit(format!(
+                "{named} has {} men, and {board} takes {area} at most",
+                named.men()
+            ))),
+            Some(named) => Err(Error::Usage(format!(
+                "{named} is outside the limits given with it; leave them out or raise them"
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    /// The most men that a selected configuration can have.
+    pub(crate) fn most_men(&self) -> usize {
+        let limits = [
+            self.men,
+            self.per_side.map(|men| men.saturating_mul(2)),
+            self.possible.map(|army| 2 * army.men()),
+            self.named.iter().map(|named| named.men()).max(),
+        ];
+        limits.into_iter().flatten().fold(self.board.area(), usize::min)
+    }
+
+    /// Whether one side may have this army.
+    pub(crate) fn allows(&self, army: Army) -> bool {
+        army.belongs_to(self.pieces)
+            && self.per_side.is_none_or(|most| army.men() <= most)
+            && self.pawns.is_none_or(|most| army.pawns() <= most)
+            && self.possible.is_none_or(|start| army.can_come_from(start))
+    }
+
+    fn within_limits(&self, configuration: Configuration) -> bool {
+        configuration.men() <= self.men.unwrap_or(usize::MAX).min(self.board.area())
+            && self.pawns.is_none_or(|most| configuration.pawns() <= most)
+            && self.allows(configuration.white)
+            && self.allows(configuration.black)
+    }
+
+    /// Whether a configuration is selected.
+    pub(crate) fn contains(&self, configuration: Configuration) -> bool {
+        self.within_limits(configuration) && (self.named.is_empty() || self.named.contains(&configuration))
+    }
+
+    /// The selected configurations of exactly this many men.
+    pub(crate) fn with_men(&self, men: usize) -> Vec<Configuration> {
+        if !self.named.is_empty() {
+            let mut named: Vec<_> = self.named.iter().copied().filter(|named| named.men() == men).collect();
+            named.sort_unstable();
+            named.dedup();
+            return named;
+        }
+        let armies = |men| Army::all(men, self.pieces).into_iter().filter(|&army| self.allows(army));
+        let mut selected = Vec::new();
+        for white_men in (1..men).rev() {
+            let blacks: Vec<Army> = armies(men - white_men).collect();
+            for white in armies(white_men) {
+                let pairs = blacks.iter().map(|&black| Configuration { white, black });
+                selected.extend(pairs.filter(|&pair| self.within_limits(pair)));
+            }
+        }
+        selected
+    }
+
+    /// Every selected configuration, by rising number of men.
+    pub(crate) fn configurations(&self) -> impl Iterator<Item = Configuration> {
+        (2..=self.most_men()).flat_map(|men| self.with_men(men))
+    }
+}

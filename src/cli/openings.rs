@@ -1,0 +1,10 @@
+//! `minitb openings`
+
+use crate::{Error, Result};
+
+#[derive(clap::Args)]
+pub(super) struct Args {}
+
+pub(super) fn run(_: Args) -> Result<()> {
+    Err(Error::Usage("`openings` is not built yet".into()))
+}

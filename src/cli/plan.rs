@@ -1,0 +1,10 @@
+//! `minitb plan`
+
+use crate::{Error, Result};
+
+#[derive(clap::Args)]
+pub(super) struct Args {}
+
+pub(super) fn run(_: Args) -> Result<()> {
+    Err(Error::Usage("`plan` is not built yet".into()))
+}

@@ -1,0 +1,10 @@
+//! `minitb stats`
+
+use crate::{Error, Result};
+
+#[derive(clap::Args)]
+pub(super) struct Args {}
+
+pub(super) fn run(_: Args) -> Result<()> {
+    Err(Error::Usage("`stats` is not built yet".into()))
+}

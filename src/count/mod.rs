@@ -1,0 +1,1 @@
+//! Counting configurations and positions without tables.

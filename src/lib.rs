@@ -1,0 +1,22 @@
+//! Exact distance-to-mate tablebases for minichess.
+
+mod chess;
+#[doc(hidden)]
+pub mod cli;
+mod count;
+mod error;
+mod explore;
+mod generate;
+mod index;
+mod probe;
+mod progress;
+mod server;
+mod solve;
+mod store;
+mod verify;
+
+pub use chess::{
+    Army, Board, Color, Configuration, PawnRanks, Piece, Pieces, Position, Role, Selection, Square, Value,
+};
+pub use error::{Error, Result};
+pub use store::{Stats, TableInfo, Tablebase};

@@ -1,0 +1,5 @@
+//! The `minitb` command.
+
+fn main() -> std::process::ExitCode {
+    minitb::cli::main()
+}

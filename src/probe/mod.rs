@@ -1,0 +1,1 @@
+//! Ranked moves and best lines.

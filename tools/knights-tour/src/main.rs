@@ -1,0 +1,3 @@
+//! The `knights-tour` command.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! The `tic-tac-chec` command.
+
+fn main() {}
