@@ -16,7 +16,8 @@ mod store;
 mod verify;
 
 pub use chess::{
-    Army, Board, Color, Configuration, PawnRanks, Piece, Pieces, Position, Role, Selection, Square, Value,
+    Army, Board, Color, Configuration, Move, PawnRanks, Piece, Pieces, Position, Role, Selection, Square,
+    Value,
 };
 pub use error::{Error, Result};
 pub use store::{Stats, TableInfo, Tablebase};

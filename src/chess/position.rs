@@ -1,8 +1,19 @@
 //! Positions, legal by construction.
 
-use super::{Army, Board, Color, Configuration, Piece, Role, Square, squares};
+use super::{Army, Attacks, Board, Color, Configuration, Move, Piece, Role, Square};
 
 /// A legal position: each side has one king, and the side to move is not giving check.
+///
+/// It is read from FEN or EPD, which also gives the size of the board, and shown as FEN: placement
+/// and side to move, or with `{:#}` all six fields.
+///
+/// ```
+/// let position: minitb::Position = "k3/4/1K2/3R w".parse()?;
+/// let mate = position.after(position.parse_move("Rd4")?)?;
+/// assert!(mate.is_checkmate());
+/// assert_eq!(mate.to_string(), "k2R/4/1K2/4 b");
+/// # Ok::<(), minitb::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Position {
     board: Board,
@@ -42,9 +53,29 @@ impl Position {
         self.by_role[role as usize]
     }
 
+    /// The squares of all men.
+    pub(crate) fn occupied(&self) -> u64 {
+        self.by_color[0] | self.by_color[1]
+    }
+
+    /// The number of men, kings included.
+    pub fn men(&self) -> usize {
+        self.occupied().count_ones() as usize
+    }
+
+    /// The square of one side's king.
+    pub(crate) fn king(&self, color: Color) -> Square {
+        Square((self.by_color(color) & self.by_role(Role::King)).trailing_zeros() as u8)
+    }
+
+    /// The type of the man on a square.
+    pub(crate) fn role_at(&self, square: Square) -> Option<Role> {
+        Role::ALL.into_iter().find(|&role| self.by_role(role) & square.bit() != 0)
+    }
+
     /// The man on a square.
     pub fn piece_at(&self, square: Square) -> Option<Piece> {
-        let role = Role::ALL.into_iter().find(|&role| self.by_role(role) & square.bit() != 0)?;
+        let role = self.role_at(square)?;
         let color = if self.by_color(Color::White) & square.bit() != 0 { Color::White } else { Color::Black };
         Some(Piece { color, role })
     }
@@ -53,9 +84,55 @@ impl Position {
     pub fn configuration(&self) -> Configuration {
         let army = |color| {
             Role::MEN.into_iter().fold(Army::KING, |army, role| {
-                army.with_count(role, squares(self.by_color(color) & self.by_role(role)).count())
+                army.with_count(role, (self.by_color(color) & self.by_role(role)).count_ones() as usize)
             })
         };
         Configuration { white: army(self.turn), black: army(!self.turn) }
+    }
+
+    /// Whether the side to move is in check.
+    pub fn is_check(&self) -> bool {
+        self.checkers(self.turn) != 0
+    }
+
+    /// Whether the side to move is in check and has no move.
+    pub fn is_checkmate(&self) -> bool {
+        self.is_check() && !self.has_legal_move()
+    }
+
+    /// Whether the side to move is not in check and has no move.
+    pub fn is_stalemate(&self) -> bool {
+        !self.is_check() && !self.has_legal_move()
+    }
+
+    /// The men that attack this side's king.
+    pub(super) fn checkers(&self, color: Color) -> u64 {
+        self.attackers(Attacks::of(self.board), !color, self.king(color), self.occupied())
+    }
+
+    /// The men of one side that would attack a square if just the `occupied` squares blocked lines.
+    pub(super) fn attackers(&self, attacks: &Attacks, color: Color, target: Square, occupied: u64) -> u64 {
+        let [kings, queens, rooks, bishops, knights, pawns] = self.by_role;
+        self.by_color(color)
+            & (attacks.king(target) & kings
+                | attacks.knight(target) & knights
+                | attacks.pawn(!color, target) & pawns
+                | attacks.rook(target, occupied) & (rooks | queens)
+                | attacks.bishop(target, occupied) & (bishops | queens))
+    }
+
+    /// The position after a move that the caller knows to be legal here.
+    pub(crate) fn play(&self, played: Move) -> Position {
+        let (from, to) = (played.from().bit(), played.to().bit());
+        let mut by_role = self.by_role.map(|set| set & !(from | to));
+        by_role[played.promotion().unwrap_or(played.role()) as usize] |= to;
+        let mut by_color = self.by_color.map(|set| set & !(from | to));
+        by_color[self.turn as usize] |= to;
+        Position { board: self.board, by_color, by_role, turn: !self.turn }
+    }
+
+    /// The same men with the other side to move, unless that side would be giving check.
+    pub(crate) fn passed(&self) -> Option<Position> {
+        (!self.is_check()).then_some(Position { turn: !self.turn, ..*self })
     }
 }

@@ -1,0 +1,175 @@
+//! Legal moves, generated on demand and without allocation.
+
+use super::{Attacks, Color, Pieces, Position, Role, Square, squares};
+use crate::{Error, Result};
+
+/// A legal move of some [`Position`], which knows how to write it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Move {
+    role: Role,
+    from: Square,
+    to: Square,
+    capture: bool,
+    promotion: Option<Role>,
+}
+
+impl Move {
+    /// The type of the man that moves.
+    pub fn role(self) -> Role {
+        self.role
+    }
+
+    /// The square it leaves.
+    pub fn from(self) -> Square {
+        self.from
+    }
+
+    /// The square it goes to.
+    pub fn to(self) -> Square {
+        self.to
+    }
+
+    /// Whether it takes a man.
+    pub fn is_capture(self) -> bool {
+        self.capture
+    }
+
+    /// What a pawn becomes.
+    pub fn promotion(self) -> Option<Role> {
+        self.promotion
+    }
+
+    /// Whether it changes the material: a capture or a promotion.
+    pub fn is_conversion(self) -> bool {
+        self.capture || self.promotion.is_some()
+    }
+}
+
+impl Position {
+    /// Every legal move, in a fixed order. Pawns promote to the types of `pieces`, which is
+    /// [`Pieces::ALL`] in the standard game.
+    pub fn legal_moves(&self, pieces: Pieces) -> impl Iterator<Item = Move> + Clone + use<> {
+        Moves::new(self, pieces, u64::MAX)
+    }
+
+    /// The legal captures and promotions.
+    pub(crate) fn conversions(&self, pieces: Pieces) -> impl Iterator<Item = Move> + Clone + use<> {
+        Moves::new(self, pieces, self.by_color(!self.turn()))
+    }
+
+    /// Whether the game goes on. The answer is the same in every game, since each has a promotion.
+    pub(crate) fn has_legal_move(&self) -> bool {
+        self.legal_moves(Pieces::ALL).next().is_some()
+    }
+
+    /// The position after a move.
+    ///
+    /// # Errors
+    /// [`Error::Illegal`] if the move came from another position and is not legal in this one.
+    pub fn after(&self, played: Move) -> Result<Position> {
+        if self.legal_moves(Pieces::ALL).any(|legal| legal == played) {
+            Ok(self.play(played))
+        } else {
+            Err(Error::Illegal(format!("the move is not legal in {self}")))
+        }
+    }
+}
+
+/// Walks through the mover's men, each man's targets, and each target's promotions.
+#[derive(Clone)]
+struct Moves {
+    position: Position,
+    attacks: &'static Attacks,
+    pieces: Pieces,
+    king: Square,
+    /// The squares to move to; promotions are wanted wherever they lead.
+    wanted: u64,
+    last_rank: u64,
+    /// The men whose moves may leave the king attacked, and so need a test.
+    doubtful: u64,
+    men_left: u64,
+    role: Role,
+    from: Square,
+    targets_left: u64,
+    /// How many promotions on the first of the targets have been given.
+    promoted: usize,
+}
+
+impl Moves {
+    fn new(position: &Position, pieces: Pieces, wanted: u64) -> Moves {
+        let (board, us, occupied) = (position.board(), position.turn(), position.occupied());
+        let (attacks, king) = (Attacks::of(board), position.king(us));
+        let doubtful = match position.attackers(attacks, !us, king, occupied) {
+            0 => attacks.of_man(us, Role::Queen, king, occupied) | king.bit(),
+            _ => u64::MAX,
+        };
+        Moves {
+            position: *position,
+            attacks,
+            pieces,
+            king,
+            wanted,
+            last_rank: board.rank_set(if us == Color::White { board.ranks() - 1 } else { 0 }),
+            doubtful,
+            men_left: position.by_color(us),
+            role: Role::King,
+            from: king,
+            targets_left: 0,
+            promoted: 0,
+        }
+    }
+
+    /// Where the current man can go if the king's safety is left aside.
+    fn targets(&self) -> u64 {
+        let Moves { position, from, .. } = self;
+        let (us, occupied) = (position.turn(), position.occupied());
+        let attacked = self.attacks.of_man(us, self.role, *from, occupied);
+        if self.role != Role::Pawn {
+            return attacked & !position.by_color(us) & self.wanted;
+        }
+        let files = position.board().files();
+        let ahead = if us == Color::White { from.bit() << files } else { from.bit() >> files };
+        (ahead & !occupied | attacked & position.by_color(!us)) & (self.wanted | self.last_rank)
+    }
+
+    fn is_safe(&self, to: Square) -> bool {
+        if self.doubtful & self.from.bit() == 0 {
+            return true;
+        }
+        let king = if self.role == Role::King { to } else { self.king };
+        let occupied = self.position.occupied() ^ self.from.bit() | to.bit();
+        self.position.attackers(self.attacks, !self.position.turn(), king, occupied) & !to.bit() == 0
+    }
+}
+
+impl Iterator for Moves {
+    type Item = Move;
+
+    fn next(&mut self) -> Option<Move> {
+        loop {
+            let Some(to) = squares(self.targets_left).next() else {
+                self.from = squares(self.men_left).next()?;
+                self.men_left ^= self.from.bit();
+                self.role = self.position.role_at(self.from)?;
+                self.targets_left = self.targets();
+                continue;
+            };
+            let capture = self.position.occupied() & to.bit() != 0;
+            let plain = Move { role: self.role, from: self.from, to, capture, promotion: None };
+            let legal = self.promoted > 0 || self.is_safe(to);
+            let promotes = self.role == Role::Pawn && self.last_rank & to.bit() != 0;
+            if legal
+                && promotes
+                && let promotion @ Some(_) = self.pieces.promotions().nth(self.promoted)
+            {
+                self.promoted += 1;
+                return Some(Move { promotion, ..plain });
+            }
+            self.targets_left ^= to.bit();
+            self.promoted = 0;
+            if legal && !promotes {
+                return Some(plain);
+            }
+        }
+    }
+}

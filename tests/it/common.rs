@@ -1,0 +1,121 @@
+//! What the tests share: running the command, scratch folders and ready-made tables.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::OnceLock;
+use std::time::UNIX_EPOCH;
+use std::{fs, thread};
+
+use tempfile::TempDir;
+
+/// The path of the built command.
+pub const BINARY: &str = env!("CARGO_BIN_EXE_minitb");
+
+/// The boards in [`tables`], each with the number of men it is complete through.
+pub const SHARED: [(&str, usize); 3] = [("3x3", 5), ("3x4", 4), ("4x4", 4)];
+
+/// What a finished command left behind.
+#[derive(Debug)]
+pub struct Run {
+    /// The exit code; `None` if a signal ended it.
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Run {
+    /// Runs a command to its end, with this as its standard input.
+    pub fn of(command: &mut Command, input: &[u8]) -> Run {
+        let piped = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child = piped.spawn().unwrap();
+        let mut stdin = child.stdin.take().unwrap();
+        let output = thread::scope(|scope| {
+            // A command may end without reading all of its input.
+            scope.spawn(move || stdin.write_all(input).ok());
+            child.wait_with_output().unwrap()
+        });
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Run { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
+
+    /// Asserts success, and gives standard output.
+    #[track_caller]
+    pub fn ok(self) -> String {
+        assert_eq!(self.code, Some(0), "{self:#?}");
+        self.stdout
+    }
+
+    /// Asserts the exit code and that standard error has these words, and gives standard output.
+    #[track_caller]
+    pub fn fails(self, code: i32, words: &str) -> String {
+        assert!(self.code == Some(code) && self.stderr.contains(words), "want {code}, `{words}`: {self:#?}");
+        self.stdout
+    }
+}
+
+/// The command, set to use the tables in a folder.
+pub fn command(folder: &Path) -> Command {
+    let mut command = Command::new(BINARY);
+    command.env("MINITB_DIR", folder);
+    command
+}
+
+/// Runs the command on the tables in a folder.
+pub fn minitb(folder: &Path, args: &[&str]) -> Run {
+    Run::of(command(folder).args(args), b"")
+}
+
+/// An empty folder that is removed when dropped.
+pub fn scratch() -> TempDir {
+    tempfile::tempdir().unwrap()
+}
+
+/// A scratch folder with what `generate` makes for these arguments, for a test that changes it.
+pub fn generated(args: &[&str]) -> TempDir {
+    let folder = scratch();
+    Run::of(command(folder.path()).arg("generate").args(args), b"").ok();
+    folder
+}
+
+/// A folder with the tables of [`SHARED`], which no test may change.
+///
+/// It is generated once for each build of the command, also when tests run as separate processes.
+pub fn tables() -> &'static Path {
+    static FOLDER: OnceLock<PathBuf> = OnceLock::new();
+    FOLDER.get_or_init(|| {
+        let root = Path::new(env!("CARGO_TARGET_TMPDIR"));
+        let (folder, stamp) = (root.join("tables"), root.join("tables.stamp"));
+        let lock = fs::File::create(root.join("tables.lock")).unwrap();
+        lock.lock().unwrap();
+        let built = fs::metadata(BINARY).unwrap().modified().unwrap().duration_since(UNIX_EPOCH).unwrap();
+        let wanted = format!("{BINARY} {built:?} {SHARED:?}");
+        if !folder.exists() || fs::read_to_string(&stamp).ok().as_ref() != Some(&wanted) {
+            fs::remove_dir_all(&folder).ok();
+            for (board, men) in SHARED {
+                minitb(&folder, &["generate", "--board", board, "--men", &men.to_string()]).ok();
+            }
+            fs::write(stamp, wanted).unwrap();
+        }
+        folder
+    })
+}
+
+/// Every file below a folder, sorted.
+pub fn files(folder: &Path) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let mut all: Vec<_> =
+        paths.flat_map(|path| if path.is_dir() { files(&path) } else { vec![path] }).collect();
+    all.sort();
+    all
+}
+
+/// The text of a file in `tests/data`.
+pub fn data(name: &str) -> String {
+    fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(name)).unwrap()
+}
+
+/// The cells of a TSV, without its header and `#` comments.
+pub fn rows(tsv: &str) -> Vec<Vec<&str>> {
+    tsv.lines().filter(|line| !line.starts_with('#')).skip(1).map(|line| line.split('\t').collect()).collect()
+}
