@@ -1,1 +1,3 @@
 //! The plain second opinion.
+
+pub(crate) mod published;
