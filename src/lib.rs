@@ -20,4 +20,5 @@ pub use chess::{
     Value,
 };
 pub use error::{Error, Result};
+pub use probe::{Analysis, RankedMove};
 pub use store::{Stats, TableInfo, Tablebase};

@@ -3,6 +3,8 @@
 use std::cmp::Ordering;
 use std::fmt;
 
+use super::Color;
+
 /// The result of perfect play for the side to move, with the distance to mate in plies.
 ///
 /// The better a value is for the side to move, the greater it is. It is shown as what that side
@@ -37,6 +39,15 @@ impl Value {
             Value::Loss(plies) => Value::Win(plies.saturating_add(1)),
             Value::Draw => Value::Draw,
             Value::Win(plies) => Value::Loss(plies.saturating_add(1)),
+        }
+    }
+
+    /// Who mates, if this is the value for `mover`.
+    pub(crate) fn winner(self, mover: Color) -> Option<Color> {
+        match self {
+            Value::Loss(_) => Some(!mover),
+            Value::Draw => None,
+            Value::Win(_) => Some(mover),
         }
     }
 

@@ -1,10 +1,207 @@
 //! `minitb probe`
 
-use crate::{Error, Result};
+mod input;
+mod report;
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use super::args::{Folders, Game};
+use super::output;
+use crate::chess::{Setup, counted, excerpt};
+use crate::probe::{Answer, pgn};
+use crate::{Configuration, Error, Position, Result, Tablebase, Value};
+use input::Lines;
+
+const TSV_HEADER: &str = "fen\tresult\tplies";
 
 #[derive(clap::Args)]
-pub(super) struct Args {}
+pub(super) struct Args {
+    /// The position, as FEN or EPD, such as 'k3/4/1K2/3R w'; it gives the board too
+    #[arg(required_unless_present = "file", conflicts_with = "file", value_name = "FEN")]
+    fen: Vec<String>,
+    /// A file with one position a line; - is standard input
+    #[arg(long)]
+    file: Option<PathBuf>,
+    /// How to print the answer [default: text, or tsv for a file]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+    /// Print the best line as a game; short for --format pgn
+    #[arg(long, conflicts_with = "format")]
+    pgn: bool,
+    #[command(flatten)]
+    folders: Folders,
+    #[command(flatten)]
+    game: Game,
+}
 
-pub(super) fn run(_: Args) -> Result<()> {
-    Err(Error::Usage("`probe` is not built yet".into()))
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    /// The board, the result, every move ranked and the best line
+    Text,
+    /// The object of the lichess tablebase API, on one line
+    Json,
+    /// A header and a row for each position: fen, result, plies
+    Tsv,
+    /// The best line as a game
+    Pgn,
+}
+
+pub(super) fn run(args: Args) -> Result<()> {
+    let implied = match (args.pgn, &args.file) {
+        (true, _) => Format::Pgn,
+        (false, Some(_)) => Format::Tsv,
+        (false, None) => Format::Text,
+    };
+    let format = args.format.unwrap_or(implied);
+    let mut prober = Prober { tablebase: args.folders.open(args.game.pieces), format };
+    if let Some(path) = &args.file {
+        return prober.answer_file(path);
+    }
+    let text = args.fen.join(" ");
+    prober.begin()?;
+    prober.answer(&text, "")?.map_or(Ok(()), |problem| Err(problem.into_error()))
+}
+
+struct Prober {
+    tablebase: Tablebase,
+    format: Format,
+}
+
+impl Prober {
+    fn begin(&self) -> Result<()> {
+        if self.format == Format::Tsv { output::line(TSV_HEADER) } else { Ok(()) }
+    }
+
+    /// Answers every line that it can, and fails at the end if there was one that it could not.
+    fn answer_file(&mut self, path: &Path) -> Result<()> {
+        let lines = match path.to_str() {
+            Some("-") => Lines::new(std::io::stdin()),
+            _ => File::open(path).and_then(Lines::new),
+        };
+        let unreadable = |cause| Error::Usage(Error::io("read", path)(cause).to_string());
+        let mut lines = lines.map_err(unreadable)?;
+        self.begin()?;
+        let (mut read, mut bad, mut unanswered) = (0u64, 0, 0);
+        while let Some((number, text)) = lines.next().map_err(unreadable)? {
+            if self.format == Format::Text && read > 0 {
+                output::line("")?;
+            }
+            read += 1;
+            let place = format!("line {number}: ");
+            let Some(problem) = self.answer(&text, &place)? else { continue };
+            match &problem {
+                Problem::Input(_) => bad += 1,
+                _ => unanswered += 1,
+            }
+            if self.format == Format::Json
+                && let Problem::Input(error) | Problem::Tables(error) = &problem
+            {
+                output::line(serde_json::json!({ "error": error.to_string() }))?;
+            }
+            output::warn(format_args!("{place}{}", problem.into_error()));
+        }
+        let summary = format!("{} of {} not answered", bad + unanswered, counted(read, "line", "lines"));
+        match (bad, unanswered) {
+            (0, 0) => Ok(()),
+            (_, 0) => Err(Error::Syntax(summary)),
+            _ => Err(Error::Failed(summary)),
+        }
+    }
+
+    /// Prints what is known of one position. Only a failure to print is an error.
+    fn answer(&mut self, text: &str, place: &str) -> Result<Option<Problem>> {
+        let read = text.parse::<Setup>().and_then(|setup| Ok((setup.position()?, setup.turn.is_none())));
+        let (fen, outcome) = match read {
+            Ok((position, turn_assumed)) => {
+                if turn_assumed && self.format != Format::Text {
+                    output::warn(format_args!("{place}no side to move was given; White to move is assumed"));
+                }
+                (position.to_string(), self.render(&position, turn_assumed).map_err(Problem::from))
+            }
+            // A stray quote would make a reader of TSV join this row with the next.
+            Err(error) => (excerpt(text.trim()).replace('"', ""), Err(Problem::Input(error))),
+        };
+        match outcome {
+            Ok((shown, missing)) => output::line(shown).map(|()| missing.map(Problem::Partial)),
+            Err(problem) if self.format == Format::Tsv => {
+                let is_missing = matches!(problem, Problem::Tables(Error::Missing { .. }));
+                output::line(format_args!("{fen}\t{}\t", if is_missing { "unknown" } else { "error" }))?;
+                Ok(Some(problem))
+            }
+            Err(problem) => Ok(Some(problem)),
+        }
+    }
+
+    /// The answer's text, and the error for the tables that a part of it had to do without.
+    fn render(&self, position: &Position, turn_assumed: bool) -> Result<(String, Option<Error>)> {
+        let tablebase = &self.tablebase;
+        let analysis = match self.format {
+            Format::Tsv => return Ok((row(position, tablebase.judge(position)?), None)),
+            Format::Pgn => {
+                return Ok((
+                    pgn(position, tablebase.judge(position)?, &tablebase.best_line(position)?),
+                    None,
+                ));
+            }
+            Format::Text | Format::Json => tablebase.analyse(position)?,
+        };
+        let mut missing = analysis.missing.clone();
+        let shown = if self.format == Format::Json {
+            serde_json::to_string(&Answer::new(&analysis)).map_err(|cause| output::failed(cause.into()))?
+        } else {
+            let line = match tablebase.best_line(position) {
+                Err(Error::Missing { configuration, .. }) => {
+                    missing.extend(Some(configuration).filter(|table| !analysis.missing.contains(table)));
+                    Vec::new()
+                }
+                line => line?,
+            };
+            report::report(&analysis, &line, turn_assumed)
+        };
+        if analysis.value.is_none() {
+            // Generating the position's own table makes all the others too.
+            missing.truncate(1);
+        }
+        Ok((shown, self.missing_error(position, &missing)))
+    }
+
+    fn missing_error(&self, position: &Position, missing: &[Configuration]) -> Option<Error> {
+        let error = |&table| Error::missing(position.board(), table, self.tablebase.pieces());
+        match missing {
+            [] => None,
+            [only] => Some(error(only)),
+            _ => Some(Error::Failed(
+                missing.iter().map(|table| error(table).to_string()).collect::<Vec<_>>().join("\n"),
+            )),
+        }
+    }
+}
+
+/// Why a position was not answered in full.
+enum Problem {
+    /// The text is not a legal position.
+    Input(Error),
+    /// The tables gave no answer.
+    Tables(Error),
+    /// An answer was printed, with some of it unknown.
+    Partial(Error),
+}
+
+impl Problem {
+    fn into_error(self) -> Error {
+        let (Problem::Input(error) | Problem::Tables(error) | Problem::Partial(error)) = self;
+        error
+    }
+}
+
+impl From<Error> for Problem {
+    fn from(error: Error) -> Problem {
+        if matches!(error, Error::Illegal(_)) { Problem::Input(error) } else { Problem::Tables(error) }
+    }
+}
+
+fn row(position: &Position, value: Value) -> String {
+    let plies = value.plies().map(|plies| plies.to_string()).unwrap_or_default();
+    format!("{position}\t{}\t{plies}", value.category())
 }

@@ -1,0 +1,48 @@
+//! A position's answer as text for people.
+
+use crate::probe::movetext;
+use crate::{Analysis, Move, Position};
+
+/// The board, the result in words, every move ranked, and the best line if it is known.
+pub(super) fn report(analysis: &Analysis, line: &[Move], turn_assumed: bool) -> String {
+    let position = &analysis.position;
+    let mut lines = diagram(position);
+    lines.push(format!("\n{position}  ({}, {})", position.board(), position.configuration()));
+    if turn_assumed {
+        lines.push("No side to move was given, so White to move is assumed.".into());
+    }
+    let mover = position.turn();
+    lines.push(match analysis.value {
+        _ if position.is_stalemate() => format!("{mover:?} to move is stalemated: a draw."),
+        Some(value) => format!("{mover:?} to move {value}."),
+        None => format!("{mover:?} to move: the result is unknown."),
+    });
+
+    let sans: Vec<String> = analysis.moves.iter().map(|ranked| position.san(ranked.played)).collect();
+    if let Some(width) = sans.iter().map(String::len).max() {
+        lines.push(format!("\n{mover:?}'s moves, best first:"));
+        lines.extend(analysis.moves.iter().zip(sans).map(|(ranked, san)| {
+            let result = match ranked.value() {
+                _ if ranked.after.is_stalemate() => "draws by stalemate".into(),
+                Some(value) => value.to_string(),
+                None => format!("unknown (leads to {})", ranked.after.configuration()),
+            };
+            format!("  {san:width$}  {:5}  {result}", position.uci(ranked.played))
+        }));
+    }
+    if !line.is_empty() {
+        lines.push(format!("\nBest line: {}", movetext(position, line)));
+    }
+    lines.join("\n")
+}
+
+fn diagram(position: &Position) -> Vec<String> {
+    let board = position.board();
+    let spaced = |letters: Vec<char>| letters.iter().flat_map(|&letter| [' ', letter]).collect::<String>();
+    let row = |rank: usize| {
+        let men = (0..board.files()).map(|file| position.piece_at(board.square(file, rank)?));
+        format!("{} {}", rank + 1, spaced(men.map(|man| man.map_or('.', |man| man.letter())).collect()))
+    };
+    let files = format!("  {}", spaced(('a'..).take(board.files()).collect()));
+    (0..board.ranks()).rev().map(row).chain([files]).collect()
+}

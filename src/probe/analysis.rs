@@ -1,0 +1,126 @@
+//! Every move of a position with its value, and the line of best play.
+
+use std::cmp::Reverse;
+
+use crate::{Configuration, Error, Move, Position, Result, Tablebase, Value};
+
+/// What the tables say about a position and each of its moves.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Analysis {
+    /// The position.
+    pub position: Position,
+    /// Its value for the side to move; `None` if a table is missing.
+    pub value: Option<Value>,
+    /// Every legal move, best first: the fastest win, or the longest defence.
+    pub moves: Vec<RankedMove>,
+    /// The tables whose absence left a value unknown, the position's own first.
+    pub missing: Vec<Configuration>,
+}
+
+/// A legal move and what it leads to.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct RankedMove {
+    /// The move.
+    pub played: Move,
+    /// The position after it.
+    pub after: Position,
+    /// The value of that position, so for the opponent; `None` if a table is missing.
+    pub value_after: Option<Value>,
+}
+
+impl RankedMove {
+    /// What the move is worth to the side that makes it, the move itself counted.
+    pub fn value(&self) -> Option<Value> {
+        self.value_after.map(Value::for_parent)
+    }
+}
+
+impl Analysis {
+    /// The moves that are known to keep the position's value.
+    pub fn best_moves(&self) -> impl Iterator<Item = &RankedMove> {
+        self.moves.iter().filter(|ranked| self.value.is_some() && ranked.value() == self.value)
+    }
+}
+
+impl Tablebase {
+    /// Like [`Tablebase::value`], but checkmate, stalemate and bare kings need no table.
+    pub(crate) fn judge(&self, position: &Position) -> Result<Value> {
+        let (configuration, pieces) = (position.configuration(), self.pieces());
+        if !(configuration.white.belongs_to(pieces) && configuration.black.belongs_to(pieces)) {
+            return Err(Error::Illegal(format!("{configuration} has a type that the game {pieces} lacks")));
+        }
+        match position.has_legal_move() {
+            false if position.is_check() => Ok(Value::Loss(0)),
+            true if position.men() > 2 => self.value(position),
+            _ => Ok(Value::Draw),
+        }
+    }
+
+    /// The value of a position and of each of its moves. What needs a missing table is left
+    /// unknown; checkmate, stalemate and bare kings need none.
+    ///
+    /// # Errors
+    /// [`Error::Damaged`] or [`Error::Io`] if a table is there but cannot be read.
+    pub fn analyse(&self, position: &Position) -> Result<Analysis> {
+        let mut missing = Vec::new();
+        let mut look_up = |position: &Position| match self.judge(position) {
+            Err(Error::Missing { configuration, .. }) => {
+                if !missing.contains(&configuration) {
+                    missing.push(configuration);
+                }
+                Ok(None)
+            }
+            answer => answer.map(Some),
+        };
+        let value = look_up(position)?;
+        let mut moves = Vec::new();
+        for played in position.legal_moves(self.pieces()) {
+            let after = position.play(played);
+            moves.push(RankedMove { played, after, value_after: look_up(&after)? });
+        }
+        // An unknown move might win, so it ranks above the draws, but not above one known to be best.
+        moves.sort_by_key(|ranked| {
+            let is_best = value.is_some() && ranked.value() == value;
+            Reverse((is_best, ranked.value().unwrap_or(Value::Draw), ranked.value().is_none()))
+        });
+        Ok(Analysis { position: *position, value, moves, missing })
+    }
+
+    /// The moves of both sides up to mate, the fastest win against the longest defence; none for
+    /// a draw.
+    ///
+    /// # Errors
+    /// [`Error::Missing`] if the line cannot be found without another table, [`Error::Failed`] if
+    /// the tables contradict each other, and those of [`Tablebase::analyse`].
+    pub fn best_line(&self, position: &Position) -> Result<Vec<Move>> {
+        let mut line = Vec::new();
+        let (mut position, mut value) = (*position, self.judge(position)?);
+        while value.plies().is_some_and(|plies| plies > 0) {
+            let (played, value_after) = self.best_move(&position, value)?;
+            line.push(played);
+            (position, value) = (position.play(played), value_after);
+        }
+        Ok(line)
+    }
+
+    /// The first move that keeps a position's value, and the value after it.
+    fn best_move(&self, position: &Position, value: Value) -> Result<(Move, Value)> {
+        let mut missing = None;
+        for played in position.legal_moves(self.pieces()) {
+            match self.judge(&position.play(played)) {
+                Ok(after) if after.for_parent() == value => return Ok((played, after)),
+                Ok(_) => {}
+                Err(error @ Error::Missing { .. }) => missing = missing.or(Some(error)),
+                Err(error) => return Err(error),
+            }
+        }
+        Err(missing.unwrap_or_else(|| {
+            Error::Failed(format!(
+                "the tables contradict each other at {position}; run `minitb verify --board {}`",
+                position.board()
+            ))
+        }))
+    }
+}

@@ -1,0 +1,99 @@
+//! Positions and their lines of play as PGN and EPD.
+
+use crate::{Color, Move, Position, Value};
+
+/// The longest line that PGN's export format allows.
+const PGN_WIDTH: usize = 79;
+
+/// Each move of a line in SAN.
+fn sans(start: &Position, line: &[Move]) -> Vec<String> {
+    let step = |position: &mut Position, &played: &Move| {
+        Some(std::mem::replace(position, position.play(played)).san(played))
+    };
+    line.iter().scan(*start, step).collect()
+}
+
+/// A line with move numbers, such as `1... Ka3 2. Ra4#`.
+pub(crate) fn movetext(start: &Position, line: &[Move]) -> String {
+    let first_ply = usize::from(start.turn() == Color::Black);
+    let numbered = (first_ply..).zip(sans(start, line)).map(|(ply, san)| match ply % 2 {
+        0 => format!("{}. {san}", ply / 2 + 1),
+        _ if ply == first_ply => format!("1... {san}"),
+        _ => san,
+    });
+    numbered.collect::<Vec<_>>().join(" ")
+}
+
+/// A game that starts from a position of this value. It ends with a line break, so that games
+/// printed as lines have an empty one between them.
+pub(crate) fn pgn(start: &Position, value: Value, line: &[Move]) -> String {
+    let result = match value.winner(start.turn()) {
+        Some(Color::White) => "1-0",
+        Some(Color::Black) => "0-1",
+        None => "1/2-1/2",
+    };
+    let tags = [
+        ("Event", &*format!("{:?} {value}", start.turn())),
+        ("Site", "?"),
+        ("Date", "????.??.??"),
+        ("Round", "-"),
+        ("White", "minitb"),
+        ("Black", "minitb"),
+        ("Result", result),
+        ("Variant", &format!("mini{}", start.board())),
+        ("SetUp", "1"),
+        ("FEN", &format!("{start:#}")),
+    ];
+    let mut game: String = tags.iter().map(|(name, text)| format!("[{name} \"{text}\"]\n")).collect();
+    let mut width = PGN_WIDTH;
+    for word in movetext(start, line).split_whitespace().chain([result]) {
+        let fits = width + 1 + word.len() <= PGN_WIDTH;
+        width = if fits { width + 1 + word.len() } else { word.len() };
+        game.push(if fits { ' ' } else { '\n' });
+        game.push_str(word);
+    }
+    game + "\n"
+}
+
+/// An EPD record: `dm` for a win, in moves, then `bm` and `pv` unless they have no moves.
+pub(crate) fn epd(position: &Position, value: Value, best: &[Move], line: &[Move]) -> String {
+    let mate = value.moves().filter(|_| value > Value::Draw).map(|moves| moves.to_string());
+    let mut best: Vec<String> = best.iter().map(|&played| position.san(played)).collect();
+    best.sort_unstable();
+    let operations = [("dm", Vec::from_iter(mate)), ("bm", best), ("pv", sans(position, line))];
+    let written = operations.iter().filter(|(_, operands)| !operands.is_empty());
+    written.fold(format!("{position} - -"), |record, (opcode, operands)| {
+        format!("{record} {opcode} {};", operands.join(" "))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn line(fen: &str, moves: &str) -> (Position, Vec<Move>) {
+        let start: Position = fen.parse().unwrap();
+        let step = |position: &mut Position, text| {
+            let played = position.parse_move(text).unwrap();
+            *position = position.play(played);
+            Some(played)
+        };
+        (start, moves.split(' ').scan(start, step).collect())
+    }
+
+    #[test]
+    fn epd_counts_moves_and_is_read_back() {
+        let (start, line) = line("4/k1P1/2K1/4 w", "c3c4r a3a2 c4a4");
+        let record = epd(&start, Value::Win(3), &line[..1], &line);
+        assert_eq!(record, "4/k1P1/2K1/4 w - - dm 2; bm c4=R; pv c4=R Ka2 Ra4#;");
+        assert_eq!(record.parse::<Position>().unwrap(), start);
+    }
+
+    #[test]
+    fn pgn_numbers_a_line_that_black_starts_and_wraps_it() {
+        let (start, line) = line("k3/4/4/3K b", &["a4a3 d1d2 a3a4 d2d1"; 10].join(" "));
+        let game = pgn(&start, Value::Draw, &line);
+        assert!(game.contains("[FEN \"k3/4/4/3K b - - 0 1\"]\n\n1... Ka3 2. Kd2 Ka4 3. Kd1 "), "{game}");
+        assert!(game.ends_with("1/2-1/2\n") && game.lines().all(|line| line.len() <= PGN_WIDTH));
+    }
+}
