@@ -43,6 +43,14 @@ impl Contents {
         squares(self.0.into()).map(Square::index)
     }
 
+    pub(super) fn bits(self) -> u16 {
+        self.0
+    }
+
+    pub(super) fn from_bits(bits: u16) -> Contents {
+        Contents(bits)
+    }
+
     pub(super) fn len(self) -> u32 {
         self.0.count_ones()
     }

@@ -21,6 +21,9 @@ pub(super) struct Ledger {
     places: FxHashMap<Configuration, u32>,
     /// For each account, where one more man of each kind leads.
     next: Vec<[u32; Contents::KINDS]>,
+    /// Where the accounts with each number of men besides the kings begin.
+    starts: [usize; 66],
+    tells_only_men: bool,
 }
 
 impl Ledger {
@@ -34,7 +37,9 @@ impl Ledger {
         let booked: [Piece; Contents::KINDS] = std::array::from_fn(|kind| book_as(Contents::piece(kind)));
         let step = |account, piece| places.get(&with(account, piece)).copied().unwrap_or(NONE);
         let next = accounts.iter().map(|&account| booked.map(|piece| step(account, piece))).collect();
-        Ok(Ledger { accounts, places, next })
+        let starts = std::array::from_fn(|men| accounts.partition_point(|account| account.men() < men + 2));
+        let tells_only_men = booked.iter().all(|&piece| piece == booked[0]);
+        Ok(Ledger { accounts, places, next, starts, tells_only_men })
     }
 
     pub(super) fn len(&self) -> usize {
@@ -51,8 +56,12 @@ impl Ledger {
 
     /// The places of the accounts with this many men besides the kings.
     pub(super) fn level(&self, men: usize) -> Range<usize> {
-        let below = |men| self.accounts.partition_point(|account| account.men() < men + 2);
-        below(men)..below(men + 1)
+        self.starts[men]..self.starts[men + 1]
+    }
+
+    /// Whether all men are booked alike, so that an account's place is its number of men.
+    pub(super) fn tells_only_men(&self) -> bool {
+        self.tells_only_men
     }
 
     /// The men that occur in any account.

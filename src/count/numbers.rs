@@ -14,6 +14,11 @@ pub(super) fn arrangements(counts: impl IntoIterator<Item = usize>) -> U256 {
     ways
 }
 
+/// The ways to choose `some` of at most 64 things.
+pub(crate) fn choose(things: usize, some: usize) -> u128 {
+    (0..some).fold(1, |ways, chosen| ways * things.saturating_sub(chosen) as u128 / (chosen as u128 + 1))
+}
+
 /// A count for callers that keep 128 bits.
 pub(crate) fn narrow(count: U256) -> Result<u128> {
     count.try_into().map_err(|_| Error::Limit("a count passes the limit of 128 bits; use fewer men".into()))

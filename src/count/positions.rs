@@ -1,0 +1,132 @@
+//! Counts of positions, by configuration or by number of men.
+
+use std::time::Duration;
+
+use ethnum::U256;
+
+use super::contents::Contents;
+use super::ended::{self, Census, Ending};
+use super::ledger::{Ledger, MOST_ACCOUNTS, too_many};
+use super::{Configurations, legal};
+use crate::Result;
+use crate::chess::{Army, Board, Color, Configuration, PawnRanks, Piece, Role, Selection};
+
+/// Which unique positions to count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Positions {
+    Legal,
+    Checkmates,
+    Stalemates,
+}
+
+/// The selected configurations, unless they are too many to be counted apart.
+pub(crate) fn listed(selection: &Selection) -> Result<Vec<Configuration>> {
+    if Configurations::of(selection).count(|_| true) > MOST_ACCOUNTS as u128 {
+        return Err(too_many());
+    }
+    Ok(selection.configurations().collect())
+}
+
+impl Positions {
+    fn ending(self) -> Option<Ending> {
+        match self {
+            Positions::Legal => None,
+            Positions::Checkmates => Some(Ending::Checkmate),
+            Positions::Stalemates => Some(Ending::Stalemate),
+        }
+    }
+
+    /// The most men through which a selection should be counted within this much of one core's time.
+    pub(crate) fn reach(self, selection: &Selection, by_table: bool, time: Duration) -> usize {
+        let Some(ending) = self.ending() else { return selection.most_men() };
+        let limited = selection.per_side.is_some() || selection.pawns.is_some_and(|pawns| pawns > 0);
+        let by_table = by_table || limited || selection.tells_types_apart();
+        let mut left = Some(time);
+        let affordable = (3..=selection.most_men()).take_while(|&men| {
+            left = left.and_then(|left| left.checked_sub(ending.cost(selection.board, men, by_table)));
+            left.is_some()
+        });
+        affordable.last().unwrap_or(2)
+    }
+
+    /// The count of each of these configurations, in their order, with progress if `shown`.
+    ///
+    /// They share most of the work, so ask for all at once.
+    pub(crate) fn by_table(
+        self,
+        board: Board,
+        pawn_ranks: PawnRanks,
+        tables: &[Configuration],
+        shown: bool,
+    ) -> Result<Vec<U256>> {
+        let Some(ending) = self.ending() else { return legal::by_table(board, pawn_ranks, tables) };
+        let levels: Vec<usize> =
+            (2..=board.area()).filter(|&men| tables.iter().any(|table| table.men() == men)).collect();
+        ended::crowds(board, &levels)?;
+        let ledger = &Ledger::new(tables.iter().copied(), |piece| piece)?;
+        let counts =
+            Census { ending, board, pawn_ranks, contents: ledger.contents(), ledger }.take(&levels, shown)?;
+        Ok(tables
+            .iter()
+            .map(|&table| ledger.place(table).map_or(U256::ZERO, |place| counts[place]))
+            .collect())
+    }
+
+    /// The count for each number of men, at that place in the list, with progress if `shown`.
+    pub(crate) fn by_men(self, selection: &Selection, shown: bool) -> Result<Vec<U256>> {
+        let Selection { board, pawn_ranks, .. } = *selection;
+        let (accounts, counts) = if selection.tells_types_apart() {
+            let tables = listed(selection)?;
+            let counts = self.by_table(board, pawn_ranks, &tables, shown)?;
+            (tables, counts)
+        } else {
+            let levels: Vec<usize> = (2..=selection.most_men()).collect();
+            if self != Positions::Legal {
+                ended::crowds(board, &levels)?;
+            }
+            let of = |color| Contents::matching(color, |role| selection.pieces.contains(role));
+            let mut contents = of(Color::White) | of(Color::Black);
+            if selection.pawns == Some(0) {
+                contents = contents - Contents::PAWNS;
+            }
+            let ledger = &coarsest_ledger(selection)?;
+            let counts = match self.ending() {
+                Some(ending) => {
+                    Census { ending, board, pawn_ranks, contents, ledger }.take(&levels, shown)?
+                }
+                None => legal::by_account(board, pawn_ranks, ledger, contents),
+            };
+            (ledger.accounts().to_vec(), counts)
+        };
+        let mut sums = vec![U256::ZERO; selection.most_men() + 1];
+        accounts.into_iter().zip(counts).for_each(|(account, count)| sums[account.men()] += count);
+        Ok(sums)
+    }
+}
+
+impl Selection {
+    /// Whether officers of different types count differently towards a limit.
+    pub(crate) fn tells_types_apart(&self) -> bool {
+        self.possible.is_some() || !self.named.is_empty()
+    }
+}
+
+/// A ledger that tells men apart only as far as the limits do: all others are white queens.
+fn coarsest_ledger(selection: &Selection) -> Result<Ledger> {
+    let others = selection.most_men() - 2;
+    let a_side = selection.per_side.map(|men| men - 1).filter(|&men| men < others);
+    let pawns = selection.pawns.filter(|pawns| (1..others).contains(pawns));
+    let armies = |most: usize| {
+        (0..=pawns.unwrap_or(0).min(most)).flat_map(move |pawns| {
+            let army = Army::KING.with_count(Role::Pawn, pawns);
+            (0..=most - pawns).map(move |queens| army.with_count(Role::Queen, queens))
+        })
+    };
+    let wanted = armies(a_side.unwrap_or(others))
+        .flat_map(|white| armies(a_side.unwrap_or(0)).map(move |black| Configuration { white, black }))
+        .filter(|account| account.men() <= others + 2 && account.pawns() <= pawns.unwrap_or(0));
+    Ledger::new(wanted, |Piece { color, role }| Piece {
+        color: if a_side.is_some() { color } else { Color::White },
+        role: if pawns.is_some() && role == Role::Pawn { role } else { Role::Queen },
+    })
+}
