@@ -53,6 +53,16 @@ pub enum Error {
         problem: String,
     },
 
+    /// A sound file that a later release has written.
+    #[error("{}: this table file has format version {version}, which is later than this minitb reads; upgrade minitb", path.display())]
+    #[non_exhaustive]
+    LaterFormat {
+        /// The file.
+        path: PathBuf,
+        /// Its format version.
+        version: u32,
+    },
+
     /// The system refused to read or write.
     #[error("cannot {action} {}: {source}{}", path.display(), remedy(source))]
     #[non_exhaustive]
@@ -78,6 +88,11 @@ impl Error {
     /// For `map_err`: wraps a system error with what was being done, and to what.
     pub(crate) fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Error {
         move |source| Error::Io { action, path: path.to_owned(), source }
+    }
+
+    /// Whether a file was not there, as when another run has just replaced it with a larger one.
+    pub(crate) fn is_not_found(&self) -> bool {
+        matches!(self, Error::Io { source, .. } if source.kind() == io::ErrorKind::NotFound)
     }
 
     pub(crate) fn missing(board: Board, configuration: Configuration, pieces: Pieces) -> Error {

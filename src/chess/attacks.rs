@@ -22,8 +22,8 @@ pub(crate) struct Attacks {
 impl Attacks {
     /// The tables of a board, built on first use.
     pub(crate) fn of(board: Board) -> &'static Attacks {
-        static TABLES: [OnceLock<Attacks>; 36] = [const { OnceLock::new() }; 36];
-        TABLES[(board.files() - 3) * 6 + board.ranks() - 3].get_or_init(|| Attacks::new(board))
+        static TABLES: [OnceLock<Attacks>; Board::COUNT] = [const { OnceLock::new() }; Board::COUNT];
+        TABLES[board.index()].get_or_init(|| Attacks::new(board))
     }
 
     fn new(board: Board) -> Attacks {
@@ -47,24 +47,35 @@ impl Attacks {
         tables
     }
 
+    #[inline(always)]
     pub(crate) fn king(&self, from: Square) -> u64 {
         self.king[from.index()]
     }
 
+    #[inline(always)]
     pub(crate) fn knight(&self, from: Square) -> u64 {
         self.knight[from.index()]
     }
 
+    #[inline(always)]
     pub(crate) fn pawn(&self, color: Color, from: Square) -> u64 {
         self.pawn[color as usize][from.index()]
     }
 
+    #[inline(always)]
     pub(crate) fn rook(&self, from: Square, occupied: u64) -> u64 {
         self.line(from, 0, occupied) | self.line(from, 2, occupied)
     }
 
+    #[inline(always)]
     pub(crate) fn bishop(&self, from: Square, occupied: u64) -> u64 {
         self.line(from, 4, occupied) | self.line(from, 6, occupied)
+    }
+
+    /// The squares that a rook, a bishop and a knight attack.
+    #[inline(always)]
+    pub(crate) fn lines(&self, from: Square, occupied: u64) -> [u64; 3] {
+        [self.rook(from, occupied), self.bishop(from, occupied), self.knight(from)]
     }
 
     /// The squares that any man attacks, the first occupied one on each line included.
@@ -80,6 +91,7 @@ impl Attacks {
     }
 
     /// Both rays of one line, each up to its first occupied square.
+    #[inline(always)]
     fn line(&self, from: Square, direction: usize, occupied: u64) -> u64 {
         let (up, down) = (self.rays[from.index()][direction], self.rays[from.index()][direction + 1]);
         let above = up & occupied;

@@ -45,10 +45,24 @@ pub(crate) struct Symmetry(u8);
 
 impl Symmetry {
     pub(crate) const IDENTITY: Symmetry = Symmetry(0);
+    pub(crate) const MIRROR_FILES: Symmetry = Symmetry(1);
     pub(crate) const FLIP_RANKS: Symmetry = Symmetry(2);
+
+    /// Flips the ranks first, and then does what this symmetry does.
+    pub(crate) fn after_rank_flip(self) -> Symmetry {
+        Symmetry(self.0 ^ Symmetry::FLIP_RANKS.0)
+    }
+
+    /// The symmetry's place in [`Board::symmetries`].
+    pub(crate) fn index(self) -> usize {
+        usize::from(self.0)
+    }
 }
 
 impl Board {
+    /// How many boards there are.
+    pub(crate) const COUNT: usize = 36;
+
     /// The board with this many files and ranks.
     ///
     /// # Errors
@@ -64,6 +78,11 @@ impl Board {
     /// Every supported board.
     pub(crate) fn all() -> impl Iterator<Item = Board> {
         (3..=8).flat_map(|files| (3..=8).map(move |ranks| Board { files, ranks }))
+    }
+
+    /// The board's place in [`Board::all`].
+    pub(crate) fn index(self) -> usize {
+        (self.files() - 3) * 6 + self.ranks() - 3
     }
 
     /// The number of files.

@@ -71,6 +71,16 @@ impl Army {
         self.pawns() + promoted <= start.pawns()
     }
 
+    /// What is left after each way to lose a man.
+    pub(crate) fn after_capture(self) -> impl Iterator<Item = Army> + Clone {
+        Role::MEN.into_iter().filter_map(move |role| self.without(role))
+    }
+
+    /// What each promotion makes of the army.
+    pub(crate) fn after_promotion(self, pieces: Pieces) -> impl Iterator<Item = Army> + Clone {
+        pieces.promotions().filter_map(move |role| Some(self.without(Role::Pawn)?.with(role)))
+    }
+
     /// Every army of exactly `men` men, the king included, that a game with these types has.
     pub(crate) fn all(men: usize, pieces: Pieces) -> Vec<Army> {
         let mut armies = vec![Army::KING];
@@ -138,6 +148,15 @@ impl Configuration {
     /// The same material with the other side to move.
     pub fn twin(self) -> Configuration {
         Configuration { white: self.black, black: self.white }
+    }
+
+    /// The configurations that a move can lead to, the twin first.
+    pub(crate) fn successors(self, pieces: Pieces) -> impl Iterator<Item = Configuration> {
+        let Configuration { white, black } = self;
+        std::iter::once(white).chain(white.after_promotion(pieces)).flat_map(move |moved| {
+            let next = std::iter::once(black).chain(black.after_capture());
+            next.map(move |next| Configuration { white: next, black: moved })
+        })
     }
 }
 

@@ -1,1 +1,30 @@
 //! Numbering positions.
+//!
+//! The index takes a position apart, from what changes least often to what changes most:
+//!
+//! | Part | What it says |
+//! |---|---|
+//! | placement | where the pawns stand |
+//! | king pair | where the kings stand, reduced by symmetry |
+//! | cell | which of the other squares hold officers (queens, rooks, bishops, knights) |
+//! | colouring | which of those are White's |
+//! | labels | the types of each side's officers, in square order |
+//!
+//! The first two are a *frame*, and the first four a *geometry*. All configurations of a
+//! [`Class`] have the same geometries, which is what lets the engine solve them together.
+
+mod class;
+mod geometry;
+mod kings;
+mod labels;
+mod numbering;
+mod pawns;
+mod reduced;
+pub(crate) mod subsets;
+
+pub(crate) use class::{Class, Shape};
+pub(crate) use geometry::{Entry, Frame, Geometry};
+pub(crate) use kings::{KingPairs, Turning};
+pub(crate) use labels::{Checks, Harmless, Label, Labels, Line};
+pub(crate) use numbering::{Block, Numbering, Share};
+pub(crate) use reduced::Reduced;

@@ -84,6 +84,23 @@ impl Stats {
         (0..).zip(&self.by_plies).map(|(plies, positions)| plies * positions).sum()
     }
 
+    /// The length of the histogram, the draws, the stalemates and the histogram, in LEB128.
+    pub(super) fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        for &number in [self.by_plies.len() as u64, self.draws, self.stalemates].iter().chain(&self.by_plies)
+        {
+            leb128::write::unsigned(&mut bytes, number).expect("writing to memory succeeds");
+        }
+        bytes
+    }
+
+    /// Takes what [`Stats::to_bytes`] wrote from the front of `bytes`.
+    pub(super) fn from_bytes(bytes: &mut &[u8]) -> Option<Stats> {
+        let mut number = || leb128::read::unsigned(bytes).ok();
+        let (length, draws, stalemates) = (number()?, number()?, number()?);
+        Some(Stats { by_plies: (0..length).map(|_| number()).collect::<Option<_>>()?, draws, stalemates })
+    }
+
     fn longest(&self, parity: usize) -> u16 {
         (0..self.by_plies.len()).rfind(|&plies| plies % 2 == parity && self.by_plies[plies] > 0).unwrap_or(0)
             as u16

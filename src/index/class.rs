@@ -1,0 +1,93 @@
+//! Material with the officers' types left open.
+
+use std::fmt;
+
+use crate::{Army, Color, Configuration};
+
+/// How many officers and pawns a side has. It is written with an `X` for each officer: `KXXP`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Shape {
+    pub(crate) officers: usize,
+    pub(crate) pawns: usize,
+}
+
+impl Shape {
+    pub(crate) fn of(army: Army) -> Shape {
+        Shape { officers: army.officers(), pawns: army.pawns() }
+    }
+
+    pub(crate) fn men(self) -> usize {
+        1 + self.officers + self.pawns
+    }
+}
+
+impl fmt::Display for Shape {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "K{}{}", "X".repeat(self.officers), "P".repeat(self.pawns))
+    }
+}
+
+/// The configurations that differ only in their officers' types, written as `KXXPvKX`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Class {
+    pub(crate) mover: Shape,
+    pub(crate) other: Shape,
+}
+
+impl Class {
+    pub(crate) fn of(configuration: Configuration) -> Class {
+        Class { mover: Shape::of(configuration.white), other: Shape::of(configuration.black) }
+    }
+
+    pub(crate) fn men(self) -> usize {
+        self.mover.men() + self.other.men()
+    }
+
+    pub(crate) fn pawns(self) -> usize {
+        self.mover.pawns + self.other.pawns
+    }
+
+    pub(crate) fn twin(self) -> Class {
+        Class { mover: self.other, other: self.mover }
+    }
+
+    /// The colour that the index gives the side to move. The greater shape is always White, so
+    /// that a class and its twin share their geometries and a quiet move never swaps colours.
+    pub(crate) fn turn(self) -> Color {
+        if self.mover >= self.other { Color::White } else { Color::Black }
+    }
+
+    /// This class or its twin: the one in which White is to move.
+    pub(crate) fn lead(self) -> Class {
+        self.max(self.twin())
+    }
+
+    /// The leads of the other classes that a move of either side can lead to.
+    pub(crate) fn needs(self) -> Vec<Class> {
+        let mut needs = Vec::new();
+        for Class { mover, other } in [self, self.twin()] {
+            let promoted =
+                mover.pawns.checked_sub(1).map(|pawns| Shape { officers: mover.officers + 1, pawns });
+            let less_officer = other.officers.checked_sub(1).map(|officers| Shape { officers, ..other });
+            let less_pawn = other.pawns.checked_sub(1).map(|pawns| Shape { pawns, ..other });
+            for mover in [Some(mover), promoted].into_iter().flatten() {
+                needs.extend(
+                    [Some(other), less_officer, less_pawn]
+                        .into_iter()
+                        .flatten()
+                        .map(|other| Class { mover, other }.lead()),
+                );
+            }
+        }
+        needs.sort_unstable();
+        needs.dedup();
+        needs.retain(|&class| class != self.lead());
+        needs
+    }
+}
+
+impl fmt::Display for Class {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{}v{}", self.mover, self.other))
+    }
+}

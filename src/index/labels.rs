@@ -1,0 +1,177 @@
+//! The ways to give one side's officers their types, and which of them give no check.
+
+use bitvec::prelude::{BitVec, Lsb0};
+
+use super::subsets::{choose, ones};
+use crate::chess::{Army, Role};
+
+/// The types of one side's officers in square order, two bits each from the low end, counting
+/// through [`Role::OFFICERS`].
+pub(crate) type Label = u32;
+
+/// The kinds of line that officers move along.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Line {
+    Straight = 1,
+    Diagonal = 2,
+    Jump = 3,
+}
+
+impl Line {
+    pub(crate) const ALL: [Line; 3] = [Line::Straight, Line::Diagonal, Line::Jump];
+
+    /// The kind of line to a square that is in one of the sets of `Attacks::lines`.
+    #[inline(always)]
+    pub(crate) fn to([_, diagonal, jump]: [u64; 3], square: usize) -> Line {
+        Line::ALL[(diagonal >> square & 1 | (jump >> square & 1) << 1).min(2) as usize]
+    }
+
+    /// Whether the officer at this place of a label moves along such lines.
+    pub(crate) fn suits(self, label: Label, place: usize) -> bool {
+        matches!(
+            (self, Role::OFFICERS[(label >> (2 * place)) as usize & 3]),
+            (Line::Straight, Role::Queen | Role::Rook)
+                | (Line::Diagonal, Role::Queen | Role::Bishop)
+                | (Line::Jump, Role::Knight)
+        )
+    }
+}
+
+/// Which of the mover's officers have an open line to the other king: bit `4 * place + line`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Checks(pub(crate) u64);
+
+/// Every label of some armies that have the same number of officers, in rising order.
+pub(crate) struct Labels {
+    armies: Vec<Army>,
+    labels: Vec<Label>,
+    /// For each label, the place of its army.
+    owners: Vec<u16>,
+}
+
+impl Labels {
+    /// The most officers, of both sides together, that a table can have.
+    pub(crate) const MOST_OFFICERS: usize = 14;
+
+    pub(crate) fn new(armies: &[Army]) -> Labels {
+        let mut all = Vec::new();
+        for (owner, army) in (0..).zip(armies) {
+            arrange(&mut Role::OFFICERS.map(|role| army.count(role)), 0, &mut |label| {
+                all.push((label, owner))
+            });
+        }
+        all.sort_unstable();
+        let (labels, owners) = all.into_iter().unzip();
+        Labels { armies: armies.to_vec(), labels, owners }
+    }
+
+    /// How many labels an army has.
+    pub(crate) fn count(army: Army) -> u128 {
+        arrangements(Role::OFFICERS.map(|role| army.count(role)))
+    }
+
+    pub(crate) fn armies(&self) -> &[Army] {
+        &self.armies
+    }
+
+    pub(crate) fn all(&self) -> &[Label] {
+        &self.labels
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.labels.len()
+    }
+
+    /// For each label, the place of its army in [`Labels::armies`].
+    pub(crate) fn owners(&self) -> &[u16] {
+        &self.owners
+    }
+
+    pub(crate) fn officers(&self) -> usize {
+        self.armies.first().map_or(0, |army| army.officers())
+    }
+
+    /// The place of a label in the list.
+    pub(crate) fn find(&self, label: Label) -> Option<usize> {
+        // A full list is simply the numbers from zero, and so is the start of some others.
+        if self.labels.get(label as usize) == Some(&label) {
+            return Some(label as usize);
+        }
+        self.labels.binary_search(&label).ok()
+    }
+}
+
+/// The number of orders of officers with these counts by type.
+pub(super) fn arrangements(counts: [usize; 4]) -> u128 {
+    let step = |(ways, placed): (u128, usize), &count| {
+        (ways * u128::from(choose(placed + count, count)), placed + count)
+    };
+    counts.iter().fold((1, 0), step).0
+}
+
+/// Calls `visit` with every label that continues `start` with the officers that are left.
+fn arrange(left: &mut [usize; 4], start: Label, visit: &mut impl FnMut(Label)) {
+    if *left == [0; 4] {
+        return visit(start);
+    }
+    for digit in 0..4 {
+        if left[digit] > 0 {
+            left[digit] -= 1;
+            arrange(left, start << 2 | digit as Label, visit);
+            left[digit] += 1;
+        }
+    }
+}
+
+/// For a row of labels, which of them give no check: legality as a few ANDs.
+pub(crate) struct Harmless {
+    words: usize,
+    /// A bit set for each bit of [`Checks`]. The first, which no line uses, has every label.
+    sets: Vec<u64>,
+}
+
+impl Harmless {
+    /// For `length` places, some of which hold a label of `officers` officers.
+    pub(crate) fn new(
+        officers: usize,
+        length: usize,
+        labels: impl Iterator<Item = (usize, Label)>,
+    ) -> Harmless {
+        let words = length.div_ceil(64);
+        let mut sets = BitVec::<u64, Lsb0>::repeat(false, 4 * officers.max(1) * words * 64);
+        for (at, label) in labels {
+            sets.set(at, true);
+            for (place, line) in (0..officers).flat_map(|place| Line::ALL.map(|line| (place, line))) {
+                sets.set((4 * place + line as usize) * words * 64 + at, !line.suits(label, place));
+            }
+        }
+        Harmless { words, sets: sets.into_vec() }
+    }
+
+    /// The harmless labels among the 64 from `64 * word` on.
+    #[inline(always)]
+    pub(crate) fn word(&self, checks: Checks, word: usize) -> u64 {
+        ones(checks.0).fold(self.sets[word], |harmless, set| harmless & self.sets[set * self.words + word])
+    }
+
+    /// The places of the harmless labels, in rising order.
+    #[inline(always)]
+    pub(crate) fn for_each(&self, checks: Checks, mut visit: impl FnMut(usize)) {
+        for word in 0..self.words {
+            for bit in ones(self.word(checks, word)) {
+                visit(64 * word + bit);
+            }
+        }
+    }
+
+    /// How many harmless labels stand before a place.
+    #[inline]
+    pub(crate) fn before(&self, checks: Checks, place: usize) -> usize {
+        let whole: u32 = (0..place / 64).map(|word| self.word(checks, word).count_ones()).sum();
+        let part = match place % 64 {
+            0 => 0,
+            bits => (self.word(checks, place / 64) << (64 - bits)).count_ones(),
+        };
+        (whole + part) as usize
+    }
+}

@@ -1,0 +1,223 @@
+//! Numbering the geometries of a class, and walking through them.
+
+use std::ops::Range;
+
+use super::pawns::Placements;
+use super::subsets::{self, choose, deposit, extract, ones, rank, unrank};
+use super::{Checks, Class, Entry, Frame, Geometry, KingPairs, Line};
+use crate::chess::{Attacks, Board, Color, PawnRanks, Position, Symmetry};
+
+/// The geometries of a class, with the side to move playing one given colour.
+///
+/// A geometry has the number of its pawn placement and, within that, an *offset*:
+/// `(king pair * cells + cell) * colourings + colouring`. Numbers with a king on a pawn are unused.
+#[derive(Clone)]
+pub(crate) struct Numbering {
+    pub(crate) board: Board,
+    pub(crate) attacks: &'static Attacks,
+    pub(crate) kings: &'static KingPairs,
+    pub(crate) turn: Color,
+    /// How many officers there are, by colour.
+    pub(crate) officers: [usize; 2],
+    pub(crate) cells: u64,
+    pub(crate) colourings: u64,
+    placements: Placements,
+}
+
+/// A geometry met on a walk.
+#[derive(Clone, Copy)]
+pub(crate) struct Block {
+    pub(crate) offset: usize,
+    pub(crate) frame: Frame,
+    /// The squares of all officers.
+    pub(crate) occupied: u64,
+    /// Which of the officers, in square order, are White's.
+    pub(crate) colouring: u64,
+    pub(crate) checks: Checks,
+}
+
+impl Block {
+    pub(crate) fn geometry(&self) -> Geometry {
+        let white = deposit(self.colouring, self.occupied);
+        Geometry { frame: self.frame, officers: [white, self.occupied ^ white] }
+    }
+}
+
+/// How many of a geometry's entries count as unique positions. With the kings on an axis, a
+/// position and its mirror image both have entries, and only the lower one counts.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Share {
+    All,
+    None,
+    /// The geometry is its own image under this symmetry, so the labels decide.
+    ByLabels(Symmetry),
+}
+
+impl Numbering {
+    pub(crate) fn new(board: Board, class: Class, turn: Color, ranks: PawnRanks) -> Numbering {
+        let [white, black] =
+            if turn == Color::White { [class.mover, class.other] } else { [class.other, class.mover] };
+        let officers = white.officers + black.officers;
+        Numbering {
+            board,
+            attacks: Attacks::of(board),
+            kings: KingPairs::of(board, class.pawns() > 0),
+            turn,
+            officers: [white.officers, black.officers],
+            cells: choose((board.area() - 2).saturating_sub(class.pawns()), officers),
+            colourings: choose(officers, white.officers),
+            placements: Placements::new(board, [white.pawns, black.pawns], ranks),
+        }
+    }
+
+    pub(crate) fn placements(&self) -> u128 {
+        self.placements.count()
+    }
+
+    /// The geometries of one frame.
+    pub(crate) fn per_frame(&self) -> u128 {
+        u128::from(self.cells) * u128::from(self.colourings)
+    }
+
+    /// The offsets of one placement.
+    pub(crate) fn per_placement(&self) -> u128 {
+        self.kings.all().len() as u128 * self.per_frame()
+    }
+
+    pub(crate) fn has_pawns_on(&self, pawns: [u64; 2]) -> bool {
+        self.placements.has(pawns)
+    }
+
+    pub(crate) fn placement_of(&self, pawns: [u64; 2]) -> u128 {
+        self.placements.number(pawns)
+    }
+
+    pub(crate) fn pawns_of(&self, placement: u128) -> [u64; 2] {
+        self.placements.placement(placement)
+    }
+
+    /// The entry of a position of this class, and its geometry's offset.
+    pub(crate) fn locate(&self, position: &Position) -> (Entry, u128) {
+        let swap = position.turn() != self.turn;
+        let flip = self.kings.images(if swap { Symmetry::FLIP_RANKS } else { Symmetry::IDENTITY });
+        let sides = if swap { [Color::Black, Color::White] } else { [Color::White, Color::Black] };
+        let turning = self.kings.turning(sides.map(|color| flip[position.king(color).index()]));
+        let turning = turning.expect("the kings of a legal position do not touch");
+        let symmetry = if swap { turning.symmetry.after_rank_flip() } else { turning.symmetry };
+        let entry = Entry::of(position, self.kings, symmetry, swap);
+
+        let Geometry { frame, officers: [white, black] } = entry.geometry;
+        let cell = rank(extract(white | black, self.board.full() & !frame.occupied()));
+        let cell = u128::from(turning.pair) * u128::from(self.cells) + u128::from(cell);
+        (entry, cell * u128::from(self.colourings) + u128::from(rank(extract(white, white | black))))
+    }
+
+    /// The geometry at an offset of a placement.
+    pub(crate) fn geometry(&self, pawns: [u64; 2], offset: u128) -> Option<Geometry> {
+        let frame = Frame { pawns, kings: self.kings.all()[(offset / self.per_frame()) as usize] };
+        let (cell, colouring) =
+            (offset % self.per_frame() / u128::from(self.colourings), offset % u128::from(self.colourings));
+        let occupied = unrank(cell as u64, self.officers[0] + self.officers[1]);
+        let occupied = deposit(occupied, self.board.full() & !frame.occupied());
+        let white = deposit(unrank(colouring as u64, self.officers[0]), occupied);
+        frame.exists().then_some(Geometry { frame, officers: [white, occupied ^ white] })
+    }
+
+    /// A legal entry as a position with White to move.
+    pub(crate) fn position(&self, entry: &Entry) -> Position {
+        let swap = self.turn == Color::Black;
+        entry.position(
+            self.board,
+            if swap { Symmetry::FLIP_RANKS } else { Symmetry::IDENTITY },
+            swap,
+            Color::White,
+        )
+    }
+
+    /// Calls `visit` for each geometry in a range of offsets whose frame allows the turn.
+    #[inline(always)]
+    pub(crate) fn walk(&self, pawns: [u64; 2], offsets: Range<usize>, mut visit: impl FnMut(&Block)) {
+        let (per_frame, colourings) = (self.per_frame() as usize, self.colourings as usize);
+        let first_colouring = unrank(0, self.officers[0]);
+        let mut offset = offsets.start;
+        while offset < offsets.end {
+            let (pair, within) = (offset / per_frame, offset % per_frame);
+            let end = offsets.end.min((pair + 1) * per_frame);
+            let frame = Frame { pawns, kings: self.kings.all()[pair] };
+            if !frame.allows(self.attacks, self.turn) {
+                offset = end;
+                continue;
+            }
+            let free = self.board.full() & !frame.occupied();
+            let mut cell = unrank((within / colourings) as u64, self.officers[0] + self.officers[1]);
+            let mut skipped = within % colourings;
+            let mut colouring = unrank(skipped as u64, self.officers[0]);
+            while offset < end {
+                let occupied = deposit(cell, free);
+                let lines = self.lines_to_king(&frame, occupied);
+                for _ in 0..(colourings - skipped).min(end - offset) {
+                    let checks = self.checks(lines, colouring);
+                    visit(&Block { offset, frame, occupied, colouring, checks });
+                    (offset, colouring) = (offset + 1, subsets::next(colouring));
+                }
+                (cell, skipped, colouring) = (subsets::next(cell), 0, first_colouring);
+            }
+        }
+    }
+
+    /// Like [`Checks`], but for the officers of both colours.
+    #[inline(always)]
+    pub(crate) fn lines_to_king(&self, frame: &Frame, occupied: u64) -> u64 {
+        let (king, men) = (frame.kings[!self.turn as usize], occupied | frame.occupied());
+        let [straight, diagonal, jump] = self.attacks.lines(king, men);
+        ones(occupied).enumerate().fold(0, |lines, (place, at)| {
+            let on = |squares: u64, line: Line| (squares >> at & 1) << line as u64;
+            lines
+                | (on(straight, Line::Straight) | on(diagonal, Line::Diagonal) | on(jump, Line::Jump))
+                    << (4 * place)
+        })
+    }
+
+    /// Keeps the mover's part of [`Numbering::lines_to_king`].
+    #[inline(always)]
+    pub(crate) fn checks(&self, lines: u64, colouring: u64) -> Checks {
+        let own = ones(self.officers_of(self.turn, colouring)).enumerate();
+        Checks(own.fold(0, |checks, (own, place)| checks | (lines >> (4 * place) & 15) << (4 * own)))
+    }
+
+    /// The places, among all officers, of one colour's.
+    #[inline(always)]
+    pub(crate) fn officers_of(&self, color: Color, colouring: u64) -> u64 {
+        match color {
+            Color::White => colouring,
+            Color::Black => colouring ^ ((1 << (self.officers[0] + self.officers[1])) - 1),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn share(&self, block: &Block) -> Share {
+        let Some(mirror) = self.kings.turning(block.frame.kings).and_then(|turning| turning.second) else {
+            return Share::All;
+        };
+        let geometry = block.geometry();
+        match geometry.cmp(&geometry.turned(self.kings, mirror)) {
+            std::cmp::Ordering::Less => Share::All,
+            std::cmp::Ordering::Greater => Share::None,
+            std::cmp::Ordering::Equal => Share::ByLabels(mirror),
+        }
+    }
+
+    /// Whether the entry with these labels, the mover's first, counts as a unique position.
+    pub(crate) fn counts(&self, share: Share, block: &Block, labels: [super::Label; 2]) -> bool {
+        let Share::ByLabels(mirror) = share else { return share == Share::All };
+        let entry = self.entry(block, labels);
+        let position = entry.position(self.board, Symmetry::IDENTITY, false, self.turn);
+        entry.labels <= Entry::of(&position, self.kings, mirror, false).labels
+    }
+
+    /// The entry of a block with these labels, the mover's first.
+    pub(crate) fn entry(&self, block: &Block, [mover, other]: [super::Label; 2]) -> Entry {
+        let labels = if self.turn == Color::White { [mover, other] } else { [other, mover] };
+        Entry { geometry: block.geometry(), labels: labels.map(u128::from) }
+    }
+}

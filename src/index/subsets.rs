@@ -1,0 +1,118 @@
+//! Numbering the sets of one size in colexicographic order, which is the order of their bit
+//! patterns as numbers.
+
+static BINOMIALS: [[u64; 65]; 65] = {
+    let mut table = [[0; 65]; 65];
+    let mut n = 0;
+    while n <= 64 {
+        table[n][0] = 1;
+        let mut k = 1;
+        while k <= n {
+            table[n][k] = table[n - 1][k - 1] + table[n - 1][k];
+            k += 1;
+        }
+        n += 1;
+    }
+    table
+};
+
+/// The rank of every set of at most 16 elements, so that small boards need one look-up.
+static SMALL_RANKS: [u16; 1 << 16] = {
+    let mut table = [0; 1 << 16];
+    let mut set = 1usize;
+    while set < 1 << 16 {
+        let top = set.ilog2() as usize;
+        table[set] = table[set ^ 1 << top] + BINOMIALS[top][set.count_ones() as usize] as u16;
+        set += 1;
+    }
+    table
+};
+
+/// The number of ways to choose `k` of `n` things.
+pub(crate) fn choose(n: usize, k: usize) -> u64 {
+    BINOMIALS[n].get(k).copied().unwrap_or(0)
+}
+
+/// The places of the set bits, in rising order.
+#[inline(always)]
+pub(crate) fn ones(mut set: u64) -> impl Iterator<Item = usize> + Clone {
+    std::iter::from_fn(move || {
+        let lowest = (set != 0).then(|| set.trailing_zeros() as usize);
+        set &= set.wrapping_sub(1);
+        lowest
+    })
+}
+
+/// How many elements of a set lie below `place`.
+#[inline(always)]
+pub(crate) fn below(set: u64, place: usize) -> usize {
+    (set & ((1 << place) - 1)).count_ones() as usize
+}
+
+/// The number of a set among those of its size.
+#[inline(always)]
+pub(crate) fn rank(set: u64) -> u64 {
+    match u16::try_from(set) {
+        Ok(small) => SMALL_RANKS[usize::from(small)].into(),
+        Err(_) => ones(set).zip(1..).map(|(place, k)| BINOMIALS[place][k]).sum(),
+    }
+}
+
+/// The set of `size` elements with this number.
+pub(crate) fn unrank(mut rank: u64, size: usize) -> u64 {
+    (1..=size).rev().fold(0, |set, k| {
+        let place = (k..=64).take_while(|&n| BINOMIALS[n][k] <= rank).last().unwrap_or(k - 1);
+        rank -= BINOMIALS[place][k];
+        set | 1 << place
+    })
+}
+
+/// The next set of the same size.
+pub(crate) fn next(set: u64) -> u64 {
+    let carried = set.wrapping_add(set & set.wrapping_neg());
+    carried | (set ^ carried).checked_shr(2 + set.trailing_zeros()).unwrap_or(0)
+}
+
+/// Every way to choose `k` of `n` things, in order.
+pub(crate) fn all(n: usize, k: usize) -> impl Iterator<Item = u64> {
+    std::iter::successors(Some(unrank(0, k)), |&set| Some(next(set))).take(choose(n, k) as usize)
+}
+
+/// Renumbers a subset of `among` so that only the elements of `among` count.
+#[inline(always)]
+pub(crate) fn extract(set: u64, among: u64) -> u64 {
+    ones(set).fold(0, |packed, place| packed | 1 << below(among, place))
+}
+
+/// The inverse of [`extract`].
+#[inline(always)]
+pub(crate) fn deposit(mut packed: u64, mut among: u64) -> u64 {
+    let mut set = 0;
+    while packed != 0 {
+        set |= among & among.wrapping_neg() & (packed & 1).wrapping_neg();
+        among &= among.wrapping_sub(1);
+        packed >>= 1;
+    }
+    set
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ranks_follow_the_order_of_the_sets() {
+        for (n, k) in [(0, 0), (5, 0), (5, 5), (16, 8), (20, 3), (62, 2)] {
+            for (number, set) in (0..).zip(all(n, k)) {
+                assert_eq!((rank(set), unrank(number, k)), (number, set));
+                assert!(set >> n == 0 && set.count_ones() as usize == k);
+            }
+        }
+    }
+
+    #[test]
+    fn extract_and_deposit_are_inverses() {
+        assert_eq!(extract(0b1000_0100, 0b1011_0100), 0b1001);
+        assert_eq!(deposit(0b1001, 0b1011_0100), 0b1000_0100);
+    }
+}

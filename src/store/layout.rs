@@ -1,0 +1,183 @@
+//! The order of a pack's values.
+//!
+//! A page is a run of geometries of one pawn placement. For each of them it has a *row* for every
+//! label of the mover that gives no check, and a row has a byte for every label of the other side.
+//! Illegal entries take no room, since a reader can tell where they are.
+
+use std::ops::Range;
+
+use super::{Contents, Pages};
+use crate::Result;
+use crate::chess::{Color, PawnRanks, Position};
+use crate::index::{Block, Harmless, Label, Labels, Numbering};
+
+/// The entries that a page aims for. More would compress better and make a probe slower.
+const PAGE_ENTRIES: u128 = 32 << 10;
+/// A probe walks through a page to count the rows before its own, so pages stay this short.
+const MOST_SHIFT: u8 = 9;
+
+/// Where each position of a pack is.
+pub(crate) struct Layout {
+    pub(crate) numbering: Numbering,
+    pub(crate) movers: Labels,
+    pub(crate) others: Labels,
+    pub(crate) harmless: Harmless,
+    /// A page holds `1 << shift` geometries.
+    pub(crate) shift: u8,
+    pages_per_placement: usize,
+    pawn_ranks: PawnRanks,
+}
+
+impl Layout {
+    pub(crate) fn new(contents: &Contents, turn: Color, shift: u8) -> Layout {
+        // Placements that a pack leaves out keep their numbers, so that all packs agree on them.
+        let numbering = Numbering::new(contents.board, contents.class(), turn, PawnRanks::All);
+        let (movers, others) = (Labels::new(&contents.movers), Labels::new(&contents.others));
+        Layout {
+            harmless: Harmless::new(
+                movers.officers(),
+                movers.len(),
+                movers.all().iter().copied().enumerate(),
+            ),
+            pages_per_placement: numbering.per_placement().div_ceil(1 << shift) as usize,
+            pawn_ranks: contents.pawn_ranks,
+            numbering,
+            movers,
+            others,
+            shift,
+        }
+    }
+
+    /// The shift that suits a pack with this many entries a geometry.
+    pub(crate) fn shift_for(lanes: u128) -> u8 {
+        ((PAGE_ENTRIES / lanes).max(1).ilog2() as u8).min(MOST_SHIFT)
+    }
+
+    pub(crate) fn pages(&self) -> usize {
+        self.numbering.placements() as usize * self.pages_per_placement
+    }
+
+    /// The pages that hold a range of a placement's offsets.
+    pub(crate) fn pages_of(&self, placement: usize, offsets: &Range<usize>) -> Range<usize> {
+        let first = placement * self.pages_per_placement;
+        first + (offsets.start >> self.shift)..first + offsets.end.div_ceil(1 << self.shift)
+    }
+
+    /// The placement of a page, and its offsets.
+    pub(crate) fn span(&self, page: usize) -> (usize, Range<usize>) {
+        let start = (page % self.pages_per_placement) << self.shift;
+        let end = (start + (1 << self.shift)).min(self.numbering.per_placement() as usize);
+        (page / self.pages_per_placement, start..end)
+    }
+
+    /// Whether the pack has the positions with these pawns.
+    pub(crate) fn has_pawns_on(&self, [white, black]: [u64; 2]) -> bool {
+        let allowed = |color| self.pawn_ranks.squares(self.numbering.board, color);
+        white & !allowed(Color::White) == 0 && black & !allowed(Color::Black) == 0
+    }
+
+    /// Calls `visit` for each geometry of a page that may have rows.
+    #[inline(always)]
+    pub(crate) fn walk(&self, page: usize, visit: impl FnMut(&Block)) {
+        let (placement, offsets) = self.span(page);
+        let pawns = self.numbering.pawns_of(placement as u128);
+        if self.has_pawns_on(pawns) {
+            self.numbering.walk(pawns, offsets, visit);
+        }
+    }
+
+    /// The page that holds a position and the place of its byte there, if the pack has it.
+    pub(crate) fn find(&self, position: &Position) -> Option<(usize, usize)> {
+        let (entry, offset) = self.numbering.locate(position);
+        let (pawns, offset, turn) = (entry.geometry.frame.pawns, offset as usize, self.numbering.turn);
+        let mover = self.movers.find(entry.labels[turn as usize] as Label)?;
+        let other = self.others.find(entry.labels[!turn as usize] as Label)?;
+        let mut rows = 0;
+        self.numbering.walk(pawns, offset >> self.shift << self.shift..offset + 1, |block| {
+            rows += self
+                .harmless
+                .before(block.checks, if block.offset == offset { mover } else { self.movers.len() });
+        });
+        let page = self.pages_of(self.numbering.placement_of(pawns) as usize, &(offset..offset + 1)).start;
+        self.has_pawns_on(pawns).then_some((page, rows * self.others.len() + other))
+    }
+
+    /// Calls `visit` with each geometry of a page, the movers of its rows, and the rows' bytes.
+    #[inline(always)]
+    pub(crate) fn read(
+        &self,
+        pages: &dyn Pages,
+        page: usize,
+        mut visit: impl FnMut(&Block, &[u32], &[u8]),
+    ) -> Result<()> {
+        let bytes = pages.decode(page)?;
+        let (mut rest, mut movers) = (Some(bytes.as_slice()), Vec::with_capacity(self.movers.len()));
+        self.walk(page, |block| {
+            movers.clear();
+            self.harmless.for_each(block.checks, |mover| movers.push(mover as u32));
+            match rest.as_mut().and_then(|rest| rest.split_off(..movers.len() * self.others.len())) {
+                Some(rows) => visit(block, &movers, rows),
+                None => rest = None,
+            }
+        });
+        if rest == Some(&[]) { Ok(()) } else { Err(pages.damaged("a page has the wrong length")) }
+    }
+}
+
+/// Spreads a pack's rows out into blocks of another layout, leaving illegal entries alone.
+pub(crate) struct Scatter {
+    /// For each label of the pack's mover, its offset in a block if it is wanted.
+    movers: Vec<Option<u32>>,
+    /// For each wanted label of the other side, its place in a row and its offset in a block.
+    others: Vec<(u32, u32)>,
+    block: usize,
+}
+
+impl Scatter {
+    /// Strided writes stay in the cache if they take only this many lines at a time.
+    const BAND: usize = 64;
+
+    /// An entry's place in a block of `block` bytes is the sum of the offsets of its two labels.
+    pub(crate) fn new(layout: &Layout, wanted: [(&Labels, &[u32]); 2], block: usize) -> Scatter {
+        let offset = |side: usize, label: Label| Some(wanted[side].1[wanted[side].0.find(label)?]);
+        let others =
+            (0..).zip(layout.others.all()).filter_map(|(place, &label)| Some((place, offset(1, label)?)));
+        Scatter {
+            movers: layout.movers.all().iter().map(|&label| offset(0, label)).collect(),
+            others: others.collect(),
+            block,
+        }
+    }
+
+    /// Fills `blocks` with a range of a placement's offsets.
+    pub(crate) fn fill(
+        &self,
+        (layout, pages): (&Layout, &dyn Pages),
+        placement: usize,
+        offsets: Range<usize>,
+        blocks: &mut [u8],
+    ) -> Result<()> {
+        for page in layout.pages_of(placement, &offsets) {
+            layout.read(pages, page, |block, movers, rows| {
+                if offsets.contains(&block.offset) {
+                    let start = (block.offset - offsets.start) * self.block;
+                    self.spread(movers, rows, layout.others.len(), &mut blocks[start..]);
+                }
+            })?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn spread(&self, movers: &[u32], rows: &[u8], width: usize, block: &mut [u8]) {
+        for band in self.others.chunks(Scatter::BAND) {
+            for (number, &mover) in movers.iter().enumerate() {
+                let Some(offset) = self.movers[mover as usize] else { continue };
+                let (row, lanes) = (&rows[number * width..], &mut block[offset as usize..]);
+                for &(from, to) in band {
+                    lanes[to as usize] = row[from as usize];
+                }
+            }
+        }
+    }
+}

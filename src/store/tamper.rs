@@ -1,0 +1,23 @@
+//! For tests: a wrong value under valid checksums.
+
+use std::path::Path;
+
+use super::{Codec, PackWriter, Pages, Tablebase, code};
+use crate::{Position, Value};
+
+/// Rewrites the file that holds a position so that it gives `value`. The statistics stay.
+pub(crate) fn tamper(folder: &Path, position: &Position, value: Value) {
+    let pack = Tablebase::open(folder)
+        .with_pack(position.board(), position.configuration(), |pack| Ok(pack.clone()))
+        .unwrap();
+    let (target, place) = pack.layout().find(position).unwrap();
+    let writer = PackWriter::new(folder, pack.contents(), pack.layout(), Codec::Zstd).unwrap();
+    for page in 0..pack.layout().pages() {
+        let mut values = pack.decode(page).unwrap();
+        if page == target {
+            values[place] = code::byte(value);
+        }
+        writer.append(&[writer.encode(page, &values).unwrap()]).unwrap();
+    }
+    writer.finish(&[], &pack.stats().unwrap()).unwrap().publish().unwrap();
+}
