@@ -20,5 +20,6 @@ pub use chess::{
     Value,
 };
 pub use error::{Error, Result};
+pub use generate::generate;
 pub use probe::{Analysis, RankedMove};
 pub use store::{Stats, TableInfo, Tablebase};

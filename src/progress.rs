@@ -53,6 +53,11 @@ impl Progress {
         }
     }
 
+    /// The time since the start.
+    pub(crate) fn elapsed(&self) -> Duration {
+        self.bar.elapsed()
+    }
+
     /// Writes a line that stays.
     pub(crate) fn note(&self, line: &str) {
         if self.last_line.is_some() {

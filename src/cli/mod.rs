@@ -15,6 +15,7 @@ mod shrink;
 mod stats;
 mod uci;
 mod verify;
+mod work;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;

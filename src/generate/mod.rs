@@ -1,1 +1,134 @@
-//! Choosing, ordering and running jobs.
+//! Choosing, ordering and running the jobs that make a selection's tables.
+
+mod budget;
+mod estimate;
+mod jobs;
+mod order;
+mod schedule;
+mod shrink;
+mod survey;
+
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+pub(crate) use budget::{Budget, bytes};
+pub(crate) use estimate::Pace;
+pub(crate) use jobs::{Job, Jobs};
+pub(crate) use order::Order;
+
+use self::survey::Survey;
+use crate::progress::Progress;
+use crate::solve::{Batch, Choice};
+use crate::store::{Access, Catalog};
+use crate::{Error, Result, Selection, TableInfo};
+
+/// Solves a selection of configurations, and all that they depend on, into a folder of tables.
+///
+/// Tables that are already there are checked and kept, so a call that was cut short can simply be
+/// repeated. It works on rayon's current thread pool and prints nothing.
+///
+/// # Errors
+/// [`Error::Limit`] at once if the work cannot fit in the machine's memory or disk, and
+/// [`Error::Io`] if a file cannot be written.
+pub fn generate(selection: &Selection, folder: impl AsRef<Path>) -> Result<()> {
+    Run::new(selection, vec![folder.as_ref().to_owned()])?.generate()
+}
+
+/// A selection to make, and how.
+pub(crate) struct Run<'a> {
+    pub(crate) selection: &'a Selection,
+    pub(crate) catalog: Catalog,
+    pub(crate) budget: Budget,
+    pub(crate) order: Order,
+    /// Whether to shrink each table once no job needs it.
+    pub(crate) shrinks: bool,
+    pub(crate) shows_progress: bool,
+    /// Ends the run with [`Error::Stopped`] when it is set.
+    pub(crate) stop: Arc<AtomicBool>,
+    pub(crate) kernel: Choice,
+}
+
+impl<'a> Run<'a> {
+    /// How often a run starts over because another program has changed the folder under it.
+    const ATTEMPTS: usize = 4;
+
+    /// Subtables are read from any of the folders, and new tables go to the first.
+    pub(crate) fn new(selection: &'a Selection, folders: Vec<std::path::PathBuf>) -> Result<Run<'a>> {
+        selection.check()?;
+        Ok(Run {
+            selection,
+            catalog: Catalog::new(folders, selection.pieces, Access::Read),
+            budget: Budget::new(None)?,
+            order: Order::Men,
+            shrinks: false,
+            shows_progress: false,
+            stop: Arc::default(),
+            kernel: Choice::from_environment()?,
+        })
+    }
+
+    /// The jobs, with those marked as done whose files open. Nothing is changed.
+    pub(crate) fn plan(&self) -> Result<Jobs> {
+        let batches = jobs::rectangles(self.selection)?;
+        Jobs::new(batches.clone(), &Survey::glance(&self.catalog, &batches)?, self.budget, self.order)
+    }
+
+    pub(crate) fn generate(&self) -> Result<()> {
+        let batches = jobs::rectangles(self.selection)?;
+        let mut attempts = 1..;
+        loop {
+            let survey = Survey::inspect(&self.catalog, &batches, self.shows_progress, &self.stop)?;
+            self.budget.refuse_too_large(&batches, &survey)?;
+            match self.work(&Jobs::new(batches.clone(), &survey, self.budget, self.order)?) {
+                Err(error) if is_stale(&error) && attempts.next() < Some(Run::ATTEMPTS) => {}
+                outcome => return outcome,
+            }
+        }
+    }
+
+    /// Does one job of a plan, whose subtables must be there.
+    pub(crate) fn generate_only(&self, batch: &Batch) -> Result<()> {
+        let batches = [batch.clone()];
+        let mut survey = Survey::inspect(&self.catalog, &batches, false, &self.stop)?;
+        // The plan asked for this job, perhaps because another needs its values stored again.
+        survey.forget_derived();
+        self.budget.refuse_too_large(&batches, &survey)?;
+        self.work(&Jobs::new(batches.into(), &survey, self.budget, self.order)?)
+    }
+
+    /// The selected tables that are there.
+    pub(crate) fn tables(&self) -> Result<Vec<TableInfo>> {
+        let mut tables = Vec::new();
+        for men in 2..=self.selection.most_men() {
+            tables.extend(
+                self.catalog
+                    .of_men(self.selection.board, men, |_| true)?
+                    .tables(|table| self.selection.contains(table))?,
+            );
+        }
+        Ok(tables)
+    }
+
+    fn work(&self, jobs: &Jobs) -> Result<()> {
+        if let Some(job) = jobs.to_do().find(|job| !job.fits) {
+            return Err(self.budget.refusal(&job.batch, job.memory));
+        }
+        budget::refuse_full_disk(self.catalog.home(), jobs.peak_disk(self.shrinks))?;
+        let positions = jobs.to_do().map(|job| job.positions).sum::<u128>();
+        schedule::run(self, jobs, &self.progress(positions))
+    }
+
+    fn progress(&self, positions: u128) -> Progress {
+        if self.shows_progress {
+            Progress::new(positions.try_into().unwrap_or(u64::MAX), "positions")
+        } else {
+            Progress::hidden()
+        }
+    }
+}
+
+/// Whether an error may come from a file that has changed since it was checked.
+fn is_stale(error: &Error) -> bool {
+    matches!(error, Error::Missing { .. } | Error::Damaged { .. }) || error.is_not_found()
+}

@@ -1,0 +1,195 @@
+//! Dividing a selection into jobs.
+//!
+//! The division depends on the selection and the budget, and not on how far an earlier run got
+//! with the same ones, so a run that is cut short and repeated leaves the same files.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::survey::Survey;
+use super::{Budget, Order};
+use crate::index::{Class, Labels, Numbering, Shape};
+use crate::solve::{Batch, Size};
+use crate::store::Contents;
+use crate::{Army, Configuration, Error, Result, Selection, count};
+
+/// A batch is halved past any of these, even if it fits the budget. They keep a run near 6 GiB, a
+/// job to a few minutes, a row of a file short enough to probe, and the counters in the cache.
+const LARGEST_SLICE: u128 = 1100 << 20;
+const MOST_ENTRIES: u128 = 24 << 30;
+const MOST_LABELS: u128 = 4096;
+const MOST_TABLES_A_BATCH: usize = 4096;
+
+/// A batch, and what it takes.
+pub(crate) struct Job {
+    pub(crate) batch: Batch,
+    /// The unique legal positions of its packs.
+    pub(crate) positions: u128,
+    pub(crate) geometries: u128,
+    /// The bytes that it holds while it runs, its cache included.
+    pub(crate) memory: u128,
+    pub(super) cache: u128,
+    pub(crate) fits: bool,
+    pub(crate) is_done: bool,
+}
+
+/// The jobs of a run, in their order.
+pub(crate) struct Jobs(Vec<Job>);
+
+impl Jobs {
+    pub(super) fn new(
+        mut batches: Vec<Batch>,
+        survey: &Survey,
+        budget: Budget,
+        order: Order,
+    ) -> Result<Jobs> {
+        batches.sort_by_cached_key(|batch| order.key(batch.lead.class()));
+        let divided = batches.into_par_iter().flat_map_iter(|batch| {
+            let mut jobs = Vec::new();
+            divide(&batch.numbering(), batch, survey, budget, &mut jobs);
+            jobs
+        });
+        let mut jobs = Jobs(divided.collect());
+        if survey.has_any_derived() {
+            jobs.redo_derived_inputs(survey);
+        }
+        jobs.count_positions()?;
+        Ok(jobs)
+    }
+
+    pub(crate) fn all(&self) -> &[Job] {
+        &self.0
+    }
+
+    pub(crate) fn to_do(&self) -> impl Iterator<Item = &Job> + Clone {
+        self.0.iter().filter(|job| !job.is_done)
+    }
+
+    /// The engine reads only stored values. Solving a shrunk table again costs a fraction of what
+    /// its parents do, and is as fast as any way to restore it.
+    fn redo_derived_inputs(&mut self, survey: &Survey) {
+        let mut needed = FxHashSet::default();
+        for job in self.0.iter_mut().rev() {
+            job.is_done &=
+                !job.batch.outputs().iter().flat_map(Contents::tables).any(|table| needed.contains(&table));
+            if !job.is_done {
+                job.batch.inputs().iter().for_each(|input| needed.extend(survey.not_stored(input)));
+            }
+        }
+    }
+
+    fn count_positions(&mut self) -> Result<()> {
+        let Some(Job { batch, .. }) = self.0.first() else { return Ok(()) };
+        let (board, ranks) = (batch.lead.board, self.0.iter().map(|job| job.batch.lead.pawn_ranks).min());
+        let tables: Vec<Configuration> = self.0.iter().flat_map(|job| job.batch.tables_written()).collect();
+        let mut counts = count::legal(board, ranks.unwrap_or_default(), &tables)?.into_iter();
+        for job in &mut self.0 {
+            job.positions = counts.by_ref().take(job.batch.tables_written().count()).sum();
+        }
+        Ok(())
+    }
+}
+
+/// Halves a batch until its parts are small enough, and adds them to `jobs`.
+fn divide(numbering: &Numbering, batch: Batch, survey: &Survey, budget: Budget, jobs: &mut Vec<Job>) {
+    let (size, is_done) = (Size::of(&batch.lead, numbering), survey.has_all(&batch));
+    let fits = budget.least(&size) <= budget.for_jobs();
+    let is_large = size.slice_bytes() > LARGEST_SLICE
+        || size.geometries.saturating_mul(size.labels[0] * size.labels[1]) > MOST_ENTRIES
+        || size.tables() > MOST_TABLES_A_BATCH;
+    let sides = [&batch.lead.movers, &batch.lead.others];
+    let side = (0..2).filter(|&side| sides[side].len() > 1).max_by_key(|&side| size.labels[side]);
+    if let Some(side) = side {
+        let halves = halves(&batch, side);
+        // A run with a smaller budget may have finished one half.
+        let is_half_done = !is_done && halves.iter().any(|half| survey.has_all(half));
+        if is_large || !fits || size.labels[side] > MOST_LABELS || is_half_done {
+            return halves.into_iter().for_each(|half| divide(numbering, half, survey, budget, jobs));
+        }
+    }
+    let (fixed, [least, most]) = (size.memory(budget.threads()), size.cache());
+    let cache = budget.for_jobs().saturating_sub(fixed).clamp(least, most);
+    let memory = fixed.saturating_add(cache);
+    jobs.push(Job { batch, positions: 0, geometries: size.geometries, memory, cache, fits, is_done });
+}
+
+/// Neighbours in an army list lose men into the same armies, so a half reads about half as much.
+fn halves(batch: &Batch, side: usize) -> [Batch; 2] {
+    let armies = [&batch.lead.movers, &batch.lead.others][side];
+    let sums: Vec<u128> = armies
+        .iter()
+        .scan(0, |sum, &army| Some(*sum + Labels::count(army)).inspect(|next| *sum = *next))
+        .collect();
+    let middle =
+        (1..armies.len()).min_by_key(|&cut| (2 * sums[cut - 1]).abs_diff(sums[sums.len() - 1])).unwrap_or(1);
+    [&armies[..middle], &armies[middle..]].map(|half| {
+        let (movers, others) =
+            if side == 0 { (half, &batch.lead.others[..]) } else { (&batch.lead.movers[..], half) };
+        Batch { lead: Contents { movers: movers.to_vec(), others: others.to_vec(), ..batch.lead } }
+    })
+}
+
+/// The largest batches that make up a selection and all that it depends on.
+pub(super) fn rectangles(selection: &Selection) -> Result<Vec<Batch>> {
+    let sides = if selection.named.is_empty() { within_limits(selection)? } else { around_named(selection)? };
+    Ok(sides.into_iter().map(|(movers, others)| Batch::new(selection, movers, others)).collect())
+}
+
+type Sides = (Vec<Army>, Vec<Army>);
+
+/// No capture or promotion leads outside any limit, and each class is one rectangle.
+fn within_limits(selection: &Selection) -> Result<Vec<Sides>> {
+    let mut by_shape: BTreeMap<Shape, Vec<Army>> = BTreeMap::new();
+    let mut sides = Vec::new();
+    for men in 2..=selection.most_men() {
+        for army in
+            Army::all(men - 1, selection.pieces).into_iter().rev().filter(|&army| selection.allows(army))
+        {
+            by_shape.entry(Shape::of(army)).or_default().push(army);
+        }
+        for (&mover, movers) in &by_shape {
+            for (&other, others) in
+                by_shape.range(..=mover).filter(|(other, _)| mover.men() + other.men() == men)
+            {
+                if selection.contains(Configuration { white: movers[0], black: others[0] }) {
+                    refuse_past_limits(Class { mover, other })?;
+                    sides.push((movers.clone(), others.clone()));
+                }
+            }
+        }
+    }
+    Ok(sides)
+}
+
+fn around_named(selection: &Selection) -> Result<Vec<Sides>> {
+    let (mut seen, mut next) = (FxHashSet::default(), selection.named.clone());
+    let mut rows: BTreeMap<(Army, Shape), BTreeSet<Army>> = BTreeMap::new();
+    while let Some(table) = next.pop() {
+        if seen.insert(table) {
+            let class = Class::of(table);
+            refuse_past_limits(class)?;
+            next.extend(table.successors(selection.pieces));
+            if class == class.lead() {
+                rows.entry((table.white, class.other)).or_default().insert(table.black);
+            }
+        }
+    }
+    let mut sides: BTreeMap<(Shape, Vec<Army>), Vec<Army>> = BTreeMap::new();
+    for ((mover, _), others) in rows {
+        sides.entry((Shape::of(mover), others.into_iter().collect())).or_default().push(mover);
+    }
+    Ok(sides.into_iter().map(|((_, others), movers)| (movers, others)).collect())
+}
+
+/// Every pawn can become an officer, so the limit on officers is one on men.
+fn refuse_past_limits(class: Class) -> Result<()> {
+    let most = Labels::MOST_OFFICERS + 2;
+    if class.men() <= most {
+        return Ok(());
+    }
+    Err(Error::Limit(format!(
+        "tables can be generated for {most} men at most; select less, for example with --men"
+    )))
+}

@@ -1,0 +1,152 @@
+//! Running jobs side by side, as far as their dependencies and the budget allow.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::mpsc;
+use std::time::Duration;
+
+use super::{Job, Jobs, Run};
+use crate::index::Class;
+use crate::progress::Progress;
+use crate::solve::Solver;
+use crate::store::Staged;
+use crate::{Error, Result};
+
+/// Each job holds two files open.
+const MOST_JOBS_AT_ONCE: usize = 16;
+/// Jobs run side by side only to fill the cores, which one job of this size does alone.
+const MOST_MEMORY_SIDE_BY_SIDE: u128 = 2560 << 20;
+/// How many waiting jobs are looked at for one that is ready.
+const LOOK_AHEAD: usize = 64;
+
+/// The jobs that have not finished.
+struct Queue<'a> {
+    waiting: VecDeque<&'a Job>,
+    /// For each class, how many of its jobs wait or run.
+    unfinished: BTreeMap<Class, usize>,
+    running: usize,
+    memory: u128,
+}
+
+impl<'a> Queue<'a> {
+    /// The first job that is ready, if there is room for it.
+    fn start(&mut self, run: &Run) -> Option<&'a Job> {
+        let is_ready = |job: &&Job| {
+            job.batch.lead.class().needs().iter().all(|class| !self.unfinished.contains_key(class))
+        };
+        let place = self.waiting.iter().take(LOOK_AHEAD).position(is_ready)?;
+        let memory = self.memory + self.waiting[place].memory;
+        let has_room = self.running < run.budget.threads().min(MOST_JOBS_AT_ONCE)
+            && memory <= run.budget.for_jobs().min(MOST_MEMORY_SIDE_BY_SIDE);
+        (self.running == 0 || has_room).then(|| {
+            (self.running, self.memory) = (self.running + 1, memory);
+            self.waiting.remove(place)
+        })?
+    }
+
+    fn release(&mut self, job: &Job) {
+        (self.running, self.memory) = (self.running - 1, self.memory - job.memory);
+    }
+
+    fn finish(&mut self, job: &Job) {
+        let class = job.batch.lead.class();
+        if *self.unfinished.entry(class).and_modify(|jobs| *jobs -= 1).or_default() == 0 {
+            self.unfinished.remove(&class);
+        }
+    }
+
+    /// Whether no job is left that writes or reads a class.
+    fn is_through_with(&self, class: Class) -> bool {
+        self.unfinished.keys().all(|&other| other != class && !other.needs().contains(&class))
+    }
+}
+
+/// Runs the jobs that are not done. After a failure, those in flight may still finish.
+pub(super) fn run(run: &Run, jobs: &Jobs, progress: &Progress) -> Result<()> {
+    let mut queue =
+        Queue { waiting: jobs.to_do().collect(), unfinished: BTreeMap::new(), running: 0, memory: 0 };
+    jobs.to_do().for_each(|job| *queue.unfinished.entry(job.batch.lead.class()).or_default() += 1);
+    let mut to_shrink: Vec<Class> =
+        jobs.all().iter().filter(|_| run.shrinks).map(|job| job.batch.lead.class()).collect();
+    to_shrink.dedup();
+
+    let (sender, receiver) = mpsc::channel();
+    rayon::in_place_scope(|scope| {
+        let (mut outcome, mut solved): (Result<()>, Option<(&Job, Vec<Staged>)>) = (Ok(()), None);
+        loop {
+            // Syncing waits for the disk, so the next jobs are started both before and after it.
+            while let Some(job) = outcome.is_ok().then(|| queue.start(run)).flatten() {
+                progress.stage(format!("{} men", job.batch.lead.class().men()));
+                let sender = sender.clone();
+                scope.spawn(move |_| {
+                    drop(sender.send((job, catch_unwind(AssertUnwindSafe(|| solve(run, job, progress))))))
+                });
+            }
+            if let Some((job, files)) = solved.take() {
+                outcome = outcome.and(publish(run, job, files));
+                queue.finish(job);
+                let is_last =
+                    !queue.unfinished.keys().any(|class| class.men() == job.batch.lead.class().men());
+                if is_last && outcome.is_ok() {
+                    progress.note(&format!(
+                        "{} men done after {:.1?}",
+                        job.batch.lead.class().men(),
+                        progress.elapsed()
+                    ));
+                }
+                continue;
+            }
+            for class in to_shrink.extract_if(.., |&mut class| queue.is_through_with(class)) {
+                outcome = outcome.and_then(|()| run.shrink_class(class, &Progress::hidden()));
+            }
+            if queue.running == 0 {
+                return outcome;
+            }
+            let (job, files) = next_message(&receiver);
+            queue.release(job);
+            match files.unwrap_or_else(|panic| resume_unwind(panic)) {
+                Ok(files) => solved = Some((job, files)),
+                Err(error) => outcome = outcome.and(Err(error)),
+            }
+        }
+    })
+}
+
+/// A caller that is itself a thread of the pool must work while it waits, as it may be the only one.
+fn next_message<T>(receiver: &mpsc::Receiver<T>) -> T {
+    loop {
+        let wait = match rayon::yield_now() {
+            Some(rayon::Yield::Executed) => Duration::ZERO,
+            Some(rayon::Yield::Idle) => Duration::from_millis(1),
+            None => Duration::from_secs(3600),
+        };
+        if let Ok(message) = receiver.recv_timeout(wait) {
+            return message;
+        }
+    }
+}
+
+fn solve(run: &Run, job: &Job, progress: &Progress) -> Result<Vec<Staged>> {
+    if run.stop.load(Ordering::Relaxed) {
+        return Err(Error::Stopped);
+    }
+    let reported = AtomicU64::new(0);
+    let report = |part: f64| {
+        let positions = (part * job.positions as f64) as u64;
+        progress.advance(positions.saturating_sub(reported.swap(positions, Ordering::Relaxed)));
+    };
+    Solver {
+        batch: &job.batch,
+        catalog: &run.catalog,
+        cache: job.cache as usize,
+        stop: &run.stop,
+        report: &report,
+    }
+    .solve(run.kernel)
+}
+
+fn publish(run: &Run, job: &Job, files: Vec<Staged>) -> Result<()> {
+    files.into_iter().try_for_each(Staged::publish)?;
+    job.batch.outputs().iter().try_for_each(|contents| run.catalog.remove_covered_by(contents))
+}

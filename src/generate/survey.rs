@@ -1,0 +1,118 @@
+//! What a folder already has.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::index::Class;
+use crate::progress::Progress;
+use crate::solve::Batch;
+use crate::store::{Catalog, Codec, Contents, Pack, remove_orphans};
+use crate::{Configuration, Error, PawnRanks, Result};
+
+/// The best that any pack has of each table.
+#[derive(Default)]
+pub(super) struct Survey {
+    held: FxHashMap<Configuration, PawnRanks>,
+    /// Without the derived packs, which the engine cannot read.
+    stored: FxHashMap<Configuration, PawnRanks>,
+}
+
+impl Survey {
+    /// Goes by the headers alone.
+    pub(super) fn glance(catalog: &Catalog, batches: &[Batch]) -> Result<Survey> {
+        Ok(Survey::of(&open(catalog, batches)?.0))
+    }
+
+    /// Checks every checksum, and removes damaged packs and orphaned temporary files.
+    pub(super) fn inspect(
+        catalog: &Catalog,
+        batches: &[Batch],
+        shows_progress: bool,
+        stop: &AtomicBool,
+    ) -> Result<Survey> {
+        if let Some(Batch { lead }) = batches.first() {
+            (2..=lead.board.area()).for_each(|men| remove_orphans(&catalog.home_shelf(lead.board, men)));
+        }
+        let (packs, mut faults) = open(catalog, batches)?;
+        let total = packs.iter().map(|pack| pack.bytes()).sum();
+        let progress = if shows_progress { Progress::new(total, "bytes") } else { Progress::hidden() };
+        progress.stage("checking what is there");
+        let check = |pack: Arc<Pack>| {
+            if stop.load(Ordering::Relaxed) { Err(Error::Stopped) } else { pack.check() }?;
+            progress.advance(pack.bytes());
+            Ok(pack)
+        };
+        let (sound, bad): (Vec<_>, Vec<_>) =
+            packs.into_par_iter().map(check).partition_map(|checked| match checked {
+                Ok(pack) => rayon::iter::Either::Left(pack),
+                Err(fault) => rayon::iter::Either::Right(fault),
+            });
+        faults.extend(bad);
+        // A file that cannot be read, or that a later release wrote, may be sound: leave it alone.
+        if let Some(place) =
+            faults.iter().position(|fault| !matches!(fault, Error::Damaged { .. }) && !fault.is_not_found())
+        {
+            return Err(faults.swap_remove(place));
+        }
+        for fault in faults {
+            if let Error::Damaged { path, .. } = fault {
+                progress.note(&format!("{} is damaged, and its tables count as missing", path.display()));
+                if catalog.is_home(&path) {
+                    catalog.remove(&path)?;
+                }
+            }
+        }
+        Ok(Survey::of(&sound))
+    }
+
+    fn of(packs: &[Arc<Pack>]) -> Survey {
+        let mut survey = Survey::default();
+        for pack in packs {
+            let ranks = pack.contents().pawn_ranks;
+            let maps =
+                [Some(&mut survey.held), (pack.codec() != Codec::Derived).then_some(&mut survey.stored)];
+            for map in maps.into_iter().flatten() {
+                for table in pack.contents().tables() {
+                    map.entry(table).and_modify(|best| *best = ranks.max(*best)).or_insert(ranks);
+                }
+            }
+        }
+        survey
+    }
+
+    pub(super) fn forget_derived(&mut self) {
+        self.held = self.stored.clone();
+    }
+
+    /// Whether every table of a batch is there, in any form.
+    pub(super) fn has_all(&self, batch: &Batch) -> bool {
+        let has = |table| self.held.get(&table) >= Some(&batch.lead.pawn_ranks);
+        batch.lead.tables().all(|table| has(table) && (batch.is_even() || has(table.twin())))
+    }
+
+    pub(super) fn has_any_derived(&self) -> bool {
+        self.held != self.stored
+    }
+
+    /// Those of some tables that the engine could not read.
+    pub(super) fn not_stored<'a>(&'a self, tables: &'a Contents) -> impl Iterator<Item = Configuration> + 'a {
+        tables.tables().filter(|table| self.stored.get(table) < Some(&tables.pawn_ranks))
+    }
+}
+
+/// The packs of the batches' classes, and an error for each that does not open.
+fn open(catalog: &Catalog, batches: &[Batch]) -> Result<(Vec<Arc<Pack>>, Vec<Error>)> {
+    let classes: FxHashSet<Class> = batches.iter().map(|batch| batch.lead.class()).collect();
+    let levels: BTreeSet<_> = batches.iter().map(|Batch { lead }| (lead.board, lead.class().men())).collect();
+    let (mut packs, mut faults) = (Vec::new(), Vec::new());
+    for (board, men) in levels {
+        let found = catalog.of_men(board, men, |class| classes.contains(&class.lead()))?;
+        packs.extend(found.packs);
+        faults.extend(found.faults);
+    }
+    Ok((packs, faults))
+}

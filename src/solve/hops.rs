@@ -1,0 +1,150 @@
+//! The quiet moves of kings and officers, from one cell of a slice to another.
+//!
+//! They can all be taken back, so the list also tells where the other side has just come from.
+
+use std::ops::Range;
+
+use super::Engine;
+use super::kernel::Kernel;
+use super::plans::Plans;
+use super::slice::Slice;
+use super::transfer::{Order, Transfer};
+use crate::chess::{Color, Square, Symmetry};
+use crate::index::Line;
+use crate::index::subsets::{below, ones, rank};
+
+/// Officers have the places 0 to 13, and the kings count as the next two.
+const KINGS: usize = 14;
+
+/// A move from the blocks of a cell.
+#[derive(Clone, Copy)]
+pub(super) struct Hop {
+    /// The first block of the cell after the move.
+    pub(super) first: usize,
+    pub(super) routes: u32,
+}
+
+/// The moves from one cell, listed man by man when they are first asked for.
+#[derive(Default)]
+pub(super) struct Hops {
+    /// The cell's blocks.
+    pub(super) blocks: Range<usize>,
+    /// The place of the cell's frame in the slice.
+    frame: usize,
+    /// The squares of the officers.
+    pub(super) occupied: u64,
+    /// The men whose moves are listed.
+    listed: u64,
+    by_man: [(u16, u16); 16],
+    hops: Vec<Hop>,
+}
+
+impl Hops {
+    /// Goes to the cell of a block.
+    #[inline(always)]
+    pub(super) fn enter<K: Kernel>(&mut self, engine: &Engine<K>, slice: &Slice, block: usize) {
+        self.frame = block / engine.per_frame;
+        let (cell, colouring) = engine.split_block(block % engine.per_frame);
+        self.blocks = block - colouring..block - colouring + engine.colourings.len();
+        self.occupied = engine.kernel.deposit(engine.cells[cell], slice.frames[self.frame].free);
+        self.listed = 0;
+        self.hops.clear();
+    }
+
+    #[inline(always)]
+    pub(super) fn frame(&self) -> usize {
+        self.frame
+    }
+
+    /// Lists the moves of one side in a block of the cell, and gives its men for [`Hops::of`].
+    #[inline(always)]
+    pub(super) fn men<K: Kernel>(
+        &mut self,
+        engine: &Engine<K>,
+        slice: &Slice,
+        plans: &mut Plans<K>,
+        side: Color,
+        block: usize,
+    ) -> u64 {
+        let officers =
+            engine.source(side).numbering.officers_of(side, engine.colourings[block - self.blocks.start]);
+        let men = officers | 1 << (KINGS + side as usize);
+        for man in ones(men & !self.listed) {
+            let start = self.hops.len() as u16;
+            if man < KINGS {
+                self.list_officer(engine, slice, plans, man);
+            } else {
+                self.list_king(engine, slice, plans, side);
+            }
+            self.by_man[man % 16] = (start, self.hops.len() as u16);
+        }
+        self.listed |= men;
+        men
+    }
+
+    #[inline(always)]
+    pub(super) fn of(&self, man: usize) -> &[Hop] {
+        let (start, end) = self.by_man[man % 16];
+        &self.hops[start.into()..end.into()]
+    }
+
+    #[inline(always)]
+    fn list_officer<K: Kernel>(
+        &mut self,
+        engine: &Engine<K>,
+        slice: &Slice,
+        plans: &mut Plans<K>,
+        place: usize,
+    ) {
+        let (k, from, free) = (engine.kernel, engine.source(Color::White), slice.frames[self.frame].free);
+        let start = k.deposit(1 << place, self.occupied);
+        let (others, empty) = (self.occupied ^ start, free ^ self.occupied);
+        let lines = from.numbering.attacks.lines(Square(start.trailing_zeros() as u8), !empty);
+        let reach = lines[0] & engine.lines[0] | lines[1] & engine.lines[1] | lines[2] & engine.lines[2];
+        for to in ones(reach & empty) {
+            let routes = plans.slide(from, (place, below(others, to)), Some(Line::to(lines, to)));
+            self.hops.push(Hop {
+                first: engine.first_block(self.frame, rank(k.extract(others | 1 << to, free))),
+                routes,
+            });
+        }
+    }
+
+    #[inline(always)]
+    fn list_king<K: Kernel>(&mut self, engine: &Engine<K>, slice: &Slice, plans: &mut Plans<K>, side: Color) {
+        let (k, from, member) = (engine.kernel, engine.source(side), &slice.frames[self.frame]);
+        let (attacks, mut kings) = (from.numbering.attacks, member.frame.kings);
+        let open = member.free & !self.occupied & !attacks.king(kings[!side as usize]);
+        for to in ones(attacks.king(kings[side as usize]) & open) {
+            kings[side as usize] = Square(to as u8);
+            let Some(turning) = from.numbering.kings.turning(kings) else { continue };
+            // Kings on an axis give the position two entries, and a change must reach both.
+            let mut ways = (Some(turning.symmetry), turning.second);
+            while let Some(symmetry) = ways.0 {
+                ways = (ways.1, None);
+                let frame = slice.after(member, turning, symmetry);
+                let (after, routes) = if symmetry == Symmetry::IDENTITY {
+                    (self.occupied, plans.slide(from, (0, 0), None))
+                } else {
+                    let (after, order) = turned(self.occupied, from.numbering.kings.images(symmetry));
+                    (after, plans.routes(from, from.quiet(), Transfer { order, ..Transfer::default() }))
+                };
+                let cell = rank(k.extract(after, slice.frames[frame].free));
+                self.hops.push(Hop { first: engine.first_block(frame, cell), routes });
+            }
+        }
+    }
+}
+
+/// The officers' squares on a turned board, and their order there.
+#[inline(always)]
+fn turned(occupied: u64, images: &[Square; 64]) -> (u64, Order) {
+    let (mut after, mut order) = (0, Order::default());
+    for square in ones(occupied) {
+        after |= images[square % 64].bit();
+    }
+    for (place, square) in ones(occupied).enumerate() {
+        order = order.with(below(after, images[square % 64].index()), place);
+    }
+    (after, order)
+}

@@ -1,0 +1,158 @@
+//! AVX2, where a vector is two registers and a shuffle reaches only 16 bytes at a time.
+
+use std::arch::x86_64::*;
+
+use super::{Kernel, LANES, Picks};
+
+/// Made only by [`Avx2::detect`], which is what "detected" refers to below.
+#[derive(Clone, Copy)]
+pub(super) struct Avx2(());
+
+/// For each quarter of the source, the picks that lie in it; the high bit marks the other lanes.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub(super) struct Shuffle([[u8; LANES]; 4]);
+
+type Halves = [__m256i; 2];
+
+impl Avx2 {
+    pub(super) fn detect() -> Option<Avx2> {
+        let bits = is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("lzcnt")
+            && is_x86_feature_detected!("popcnt");
+        (bits && is_x86_feature_detected!("avx2")).then_some(Avx2(()))
+    }
+
+    #[inline(always)]
+    fn step_half(self, best: __m256i) -> __m256i {
+        // SAFETY: the features were detected.
+        unsafe {
+            let from_draw_up = _mm256_cmpgt_epi8(_mm256_setzero_si256(), best);
+            _mm256_sub_epi8(_mm256_xor_si256(best, _mm256_set1_epi8(-1)), from_draw_up)
+        }
+    }
+
+    #[inline(always)]
+    fn mask_half(self, bits: u32) -> __m256i {
+        const EACH: i64 = 0x0101_0101_0101_0101;
+        // SAFETY: the features were detected.
+        unsafe {
+            let bytes = _mm256_shuffle_epi8(
+                _mm256_set1_epi32(bits as i32),
+                _mm256_setr_epi64x(0, EACH, 2 * EACH, 3 * EACH),
+            );
+            let own_bit = _mm256_set1_epi64x(i64::from_le_bytes([1, 2, 4, 8, 16, 32, 64, 128]));
+            _mm256_cmpeq_epi8(_mm256_and_si256(bytes, own_bit), own_bit)
+        }
+    }
+}
+
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+fn enabled<T>(work: impl FnOnce() -> T) -> T {
+    work()
+}
+
+impl Kernel for Avx2 {
+    type Vector = Halves;
+    type Mask = Halves;
+    type Shuffle = Shuffle;
+
+    fn run<T>(self, work: impl FnOnce() -> T) -> T {
+        // SAFETY: the features were detected.
+        unsafe { enabled(work) }
+    }
+
+    fn shuffle(picks: &Picks) -> Shuffle {
+        let within = |quarter| {
+            picks.map(|pick| pick.filter(|lane| lane / 16 == quarter).map_or(0x80, |lane| lane % 16))
+        };
+        Shuffle([0, 1, 2, 3].map(within))
+    }
+
+    #[inline(always)]
+    fn splat(self, byte: u8) -> Halves {
+        // SAFETY: the features were detected.
+        [unsafe { _mm256_set1_epi8(byte as i8) }; 2]
+    }
+
+    #[inline(always)]
+    fn load(self, bytes: &[u8; LANES]) -> Halves {
+        // SAFETY: the features were detected, and each half of the array has 32 bytes.
+        unsafe {
+            [_mm256_loadu_si256(bytes.as_ptr().cast()), _mm256_loadu_si256(bytes[32..].as_ptr().cast())]
+        }
+    }
+
+    #[inline(always)]
+    fn store(self, bytes: &mut [u8; LANES], [low, high]: Halves) {
+        // SAFETY: the features were detected, and each half of the array has 32 bytes.
+        unsafe {
+            _mm256_storeu_si256(bytes.as_mut_ptr().cast(), low);
+            _mm256_storeu_si256(bytes[32..].as_mut_ptr().cast(), high);
+        }
+    }
+
+    #[inline(always)]
+    fn max(self, a: Halves, b: Halves) -> Halves {
+        // SAFETY: the features were detected.
+        unsafe { [_mm256_max_epu8(a[0], b[0]), _mm256_max_epu8(a[1], b[1])] }
+    }
+
+    #[inline(always)]
+    fn pull(self, best: Halves, source: &[u8; LANES], shuffle: &Shuffle) -> Halves {
+        let mut picked = self.splat(0);
+        for quarter in 0..4 {
+            let picks = self.load(&shuffle.0[quarter]);
+            // SAFETY: the features were detected, and each quarter of the array has 16 bytes.
+            unsafe {
+                let bytes =
+                    _mm256_broadcastsi128_si256(_mm_loadu_si128(source[16 * quarter..].as_ptr().cast()));
+                picked[0] = _mm256_or_si256(picked[0], _mm256_shuffle_epi8(bytes, picks[0]));
+                picked[1] = _mm256_or_si256(picked[1], _mm256_shuffle_epi8(bytes, picks[1]));
+            }
+        }
+        self.max(best, picked)
+    }
+
+    #[inline(always)]
+    fn step(self, [low, high]: Halves) -> Halves {
+        [self.step_half(low), self.step_half(high)]
+    }
+
+    #[inline(always)]
+    fn equal(self, a: Halves, b: Halves) -> Halves {
+        // SAFETY: the features were detected.
+        unsafe { [_mm256_cmpeq_epi8(a[0], b[0]), _mm256_cmpeq_epi8(a[1], b[1])] }
+    }
+
+    #[inline(always)]
+    fn select(self, mask: Halves, yes: Halves, no: Halves) -> Halves {
+        // SAFETY: the features were detected.
+        unsafe { [_mm256_blendv_epi8(no[0], yes[0], mask[0]), _mm256_blendv_epi8(no[1], yes[1], mask[1])] }
+    }
+
+    #[inline(always)]
+    fn bits(self, [low, high]: Halves) -> u64 {
+        // SAFETY: the features were detected.
+        let [low, high] = unsafe { [_mm256_movemask_epi8(low), _mm256_movemask_epi8(high)] };
+        u64::from(low as u32) | u64::from(high as u32) << 32
+    }
+
+    #[inline(always)]
+    fn mask(self, bits: u64) -> Halves {
+        [self.mask_half(bits as u32), self.mask_half((bits >> 32) as u32)]
+    }
+
+    #[inline(always)]
+    fn extract(self, set: u64, among: u64) -> u64 {
+        // SAFETY: the features were detected.
+        unsafe { _pext_u64(set, among) }
+    }
+
+    #[inline(always)]
+    fn deposit(self, packed: u64, among: u64) -> u64 {
+        // SAFETY: the features were detected.
+        unsafe { _pdep_u64(packed, among) }
+    }
+}

@@ -1,0 +1,135 @@
+//! AVX-512 with VBMI, where a vector is one register and a shuffle one instruction.
+
+use std::arch::x86_64::*;
+
+use super::{Kernel, LANES, Picks};
+
+/// Made only by [`Avx512::detect`], which is what "detected" refers to below.
+#[derive(Clone, Copy)]
+pub(super) struct Avx512(());
+
+/// A source lane in the low six bits, and the high bit set where the lane is picked at all.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub(super) struct Shuffle([u8; LANES]);
+
+impl Avx512 {
+    pub(super) fn detect() -> Option<Avx512> {
+        let vectors = is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("avx512vl")
+            && is_x86_feature_detected!("avx512vbmi");
+        (vectors && super::avx2::Avx2::detect().is_some()).then_some(Avx512(()))
+    }
+}
+
+#[target_feature(enable = "avx512bw,avx512vl,avx512vbmi,bmi1,bmi2,lzcnt,popcnt")]
+fn enabled<T>(work: impl FnOnce() -> T) -> T {
+    work()
+}
+
+/// The mask of the first lanes, one for each of these bytes.
+#[inline(always)]
+fn first_lanes(bytes: &[u8]) -> u64 {
+    u64::MAX.checked_shl(bytes.len().min(LANES) as u32).map_or(u64::MAX, |rest| !rest)
+}
+
+impl Kernel for Avx512 {
+    type Vector = __m512i;
+    type Mask = u64;
+    type Shuffle = Shuffle;
+
+    fn run<T>(self, work: impl FnOnce() -> T) -> T {
+        // SAFETY: the features were detected.
+        unsafe { enabled(work) }
+    }
+
+    fn shuffle(picks: &Picks) -> Shuffle {
+        Shuffle(picks.map(|pick| pick.map_or(0, |lane| lane | 0x80)))
+    }
+
+    #[inline(always)]
+    fn splat(self, byte: u8) -> __m512i {
+        // SAFETY: the features were detected.
+        unsafe { _mm512_set1_epi8(byte as i8) }
+    }
+
+    #[inline(always)]
+    fn load(self, bytes: &[u8; LANES]) -> __m512i {
+        // SAFETY: the features were detected, and the array has 64 bytes.
+        unsafe { _mm512_loadu_si512(bytes.as_ptr().cast()) }
+    }
+
+    #[inline(always)]
+    fn store(self, bytes: &mut [u8; LANES], vector: __m512i) {
+        // SAFETY: the features were detected, and the array has 64 bytes.
+        unsafe { _mm512_storeu_si512(bytes.as_mut_ptr().cast(), vector) }
+    }
+
+    #[inline(always)]
+    fn load_part(self, bytes: &[u8]) -> __m512i {
+        // SAFETY: the features were detected, and the mask keeps the load within the slice.
+        unsafe { _mm512_maskz_loadu_epi8(first_lanes(bytes), bytes.as_ptr().cast()) }
+    }
+
+    #[inline(always)]
+    fn store_part(self, bytes: &mut [u8], vector: __m512i) {
+        // SAFETY: the features were detected, and the mask keeps the store within the slice.
+        unsafe { _mm512_mask_storeu_epi8(bytes.as_mut_ptr().cast(), first_lanes(bytes), vector) }
+    }
+
+    #[inline(always)]
+    fn max(self, a: __m512i, b: __m512i) -> __m512i {
+        // SAFETY: the features were detected.
+        unsafe { _mm512_max_epu8(a, b) }
+    }
+
+    #[inline(always)]
+    fn pull(self, best: __m512i, source: &[u8; LANES], shuffle: &Shuffle) -> __m512i {
+        let (picks, source) = (self.load(&shuffle.0), self.load(source));
+        // SAFETY: the features were detected.
+        self.max(best, unsafe { _mm512_maskz_permutexvar_epi8(_mm512_movepi8_mask(picks), picks, source) })
+    }
+
+    #[inline(always)]
+    fn step(self, best: __m512i) -> __m512i {
+        // SAFETY: the features were detected.
+        unsafe {
+            let complement = _mm512_xor_si512(best, self.splat(255));
+            _mm512_mask_add_epi8(complement, _mm512_movepi8_mask(best), complement, self.splat(1))
+        }
+    }
+
+    #[inline(always)]
+    fn equal(self, a: __m512i, b: __m512i) -> u64 {
+        // SAFETY: the features were detected.
+        unsafe { _mm512_cmpeq_epi8_mask(a, b) }
+    }
+
+    #[inline(always)]
+    fn select(self, mask: u64, yes: __m512i, no: __m512i) -> __m512i {
+        // SAFETY: the features were detected.
+        unsafe { _mm512_mask_blend_epi8(mask, no, yes) }
+    }
+
+    #[inline(always)]
+    fn bits(self, mask: u64) -> u64 {
+        mask
+    }
+
+    #[inline(always)]
+    fn mask(self, bits: u64) -> u64 {
+        bits
+    }
+
+    #[inline(always)]
+    fn extract(self, set: u64, among: u64) -> u64 {
+        // SAFETY: the features were detected.
+        unsafe { _pext_u64(set, among) }
+    }
+
+    #[inline(always)]
+    fn deposit(self, packed: u64, among: u64) -> u64 {
+        // SAFETY: the features were detected.
+        unsafe { _pdep_u64(packed, among) }
+    }
+}

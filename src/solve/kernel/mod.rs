@@ -1,0 +1,211 @@
+//! The few operations on 64 lanes that the engine is written in, for each kind of processor.
+#![allow(unsafe_code)]
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod portable;
+
+use std::fmt;
+
+use crate::index::subsets;
+use crate::{Error, Result};
+
+/// The lanes of a vector, one byte each.
+pub(super) const LANES: usize = 64;
+
+/// For each lane of a result, the lane of the source that it takes, if any.
+pub(super) type Picks = [Option<u8>; LANES];
+
+/// Holding a kernel proves that the processor has its instructions.
+pub(super) trait Kernel: Copy + Send + Sync {
+    type Vector: Copy;
+    /// A yes or no for each lane.
+    type Mask: Copy;
+    /// [`Picks`] in the form that [`Kernel::pull`] takes.
+    type Shuffle: Copy + Send + Sync;
+
+    /// Runs `work` with the kernel's instructions enabled. That only reaches code that is inlined
+    /// into it, which is why the engine's inner functions are `#[inline(always)]`.
+    fn run<T>(self, work: impl FnOnce() -> T) -> T;
+
+    fn shuffle(picks: &Picks) -> Self::Shuffle;
+    fn splat(self, byte: u8) -> Self::Vector;
+    fn load(self, bytes: &[u8; LANES]) -> Self::Vector;
+    fn store(self, bytes: &mut [u8; LANES], vector: Self::Vector);
+    fn max(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// The maximum of `best` and the picked lanes of `source`: one move, in every lane at once.
+    fn pull(self, best: Self::Vector, source: &[u8; LANES], shuffle: &Self::Shuffle) -> Self::Vector;
+    /// Turns the best of the children's bytes into the position's own: `255 - best`, plus one
+    /// from a draw upwards.
+    fn step(self, best: Self::Vector) -> Self::Vector;
+    fn equal(self, a: Self::Vector, b: Self::Vector) -> Self::Mask;
+    fn select(self, mask: Self::Mask, yes: Self::Vector, no: Self::Vector) -> Self::Vector;
+    fn bits(self, mask: Self::Mask) -> u64;
+    fn mask(self, bits: u64) -> Self::Mask;
+
+    /// Loads a power of two of lanes, up to a whole vector, and zeros after them.
+    #[inline(always)]
+    fn load_part(self, bytes: &[u8]) -> Self::Vector {
+        if let Some(whole) = bytes.first_chunk() {
+            return self.load(whole);
+        }
+        let mut padded = [0; LANES];
+        copy_part(&mut padded, bytes, bytes.len());
+        self.load(&padded)
+    }
+
+    /// Stores the first lanes: a power of two of them, up to a whole vector.
+    #[inline(always)]
+    fn store_part(self, bytes: &mut [u8], vector: Self::Vector) {
+        if let Some(whole) = bytes.first_chunk_mut() {
+            return self.store(whole, vector);
+        }
+        let mut padded = [0; LANES];
+        self.store(&mut padded, vector);
+        copy_part(bytes, &padded, bytes.len());
+    }
+
+    /// See [`subsets::extract`].
+    #[inline(always)]
+    fn extract(self, set: u64, among: u64) -> u64 {
+        subsets::extract(set, among)
+    }
+
+    /// See [`subsets::deposit`].
+    #[inline(always)]
+    fn deposit(self, packed: u64, among: u64) -> u64 {
+        subsets::deposit(packed, among)
+    }
+}
+
+/// The usual lengths are spelled out, since a copy of a known length needs no call.
+#[inline(always)]
+fn copy_part(to: &mut [u8], from: &[u8], length: usize) {
+    match length {
+        1 => to[0] = from[0],
+        4 => to[..4].copy_from_slice(&from[..4]),
+        16 => to[..16].copy_from_slice(&from[..16]),
+        _ => to[..length].copy_from_slice(&from[..length]),
+    }
+}
+
+/// Work that is written once, for any kernel.
+pub(super) trait Task {
+    type Output;
+
+    fn with<K: Kernel>(self, kernel: K) -> Self::Output;
+}
+
+/// A kernel that this processor can run.
+#[derive(Clone, Copy)]
+pub(crate) struct Choice(Chosen);
+
+#[derive(Clone, Copy)]
+enum Chosen {
+    #[cfg(target_arch = "x86_64")]
+    Avx512(avx512::Avx512),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(avx2::Avx2),
+    Portable(portable::Portable),
+}
+
+impl Choice {
+    /// Every kernel that this processor can run, the fastest first.
+    pub(crate) fn available() -> impl Iterator<Item = Choice> {
+        let all = [
+            #[cfg(target_arch = "x86_64")]
+            avx512::Avx512::detect().map(Chosen::Avx512),
+            #[cfg(target_arch = "x86_64")]
+            avx2::Avx2::detect().map(Chosen::Avx2),
+            Some(Chosen::Portable(portable::Portable)),
+        ];
+        all.into_iter().flatten().map(Choice)
+    }
+
+    /// The kernel that `MINITB_KERNEL` names, or else the fastest.
+    pub(crate) fn from_environment() -> Result<Choice> {
+        let name = std::env::var_os("MINITB_KERNEL").unwrap_or_default();
+        let name = name.to_string_lossy().trim().to_lowercase();
+        Choice::available().find(|choice| name.is_empty() || choice.to_string() == name).ok_or_else(|| {
+            let names: Vec<String> = Choice::available().map(|choice| choice.to_string()).collect();
+            Error::Usage(format!(
+                "MINITB_KERNEL is `{name}`, but this processor runs only: {}",
+                names.join(", ")
+            ))
+        })
+    }
+
+    pub(super) fn run<T: Task>(self, task: T) -> T::Output {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Chosen::Avx512(kernel) => task.with(kernel),
+            #[cfg(target_arch = "x86_64")]
+            Chosen::Avx2(kernel) => task.with(kernel),
+            Chosen::Portable(kernel) => task.with(kernel),
+        }
+    }
+}
+
+impl fmt::Display for Choice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Chosen::Avx512(_) => "avx512",
+            #[cfg(target_arch = "x86_64")]
+            Chosen::Avx2(_) => "avx2",
+            Chosen::Portable(_) => "portable",
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::array::from_fn;
+
+    use super::*;
+
+    struct AgainstPlainCode;
+
+    impl Task for AgainstPlainCode {
+        type Output = ();
+
+        fn with<K: Kernel>(self, k: K) {
+            let mut random = fastrand::Rng::with_seed(1);
+            let bytes = |vector| {
+                let mut bytes = [0; LANES];
+                k.store(&mut bytes, vector);
+                bytes
+            };
+            for round in 0..500 {
+                let (a, b): ([u8; LANES], [u8; LANES]) =
+                    (from_fn(|_| random.u8(..)), from_fn(|_| random.u8(..)));
+                let picks: Picks = from_fn(|_| random.bool().then(|| random.u8(..64)));
+                let (x, y, bits, part) = (k.load(&a), k.load(&b), random.u64(..), 1 << (round % 7));
+
+                let pulled = from_fn(|i| a[i].max(picks[i].map_or(0, |lane| b[usize::from(lane)])));
+                assert_eq!(bytes(k.pull(x, &b, &K::shuffle(&picks))), pulled);
+                assert_eq!(bytes(k.max(x, y)), from_fn(|i| a[i].max(b[i])));
+                assert_eq!(bytes(k.step(x)), a.map(|best| !best + best / 128));
+                assert_eq!(
+                    bytes(k.select(k.mask(bits), x, y)),
+                    from_fn(|i| [b[i], a[i]][bits as usize >> i & 1])
+                );
+                assert_eq!(k.bits(k.equal(k.select(k.mask(bits), x, k.load(&a.map(|n| !n))), x)), bits);
+                assert_eq!(bytes(k.load_part(&a[..part])), from_fn(|i| if i < part { a[i] } else { 0 }));
+                let mut stored = b;
+                k.store_part(&mut stored[..part], x);
+                assert_eq!(stored, from_fn(|i| if i < part { a[i] } else { b[i] }));
+                let subset = bits & random.u64(..);
+                assert_eq!(k.extract(subset, bits), subsets::extract(subset, bits));
+                assert_eq!(k.deposit(k.extract(subset, bits), bits), subset);
+            }
+        }
+    }
+
+    #[test]
+    fn every_kernel_agrees_with_plain_code() {
+        Choice::available().for_each(|choice| choice.run(AgainstPlainCode));
+    }
+}

@@ -1,0 +1,243 @@
+//! Compiling moves into shuffles, once for each [`Transfer`].
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::grid::{COLORS, Grid};
+use super::kernel::{Kernel, LANES};
+use super::transfer::{Order, Transfer};
+use crate::Color;
+use crate::index::subsets::{self, rank};
+use crate::index::{Line, Numbering};
+
+/// The blocks that some moves lead to.
+#[derive(Clone, Copy)]
+pub(super) struct Target<'a> {
+    /// Tells the targets of a batch apart.
+    pub(super) id: u8,
+    /// Its lanes, in the colours of the batch.
+    pub(super) grid: &'a Grid,
+    /// Whether its geometries have the colours swapped.
+    pub(super) swap: bool,
+    /// The side that moves, unless that is whoever owns the moving officer.
+    pub(super) turn: Option<Color>,
+}
+
+/// A move for the blocks of one colouring.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Route {
+    /// The rank of the colouring after the move.
+    pub(super) colouring: u32,
+    /// Its [`RowMap`], unless the block is flat.
+    pub(super) rows: u32,
+    pub(super) columns: Columns,
+}
+
+/// What a move does within a strip: a run of segments. There are none if no lane can make it.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Columns {
+    pub(super) first: u32,
+    count: u32,
+    /// Every lane stays where it is, so that no shuffle is needed.
+    pub(super) is_straight: bool,
+}
+
+impl Columns {
+    #[inline(always)]
+    pub(super) fn segments(self) -> Range<usize> {
+        self.first as usize..(self.first + self.count) as usize
+    }
+}
+
+/// One shuffle, from 64 bytes of the child's strip into a vector of the parent's.
+#[derive(Clone, Copy)]
+pub(super) struct Segment {
+    pub(super) from: u32,
+    pub(super) to: u32,
+}
+
+/// What a move does to the rows.
+pub(super) struct RowMap {
+    /// For each band, the rows that can make the move.
+    pub(super) possible: Vec<u64>,
+    /// For each of those, the child's row.
+    pub(super) to: Vec<u32>,
+    /// Every row stays where it is.
+    pub(super) is_straight: bool,
+}
+
+/// The moves that one thread has compiled for a batch.
+pub(super) struct Plans<K: Kernel> {
+    /// For each transfer, a route for every colouring.
+    pub(super) routes: Vec<Route>,
+    pub(super) segments: Vec<Segment>,
+    /// One for each segment.
+    pub(super) shuffles: Vec<K::Shuffle>,
+    pub(super) row_maps: Vec<RowMap>,
+    known_routes: FxHashMap<(u8, Transfer), u32>,
+    known_columns: FxHashMap<(u8, [Transfer; 2]), Columns>,
+    known_rows: FxHashMap<(u8, Transfer), u32>,
+    /// The commonest transfers, found without hashing.
+    slides: Vec<Option<u32>>,
+}
+
+impl<K: Kernel> Plans<K> {
+    pub(super) fn new() -> Plans<K> {
+        Plans {
+            routes: Vec::new(),
+            // The first segment picks nothing, and stands in for a move that no lane can make.
+            segments: vec![Segment { from: 0, to: 0 }],
+            shuffles: vec![K::shuffle(&[None; LANES])],
+            row_maps: Vec::new(),
+            known_routes: FxHashMap::default(),
+            known_columns: FxHashMap::default(),
+            known_rows: FxHashMap::default(),
+            slides: vec![None; 16 * 16 * 4],
+        }
+    }
+
+    /// Roughly the memory in use.
+    pub(super) fn bytes(&self) -> usize {
+        let row_map = self.row_maps.first().map_or(0, |map| 128 + 4 * map.to.len());
+        self.routes.capacity() * size_of::<Route>()
+            + self.shuffles.capacity() * (size_of::<K::Shuffle>() + size_of::<Segment>())
+            + self.row_maps.len() * row_map
+            + 64 * (self.known_routes.len() + self.known_columns.len())
+    }
+
+    /// The routes of a quiet move that takes one officer to another place in the order, along a
+    /// line; or, without a line, of one that leaves the order alone.
+    #[inline(always)]
+    pub(super) fn slide(&mut self, from: Source, (before, after): (usize, usize), line: Option<Line>) -> u32 {
+        let slot = (before * 16 + after) * 4 + line.map_or(0, |line| line as usize);
+        if let Some(routes) = self.slides[slot] {
+            return routes;
+        }
+        let order = Order::slide(from.numbering.officers[0] + from.numbering.officers[1], before, after);
+        let transfer =
+            Transfer { order, mover: line.map(|line| (before as u8, line)), ..Transfer::default() };
+        let routes = self.compile(from, from.quiet(), transfer);
+        *self.slides[slot].insert(routes)
+    }
+
+    /// The place of the first of a transfer's routes.
+    #[inline(always)]
+    pub(super) fn routes(&mut self, from: Source, target: Target, transfer: Transfer) -> u32 {
+        match self.known_routes.get(&(target.id, transfer)) {
+            Some(&routes) => routes,
+            None => self.compile(from, target, transfer),
+        }
+    }
+
+    #[cold]
+    fn compile(&mut self, from: Source, target: Target, transfer: Transfer) -> u32 {
+        let [white, black] = from.numbering.officers;
+        let first = self.routes.len() as u32;
+        for colouring in subsets::all(white + black, white) {
+            let before = COLORS.map(|side| from.numbering.officers_of(side, colouring));
+            let route = self.route(from.grid, target, transfer, before);
+            self.routes.push(route.unwrap_or_default());
+        }
+        self.known_routes.insert((target.id, transfer), first);
+        first
+    }
+
+    /// `None` if the wrong side owns the mover or the victim.
+    fn route(&mut self, grid: &Grid, target: Target, transfer: Transfer, before: [u64; 2]) -> Option<Route> {
+        if let Some(turn) = target.turn {
+            let owns = |side: Color, place: u8| before[side as usize] >> place & 1 != 0;
+            let mover = transfer.mover.is_none_or(|(place, _)| owns(turn, place));
+            (mover && transfer.victim.is_none_or(|place| owns(!turn, place))).then_some(())?;
+        }
+        let officers = target.grid.labels[0].officers() + target.grid.labels[1].officers();
+        let after = COLORS.map(|side| transfer.owned(officers, before[side as usize], side, target.turn));
+        let mut parts = [0, 1].map(|side| transfer.for_side(before[side], after[side]));
+
+        let rows = grid.dimensions.row_side.map_or(0, |side| {
+            let part = std::mem::take(&mut parts[side as usize]);
+            *self.known_rows.entry((target.id, part)).or_insert_with(|| {
+                self.row_maps.push(row_map(grid, target.grid, side, part));
+                self.row_maps.len() as u32 - 1
+            })
+        });
+        let columns = match self.known_columns.get(&(target.id, parts)) {
+            Some(&columns) => columns,
+            None => self.columns(grid, target.grid, parts),
+        };
+        self.known_columns.insert((target.id, parts), columns);
+        Some(Route { colouring: rank(after[usize::from(target.swap)]) as u32, rows, columns })
+    }
+
+    fn columns(&mut self, grid: &Grid, child: &Grid, parts: [Transfer; 2]) -> Columns {
+        let [white, black] = COLORS.map(|side| match grid.dimensions.row_side {
+            Some(rows) if rows == side => vec![(0, 0)],
+            _ => moved(grid, child, side, parts[side as usize]).collect(),
+        });
+        let mut lanes: Vec<(usize, usize)> = white
+            .iter()
+            .flat_map(|&(to, from)| black.iter().map(move |other| (to + other.0, from + other.1)))
+            .collect();
+        lanes.sort_unstable_by_key(|&(to, from)| (to / LANES, from));
+        let all = grid.labels[0].len() * grid.labels[1].len() / grid.dimensions.rows;
+        let is_straight = lanes.len() == all && lanes.iter().all(|(to, from)| to == from);
+
+        let (first, mut rest) = (self.segments.len(), lanes.as_slice());
+        while let Some(&(to, lowest)) = rest.first() {
+            let reached = rest
+                .iter()
+                .take_while(|lane| lane.0 / LANES == to / LANES && lane.1 < lowest + LANES)
+                .count();
+            let segment;
+            (segment, rest) = rest.split_at(reached);
+            let is_aligned = segment[reached - 1].1 / LANES == lowest / LANES;
+            let window = if is_aligned { lowest - lowest % LANES } else { lowest };
+            let mut picks = [None; LANES];
+            segment.iter().for_each(|&(to, from)| picks[to % LANES] = Some((from - window) as u8));
+            self.segments.push(Segment { from: window as u32, to: (to - to % LANES) as u32 });
+            self.shuffles.push(K::shuffle(&picks));
+        }
+        let count = (self.segments.len() - first) as u32;
+        Columns { first: if count == 0 { 0 } else { first as u32 }, count, is_straight }
+    }
+}
+
+/// The blocks that moves start from.
+#[derive(Clone, Copy)]
+pub(super) struct Source<'a> {
+    pub(super) numbering: &'a Numbering,
+    pub(super) grid: &'a Grid,
+}
+
+impl<'a> Source<'a> {
+    /// Where the quiet moves of kings and officers lead: to the batch itself.
+    #[inline(always)]
+    pub(super) fn quiet(self) -> Target<'a> {
+        Target { id: u8::MAX, grid: self.grid, swap: false, turn: None }
+    }
+}
+
+/// For each of a side's labels that can make a move, its offset before and after.
+fn moved<'a>(
+    grid: &'a Grid,
+    child: &'a Grid,
+    side: Color,
+    part: Transfer,
+) -> impl Iterator<Item = (usize, usize)> + 'a {
+    let officers = child.labels[side as usize].officers();
+    grid.placed(side)
+        .filter_map(move |(at, label)| Some((at, child.offset(side, part.apply(label, officers)?) as usize)))
+}
+
+fn row_map(grid: &Grid, child: &Grid, side: Color, part: Transfer) -> RowMap {
+    let dimensions = grid.dimensions;
+    let (mut possible, mut to, mut staying) =
+        (vec![0; dimensions.bands()], vec![0; 64 * dimensions.bands()], 0);
+    for (before, after) in moved(grid, child, side, part) {
+        let (row, child_row) = (before / dimensions.strip, after / child.dimensions.strip);
+        possible[row / 64] |= 1 << (row % 64);
+        to[row] = child_row as u32;
+        staying += usize::from(row == child_row);
+    }
+    RowMap { possible, to, is_straight: staying == dimensions.rows }
+}

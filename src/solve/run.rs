@@ -1,0 +1,177 @@
+//! Solving a batch from start to finish.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use memmap2::MmapMut;
+
+use super::base::{self, Cache};
+use super::batch::Outcome;
+use super::crew::Crew;
+use super::grid::{COLORS, Grid, Legality};
+use super::harvest::Gather;
+use super::kernel::{Kernel, LANES, Task};
+use super::marks::Marks;
+use super::relax::relax;
+use super::slice::Slice;
+use super::subtable::{Subtable, Supplier, Usage};
+use super::{Batch, Choice, Engine, Side, Size};
+use crate::index::{Labels, Line, subsets};
+use crate::store::{Catalog, Codec, Contents, Layout, Pack, PackWriter, Pages, Staged, Stats, code};
+use crate::{Color, Error, Result};
+
+/// One batch to solve, and the means to do it.
+pub(crate) struct Solver<'a> {
+    pub(crate) batch: &'a Batch,
+    /// Where the subtables are, and where the packs go.
+    pub(crate) catalog: &'a Catalog,
+    /// The bytes of decoded subtables to keep.
+    pub(crate) cache: usize,
+    pub(crate) stop: &'a AtomicBool,
+    /// Is told the part of the batch that is done.
+    pub(crate) report: &'a (dyn Fn(f64) + Sync),
+}
+
+/// The tables that one outcome leads to, and the packs that have them.
+type Input = (Contents, Vec<Arc<Pack>>);
+
+impl Solver<'_> {
+    /// Gives the finished files of [`Batch::outputs`], for the caller to publish.
+    pub(crate) fn solve(self, kernel: Choice) -> Result<Vec<Staged>> {
+        kernel.run(self)
+    }
+
+    /// For each outcome of one side's moves, what it reads. A plain pawn move reads no pack, but
+    /// the slices that are already written.
+    fn inputs(&self, tables: &Contents) -> Result<Vec<Option<Input>>> {
+        let input = |outcome: Outcome| {
+            let Some(wanted) = outcome.after(tables) else { return Ok(None) };
+            let packs = if outcome.index() == 0 { Vec::new() } else { self.catalog.suppliers(&wanted)? };
+            Ok(Some((wanted, packs)))
+        };
+        Outcome::ALL.into_iter().map(input).collect()
+    }
+}
+
+impl Task for Solver<'_> {
+    type Output = Result<Vec<Staged>>;
+
+    fn with<K: Kernel>(self, kernel: K) -> Result<Vec<Staged>> {
+        let lead = &self.batch.lead;
+        let size = Size::of(lead, &self.batch.numbering());
+        let tables = COLORS.map(|turn| self.batch.tables(turn));
+        let shift = Layout::shift_for(size.labels[0] * size.labels[1]);
+        let layouts = COLORS.map(|turn| Layout::new(&tables[turn as usize], turn, shift));
+        let writer =
+            |side: usize| PackWriter::new(self.catalog.home(), &tables[side], &layouts[side], Codec::Zstd);
+        let (writers, inputs) =
+            ([writer(0)?, writer(1)?], [self.inputs(&tables[0])?, self.inputs(&tables[1])?]);
+
+        let engine = Engine::new(kernel, lead, &layouts, &size);
+        let subtables = COLORS.map(|turn| {
+            std::array::from_fn(|outcome| {
+                let (wanted, packs) = inputs[turn as usize][outcome].as_ref()?;
+                let own: Supplier = (&layouts[!turn as usize], &writers[!turn as usize]);
+                let suppliers = packs.iter().map(|pack| (pack.layout(), &**pack as &dyn Pages));
+                let suppliers = suppliers.chain((outcome == 0).then_some(own)).collect();
+                let id = (2 * outcome + turn as usize) as u8;
+                Some(Subtable::new(id, turn, wanted, size.dimensions.row_side, suppliers))
+            })
+        });
+        let mut cache = Cache { subtables, usage: Usage::new(self.cache), clock: 0 };
+        let (crew, mut sides) = (Crew::new(&size, self.stop), [Side::new(&size)?, Side::new(&size)?]);
+        let gathers = COLORS.map(|turn| Gather::new(&engine, turn));
+        // In an even batch, Black's values are only ever read back by White's pawn moves.
+        let written = if self.batch.is_even() && lead.class().pawns() == 0 { 1 } else { 2 };
+
+        let order = Slice::order(&layouts[0].numbering, |pawns| layouts[0].has_pawns_on(pawns));
+        for (done, &placement) in order.iter().enumerate() {
+            let report = |part: f64| (self.report)((done as f64 + part) / order.len() as f64);
+            let slice = Slice::new(&layouts[0].numbering, placement);
+            for (turn, side) in COLORS.into_iter().zip(&mut sides) {
+                base::fill(&engine, &crew, &slice, turn, side, &mut cache)?;
+            }
+            report(0.3);
+            relax(&engine, &crew, &slice, &mut sides)?;
+            report(0.7);
+            for side in 0..written {
+                gathers[side].write(&engine, &crew, &slice, &sides[side].values, &writers[side])?;
+            }
+            report(1.0);
+        }
+        drop((cache, sides));
+
+        let tallies = crew.into_tallies();
+        let mut staged = Vec::new();
+        for (side, writer) in writers.into_iter().enumerate() {
+            let mut stats = vec![Stats::default(); size.tables];
+            tallies.iter().for_each(|tallies| tallies[side].add_to(&mut stats));
+            refuse_overflow(&tables[side], &stats)?;
+            if side == 0 || !self.batch.is_even() {
+                staged.push(writer.finish(&[], &stats)?);
+            }
+        }
+        Ok(staged)
+    }
+}
+
+impl<'a, K> Engine<'a, K> {
+    fn new(kernel: K, lead: &Contents, layouts: &'a [Layout; 2], size: &Size) -> Self {
+        let [white, black] = layouts[0].numbering.officers;
+        let free = lead.board.area() - 2 - lead.class().pawns();
+        let grid = Grid::new([&lead.movers, &lead.others], |_| size.dimensions);
+        let is_used = |line: Line| {
+            let suits = |labels: &Labels| {
+                labels.all().iter().any(|&label| labels.officers() > 0 && line.suits(label, 0))
+            };
+            if grid.labels.iter().any(suits) { u64::MAX } else { 0 }
+        };
+        Engine {
+            kernel,
+            pieces: lead.pieces,
+            layouts,
+            legality: Legality::new(&grid),
+            cells: subsets::all(free, white + black).collect(),
+            colourings: subsets::all(white + black, white).collect(),
+            per_frame: layouts[0].numbering.per_frame() as usize,
+            lines: Line::ALL.map(is_used),
+            grid,
+        }
+    }
+}
+
+impl Side {
+    fn new(size: &Size) -> Result<Side> {
+        let marks = || Marks::new(size.blocks as usize, size.dimensions.rows);
+        let bytes = size.slice_bytes() as usize + LANES;
+        Ok(Side { base: allocate(bytes)?, values: allocate(bytes)?, dirty: marks(), live: marks() })
+    }
+}
+
+/// Aligned memory, on huge pages where there are any: moves jump all over a slice.
+fn allocate(bytes: usize) -> Result<MmapMut> {
+    let map = MmapMut::map_anon(bytes).map_err(|cause| {
+        Error::Limit(format!("the system refused {bytes} bytes of memory: {cause}; lower --memory"))
+    })?;
+    // Without huge pages the work is only slower.
+    #[cfg(target_os = "linux")]
+    let _ = map.advise(memmap2::Advice::HugePage);
+    Ok(map)
+}
+
+/// Past the longest win that a byte holds, a loss would pass for a draw. Distances grow one move at
+/// a time, so if no win reaches that length, none was cut off.
+fn refuse_overflow(tables: &Contents, stats: &[Stats]) -> Result<()> {
+    match tables
+        .tables()
+        .zip(stats)
+        .find(|(_, stats)| stats.longest_win().div_ceil(2) > code::LONGEST_WIN.into())
+    {
+        None => Ok(()),
+        Some((table, _)) => Err(Error::Limit(format!(
+            "{} {table} has a mate of more than {} moves, which is the longest that a table can hold",
+            tables.board,
+            code::LONGEST_WIN
+        ))),
+    }
+}
