@@ -17,7 +17,6 @@ const SHELVED_BYTES: usize = 768 << 20;
 #[derive(Clone)]
 pub(crate) struct LoadedTable {
     source: Source,
-    bytes: usize,
 }
 
 #[derive(Clone)]
@@ -43,12 +42,16 @@ impl LoadedTable {
         self.find(position).expect("the position belongs to the table")
     }
 
-    /// The memory that the table takes, without what it shares with others of its pack.
-    pub(crate) fn bytes(&self) -> usize {
-        self.bytes
+    /// The address and size of each stretch of memory that it keeps alive. Tables share them.
+    pub(crate) fn allocations(&self) -> Vec<(usize, usize)> {
+        match &self.source {
+            Source::Stored(dense) => vec![(Arc::as_ptr(dense).addr(), dense.values.len())],
+            Source::Derived(_, next) => next.iter().flat_map(|(_, table)| table.allocations()).collect(),
+        }
     }
 
-    fn find(&self, position: &Position) -> Result<Value> {
+    /// The value of a position, or [`Error::Missing`] if the table does not hold it.
+    pub(crate) fn find(&self, position: &Position) -> Result<Value> {
         let missing =
             |position: &Position, pieces| Error::missing(position.board(), position.configuration(), pieces);
         match &self.source {
@@ -115,8 +118,7 @@ impl Tablebase {
             if pack.codec() == Codec::Derived {
                 let next = table.successors(self.pieces()).map(|next| Ok((next, self.load(board, next)?)));
                 let next: Arc<[(Configuration, LoadedTable)]> = next.collect::<Result<_>>()?;
-                let bytes = next.iter().map(|(_, loaded)| loaded.bytes).sum();
-                return Ok(LoadedTable { source: Source::Derived(self.pieces(), next), bytes });
+                return Ok(LoadedTable { source: Source::Derived(self.pieces(), next) });
             }
             let layout = |contents: &Contents| Layout::new(contents, pack.layout().numbering.turn, 0);
             let alone = layout(&Contents {
@@ -124,12 +126,8 @@ impl Tablebase {
                 others: vec![table.black],
                 ..*pack.contents()
             });
-            let bytes = Dense::bytes(&alone);
             if Dense::bytes(pack.layout()) > LARGEST_WHOLE_PACK {
-                return Ok(LoadedTable {
-                    source: Source::Stored(Arc::new(Dense::read(pack, alone)?)),
-                    bytes,
-                });
+                return Ok(LoadedTable { source: Source::Stored(Arc::new(Dense::read(pack, alone)?)) });
             }
             // Decoding under the lock keeps threads that want the same pack from each decoding it.
             let Shelved(shelved) = &mut *self.shelved.lock();
@@ -142,7 +140,7 @@ impl Tablebase {
             while shelved.iter().map(|(_, dense)| dense.values.len()).sum::<usize>() > SHELVED_BYTES {
                 shelved.pop_front();
             }
-            Ok(LoadedTable { source: Source::Stored(dense), bytes })
+            Ok(LoadedTable { source: Source::Stored(dense) })
         })
     }
 }
