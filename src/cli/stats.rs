@@ -35,8 +35,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     let tablebase = args.folders.open(selection.pieces);
     let mut tables = tablebase.selected(&selection)?;
     tablebase.narrow(selection.board, &mut tables, selection.pawn_ranks)?;
-    let is_partial = |table: &TableInfo| table.pawn_ranks < PawnRanks::All && table.configuration.pawns() > 0;
-    if selection.pawn_ranks == PawnRanks::All && tables.iter().any(is_partial) {
+    if selection.pawn_ranks == PawnRanks::All && tables.iter().any(TableInfo::is_partial) {
         output::warn("note: some tables cover only pawns on the middle ranks, and so do their figures");
     }
 

@@ -6,6 +6,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::{Board, Color, Configuration, Error, PawnRanks, Result, Role, Selection, Stats};
 use crate::{Pieces, Position, TableInfo, Tablebase, Value};
 
+impl TableInfo {
+    /// Whether some positions of the configuration are left out.
+    pub(crate) fn is_partial(&self) -> bool {
+        self.pawn_ranks < PawnRanks::All && self.configuration.pawns() > 0
+    }
+}
+
 impl Tablebase {
     /// The selected tables, by rising number of men. Names or a number of men ask for tables, and
     /// one that is missing is an error; other limits only filter what is there. Finding none is an

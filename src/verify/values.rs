@@ -1,0 +1,117 @@
+//! Checks stored values against the values of their successors.
+//!
+//! If every position has the value of its best move, all are right: checkmates are seen on the
+//! board, and each longer mate rests on shorter ones. A draw cannot hide a mate, because the
+//! shortest hidden one would have a move that shows it.
+
+use std::ops::ControlFlow;
+
+use fastrand::Rng;
+use rayon::prelude::*;
+
+use super::grid::Grid;
+use super::placements::{Kings, Placements};
+use super::shelf::Shelf;
+use crate::progress::Progress;
+use crate::{Color, Error, Position, Result, Stats, Value};
+
+/// What came of checking some of a table's positions.
+#[derive(Default)]
+pub(super) struct Findings {
+    /// The positions that were checked, by the value that their moves give.
+    pub(super) stats: Stats,
+    pub(super) wrong: u64,
+    /// The first position with a wrong value, in words.
+    pub(super) example: Option<String>,
+    /// What cut the check short.
+    pub(super) error: Option<Error>,
+}
+
+impl Findings {
+    fn merge(mut self, other: Findings) -> Findings {
+        self.stats += &other.stats;
+        Findings {
+            stats: self.stats,
+            wrong: self.wrong + other.wrong,
+            example: self.example.or(other.example),
+            error: self.error.or(other.error),
+        }
+    }
+}
+
+/// Checks every position of a table.
+pub(super) fn check_all(shelf: &Shelf, table: Placements, progress: &Progress) -> Findings {
+    let check_kings = |kings: Kings| {
+        let mut checker = Checker::new(shelf);
+        let _ = table.each(kings, |grid, counts| checker.check(grid, counts));
+        progress.advance(checker.findings.stats.legal());
+        checker.findings
+    };
+    let kings: Vec<Kings> = table.unique_kings().collect();
+    kings.into_par_iter().map(check_kings).reduce(Findings::default, Findings::merge)
+}
+
+/// Checks random positions of a table: the same ones for a seed, whatever else is being checked.
+pub(super) fn check_sample(
+    shelf: &Shelf,
+    table: Placements,
+    size: u64,
+    seed: u64,
+    progress: &Progress,
+) -> Findings {
+    const SHARE: u64 = 4096;
+    let name = table.configuration.to_string();
+    let check_share = |share: u64| {
+        let mix = |seed: u64, part: u64| Rng::with_seed(seed).u64(..) ^ part;
+        let seed = name.bytes().map(u64::from).chain([share]).fold(seed, mix);
+        let mut checker = Checker::new(shelf);
+        let mut grids = table.random(Rng::with_seed(seed)).take((size - share * SHARE).min(SHARE) as usize);
+        let _ = grids.try_for_each(|grid| checker.check(&grid, true));
+        progress.advance(checker.findings.stats.legal());
+        checker.findings
+    };
+    (0..size.div_ceil(SHARE)).into_par_iter().map(check_share).reduce(Findings::default, Findings::merge)
+}
+
+struct Checker<'a> {
+    shelf: &'a Shelf<'a>,
+    successors: Vec<Position>,
+    findings: Findings,
+}
+
+impl<'a> Checker<'a> {
+    fn new(shelf: &'a Shelf) -> Checker<'a> {
+        Checker { shelf, successors: Vec::new(), findings: Findings::default() }
+    }
+
+    /// Breaks if a table cannot be read.
+    fn check(&mut self, grid: &Grid, counts: bool) -> ControlFlow<()> {
+        self.findings.error = self.compare(grid, counts).err();
+        if self.findings.error.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    fn compare(&mut self, grid: &Grid, counts: bool) -> Result<()> {
+        self.successors.clear();
+        grid.successors(self.shelf.pieces(), &mut self.successors);
+        let mut best = None;
+        for successor in &self.successors {
+            best = best.max(Some(self.shelf.value(successor)?.for_parent()));
+        }
+        let right = best.unwrap_or_else(|| if grid.in_check() { Value::Loss(0) } else { Value::Draw });
+
+        let position = grid.position(Color::White);
+        let stored = self.shelf.value(&position)?;
+        let findings = &mut self.findings;
+        if stored != right {
+            findings.wrong += 1;
+            findings.example.get_or_insert_with(|| {
+                format!("in {position} the table says that White {stored}, but by the moves White {right}")
+            });
+        }
+        if counts {
+            findings.stats.add(right, 1);
+            findings.stats.add_stalemates(u64::from(best.is_none() && right == Value::Draw));
+        }
+        Ok(())
+    }
+}
