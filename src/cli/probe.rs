@@ -9,8 +9,9 @@ use std::path::{Path, PathBuf};
 use super::args::{Folders, Game};
 use super::output;
 use crate::chess::{Setup, counted, excerpt};
+use crate::generate::Run;
 use crate::probe::{Answer, pgn};
-use crate::{Configuration, Error, Position, Result, Tablebase, Value};
+use crate::{Configuration, Error, Position, Result, Selection, Tablebase, Value};
 use input::Lines;
 
 const TSV_HEADER: &str = "fen\tresult\tplies";
@@ -29,6 +30,9 @@ pub(super) struct Args {
     /// Print the best line as a game; short for --format pgn
     #[arg(long, conflicts_with = "format")]
     pgn: bool,
+    /// Make any table that is missing, and go on
+    #[arg(long)]
+    generate: bool,
     #[command(flatten)]
     folders: Folders,
     #[command(flatten)]
@@ -54,7 +58,7 @@ pub(super) fn run(args: Args) -> Result<()> {
         (false, None) => Format::Text,
     };
     let format = args.format.unwrap_or(implied);
-    let mut prober = Prober { tablebase: args.folders.open(args.game.pieces), format };
+    let prober = Prober { tablebase: args.folders.open(args.game.pieces), format, generates: args.generate };
     if let Some(path) = &args.file {
         return prober.answer_file(path);
     }
@@ -66,6 +70,7 @@ pub(super) fn run(args: Args) -> Result<()> {
 struct Prober {
     tablebase: Tablebase,
     format: Format,
+    generates: bool,
 }
 
 impl Prober {
@@ -74,7 +79,7 @@ impl Prober {
     }
 
     /// Answers every line that it can, and fails at the end if there was one that it could not.
-    fn answer_file(&mut self, path: &Path) -> Result<()> {
+    fn answer_file(&self, path: &Path) -> Result<()> {
         let lines = match path.to_str() {
             Some("-") => Lines::new(std::io::stdin()),
             _ => File::open(path).and_then(Lines::new),
@@ -110,14 +115,14 @@ impl Prober {
     }
 
     /// Prints what is known of one position. Only a failure to print is an error.
-    fn answer(&mut self, text: &str, place: &str) -> Result<Option<Problem>> {
+    fn answer(&self, text: &str, place: &str) -> Result<Option<Problem>> {
         let read = text.parse::<Setup>().and_then(|setup| Ok((setup.position()?, setup.turn.is_none())));
         let (fen, outcome) = match read {
             Ok((position, turn_assumed)) => {
                 if turn_assumed && self.format != Format::Text {
                     output::warn(format_args!("{place}no side to move was given; White to move is assumed"));
                 }
-                (position.to_string(), self.render(&position, turn_assumed).map_err(Problem::from))
+                (position.to_string(), self.complete(&position, turn_assumed).map_err(Problem::from))
             }
             // A stray quote would make a reader of TSV join this row with the next.
             Err(error) => (excerpt(text.trim()).replace('"', ""), Err(Problem::Input(error))),
@@ -134,14 +139,37 @@ impl Prober {
     }
 
     /// The answer's text, and the error for the tables that a part of it had to do without.
-    fn render(&self, position: &Position, turn_assumed: bool) -> Result<(String, Option<Error>)> {
+    fn complete(&self, position: &Position, turn_assumed: bool) -> Result<(String, Option<Error>)> {
+        let mut made = Vec::new();
+        loop {
+            let answer = self.render(position, turn_assumed);
+            let missing = match &answer {
+                Ok((_, missing)) => missing.clone(),
+                Err(Error::Missing { configuration, .. }) => vec![*configuration],
+                Err(_) => Vec::new(),
+            };
+            if !self.generates || missing.iter().all(|table| made.contains(table)) {
+                return answer.map(|(shown, _)| (shown, self.missing_error(position, &missing)));
+            }
+            let names: Vec<String> = missing.iter().map(ToString::to_string).collect();
+            output::warn(format_args!("generating {} on {}", names.join(", "), position.board()));
+            made.extend(&missing);
+            let selection =
+                Selection { pieces: self.tablebase.pieces(), ..Selection::named(position.board(), missing) };
+            Run { shows_progress: true, ..Run::new(&selection, self.tablebase.folders().to_vec())? }
+                .generate()?;
+        }
+    }
+
+    /// The answer's text, and the tables that a part of it had to do without.
+    fn render(&self, position: &Position, turn_assumed: bool) -> Result<(String, Vec<Configuration>)> {
         let tablebase = &self.tablebase;
         let analysis = match self.format {
-            Format::Tsv => return Ok((row(position, tablebase.judge(position)?), None)),
+            Format::Tsv => return Ok((row(position, tablebase.judge(position)?), Vec::new())),
             Format::Pgn => {
                 return Ok((
                     pgn(position, tablebase.judge(position)?, &tablebase.best_line(position)?),
-                    None,
+                    Vec::new(),
                 ));
             }
             Format::Text | Format::Json => tablebase.analyse(position)?,
@@ -163,7 +191,7 @@ impl Prober {
             // Generating the position's own table makes all the others too.
             missing.truncate(1);
         }
-        Ok((shown, self.missing_error(position, &missing)))
+        Ok((shown, missing))
     }
 
     fn missing_error(&self, position: &Position, missing: &[Configuration]) -> Option<Error> {
