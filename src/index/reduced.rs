@@ -133,7 +133,7 @@ mod tests {
 
     #[test]
     fn numbers_go_past_64_bits_and_stop_at_128() {
-        assert!(index("8x8", "KQRRBBNNPPPPvKQRRPPPP", PawnRanks::All).size() > u64::MAX.into());
+        assert!(index("8x8", "KQRRBBNNPPPPvKQRRPPPP", PawnRanks::All).size() > u128::from(u64::MAX));
         let crowded = format!("K{}vK{}", "QRBN".repeat(7), "QRBN".repeat(7)).parse().unwrap();
         assert!(matches!(
             Reduced::new("8x8".parse().unwrap(), crowded, PawnRanks::All),
