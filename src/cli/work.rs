@@ -7,7 +7,7 @@ use std::time::Duration;
 use bytesize::ByteSize;
 
 use super::args::{Folders, Select, Threads};
-use crate::generate::{Order, Run};
+use crate::generate::{Depth, Order, Run};
 use crate::{Error, Result, Selection};
 
 /// How far `generate` and `plan` go if nothing is selected.
@@ -29,8 +29,8 @@ pub(super) struct Work {
     #[arg(long, value_enum, default_value_t)]
     order: Order,
     /// Shrink each table as soon as no job needs it
-    #[arg(long)]
-    shrink: bool,
+    #[arg(long, value_enum, value_name = "DEPTH", num_args = 0..=1, require_equals = true, default_missing_value = "full")]
+    shrink: Option<Depth>,
 }
 
 impl Work {

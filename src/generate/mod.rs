@@ -16,6 +16,7 @@ pub(crate) use budget::{Budget, bytes};
 pub(crate) use estimate::Pace;
 pub(crate) use jobs::{Job, Jobs};
 pub(crate) use order::Order;
+pub(crate) use shrink::Depth;
 
 use self::survey::Survey;
 use crate::progress::Progress;
@@ -41,8 +42,8 @@ pub(crate) struct Run<'a> {
     pub(crate) catalog: Catalog,
     pub(crate) budget: Budget,
     pub(crate) order: Order,
-    /// Whether to shrink each table once no job needs it.
-    pub(crate) shrinks: bool,
+    /// How far to shrink each table once no job needs it.
+    pub(crate) shrinks: Option<Depth>,
     pub(crate) shows_progress: bool,
     /// Ends the run with [`Error::Stopped`] when it is set.
     pub(crate) stop: Arc<AtomicBool>,
@@ -61,7 +62,7 @@ impl<'a> Run<'a> {
             catalog: Catalog::new(folders, selection.pieces, Access::Read),
             budget: Budget::new(None)?,
             order: Order::Men,
-            shrinks: false,
+            shrinks: None,
             shows_progress: false,
             stop: Arc::default(),
             kernel: Choice::from_environment()?,
@@ -114,7 +115,7 @@ impl<'a> Run<'a> {
         if let Some(job) = jobs.to_do().find(|job| !job.fits) {
             return Err(self.budget.refusal(&job.batch, job.memory));
         }
-        budget::refuse_full_disk(self.catalog.home(), jobs.peak_disk(self.shrinks))?;
+        budget::refuse_full_disk(self.catalog.home(), jobs.peak_disk(self.shrinks.is_some()))?;
         let positions = jobs.to_do().map(|job| job.positions).sum::<u128>();
         schedule::run(self, jobs, &self.progress(positions))
     }

@@ -68,7 +68,7 @@ pub(super) fn run(run: &Run, jobs: &Jobs, progress: &Progress) -> Result<()> {
         Queue { waiting: jobs.to_do().collect(), unfinished: BTreeMap::new(), running: 0, memory: 0 };
     jobs.to_do().for_each(|job| *queue.unfinished.entry(job.batch.lead.class()).or_default() += 1);
     let mut to_shrink: Vec<Class> =
-        jobs.all().iter().filter(|_| run.shrinks).map(|job| job.batch.lead.class()).collect();
+        jobs.all().iter().filter(|_| run.shrinks.is_some()).map(|job| job.batch.lead.class()).collect();
     to_shrink.dedup();
 
     let (sender, receiver) = mpsc::channel();

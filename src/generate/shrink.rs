@@ -1,13 +1,107 @@
 //! Rewriting packs in their smallest form.
 
+use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
 use super::Run;
-use crate::Result;
 use crate::index::Class;
 use crate::progress::Progress;
+use crate::store::{Codec, Pack, PackWriter, remove_orphans};
+use crate::{Configuration, Error, PawnRanks, Result};
+
+/// How far tables are shrunk.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Depth {
+    /// Drop the values that a search of one move gives back, which takes no time
+    Quick,
+    /// Also compress the rest as far as it goes
+    Full,
+}
+
+impl Depth {
+    /// Whether the values of a class are dropped. The side with fewer men has the most positions
+    /// and the fewest moves, and after any of its moves the side to move has no fewer men.
+    pub(crate) fn derives(class: Class) -> bool {
+        class.mover.men() < class.other.men()
+    }
+}
 
 impl Run<'_> {
-    /// Shrinks the packs of a class and its twin.
-    pub(super) fn shrink_class(&self, _class: Class, _progress: &Progress) -> Result<()> {
+    /// Shrinks each pack in the home folder that has a selected table.
+    pub(crate) fn shrink(&self) -> Result<()> {
+        let (board, mut packs) = (self.selection.board, Vec::new());
+        for men in 2..=self.selection.most_men() {
+            remove_orphans(&self.catalog.home_shelf(board, men));
+            packs.extend(self.catalog.of_men(board, men, |_| true)?.sound()?.packs);
+        }
+        // Values are dropped on the strength of other files, so those must be sound.
+        packs.par_iter().try_for_each(|pack| self.go_on().and_then(|()| pack.check()))?;
+        packs.retain(|pack| {
+            self.is_to_shrink(pack) && pack.contents().tables().any(|table| self.selection.contains(table))
+        });
+        let total = packs.iter().map(|pack| pack.bytes()).sum();
+        let progress = if self.shows_progress { Progress::new(total, "bytes") } else { Progress::hidden() };
+        packs.chunk_by(|a, b| a.contents().class() == b.contents().class()).try_for_each(|packs| {
+            progress.stage(format!("{} men", packs[0].contents().class().men()));
+            self.shrink_packs(packs, &progress)
+        })
+    }
+
+    /// Shrinks the home folder's packs of a class and its twin.
+    pub(super) fn shrink_class(&self, class: Class, progress: &Progress) -> Result<()> {
+        BTreeSet::from([class, class.twin()]).into_iter().try_for_each(|class| {
+            let mut packs = self.catalog.of_class(self.selection.board, class)?.packs;
+            packs.retain(|pack| self.is_to_shrink(pack));
+            self.shrink_packs(&packs, progress)
+        })
+    }
+
+    fn is_to_shrink(&self, pack: &Pack) -> bool {
+        self.catalog.is_home(pack.path())
+            && pack.codec() != Codec::Derived
+            && Depth::derives(pack.contents().class())
+    }
+
+    /// Shrinks some packs of one class.
+    fn shrink_packs(&self, packs: &[Arc<Pack>], progress: &Progress) -> Result<()> {
+        let children = self.stored_after(packs)?;
+        for pack in packs {
+            self.go_on()?;
+            let contents = pack.contents();
+            let mut next = contents.tables().flat_map(|table| table.successors(contents.pieces));
+            if next.all(|table| children.get(&table) >= Some(&contents.pawn_ranks)) {
+                let writer = PackWriter::new(self.catalog.home(), contents, pack.layout(), Codec::Derived)?;
+                writer.finish(&[], &pack.stats()?)?.publish()?;
+            }
+            progress.advance(pack.bytes());
+        }
         Ok(())
+    }
+
+    /// What is stored of the classes that a move from some packs of one class can lead to.
+    fn stored_after(&self, packs: &[Arc<Pack>]) -> Result<FxHashMap<Configuration, PawnRanks>> {
+        // All tables of a class lead to the same classes.
+        let tables = packs.iter().flat_map(|pack| pack.contents().tables()).take(1);
+        let classes: BTreeSet<Class> =
+            tables.flat_map(|table| table.successors(self.selection.pieces)).map(Class::of).collect();
+        let mut stored = FxHashMap::default();
+        for class in classes {
+            let found = self.catalog.of_class(self.selection.board, class)?;
+            // The packs with all pawn ranks come first.
+            for pack in found.packs.iter().filter(|pack| pack.codec() != Codec::Derived) {
+                for table in pack.contents().tables() {
+                    stored.entry(table).or_insert(pack.contents().pawn_ranks);
+                }
+            }
+        }
+        Ok(stored)
+    }
+
+    fn go_on(&self) -> Result<()> {
+        if self.stop.load(Ordering::Relaxed) { Err(Error::Stopped) } else { Ok(()) }
     }
 }
