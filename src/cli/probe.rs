@@ -106,6 +106,9 @@ impl Prober {
             }
             output::warn(format_args!("{place}{}", problem.into_error()));
         }
+        if read == 0 {
+            output::warn(format_args!("note: no positions in {}", path.display()));
+        }
         let summary = format!("{} of {} not answered", bad + unanswered, counted(read, "line", "lines"));
         match (bad, unanswered) {
             (0, 0) => Ok(()),

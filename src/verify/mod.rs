@@ -10,6 +10,7 @@ mod tests;
 mod values;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use crate::chess::counted;
 use crate::progress::Progress;
@@ -62,6 +63,9 @@ pub(crate) fn verify(
     }
     let tables = tables?;
 
+    if everything {
+        report.problems.extend(gaps(selection, &tables).map(|gap| gap.to_string()));
+    }
     figures::compare_counts(board, &tables, &mut report)?;
     report.comparisons = figures::comparisons(board, selection.pieces, &tables);
     for Comparison { figure, ours, .. } in
@@ -80,7 +84,7 @@ pub(crate) fn verify(
         report.problems.extend(problem(&table, findings, depth));
         report.tables.push((table, checked));
     }
-    let mut seen = rustc_hash::FxHashSet::default();
+    let mut seen = FxHashSet::default();
     report.problems.retain(|problem| seen.insert(problem.clone()));
     Ok(report)
 }
@@ -101,6 +105,15 @@ impl Depth {
 
 fn names(tables: &[TableInfo]) -> Vec<Configuration> {
     tables.iter().map(|table| table.configuration).collect()
+}
+
+/// An error for each table that is missing although a move leads to it from one that is there.
+fn gaps(selection: &Selection, tables: &[TableInfo]) -> impl Iterator<Item = Error> {
+    let mut known: FxHashSet<Configuration> = names(tables).into_iter().collect();
+    let needed = tables.iter().flat_map(|table| table.configuration.successors(selection.pieces));
+    needed
+        .filter(move |&table| known.insert(table))
+        .map(|table| Error::missing(selection.board, table, selection.pieces))
 }
 
 fn check_values(

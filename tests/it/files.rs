@@ -78,6 +78,7 @@ fn a_move_into_a_missing_table_is_unknown_and_the_table_is_named() {
     let text = minitb(folder.path(), &["probe", "4/k1P1/2K1/4 w"]).fails(1, "no 4x4 table for KvKR");
     assert!(text.contains("wins in 3 plies") && text.contains("c3c4r  unknown (leads to KvKR)"), "{text}");
     assert!(text.contains("c3c4q  draws by stalemate") && !text.contains("Best line"), "{text}");
+    minitb(folder.path(), &["verify", "--quick"]).fails(1, "no 4x4 table for KvKR");
     minitb(folder.path(), &["verify", "KPvK"]).fails(1, "no 4x4 table for KvK");
     assert!(minitb(folder.path(), &["probe", "4/k1P1/2K1/4 w", "--generate"]).ok().contains("1. c4=R"));
 }

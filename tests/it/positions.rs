@@ -58,6 +58,8 @@ fn every_form_of_a_file_gives_the_same_rows() {
         utf16(clean, u16::to_le_bytes),
         b"# caf\xe9\n\nfen\nk3/4/1K2/3R w\n \t\n  # two\n3r/1k2/4/K3\tb\n\n".into(),
         "\"note\",\"FEN\"\n\"a, b\",\"k3/4/1K2/3R w\"\n,\n2,3r/1k2/4/K3 b\n".into(),
+        "sep=;\nposition;fen\n1;k3/4/1K2/3R w\n2;3r/1k2/4/K3 b\n".into(),
+        format!("```\n{clean}```\n").into(),
         expected.into(),
     ];
     for file in files {

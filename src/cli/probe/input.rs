@@ -6,8 +6,8 @@ use encoding_rs_io::DecodeReaderBytes;
 
 use crate::chess::Setup;
 
-/// The lines that should hold a position, each with its number. Blank lines, `#` comments and
-/// headers are passed over, and below a header only the `fen` column is given.
+/// The lines that should hold a position, each with its number. Blank lines, comments, Excel's
+/// `sep=`, Markdown's fences and headers are passed over; below a header only the `fen` column counts.
 pub(super) struct Lines {
     bytes: io::Bytes<BufReader<Box<dyn Read>>>,
     number: u64,
@@ -52,7 +52,8 @@ impl Lines {
             let content = line.trim_start_matches(|letter| is_padding(letter) || ",;".contains(letter));
             if line.len() > Setup::LONGEST_TEXT && !content.starts_with('#') {
                 return Ok(Some((self.number, line)));
-            } else if content.is_empty() || content.starts_with('#') {
+            } else if content.is_empty() || ["#", "sep=", "```"].iter().any(|mark| content.starts_with(mark))
+            {
                 continue;
             } else if let Some(column) = fen_column(&line) {
                 // Under a header of one column, separators belong to the FEN.
@@ -80,11 +81,13 @@ fn cells(line: &str, separator: char) -> impl Iterator<Item = &str> {
 
 /// If this line is a header, its separator and the place of the positions.
 fn fen_column(line: &str) -> Option<(char, usize)> {
-    let is_title = |cell: &str| {
-        ["fen", "epd", "position"]
-            .iter()
-            .any(|title| cell.trim_matches(is_padding).eq_ignore_ascii_case(title))
+    if line.matches('/').count() > 1 {
+        return None;
+    }
+    let place = |title: &str, separator| {
+        let is_title = |cell: &str| cell.trim_matches(is_padding).eq_ignore_ascii_case(title);
+        Some((separator, cells(line, separator).position(is_title)?))
     };
-    let place = |separator| Some((separator, cells(line, separator).position(is_title)?));
-    if line.matches('/').count() > 1 { None } else { ['\t', ',', ';'].into_iter().find_map(place) }
+    let column = |title| ['\t', ',', ';'].into_iter().find_map(|separator| place(title, separator));
+    ["fen", "epd", "position"].into_iter().find_map(column)
 }
