@@ -10,6 +10,7 @@ mod generate;
 mod index;
 mod probe;
 mod progress;
+mod reproduce;
 mod server;
 mod solve;
 mod store;

@@ -6,8 +6,9 @@ use ethnum::U256;
 
 use super::args::{Select, Threads};
 use super::output::{self, Cell, Format};
-use crate::count::{self, Configurations, Estimate, Positions};
-use crate::{Error, Result, Selection};
+use crate::count::{self, Configurations, Estimate, Positions, SideLimits};
+use crate::index::Scheme;
+use crate::{Configuration, Error, Result, Selection};
 
 /// What an open-ended count of checkmates or stalemates may take of one core.
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
@@ -19,6 +20,11 @@ pub(super) struct Args {
     what: What,
     #[command(flatten)]
     select: Select,
+    #[command(flatten)]
+    side_limits: SideLimits,
+    /// How positions are numbered (index only) [default: reduced]
+    #[arg(long, value_enum)]
+    scheme: Option<Scheme>,
     /// What a row stands for
     #[arg(long, value_enum, default_value_t)]
     by: By,
@@ -39,6 +45,8 @@ enum What {
     Checkmates,
     /// Unique stalemates; without --men, as far as takes under a minute
     Stalemates,
+    /// Index entries, and the share of them that unique legal positions fill
+    Index,
     /// Placements of both kings that differ by more than a symmetry
     KingPairs,
     /// The board's legal positions as guessed from those of 3x4, in three ways
@@ -70,12 +78,19 @@ pub(super) fn run(args: Args) -> Result<()> {
                 .into(),
         ));
     }
+    let SideLimits { per_type, pawns_per_side } = args.side_limits;
+    if args.what != What::Index && (args.scheme.is_some() || per_type.or(pawns_per_side).is_some()) {
+        return Err(Error::Usage(
+            "--scheme, --per-type and --pawns-per-side go only with `count index`".into(),
+        ));
+    }
     let board = selection.board;
     match args.what {
         What::Configurations => configurations(&args, &selection),
         What::Legal => positions(&args, selection, Positions::Legal, "legal"),
         What::Checkmates => positions(&args, selection, Positions::Checkmates, "checkmates"),
         What::Stalemates => positions(&args, selection, Positions::Stalemates, "stalemates"),
+        What::Index => index(&args, &selection),
         What::KingPairs => {
             let row =
                 |name, pawns| vec![Cell::text(name), Cell::count(count::king_pairs(board, pawns) as u64)];
@@ -137,6 +152,25 @@ fn positions(args: &Args, mut selection: Selection, positions: Positions, title:
         selected.map(|(men, count)| (Cell::count(men as u64), vec![count])).collect()
     };
     print(args, &[title], rows, |_| None)
+}
+
+fn index(args: &Args, selection: &Selection) -> Result<()> {
+    let scheme = args.scheme.unwrap_or_default();
+    let (names, sizes): (Vec<Configuration>, Vec<u128>) =
+        count::index_sizes(scheme, selection, args.side_limits)?.into_iter().unzip();
+    let legal = count::legal_in_indexes(scheme, selection, &names)?;
+    let all: Vec<_> = names.into_iter().zip(sizes.into_iter().zip(legal)).collect();
+    let row = |group: &[(Configuration, (u128, u128))]| {
+        let name = group[0].0;
+        let size = group.iter().map(|&(_, (size, _))| U256::new(size)).sum();
+        let legal = group.iter().map(|&(_, (_, legal))| U256::new(legal)).sum();
+        let label = if args.by == By::Men { Cell::count(name.men() as u64) } else { Cell::text(name) };
+        (label, vec![size, U256::new(group.len() as u128), legal])
+    };
+    let rows = all.chunk_by(|a, b| args.by == By::Men && a.0.men() == b.0.men()).map(row).collect();
+    let indexes = if scheme == Scheme::HeinzWirth { "combinations" } else { "configurations" };
+    let efficiency = |counts: &[U256]| Some(Cell::Real(counts[2].as_f64() / counts[0].as_f64(), 4));
+    print(args, &["index", indexes, "legal", "efficiency"], rows, efficiency)
 }
 
 /// Prints the rows, for people with their total. `derived` makes a last cell from a row's counts.

@@ -9,11 +9,11 @@ use super::contents::Contents;
 use super::crowd::Crowd;
 use super::kings::{self, Case};
 use super::ledger::Ledger;
-use super::numbers::choose;
 use super::product::{Product, SLOTS};
 use super::tally::Tally;
 use super::trap;
 use crate::chess::{Board, PawnRanks};
+use crate::index::subsets::choose;
 use crate::progress::Progress;
 use crate::{Error, Result};
 
@@ -45,7 +45,7 @@ pub(super) struct Census<'a> {
 /// [`Error::Limit`] if they cannot be counted.
 pub(super) fn crowds(board: Board, levels: &[usize]) -> Result<u64> {
     let pairs = kings::king_pairs(board, true) as u128;
-    let crowds: u128 = levels.iter().map(|men| pairs * choose(board.area() - 2, men - 2)).sum();
+    let crowds: u128 = levels.iter().map(|men| pairs * u128::from(choose(board.area() - 2, men - 2))).sum();
     let most = levels.iter().copied().max().unwrap_or(0);
     let limit = match () {
         () if most > MOST_MEN => format!("{MOST_MEN} men"),
@@ -61,9 +61,11 @@ impl Ending {
     /// A rough guess at one core's time for exactly this many men, kings included.
     pub(super) fn cost(self, board: Board, men: usize, by_table: bool) -> Duration {
         let Ok(crowds) = crowds(board, &[men]) else { return Duration::MAX };
-        let growth: f64 = if by_table { 2.6 } else { 1.5 };
-        Duration::try_from_secs_f64(crowds as f64 * 3e-7 * growth.powi(men as i32 - 2))
-            .unwrap_or(Duration::MAX)
+        // Fitted to runs on 3x4, 4x4, 5x5 and 8x8.
+        let others = (men - 2) as f64;
+        let a_man_by_table: f64 = if self == Ending::Checkmate { 1.55 } else { 1.3 };
+        let a_crowd = 5e-8 * others.powf(2.7) * if by_table { a_man_by_table.powf(others) } else { 1.0 };
+        Duration::try_from_secs_f64(crowds as f64 * a_crowd).unwrap_or(Duration::MAX)
     }
 }
 
@@ -72,9 +74,9 @@ impl Census<'_> {
     pub(super) fn take(&self, levels: &[usize], shown: bool) -> Result<Vec<U256>> {
         crowds(self.board, levels)?;
         let cases = kings::cases(self.board, !(self.contents & Contents::PAWNS).is_empty());
-        let plain = cases.iter().filter(|case| !case.is_reflected()).count() as u128;
-        let total: u128 = levels.iter().map(|men| plain * choose(self.board.area() - 2, men - 2)).sum();
-        let progress = if shown { Progress::new(total as u64, "square sets") } else { Progress::hidden() };
+        let plain = cases.iter().filter(|case| !case.is_reflected()).count() as u64;
+        let total = levels.iter().map(|men| plain * choose(self.board.area() - 2, men - 2)).sum();
+        let progress = if shown { Progress::new(total, "square sets") } else { Progress::hidden() };
 
         let mut sums = vec![0; self.ledger.len()];
         for &men in levels {

@@ -26,11 +26,12 @@ impl Estimate {
         }
     }
 
-    /// The crude count over the legal positions, on 3x4.
+    /// The crude count over the legal positions on 3x4, to three decimal places as it was used.
     pub(crate) fn divisor(self) -> Result<f64> {
         let board = Board::new(3, 4)?;
         let legal = Positions::Legal.by_men(&Selection::through(board, board.area()), false)?;
-        Ok(self.placements(board) / legal.iter().map(|count| count.as_f64()).sum::<f64>())
+        let ratio = self.placements(board) / legal.iter().map(|count| count.as_f64()).sum::<f64>();
+        Ok((ratio * 1000.0).round() / 1000.0)
     }
 
     /// The estimate of a board's legal positions.

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::chess::{Attacks, Board, Square, Symmetry};
+use crate::chess::{Board, Square, Symmetry};
+use crate::index::KingPairs;
 
 /// A white and a black king, and which placements of the other men to count around them.
 #[derive(Clone, Copy, Debug)]
@@ -24,7 +25,7 @@ impl Case {
 
 /// The number of king pairs that differ by more than a symmetry.
 pub(crate) fn king_pairs(board: Board, with_pawns: bool) -> usize {
-    pairs(board).filter(|&pair| first_image(board, with_pawns, pair) == pair).count()
+    KingPairs::of(board, with_pawns).all().len()
 }
 
 /// What the weighted sum over [`cases`] is to be divided by.
@@ -40,9 +41,12 @@ pub(super) fn cases(board: Board, with_pawns: bool) -> Vec<Case> {
     let sums = [(true, true, half), (false, true, -half), (false, false, 1)];
     let mut weights = BTreeMap::new();
     for &(with_pawns, mirror_only, weight) in &sums[if with_pawns { 0 } else { 2 }..] {
-        for pair in pairs(board) {
+        for pair in board.squares().flat_map(|white| board.squares().map(move |black| [white, black])) {
+            let listed = KingPairs::of(board, with_pawns);
+            let Some(turning) = listed.turning(pair) else { continue };
             for symmetry in keeping(board, mirror_only, pair) {
-                let term = (with_pawns, first_image(board, with_pawns, pair), symmetry != Symmetry::IDENTITY);
+                let term =
+                    (with_pawns, listed.all()[usize::from(turning.pair)], symmetry != Symmetry::IDENTITY);
                 *weights.entry(term).or_insert(0) += weight;
             }
         }
@@ -58,18 +62,6 @@ pub(super) fn cases(board: Board, with_pawns: bool) -> Vec<Case> {
         })
     };
     weights.into_iter().filter_map(case).collect()
-}
-
-fn pairs(board: Board) -> impl Iterator<Item = [Square; 2]> {
-    let apart = move |&[white, black]: &[Square; 2]| {
-        (Attacks::of(board).king(white) | white.bit()) & black.bit() == 0
-    };
-    board.squares().flat_map(move |white| board.squares().map(move |black| [white, black])).filter(apart)
-}
-
-fn first_image(board: Board, with_pawns: bool, pair: [Square; 2]) -> [Square; 2] {
-    let images = board.symmetries(with_pawns).map(|symmetry| pair.map(|king| board.image(symmetry, king)));
-    images.fold(pair, Ord::min)
 }
 
 /// The symmetries that leave both kings in place: the identity, and at most one reflection.

@@ -12,9 +12,9 @@ use rayon::prelude::*;
 
 use super::contents::Contents;
 use super::ledger::Ledger;
-use super::numbers::arrangements;
 use crate::Result;
 use crate::chess::{Army, Attacks, Board, Color, Configuration, PawnRanks, Role, Square, Symmetry};
+use crate::index::Labels;
 
 /// The unique legal positions of each of these configurations.
 pub(super) fn by_table(board: Board, pawn_ranks: PawnRanks, tables: &[Configuration]) -> Result<Vec<U256>> {
@@ -30,7 +30,7 @@ pub(super) fn by_table(board: Board, pawn_ranks: PawnRanks, tables: &[Configurat
     let mut sums: Vec<U256> = tables
         .par_iter()
         .map(|&table| {
-            let types = arrangements(Role::OFFICERS.map(|role| table.black.count(role)));
+            let types = Labels::count(table.black);
             ledger.place(merged(table)).map_or(U256::ZERO, |place| placements[place] * types)
         })
         .collect();

@@ -36,14 +36,18 @@ impl Positions {
         }
     }
 
+    /// A rough guess at one core's time for all configurations of exactly this many men.
+    pub(crate) fn cost(self, board: Board, men: usize, by_table: bool) -> Duration {
+        self.ending().map_or(Duration::ZERO, |ending| ending.cost(board, men, by_table))
+    }
+
     /// The most men through which a selection should be counted within this much of one core's time.
     pub(crate) fn reach(self, selection: &Selection, by_table: bool, time: Duration) -> usize {
-        let Some(ending) = self.ending() else { return selection.most_men() };
         let limited = selection.per_side.is_some() || selection.pawns.is_some_and(|pawns| pawns > 0);
         let by_table = by_table || limited || selection.tells_types_apart();
         let mut left = Some(time);
         let affordable = (3..=selection.most_men()).take_while(|&men| {
-            left = left.and_then(|left| left.checked_sub(ending.cost(selection.board, men, by_table)));
+            left = left.and_then(|left| left.checked_sub(self.cost(selection.board, men, by_table)));
             left.is_some()
         });
         affordable.last().unwrap_or(2)
@@ -74,39 +78,43 @@ impl Positions {
 
     /// The count for each number of men, at that place in the list, with progress if `shown`.
     pub(crate) fn by_men(self, selection: &Selection, shown: bool) -> Result<Vec<U256>> {
-        let Selection { board, pawn_ranks, .. } = *selection;
-        let (accounts, counts) = if selection.tells_types_apart() {
-            let tables = listed(selection)?;
-            let counts = self.by_table(board, pawn_ranks, &tables, shown)?;
-            (tables, counts)
-        } else {
-            let levels: Vec<usize> = (2..=selection.most_men()).collect();
-            if self != Positions::Legal {
-                ended::crowds(board, &levels)?;
-            }
-            let of = |color| Contents::matching(color, |role| selection.pieces.contains(role));
-            let mut contents = of(Color::White) | of(Color::Black);
-            if selection.pawns == Some(0) {
-                contents = contents - Contents::PAWNS;
-            }
-            let ledger = &coarsest_ledger(selection)?;
-            let counts = match self.ending() {
-                Some(ending) => {
-                    Census { ending, board, pawn_ranks, contents, ledger }.take(&levels, shown)?
-                }
-                None => legal::by_account(board, pawn_ranks, ledger, contents),
-            };
-            (ledger.accounts().to_vec(), counts)
-        };
-        let mut sums = vec![U256::ZERO; selection.most_men() + 1];
-        accounts.into_iter().zip(counts).for_each(|(account, count)| sums[account.men()] += count);
-        Ok(sums)
+        if !selection.tells_types_apart() {
+            return self.by_level(selection, &Vec::from_iter(2..=selection.most_men()), shown);
+        }
+        let tables = listed(selection)?;
+        let counts = self.by_table(selection.board, selection.pawn_ranks, &tables, shown)?;
+        Ok(sum_by_men(selection, &tables, counts))
     }
+
+    /// The count of all configurations of exactly this many men, in the standard game.
+    pub(crate) fn with_men(self, board: Board, men: usize) -> Result<U256> {
+        Ok(self.by_level(&Selection::through(board, men), &[men], false)?[men])
+    }
+
+    /// Counts these numbers of men without telling configurations apart, which is far quicker.
+    fn by_level(self, selection: &Selection, levels: &[usize], shown: bool) -> Result<Vec<U256>> {
+        let Selection { board, pawn_ranks, .. } = *selection;
+        let of = |color| Contents::matching(color, |role| selection.pieces.contains(role));
+        let left_out = if selection.pawns == Some(0) { Contents::PAWNS } else { Contents::NONE };
+        let contents = (of(Color::White) | of(Color::Black)) - left_out;
+        let ledger = &coarsest_ledger(selection)?;
+        let counts = match self.ending() {
+            Some(ending) => Census { ending, board, pawn_ranks, contents, ledger }.take(levels, shown)?,
+            None => legal::by_account(board, pawn_ranks, ledger, contents),
+        };
+        Ok(sum_by_men(selection, ledger.accounts(), counts))
+    }
+}
+
+fn sum_by_men(selection: &Selection, tables: &[Configuration], counts: Vec<U256>) -> Vec<U256> {
+    let mut sums = vec![U256::ZERO; selection.most_men() + 1];
+    tables.iter().zip(counts).for_each(|(table, count)| sums[table.men()] += count);
+    sums
 }
 
 impl Selection {
     /// Whether officers of different types count differently towards a limit.
-    pub(crate) fn tells_types_apart(&self) -> bool {
+    fn tells_types_apart(&self) -> bool {
         self.possible.is_some() || !self.named.is_empty()
     }
 }

@@ -15,16 +15,20 @@
 
 mod class;
 mod geometry;
+mod heinz_wirth;
 mod kings;
 mod labels;
 mod numbering;
 mod pawns;
 mod reduced;
+mod scheme;
 pub(crate) mod subsets;
 
 pub(crate) use class::{Class, Shape};
 pub(crate) use geometry::{Entry, Frame, Geometry};
+pub(crate) use heinz_wirth::HeinzWirth;
 pub(crate) use kings::{KingPairs, Turning};
 pub(crate) use labels::{Checks, Harmless, Label, Labels, Line};
 pub(crate) use numbering::{Block, Numbering, Share};
 pub(crate) use reduced::Reduced;
+pub(crate) use scheme::Scheme;

@@ -26,7 +26,7 @@ pub(crate) struct Figure<'a> {
 }
 
 /// Which positions of the standard game a figure covers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Scope {
     /// The whole board.
     All,

@@ -2,8 +2,12 @@
 
 mod answers;
 mod common;
+mod count;
+mod diagram;
 mod files;
+mod index;
 mod moves;
 mod positions;
 mod reference;
+mod reproduce;
 mod verify;

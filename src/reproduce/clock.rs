@@ -1,0 +1,62 @@
+//! Deciding what still fits in the time.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use indicatif::HumanDuration;
+
+use super::Ours;
+
+/// The share of the time left that one piece of work may be expected to take.
+const MARGIN: f64 = 0.7;
+
+/// The time left, and how fast this machine has proved so far.
+pub(crate) struct Clock {
+    /// Ends the work early when it is set.
+    stop: Arc<AtomicBool>,
+    started: Instant,
+    allowed: Duration,
+    /// Seconds of one core that the finished work was expected to take, and seconds that it took.
+    expected: f64,
+    taken: f64,
+}
+
+impl Clock {
+    pub(crate) fn start(allowed: Duration, stop: Arc<AtomicBool>) -> Clock {
+        // Until work has been timed, assume that all cores help.
+        let taken = 1.0 / rayon::current_num_threads() as f64;
+        Clock { stop, started: Instant::now(), allowed, expected: 1.0, taken }
+    }
+
+    pub(super) fn stop(&self) -> Arc<AtomicBool> {
+        Arc::clone(&self.stop)
+    }
+
+    /// How much of one core's expected time can still be spent.
+    pub(super) fn affordable(&self) -> Duration {
+        if self.stop.load(Ordering::Relaxed) {
+            return Duration::ZERO;
+        }
+        let seconds =
+            self.allowed.saturating_sub(self.started.elapsed()).as_secs_f64() * MARGIN * self.expected
+                / self.taken;
+        Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)
+    }
+
+    /// Does work that is expected to take this much of one core, and learns from how long it takes.
+    pub(super) fn time<T>(&mut self, cost: Duration, work: impl FnOnce() -> T) -> T {
+        let started = Instant::now();
+        let done = work();
+        self.expected += cost.as_secs_f64();
+        self.taken += started.elapsed().as_secs_f64();
+        done
+    }
+
+    /// The outcome for a figure that would take too long.
+    pub(super) fn too_long(&self, cost: Duration) -> Ours {
+        let wall = cost.as_secs_f64() * self.taken / self.expected;
+        let wall = Duration::try_from_secs_f64(wall).unwrap_or(Duration::MAX);
+        Ours::Missing(format!("needs about {} more; raise --time", HumanDuration(wall)))
+    }
+}

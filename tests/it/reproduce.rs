@@ -1,0 +1,20 @@
+//! `reproduce`. That it fails on a wrong figure is shown beside its code, where the list can be changed.
+
+use crate::common::{minitb, rows, tables};
+
+#[test]
+fn without_time_it_counts_what_is_instant_and_reads_the_tables_at_hand() {
+    let tsv = minitb(tables(), &["reproduce", "--time", "0s", "--format", "tsv"]).ok();
+    let rows = rows(&tsv);
+    assert_eq!(rows.len(), include_str!("../../tables/published.tsv").lines().count() - 1);
+    let outcome = |start: [&str; 4]| rows.iter().find(|row| row[..4] == start).unwrap()[5..7].join(" ");
+
+    assert_eq!(outcome(["legal", "3x4", "all", "site"]), "167303246916 agrees");
+    assert_eq!(outcome(["legal", "4x4", "all", "later report"]), "3677542994054888 known erratum");
+    assert_eq!(outcome(["Heinz/Wirth index", "4x4", "with knights", "thread"]), "3606864496135089 agrees");
+    assert_eq!(outcome(["index", "4x4", "men=2", "thread"]), "21 for comparison");
+    assert_eq!(outcome(["longest mate in moves", "4x4", "KBNvK", "OEIS A225556"]), "14 agrees");
+    assert_eq!(outcome(["longest mate in moves", "8x8", "KBNvK", "OEIS A225556"]), " not computed");
+    // The folder has some of 3x3, which must not pass for all of it.
+    assert_eq!(outcome(["longest mate in moves", "3x3", "all", "site"]), " not computed");
+}
