@@ -1,1 +1,30 @@
-//! Searches over whole tables.
+//! Searches of the tables: rare positions, problems to solve, and good starting positions.
+
+mod example;
+mod find;
+mod images;
+mod lookup;
+mod openings;
+
+pub(crate) use example::example;
+pub(crate) use find::Search;
+pub(crate) use openings::{Opening, Survey};
+
+use crate::{Color, PawnRanks, Position, Role, TableInfo};
+
+/// How many positions of a table lie at this distance to mate.
+fn count_at(table: &TableInfo, plies: u16) -> u64 {
+    table.stats.histogram().get(usize::from(plies)).copied().unwrap_or(0)
+}
+
+/// How many positions these tables hold.
+fn positions(tables: &[TableInfo]) -> u64 {
+    tables.iter().map(|table| table.stats.legal()).sum()
+}
+
+/// Whether every pawn stands on these ranks. A table may hold more than a selection asks for.
+fn has_pawns_on(position: &Position, ranks: PawnRanks) -> bool {
+    let pawns = |color| position.by_role(Role::Pawn) & position.by_color(color);
+    let is_within = |color| pawns(color) & !ranks.squares(position.board(), color) == 0;
+    ranks == PawnRanks::All || is_within(Color::White) && is_within(Color::Black)
+}

@@ -1,0 +1,199 @@
+//! Ranking starting positions.
+//!
+//! There are millions of drawn positions with equal forces, and a good measurement of one takes a
+//! second. So they go through three rounds, each dearer than the last and with fewer left in it.
+
+mod play;
+mod reach;
+
+use std::cmp::Reverse;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use parking_lot::Mutex;
+use rayon::prelude::*;
+
+use super::has_pawns_on;
+use super::images::{is_symmetric, least_fen};
+use super::lookup::Lookup;
+use crate::progress::Progress;
+use crate::{Configuration, Error, Position, Result, Selection, TableInfo, Tablebase, Value};
+use play::{Play, Sampler};
+use reach::Atlas;
+
+/// One in this many of the shortlist enters the last round.
+const SHORTLIST_PER_FINALIST: usize = 100;
+/// How many lines are sampled for each position in the second round, and in the last.
+const ROUGH_LINES: u32 = 16;
+const FINE_LINES: u32 = 1000;
+
+/// What to rank, and how hard to look.
+#[derive(clap::Args)]
+pub(crate) struct Survey {
+    /// How many positions to show
+    #[arg(long, default_value_t = 10, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1000))]
+    top: u16,
+    /// Only positions in which Black's men stand as White's do
+    #[arg(long)]
+    symmetric: bool,
+    /// Also count the reach of the positions shown exactly, which can take minutes and gigabytes
+    #[arg(long)]
+    exact: bool,
+    /// How many positions have games sampled; more takes longer and misses fewer
+    #[arg(long, default_value_t = 10_000, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    shortlist: u32,
+    /// The seed of the estimates
+    #[arg(long, default_value_t = 1, value_name = "S")]
+    seed: u64,
+}
+
+/// A starting position and its measures.
+pub(crate) struct Opening {
+    pub(crate) position: Position,
+    /// The share of all positions that can arise from it; before the last round, only a bound.
+    pub(crate) reach: f64,
+    /// The number of those positions, if it was counted.
+    pub(crate) reached: Option<u64>,
+    pub(crate) play: Play,
+}
+
+/// The best starting positions, and what they were chosen from.
+pub(crate) struct Ranking {
+    pub(crate) best: Vec<Opening>,
+    /// The drawn positions with equal forces that were looked at.
+    pub(crate) candidates: u64,
+    /// All positions of the board, through the selected number of men.
+    pub(crate) positions: u128,
+}
+
+impl Opening {
+    fn new(position: Position, reach: f64) -> Opening {
+        Opening { position, reach, reached: None, play: Play::default() }
+    }
+
+    /// Reach ranges over powers of ten, so without the root it would decide alone.
+    pub(crate) fn score(&self) -> f64 {
+        let Play { white, black, choices, mistakes } = self.play;
+        100.0 * self.reach.sqrt() * self.play.balance() * (white + black) * choices * mistakes
+    }
+}
+
+/// Keeps the best, in an order that does not depend on the one they came in.
+fn keep_best<T>(all: &mut Vec<T>, most: usize, rate: impl Fn(&T) -> (f64, Position)) {
+    all.sort_by_cached_key(|one| {
+        let (score, position) = rate(one);
+        // The bits of numbers that are not negative sort as the numbers do.
+        (Reverse(score.to_bits()), position.to_string())
+    });
+    all.truncate(most);
+}
+
+impl Survey {
+    pub(crate) fn rank(&self, tablebase: &Tablebase, selection: &Selection) -> Result<Ranking> {
+        Atlas::check(selection.board)?;
+        let starts = tablebase.selected(selection)?;
+        let most_men = selection.men.or(starts.last().map(|table| table.configuration.men()));
+        let atlas = Atlas::new(selection, most_men.unwrap_or(2))?;
+        let mut lookup = Lookup::new(tablebase, selection.board)?;
+
+        let (mut best, candidates) = self.screen(tablebase, selection, &starts, &mut lookup, &atlas)?;
+        let top = usize::from(self.top);
+        let finalists = (self.shortlist as usize / SHORTLIST_PER_FINALIST).max(2 * top);
+        round("sampling games", &lookup, &mut best, finalists, |sampler, opening| {
+            opening.play = sampler.play(&opening.position, ROUGH_LINES, self.seed)?;
+            Ok(())
+        })?;
+        round("measuring the finalists", &lookup, &mut best, top, |sampler, opening| {
+            opening.play = sampler.play(&opening.position, FINE_LINES, self.seed)?;
+            opening.reach = atlas.estimate(&opening.position, self.seed);
+            Ok(())
+        })?;
+        if best.is_empty() {
+            return Err(Error::Failed(format!(
+                "none of the {candidates} drawn positions with equal forces gives both sides a choice and a \
+                 chance to win; take more --men"
+            )));
+        }
+        if self.exact {
+            drop(lookup);
+            let progress = Progress::new(best.len() as u64, "positions");
+            progress.stage("counting their reach");
+            for opening in &mut best {
+                opening.reached = Some(atlas.count(&opening.position));
+                progress.advance(1);
+            }
+        }
+        Ok(Ranking { best, candidates, positions: atlas.total })
+    }
+
+    /// The first round looks two plies deep at every candidate. Also says how many there were.
+    fn screen(
+        &self,
+        tablebase: &Tablebase,
+        selection: &Selection,
+        starts: &[TableInfo],
+        lookup: &mut Lookup,
+        atlas: &Atlas,
+    ) -> Result<(Vec<Opening>, u64)> {
+        let is_equal = |Configuration { white, black }| white == black && white.men() > 1;
+        let mut equal: Vec<&TableInfo> =
+            starts.iter().filter(|table| is_equal(table.configuration)).collect();
+        // Pawns reach furthest, so starting with them soon sets a high bar for the rest.
+        equal.sort_by_key(|table| Reverse(table.configuration.pawns()));
+        let progress = Progress::new(equal.iter().map(|table| table.stats.draws()).sum(), "positions");
+        progress.stage("screening");
+        let most = (self.shortlist as usize).max(usize::from(self.top));
+        let (mut list, candidates) = (Vec::new(), AtomicU64::new(0));
+        let is_candidate = |position: &Position| {
+            has_pawns_on(position, selection.pawn_ranks) && (!self.symmetric || is_symmetric(position))
+        };
+        for table in equal {
+            let reach = atlas.bound(table.configuration);
+            let bar = list.get(most - 1).map_or(0.0, |&(promise, _)| promise);
+            let entered = Mutex::new(&mut list);
+            let enter = |lookup: &Lookup, position: &Position| {
+                candidates.fetch_add(1, Relaxed);
+                let promise = play::promise(lookup, position)?.map(|promise| reach.sqrt() * promise);
+                if let Some(promise) = promise.filter(|&promise| promise >= bar) {
+                    let opening = Opening::new(least_fen(position).parse()?, reach);
+                    entered.lock().push((promise, opening));
+                }
+                Ok(())
+            };
+            lookup.with_held(table, |lookup| {
+                let visit = |position: &Position, _| {
+                    if is_candidate(position) { enter(lookup, position) } else { Ok(()) }
+                };
+                tablebase.scan(
+                    selection.board,
+                    &[table.configuration],
+                    |_, value| value == Value::Draw,
+                    visit,
+                )
+            })?;
+            keep_best(&mut list, most, |(promise, opening)| (*promise, opening.position));
+            progress.advance(table.stats.draws());
+        }
+        Ok((list.into_iter().map(|(_, opening)| opening).collect(), candidates.into_inner()))
+    }
+}
+
+/// Measures every position, and keeps the best of those that score at all.
+fn round(
+    name: &str,
+    lookup: &Lookup,
+    openings: &mut Vec<Opening>,
+    most: usize,
+    measure: impl Fn(&mut Sampler, &mut Opening) -> Result<()> + Sync,
+) -> Result<()> {
+    let progress = Progress::new(openings.len() as u64, "positions");
+    progress.stage(name);
+    // Neighbours with the same material read the same tables.
+    openings.sort_by_key(|opening| opening.position.configuration());
+    openings.par_iter_mut().try_for_each_init(
+        || Sampler::new(lookup),
+        |sampler, opening| measure(sampler, opening).map(|()| progress.advance(1)),
+    )?;
+    openings.retain(|opening| opening.score() > 0.0);
+    keep_best(openings, most, |opening| (opening.score(), opening.position));
+    Ok(())
+}

@@ -1,0 +1,161 @@
+//! How many of all positions can arise from one by legal moves.
+//!
+//! Positions are counted as the tables count them: a position with Black to move is the same as its
+//! colour-swapped twin, and mirror images are one.
+
+use std::collections::BTreeMap;
+
+use fastrand::Rng;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::chess::{Symmetry, squares};
+use crate::{
+    Board, Color, Configuration, Error, PawnRanks, Pieces, Position, Result, Role, Selection, count,
+};
+
+/// A position is packed into 64 bits, at four a square.
+const MOST_SQUARES: usize = 16;
+/// How many positions of each pawn structure the estimate looks at.
+const VISITS: u32 = 6;
+
+/// The sizes of a board's tables, and the means to tell its positions apart.
+pub(super) struct Atlas {
+    board: Board,
+    pieces: Pieces,
+    pawn_ranks: PawnRanks,
+    sizes: FxHashMap<Configuration, u128>,
+    pub(super) total: u128,
+    /// Where each square's four bits go: by the side to move, then by symmetry.
+    shifts: [Vec<Vec<u32>>; 2],
+}
+
+impl Atlas {
+    pub(super) fn check(board: Board) -> Result<()> {
+        if board.area() > MOST_SQUARES {
+            return Err(Error::Limit(format!(
+                "openings are ranked on up to {MOST_SQUARES} squares, not on {board}"
+            )));
+        }
+        Ok(())
+    }
+
+    /// Takes in all material through so many men, whether or not its tables are there.
+    pub(super) fn new(selection: &Selection, men: usize) -> Result<Atlas> {
+        let Selection { board, pieces, pawn_ranks, .. } = *selection;
+        let shifts = [Symmetry::IDENTITY, Symmetry::FLIP_RANKS].map(|view| {
+            let shift =
+                |symmetry, square| 4 * board.image(symmetry, board.image(view, square)).index() as u32;
+            let all = |symmetry| board.squares().map(|square| shift(symmetry, square)).collect();
+            board.symmetries(false).map(all).collect()
+        });
+        let tables: Vec<Configuration> =
+            Selection { pieces, ..Selection::through(board, men) }.configurations().collect();
+        let sizes = count::legal(board, pawn_ranks, &tables)?;
+        let (total, sizes) = (sizes.iter().sum(), tables.into_iter().zip(sizes).collect());
+        Ok(Atlas { board, pieces, pawn_ranks, sizes, total, shifts })
+    }
+
+    /// The share of the tables that captures and promotions could make of equal forces.
+    pub(super) fn bound(&self, start: Configuration) -> f64 {
+        let follows = |table: &Configuration| {
+            table.white.can_come_from(start.white) && table.black.can_come_from(start.black)
+        };
+        let sizes = self.sizes.iter().filter(|(table, _)| follows(table)).map(|(_, size)| size);
+        sizes.sum::<u128>() as f64 / self.total as f64
+    }
+
+    /// The share of the positions whose *structure*, the material with the squares of the pawns, a
+    /// random search comes upon. It goes on from only a few positions of each structure.
+    pub(super) fn estimate(&self, start: &Position, seed: u64) -> f64 {
+        let mut random = Rng::with_seed(seed);
+        let mut visits: FxHashMap<(Configuration, u64), u32> = FxHashMap::default();
+        let mut seen = FxHashSet::default();
+        let mut waiting = vec![*start];
+        while !waiting.is_empty() {
+            let position = waiting.swap_remove(random.u64(..waiting.len() as u64) as usize);
+            let structure = (position.configuration(), self.key(&position, position.by_role(Role::Pawn)));
+            let visits = visits.entry(structure).or_default();
+            if *visits < VISITS && position.has_legal_move() && seen.insert(self.key(&position, u64::MAX)) {
+                *visits += 1;
+                waiting.extend(position.legal_moves(self.pieces).map(|played| position.play(played)));
+            }
+        }
+        let mut structures: BTreeMap<Configuration, u32> = BTreeMap::new();
+        visits.keys().for_each(|&(table, _)| *structures.entry(table).or_default() += 1);
+        let share = |(table, found): (Configuration, u32)| {
+            let &size = self.sizes.get(&table)?;
+            Some(size as f64 * (f64::from(found) / self.structures(table)).min(1.0))
+        };
+        structures.into_iter().filter_map(share).sum::<f64>() / self.total as f64
+    }
+
+    /// About how many ways a table's pawns can stand, with mirror images as one.
+    fn structures(&self, table: Configuration) -> f64 {
+        let [white, black] =
+            [Color::White, Color::Black].map(|color| self.pawn_ranks.squares(self.board, color));
+        let (own, common) = ((white & !black).count_ones() as usize, (white & black).count_ones() as usize);
+        let choose =
+            |n: usize, k: usize| (0..k).map(|i| n.saturating_sub(i) as f64 / (i + 1) as f64).product::<f64>();
+        let (whites, blacks) = (table.white.pawns(), table.black.pawns());
+        let ways = |in_common| {
+            choose(common, in_common)
+                * choose(own, whites - in_common)
+                * choose(own + common - in_common, blacks)
+        };
+        ((0..=whites.min(common)).map(ways).sum::<f64>() / 2.0).max(1.0)
+    }
+
+    /// The exact number of positions. Captures and promotions never lead back, so the search
+    /// finishes one material after another, and forgets each when it is done.
+    pub(super) fn count(&self, start: &Position) -> u64 {
+        let stage = |position: &Position| {
+            let table = position.configuration();
+            (table.men(), table.pawns(), table.min(table.twin()))
+        };
+        let mut stages = BTreeMap::from([(stage(start), FxHashSet::from_iter([self.key(start, u64::MAX)]))]);
+        let mut count = 0;
+        while let Some((_, mut seen)) = stages.pop_last() {
+            let mut waiting: Vec<u64> = seen.iter().copied().collect();
+            while let Some(position) = waiting.pop().map(|key| self.unpack(key)) {
+                for played in position.legal_moves(self.pieces) {
+                    let after = position.play(played);
+                    let key = self.key(&after, u64::MAX);
+                    if played.is_conversion() {
+                        stages.entry(stage(&after)).or_default().insert(key);
+                    } else if seen.insert(key) {
+                        waiting.push(key);
+                    }
+                }
+            }
+            count += seen.len() as u64;
+        }
+        count
+    }
+
+    /// Packs the men on some squares, so that all images of a position give the same number. A
+    /// square has the type counted from 1, plus 8 for the side that is not to move.
+    fn key(&self, position: &Position, wanted: u64) -> u64 {
+        let turn = position.turn();
+        let symmetries = self.board.symmetries(position.by_role(Role::Pawn) != 0).len();
+        let shifts = &self.shifts[turn as usize][..symmetries];
+        let mut keys = [0; 8];
+        for (code, role) in (1..).zip(Role::ALL) {
+            for square in squares(position.by_role(role) & wanted) {
+                let code: u64 = code + 8 * (position.by_color(!turn) >> square.index() & 1);
+                keys.iter_mut().zip(shifts).for_each(|(key, shifts)| *key |= code << shifts[square.index()]);
+            }
+        }
+        keys[..symmetries].iter().copied().min().unwrap_or(0)
+    }
+
+    fn unpack(&self, key: u64) -> Position {
+        let (mut by_color, mut by_role) = ([0; 2], [0; 6]);
+        for square in self.board.squares() {
+            if let code @ 1.. = (key >> (4 * square.index()) & 15) as usize {
+                by_color[code / 8] |= square.bit();
+                by_role[code % 8 - 1] |= square.bit();
+            }
+        }
+        Position::from_legal_sets(self.board, by_color, by_role, Color::White)
+    }
+}
