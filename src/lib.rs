@@ -14,6 +14,7 @@ mod reproduce;
 mod server;
 mod solve;
 mod store;
+mod uci;
 mod verify;
 
 pub use chess::{

@@ -1,10 +1,42 @@
 //! `minitb uci`
 
+use std::io::{BufRead, Read};
+use std::path::Path;
+
+use super::args::{Folders, Game};
+use super::output;
+use crate::uci::{self, Engine};
 use crate::{Error, Result};
 
-#[derive(clap::Args)]
-pub(super) struct Args {}
+/// In bytes: room for a game of many thousand moves.
+const LONGEST_LINE: usize = 1 << 20;
 
-pub(super) fn run(_: Args) -> Result<()> {
-    Err(Error::Usage("`uci` is not built yet".into()))
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// Print the boards' definitions for Fairy-Stockfish (variants.ini), and stop
+    #[arg(long)]
+    variants: bool,
+    #[command(flatten)]
+    folders: Folders,
+    #[command(flatten)]
+    game: Game,
+}
+
+pub(super) fn run(args: Args) -> Result<()> {
+    if args.variants {
+        return output::line(uci::DEFINITIONS.trim_end());
+    }
+    let mut engine = Engine::new(args.folders.open(args.game.pieces).unmapped());
+    let failed = |cause| Error::io("read", Path::new("standard input"))(cause);
+    let mut input = std::io::stdin().lock();
+    loop {
+        let mut line = Vec::new();
+        match input.by_ref().take(LONGEST_LINE as u64).read_until(b'\n', &mut line).map_err(failed)? {
+            0 => return Ok(()),
+            LONGEST_LINE => return Err(Error::Limit(format!("a command is over {LONGEST_LINE} bytes long"))),
+            _ => {}
+        }
+        let Some(reply) = engine.reply(&String::from_utf8_lossy(&line)) else { return Ok(()) };
+        reply.iter().try_for_each(output::line)?;
+    }
 }
