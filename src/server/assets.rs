@@ -1,0 +1,31 @@
+//! The files of the page, built into the program.
+
+use axum::extract::Path;
+use axum::http::header;
+use axum::response::{Html, IntoResponse};
+
+use super::reply::{Refusal, Reply};
+
+macro_rules! embedded {
+    ($($media_type:literal: $($name:literal)+;)+) => {
+        &[$($(($name, $media_type, include_str!(concat!("page/", $name)))),+),+]
+    };
+}
+
+/// Each file's name, media type and text.
+const FILES: &[(&str, &str, &str)] = embedded! {
+    "image/svg+xml": "icon.svg" "pieces.svg";
+    "text/css; charset=utf-8": "base.css" "board.css" "panels.css";
+    "text/javascript; charset=utf-8": "analyse.js" "api.js" "board.js" "diagram.js" "dom.js" "drag.js"
+        "histogram.js" "main.js" "play.js" "session.js" "setup.js" "stats.js" "words.js";
+};
+
+pub(super) async fn index() -> Html<&'static str> {
+    Html(include_str!("page/index.html"))
+}
+
+pub(super) async fn file(Path(wanted): Path<String>) -> Reply {
+    let &(_, media_type, text) =
+        FILES.iter().find(|(name, ..)| *name == wanted).ok_or_else(Refusal::no_route)?;
+    Ok(([(header::CONTENT_TYPE, media_type)], text).into_response())
+}

@@ -1,0 +1,94 @@
+//! What every route has in common: the size limit, the headers, and the status of each error.
+
+use std::sync::Arc;
+
+use axum::body::HttpBody;
+use axum::extract::Request;
+use axum::http::{HeaderValue, StatusCode, header};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Response};
+use serde::Serialize;
+
+use super::Site;
+use crate::{Error, Result};
+
+/// The most bytes of a request's path and query, and of its headers.
+const LONGEST_TARGET: usize = 4096;
+const LONGEST_HEADERS: usize = 32_768;
+
+pub(super) type Reply = std::result::Result<Response, Refusal>;
+
+/// A status, and its cause as plain text.
+pub(super) struct Refusal(pub(super) StatusCode, pub(super) String);
+
+impl Refusal {
+    pub(super) fn no_route() -> Refusal {
+        Refusal(
+            StatusCode::NOT_FOUND,
+            "no such route; ask for /, /4x4?fen=... or /4x4/mainline?fen=...".into(),
+        )
+    }
+}
+
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Refusal {
+        let status = match error {
+            Error::Syntax(_) | Error::Illegal(_) | Error::Usage(_) | Error::Limit(_) => {
+                StatusCode::BAD_REQUEST
+            }
+            Error::Missing { .. } => StatusCode::NOT_FOUND,
+            _ => StatusCode::INTERNAL_SERVER_ERROR,
+        };
+        Refusal(status, error.to_string())
+    }
+}
+
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        (self.0, self.1).into_response()
+    }
+}
+
+/// Replies with what `work` finds. It runs on a thread that may wait for the disk.
+pub(super) async fn json<T: Serialize>(
+    site: Arc<Site>,
+    work: impl FnOnce(&Site) -> Result<T> + Send + 'static,
+) -> Reply {
+    let failed = |cause: &dyn std::error::Error| Error::Failed(format!("cannot answer: {cause}"));
+    let answer = move || serde_json::to_vec(&work(&site)?).map_err(|cause| failed(&cause));
+    let body = tokio::task::spawn_blocking(answer).await.map_err(|cause| failed(&cause))??;
+    Ok(([(header::CONTENT_TYPE, "application/json")], body).into_response())
+}
+
+/// Refuses requests that are too large, and keeps the page from loading anything from elsewhere.
+pub(super) async fn guard(request: Request, next: Next) -> Response {
+    let mut response = match check_size(&request) {
+        Ok(()) => next.run(request).await,
+        Err(refusal) => refusal.into_response(),
+    };
+    for (name, value) in [
+        (header::CONTENT_SECURITY_POLICY, "default-src 'self'; base-uri 'none'; frame-ancestors 'none'"),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        // Answers change as tables are added, and the page with the program.
+        (header::CACHE_CONTROL, "no-cache"),
+    ] {
+        response.headers_mut().insert(name, HeaderValue::from_static(value));
+    }
+    response
+}
+
+fn check_size(request: &Request) -> std::result::Result<(), Refusal> {
+    let target = request.uri().path_and_query().map_or(0, |target| target.as_str().len());
+    let headers: usize =
+        request.headers().iter().map(|(name, value)| name.as_str().len() + value.len()).sum();
+    if target > LONGEST_TARGET {
+        Err(Refusal(StatusCode::URI_TOO_LONG, format!("the address is over {LONGEST_TARGET} bytes long")))
+    } else if headers > LONGEST_HEADERS {
+        let cause = format!("the headers are over {LONGEST_HEADERS} bytes long");
+        Err(Refusal(StatusCode::REQUEST_HEADER_FIELDS_TOO_LARGE, cause))
+    } else if !request.body().is_end_stream() {
+        Err(Refusal(StatusCode::PAYLOAD_TOO_LARGE, "no route takes a body; put the FEN in the query".into()))
+    } else {
+        Ok(())
+    }
+}
