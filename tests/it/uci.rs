@@ -1,0 +1,94 @@
+//! `minitb uci`. Games against another engine are played by scripts/match_fairy.py.
+
+use std::fs;
+use std::path::Path;
+
+use crate::common::{Run, command, files, generated, minitb, scratch, tables};
+
+fn dialogue(folder: &Path, commands: &str) -> Vec<String> {
+    Run::of(command(folder).arg("uci"), commands.as_bytes()).ok().lines().map(String::from).collect()
+}
+
+#[test]
+fn introduces_itself_with_the_variants_that_it_ships() {
+    let lines = dialogue(tables(), "\u{feff}uci\r\n\r\nwell then isready\r\nquit\r\nisready\r\n");
+    assert_eq!(lines[lines.len() - 2..], ["uciok", "readyok"]);
+    let variants = lines.iter().find(|line| line.starts_with("option name UCI_Variant")).unwrap();
+    let definitions = minitb(tables(), &["uci", "--variants"]).ok();
+    let names: Vec<&str> = variants.split(" var ").skip(1).collect();
+    assert_eq!(names.len(), 36);
+    assert!(names.iter().all(|name| definitions.contains(&format!("[{name}:"))));
+}
+
+#[test]
+fn scores_count_moves_for_the_side_to_move() {
+    let after =
+        |moves| dialogue(tables(), &format!("position fen 4/k1P1/2K1/4 w - - 0 1 moves {moves}\ngo wtime 9"));
+    assert_eq!(
+        after(""),
+        ["info depth 3 multipv 1 score mate 2 pv c3c4r a3a2 c4a4", "bestmove c3c4r ponder a3a2"]
+    );
+    assert_eq!(
+        after("c3c4r"),
+        ["info depth 2 multipv 1 score mate -1 pv a3a2 c4a4", "bestmove a3a2 ponder c4a4"]
+    );
+    assert_eq!(after("c3c4r a3a2 c4a4"), ["info depth 0 score mate 0", "bestmove (none)"]);
+    assert_eq!(after("c3c4q"), ["info depth 0 score cp 0", "bestmove (none)"]);
+}
+
+#[test]
+fn gives_several_lines_and_keeps_to_the_moves_asked_for() {
+    let commands =
+        "setoption name multipv value 3\nposition fen 4/k1P1/2K1/4 w\ngo searchmoves c3c4q c3c4r depth 9";
+    let lines = dialogue(tables(), commands);
+    assert_eq!(lines[1..], ["info depth 1 multipv 2 score cp 0 pv c3c4q", "bestmove c3c4r ponder a3a2"]);
+}
+
+#[test]
+fn holds_its_move_back_until_told() {
+    for (go, release) in [("infinite", "stop"), ("ponder", "ponderhit")] {
+        let lines =
+            dialogue(tables(), &format!("position fen k3/4/1K2/3R w\ngo {go}\nisready\n{release}\nstop"));
+        assert_eq!(lines[1..], ["readyok", "bestmove d1d4"]);
+    }
+}
+
+#[test]
+fn takes_its_variant_and_its_tables_from_options() {
+    let empty = scratch();
+    let play = "setoption name UCI_Variant value mini3x3\nposition startpos\ngo";
+    let lost = dialogue(empty.path(), play);
+    assert!(lost[0].contains("the position is outside the tables") && lost[0].contains("--board 3x3 KPPvK"));
+    assert!(lost.last().unwrap().starts_with("bestmove ") && !lost.concat().contains("(none)"), "{lost:?}");
+    let found =
+        dialogue(empty.path(), &format!("setoption name TablePath value {}\n{play}", tables().display()));
+    assert!(found[0].contains(" score ") && !found[0].contains("bound"), "{found:?}");
+}
+
+#[test]
+fn never_moves_in_a_position_that_it_refused() {
+    for (position, cause) in [
+        ("fen k3/4/4/R2K w", "not to move"),
+        ("fen k3/4/1K2/3R w moves d1a4", "not a legal move"),
+        ("", "startpos"),
+    ] {
+        let lines = dialogue(tables(), &format!("position fen k3/4/1K2/3R w\nposition {position}\ngo"));
+        assert!(lines[0].starts_with("info string error") && lines[0].contains(cause), "{lines:?}");
+        assert_eq!(lines.last().unwrap(), "bestmove (none)");
+    }
+}
+
+#[test]
+fn names_bad_options_and_damaged_tables_and_goes_on() {
+    let folder = generated(&["KRvK"]);
+    files(folder.path()).iter().for_each(|path| fs::write(path, "damaged").unwrap());
+    for (commands, cause) in [
+        ("setoption name MultiPV value 0", "1 to 500"),
+        ("setoption name UCI_Variant value chess", "mini3x3"),
+        ("setoption name TablePath value no such folder", "names no folder"),
+        ("position fen k3/4/1K2/3R w\ngo", folder.path().to_str().unwrap()),
+    ] {
+        let lines = dialogue(folder.path(), &format!("{commands}\nisready"));
+        assert!(lines[0].contains(cause) && lines.last().unwrap() == "readyok", "{lines:?}");
+    }
+}
