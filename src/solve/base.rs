@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use super::crew::{Crew, Worker};
 use super::exits::{self, Cell, Subtables};
-use super::kernel::{Kernel, LANES};
-use super::marks::Marks;
-use super::plans::{Route, Source};
-use super::pull::{Child, Line};
+use super::kernel::Kernel;
+use super::marks::Live;
+use super::plans::{Plans, Route, Source};
+use super::pull::Pulls;
 use super::slice::{Member, Slice};
 use super::subtable::{Usage, make_room};
 use super::{Engine, Side};
@@ -35,7 +35,7 @@ struct Pass<'a, K> {
     from: Source<'a>,
     subtables: &'a Subtables<'a>,
     usage: &'a Usage,
-    live: &'a Marks,
+    live: &'a Live,
 }
 
 /// The subtables of both sides, and what they share.
@@ -77,7 +77,7 @@ pub(super) fn fill<K: Kernel>(
         }
     }
 
-    side.live.fill(true);
+    side.live.clear();
     // A round ends when the cache is full. Its first share always gets on, so the work ends too.
     let mut left = shares.as_mut_slice();
     while let Some(next) = left.iter().position(|share| !share.blocks.is_empty()) {
@@ -112,17 +112,15 @@ impl<K: Kernel> Pass<'_, K> {
     #[inline(always)]
     fn work_on(&self, worker: &mut Worker<K>, share: &mut Share) -> Result<()> {
         let (engine, numbering) = (self.engine, self.from.numbering);
-        let (k, dimensions, Member { frame, free, .. }) =
-            (engine.kernel, engine.grid.dimensions, share.member);
+        let (k, Member { frame, free, .. }) = (engine.kernel, share.member);
         if !frame.allows(numbering.attacks, numbering.turn) {
             share.values.fill(ILLEGAL);
-            for block in std::mem::take(&mut share.blocks) {
-                (0..dimensions.bands()).for_each(|band| self.live.keep(share.first + block, band, 0));
-            }
+            share.blocks = 0..0;
             return Ok(());
         }
         let exits = exits::list(self.from, frame, self.subtables, self.usage);
         let (mut departures, mut moves) = (Vec::with_capacity(32), Vec::with_capacity(32));
+        let mut pulls = Pulls::default();
         while !share.blocks.is_empty() {
             worker.bound_plans();
             let (cell, first_colouring) = engine.split_block(share.blocks.start);
@@ -153,7 +151,7 @@ impl<K: Kernel> Pass<'_, K> {
                     }
                 }
                 let checks = numbering.checks(lines, engine.colourings[colouring]);
-                self.fill_block(worker, share, checks, &moves);
+                self.fill_block(&worker.plans, share, checks, &moves, &mut pulls);
                 if self.usage.is_full() {
                     return Ok(());
                 }
@@ -164,43 +162,43 @@ impl<K: Kernel> Pass<'_, K> {
 
     /// Does the first block of a share, and takes it off.
     #[inline(always)]
-    fn fill_block(
+    fn fill_block<'m>(
         &self,
-        worker: &mut Worker<K>,
+        plans: &Plans<K>,
         share: &mut Share,
         checks: Checks,
-        moves: &[(Route, Child)],
+        moves: &[(Route, &'m [u8])],
+        pulls: &mut Pulls<'m>,
     ) {
         let (engine, turn) = (self.engine, self.from.numbering.turn);
         let (k, dimensions) = (engine.kernel, engine.grid.dimensions);
         let (base, values);
         (base, share.base) = std::mem::take(&mut share.base).split_at_mut(dimensions.size());
         (values, share.values) = std::mem::take(&mut share.values).split_at_mut(dimensions.size());
-        let (strip, width) = (dimensions.strip, dimensions.strip.min(LANES));
+        let (first_line, width) = ((share.first + share.blocks.start) * dimensions.lines(), dimensions.width);
 
-        for band in 0..dimensions.bands() {
-            let rows = engine.legality.rows(turn, checks, band);
-            self.live.keep(share.first + share.blocks.start, band, rows);
-            for row in ones(rows) {
-                for Line(best) in worker.best.row(row) {
-                    k.store(best, k.splat(ILLEGAL));
-                }
-            }
+        for tile in 0..dimensions.tiles {
+            let lanes = engine.legality.lanes(turn, checks, tile);
+            pulls.clear();
             for &(route, child) in moves {
-                worker.best.pull(k, &worker.plans, route, child, (band, rows));
+                pulls.add(plans, route, tile, child);
             }
-            let all = u64::MAX >> (64 - (dimensions.rows - 64 * band).min(64));
-            for vector in 0..dimensions.vectors() {
-                let legal = k.mask(engine.legality.lanes(turn, checks, vector));
-                let start = 64 * band * strip + vector * LANES;
-                for row in ones(rows) {
-                    let (best, at) = (k.load(&worker.best.row(row)[vector].0), start + row * strip);
+            for band in 0..dimensions.rows.div_ceil(64) {
+                let legal = if lanes == 0 { 0 } else { engine.legality.rows(turn, checks, band) };
+                let first = tile * dimensions.rows + 64 * band;
+                self.live.set(first_line + first, legal);
+                for row in ones(legal) {
+                    let (best, at) =
+                        (pulls.best(k, plans, 64 * band + row, k.splat(ILLEGAL)), (first + row) * width);
                     k.store_part(&mut base[at..at + width], best);
                     let start = k.step(k.max(best, k.splat(DRAW)));
-                    k.store_part(&mut values[at..at + width], k.select(legal, start, k.splat(ILLEGAL)));
+                    k.store_part(
+                        &mut values[at..at + width],
+                        k.select(k.mask(lanes), start, k.splat(ILLEGAL)),
+                    );
                 }
-                for row in ones(all & !rows) {
-                    k.store_part(&mut values[start + row * strip..][..width], k.splat(ILLEGAL));
+                for row in ones(u64::MAX >> (64 - (dimensions.rows - 64 * band).min(64)) & !legal) {
+                    k.store_part(&mut values[(first + row) * width..][..width], k.splat(ILLEGAL));
                 }
             }
         }

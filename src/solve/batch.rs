@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use super::grid::{Dimensions, padded};
+use super::grid::Dimensions;
 use super::harvest::WINDOW;
 use super::subtable::LARGEST_PAGE;
 use super::tally::COUNTERS;
@@ -198,21 +198,27 @@ impl Size {
         self.blocks.saturating_mul(self.dimensions.size() as u128)
     }
 
+    /// The most lines of a slice.
+    pub(super) fn lines(&self) -> u128 {
+        self.blocks.saturating_mul(self.dimensions.lines() as u128)
+    }
+
     pub(super) fn is_parallel(&self) -> bool {
         self.blocks.saturating_mul(self.dimensions.size() as u128 + 64) > 256 << 10
     }
 
     /// What one thread may spend on compiled moves.
     pub(super) fn plan_bytes(&self) -> u128 {
-        let Dimensions { rows, strip, .. } = self.dimensions;
-        let wanted = (12 << 10) * strip as u128 + (8 << 10) * rows as u128 + (96 << 10) * self.colourings;
+        let Dimensions { rows, tiles, width, .. } = self.dimensions;
+        let wanted =
+            (12 << 10) * (tiles * width) as u128 + (8 << 10) * rows as u128 + (96 << 10) * self.colourings;
         (wanted + (1 << 20)).min(128 << 20)
     }
 
     /// The memory that solving takes, without the cache of subtables.
     pub(crate) fn memory(&self, threads: usize) -> u128 {
         let (size, slice) = (self.dimensions.size() as u128, self.slice_bytes());
-        let marks = self.blocks.saturating_mul(padded(self.dimensions.rows) as u128) / 2;
+        let marks = (self.lines() / 8).saturating_mul(3 + threads as u128);
         let pages = self.geometries >> Layout::shift_for(self.labels[0].saturating_mul(self.labels[1]));
         let lists = [
             (pages, 20),

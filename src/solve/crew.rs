@@ -5,21 +5,19 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
-use super::grid::Dimensions;
 use super::hops::Hops;
 use super::kernel::Kernel;
+use super::marks::Marks;
 use super::plans::Plans;
-use super::pull::Best;
 use super::tally::Tally;
 use crate::{Error, Result};
 
 /// What one thread keeps between tasks.
 pub(super) struct Worker<K: Kernel> {
     pub(super) plans: Plans<K>,
-    pub(super) best: Best,
     pub(super) hops: Hops,
-    /// A word for each band, all zero between uses.
-    pub(super) bands: Vec<u64>,
+    /// The other side's lines that this thread has made dirty in the current sweep.
+    pub(super) marks: Marks,
     /// By the colour to move.
     pub(super) tallies: [Tally; 2],
     most_plan_bytes: usize,
@@ -39,7 +37,7 @@ impl<K: Kernel> Worker<K> {
 pub(super) struct Crew<'a, K: Kernel> {
     /// One for each thread of the pool, made when the thread first takes a task.
     workers: Vec<Mutex<Option<Worker<K>>>>,
-    dimensions: Dimensions,
+    lines: usize,
     tables: usize,
     most_plan_bytes: usize,
     /// Waking other threads costs more than a small slice does.
@@ -51,7 +49,7 @@ impl<'a, K: Kernel> Crew<'a, K> {
     pub(super) fn new(size: &super::batch::Size, stop: &'a AtomicBool) -> Self {
         Crew {
             workers: (0..rayon::current_num_threads()).map(|_| Mutex::new(None)).collect(),
-            dimensions: size.dimensions,
+            lines: size.lines() as usize,
             tables: size.tables,
             most_plan_bytes: size.plan_bytes() as usize,
             is_parallel: size.is_parallel(),
@@ -75,6 +73,12 @@ impl<'a, K: Kernel> Crew<'a, K> {
         if self.is_parallel { tasks.par_bridge().try_for_each(run) } else { tasks.try_for_each(run) }
     }
 
+    /// Moves every thread's marks into `dirty`, which they replace.
+    pub(super) fn collect_marks(&mut self, dirty: &mut Marks) {
+        let workers = self.workers.iter_mut().filter_map(|worker| worker.get_mut().as_mut());
+        dirty.replace_with(workers.map(|worker| &mut worker.marks).collect());
+    }
+
     /// Every thread's counts.
     pub(super) fn into_tallies(self) -> Vec<[Tally; 2]> {
         self.workers.into_iter().filter_map(Mutex::into_inner).map(|worker| worker.tallies).collect()
@@ -83,9 +87,8 @@ impl<'a, K: Kernel> Crew<'a, K> {
     fn worker(&self) -> Worker<K> {
         Worker {
             plans: Plans::new(),
-            best: Best::new(self.dimensions),
             hops: Hops::default(),
-            bands: vec![0; self.dimensions.bands()],
+            marks: Marks::new(self.lines),
             tallies: [Tally::new(self.tables), Tally::new(self.tables)],
             most_plan_bytes: self.most_plan_bytes,
         }

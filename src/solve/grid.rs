@@ -1,8 +1,9 @@
 //! How the lanes of a block lie in memory.
 //!
-//! A lane is a pair of labels, White's and Black's. A small block is one flat *strip* of them. A
-//! large one is a matrix with a strip for each label of one side, so that this side's moves pick
-//! whole rows and the other side's shuffle every row alike.
+//! A lane is a pair of labels, White's and Black's. A small block is one flat row of them. A large
+//! one is a matrix with a row for each label of one side, so that this side's moves pick whole rows
+//! and the other side's shuffle every row alike. The matrix is cut into *tiles* one vector wide,
+//! which lie one after another. One row of one tile is a *line*: a vector, and a cache line.
 
 use rustc_hash::FxHashMap;
 
@@ -13,7 +14,7 @@ use crate::{Army, Color};
 pub(super) const COLORS: [Color; 2] = [Color::White, Color::Black];
 
 /// A power of two up to 64, or else a multiple of 64: nothing of that length straddles a vector.
-pub(super) fn padded(length: usize) -> usize {
+fn padded(length: usize) -> usize {
     if length < LANES { length.next_power_of_two() } else { length.next_multiple_of(LANES) }
 }
 
@@ -23,8 +24,9 @@ pub(super) struct Dimensions {
     /// The side whose labels are the rows, unless the block is flat.
     pub(super) row_side: Option<Color>,
     pub(super) rows: usize,
-    /// The bytes of a row.
-    pub(super) strip: usize,
+    pub(super) tiles: usize,
+    /// The bytes of a line: a whole vector, unless a row is shorter than that.
+    pub(super) width: usize,
 }
 
 impl Dimensions {
@@ -35,7 +37,7 @@ impl Dimensions {
         let is_snug = |&row_side: &Color| 4 * room(row_side) <= 5 * columns(row_side);
         let row_side = match labels[0] * labels[1] {
             ..=256 => None,
-            // Short rows are best, because a row is the least that is recomputed.
+            // Few columns are best, because then a move needs few shuffles.
             lanes => COLORS.into_iter().filter(is_snug).min_by_key(|&side| columns(side)).or_else(|| {
                 COLORS
                     .into_iter()
@@ -48,25 +50,30 @@ impl Dimensions {
 
     pub(super) fn with_rows(row_side: Option<Color>, labels: [usize; 2]) -> Dimensions {
         let rows = row_side.map_or(1, |side| labels[side as usize]);
-        Dimensions { row_side, rows, strip: padded(labels[0] * labels[1] / rows) }
+        let columns = padded(labels[0] * labels[1] / rows);
+        Dimensions { row_side, rows, tiles: columns.div_ceil(LANES), width: columns.min(LANES) }
+    }
+
+    /// The lines of a block.
+    #[inline(always)]
+    pub(super) fn lines(self) -> usize {
+        self.tiles * self.rows
     }
 
     /// The bytes of a block.
     #[inline(always)]
     pub(super) fn size(self) -> usize {
-        self.rows * self.strip
+        self.lines() * self.width
     }
 
-    /// Rows are handled in *bands* of 64, so that a set of them is one word.
-    #[inline(always)]
-    pub(super) fn bands(self) -> usize {
-        self.rows.div_ceil(64)
+    /// The offset in a block of a column's lane in the first row.
+    fn offset(self, column: usize) -> u32 {
+        (column / LANES * self.rows * LANES + column % LANES) as u32
     }
 
-    /// The vectors of a row, the only one of which may be short.
-    #[inline(always)]
-    pub(super) fn vectors(self) -> usize {
-        self.strip.div_ceil(LANES)
+    /// The column of the lane at an offset.
+    pub(super) fn column(self, offset: usize) -> usize {
+        offset / self.width / self.rows * LANES + offset % self.width
     }
 }
 
@@ -77,7 +84,7 @@ pub(super) struct Grid {
     /// For each label, its part of a lane's offset in the block.
     pub(super) offsets: [Vec<u32>; 2],
     by_label: [FxHashMap<Label, u32>; 2],
-    /// For each lane of a strip, the places of its labels; the row side's is left at zero.
+    /// For each column, the places of its labels; the row side's is left at zero.
     by_lane: Vec<[u32; 2]>,
 }
 
@@ -88,10 +95,13 @@ impl Grid {
         let minor = usize::from(labels[1].len() <= labels[0].len());
         let offsets = COLORS.map(|side| match dimensions.row_side {
             Some(rows) if rows == side => {
-                (0..dimensions.rows).map(|row| (row * dimensions.strip) as u32).collect()
+                (0..dimensions.rows).map(|row| (row * dimensions.width) as u32).collect()
             }
             None if side as usize != minor => by_army(&labels[side as usize], labels[minor].len()),
-            _ => by_army(&labels[side as usize], 1),
+            _ => by_army(&labels[side as usize], 1)
+                .into_iter()
+                .map(|at| dimensions.offset(at as usize))
+                .collect(),
         });
         let by_label = [0, 1]
             .map(|side| labels[side].all().iter().copied().zip(offsets[side].iter().copied()).collect());
@@ -99,18 +109,20 @@ impl Grid {
             let count = if dimensions.row_side == Some(side) { 1 } else { usize::MAX };
             (0..).zip(&offsets[side as usize]).take(count)
         };
-        let mut by_lane = vec![[0; 2]; dimensions.strip];
+        let mut by_lane = vec![[0; 2]; dimensions.tiles * dimensions.width];
         for (white, at) in in_strip(Color::White) {
-            in_strip(Color::Black).for_each(|(black, other)| by_lane[(at + other) as usize] = [white, black]);
+            in_strip(Color::Black).for_each(|(black, other)| {
+                by_lane[dimensions.column((at + other) as usize)] = [white, black]
+            });
         }
         Grid { dimensions, labels, offsets, by_label, by_lane }
     }
 
     /// The places of the labels of the lane at an offset.
     pub(super) fn labels_at(&self, offset: usize) -> [usize; 2] {
-        let mut places = self.by_lane[offset % self.dimensions.strip].map(|place| place as usize);
+        let mut places = self.by_lane[self.dimensions.column(offset)].map(|place| place as usize);
         if let Some(side) = self.dimensions.row_side {
-            places[side as usize] = offset / self.dimensions.strip;
+            places[side as usize] = offset / self.dimensions.width % self.dimensions.rows;
         }
         places
     }
@@ -152,41 +164,45 @@ fn by_army(labels: &Labels, width: usize) -> Vec<u32> {
 /// Which lanes of a block are legal.
 pub(super) struct Legality {
     row_side: Option<Color>,
-    /// By colour: over the rows for the row side, and over the lanes of a strip otherwise.
+    /// By colour: over the rows for the row side, and over the columns otherwise.
     harmless: [Harmless; 2],
 }
 
 impl Legality {
     pub(super) fn new(grid: &Grid) -> Legality {
-        let Dimensions { row_side, rows, strip } = grid.dimensions;
+        let dimensions @ Dimensions { row_side, rows, tiles, width } = grid.dimensions;
         let harmless = COLORS.map(|side| {
             let (officers, placed) = (grid.labels[side as usize].officers(), grid.placed(side));
             match row_side {
                 Some(row_side) if row_side == side => {
-                    Harmless::new(officers, rows, placed.map(|(at, label)| (at / strip, label)))
+                    Harmless::new(officers, rows, placed.map(|(at, label)| (at / width, label)))
                 }
-                Some(_) => Harmless::new(officers, strip, placed),
+                Some(_) => Harmless::new(
+                    officers,
+                    tiles * width,
+                    placed.map(|(at, label)| (dimensions.column(at), label)),
+                ),
                 None => {
                     let lanes = placed.flat_map(|(at, label)| {
                         grid.placed(!side).map(move |(other, _)| (at + other, label))
                     });
-                    Harmless::new(officers, strip, lanes)
+                    Harmless::new(officers, tiles * width, lanes)
                 }
             }
         });
         Legality { row_side, harmless }
     }
 
-    /// The rows of a band that have legal lanes.
+    /// Of the 64 rows from `64 * band` on, those that have legal lanes.
     #[inline(always)]
     pub(super) fn rows(&self, turn: Color, checks: Checks, band: usize) -> u64 {
         self.row_side.map_or(1, |side| self.word(side, turn, checks, band))
     }
 
-    /// The legal lanes in one vector of such a row.
+    /// The legal lanes in one tile of such a row.
     #[inline(always)]
-    pub(super) fn lanes(&self, turn: Color, checks: Checks, vector: usize) -> u64 {
-        self.word(self.row_side.map_or(turn, |side| !side), turn, checks, vector)
+    pub(super) fn lanes(&self, turn: Color, checks: Checks, tile: usize) -> u64 {
+        self.word(self.row_side.map_or(turn, |side| !side), turn, checks, tile)
     }
 
     #[inline(always)]

@@ -7,6 +7,7 @@ use std::ops::Range;
 use super::Engine;
 use super::kernel::Kernel;
 use super::plans::Plans;
+use super::pull::Pulls;
 use super::slice::Slice;
 use super::transfer::{Order, Transfer};
 use crate::chess::{Color, Square, Symmetry};
@@ -80,6 +81,25 @@ impl Hops {
         }
         self.listed |= men;
         men
+    }
+
+    /// Lists what the moves of some men bring into a tile of a block of the cell.
+    #[inline(always)]
+    pub(super) fn pulls<'a, K: Kernel>(
+        &self,
+        plans: &Plans<K>,
+        men: u64,
+        (block, tile): (usize, usize),
+        (blocks, size): (&'a [u8], usize),
+        pulls: &mut Pulls<'a>,
+    ) {
+        pulls.clear();
+        for man in ones(men) {
+            for hop in self.of(man) {
+                let route = plans.routes[hop.routes as usize + block - self.blocks.start];
+                pulls.add(plans, route, tile, &blocks[(hop.first + route.colouring as usize) * size..]);
+            }
+        }
     }
 
     #[inline(always)]

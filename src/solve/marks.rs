@@ -1,76 +1,70 @@
-//! A bit for each row of each block, which threads can set together.
+//! A bit for each line of a slice.
 
-use std::ops::Range;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::grid::padded;
+use bitvec::prelude::{BitVec, Lsb0};
+use rayon::prelude::*;
 
-/// Relaxed order is enough: no thread reads a bit that another changes in the same sweep.
-pub(super) struct Marks {
-    words: Vec<AtomicU64>,
-    per_block: usize,
-    /// The bits of one band, at the low end.
-    band: u64,
-}
+/// The words that one thread merges at a time.
+const MERGED: usize = 64 << 10;
+
+/// Marks that one thread sets. Each has its own, since atomic writes would cost more than merging.
+pub(super) struct Marks(Vec<u64>);
 
 impl Marks {
-    pub(super) fn new(blocks: usize, rows: usize) -> Marks {
-        let per_block = padded(rows);
-        let words = (0..(blocks * per_block).div_ceil(64)).map(|_| AtomicU64::new(0)).collect();
-        Marks { words, per_block, band: u64::MAX >> (64 - per_block.min(64)) }
-    }
-
-    /// Sets every bit, or clears every bit.
-    pub(super) fn fill(&mut self, set: bool) {
-        self.words.iter_mut().for_each(|word| *word.get_mut() = if set { u64::MAX } else { 0 });
+    pub(super) fn new(lines: usize) -> Marks {
+        Marks(vec![0; lines.div_ceil(64)])
     }
 
     #[inline(always)]
-    fn locate(&self, block: usize, band: usize) -> (&AtomicU64, usize) {
-        let bit = block * self.per_block;
-        (&self.words[bit / 64 + band], bit % 64)
+    pub(super) fn set_if(&mut self, line: usize, is_set: bool) {
+        self.0[line / 64] |= u64::from(is_set) << (line % 64);
     }
 
-    #[inline(always)]
-    pub(super) fn get(&self, block: usize, band: usize) -> u64 {
-        let (word, shift) = self.locate(block, band);
-        word.load(Relaxed) >> shift & self.band
+    pub(super) fn words(&self) -> &[u64] {
+        &self.0
     }
 
-    /// Looking first spares most of the atomic writes, which are slow.
-    #[inline(always)]
-    pub(super) fn set(&self, block: usize, band: usize, rows: u64) {
-        let (word, shift) = self.locate(block, band);
-        if !word.load(Relaxed) >> shift & rows != 0 {
-            word.fetch_or(rows << shift, Relaxed);
+    /// Becomes the union of other marks, at least as long, and clears those.
+    pub(super) fn replace_with(&mut self, others: Vec<&mut Marks>) {
+        let mut parts: Vec<_> = self.0.chunks_mut(MERGED).map(|union| (union, Vec::new())).collect();
+        for Marks(other) in others {
+            parts.iter_mut().zip(other.chunks_mut(MERGED)).for_each(|(part, chunk)| part.1.push(chunk));
         }
-    }
-
-    /// Clears all rows of a band but these.
-    #[inline(always)]
-    pub(super) fn keep(&self, block: usize, band: usize, rows: u64) {
-        let (word, shift) = self.locate(block, band);
-        let cleared = !rows & self.band;
-        if word.load(Relaxed) >> shift & cleared != 0 {
-            word.fetch_and(!(cleared << shift), Relaxed);
-        }
-    }
-
-    /// The first of these blocks with a row that is marked both here and in `also`.
-    #[inline(always)]
-    pub(super) fn first_with(&self, also: &Marks, blocks: Range<usize>) -> Option<usize> {
-        let (start, end) = (blocks.start * self.per_block, blocks.end * self.per_block);
-        let mut wanted = u64::MAX << (start % 64);
-        for word in start / 64..end.div_ceil(64) {
-            let marked = self.words[word].load(Relaxed) & wanted;
-            let both = if marked == 0 { 0 } else { marked & also.words[word].load(Relaxed) };
-            if both != 0 {
-                let bit = 64 * word + both.trailing_zeros() as usize;
-                return (bit < end).then(|| if self.per_block == 1 { bit } else { bit / self.per_block });
+        parts.into_par_iter().for_each(|(union, chunks)| {
+            union.fill(0);
+            for chunk in chunks {
+                union.iter_mut().zip(chunk).for_each(|(union, word)| *union |= std::mem::take(word));
             }
-            wanted = u64::MAX;
+        });
+    }
+}
+
+/// The lines whose values may still change. Threads that work on neighbouring blocks share words.
+pub(super) struct Live(BitVec<AtomicU64, Lsb0>);
+
+impl Live {
+    pub(super) fn new(lines: usize) -> Live {
+        Live(BitVec::repeat(false, lines))
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.0.fill(false);
+    }
+
+    /// Sets some of the 64 lines from `first` on.
+    #[inline(always)]
+    pub(super) fn set(&self, first: usize, lines: u64) {
+        let shifted = u128::from(lines) << (first % 64);
+        for (word, bits) in [(first / 64, shifted as u64), (first / 64 + 1, (shifted >> 64) as u64)] {
+            if bits != 0 {
+                self.0.as_raw_slice()[word].fetch_or(bits, Relaxed);
+            }
         }
-        None
+    }
+
+    pub(super) fn words(&mut self) -> &mut [AtomicU64] {
+        self.0.as_raw_mut_slice()
     }
 }

@@ -45,7 +45,7 @@ pub(crate) use run::Solver;
 use memmap2::MmapMut;
 
 use self::grid::{Grid, Legality};
-use self::marks::Marks;
+use self::marks::Live;
 use self::plans::Source;
 use crate::store::Layout;
 use crate::{Color, Pieces};
@@ -72,8 +72,7 @@ struct Side {
     /// The best byte that an exit leads to.
     base: MmapMut,
     values: MmapMut,
-    dirty: Marks,
-    live: Marks,
+    live: Live,
 }
 
 impl<K> Engine<'_, K> {

@@ -29,52 +29,39 @@ pub(super) struct Target<'a> {
 pub(super) struct Route {
     /// The rank of the colouring after the move.
     pub(super) colouring: u32,
-    /// Its [`RowMap`], unless the block is flat.
+    /// Where its part of [`Plans::rows`] begins.
     pub(super) rows: u32,
     pub(super) columns: Columns,
 }
 
-/// What a move does within a strip: a run of segments. There are none if no lane can make it.
+/// What a move does to the columns.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Columns {
+    /// Its first segment; zero if no lane can make the move.
     pub(super) first: u32,
-    count: u32,
+    /// Where its part of [`Plans::starts`] begins.
+    starts: u32,
     /// Every lane stays where it is, so that no shuffle is needed.
     pub(super) is_straight: bool,
 }
 
-impl Columns {
-    #[inline(always)]
-    pub(super) fn segments(self) -> Range<usize> {
-        self.first as usize..(self.first + self.count) as usize
-    }
-}
-
-/// One shuffle, from 64 bytes of the child's strip into a vector of the parent's.
-#[derive(Clone, Copy)]
-pub(super) struct Segment {
-    pub(super) from: u32,
-    pub(super) to: u32,
-}
-
-/// What a move does to the rows.
-pub(super) struct RowMap {
-    /// For each band, the rows that can make the move.
-    pub(super) possible: Vec<u64>,
-    /// For each of those, the child's row.
-    pub(super) to: Vec<u32>,
-    /// Every row stays where it is.
-    pub(super) is_straight: bool,
-}
+/// In [`Plans::rows`]: the row's label cannot make the move.
+pub(super) const NO_ROW: u32 = u32::MAX;
 
 /// The moves that one thread has compiled for a batch.
+///
+/// A *segment* is one shuffle, from a tile of the child into a tile of the parent.
 pub(super) struct Plans<K: Kernel> {
     /// For each transfer, a route for every colouring.
     pub(super) routes: Vec<Route>,
-    pub(super) segments: Vec<Segment>,
-    /// One for each segment.
+    /// For each row, the offset of the child's row within a tile.
+    pub(super) rows: Vec<u32>,
+    /// For each tile, its first segment; and then the end of the last.
+    starts: Vec<u32>,
+    /// For each segment, the offset of the child's tile.
+    pub(super) sources: Vec<u32>,
+    /// For each segment, its shuffle.
     pub(super) shuffles: Vec<K::Shuffle>,
-    pub(super) row_maps: Vec<RowMap>,
     known_routes: FxHashMap<(u8, Transfer), u32>,
     known_columns: FxHashMap<(u8, [Transfer; 2]), Columns>,
     known_rows: FxHashMap<(u8, Transfer), u32>,
@@ -86,10 +73,12 @@ impl<K: Kernel> Plans<K> {
     pub(super) fn new() -> Plans<K> {
         Plans {
             routes: Vec::new(),
+            // The only row of a flat block.
+            rows: vec![0],
+            starts: Vec::new(),
             // The first segment picks nothing, and stands in for a move that no lane can make.
-            segments: vec![Segment { from: 0, to: 0 }],
+            sources: vec![0],
             shuffles: vec![K::shuffle(&[None; LANES])],
-            row_maps: Vec::new(),
             known_routes: FxHashMap::default(),
             known_columns: FxHashMap::default(),
             known_rows: FxHashMap::default(),
@@ -99,11 +88,17 @@ impl<K: Kernel> Plans<K> {
 
     /// Roughly the memory in use.
     pub(super) fn bytes(&self) -> usize {
-        let row_map = self.row_maps.first().map_or(0, |map| 128 + 4 * map.to.len());
         self.routes.capacity() * size_of::<Route>()
-            + self.shuffles.capacity() * (size_of::<K::Shuffle>() + size_of::<Segment>())
-            + self.row_maps.len() * row_map
+            + self.shuffles.capacity() * size_of::<K::Shuffle>()
+            + 4 * (self.rows.capacity() + self.starts.capacity() + self.sources.capacity())
             + 64 * (self.known_routes.len() + self.known_columns.len())
+    }
+
+    /// The segments that lead into one tile.
+    #[inline(always)]
+    pub(super) fn segments(&self, columns: Columns, tile: usize) -> Range<u32> {
+        let at = columns.starts as usize + tile;
+        self.starts[at]..self.starts[at + 1]
     }
 
     /// The routes of a quiet move that takes one officer to another place in the order, along a
@@ -157,8 +152,12 @@ impl<K: Kernel> Plans<K> {
         let rows = grid.dimensions.row_side.map_or(0, |side| {
             let part = std::mem::take(&mut parts[side as usize]);
             *self.known_rows.entry((target.id, part)).or_insert_with(|| {
-                self.row_maps.push(row_map(grid, target.grid, side, part));
-                self.row_maps.len() as u32 - 1
+                let first = self.rows.len();
+                self.rows.resize(first + grid.dimensions.rows, NO_ROW);
+                for (before, after) in moved(grid, target.grid, side, part) {
+                    self.rows[first + before / grid.dimensions.width] = after as u32;
+                }
+                first as u32
             })
         });
         let columns = match self.known_columns.get(&(target.id, parts)) {
@@ -178,27 +177,23 @@ impl<K: Kernel> Plans<K> {
             .iter()
             .flat_map(|&(to, from)| black.iter().map(move |other| (to + other.0, from + other.1)))
             .collect();
-        lanes.sort_unstable_by_key(|&(to, from)| (to / LANES, from));
+        lanes.sort_unstable_by_key(|&(to, from)| (to / LANES, from / LANES));
         let all = grid.labels[0].len() * grid.labels[1].len() / grid.dimensions.rows;
-        let is_straight = lanes.len() == all && lanes.iter().all(|(to, from)| to == from);
+        let is_straight = lanes.len() == all
+            && lanes.iter().all(|&(to, from)| grid.dimensions.column(to) == child.dimensions.column(from))
+            && grid.dimensions.width == child.dimensions.width;
 
-        let (first, mut rest) = (self.segments.len(), lanes.as_slice());
-        while let Some(&(to, lowest)) = rest.first() {
-            let reached = rest
-                .iter()
-                .take_while(|lane| lane.0 / LANES == to / LANES && lane.1 < lowest + LANES)
-                .count();
-            let segment;
-            (segment, rest) = rest.split_at(reached);
-            let is_aligned = segment[reached - 1].1 / LANES == lowest / LANES;
-            let window = if is_aligned { lowest - lowest % LANES } else { lowest };
+        let (first, starts) = (self.sources.len() as u32, self.starts.len());
+        for segment in lanes.chunk_by(|a, b| (a.0 / LANES, a.1 / LANES) == (b.0 / LANES, b.1 / LANES)) {
+            let (to, from) = segment[0];
+            self.starts.resize(starts + grid.dimensions.column(to) / LANES + 1, self.sources.len() as u32);
             let mut picks = [None; LANES];
-            segment.iter().for_each(|&(to, from)| picks[to % LANES] = Some((from - window) as u8));
-            self.segments.push(Segment { from: window as u32, to: (to - to % LANES) as u32 });
+            segment.iter().for_each(|&(to, from)| picks[to % LANES] = Some((from % LANES) as u8));
+            self.sources.push((from - from % LANES) as u32);
             self.shuffles.push(K::shuffle(&picks));
         }
-        let count = (self.segments.len() - first) as u32;
-        Columns { first: if count == 0 { 0 } else { first as u32 }, count, is_straight }
+        self.starts.resize(starts + grid.dimensions.tiles + 1, self.sources.len() as u32);
+        Columns { first: if lanes.is_empty() { 0 } else { first }, starts: starts as u32, is_straight }
     }
 }
 
@@ -227,17 +222,4 @@ fn moved<'a>(
     let officers = child.labels[side as usize].officers();
     grid.placed(side)
         .filter_map(move |(at, label)| Some((at, child.offset(side, part.apply(label, officers)?) as usize)))
-}
-
-fn row_map(grid: &Grid, child: &Grid, side: Color, part: Transfer) -> RowMap {
-    let dimensions = grid.dimensions;
-    let (mut possible, mut to, mut staying) =
-        (vec![0; dimensions.bands()], vec![0; 64 * dimensions.bands()], 0);
-    for (before, after) in moved(grid, child, side, part) {
-        let (row, child_row) = (before / dimensions.strip, after / child.dimensions.strip);
-        possible[row / 64] |= 1 << (row % 64);
-        to[row] = child_row as u32;
-        staying += usize::from(row == child_row);
-    }
-    RowMap { possible, to, is_straight: staying == dimensions.rows }
 }

@@ -1,9 +1,7 @@
-//! Making one move in every lane: shuffle the child's bytes and take the maximum.
+//! Making every move in every lane of a line: shuffle each child's bytes and take the maximum.
 
-use super::grid::Dimensions;
-use super::kernel::{Kernel, LANES};
-use super::plans::{Plans, Route};
-use crate::index::subsets::ones;
+use super::kernel::{Kernel, LANES, window_or_zeros};
+use super::plans::{NO_ROW, Plans, Route};
 
 /// The 64 bytes from an offset on. Arrays of blocks have that many to spare at their end.
 #[inline(always)]
@@ -11,82 +9,82 @@ pub(super) fn window(bytes: &[u8], at: usize) -> &[u8; LANES] {
     bytes[at..at + LANES].try_into().expect("the slice has the length of a vector")
 }
 
-/// A vector in memory.
+/// One segment of one move.
 #[derive(Clone, Copy)]
-#[repr(align(64))]
-pub(super) struct Line(pub(super) [u8; LANES]);
-
-/// The best bytes so far of some rows of a band.
-pub(super) struct Best {
-    /// Row after row, each of whole vectors.
-    lines: Vec<Line>,
-    vectors: usize,
-    is_flat: bool,
+struct Pull<'a> {
+    /// From the first byte of the child's tile on, but never as far as [`NO_ROW`].
+    tile: &'a [u8],
+    /// Where that tile is, counted back from the end of its array.
+    from_end: usize,
+    rows: u32,
+    segment: u32,
 }
 
-/// A block that a move leads to.
-#[derive(Clone, Copy)]
-pub(super) struct Child<'a> {
-    /// From the block's first byte on.
-    pub(super) bytes: &'a [u8],
-    pub(super) strip: usize,
+/// All that the moves of a block bring into one of its tiles.
+///
+/// The list is the same for each row, so going through it again and again has no surprises for the
+/// processor, which can then wait for many children at once.
+#[derive(Default)]
+pub(super) struct Pulls<'a> {
+    straight: Vec<Pull<'a>>,
+    shuffled: Vec<Pull<'a>>,
 }
 
-impl Best {
-    pub(super) fn new(dimensions: Dimensions) -> Best {
-        let vectors = dimensions.vectors();
-        Best {
-            lines: vec![Line([0; LANES]); dimensions.rows.min(64) * vectors],
-            vectors,
-            is_flat: dimensions.row_side.is_none(),
+impl<'a> Pulls<'a> {
+    #[inline(always)]
+    pub(super) fn clear(&mut self) {
+        self.straight.clear();
+        self.shuffled.clear();
+    }
+
+    /// Adds a move to the block at the start of `child`.
+    #[inline(always)]
+    pub(super) fn add<K: Kernel>(&mut self, plans: &Plans<K>, route: Route, tile: usize, child: &'a [u8]) {
+        let list = if route.columns.is_straight { &mut self.straight } else { &mut self.shuffled };
+        for segment in plans.segments(route.columns, tile) {
+            let rest = &child[plans.sources[segment as usize] as usize..];
+            let tile = &rest[..rest.len().min(NO_ROW as usize)];
+            list.push(Pull { tile, from_end: rest.len(), rows: route.rows, segment });
         }
     }
 
+    /// The maximum of `best` and what each move gives in a row.
     #[inline(always)]
-    pub(super) fn row(&mut self, row: usize) -> &mut [Line] {
-        &mut self.lines[row * self.vectors..][..self.vectors]
-    }
-
-    /// Raises these rows of a band to what a move gives.
-    #[inline(always)]
-    pub(super) fn pull<K: Kernel>(
-        &mut self,
+    pub(super) fn best<K: Kernel>(
+        &self,
         k: K,
         plans: &Plans<K>,
-        route: Route,
-        child: Child,
-        (band, rows): (usize, u64),
-    ) {
-        let segments = &plans.segments[route.columns.segments()];
-        let shuffles = &plans.shuffles[route.columns.segments()];
-        if self.is_flat {
-            for (segment, shuffle) in segments.iter().zip(shuffles) {
-                let Line(best) = &mut self.lines[segment.to as usize / LANES];
-                k.store(best, k.pull(k.load(best), window(child.bytes, segment.from as usize), shuffle));
-            }
-            return;
+        row: usize,
+        mut best: K::Vector,
+    ) -> K::Vector {
+        let rows = &plans.rows[row..];
+        for pull in &self.straight {
+            best = k.max(best, k.load(window_or_zeros(pull.tile, rows[pull.rows as usize] as usize)));
         }
+        for pull in &self.shuffled {
+            let child = window_or_zeros(pull.tile, rows[pull.rows as usize] as usize);
+            best = k.pull(best, child, &plans.shuffles[pull.segment as usize]);
+        }
+        best
+    }
 
-        let map = &plans.row_maps[route.rows as usize];
-        let (rows, to) = (rows & map.possible[band], &map.to.as_chunks::<64>().0[band]);
-        if route.columns.is_straight {
-            for row in ones(rows) {
-                let start = to[row % 64] as usize * child.strip;
-                let source = child.bytes[start..start + self.vectors * LANES].as_chunks().0;
-                for (Line(best), source) in self.row(row).iter_mut().zip(source) {
-                    k.store(best, k.max(k.load(best), k.load(source)));
-                }
-            }
-            return;
-        }
-        for (segment, &shuffle) in segments.iter().zip(shuffles) {
-            let (lines, bytes) =
-                (&mut self.lines[segment.to as usize / LANES..], &child.bytes[segment.from as usize..]);
-            for row in ones(rows) {
-                let Line(best) = &mut lines[row * self.vectors];
-                k.store(
-                    best,
-                    k.pull(k.load(best), window(bytes, to[row % 64] as usize * child.strip), &shuffle),
+    /// Calls `visit` for each move with the offset of a row's child in an array of `length` bytes,
+    /// and whether the row can make the move at all. If not, the offset is that of another row.
+    #[inline(always)]
+    pub(super) fn children<K: Kernel>(
+        &self,
+        plans: &Plans<K>,
+        row: usize,
+        length: usize,
+        mut visit: impl FnMut(usize, bool),
+    ) {
+        let rows = &plans.rows[row..];
+        for list in [&self.straight, &self.shuffled] {
+            for pull in list {
+                let row = rows[pull.rows as usize];
+                visit(
+                    length - pull.from_end + std::hint::select_unpredictable(row == NO_ROW, 0, row as usize),
+                    row != NO_ROW,
                 );
             }
         }

@@ -11,7 +11,7 @@ use super::crew::Crew;
 use super::grid::{COLORS, Grid, Legality};
 use super::harvest::Gather;
 use super::kernel::{Kernel, LANES, Task};
-use super::marks::Marks;
+use super::marks::Live;
 use super::relax::relax;
 use super::slice::Slice;
 use super::subtable::{Subtable, Supplier, Usage};
@@ -79,7 +79,7 @@ impl Task for Solver<'_> {
             })
         });
         let mut cache = Cache { subtables, usage: Usage::new(self.cache), clock: 0 };
-        let (crew, mut sides) = (Crew::new(&size, self.stop), [Side::new(&size)?, Side::new(&size)?]);
+        let (mut crew, mut sides) = (Crew::new(&size, self.stop), [Side::new(&size)?, Side::new(&size)?]);
         let gathers = COLORS.map(|turn| Gather::new(&engine, turn));
         // In an even batch, Black's values are only ever read back by White's pawn moves.
         let written = if self.batch.is_even() && lead.class().pawns() == 0 { 1 } else { 2 };
@@ -92,7 +92,7 @@ impl Task for Solver<'_> {
                 base::fill(&engine, &crew, &slice, turn, side, &mut cache)?;
             }
             report(0.3);
-            relax(&engine, &crew, &slice, &mut sides)?;
+            relax(&engine, &mut crew, &slice, &mut sides)?;
             report(0.7);
             for side in 0..written {
                 gathers[side].write(&engine, &crew, &slice, &sides[side].values, &writers[side])?;
@@ -142,9 +142,8 @@ impl<'a, K> Engine<'a, K> {
 
 impl Side {
     fn new(size: &Size) -> Result<Side> {
-        let marks = || Marks::new(size.blocks as usize, size.dimensions.rows);
         let bytes = size.slice_bytes() as usize + LANES;
-        Ok(Side { base: allocate(bytes)?, values: allocate(bytes)?, dirty: marks(), live: marks() })
+        Ok(Side { base: allocate(bytes)?, values: allocate(bytes)?, live: Live::new(size.lines() as usize) })
     }
 }
 

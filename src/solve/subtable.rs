@@ -7,7 +7,6 @@ use std::sync::atomic::{AtomicU32, AtomicUsize};
 use super::grid::{Dimensions, Grid};
 use super::kernel::LANES;
 use super::plans::Target;
-use super::pull::Child;
 use crate::index::Numbering;
 use crate::store::{Contents, Layout, Pages, Scatter};
 use crate::{Color, Result};
@@ -114,14 +113,14 @@ impl<'a> Subtable<'a> {
         })
     }
 
-    /// The block at an offset of a placement, whose shelf is given.
+    /// The bytes from the block at an offset of a placement on; the placement's shelf is given.
     #[inline(always)]
     pub(super) fn block<'s>(
         &self,
         (placement, shelf): (usize, &'s [Slot]),
         offset: usize,
         (usage, now): (&Usage, u32),
-    ) -> Result<Child<'s>> {
+    ) -> Result<&'s [u8]> {
         let slot = &shelf[offset >> self.shift];
         let (buffer, start) = match slot.page.get() {
             Some(page) => page,
@@ -131,7 +130,7 @@ impl<'a> Subtable<'a> {
             slot.last_used.store(now, Relaxed);
         }
         let within = (offset & ((1 << self.shift) - 1)) * self.grid.dimensions.size();
-        Ok(Child { bytes: &buffer[start + within..], strip: self.grid.dimensions.strip })
+        Ok(&buffer[start + within..])
     }
 
     #[cold]

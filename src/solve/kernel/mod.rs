@@ -91,6 +91,21 @@ fn copy_part(to: &mut [u8], from: &[u8], length: usize) {
     }
 }
 
+/// The vector at an offset, or one of zeros if the bytes end before it does.
+///
+/// It does not branch, because whether a row can make a move is as good as random.
+#[inline(always)]
+pub(super) fn window_or_zeros(bytes: &[u8], at: usize) -> &[u8; LANES] {
+    #[repr(align(64))]
+    struct Aligned([u8; LANES]);
+    static ZEROS: Aligned = Aligned([0; LANES]);
+
+    let is_inside = at.saturating_add(LANES) <= bytes.len();
+    let start = std::hint::select_unpredictable(is_inside, bytes.as_ptr().wrapping_add(at), ZEROS.0.as_ptr());
+    // SAFETY: either way, 64 bytes from `start` on belong to memory that outlives the result.
+    unsafe { &*start.cast() }
+}
+
 /// Work that is written once, for any kernel.
 pub(super) trait Task {
     type Output;
