@@ -40,6 +40,15 @@ fn other_games_boards_and_pawn_ranks_are_checked_as_they_are() {
 }
 
 #[test]
+fn shrunk_tables_pass_the_same_checks() {
+    let folder = generated(&["--board", "3x4", "--men", "4"]);
+    minitb(folder.path(), &["shrink", "--board", "3x4"]).ok();
+    for depth in [&["verify", "--board", "3x4"][..], &["verify", "--board", "3x4", "--sample", "20"]] {
+        assert_eq!(minitb(folder.path(), depth).ok(), minitb(tables(), depth).ok());
+    }
+}
+
+#[test]
 fn finding_no_tables_or_missing_one_is_a_failure() {
     minitb(scratch().path(), &["verify"]).fails(1, "no tables for 4x4");
     minitb(tables(), &["verify", "--pieces", "QP"]).fails(1, "no tables for 4x4");
