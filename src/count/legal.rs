@@ -15,10 +15,16 @@ use super::ledger::Ledger;
 use crate::Result;
 use crate::chess::{Army, Attacks, Board, Color, Configuration, PawnRanks, Role, Square, Symmetry};
 use crate::index::Labels;
+use crate::progress::Progress;
 
 /// The unique legal positions of each of these configurations.
-pub(super) fn by_table(board: Board, pawn_ranks: PawnRanks, tables: &[Configuration]) -> Result<Vec<U256>> {
-    let rules = Rules { board, pawn_ranks };
+pub(super) fn by_table(
+    board: Board,
+    pawn_ranks: PawnRanks,
+    tables: &[Configuration],
+    shown: bool,
+) -> Result<Vec<U256>> {
+    let rules = Rules { board, pawn_ranks, shown };
 
     // Black's officers only block, so queens stand in for all of them and get their types afterwards.
     let merged = |table: Configuration| {
@@ -55,8 +61,14 @@ pub(super) fn by_table(board: Board, pawn_ranks: PawnRanks, tables: &[Configurat
 }
 
 /// The unique legal positions in each account of a ledger, which need not tell pawns apart.
-pub(super) fn by_account(board: Board, pawn_ranks: PawnRanks, ledger: &Ledger, men: Contents) -> Vec<U256> {
-    let rules = Rules { board, pawn_ranks };
+pub(super) fn by_account(
+    board: Board,
+    pawn_ranks: PawnRanks,
+    ledger: &Ledger,
+    men: Contents,
+    shown: bool,
+) -> Vec<U256> {
+    let rules = Rules { board, pawn_ranks, shown };
     let classes = |men: Contents, with_pawns: bool| -> Vec<U256> {
         let symmetries = std::iter::once(Symmetry::IDENTITY).chain(rules.reflections(with_pawns));
         let sums = symmetries.map(|symmetry| rules.unchanged_by(symmetry, ledger, men)).fold(Vec::new(), sum);
@@ -72,6 +84,8 @@ pub(super) fn by_account(board: Board, pawn_ranks: PawnRanks, ledger: &Ledger, m
 struct Rules {
     board: Board,
     pawn_ranks: PawnRanks,
+    /// Whether to show progress: dozens of men told apart on a large board take minutes.
+    shown: bool,
 }
 
 /// Ways to fill some squares, for each account: without the white king, and with him.
@@ -99,8 +113,11 @@ impl Rules {
         let mirror = self.board.symmetries(true).last().filter(|_| symmetry == Symmetry::IDENTITY);
         let image = |king| mirror.map_or(king, |mirror| self.board.image(mirror, king));
         let kings: Vec<Square> = self.axis(symmetry).filter(|&king| king <= image(king)).collect();
+        let progress =
+            if self.shown { Progress::new(kings.len() as u64, "king squares") } else { Progress::hidden() };
         let count = |king: Square| {
             let ways = self.around(king, symmetry, ledger, men);
+            progress.advance(1);
             if image(king) == king { ways } else { ways.into_iter().map(|ways| ways * 2).collect() }
         };
         kings.into_par_iter().map(count).reduce(Vec::new, sum)

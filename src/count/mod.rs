@@ -26,7 +26,7 @@ use crate::{Board, Configuration, Error, PawnRanks, Result};
 ///
 /// They share most of the work, so ask for all at once.
 pub(crate) fn legal(board: Board, pawn_ranks: PawnRanks, tables: &[Configuration]) -> Result<Vec<u128>> {
-    legal::by_table(board, pawn_ranks, tables)?.into_iter().map(narrow).collect()
+    legal::by_table(board, pawn_ranks, tables, false)?.into_iter().map(narrow).collect()
 }
 
 /// A count for callers that keep 128 bits. 256 always do: 8x8 has fewer than 64² · 11⁶² placements.

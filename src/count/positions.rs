@@ -63,7 +63,7 @@ impl Positions {
         tables: &[Configuration],
         shown: bool,
     ) -> Result<Vec<U256>> {
-        let Some(ending) = self.ending() else { return legal::by_table(board, pawn_ranks, tables) };
+        let Some(ending) = self.ending() else { return legal::by_table(board, pawn_ranks, tables, shown) };
         let levels: Vec<usize> =
             (2..=board.area()).filter(|&men| tables.iter().any(|table| table.men() == men)).collect();
         ended::crowds(board, &levels)?;
@@ -100,7 +100,7 @@ impl Positions {
         let ledger = &coarsest_ledger(selection)?;
         let counts = match self.ending() {
             Some(ending) => Census { ending, board, pawn_ranks, contents, ledger }.take(levels, shown)?,
-            None => legal::by_account(board, pawn_ranks, ledger, contents),
+            None => legal::by_account(board, pawn_ranks, ledger, contents, shown),
         };
         Ok(sum_by_men(selection, ledger.accounts(), counts))
     }
