@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::Run;
 use crate::index::Class;
 use crate::progress::Progress;
-use crate::store::{Codec, Pack, PackWriter, remove_orphans};
+use crate::store::{Codec, Pack, Staged, remove_orphans};
 use crate::{Configuration, Error, PawnRanks, Result};
 
 /// How far tables are shrunk.
@@ -61,33 +61,48 @@ impl Run<'_> {
     }
 
     fn is_to_shrink(&self, pack: &Pack) -> bool {
-        self.catalog.is_home(pack.path())
-            && pack.codec() != Codec::Derived
-            && Depth::derives(pack.contents().class())
+        let is_derivable = pack.codec() != Codec::Derived && Depth::derives(pack.contents().class());
+        self.catalog.is_home(pack.path()) && (is_derivable || self.recodes(pack))
     }
 
-    /// Shrinks some packs of one class.
+    fn recodes(&self, pack: &Pack) -> bool {
+        self.shrinks == Some(Depth::Full) && pack.codec() == Codec::Zstd
+    }
+
+    /// Shrinks some packs of one class. Progress is in their bytes.
     fn shrink_packs(&self, packs: &[Arc<Pack>], progress: &Progress) -> Result<()> {
-        let children = self.stored_after(packs)?;
+        let Some(class) = packs.first().map(|pack| pack.contents().class()) else { return Ok(()) };
+        let stored = if Depth::derives(class) { self.stored_after(&packs[0])? } else { FxHashMap::default() };
         for pack in packs {
             self.go_on()?;
-            let contents = pack.contents();
+            let (contents, home, mut reported) = (pack.contents(), self.catalog.home(), 0);
+            let mut report = |part: f64| {
+                let done = (part * pack.bytes() as f64) as u64;
+                progress.advance(done - std::mem::replace(&mut reported, done));
+            };
             let mut next = contents.tables().flat_map(|table| table.successors(contents.pieces));
-            if next.all(|table| children.get(&table) >= Some(&contents.pawn_ranks)) {
-                let writer = PackWriter::new(self.catalog.home(), contents, pack.layout(), Codec::Derived)?;
-                writer.finish(&[], &pack.stats()?)?.publish()?;
+            let shrunk = if next.all(|table| stored.get(&table) >= Some(&contents.pawn_ranks)) {
+                pack.derived(home).map(Some)
+            } else if self.recodes(pack) {
+                pack.modelled(home, || self.go_on(), &mut report)
+            } else {
+                Ok(None)
+            };
+            match shrunk {
+                // Another run has replaced the pack.
+                Err(fault) if fault.is_not_found() => {}
+                shrunk => shrunk?.map_or(Ok(()), Staged::publish)?,
             }
-            progress.advance(pack.bytes());
+            report(1.0);
         }
         Ok(())
     }
 
-    /// What is stored of the classes that a move from some packs of one class can lead to.
-    fn stored_after(&self, packs: &[Arc<Pack>]) -> Result<FxHashMap<Configuration, PawnRanks>> {
+    /// What is stored of the classes that a move from a pack's class can lead to.
+    fn stored_after(&self, pack: &Pack) -> Result<FxHashMap<Configuration, PawnRanks>> {
         // All tables of a class lead to the same classes.
-        let tables = packs.iter().flat_map(|pack| pack.contents().tables()).take(1);
-        let classes: BTreeSet<Class> =
-            tables.flat_map(|table| table.successors(self.selection.pieces)).map(Class::of).collect();
+        let next = pack.contents().tables().take(1).flat_map(|table| table.successors(self.selection.pieces));
+        let classes: BTreeSet<Class> = next.map(Class::of).collect();
         let mut stored = FxHashMap::default();
         for class in classes {
             let found = self.catalog.of_class(self.selection.board, class)?;

@@ -17,7 +17,7 @@ use crate::{Configuration, Error, PawnRanks, Result};
 #[derive(Default)]
 pub(super) struct Survey {
     held: FxHashMap<Configuration, PawnRanks>,
-    /// Without the derived packs, which the engine cannot read.
+    /// Without the shrunk packs, which the engine cannot read.
     stored: FxHashMap<Configuration, PawnRanks>,
 }
 
@@ -73,8 +73,7 @@ impl Survey {
         let mut survey = Survey::default();
         for pack in packs {
             let ranks = pack.contents().pawn_ranks;
-            let maps =
-                [Some(&mut survey.held), (pack.codec() != Codec::Derived).then_some(&mut survey.stored)];
+            let maps = [Some(&mut survey.held), (pack.codec() == Codec::Zstd).then_some(&mut survey.stored)];
             for map in maps.into_iter().flatten() {
                 for table in pack.contents().tables() {
                     map.entry(table).and_modify(|best| *best = ranks.max(*best)).or_insert(ranks);

@@ -23,7 +23,7 @@ pub(crate) struct Catalog {
 /// What was found under some names of packs.
 #[derive(Default)]
 pub(crate) struct Found {
-    /// The most useful first: those with all pawn ranks, then those that store their values.
+    /// The most useful first: those with all pawn ranks, then the fastest to read.
     pub(crate) packs: Vec<Arc<Pack>>,
     /// An error for each file that could not be opened.
     pub(crate) faults: Vec<Error>,
@@ -111,17 +111,19 @@ impl Catalog {
                 Err(fault) => found.faults.push(fault),
             }
         }
-        found.packs.sort_by_key(|pack| (Reverse(pack.contents().pawn_ranks), pack.codec() == Codec::Derived));
+        found.packs.sort_by_key(|pack| {
+            (Reverse(pack.contents().pawn_ranks), pack.codec() == Codec::Derived, pack.codec() != Codec::Zstd)
+        });
         Ok(found)
     }
 
-    /// Packs that store their values and together have these tables.
+    /// Packs that the engine can read and that together have these tables.
     pub(crate) fn suppliers(&self, wanted: &Contents) -> Result<Vec<Arc<Pack>>> {
         let Found { mut packs, faults } = self.of_class(wanted.board, wanted.class())?;
         let mut missing: Vec<_> = wanted.tables().collect();
         packs.retain(|pack| {
             let before = missing.len();
-            if pack.codec() != Codec::Derived && pack.contents().pawn_ranks >= wanted.pawn_ranks {
+            if pack.codec() == Codec::Zstd && pack.contents().pawn_ranks >= wanted.pawn_ranks {
                 missing.retain(|&table| pack.contents().place(table).is_none());
             }
             missing.len() < before

@@ -11,6 +11,9 @@ use lru::LruCache;
 use memmap2::Mmap;
 use parking_lot::Mutex;
 
+use super::model::Model;
+use super::pack::Fingerprint;
+
 /// How files are read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Access {
@@ -26,19 +29,26 @@ enum Handle {
     Open(File),
 }
 
-/// The most recently used files.
+/// The most recently used files, and their models.
 pub(super) struct Files {
     access: Access,
     handles: Mutex<LruCache<PathBuf, Arc<Handle>>>,
+    pub(super) models: Mutex<LruCache<Fingerprint, Arc<Model>>>,
 }
 
 impl Files {
     const MOST_MAPS: NonZeroUsize = NonZeroUsize::new(1024).unwrap();
     const MOST_DESCRIPTORS: NonZeroUsize = NonZeroUsize::new(12).unwrap();
+    /// Each takes about a third of a MiB.
+    const MOST_MODELS: NonZeroUsize = NonZeroUsize::new(256).unwrap();
 
     pub(super) fn new(access: Access) -> Files {
         let most = if access == Access::Mapped { Files::MOST_MAPS } else { Files::MOST_DESCRIPTORS };
-        Files { access, handles: Mutex::new(LruCache::new(most)) }
+        Files {
+            access,
+            handles: Mutex::new(LruCache::new(most)),
+            models: Mutex::new(LruCache::new(Files::MOST_MODELS)),
+        }
     }
 
     /// Makes the next read open whatever file has this path then.

@@ -2,16 +2,23 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::thread;
 
+use parking_lot::Mutex;
+
+use super::pack::Fingerprint;
 use super::tablebase::derive;
 use super::{Codec, Contents, Layout, Pack, Scatter, Tablebase, code};
-use crate::index::Label;
+use crate::index::{Label, Labels};
 use crate::{Board, Configuration, Error, Position, Result, Value};
 
-/// Decoding one table means decoding its whole pack, so a pack up to this size is kept whole.
-const LARGEST_WHOLE_PACK: usize = 256 << 20;
+/// Decoding one table means decoding its whole pack, so up to this many bytes of it are kept.
+const LARGEST_BAND: usize = 256 << 20;
 /// How many bytes of decoded packs are kept for the next table that is asked for.
 const SHELVED_BYTES: usize = 768 << 20;
+/// A pack is decoded in parts of this many pages, with a further thread for so many bytes of it.
+const PAGES_A_PART: usize = 16;
+const BYTES_A_HELPER: usize = 256 << 10;
 
 /// A table in memory.
 #[derive(Clone)]
@@ -32,9 +39,9 @@ struct Dense {
     values: Vec<u8>,
 }
 
-/// The packs that were decoded last, the latest at the back.
+/// The bands of packs that were decoded last, the latest at the back.
 #[derive(Default)]
-pub(super) struct Shelved(VecDeque<([u32; 3], Arc<Dense>)>);
+pub(super) struct Shelved(VecDeque<(Fingerprint, Arc<Dense>)>);
 
 impl LoadedTable {
     /// The value of a position, which must be one that the table holds.
@@ -87,9 +94,26 @@ impl Dense {
             ))
         })?;
         values.resize(bytes, code::ILLEGAL);
-        for (placement, blocks) in values.chunks_mut((offsets * lanes).max(1)).enumerate() {
-            scatter.fill((pack.layout(), pack), placement, 0..offsets, blocks)?;
-        }
+        let part = PAGES_A_PART << pack.layout().shift;
+        let placements = values.chunks_mut((offsets * lanes).max(1)).enumerate();
+        let parts = Mutex::new(placements.flat_map(|(placement, blocks)| {
+            (0..).step_by(part).zip(blocks.chunks_mut(part * lanes)).map(move |part| (placement, part))
+        }));
+        let fill = || {
+            std::iter::from_fn(|| parts.lock().next()).try_for_each(|(placement, (start, blocks))| {
+                scatter.fill((pack.layout(), pack), placement, start..start + blocks.len() / lanes, blocks)
+            })
+        };
+        // Threads of the pool may be waiting for this very table, so the helpers are new ones.
+        let helpers = (rayon::current_num_threads() - 1).min(pack.bytes() as usize / BYTES_A_HELPER);
+        thread::scope(|scope| {
+            let helpers: Vec<_> =
+                (0..helpers).flat_map(|_| thread::Builder::new().spawn_scoped(scope, fill)).collect();
+            let join = |helper: thread::ScopedJoinHandle<_>| {
+                helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            };
+            fill().and(helpers.into_iter().try_for_each(join))
+        })?;
         Ok(Dense { layout, values })
     }
 
@@ -120,21 +144,22 @@ impl Tablebase {
                 let next: Arc<[(Configuration, LoadedTable)]> = next.collect::<Result<_>>()?;
                 return Ok(LoadedTable { source: Source::Derived(self.pieces(), next) });
             }
-            let layout = |contents: &Contents| Layout::new(contents, pack.layout().numbering.turn, 0);
-            let alone = layout(&Contents {
-                movers: vec![table.white],
-                others: vec![table.black],
-                ..*pack.contents()
-            });
-            if Dense::bytes(pack.layout()) > LARGEST_WHOLE_PACK {
-                return Ok(LoadedTable { source: Source::Stored(Arc::new(Dense::read(pack, alone)?)) });
-            }
+            let read = |contents: &Contents| {
+                Dense::read(pack, Layout::new(contents, pack.layout().numbering.turn, 0)).map(Arc::new)
+            };
+            let Some(band) = band(pack, table) else {
+                let alone =
+                    Contents { movers: vec![table.white], others: vec![table.black], ..*pack.contents() };
+                return Ok(LoadedTable { source: Source::Stored(read(&alone)?) });
+            };
             // Decoding under the lock keeps threads that want the same pack from each decoding it.
             let Shelved(shelved) = &mut *self.shelved.lock();
-            let known = shelved.iter().position(|(fingerprint, _)| *fingerprint == pack.fingerprint());
+            let known = shelved.iter().position(|(fingerprint, dense)| {
+                *fingerprint == pack.fingerprint() && dense.layout.movers.armies() == band.movers
+            });
             let dense = match known.and_then(|place| shelved.remove(place)) {
                 Some((_, dense)) => dense,
-                None => Arc::new(Dense::read(pack, layout(pack.contents()))?),
+                None => read(&band)?,
             };
             shelved.push_back((pack.fingerprint(), dense.clone()));
             while shelved.iter().map(|(_, dense)| dense.values.len()).sum::<usize>() > SHELVED_BYTES {
@@ -143,4 +168,21 @@ impl Tablebase {
             Ok(LoadedTable { source: Source::Stored(dense) })
         })
     }
+}
+
+/// The tables to decode along with one: those of a run of the pack's movers, if any is small enough.
+fn band(pack: &Pack, table: Configuration) -> Option<Contents> {
+    let most = (LARGEST_BAND / (Dense::bytes(pack.layout()) / pack.layout().movers.len()).max(1)) as u128;
+    let (mut movers, mut labels) = (Vec::new(), 0);
+    for &army in &pack.contents().movers {
+        if labels + Labels::count(army) > most {
+            if movers.contains(&table.white) {
+                break;
+            }
+            (movers, labels) = (Vec::new(), 0);
+        }
+        movers.push(army);
+        labels += Labels::count(army);
+    }
+    (labels <= most).then(|| Contents { movers, ..pack.contents().clone() })
 }

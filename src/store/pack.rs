@@ -1,22 +1,27 @@
 //! Reading one pack.
 
-use std::fs;
-use std::io::ErrorKind;
+use std::fs::File;
+use std::io::{self, ErrorKind};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::files::Files;
+use super::files::{Files, read_at};
 use super::header::{ENTRY, Header, PREFIX, Refusal, Section, entry_range};
+use super::model::{self, Model};
 use super::page::{decompress, frames};
 use super::{Codec, Contents, Layout, Page, Pages, Stats};
 use crate::index::{Labels, Numbering};
 use crate::{Error, PawnRanks, Result};
 
+/// Tells a file from any other with other values or pages.
+pub(super) type Fingerprint = [u32; 3];
+
 /// A pack whose header is sound.
 pub(crate) struct Pack {
     path: PathBuf,
     header: Header,
+    /// Seeds the checksums of the pages.
     id: u32,
     layout: OnceLock<Layout>,
     files: Arc<Files>,
@@ -28,17 +33,16 @@ pub(super) fn damaged(path: &Path, how: &str) -> Error {
     Error::Damaged { path: path.to_owned(), problem }
 }
 
-fn read(files: &Files, path: &Path, range: Range<u64>) -> Result<Vec<u8>> {
-    files.read(path, range).map_err(|cause| match cause.kind() {
-        ErrorKind::UnexpectedEof => damaged(path, "it is cut short"),
-        _ => Error::io("read", path)(cause),
-    })
-}
-
 impl Pack {
     pub(super) fn open(files: &Arc<Files>, path: PathBuf) -> Result<Pack> {
         files.forget(&path);
-        let length = fs::metadata(&path).map_err(Error::io("read", &path))?.len();
+        // One descriptor gives both length and header, since another run may replace the file.
+        let file = File::open(&path).map_err(Error::io("read", &path))?;
+        let length = file.metadata().map_err(Error::io("read", &path))?.len();
+        let start = |bytes: usize| match bytes as u64 <= length {
+            true => read_at(&file, 0..bytes as u64).map_err(Error::io("read", &path)),
+            false => Err(damaged(&path, "it is cut short")),
+        };
         if length == 0 {
             return Err(damaged(&path, "it is empty"));
         }
@@ -46,8 +50,8 @@ impl Pack {
             Refusal::Damaged(how) => damaged(&path, how),
             Refusal::LaterVersion(version) => Error::LaterFormat { path: path.clone(), version },
         };
-        let header = Header::length(&read(files, &path, 0..PREFIX as u64)?).map_err(refused)?;
-        let header = Header::from_bytes(&read(files, &path, 0..header as u64)?).map_err(refused)?;
+        let header = Header::length(&start(PREFIX)?).map_err(refused)?;
+        let header = Header::from_bytes(&start(header)?).map_err(refused)?;
 
         let proper = header.contents.path();
         let problem = if !path.ends_with(&proper) {
@@ -62,7 +66,7 @@ impl Pack {
         match problem {
             Some(how) => Err(damaged(&path, &how)),
             None => Ok(Pack {
-                id: header.contents.id(),
+                id: header.contents.id() ^ header.model.checksum,
                 path,
                 header,
                 layout: OnceLock::new(),
@@ -88,8 +92,7 @@ impl Pack {
         self.header.stats.range.end
     }
 
-    /// Tells this file from any other with other values or pages.
-    pub(super) fn fingerprint(&self) -> [u32; 3] {
+    pub(super) fn fingerprint(&self) -> Fingerprint {
         [self.id, self.header.directory.checksum, self.header.stats.checksum]
     }
 
@@ -118,14 +121,39 @@ impl Pack {
         pages.into_iter().try_for_each(|(place, number)| self.with_pieces_at(number, place, |_| Some(())))
     }
 
-    /// The values of one piece of a page.
-    pub(super) fn piece(&self, page: usize, piece: usize) -> Result<Vec<u8>> {
-        self.with_pieces(page, |pieces| decompress(frames(pieces).nth(piece)?))
+    /// The values of one piece of a page: at least the first `wanted`, if it has that many.
+    pub(super) fn piece(&self, page: usize, piece: usize, wanted: usize) -> Result<Vec<u8>> {
+        match self.model()? {
+            Some(model) => self.with_pieces(page, |pieces| {
+                Some(model.decode_piece(self.layout(), page, &model::pieces(pieces).nth(piece)?, wanted))
+            }),
+            None => self.with_pieces(page, |pieces| decompress(frames(pieces).nth(piece)?)),
+        }
+    }
+
+    fn model(&self) -> Result<Option<Arc<Model>>> {
+        if self.codec() != Codec::Modelled {
+            return Ok(None);
+        }
+        if let Some(model) = self.files.models.lock().get(&self.fingerprint()) {
+            return Ok(Some(model.clone()));
+        }
+        let model = Model::from_bytes(&self.section(&self.header.model)?, self.layout());
+        let model = Arc::new(model.ok_or_else(|| self.damaged("its model makes no sense"))?);
+        self.files.models.lock().put(self.fingerprint(), model.clone());
+        Ok(Some(model))
+    }
+
+    fn read(&self, range: Range<u64>) -> Result<Vec<u8>> {
+        self.files.read(&self.path, range).map_err(|cause| match cause.kind() {
+            ErrorKind::UnexpectedEof => self.damaged("it is cut short"),
+            _ => Error::io("read", &self.path)(cause),
+        })
     }
 
     fn with_pieces<T>(&self, page: usize, decode: impl FnOnce(&[u8]) -> Option<T>) -> Result<T> {
         let entry = self.header.directory.range.start + (page * ENTRY) as u64;
-        let place = entry_range(&read(&self.files, &self.path, entry..entry + ENTRY as u64)?);
+        let place = entry_range(&self.read(entry..entry + ENTRY as u64)?);
         self.with_pieces_at(page, place, decode)
     }
 
@@ -138,14 +166,14 @@ impl Pack {
         if place.end > self.header.model.range.start {
             return Err(self.damaged("its directory points past its pages"));
         }
-        let page = Page { number, bytes: read(&self.files, &self.path, place)? };
+        let page = Page { number, bytes: self.read(place)? };
         page.pieces(self.id)
             .and_then(decode)
             .ok_or_else(|| self.damaged(&format!("page {number} fails its checksum")))
     }
 
     fn section(&self, section: &Section) -> Result<Vec<u8>> {
-        let bytes = read(&self.files, &self.path, section.range.clone())?;
+        let bytes = self.read(section.range.clone())?;
         if crc32fast::hash(&bytes) == section.checksum {
             Ok(bytes)
         } else {
@@ -156,11 +184,21 @@ impl Pack {
 
 impl Pages for Pack {
     fn decode(&self, page: usize) -> Result<Vec<u8>> {
-        self.with_pieces(page, decompress)
+        match self.model()? {
+            Some(model) => self.with_pieces(page, |pieces| Some(model.decode(self.layout(), page, pieces))),
+            None => self.with_pieces(page, decompress),
+        }
     }
 
+    /// A file that another run has shrunk since it was opened only looks damaged, and must not be
+    /// removed for that.
     fn damaged(&self, how: &str) -> Error {
-        damaged(&self.path, how)
+        match Pack::open(&self.files, self.path.clone()) {
+            Ok(now) if now.fingerprint() != self.fingerprint() => Error::io("read", &self.path)(
+                io::Error::new(ErrorKind::NotFound, "it has just been replaced"),
+            ),
+            _ => damaged(&self.path, how),
+        }
     }
 }
 

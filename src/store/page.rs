@@ -9,7 +9,7 @@ use zstd::zstd_safe::{find_frame_compressed_size, get_frame_content_size};
 use crate::{Error, Result};
 
 /// A page is compressed in pieces of this many values, so that a probe decodes only one of them.
-pub(super) const PIECE: usize = 32 << 10;
+const PIECE: usize = 32 << 10;
 
 const LEVEL: i32 = 1;
 
@@ -25,11 +25,18 @@ pub(crate) enum Codec {
     Zstd = 0,
     /// Not at all: a value follows from those one move later.
     Derived = 1,
+    /// Range coded under a model, which is smaller than zstd and too slow for the engine.
+    Modelled = 2,
 }
 
 impl Codec {
     pub(super) fn from_byte(byte: u8) -> Option<Codec> {
-        [Codec::Zstd, Codec::Derived].into_iter().find(|&codec| codec as u8 == byte)
+        [Codec::Zstd, Codec::Derived, Codec::Modelled].into_iter().find(|&codec| codec as u8 == byte)
+    }
+
+    /// How many values are coded together.
+    pub(super) fn piece(self) -> usize {
+        if self == Codec::Modelled { super::model::PIECE } else { PIECE }
     }
 }
 
@@ -49,7 +56,7 @@ pub(crate) struct Page {
 }
 
 impl Page {
-    /// `pack` is the identity of the pack.
+    /// `pack` is the identity of the pack and its model.
     pub(super) fn encode(pack: u32, number: usize, values: &[u8]) -> io::Result<Page> {
         let mut pieces = Vec::new();
         COMPRESSOR.with_borrow_mut(|slot| -> io::Result<()> {

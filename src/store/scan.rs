@@ -24,8 +24,10 @@ impl Tablebase {
             let pack = self.with_pack(board, table, |pack| Ok(pack.clone()))?;
             packs.entry(pack.path().to_owned()).or_insert((pack, Vec::new())).1.push(table);
         }
-        for (pack, tables) in packs.into_values() {
+        for (pack, mut tables) in packs.into_values() {
             if pack.codec() == Codec::Derived {
+                // The twins of these are decoded together.
+                tables.sort_unstable_by_key(|table| table.black);
                 tables.into_iter().try_for_each(|table| self.scan_derived(&pack, table, &wanted, &visit))?;
                 continue;
             }

@@ -10,14 +10,12 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::loaded::Shelved;
-use super::page::PIECE;
-use super::{Access, Catalog, Codec, Pack, Pages, Stats, code};
+use super::recent::Recent;
+use super::{Access, Catalog, Codec, Pack, Stats, code};
 use crate::index::Class;
-use crate::{Board, Configuration, Error, PawnRanks, Pieces, Position, Result, Value};
+use crate::{Board, Color, Configuration, Error, PawnRanks, Pieces, Position, Result, Role, Value};
 
 const CACHED_CLASSES: NonZeroUsize = NonZeroUsize::new(2048).unwrap();
-/// At most 64 MiB.
-const CACHED_PIECES: NonZeroUsize = NonZeroUsize::new((64 << 20) / PIECE).unwrap();
 
 /// What a folder holds of one table.
 #[derive(Clone, Debug)]
@@ -33,8 +31,6 @@ pub struct TableInfo {
     pub bytes: u64,
 }
 
-/// The fingerprint of a pack, a page of it, and a piece of that.
-type PieceKey = ([u32; 3], usize, usize);
 type Packs = Arc<[Arc<Pack>]>;
 
 /// The tables of one game in a list of folders. Share one between threads.
@@ -43,7 +39,7 @@ type Packs = Arc<[Arc<Pack>]>;
 pub struct Tablebase {
     pub(super) catalog: Catalog,
     classes: Mutex<LruCache<(Board, Class), Packs>>,
-    pieces: Mutex<LruCache<PieceKey, Vec<u8>>>,
+    recent: Recent,
     pub(super) shelved: Mutex<Shelved>,
 }
 
@@ -59,7 +55,7 @@ impl Tablebase {
         Tablebase {
             catalog: Catalog::new(folders, pieces, Access::Mapped),
             classes: Mutex::new(LruCache::new(CACHED_CLASSES)),
-            pieces: Mutex::new(LruCache::new(CACHED_PIECES)),
+            recent: Recent::new(),
             shelved: Mutex::default(),
         }
     }
@@ -111,27 +107,18 @@ impl Tablebase {
     pub fn value(&self, position: &Position) -> Result<Value> {
         let (board, table) = (position.board(), position.configuration());
         self.with_pack(board, table, |pack| {
-            if pack.codec() == Codec::Derived {
-                return derive(position, self.pieces(), |next| self.value(next));
+            let missing = Error::missing(board, table, self.pieces());
+            if pack.codec() != Codec::Derived {
+                let (page, place) = pack.layout().find(position).ok_or(missing)?;
+                return self.recent.byte(pack, page, place).map(code::value);
             }
-            let (page, place) =
-                pack.layout().find(position).ok_or(Error::missing(board, table, self.pieces()))?;
-            self.stored(pack, page, place).map(code::value)
+            let pawns = [Color::White, Color::Black]
+                .map(|color| position.by_color(color) & position.by_role(Role::Pawn));
+            match pack.layout().has_pawns_on(pawns) {
+                true => derive(position, self.pieces(), |next| self.value(next)),
+                false => Err(missing),
+            }
         })
-    }
-
-    fn stored(&self, pack: &Pack, page: usize, place: usize) -> Result<u8> {
-        let key = (pack.fingerprint(), page, place / PIECE);
-        let pick = |values: &[u8]| {
-            values.get(place % PIECE).copied().ok_or_else(|| pack.damaged("a page is too short"))
-        };
-        if let Some(values) = self.pieces.lock().get(&key) {
-            return pick(values);
-        }
-        let values = pack.piece(page, place / PIECE)?;
-        let byte = pick(&values);
-        self.pieces.lock().put(key, values);
-        byte
     }
 
     /// Runs `read` on the pack that has a table. If that fails, the folder may have changed, so it

@@ -40,6 +40,16 @@ impl PackWriter {
         Ok(PackWriter { staged, header, id: contents.id(), written: RwLock::new(written) })
     }
 
+    /// Ties the pages to the model that [`PackWriter::finish`] will be given.
+    pub(super) fn under(self, model: &[u8]) -> PackWriter {
+        PackWriter { id: self.id ^ crc32fast::hash(model), ..self }
+    }
+
+    /// A page of pieces that are coded already.
+    pub(super) fn seal(&self, page: usize, pieces: &[u8]) -> Page {
+        Page::seal(self.id, page, pieces)
+    }
+
     /// Compresses a page. Any number of threads can do that at once.
     pub(crate) fn encode(&self, page: usize, values: &[u8]) -> Result<Page> {
         Page::encode(self.id, page, values).map_err(Error::io("compress", self.staged.destination()))
