@@ -6,18 +6,19 @@ use crate::Result;
 use crate::explore::{Opening, Survey};
 
 const MEASURES: &str = "\
-Each position has equal forces and is a draw, with White to move and not in check. All measures
-but `reached` are seeded estimates. In the sampled games a player makes a random drawing move, but
-at one move in five any legal move; the first losing move decides, and 30 plies make a draw.
+Each position has equal forces and is a draw, with White to move and not in check. The measures of
+play are seeded estimates. In the sampled games a player makes a random drawing move, but at one
+move in five any legal move; the first losing move decides, and 30 plies make a draw.
 
   score     100 x the square root of reach x balance x (white + black) x choices x mistakes
-  reach     the share of all positions whose material and pawn squares can arise in play
+  reach     the share of all positions that can arise in play: exact if `reached` is shown,
+            otherwise a high estimate, from the material and pawn squares that can arise
   white     the share of the games that White wins
   black     the share of the games that Black wins
   balance   the smaller of those two over the larger
   choices   drawing moves at each of the first three turns, for the side that has fewer
   mistakes  the share of the legal moves in the first six plies that lose
-  reached   with --exact, the number of positions that can arise in play";
+  reached   the number of positions that can arise, counted if that is quick or with --exact";
 
 #[derive(clap::Args)]
 #[command(after_help = MEASURES)]

@@ -50,7 +50,7 @@ fn exact_play(start: Position) -> [f64; 4] {
 
 #[test]
 fn the_measures_are_what_they_claim_to_be() {
-    let tsv = openings("--exact --format tsv");
+    let tsv = openings("--format tsv");
     assert!(tsv.starts_with("fen\tscore\treach\twhite\tblack\tbalance\tchoices\tmistakes\treached\n"));
     assert_eq!(openings("--exact --format tsv --threads 1"), tsv);
     let tablebase = Tablebase::open(tables());
@@ -64,7 +64,7 @@ fn the_measures_are_what_they_claim_to_be() {
         let figures: Vec<f64> = row[1..].iter().map(|cell| cell.parse().unwrap()).collect();
         let [score, reach, white, black, balance, choices, mistakes, reached] = figures[..] else { panic!() };
         assert_eq!(reached as usize, reachable(start));
-        assert!((0.8..2.5).contains(&(reach * all as f64 / reached)), "{row:?}");
+        assert!((reach - reached / all as f64).abs() < 1e-4, "{row:?}");
         let product = 100.0 * reach.sqrt() * balance * (white + black) * choices * mistakes;
         let exact = exact_play(start).into_iter().chain([product]);
         for (shown, exact) in [white, black, choices, mistakes, score].into_iter().zip(exact) {

@@ -25,6 +25,8 @@ const SHORTLIST_PER_FINALIST: usize = 100;
 /// How many lines are sampled for each position in the second round, and in the last.
 const ROUGH_LINES: u32 = 16;
 const FINE_LINES: u32 = 1000;
+/// The finalists' reach is counted if their estimates add up to no more positions than this.
+const CHEAP_REACH: f64 = 150e6;
 
 /// What to rank, and how hard to look.
 #[derive(clap::Args)]
@@ -35,7 +37,7 @@ pub(crate) struct Survey {
     /// Only positions in which Black's men stand as White's do
     #[arg(long)]
     symmetric: bool,
-    /// Also count the reach of the positions shown exactly, which can take minutes and gigabytes
+    /// Count the reach of the positions shown even if that takes minutes and gigabytes
     #[arg(long)]
     exact: bool,
     /// How many positions have games sampled; more takes longer and misses fewer
@@ -102,7 +104,7 @@ impl Survey {
             opening.play = sampler.play(&opening.position, ROUGH_LINES, self.seed)?;
             Ok(())
         })?;
-        round("measuring the finalists", &lookup, &mut best, top, |sampler, opening| {
+        round("measuring the finalists", &lookup, &mut best, finalists, |sampler, opening| {
             opening.play = sampler.play(&opening.position, FINE_LINES, self.seed)?;
             opening.reach = atlas.estimate(&opening.position, self.seed);
             Ok(())
@@ -113,14 +115,16 @@ impl Survey {
                  chance to win; take more --men"
             )));
         }
-        if self.exact {
-            drop(lookup);
-            let progress = Progress::new(best.len() as u64, "positions");
-            progress.stage("counting their reach");
-            for opening in &mut best {
-                opening.reached = Some(atlas.count(&opening.position));
-                progress.advance(1);
-            }
+        drop(lookup);
+        // All are counted or none, so that an estimate is never ranked against a count.
+        let is_cheap =
+            best.iter().map(|opening| opening.reach).sum::<f64>() * atlas.total as f64 <= CHEAP_REACH;
+        if !is_cheap {
+            best.truncate(top);
+        }
+        if is_cheap || self.exact {
+            count_reach(&atlas, &mut best);
+            keep_best(&mut best, top, |opening| (opening.score(), opening.position));
         }
         Ok(Ranking { best, candidates, positions: atlas.total })
     }
@@ -196,4 +200,16 @@ fn round(
     openings.retain(|opening| opening.score() > 0.0);
     keep_best(openings, most, |opening| (opening.score(), opening.position));
     Ok(())
+}
+
+/// Replaces estimates by counts, one after another, because each may need gigabytes.
+fn count_reach(atlas: &Atlas, openings: &mut [Opening]) {
+    let size = |opening: &Opening| (opening.reach * atlas.total as f64) as u64;
+    let progress = Progress::new(openings.iter().map(size).sum(), "positions");
+    progress.stage("counting the reach");
+    for opening in openings {
+        let reached = atlas.count(&opening.position);
+        progress.advance(size(opening));
+        (opening.reach, opening.reached) = (reached as f64 / atlas.total as f64, Some(reached));
+    }
 }

@@ -159,3 +159,18 @@ impl Atlas {
         Position::from_legal_sets(self.board, by_color, by_role, Color::White)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_estimate_is_high_but_near() {
+        for fen in ["1Kp/P2/1k1 w", "1pk/3/3/KP1 w", "2k/1p1/1P1/K2 w", "1nk/3/3/KN1 w"] {
+            let start: Position = fen.parse().unwrap();
+            let atlas = Atlas::new(&Selection::through(start.board(), 4), 4).unwrap();
+            let ratio = atlas.estimate(&start, 1) * atlas.total as f64 / atlas.count(&start) as f64;
+            assert!((1.0..3.0).contains(&ratio), "{fen}: {ratio}");
+        }
+    }
+}
