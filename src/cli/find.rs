@@ -1,12 +1,15 @@
 //! `minitb find`
 
-use std::io::{BufWriter, Write};
+use rayon::prelude::*;
 
 use super::args::{Folders, Select, Threads};
 use super::output;
 use crate::chess::counted;
-use crate::explore::Search;
-use crate::{Move, Position, Result, Tablebase, Value, probe};
+use crate::explore::{Find, Search};
+use crate::{Error, Move, Position, Result, Tablebase, Value, probe};
+
+/// A best line takes many probes, so this many finds are written out on all cores together.
+const WRITTEN_AT_ONCE: usize = 1024;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -42,18 +45,16 @@ pub(super) fn run(args: Args) -> Result<()> {
     args.threads.install()?;
     let tablebase = args.folders.open(selection.pieces);
     let mut found = 0_u64;
+    let write = |Find { fen, value, .. }: &Find| match args.format {
+        Notation::Fen => Ok(fen.clone()),
+        Notation::Epd => epd(&tablebase, &fen.parse()?, *value),
+        Notation::Pgn => pgn(&tablebase, &fen.parse()?, *value),
+    };
     args.search.run(&tablebase, &selection, args.limit.unwrap_or(usize::MAX), |finds| {
-        let mut out = BufWriter::new(std::io::stdout().lock());
-        for find in finds {
-            let text = match args.format {
-                Notation::Fen => find.fen.clone(),
-                Notation::Epd => epd(&tablebase, &find.fen.parse()?, find.value)?,
-                Notation::Pgn => pgn(&tablebase, &find.fen.parse()?, find.value)?,
-            };
-            writeln!(out, "{text}").map_err(output::failed)?;
-            found += 1;
-        }
-        out.flush().map_err(output::failed)
+        found += finds.len() as u64;
+        finds.chunks(WRITTEN_AT_ONCE).try_for_each(|chunk| {
+            output::line(chunk.par_iter().map(write).collect::<Result<Vec<_>>>()?.join("\n"))
+        })
     })?;
     output::warn(format_args!("Found {}.", counted(found, "position", "positions")));
     Ok(())
@@ -63,7 +64,7 @@ fn epd(tablebase: &Tablebase, position: &Position, value: Value) -> Result<Strin
     let analysis = tablebase.analyse(position)?;
     // A move into a missing table might be as good as the best.
     if let Some(&table) = analysis.missing.first() {
-        return Err(crate::Error::missing(position.board(), table, tablebase.pieces()));
+        return Err(Error::missing(position.board(), table, tablebase.pieces()));
     }
     let best: Vec<Move> = analysis.best_moves().map(|ranked| ranked.played).collect();
     Ok(probe::epd(position, value, &best, &tablebase.best_line(position)?))

@@ -36,7 +36,9 @@ pub(super) fn run(args: Args) -> Result<()> {
             LONGEST_LINE => return Err(Error::Limit(format!("a command is over {LONGEST_LINE} bytes long"))),
             _ => {}
         }
-        let Some(reply) = engine.reply(&String::from_utf8_lossy(&line)) else { return Ok(()) };
-        reply.iter().try_for_each(output::line)?;
+        for command in String::from_utf8_lossy(&line).split('\r') {
+            let Some(reply) = engine.reply(command) else { return Ok(()) };
+            reply.iter().try_for_each(output::line)?;
+        }
     }
 }

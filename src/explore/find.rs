@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::images::least_fen;
 use super::lookup::Lookup;
-use super::{count_at, has_pawns_on, positions};
+use super::{check_memory, count_at, has_pawns_on, positions};
 use crate::progress::Progress;
 use crate::{
     Color, Configuration, Move, PawnRanks, Position, Result, Role, Selection, TableInfo, Tablebase, Value,
@@ -21,6 +21,7 @@ use crate::{
 /// this many of a wanted value. A batch's finds are held in memory to be sorted.
 const BATCH_POSITIONS: u64 = 200_000_000;
 const BATCH_CANDIDATES: u64 = 1_000_000;
+const BYTES_A_FIND: u64 = 128;
 
 /// A result for the side to move.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
@@ -196,6 +197,12 @@ impl Scanner<'_> {
             finds.sort_unstable();
             finds.truncate(self.limit);
         };
+        if !(self.search.unique || self.search.underpromotion || self.search.zugzwang) {
+            let all: u64 =
+                batch.iter().map(|table| self.search.candidates(table, self.floor.load(Relaxed))).sum();
+            let held = all.min((self.limit as u64).saturating_mul(2));
+            check_memory("sorting the finds", held * BYTES_A_FIND, "add --limit or more conditions")?;
+        }
         let finds = Mutex::new(Vec::new());
         self.visit(batch, |position, value| {
             let (table, fen) = (places[&position.configuration()], least_fen(position));

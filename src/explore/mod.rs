@@ -7,10 +7,11 @@ mod lookup;
 mod openings;
 
 pub(crate) use example::example;
-pub(crate) use find::Search;
+pub(crate) use find::{Find, Search};
 pub(crate) use openings::{Opening, Survey};
 
-use crate::{Color, PawnRanks, Position, Role, TableInfo};
+use crate::generate::{Budget, bytes};
+use crate::{Color, Error, PawnRanks, Position, Result, Role, TableInfo};
 
 /// How many positions of a table lie at this distance to mate.
 fn count_at(table: &TableInfo, plies: u16) -> u64 {
@@ -27,4 +28,16 @@ fn has_pawns_on(position: &Position, ranks: PawnRanks) -> bool {
     let pawns = |color| position.by_role(Role::Pawn) & position.by_color(color);
     let is_within = |color| pawns(color) & !ranks.squares(position.board(), color) == 0;
     ranks == PawnRanks::All || is_within(Color::White) && is_within(Color::Black)
+}
+
+/// Refuses work that would take more memory than the machine can spare.
+fn check_memory(work: &str, needed: u64, remedy: &str) -> Result<()> {
+    let (needed, spare) = (u128::from(needed), Budget::new(None)?.total());
+    if needed > spare {
+        let (needed, spare) = (bytes(needed), bytes(spare));
+        return Err(Error::Limit(format!(
+            "{work} may take {needed} of memory, and there is {spare}; {remedy}"
+        )));
+    }
+    Ok(())
 }

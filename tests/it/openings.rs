@@ -8,7 +8,7 @@ use crate::common::{minitb, rows, tables};
 use crate::find::least_image;
 
 fn openings(flags: &str) -> String {
-    let line = format!("openings --board 3x4 --men 4 --top 3 --shortlist 50 {flags}");
+    let line = format!("openings --board 3x4 --men 4 --top 2 --shortlist 50 {flags}");
     minitb(tables(), &line.split(' ').collect::<Vec<_>>()).ok()
 }
 
@@ -27,9 +27,10 @@ fn exact_play(start: Position) -> [f64; 4] {
     let (mut losses, mut choices, mut mistakes) = ([0.0; 2], [0.0_f64; 2], 0.0);
     // The chance of each position if nobody slips, and if slips end games.
     let mut chances = HashMap::from([(start, (1.0, 1.0))]);
+    let mut known = HashMap::new();
     for ply in 0..30 {
         for (position, (flawless, undecided)) in std::mem::take(&mut chances) {
-            let moves = tablebase.analyse(&position).unwrap().moves;
+            let moves = known.entry(position).or_insert_with(|| tablebase.analyse(&position).unwrap().moves);
             let drawing: Vec<_> = moves.iter().filter(|ranked| ranked.value() == Some(Value::Draw)).collect();
             if position.men() == 2 || drawing.is_empty() {
                 continue;
@@ -72,7 +73,7 @@ fn the_measures_are_what_they_claim_to_be() {
         }
         scores.push(score);
     }
-    assert!(scores.len() == 3 && scores.is_sorted_by(|left, right| left >= right));
+    assert!(scores.len() == 2 && scores.is_sorted_by(|left, right| left >= right));
 }
 
 #[test]

@@ -11,7 +11,7 @@ fn dialogue(folder: &Path, commands: &str) -> Vec<String> {
 
 #[test]
 fn introduces_itself_with_the_variants_that_it_ships() {
-    let lines = dialogue(tables(), "\u{feff}uci\r\n\r\nwell then isready\r\nquit\r\nisready\r\n");
+    let lines = dialogue(tables(), "\u{feff}uci\r\n\r\nwell then isready\rquit\r\nisready\r\n");
     assert_eq!(lines[lines.len() - 2..], ["uciok", "readyok"]);
     let variants = lines.iter().find(|line| line.starts_with("option name UCI_Variant")).unwrap();
     let definitions = minitb(tables(), &["uci", "--variants"]).ok();

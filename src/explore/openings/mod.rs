@@ -12,9 +12,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
-use super::has_pawns_on;
 use super::images::{is_symmetric, least_fen};
 use super::lookup::Lookup;
+use super::{check_memory, has_pawns_on};
 use crate::progress::Progress;
 use crate::{Configuration, Error, Position, Result, Selection, TableInfo, Tablebase, Value};
 use play::{Play, Sampler};
@@ -27,6 +27,8 @@ const ROUGH_LINES: u32 = 16;
 const FINE_LINES: u32 = 1000;
 /// The finalists' reach is counted if their estimates add up to no more positions than this.
 const CHEAP_REACH: f64 = 150e6;
+/// What counting takes for each position of the estimate: a key in a half-empty hash set.
+const BYTES_TO_COUNT: u64 = 16;
 
 /// What to rank, and how hard to look.
 #[derive(clap::Args)]
@@ -123,7 +125,7 @@ impl Survey {
             best.truncate(top);
         }
         if is_cheap || self.exact {
-            count_reach(&atlas, &mut best);
+            count_reach(&atlas, &mut best)?;
             keep_best(&mut best, top, |opening| (opening.score(), opening.position));
         }
         Ok(Ranking { best, candidates, positions: atlas.total })
@@ -203,8 +205,10 @@ fn round(
 }
 
 /// Replaces estimates by counts, one after another, because each may need gigabytes.
-fn count_reach(atlas: &Atlas, openings: &mut [Opening]) {
+fn count_reach(atlas: &Atlas, openings: &mut [Opening]) -> Result<()> {
     let size = |opening: &Opening| (opening.reach * atlas.total as f64) as u64;
+    let largest = openings.iter().map(size).max().unwrap_or(0);
+    check_memory("counting the reach", largest.saturating_mul(BYTES_TO_COUNT), "leave out --exact")?;
     let progress = Progress::new(openings.iter().map(size).sum(), "positions");
     progress.stage("counting the reach");
     for opening in openings {
@@ -212,4 +216,5 @@ fn count_reach(atlas: &Atlas, openings: &mut [Opening]) {
         progress.advance(size(opening));
         (opening.reach, opening.reached) = (reached as f64 / atlas.total as f64, Some(reached));
     }
+    Ok(())
 }
