@@ -49,12 +49,7 @@ impl Position {
     /// Every legal move, in a fixed order. Pawns promote to the types of `pieces`, which is
     /// [`Pieces::ALL`] in the standard game.
     pub fn legal_moves(&self, pieces: Pieces) -> impl Iterator<Item = Move> + Clone + use<> {
-        Moves::new(self, pieces, u64::MAX)
-    }
-
-    /// The legal captures and promotions.
-    pub(crate) fn conversions(&self, pieces: Pieces) -> impl Iterator<Item = Move> + Clone + use<> {
-        Moves::new(self, pieces, self.by_color(!self.turn()))
+        Moves::new(self, pieces)
     }
 
     /// Whether the game goes on. The answer is the same in every game, since each has a promotion.
@@ -82,8 +77,6 @@ struct Moves {
     attacks: &'static Attacks,
     pieces: Pieces,
     king: Square,
-    /// The squares to move to; promotions are wanted wherever they lead.
-    wanted: u64,
     last_rank: u64,
     /// The men whose moves may leave the king attacked, and so need a test.
     doubtful: u64,
@@ -96,7 +89,7 @@ struct Moves {
 }
 
 impl Moves {
-    fn new(position: &Position, pieces: Pieces, wanted: u64) -> Moves {
+    fn new(position: &Position, pieces: Pieces) -> Moves {
         let (board, us, occupied) = (position.board(), position.turn(), position.occupied());
         let (attacks, king) = (Attacks::of(board), position.king(us));
         let doubtful = match position.attackers(attacks, !us, king, occupied) {
@@ -108,7 +101,6 @@ impl Moves {
             attacks,
             pieces,
             king,
-            wanted,
             last_rank: board.rank_set(if us == Color::White { board.ranks() - 1 } else { 0 }),
             doubtful,
             men_left: position.by_color(us),
@@ -125,11 +117,11 @@ impl Moves {
         let (us, occupied) = (position.turn(), position.occupied());
         let attacked = self.attacks.of_man(us, self.role, *from, occupied);
         if self.role != Role::Pawn {
-            return attacked & !position.by_color(us) & self.wanted;
+            return attacked & !position.by_color(us);
         }
         let files = position.board().files();
         let ahead = if us == Color::White { from.bit() << files } else { from.bit() >> files };
-        (ahead & !occupied | attacked & position.by_color(!us)) & (self.wanted | self.last_rank)
+        ahead & !occupied | attacked & position.by_color(!us)
     }
 
     fn is_safe(&self, to: Square) -> bool {

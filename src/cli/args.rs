@@ -87,13 +87,17 @@ pub(super) struct Threads {
 impl Threads {
     const MOST: usize = 1024;
 
+    /// The number of threads that is asked for.
+    pub(super) fn count(&self) -> Result<usize> {
+        match self.threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from) {
+            threads @ ..=Threads::MOST => Ok(threads),
+            _ => Err(Error::Limit(format!("--threads takes {} at most", Threads::MOST))),
+        }
+    }
+
     /// Sizes the process's thread pool.
     pub(super) fn install(&self) -> Result<()> {
-        let threads = self.threads.map_or(0, usize::from);
-        if threads > Threads::MOST {
-            return Err(Error::Limit(format!("--threads takes {} at most", Threads::MOST)));
-        }
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build_global();
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.count()?).build_global();
         pool.map_err(|cause| Error::Limit(format!("cannot start the threads: {cause}; lower --threads")))
     }
 }

@@ -38,12 +38,12 @@ impl Budget {
                 "--memory is {asked}, but this machine has only {machine}; lower it"
             )));
         }
-        Ok(Budget::of(asked.unwrap_or(machine / 4 * 3), rayon::current_num_threads()))
+        Ok(Budget::of(asked.unwrap_or(machine / 4 * 3).into(), rayon::current_num_threads()))
     }
 
     /// A budget for any machine.
-    pub(crate) fn of(total: u64, threads: usize) -> Budget {
-        Budget { total: total.into(), threads }
+    pub(crate) fn of(total: u128, threads: usize) -> Budget {
+        Budget { total, threads }
     }
 
     pub(crate) fn total(self) -> u128 {

@@ -115,7 +115,7 @@ impl<'a> Run<'a> {
         if let Some(job) = jobs.to_do().find(|job| !job.fits) {
             return Err(self.budget.refusal(&job.batch, job.memory));
         }
-        budget::refuse_full_disk(self.catalog.home(), jobs.peak_disk(self.shrinks.is_some()))?;
+        budget::refuse_full_disk(self.catalog.home(), jobs.peak_disk(self.shrinks))?;
         let positions = jobs.to_do().map(|job| job.positions).sum::<u128>();
         schedule::run(self, jobs, &self.progress(positions))
     }

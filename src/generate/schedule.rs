@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc;
 use std::time::Duration;
 
-use super::{Job, Jobs, Run};
+use super::{Budget, Job, Jobs, Run};
 use crate::index::Class;
 use crate::progress::Progress;
 use crate::solve::Solver;
@@ -19,6 +19,16 @@ const MOST_JOBS_AT_ONCE: usize = 16;
 const MOST_MEMORY_SIDE_BY_SIDE: u128 = 2560 << 20;
 /// How many waiting jobs are looked at for one that is ready.
 const LOOK_AHEAD: usize = 64;
+
+impl Jobs {
+    /// A bound on the memory that a run of these jobs takes.
+    pub(crate) fn peak_memory(&self, budget: Budget) -> u128 {
+        let largest = self.to_do().map(|job| job.memory).max().unwrap_or(0);
+        let side_by_side = largest.saturating_mul(budget.threads().min(MOST_JOBS_AT_ONCE) as u128);
+        let side_by_side = side_by_side.min(budget.for_jobs()).min(MOST_MEMORY_SIDE_BY_SIDE);
+        largest.max(side_by_side).saturating_add(budget.reserve())
+    }
+}
 
 /// The jobs that have not finished.
 struct Queue<'a> {

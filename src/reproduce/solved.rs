@@ -8,7 +8,7 @@ use tempfile::TempDir;
 
 use super::{Clock, Ours, unknown};
 use crate::count::Configurations;
-use crate::generate::Run;
+use crate::generate::{Pace, Run};
 use crate::verify::published::{Figure, Scope};
 use crate::{
     Board, Configuration, Error, PawnRanks, Pieces, Position, Result, Selection, Stats, TableInfo, Tablebase,
@@ -50,8 +50,8 @@ impl Solver {
         let mut cost = Duration::ZERO;
         if self.look_for(need)?.is_none() {
             let jobs = Run::new(&selection(need), self.folders.clone())?.plan()?;
-            let nanoseconds: u128 = jobs.to_do().map(|job| 40 * job.positions + 1500 * job.geometries).sum();
-            cost = Duration::from_secs_f64(nanoseconds as f64 / 1e9);
+            let seconds = jobs.to_do().map(|job| Pace::REFERENCE.seconds(job)).sum();
+            cost = Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
         }
         self.costs.insert(need, cost);
         Ok(cost)

@@ -6,7 +6,7 @@ use super::crew::{Crew, Worker};
 use super::exits::{self, Cell, Subtables};
 use super::kernel::Kernel;
 use super::marks::Live;
-use super::plans::{Plans, Route, Source};
+use super::plans::{Plans, Source};
 use super::pull::Pulls;
 use super::slice::{Member, Slice};
 use super::subtable::{Usage, make_room};
@@ -119,7 +119,7 @@ impl<K: Kernel> Pass<'_, K> {
             return Ok(());
         }
         let exits = exits::list(self.from, frame, self.subtables, self.usage);
-        let (mut departures, mut moves) = (Vec::with_capacity(32), Vec::with_capacity(32));
+        let mut departures = Vec::with_capacity(32);
         let mut pulls = Pulls::default();
         while !share.blocks.is_empty() {
             worker.bound_plans();
@@ -138,20 +138,17 @@ impl<K: Kernel> Pass<'_, K> {
             for colouring in
                 first_colouring..engine.colourings.len().min(first_colouring + share.blocks.len())
             {
-                moves.clear();
+                pulls.clear();
                 for departure in &departures {
                     let route = worker.plans.routes[departure.routes as usize + colouring];
                     if route.columns.first != 0 {
                         let (exit, offset) =
                             (&exits[departure.exit as usize], departure.first + route.colouring as usize);
-                        moves.push((
-                            route,
-                            exit.subtable.block(exit.shelf, offset, (self.usage, share.time))?,
-                        ));
+                        pulls.add(route, exit.subtable.block(exit.shelf, offset, (self.usage, share.time))?);
                     }
                 }
                 let checks = numbering.checks(lines, engine.colourings[colouring]);
-                self.fill_block(&worker.plans, share, checks, &moves, &mut pulls);
+                self.fill_block(&worker.plans, share, checks, &pulls);
                 if self.usage.is_full() {
                     return Ok(());
                 }
@@ -162,14 +159,7 @@ impl<K: Kernel> Pass<'_, K> {
 
     /// Does the first block of a share, and takes it off.
     #[inline(always)]
-    fn fill_block<'m>(
-        &self,
-        plans: &Plans<K>,
-        share: &mut Share,
-        checks: Checks,
-        moves: &[(Route, &'m [u8])],
-        pulls: &mut Pulls<'m>,
-    ) {
+    fn fill_block(&self, plans: &Plans<K>, share: &mut Share, checks: Checks, pulls: &Pulls) {
         let (engine, turn) = (self.engine, self.from.numbering.turn);
         let (k, dimensions) = (engine.kernel, engine.grid.dimensions);
         let (base, values);
@@ -179,17 +169,16 @@ impl<K: Kernel> Pass<'_, K> {
 
         for tile in 0..dimensions.tiles {
             let lanes = engine.legality.lanes(turn, checks, tile);
-            pulls.clear();
-            for &(route, child) in moves {
-                pulls.add(plans, route, tile, child);
-            }
+
             for band in 0..dimensions.rows.div_ceil(64) {
                 let legal = if lanes == 0 { 0 } else { engine.legality.rows(turn, checks, band) };
                 let first = tile * dimensions.rows + 64 * band;
                 self.live.set(first_line + first, legal);
                 for row in ones(legal) {
-                    let (best, at) =
-                        (pulls.best(k, plans, 64 * band + row, k.splat(ILLEGAL)), (first + row) * width);
+                    let (best, at) = (
+                        pulls.best(k, plans, (tile, 64 * band + row), k.splat(ILLEGAL)),
+                        (first + row) * width,
+                    );
                     k.store_part(&mut base[at..at + width], best);
                     let start = k.step(k.max(best, k.splat(DRAW)));
                     k.store_part(

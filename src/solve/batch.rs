@@ -240,11 +240,17 @@ impl Size {
             .fold(0, u128::saturating_add)
     }
 
-    /// The least cache that works well, and the most that helps.
+    /// The least cache that works well, and the most that helps. A slice needs about its own size,
+    /// and what is kept beyond that serves later slices.
     pub(crate) fn cache(&self) -> [u128; 2] {
         let slice = self.slice_bytes();
         let floor = 2 << 20;
-        [slice / 2, slice.saturating_add(slice.saturating_mul(16).min(256 << 20))]
-            .map(|bytes| bytes.saturating_add(floor))
+        [
+            slice / 2,
+            slice.saturating_add(
+                self.geometries.saturating_mul(4 * self.dimensions.size() as u128).min(512 << 20),
+            ),
+        ]
+        .map(|bytes| bytes.saturating_add(floor))
     }
 }

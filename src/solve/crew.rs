@@ -18,8 +18,11 @@ pub(super) struct Worker<K: Kernel> {
     pub(super) hops: Hops,
     /// The other side's lines that this thread has made dirty in the current sweep.
     pub(super) marks: Marks,
+    /// How many lines it has changed in that sweep.
+    pub(super) changes: usize,
     /// By the colour to move.
     pub(super) tallies: [Tally; 2],
+    tiles: usize,
     most_plan_bytes: usize,
 }
 
@@ -28,7 +31,7 @@ impl<K: Kernel> Worker<K> {
     #[inline(always)]
     pub(super) fn bound_plans(&mut self) {
         if self.plans.bytes() > self.most_plan_bytes {
-            self.plans = Plans::new();
+            self.plans = Plans::new(self.tiles);
         }
     }
 }
@@ -39,6 +42,7 @@ pub(super) struct Crew<'a, K: Kernel> {
     workers: Vec<Mutex<Option<Worker<K>>>>,
     lines: usize,
     tables: usize,
+    tiles: usize,
     most_plan_bytes: usize,
     /// Waking other threads costs more than a small slice does.
     is_parallel: bool,
@@ -51,6 +55,7 @@ impl<'a, K: Kernel> Crew<'a, K> {
             workers: (0..rayon::current_num_threads()).map(|_| Mutex::new(None)).collect(),
             lines: size.lines() as usize,
             tables: size.tables,
+            tiles: size.dimensions.tiles,
             most_plan_bytes: size.plan_bytes() as usize,
             is_parallel: size.is_parallel(),
             stop,
@@ -73,10 +78,13 @@ impl<'a, K: Kernel> Crew<'a, K> {
         if self.is_parallel { tasks.par_bridge().try_for_each(run) } else { tasks.try_for_each(run) }
     }
 
-    /// Moves every thread's marks into `dirty`, which they replace.
-    pub(super) fn collect_marks(&mut self, dirty: &mut Marks) {
+    /// Ends a sweep: moves every thread's marks into `dirty`, and gives the number of changed lines.
+    pub(super) fn collect_marks(&mut self, dirty: &mut Marks) -> usize {
         let workers = self.workers.iter_mut().filter_map(|worker| worker.get_mut().as_mut());
-        dirty.replace_with(workers.map(|worker| &mut worker.marks).collect());
+        let (marks, changes): (Vec<_>, Vec<_>) =
+            workers.map(|worker| (&mut worker.marks, std::mem::take(&mut worker.changes))).unzip();
+        dirty.replace_with(marks);
+        changes.into_iter().sum()
     }
 
     /// Every thread's counts.
@@ -86,7 +94,9 @@ impl<'a, K: Kernel> Crew<'a, K> {
 
     fn worker(&self) -> Worker<K> {
         Worker {
-            plans: Plans::new(),
+            plans: Plans::new(self.tiles),
+            changes: 0,
+            tiles: self.tiles,
             hops: Hops::default(),
             marks: Marks::new(self.lines),
             tallies: [Tally::new(self.tables), Tally::new(self.tables)],

@@ -66,6 +66,12 @@ impl Dimensions {
         self.lines() * self.width
     }
 
+    /// The tile and the row of a line of a block.
+    #[inline(always)]
+    pub(super) fn tile_and_row(self, line: usize) -> (usize, usize) {
+        ((line as u32 / self.rows as u32) as usize, (line as u32 % self.rows as u32) as usize)
+    }
+
     /// The offset in a block of a column's lane in the first row.
     fn offset(self, column: usize) -> u32 {
         (column / LANES * self.rows * LANES + column % LANES) as u32

@@ -83,13 +83,13 @@ impl Hops {
         men
     }
 
-    /// Lists what the moves of some men bring into a tile of a block of the cell.
+    /// Lists the moves of some men from a block of the cell into an array of blocks.
     #[inline(always)]
     pub(super) fn pulls<'a, K: Kernel>(
         &self,
         plans: &Plans<K>,
         men: u64,
-        (block, tile): (usize, usize),
+        block: usize,
         (blocks, size): (&'a [u8], usize),
         pulls: &mut Pulls<'a>,
     ) {
@@ -97,7 +97,7 @@ impl Hops {
         for man in ones(men) {
             for hop in self.of(man) {
                 let route = plans.routes[hop.routes as usize + block - self.blocks.start];
-                pulls.add(plans, route, tile, &blocks[(hop.first + route.colouring as usize) * size..]);
+                pulls.add(route, &blocks[(hop.first + route.colouring as usize) * size..]);
             }
         }
     }

@@ -53,6 +53,10 @@ impl Live {
         self.0.fill(false);
     }
 
+    pub(super) fn count(&self) -> usize {
+        self.0.count_ones()
+    }
+
     /// Sets some of the 64 lines from `first` on.
     #[inline(always)]
     pub(super) fn set(&self, first: usize, lines: u64) {

@@ -1,7 +1,5 @@
 //! Compiling moves into shuffles, once for each [`Transfer`].
 
-use std::ops::Range;
-
 use rustc_hash::FxHashMap;
 
 use super::grid::{COLORS, Grid};
@@ -37,29 +35,40 @@ pub(super) struct Route {
 /// What a move does to the columns.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Columns {
-    /// Its first segment; zero if no lane can make the move.
+    /// The segment of its first tile, which those of the others follow; zero if no lane can move.
     pub(super) first: u32,
-    /// Where its part of [`Plans::starts`] begins.
-    starts: u32,
     /// Every lane stays where it is, so that no shuffle is needed.
     pub(super) is_straight: bool,
 }
 
-/// In [`Plans::rows`]: the row's label cannot make the move.
-pub(super) const NO_ROW: u32 = u32::MAX;
+/// In place of an offset: there is no such move. A sum with any other offset stays negative.
+const NOWHERE: i32 = i32::MIN;
+
+/// One shuffle, from a tile of the child into a tile of the parent.
+#[derive(Clone, Copy)]
+pub(super) struct Segment {
+    /// The offset of the child's tile.
+    source: i32,
+    /// Another segment into the same tile, or zero. Only an army that is split over tiles needs one.
+    pub(super) next: u32,
+}
+
+impl Segment {
+    /// The offset in the child of the line to read, given an item of [`Plans::rows`]; negative if
+    /// there is none.
+    #[inline(always)]
+    pub(super) fn offset(self, row: i32) -> isize {
+        self.source as isize + row as isize
+    }
+}
 
 /// The moves that one thread has compiled for a batch.
-///
-/// A *segment* is one shuffle, from a tile of the child into a tile of the parent.
 pub(super) struct Plans<K: Kernel> {
     /// For each transfer, a route for every colouring.
     pub(super) routes: Vec<Route>,
     /// For each row, the offset of the child's row within a tile.
-    pub(super) rows: Vec<u32>,
-    /// For each tile, its first segment; and then the end of the last.
-    starts: Vec<u32>,
-    /// For each segment, the offset of the child's tile.
-    pub(super) sources: Vec<u32>,
+    pub(super) rows: Vec<i32>,
+    pub(super) segments: Vec<Segment>,
     /// For each segment, its shuffle.
     pub(super) shuffles: Vec<K::Shuffle>,
     known_routes: FxHashMap<(u8, Transfer), u32>,
@@ -70,15 +79,15 @@ pub(super) struct Plans<K: Kernel> {
 }
 
 impl<K: Kernel> Plans<K> {
-    pub(super) fn new() -> Plans<K> {
+    /// For blocks of this many tiles.
+    pub(super) fn new(tiles: usize) -> Plans<K> {
         Plans {
             routes: Vec::new(),
             // The only row of a flat block.
             rows: vec![0],
-            starts: Vec::new(),
-            // The first segment picks nothing, and stands in for a move that no lane can make.
-            sources: vec![0],
-            shuffles: vec![K::shuffle(&[None; LANES])],
+            // The first segments pick nothing, and stand in for a move that no lane can make.
+            segments: vec![Segment { source: NOWHERE, next: 0 }; tiles],
+            shuffles: vec![K::shuffle(&[None; LANES]); tiles],
             known_routes: FxHashMap::default(),
             known_columns: FxHashMap::default(),
             known_rows: FxHashMap::default(),
@@ -89,16 +98,9 @@ impl<K: Kernel> Plans<K> {
     /// Roughly the memory in use.
     pub(super) fn bytes(&self) -> usize {
         self.routes.capacity() * size_of::<Route>()
-            + self.shuffles.capacity() * size_of::<K::Shuffle>()
-            + 4 * (self.rows.capacity() + self.starts.capacity() + self.sources.capacity())
+            + self.shuffles.capacity() * (size_of::<K::Shuffle>() + size_of::<Segment>())
+            + 4 * self.rows.capacity()
             + 64 * (self.known_routes.len() + self.known_columns.len())
-    }
-
-    /// The segments that lead into one tile.
-    #[inline(always)]
-    pub(super) fn segments(&self, columns: Columns, tile: usize) -> Range<u32> {
-        let at = columns.starts as usize + tile;
-        self.starts[at]..self.starts[at + 1]
     }
 
     /// The routes of a quiet move that takes one officer to another place in the order, along a
@@ -153,9 +155,9 @@ impl<K: Kernel> Plans<K> {
             let part = std::mem::take(&mut parts[side as usize]);
             *self.known_rows.entry((target.id, part)).or_insert_with(|| {
                 let first = self.rows.len();
-                self.rows.resize(first + grid.dimensions.rows, NO_ROW);
+                self.rows.resize(first + grid.dimensions.rows, NOWHERE);
                 for (before, after) in moved(grid, target.grid, side, part) {
-                    self.rows[first + before / grid.dimensions.width] = after as u32;
+                    self.rows[first + before / grid.dimensions.width] = after as i32;
                 }
                 first as u32
             })
@@ -183,17 +185,26 @@ impl<K: Kernel> Plans<K> {
             && lanes.iter().all(|&(to, from)| grid.dimensions.column(to) == child.dimensions.column(from))
             && grid.dimensions.width == child.dimensions.width;
 
-        let (first, starts) = (self.sources.len() as u32, self.starts.len());
-        for segment in lanes.chunk_by(|a, b| (a.0 / LANES, a.1 / LANES) == (b.0 / LANES, b.1 / LANES)) {
-            let (to, from) = segment[0];
-            self.starts.resize(starts + grid.dimensions.column(to) / LANES + 1, self.sources.len() as u32);
-            let mut picks = [None; LANES];
-            segment.iter().for_each(|&(to, from)| picks[to % LANES] = Some((from % LANES) as u8));
-            self.sources.push((from - from % LANES) as u32);
-            self.shuffles.push(K::shuffle(&picks));
+        if lanes.is_empty() {
+            return Columns::default();
         }
-        self.starts.resize(starts + grid.dimensions.tiles + 1, self.sources.len() as u32);
-        Columns { first: if lanes.is_empty() { 0 } else { first }, starts: starts as u32, is_straight }
+        let first = self.segments.len();
+        self.segments.extend_from_within(..grid.dimensions.tiles);
+        self.shuffles.extend_from_within(..grid.dimensions.tiles);
+        for lanes in lanes.chunk_by(|a, b| (a.0 / LANES, a.1 / LANES) == (b.0 / LANES, b.1 / LANES)) {
+            let (to, from) = lanes[0];
+            let (number, mut next) = (first + grid.dimensions.column(to) / LANES, 0);
+            if self.segments[number].source != NOWHERE {
+                next = self.segments.len() as u32;
+                self.segments.push(self.segments[number]);
+                self.shuffles.push(self.shuffles[number]);
+            }
+            let mut picks = [None; LANES];
+            lanes.iter().for_each(|&(to, from)| picks[to % LANES] = Some((from % LANES) as u8));
+            self.segments[number] = Segment { source: (from - from % LANES) as i32, next };
+            self.shuffles[number] = K::shuffle(&picks);
+        }
+        Columns { first: first as u32, is_straight }
     }
 }
 

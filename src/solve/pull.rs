@@ -1,7 +1,7 @@
 //! Making every move in every lane of a line: shuffle each child's bytes and take the maximum.
 
 use super::kernel::{Kernel, LANES, window_or_zeros};
-use super::plans::{NO_ROW, Plans, Route};
+use super::plans::{Plans, Route};
 
 /// The 64 bytes from an offset on. Arrays of blocks have that many to spare at their end.
 #[inline(always)]
@@ -9,20 +9,18 @@ pub(super) fn window(bytes: &[u8], at: usize) -> &[u8; LANES] {
     bytes[at..at + LANES].try_into().expect("the slice has the length of a vector")
 }
 
-/// One segment of one move.
+/// One move of a block.
 #[derive(Clone, Copy)]
 struct Pull<'a> {
-    /// From the first byte of the child's tile on, but never as far as [`NO_ROW`].
-    tile: &'a [u8],
-    /// Where that tile is, counted back from the end of its array.
-    from_end: usize,
+    /// From the first byte of the block that it leads to on.
+    child: &'a [u8],
     rows: u32,
-    segment: u32,
+    columns: u32,
 }
 
-/// All that the moves of a block bring into one of its tiles.
+/// All the moves of a block.
 ///
-/// The list is the same for each row, so going through it again and again has no surprises for the
+/// The list is the same for each line, so going through it again and again has no surprises for the
 /// processor, which can then wait for many children at once.
 #[derive(Default)]
 pub(super) struct Pulls<'a> {
@@ -39,53 +37,69 @@ impl<'a> Pulls<'a> {
 
     /// Adds a move to the block at the start of `child`.
     #[inline(always)]
-    pub(super) fn add<K: Kernel>(&mut self, plans: &Plans<K>, route: Route, tile: usize, child: &'a [u8]) {
-        let list = if route.columns.is_straight { &mut self.straight } else { &mut self.shuffled };
-        for segment in plans.segments(route.columns, tile) {
-            let rest = &child[plans.sources[segment as usize] as usize..];
-            let tile = &rest[..rest.len().min(NO_ROW as usize)];
-            list.push(Pull { tile, from_end: rest.len(), rows: route.rows, segment });
-        }
+    pub(super) fn add(&mut self, route: Route, child: &'a [u8]) {
+        let list = std::hint::select_unpredictable(
+            route.columns.is_straight,
+            &mut self.straight,
+            &mut self.shuffled,
+        );
+        list.push(Pull { child, rows: route.rows, columns: route.columns.first });
     }
 
-    /// The maximum of `best` and what each move gives in a row.
+    /// The maximum of `best` and what each move gives in the line of a tile and a row.
     #[inline(always)]
     pub(super) fn best<K: Kernel>(
         &self,
         k: K,
         plans: &Plans<K>,
-        row: usize,
+        (tile, row): (usize, usize),
         mut best: K::Vector,
     ) -> K::Vector {
-        let rows = &plans.rows[row..];
+        let (rows, segments, shuffles) = (&plans.rows[row..], &plans.segments[..], &plans.shuffles[..]);
         for pull in &self.straight {
-            best = k.max(best, k.load(window_or_zeros(pull.tile, rows[pull.rows as usize] as usize)));
+            let at = segments[pull.columns as usize + tile].offset(rows[pull.rows as usize]);
+            best = k.max(best, k.load(window_or_zeros(pull.child, at as usize)));
         }
         for pull in &self.shuffled {
-            let child = window_or_zeros(pull.tile, rows[pull.rows as usize] as usize);
-            best = k.pull(best, child, &plans.shuffles[pull.segment as usize]);
+            let (row, mut number) = (rows[pull.rows as usize], pull.columns as usize + tile);
+            loop {
+                let segment = segments[number];
+                best = k.pull(
+                    best,
+                    window_or_zeros(pull.child, segment.offset(row) as usize),
+                    &shuffles[number],
+                );
+                number = segment.next as usize;
+                if number == 0 {
+                    break;
+                }
+            }
         }
         best
     }
 
-    /// Calls `visit` for each move with the offset of a row's child in an array of `length` bytes,
-    /// and whether the row can make the move at all. If not, the offset is that of another row.
+    /// Calls `visit` with the offset of each child of a line, in an array of `length` bytes, and
+    /// with `true`. For a move that the line cannot make it passes any valid offset and `false`.
     #[inline(always)]
     pub(super) fn children<K: Kernel>(
         &self,
         plans: &Plans<K>,
-        row: usize,
+        (tile, row): (usize, usize),
         length: usize,
         mut visit: impl FnMut(usize, bool),
     ) {
-        let rows = &plans.rows[row..];
+        let (rows, segments) = (&plans.rows[row..], &plans.segments[..]);
         for list in [&self.straight, &self.shuffled] {
             for pull in list {
-                let row = rows[pull.rows as usize];
-                visit(
-                    length - pull.from_end + std::hint::select_unpredictable(row == NO_ROW, 0, row as usize),
-                    row != NO_ROW,
-                );
+                let (row, mut number) = (rows[pull.rows as usize], pull.columns as usize + tile);
+                loop {
+                    let at = segments[number].offset(row);
+                    visit(length - pull.child.len() + at.max(0) as usize, at >= 0);
+                    number = segments[number].next as usize;
+                    if number == 0 {
+                        break;
+                    }
+                }
             }
         }
     }

@@ -19,6 +19,9 @@ use crate::index::{Block, Checks};
 use crate::store::code::{CHECKMATED, DRAW, ILLEGAL};
 use crate::{Color, Result};
 
+/// While each side's sweeps change more than one in this many of all lines, nearly every line would
+/// be marked, and it is cheaper not to mark.
+const BUSY_SHARE: usize = 6;
 /// The words of marks that a task covers.
 const TASK_WORDS: usize = 32;
 
@@ -28,6 +31,10 @@ struct Sweep<'a, K> {
     slice: &'a Slice,
     /// How many sweeps went before, of both sides.
     number: usize,
+    /// Whether to visit every live line, because the sweep before has marked none.
+    visits_all: bool,
+    /// Whether to mark the parents of what changes.
+    marks: bool,
     turn: Color,
     base: &'a [u8],
     /// The other side's values.
@@ -59,12 +66,25 @@ pub(super) fn relax<K: Kernel>(
 ) -> Result<()> {
     let dimensions = engine.grid.dimensions;
     let mut dirty = Marks::new(slice.frames.len() * engine.per_frame * dimensions.lines());
+    let sides_live = sides[0].live.count() + sides[1].live.count();
     let [mut side, mut other] = sides.each_mut();
-    let mut turn = Color::White;
+    let (mut turn, mut visits_all) = (Color::White, true);
+    let (many, mut changes) = (sides_live / BUSY_SHARE, [usize::MAX; 2]);
     for number in 0.. {
-        let sweep = Sweep { engine, slice, number, turn, base: &side.base, children: &other.values };
-        let marks = dirty.words().chunks(TASK_WORDS).zip(side.live.words().chunks_mut(TASK_WORDS));
-        let parts = marks.zip(side.values.chunks_mut(TASK_WORDS * 64 * dimensions.width));
+        // The other side's first sweep must visit every line, to find its checkmates.
+        let marks = number > 0 && (number < 2 || changes.iter().any(|&changes| changes <= many));
+        let sweep = Sweep {
+            engine,
+            slice,
+            number,
+            visits_all,
+            marks,
+            turn,
+            base: &side.base,
+            children: &other.values,
+        };
+        let words = dirty.words().chunks(TASK_WORDS).zip(side.live.words().chunks_mut(TASK_WORDS));
+        let parts = words.zip(side.values.chunks_mut(TASK_WORDS * 64 * dimensions.width));
         let tasks = (0..).step_by(TASK_WORDS * 64).zip(parts);
         let mut tasks = tasks
             .map(|(first_line, ((dirty, live), values))| Task { first_line, dirty, live, values })
@@ -80,7 +100,8 @@ pub(super) fn relax<K: Kernel>(
             );
             Ok(())
         })?;
-        crew.collect_marks(&mut dirty);
+        changes[turn as usize] = crew.collect_marks(&mut dirty);
+        visits_all = !marks;
         (side, other, turn) = (other, side, !turn);
     }
     Ok(())
@@ -89,14 +110,14 @@ pub(super) fn relax<K: Kernel>(
 /// What a thread has in hand while it goes through a task.
 struct Hand<'a> {
     hops: Hops,
-    /// The moves into one tile, and the moves back from it.
+    /// The moves from one block, and the moves back from it.
     pulls: [Pulls<'a>; 2],
-    /// The tiles that those are for, counted through the slice.
-    tiles: [Option<usize>; 2],
+    /// The blocks that those are for.
+    blocks: [Option<usize>; 2],
 }
 
 impl<'a, K: Kernel> Sweep<'a, K> {
-    /// Each side's first sweep visits every live line.
+    /// Whether this is the side's first sweep.
     #[inline(always)]
     fn is_first(&self) -> bool {
         self.number < 2
@@ -104,14 +125,14 @@ impl<'a, K: Kernel> Sweep<'a, K> {
 
     #[inline(always)]
     fn to_do(&self, task: &Task, word: usize) -> u64 {
-        task.live[word].load(Relaxed) & if self.is_first() { u64::MAX } else { task.dirty[word] }
+        task.live[word].load(Relaxed) & if self.visits_all { u64::MAX } else { task.dirty[word] }
     }
 
     #[inline(always)]
     fn run(&self, worker: &mut Worker<K>, task: Task) {
         let dimensions = self.engine.grid.dimensions;
         let mut hand =
-            Hand { hops: std::mem::take(&mut worker.hops), pulls: Default::default(), tiles: [None; 2] };
+            Hand { hops: std::mem::take(&mut worker.hops), pulls: Default::default(), blocks: [None; 2] };
         hand.hops.blocks = 0..0;
         for word in 0..task.dirty.len() {
             let (mut lines, first_line) = (self.to_do(&task, word), task.first_line + 64 * word);
@@ -122,10 +143,11 @@ impl<'a, K: Kernel> Sweep<'a, K> {
                     self.visit_block(worker, &mut hand.hops, (first_line, bit), values, &mut found);
                     lines &= lines - 1;
                 } else {
-                    lines ^= self.visit_tile(worker, &mut hand, (first_line, lines), values, &mut found);
+                    lines ^= self.visit_lines(worker, &mut hand, (first_line, lines), values, &mut found);
                 }
             }
             *task.live[word].get_mut() &= !found.settled;
+            worker.changes += found.changed.count_ones() as usize;
         }
         worker.hops = hand.hops;
     }
@@ -161,7 +183,7 @@ impl<'a, K: Kernel> Sweep<'a, K> {
             }
         }
         self.settle(&mut worker.tallies, hops, (first_line, bit), best, values, found);
-        if found.changed >> bit != 0 && self.number > 0 {
+        if found.changed >> bit != 0 && self.marks {
             for man in ones(self.men(worker, hops, block, !self.turn)) {
                 for hop in hops.of(man) {
                     let route = worker.plans.routes[hop.routes as usize + colouring];
@@ -171,9 +193,9 @@ impl<'a, K: Kernel> Sweep<'a, K> {
         }
     }
 
-    /// Visits those of a word's lines that are in the same tile as the first, and gives them.
+    /// Visits those of a word's lines that are in the same block as the first, and gives them.
     #[inline(always)]
-    fn visit_tile(
+    fn visit_lines(
         &self,
         worker: &mut Worker<K>,
         hand: &mut Hand<'a>,
@@ -182,48 +204,37 @@ impl<'a, K: Kernel> Sweep<'a, K> {
         found: &mut Found,
     ) -> u64 {
         let (k, dimensions) = (self.engine.kernel, self.engine.grid.dimensions);
-        let tile = (first_line + lines.trailing_zeros() as usize) / dimensions.rows;
-        let (start, end) = (tile * dimensions.rows, (tile + 1) * dimensions.rows);
+        let block = (first_line + lines.trailing_zeros() as usize) / dimensions.lines();
+        let (start, end) = (block * dimensions.lines(), (block + 1) * dimensions.lines());
         let lines = lines & u64::MAX >> (64 - (end - first_line).min(64));
 
-        self.list(worker, hand, tile, self.turn);
+        self.list(worker, hand, block, self.turn);
         for bit in ones(lines) {
             // Values fall as well as rise, so every visit starts again from the base.
-            let base = k.load(window(self.base, (first_line + bit) * dimensions.width));
-            let best = hand.pulls[0].best(k, &worker.plans, first_line + bit - start, base);
+            let base = k.load(window(self.base, (first_line + bit) * LANES));
+            let best =
+                hand.pulls[0].best(k, &worker.plans, dimensions.tile_and_row(first_line + bit - start), base);
             self.settle(&mut worker.tallies, &hand.hops, (first_line, bit), best, values, found);
         }
-        // After the very first sweep, the other side visits all its lines anyway.
-        if found.changed & lines != 0 && self.number > 0 {
-            self.list(worker, hand, tile, !self.turn);
+        if found.changed & lines != 0 && self.marks {
+            self.list(worker, hand, block, !self.turn);
             for bit in ones(found.changed & lines) {
-                hand.pulls[1].children(
-                    &worker.plans,
-                    first_line + bit - start,
-                    self.children.len(),
-                    |offset, is_move| {
-                        worker.marks.set_if(offset / LANES, is_move);
-                    },
-                );
+                let line = dimensions.tile_and_row(first_line + bit - start);
+                hand.pulls[1].children(&worker.plans, line, self.children.len(), |offset, is_move| {
+                    worker.marks.set_if(offset / LANES, is_move);
+                });
             }
         }
         lines
     }
 
-    /// Has the pulls of one side's moves from a tile in hand. The other side's lead to the parents.
+    /// Has one side's moves from a block in hand. The other side's lead to the parents.
     #[inline(always)]
-    fn list(&self, worker: &mut Worker<K>, hand: &mut Hand<'a>, tile: usize, side: Color) {
-        let (dimensions, which) = (self.engine.grid.dimensions, usize::from(side != self.turn));
-        if hand.tiles[which].replace(tile) != Some(tile) {
-            let (block, tile) = (tile / dimensions.tiles, tile % dimensions.tiles);
+    fn list(&self, worker: &mut Worker<K>, hand: &mut Hand<'a>, block: usize, side: Color) {
+        let (size, which) = (self.engine.grid.dimensions.size(), usize::from(side != self.turn));
+        if hand.blocks[which].replace(block) != Some(block) {
             let men = self.men(worker, &mut hand.hops, block, side);
-            hand.hops.pulls(
-                &worker.plans,
-                men,
-                (block, tile),
-                (self.children, dimensions.size()),
-                &mut hand.pulls[which],
-            );
+            hand.hops.pulls(&worker.plans, men, block, (self.children, size), &mut hand.pulls[which]);
         }
     }
 

@@ -18,7 +18,7 @@ use super::subtable::{Subtable, Supplier, Usage};
 use super::{Batch, Choice, Engine, Side, Size};
 use crate::index::{Labels, Line, subsets};
 use crate::store::{Catalog, Codec, Contents, Layout, Pack, PackWriter, Pages, Staged, Stats, code};
-use crate::{Color, Error, Result};
+use crate::{Error, Result};
 
 /// One batch to solve, and the means to do it.
 pub(crate) struct Solver<'a> {
@@ -172,5 +172,37 @@ fn refuse_overflow(tables: &Contents, stats: &[Stats]) -> Result<()> {
             tables.board,
             code::LONGEST_WIN
         ))),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::store::tamper;
+    use crate::{Board, Configuration, Error, Position, Selection, Tablebase, Value, generate};
+
+    /// The longest win of KRvKR on 3x3, if every loss of KvKR, where its captures lead, took this long.
+    fn after_a_loss_in(moves: u16) -> crate::Result<u16> {
+        let (board, folder) = (Board::new(3, 3)?, tempfile::tempdir().unwrap());
+        let (table, next): (Configuration, Configuration) = ("KRvKR".parse()?, "KvKR".parse()?);
+        generate(&Selection::named(board, [next]), &folder)?;
+        let (tablebase, lost) = (Tablebase::open(&folder), parking_lot::Mutex::new(Vec::new()));
+        let note = |&found: &Position, _| {
+            lost.lock().push(found);
+            Ok(())
+        };
+        tablebase.scan(board, &[next], |_, value| value < Value::Draw, note)?;
+        lost.lock().iter().for_each(|found| tamper(folder.path(), found, Value::Loss(2 * moves)));
+        generate(&Selection::named(board, [table]), &folder)?;
+        let tables = Tablebase::open(&folder).tables(board)?;
+        let solved = tables.iter().find(|info| info.configuration == table).unwrap();
+        Ok(solved.stats.longest_win())
+    }
+
+    #[test]
+    fn a_mate_too_long_for_a_byte_is_an_error() {
+        assert!(matches!(after_a_loss_in(100), Ok(201..)));
+        assert!(
+            matches!(after_a_loss_in(126), Err(Error::Limit(limit)) if limit.contains("more than 126 moves"))
+        );
     }
 }

@@ -175,7 +175,6 @@ mod tests {
                 let moves = position.legal_moves(Pieces::ALL);
                 assert_eq!(moves.clone().count(), plain.len(), "{position}");
                 assert!(moves.clone().all(|played| plain.contains(&position.play(played))), "{position}");
-                assert!(moves.filter(|played| played.is_conversion()).eq(position.conversions(Pieces::ALL)));
             }
         }
     }

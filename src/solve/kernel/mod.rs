@@ -100,7 +100,7 @@ pub(super) fn window_or_zeros(bytes: &[u8], at: usize) -> &[u8; LANES] {
     struct Aligned([u8; LANES]);
     static ZEROS: Aligned = Aligned([0; LANES]);
 
-    let is_inside = at.saturating_add(LANES) <= bytes.len();
+    let is_inside = at < bytes.len().saturating_sub(LANES - 1);
     let start = std::hint::select_unpredictable(is_inside, bytes.as_ptr().wrapping_add(at), ZEROS.0.as_ptr());
     // SAFETY: either way, 64 bytes from `start` on belong to memory that outlives the result.
     unsafe { &*start.cast() }
