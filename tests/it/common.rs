@@ -1,5 +1,6 @@
 //! What the tests share: running the command, scratch folders and ready-made tables.
 
+use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -61,6 +62,14 @@ pub fn command(folder: &Path) -> Command {
     command
 }
 
+/// The command under a limit of the shell's `ulimit`, such as `-n 64`.
+#[cfg(unix)]
+pub fn limited(folder: &Path, limit: &str) -> Command {
+    let mut shell = Command::new("sh");
+    shell.env("MINITB_DIR", folder).args(["-c", &format!("ulimit {limit} && exec \"$0\" \"$@\""), BINARY]);
+    shell
+}
+
 /// Runs the command on the tables in a folder.
 pub fn minitb(folder: &Path, args: &[&str]) -> Run {
     Run::of(command(folder).args(args), b"")
@@ -108,6 +117,23 @@ pub fn files(folder: &Path) -> Vec<PathBuf> {
         paths.flat_map(|path| if path.is_dir() { files(&path) } else { vec![path] }).collect();
     all.sort();
     all
+}
+
+/// Every file below a folder, by its path from there, with its bytes.
+pub fn snapshot(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
+    files(folder)
+        .iter()
+        .map(|file| (file.strip_prefix(folder).unwrap().to_owned(), fs::read(file).unwrap()))
+        .collect()
+}
+
+/// Asserts that two folders have the same files, byte for byte.
+#[track_caller]
+pub fn assert_same_files(ours: &Path, theirs: &Path) {
+    let (ours, theirs) = (snapshot(ours), snapshot(theirs));
+    assert_eq!(Vec::from_iter(ours.keys()), Vec::from_iter(theirs.keys()));
+    assert!(!ours.is_empty());
+    ours.iter().for_each(|(name, bytes)| assert!(*bytes == theirs[name], "{} differs", name.display()));
 }
 
 /// The text of a file in `tests/data`.

@@ -6,12 +6,16 @@ mod count;
 mod diagram;
 mod files;
 mod find;
+mod generate;
 mod index;
 mod moves;
 mod openings;
+mod plan;
 mod positions;
 mod reference;
 mod reproduce;
+#[cfg(unix)]
+mod resume;
 mod serve;
 mod uci;
 mod verify;

@@ -1,0 +1,64 @@
+//! The list of jobs, and running it job by job.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use serde_json::Value;
+
+use crate::common::{assert_same_files, files, generated, minitb, scratch};
+
+fn plan(folder: &Path, args: &[&str]) -> Vec<Value> {
+    let lines = minitb(folder, &[&["plan", "--format", "json"], args].concat()).ok();
+    lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+fn sum(jobs: &[Value], field: &str) -> u64 {
+    jobs.iter().map(|job| job[field].as_u64().unwrap()).sum()
+}
+
+fn strings(list: &Value) -> Vec<&str> {
+    list.as_array().unwrap().iter().map(|item| item.as_str().unwrap()).collect()
+}
+
+#[test]
+fn in_every_order_a_job_comes_after_those_it_needs() {
+    let folder = scratch();
+    for order in ["men", "pawns", "side"] {
+        let jobs = plan(
+            folder.path(),
+            &["--board", "3x4", "--men", "12", "--memory", "4GiB", "--threads", "4", "--order", order],
+        );
+        assert_eq!((sum(&jobs, "tables"), sum(&jobs, "positions")), (184_756, 167_303_246_916));
+        let mut later = HashSet::new();
+        for job in jobs.iter().rev() {
+            later.insert(job["class"].as_str().unwrap());
+            assert!(strings(&job["needs"]).iter().all(|class| !later.contains(class)), "{job}");
+            assert!(job["fits"] == true && job["memory"].as_u64() <= Some(4 << 30), "{job}");
+        }
+    }
+    assert!(files(folder.path()).is_empty());
+}
+
+#[test]
+fn the_jobs_one_by_one_write_the_files_of_a_whole_run() {
+    let (folder, selection) = (scratch(), ["--board", "3x3", "--men", "4", "--pawn-ranks", "middle"]);
+    let jobs = plan(folder.path(), &selection);
+    minitb(folder.path(), &strings(&jobs.last().unwrap()["args"])).fails(1, "no 3x3 table for");
+    for job in &jobs {
+        assert_eq!(job["done"], false);
+        minitb(folder.path(), &strings(&job["args"])).ok();
+    }
+    assert_same_files(folder.path(), generated(&selection).path());
+    assert!(plan(folder.path(), &selection).iter().all(|job| job["done"] == true));
+    minitb(folder.path(), &["generate", "--job", "KvKQ,KP"]).fails(2, "is not a job");
+}
+
+#[test]
+fn the_text_has_totals_and_says_what_does_not_fit() {
+    let text = minitb(scratch().path(), &["plan", "KQRBNvKQRBN", "--memory", "1GiB", "--threads", "2"]).ok();
+    assert!(
+        text.lines().any(|line| line.contains("KQRBNvKQRBN") && line.ends_with("does not fit")),
+        "{text}"
+    );
+    assert!(text.contains("peak memory") && text.contains("would refuse this run"), "{text}");
+}
