@@ -33,7 +33,9 @@ class Bench:
     minitb: str
     root: Path
 
-    def command(self, name: str, folder: str, board: str, men: int, *flags: str) -> list[str]:
+    def command(
+        self, name: str, folder: str, board: str, men: int, *flags: str
+    ) -> list[str]:
         """A command on the tables of a board through some number of men."""
         return [
             self.minitb,
@@ -54,8 +56,13 @@ class Bench:
 
     def assert_same(self, ours: str, theirs: str) -> None:
         """End the run unless one folder's files are all in another, byte for byte."""
-        names = [path.relative_to(self.root / ours) for path in (self.root / ours).rglob("*.mtb")]
-        same, _, _ = filecmp.cmpfiles(self.root / ours, self.root / theirs, names, shallow=False)
+        names = [
+            path.relative_to(self.root / ours)
+            for path in (self.root / ours).rglob("*.mtb")
+        ]
+        same, _, _ = filecmp.cmpfiles(
+            self.root / ours, self.root / theirs, names, shallow=False
+        )
         if not names or len(same) != len(names):
             sys.exit(f"error: the files of `{ours}` differ from those of `{theirs}`")
 
@@ -84,7 +91,10 @@ def plain_methods(bench: Bench, men: int, baseline: str | None) -> dict[str, flo
     commands = {"verify": bench.command("verify", "plain", "4x4", men)}
     if baseline:
         commands["baseline"] = shlex.split(baseline)
-    return {name: measure(command).cpu * 1e9 / positions for name, command in commands.items()}
+    return {
+        name: measure(command).cpu * 1e9 / positions
+        for name, command in commands.items()
+    }
 
 
 def run(bench: Bench, fewer: int, baseline: str | None) -> None:
@@ -100,7 +110,9 @@ def run(bench: Bench, fewer: int, baseline: str | None) -> None:
     def case(
         title: str, folder: str, board: str, men: range, *flags: str, kernel: str = ""
     ) -> Cost:
-        cost = measure(bench.command("generate", folder, board, men[-1], *flags), kernel)
+        cost = measure(
+            bench.command("generate", folder, board, men[-1], *flags), kernel
+        )
         positions = bench.positions(folder, board, men)
         each = cost.cpu * 1e9 / positions
         cells = [
@@ -132,9 +144,13 @@ def run(bench: Bench, fewer: int, baseline: str | None) -> None:
         check=False,
     )
     if has_avx2.returncode == 0:
-        avx2 = case(f"{through}, AVX2", "avx2", "4x4", six, "--threads=2", kernel="avx2")
+        avx2 = case(
+            f"{through}, AVX2", "avx2", "4x4", six, "--threads=2", kernel="avx2"
+        )
         bench.assert_same("avx2", "main")
-        ratios.append(f"AVX2: {avx2.cpu / two.cpu:.2f} times the CPU of the default kernel")
+        ratios.append(
+            f"AVX2: {avx2.cpu / two.cpu:.2f} times the CPU of the default kernel"
+        )
     case(f"through {nine[-1]} men", "main", "3x3", nine)
     case(f"through {eight[-1]} men", "main", "3x4", eight)
     case(f"with {six.stop} men", "main", "4x4", range(six.stop, six.stop + 1))
@@ -151,13 +167,21 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--minitb", default="target/release/minitb", metavar="PATH")
     size = parser.add_mutually_exclusive_group()
-    size.add_argument("--quick", action="store_true", help="two men fewer: seconds, not minutes")
     size.add_argument(
-        "--baseline", metavar="COMMAND", help="another solver of 4x4 through 5 men to time"
+        "--quick", action="store_true", help="two men fewer: seconds, not minutes"
+    )
+    size.add_argument(
+        "--baseline",
+        metavar="COMMAND",
+        help="another solver of 4x4 through 5 men to time",
     )
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as root:
-        run(Bench(options.minitb, Path(root)), 2 if options.quick else 0, options.baseline)
+        run(
+            Bench(options.minitb, Path(root)),
+            2 if options.quick else 0,
+            options.baseline,
+        )
 
 
 if __name__ == "__main__":

@@ -42,9 +42,13 @@ def minitb(command: list[str], *_after: object) -> str:
     try:
         run = subprocess.run(command, capture_output=True, text=True, check=False)
     except OSError as cause:
-        raise ClusterError(f"cannot run {command[0]}: {cause}; name it with --minitb") from cause
+        raise ClusterError(
+            f"cannot run {command[0]}: {cause}; name it with --minitb"
+        ) from cause
     if run.returncode != 0:
-        raise ClusterError(run.stderr.strip().removeprefix("error: ") or f"{command[0]} was killed")
+        raise ClusterError(
+            run.stderr.strip().removeprefix("error: ") or f"{command[0]} was killed"
+        )
     return run.stdout
 
 
@@ -57,15 +61,23 @@ def memory_budget(client: Any, asked: int | None) -> int:
     workers = client.scheduler_info(n_workers=-1)["workers"].values()
     offers = [int(worker["resources"].get("memory", 0)) for worker in workers]
     if not any(offers):
-        raise ClusterError("no worker offers memory; start them with --resources memory=BYTES")
+        raise ClusterError(
+            "no worker offers memory; start them with --resources memory=BYTES"
+        )
     if asked is not None and asked > max(offers):
         most = format_bytes(max(offers))
-        raise ClusterError(f"--memory is {format_bytes(asked)}, but no worker offers over {most}")
+        raise ClusterError(
+            f"--memory is {format_bytes(asked)}, but no worker offers over {most}"
+        )
     return asked or min(offer for offer in offers if offer)
 
 
 def run_jobs(
-    client: Any, jobs: list[tuple[str, Job]], program: str, flags: list[str], retries: int
+    client: Any,
+    jobs: list[tuple[str, Job]],
+    program: str,
+    flags: list[str],
+    retries: int,
 ) -> None:
     """Run some jobs, each given with its class, whose other dependencies are already done."""
     by_class: dict[str, list[Any]] = defaultdict(list)
@@ -79,7 +91,9 @@ def run_jobs(
         after = [gates[need] for need in needs]
         options = {"resources": {"memory": job["memory"]}, "priority": -job["job"]}
         by_class[name].append(
-            client.submit(minitb, command, *after, retries=retries, pure=False, **options)
+            client.submit(
+                minitb, command, *after, retries=retries, pure=False, **options
+            )
         )
 
     futures = [future for group in by_class.values() for future in group]
@@ -95,7 +109,9 @@ def solve(options: argparse.Namespace, selection: list[str]) -> None:
             LocalCluster(  # type: ignore[no-untyped-call]
                 n_workers=options.workers,
                 threads_per_worker=1,
-                resources={"memory": options.memory or MEMORY_LIMIT * 3 // 4 // options.workers},
+                resources={
+                    "memory": options.memory or MEMORY_LIMIT * 3 // 4 // options.workers
+                },
                 dashboard_address=None,
             )
         )
@@ -106,17 +122,33 @@ def solve(options: argparse.Namespace, selection: list[str]) -> None:
             f"--threads={options.threads}",
             f"--memory={budget}B",
         ]
-        program = str(Path(options.minitb).resolve()) if "/" in options.minitb else options.minitb
+        program = (
+            str(Path(options.minitb).resolve())
+            if "/" in options.minitb
+            else options.minitb
+        )
 
-        plan = minitb([program, "plan", "--format=json", *flags, *selection]).splitlines()
-        jobs: list[tuple[str, Job]] = [(job["class"], job) for job in map(json.loads, plan)]
+        plan = minitb(
+            [program, "plan", "--format=json", *flags, *selection]
+        ).splitlines()
+        jobs: list[tuple[str, Job]] = [
+            (job["class"], job) for job in map(json.loads, plan)
+        ]
         jobs = [(name, job) for name, job in jobs if not job["done"]]
-        if needed := max((job["memory"] for _, job in jobs if not job["fits"]), default=0):
+        if needed := max(
+            (job["memory"] for _, job in jobs if not job["fits"]), default=0
+        ):
             raise ClusterError(
                 f"a job needs {format_bytes(needed)}, but the budget is {format_bytes(budget)}"
             )
         for start in range(0, len(jobs), JOBS_AT_ONCE):
-            run_jobs(client, jobs[start : start + JOBS_AT_ONCE], program, flags, options.retries)
+            run_jobs(
+                client,
+                jobs[start : start + JOBS_AT_ONCE],
+                program,
+                flags,
+                options.retries,
+            )
 
     # This checks every file, rebuilds any that is damaged, and removes what killed jobs left.
     print(minitb([program, "generate", *flags, *selection]), end="")
@@ -126,14 +158,23 @@ def main() -> int:
     """Read the arguments, and turn errors into an exit code."""
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
     parser.add_argument(
-        "--scheduler", metavar="ADDRESS", help="join this cluster instead of starting one"
+        "--scheduler",
+        metavar="ADDRESS",
+        help="join this cluster instead of starting one",
     )
     parser.add_argument(
-        "--workers", type=int, default=2, help="workers of the local cluster (default 2)"
+        "--workers",
+        type=int,
+        default=2,
+        help="workers of the local cluster (default 2)",
     )
-    parser.add_argument("--threads", type=int, default=1, help="threads of each job (default 1)")
     parser.add_argument(
-        "--memory", type=parse_bytes, help="the most for one job (default: the smallest worker's)"
+        "--threads", type=int, default=1, help="threads of each job (default 1)"
+    )
+    parser.add_argument(
+        "--memory",
+        type=parse_bytes,
+        help="the most for one job (default: the smallest worker's)",
     )
     parser.add_argument(
         "--retries", type=int, default=3, help="repeats of a failed job (default 3)"

@@ -24,25 +24,35 @@ def driver(folder, *args):
         folder,
         *args,
     ]
-    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+    return subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    )
 
 
 def files(folder):
     return {
-        path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()
+        path.relative_to(folder): path.read_bytes()
+        for path in folder.rglob("*")
+        if path.is_file()
     }
 
 
 def local_run(folder, selection):
     subprocess.run(
-        [MINITB, "generate", "--dir", folder, *selection], check=True, capture_output=True
+        [MINITB, "generate", "--dir", folder, *selection],
+        check=True,
+        capture_output=True,
     )
     return files(folder)
 
 
 @pytest.fixture(scope="module")
 def cluster():
-    options = {"threads_per_worker": 1, "resources": {"memory": 2**30}, "dashboard_address": None}
+    options = {
+        "threads_per_worker": 1,
+        "resources": {"memory": 2**30},
+        "dashboard_address": None,
+    }
     with LocalCluster(n_workers=2, **options) as cluster:
         yield cluster
 
@@ -61,7 +71,9 @@ def test_a_job_that_no_worker_has_room_for_is_refused(cluster, tmp_path):
 def test_a_killed_worker_changes_no_file(cluster, tmp_path):
     with Client(cluster) as client:
         victim = min(client.run(os.getpid).values())
-    run = driver(tmp_path / "cluster", "--scheduler", cluster.scheduler_address, *SELECTION)
+    run = driver(
+        tmp_path / "cluster", "--scheduler", cluster.scheduler_address, *SELECTION
+    )
     assert any(line.startswith("18 of ") for line in run.stderr)
     os.kill(victim, signal.SIGKILL)
     assert run.poll() is None
