@@ -66,7 +66,7 @@ impl Budget {
 
     /// The least that a batch can be solved in.
     pub(super) fn least(self, size: &Size) -> u128 {
-        size.memory(self.threads).saturating_add(size.cache()[0])
+        size.memory(self.threads).saturating_add(size.cache(self.threads)[0])
     }
 
     /// Refuses batches with a missing table that does not fit even alone.

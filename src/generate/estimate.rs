@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::time::Instant;
 
 use super::{Depth, Job, Jobs, Run};
-use crate::solve::Solver;
 use crate::{Board, Error, Result, Selection};
 
 /// How long this machine's cores take, as a multiple of what the reference machine's do.
@@ -24,9 +23,8 @@ impl Pace {
             let run = Run::new(&selection, vec![folder.path().to_owned()])?;
             let (mut taken, mut expected) = (0.0, 0.0);
             for job in run.plan()?.all() {
-                let (catalog, cache, start) = (&run.catalog, job.cache as usize, Instant::now());
-                let files = Solver { batch: &job.batch, catalog, cache, stop: &run.stop, report: &|_| {} }
-                    .solve(run.kernel)?;
+                let start = Instant::now();
+                let files = run.solve(job, &|_| {})?;
                 (taken, expected) =
                     (taken + start.elapsed().as_secs_f64(), expected + Pace::REFERENCE.seconds(job));
                 files.into_iter().try_for_each(|file| file.publish())?;

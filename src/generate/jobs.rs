@@ -109,7 +109,7 @@ fn divide(numbering: &Numbering, batch: Batch, survey: &Survey, budget: Budget, 
             return halves.into_iter().for_each(|half| divide(numbering, half, survey, budget, jobs));
         }
     }
-    let (fixed, [least, most]) = (size.memory(budget.threads()), size.cache());
+    let (fixed, [least, most]) = (size.memory(budget.threads()), size.cache(budget.threads()));
     let cache = budget.for_jobs().saturating_sub(fixed).clamp(least, most);
     let memory = fixed.saturating_add(cache);
     jobs.push(Job { batch, positions: 0, geometries: size.geometries, memory, cache, fits, is_done });

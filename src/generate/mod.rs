@@ -10,7 +10,7 @@ mod survey;
 
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 pub(crate) use budget::{Budget, bytes};
 pub(crate) use estimate::Pace;
@@ -20,8 +20,8 @@ pub(crate) use shrink::Depth;
 
 use self::survey::Survey;
 use crate::progress::Progress;
-use crate::solve::{Batch, Choice};
-use crate::store::{Access, Catalog};
+use crate::solve::{Batch, Choice, Solver, Spares};
+use crate::store::{Access, Catalog, Staged};
 use crate::{Error, Result, Selection, TableInfo};
 
 /// Solves a selection of configurations, and all that they depend on, into a folder of tables.
@@ -48,6 +48,7 @@ pub(crate) struct Run<'a> {
     /// Ends the run with [`Error::Stopped`] when it is set.
     pub(crate) stop: Arc<AtomicBool>,
     pub(crate) kernel: Choice,
+    pub(crate) spares: Spares,
 }
 
 impl<'a> Run<'a> {
@@ -66,6 +67,7 @@ impl<'a> Run<'a> {
             shows_progress: false,
             stop: Arc::default(),
             kernel: Choice::from_environment()?,
+            spares: Spares::default(),
         })
     }
 
@@ -118,6 +120,17 @@ impl<'a> Run<'a> {
         budget::refuse_full_disk(self.catalog.home(), jobs.peak_disk(self.shrinks))?;
         let positions = jobs.to_do().map(|job| job.positions).sum::<u128>();
         schedule::run(self, jobs, &self.progress(positions))
+    }
+
+    /// Solves one job, and tells `report` the part that is done.
+    fn solve(&self, job: &Job, report: &(dyn Fn(f64) + Sync)) -> Result<Vec<Staged>> {
+        self.go_on()?;
+        let (batch, cache, Run { catalog, spares, stop, .. }) = (&job.batch, job.cache as usize, self);
+        Solver { batch, catalog, cache, spares, stop, report }.solve(self.kernel)
+    }
+
+    fn go_on(&self) -> Result<()> {
+        if self.stop.load(Ordering::Relaxed) { Err(Error::Stopped) } else { Ok(()) }
     }
 
     fn progress(&self, positions: u128) -> Progress {

@@ -6,17 +6,16 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc;
 use std::time::Duration;
 
-use super::{Budget, Job, Jobs, Run};
+use super::{Budget, Depth, Job, Jobs, Run};
+use crate::Result;
 use crate::index::Class;
 use crate::progress::Progress;
-use crate::solve::Solver;
 use crate::store::Staged;
-use crate::{Error, Result};
 
 /// Each job holds two files open.
 const MOST_JOBS_AT_ONCE: usize = 16;
 /// Jobs run side by side only to fill the cores, which one job of this size does alone.
-const MOST_MEMORY_SIDE_BY_SIDE: u128 = 2560 << 20;
+const MOST_MEMORY_SIDE_BY_SIDE: u128 = 3584 << 20;
 /// How many waiting jobs are looked at for one that is ready.
 const LOOK_AHEAD: usize = 64;
 
@@ -108,6 +107,9 @@ pub(super) fn run(run: &Run, jobs: &Jobs, progress: &Progress) -> Result<()> {
                 continue;
             }
             for class in to_shrink.extract_if(.., |&mut class| queue.is_through_with(class)) {
+                if run.shrinks == Some(Depth::Full) {
+                    run.spares.free();
+                }
                 outcome = outcome.and_then(|()| run.shrink_class(class, &Progress::hidden()));
             }
             if queue.running == 0 {
@@ -138,22 +140,12 @@ fn next_message<T>(receiver: &mpsc::Receiver<T>) -> T {
 }
 
 fn solve(run: &Run, job: &Job, progress: &Progress) -> Result<Vec<Staged>> {
-    if run.stop.load(Ordering::Relaxed) {
-        return Err(Error::Stopped);
-    }
     let reported = AtomicU64::new(0);
     let report = |part: f64| {
         let positions = (part * job.positions as f64) as u64;
         progress.advance(positions.saturating_sub(reported.swap(positions, Ordering::Relaxed)));
     };
-    Solver {
-        batch: &job.batch,
-        catalog: &run.catalog,
-        cache: job.cache as usize,
-        stop: &run.stop,
-        report: &report,
-    }
-    .solve(run.kernel)
+    run.solve(job, &report)
 }
 
 fn publish(run: &Run, job: &Job, files: Vec<Staged>) -> Result<()> {

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -11,7 +10,7 @@ use super::Run;
 use crate::index::Class;
 use crate::progress::Progress;
 use crate::store::{Codec, Pack, Staged, remove_orphans};
-use crate::{Configuration, Error, PawnRanks, Result};
+use crate::{Configuration, PawnRanks, Result};
 
 /// How far tables are shrunk.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -114,9 +113,5 @@ impl Run<'_> {
             }
         }
         Ok(stored)
-    }
-
-    fn go_on(&self) -> Result<()> {
-        if self.stop.load(Ordering::Relaxed) { Err(Error::Stopped) } else { Ok(()) }
     }
 }

@@ -242,15 +242,11 @@ impl Size {
 
     /// The least cache that works well, and the most that helps. A slice needs about its own size,
     /// and what is kept beyond that serves later slices.
-    pub(crate) fn cache(&self) -> [u128; 2] {
+    pub(crate) fn cache(&self, threads: usize) -> [u128; 2] {
         let slice = self.slice_bytes();
-        let floor = 2 << 20;
-        [
-            slice / 2,
-            slice.saturating_add(
-                self.geometries.saturating_mul(4 * self.dimensions.size() as u128).min(512 << 20),
-            ),
-        ]
-        .map(|bytes| bytes.saturating_add(floor))
+        // Each thread may be on a job of its own.
+        let share = ((3 << 30) / threads.max(2) as u128).max(192 << 20);
+        let all_slices = self.geometries.saturating_mul(4 * self.dimensions.size() as u128);
+        [slice / 2, slice.max(all_slices.min(share))].map(|bytes| bytes.saturating_add(2 << 20))
     }
 }

@@ -29,6 +29,7 @@ mod harvest;
 mod hops;
 mod kernel;
 mod marks;
+mod memory;
 mod plans;
 mod pull;
 mod relax;
@@ -40,6 +41,7 @@ mod transfer;
 
 pub(crate) use batch::{Batch, Size};
 pub(crate) use kernel::Choice;
+pub(crate) use memory::Spares;
 pub(crate) use run::Solver;
 
 use memmap2::MmapMut;

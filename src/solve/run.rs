@@ -3,8 +3,6 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use memmap2::MmapMut;
-
 use super::base::{self, Cache};
 use super::batch::Outcome;
 use super::crew::Crew;
@@ -15,7 +13,7 @@ use super::marks::Live;
 use super::relax::relax;
 use super::slice::Slice;
 use super::subtable::{Subtable, Supplier, Usage};
-use super::{Batch, Choice, Engine, Side, Size};
+use super::{Batch, Choice, Engine, Side, Size, Spares};
 use crate::index::{Labels, Line, subsets};
 use crate::store::{Catalog, Codec, Contents, Layout, Pack, PackWriter, Pages, Staged, Stats, code};
 use crate::{Error, Result};
@@ -27,6 +25,7 @@ pub(crate) struct Solver<'a> {
     pub(crate) catalog: &'a Catalog,
     /// The bytes of decoded subtables to keep.
     pub(crate) cache: usize,
+    pub(crate) spares: &'a Spares,
     pub(crate) stop: &'a AtomicBool,
     /// Is told the part of the batch that is done.
     pub(crate) report: &'a (dyn Fn(f64) + Sync),
@@ -59,6 +58,9 @@ impl Task for Solver<'_> {
     fn with<K: Kernel>(self, kernel: K) -> Result<Vec<Staged>> {
         let lead = &self.batch.lead;
         let size = Size::of(lead, &self.batch.numbering());
+        let [first, second, third, fourth] = self.spares.take(size.slice_bytes() as usize + LANES)?;
+        let side = |(base, values)| Side { base, values, live: Live::new(size.lines() as usize) };
+        let mut sides = [(first, second), (third, fourth)].map(side);
         let tables = COLORS.map(|turn| self.batch.tables(turn));
         let shift = Layout::shift_for(size.labels[0] * size.labels[1]);
         let layouts = COLORS.map(|turn| Layout::new(&tables[turn as usize], turn, shift));
@@ -79,7 +81,7 @@ impl Task for Solver<'_> {
             })
         });
         let mut cache = Cache { subtables, usage: Usage::new(self.cache), clock: 0 };
-        let (mut crew, mut sides) = (Crew::new(&size, self.stop), [Side::new(&size)?, Side::new(&size)?]);
+        let mut crew = Crew::new(&size, self.stop);
         let gathers = COLORS.map(|turn| Gather::new(&engine, turn));
         // In an even batch, Black's values are only ever read back by White's pawn moves.
         let written = if self.batch.is_even() && lead.class().pawns() == 0 { 1 } else { 2 };
@@ -99,7 +101,8 @@ impl Task for Solver<'_> {
             }
             report(1.0);
         }
-        drop((cache, sides));
+        drop(cache);
+        self.spares.give(sides.into_iter().flat_map(|side| [side.base, side.values]));
 
         let tallies = crew.into_tallies();
         let mut staged = Vec::new();
@@ -138,24 +141,6 @@ impl<'a, K> Engine<'a, K> {
             grid,
         }
     }
-}
-
-impl Side {
-    fn new(size: &Size) -> Result<Side> {
-        let bytes = size.slice_bytes() as usize + LANES;
-        Ok(Side { base: allocate(bytes)?, values: allocate(bytes)?, live: Live::new(size.lines() as usize) })
-    }
-}
-
-/// Aligned memory, on huge pages where there are any: moves jump all over a slice.
-fn allocate(bytes: usize) -> Result<MmapMut> {
-    let map = MmapMut::map_anon(bytes).map_err(|cause| {
-        Error::Limit(format!("the system refused {bytes} bytes of memory: {cause}; lower --memory"))
-    })?;
-    // Without huge pages the work is only slower.
-    #[cfg(target_os = "linux")]
-    let _ = map.advise(memmap2::Advice::HugePage);
-    Ok(map)
 }
 
 /// Past the longest win that a byte holds, a loss would pass for a draw. Distances grow one move at
