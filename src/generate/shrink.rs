@@ -42,7 +42,7 @@ impl Run<'_> {
         packs.retain(|pack| {
             self.is_to_shrink(pack) && pack.contents().tables().any(|table| self.selection.contains(table))
         });
-        let total = packs.iter().map(|pack| pack.bytes()).sum();
+        let total = packs.iter().map(|pack| weight(pack)).sum();
         let progress = if self.shows_progress { Progress::new(total, "bytes") } else { Progress::hidden() };
         packs.chunk_by(|a, b| a.contents().class() == b.contents().class()).try_for_each(|packs| {
             progress.stage(format!("{} men", packs[0].contents().class().men()));
@@ -68,7 +68,7 @@ impl Run<'_> {
         self.shrinks == Some(Depth::Full) && pack.codec() == Codec::Zstd
     }
 
-    /// Shrinks some packs of one class. Progress is in their bytes.
+    /// Shrinks some packs of one class. Progress is by [`weight`].
     fn shrink_packs(&self, packs: &[Arc<Pack>], progress: &Progress) -> Result<()> {
         let Some(class) = packs.first().map(|pack| pack.contents().class()) else { return Ok(()) };
         let stored = if Depth::derives(class) { self.stored_after(&packs[0])? } else { FxHashMap::default() };
@@ -76,7 +76,7 @@ impl Run<'_> {
             self.go_on()?;
             let (contents, home, mut reported) = (pack.contents(), self.catalog.home(), 0);
             let mut report = |part: f64| {
-                let done = (part * pack.bytes() as f64) as u64;
+                let done = (part * weight(pack) as f64) as u64;
                 progress.advance(done - std::mem::replace(&mut reported, done));
             };
             let mut next = contents.tables().flat_map(|table| table.successors(contents.pieces));
@@ -114,4 +114,9 @@ impl Run<'_> {
         }
         Ok(stored)
     }
+}
+
+/// The bytes of a pack that take time to shrink.
+fn weight(pack: &Pack) -> u64 {
+    if Depth::derives(pack.contents().class()) { 0 } else { pack.bytes() }
 }
