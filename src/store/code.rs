@@ -27,6 +27,7 @@ pub(crate) fn value(byte: u8) -> Value {
 }
 
 /// The inverse of [`value`].
+#[cfg(test)]
 pub(crate) fn byte(value: Value) -> u8 {
     match value {
         Value::Draw => DRAW,

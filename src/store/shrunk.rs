@@ -58,3 +58,75 @@ impl Pack {
         Ok((length < self.bytes()).then_some(staged))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::store::{Access, Catalog};
+    use crate::{Board, Pieces, Selection};
+
+    /// Makes a table in a folder, and opens the pack that has it now.
+    fn pack(folder: &Path, table: &str) -> impl Fn() -> Result<Arc<Pack>> {
+        let (board, table): (Board, _) = ("3x3".parse().unwrap(), table.parse().unwrap());
+        crate::generate(&Selection::named(board, [table]), folder).unwrap();
+        let catalog = Catalog::new(vec![folder.to_owned()], Pieces::ALL, Access::Read);
+        move || Ok(catalog.of_class(board, crate::index::Class::of(table))?.sound()?.packs.remove(0))
+    }
+
+    #[test]
+    fn any_changed_byte_of_a_shrunk_file_is_caught() {
+        let folder = tempfile::tempdir().unwrap();
+        let open = pack(folder.path(), "KPPvKP");
+        let fast = open().unwrap();
+        let pages =
+            |pack: &Pack| (0..pack.layout().pages()).map(|page| pack.decode(page)).collect::<Vec<_>>();
+        let right: Vec<Vec<u8>> = pages(&fast).into_iter().map(Result::unwrap).collect();
+        let modelled = fast.modelled(folder.path(), || Ok(()), |_| ()).unwrap().unwrap();
+        for staged in [fast.derived(folder.path()).unwrap(), modelled] {
+            staged.publish().unwrap();
+            open().unwrap().check().unwrap();
+            let whole = fs::read(fast.path()).unwrap();
+            for place in 0..whole.len() {
+                let mut changed = whole.clone();
+                changed[place] ^= 1 << (place % 8);
+                fs::write(fast.path(), changed).unwrap();
+                let checked = open().and_then(|pack| pack.check());
+                assert!(matches!(checked, Err(Error::Damaged { .. })), "byte {place}");
+                if let Some(pack) =
+                    open().ok().filter(|pack| pack.codec() == Codec::Modelled && place % 16 == 0)
+                {
+                    let mut pages = pages(&pack).into_iter().zip(&right);
+                    assert!(
+                        pages.all(|(page, right)| page.is_err() || page.is_ok_and(|page| page == *right))
+                    );
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_stop_leaves_the_pack_as_it_was_and_nothing_else() {
+        let folder = tempfile::tempdir().unwrap();
+        let fast = pack(folder.path(), "KPPvKP")().unwrap();
+        let files = || fs::read_dir(fast.path().parent().unwrap()).unwrap().count();
+        let before = files();
+        // The temporary file shows that the writing has begun.
+        let go_on = || if files() > before { Err(Error::Stopped) } else { Ok(()) };
+        assert!(matches!(fast.modelled(folder.path(), go_on, |_| ()), Err(Error::Stopped)));
+        assert_eq!(files(), before);
+        fast.check().unwrap();
+    }
+
+    #[test]
+    fn a_pack_that_is_shrunk_while_it_is_open_does_not_count_as_damaged() {
+        let folder = tempfile::tempdir().unwrap();
+        let open = pack(folder.path(), "KvKR");
+        let fast = open().unwrap();
+        fast.derived(folder.path()).unwrap().publish().unwrap();
+        assert_eq!(open().unwrap().codec(), Codec::Derived);
+        assert!(fast.check().unwrap_err().is_not_found());
+    }
+}

@@ -6,6 +6,7 @@ mod count;
 mod diagram;
 mod files;
 mod find;
+mod format;
 mod generate;
 mod index;
 mod moves;
@@ -17,5 +18,6 @@ mod reproduce;
 #[cfg(unix)]
 mod resume;
 mod serve;
+mod shrink;
 mod uci;
 mod verify;

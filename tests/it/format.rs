@@ -1,0 +1,75 @@
+//! Files of format version 1 stay readable, and files of later versions stay untouched.
+//!
+//! `tests/data/format-1` has packs of every codec as the first release wrote them. Never replace them.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use minitb::{Error, Position, Tablebase};
+
+use crate::common::{Run, command, data, files, generated, minitb, rows, tables};
+
+const CODEC_AT: usize = 20;
+
+fn fixtures() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/format-1")
+}
+
+#[test]
+fn packs_of_every_codec_give_the_values_of_the_reference() {
+    let codecs: BTreeSet<u8> =
+        files(&fixtures()).iter().map(|file| fs::read(file).unwrap()[CODEC_AT]).collect();
+    assert_eq!(codecs, [0, 1, 2].into());
+
+    let tablebase = Tablebase::open(fixtures());
+    for (board, name, count) in [("3x3", "3x3-9", 11 + 80), ("4x4", "4x4-5", 4)] {
+        let held = tablebase.tables(board.parse().unwrap()).unwrap();
+        assert_eq!(held.len(), count);
+        let reference = data(&format!("reference/{name}.positions.tsv"));
+        let mut known = rows(&reference);
+        known.retain(|row| {
+            let table = row[0].parse::<Position>().unwrap().configuration();
+            held.iter().any(|info| info.configuration == table)
+        });
+        assert!(known.len() >= count);
+        let fens = known.iter().map(|row| row[0]).collect::<Vec<_>>().join("\n");
+        let probe = ["probe", "--file", "-", "--format", "tsv"];
+        assert_eq!(rows(&Run::of(command(&fixtures()).args(probe), fens.as_bytes()).ok()), known);
+    }
+}
+
+#[test]
+fn packs_of_every_codec_decode_whole() {
+    let rest = generated(&["--board", "3x3", "KRBNvKN"]);
+    let folders = std::env::join_paths([&fixtures(), rest.path(), tables()]).unwrap();
+    let selections: [&[&str]; 3] = [
+        &["--board", "3x3", "--men", "3"],
+        &["--board", "3x3", "KRBNvKN"],
+        &["KQvKP", "KRvKP", "KBvKP", "KNvKP"],
+    ];
+    for selection in selections {
+        minitb(Path::new(&folders), &[&["verify"], selection].concat()).ok();
+    }
+}
+
+#[test]
+fn a_sound_file_of_a_later_version_asks_for_an_upgrade_and_is_kept() {
+    let folder = generated(&["--board", "3x3", "KRvK"]);
+    let is_rooks = |file: &PathBuf| file.to_string_lossy().contains("KXvK.");
+    let file = files(folder.path()).into_iter().find(is_rooks).unwrap();
+    let body = b"whatever version 2 will say";
+    let start = [b"minitb\r\n".as_slice(), &2u32.to_le_bytes(), &(body.len() as u32).to_le_bytes()].concat();
+    let checksum = crc32fast::hash(&[&start, body.as_slice()].concat());
+    let later = [&start, checksum.to_le_bytes().as_slice(), body].concat();
+    fs::write(&file, &later).unwrap();
+
+    let error = Tablebase::open(&folder).value(&"k2/3/1KR w".parse().unwrap()).unwrap_err();
+    assert!(matches!(error, Error::LaterFormat { path, version: 2, .. } if path == file));
+    for name in ["generate", "shrink", "stats", "verify"] {
+        let run = minitb(folder.path(), &[name, "--board", "3x3", "KRvK"]);
+        assert!(run.stderr.contains(file.to_str().unwrap()), "{run:?}");
+        run.fails(1, "upgrade minitb");
+    }
+    assert_eq!(fs::read(&file).unwrap(), later);
+}
