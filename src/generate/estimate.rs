@@ -52,8 +52,8 @@ impl Job {
         let bits = (1.7 + 0.3 * self.empty_squares() as f64).min(3.2);
         let derives =
             Depth::derives(self.batch.lead.class()) || Depth::derives(self.batch.lead.class().twin());
-        let stored = if shrinks.is_some() && derives { 0.4 } else { 1.0 };
-        let recoded = if shrinks == Some(Depth::Full) { 0.6 } else { 1.0 };
+        let stored = if shrinks.is_some() && derives { 0.42 } else { 1.0 };
+        let recoded = if shrinks == Some(Depth::Full) { 0.55 } else { 1.0 };
         (self.positions as f64 * bits * stored * recoded / 8.0) as u128 + 400
     }
 }

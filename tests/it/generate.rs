@@ -171,7 +171,7 @@ fn a_tight_memory_budget_holds_and_gives_the_same_values() {
 
 #[cfg(unix)]
 #[test]
-#[ignore = "solves all of 3x3; run with --release"]
+#[ignore = "solves all of 3x3"]
 fn all_of_3x3_takes_no_more_than_64_descriptors() {
     use crate::common::{data, limited};
 
