@@ -55,13 +55,13 @@ impl<'a> Pulls<'a> {
         (tile, row): (usize, usize),
         mut best: K::Vector,
     ) -> K::Vector {
-        let (rows, segments, shuffles) = (&plans.rows[row..], &plans.segments[..], &plans.shuffles[..]);
+        let (rows, segments, shuffles) = (&plans.rows[..], &plans.segments[..], &plans.shuffles[..]);
         for pull in &self.straight {
-            let at = segments[pull.columns as usize + tile].offset(rows[pull.rows as usize]);
+            let at = segments[pull.columns as usize + tile].offset(rows[pull.rows as usize + row]);
             best = k.max(best, k.load(window_or_zeros(pull.child, at as usize)));
         }
         for pull in &self.shuffled {
-            let (row, mut number) = (rows[pull.rows as usize], pull.columns as usize + tile);
+            let (row, mut number) = (rows[pull.rows as usize + row], pull.columns as usize + tile);
             loop {
                 let segment = segments[number];
                 best = k.pull(
@@ -88,10 +88,10 @@ impl<'a> Pulls<'a> {
         length: usize,
         mut visit: impl FnMut(usize, bool),
     ) {
-        let (rows, segments) = (&plans.rows[row..], &plans.segments[..]);
+        let (rows, segments) = (&plans.rows[..], &plans.segments[..]);
         for list in [&self.straight, &self.shuffled] {
             for pull in list {
-                let (row, mut number) = (rows[pull.rows as usize], pull.columns as usize + tile);
+                let (row, mut number) = (rows[pull.rows as usize + row], pull.columns as usize + tile);
                 loop {
                     let at = segments[number].offset(row);
                     visit(length - pull.child.len() + at.max(0) as usize, at >= 0);
@@ -102,5 +102,29 @@ impl<'a> Pulls<'a> {
                 }
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::solve::Choice;
+    use crate::solve::kernel::Task;
+
+    struct WithoutMoves;
+
+    impl Task for WithoutMoves {
+        type Output = ();
+
+        fn with<K: Kernel>(self, k: K) {
+            let (pulls, plans, start) = (Pulls::default(), Plans::<K>::new(2), k.splat(7));
+            assert_eq!(k.bits(k.equal(pulls.best(k, &plans, (1, 8), start), start)), u64::MAX);
+            pulls.children(&plans, (1, 8), 0, |offset, _| panic!("there is no child at {offset}"));
+        }
+    }
+
+    #[test]
+    fn a_block_without_moves_needs_no_plan_in_any_row() {
+        Choice::available().for_each(|choice| choice.run(WithoutMoves));
     }
 }
