@@ -1,6 +1,6 @@
 //! Choosing configurations by their material.
 
-use super::{Army, Board, Color, Configuration, Pieces};
+use super::{Army, Board, Color, Configuration, Pieces, Position, Role};
 use crate::{Error, Result};
 
 /// Where pawns may stand.
@@ -15,6 +15,17 @@ pub enum PawnRanks {
 }
 
 impl PawnRanks {
+    /// Whether White's and Black's pawns may stand on these squares.
+    pub(crate) fn admits(self, board: Board, [white, black]: [u64; 2]) -> bool {
+        white & !self.squares(board, Color::White) == 0 && black & !self.squares(board, Color::Black) == 0
+    }
+
+    /// Whether a position's pawns may stand where they do. A table may hold more than is selected.
+    pub(crate) fn has(self, position: &Position) -> bool {
+        let pawns = |color| position.by_role(Role::Pawn) & position.by_color(color);
+        self.admits(position.board(), [Color::White, Color::Black].map(pawns))
+    }
+
     /// The set of squares on which a pawn of this colour may stand.
     pub(crate) fn squares(self, board: Board, color: Color) -> u64 {
         let (bottom, top) = (board.rank_set(0), board.rank_set(board.ranks() - 1));

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::images::least_fen;
 use super::lookup::Lookup;
-use super::{check_memory, count_at, has_pawns_on, positions};
+use super::{check_memory, count_at, positions};
 use crate::progress::Progress;
 use crate::{
     Color, Configuration, Move, PawnRanks, Position, Result, Role, Selection, TableInfo, Tablebase, Value,
@@ -236,7 +236,7 @@ impl Scanner<'_> {
 
     fn meets(&self, position: &Position, value: Value) -> Result<bool> {
         let Scanner { search, lookup, .. } = self;
-        Ok(has_pawns_on(position, self.selection.pawn_ranks)
+        Ok(self.selection.pawn_ranks.has(position)
             && (!search.stalemate || position.is_stalemate())
             && (!search.zugzwang || is_mutual_zugzwang(lookup, position, value)?)
             && (!search.underpromotion || wins_only_by_underpromotion(lookup, position)?)

@@ -11,7 +11,7 @@ pub(crate) use find::{Find, Search};
 pub(crate) use openings::{Opening, Survey};
 
 use crate::generate::{Budget, bytes};
-use crate::{Color, Error, PawnRanks, Position, Result, Role, TableInfo};
+use crate::{Error, Result, TableInfo};
 
 /// How many positions of a table lie at this distance to mate.
 fn count_at(table: &TableInfo, plies: u16) -> u64 {
@@ -21,13 +21,6 @@ fn count_at(table: &TableInfo, plies: u16) -> u64 {
 /// How many positions these tables hold.
 fn positions(tables: &[TableInfo]) -> u64 {
     tables.iter().map(|table| table.stats.legal()).sum()
-}
-
-/// Whether every pawn stands on these ranks. A table may hold more than a selection asks for.
-fn has_pawns_on(position: &Position, ranks: PawnRanks) -> bool {
-    let pawns = |color| position.by_role(Role::Pawn) & position.by_color(color);
-    let is_within = |color| pawns(color) & !ranks.squares(position.board(), color) == 0;
-    ranks == PawnRanks::All || is_within(Color::White) && is_within(Color::Black)
 }
 
 /// Refuses work that would take more memory than the machine can spare.

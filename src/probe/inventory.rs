@@ -3,7 +3,7 @@
 use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Board, Color, Configuration, Error, PawnRanks, Result, Role, Selection, Stats};
+use crate::{Board, Configuration, Error, PawnRanks, Result, Selection, Stats};
 use crate::{Pieces, Position, TableInfo, Tablebase, Value};
 
 impl TableInfo {
@@ -57,9 +57,7 @@ impl Tablebase {
         let names: Vec<Configuration> = wider.iter().map(|table| table.configuration).collect();
         let counts: FxHashMap<_, Mutex<Stats>> = names.iter().map(|&name| (name, Mutex::default())).collect();
         let count = |position: &Position, value: Value| {
-            let pawns = |color| position.by_role(Role::Pawn) & position.by_color(color);
-            if [Color::White, Color::Black].iter().all(|&side| pawns(side) & !ranks.squares(board, side) == 0)
-            {
+            if ranks.has(position) {
                 let stalemates = u64::from(value == Value::Draw && position.is_stalemate());
                 let mut stats = counts[&position.configuration()].lock();
                 stats.add(value, 1);

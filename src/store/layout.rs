@@ -71,9 +71,8 @@ impl Layout {
     }
 
     /// Whether the pack has the positions with these pawns.
-    pub(crate) fn has_pawns_on(&self, [white, black]: [u64; 2]) -> bool {
-        let allowed = |color| self.pawn_ranks.squares(self.numbering.board, color);
-        white & !allowed(Color::White) == 0 && black & !allowed(Color::Black) == 0
+    pub(crate) fn has_pawns_on(&self, pawns: [u64; 2]) -> bool {
+        self.pawn_ranks.admits(self.numbering.board, pawns)
     }
 
     /// Calls `visit` for each geometry of a page that may have rows.

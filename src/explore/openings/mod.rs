@@ -12,9 +12,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
+use super::check_memory;
 use super::images::{is_symmetric, least_fen};
 use super::lookup::Lookup;
-use super::{check_memory, has_pawns_on};
 use crate::progress::Progress;
 use crate::{Configuration, Error, Position, Result, Selection, TableInfo, Tablebase, Value};
 use play::{Play, Sampler};
@@ -150,7 +150,7 @@ impl Survey {
         let most = (self.shortlist as usize).max(usize::from(self.top));
         let (mut list, candidates) = (Vec::new(), AtomicU64::new(0));
         let is_candidate = |position: &Position| {
-            has_pawns_on(position, selection.pawn_ranks) && (!self.symmetric || is_symmetric(position))
+            selection.pawn_ranks.has(position) && (!self.symmetric || is_symmetric(position))
         };
         for table in equal {
             let reach = atlas.bound(table.configuration);
