@@ -12,8 +12,8 @@ use crate::index::Class;
 use crate::progress::Progress;
 use crate::store::Staged;
 
-/// Each job holds two files open.
-const MOST_JOBS_AT_ONCE: usize = 16;
+/// Each job holds two files open, and a run should get by with 64 descriptors.
+const MOST_JOBS_AT_ONCE: usize = 12;
 /// Jobs run side by side only to fill the cores, which one job of this size does alone.
 const MOST_MEMORY_SIDE_BY_SIDE: u128 = 3584 << 20;
 /// How many waiting jobs are looked at for one that is ready.
