@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc;
 use std::time::Duration;
 
-use super::{Budget, Depth, Job, Jobs, Run};
+use super::{Budget, Depth, Job, Jobs, Pace, Run};
 use crate::Result;
 use crate::index::Class;
 use crate::progress::Progress;
@@ -34,17 +34,38 @@ struct Queue<'a> {
     waiting: VecDeque<&'a Job>,
     /// For each class, how many of its jobs wait or run.
     unfinished: BTreeMap<Class, usize>,
+    /// For each class, the expected time of the longest chain of classes that starts with it.
+    chains: BTreeMap<Class, f64>,
     running: usize,
     memory: u128,
 }
 
 impl<'a> Queue<'a> {
-    /// The first job that is ready, if there is room for it.
+    fn new(jobs: &'a Jobs) -> Queue<'a> {
+        let waiting: VecDeque<&Job> = jobs.to_do().collect();
+        let (mut unfinished, mut chains) = (BTreeMap::new(), BTreeMap::<Class, f64>::new());
+        for job in waiting.iter().rev() {
+            let class = job.batch.lead.class();
+            *unfinished.entry(class).or_default() += 1;
+            let chain = chains.entry(class).or_default();
+            *chain += Pace::REFERENCE.seconds(job);
+            let chain = *chain;
+            for needed in class.needs().into_iter().filter(|needed| needed.men() == class.men()) {
+                chains.entry(needed).and_modify(|longest| *longest = longest.max(chain)).or_insert(chain);
+            }
+        }
+        Queue { waiting, unfinished, chains, running: 0, memory: 0 }
+    }
+
+    /// A job that is ready, if there is room for it. Among those with as many men as the first, it is
+    /// the one with the most work behind it, so that a level does not end on a single core.
     fn start(&mut self, run: &Run) -> Option<&'a Job> {
-        let is_ready = |job: &&Job| {
-            job.batch.lead.class().needs().iter().all(|class| !self.unfinished.contains_key(class))
-        };
-        let place = self.waiting.iter().take(LOOK_AHEAD).position(is_ready)?;
+        let classes = self.waiting.iter().take(LOOK_AHEAD).map(|job| job.batch.lead.class()).enumerate();
+        let is_finished = |class: &Class| !self.unfinished.contains_key(class);
+        let ready = classes.filter(|(_, class)| class.needs().iter().all(is_finished));
+        let goes_before =
+            |next: Class, best: Class| next.men() == best.men() && self.chains[&next] > self.chains[&best];
+        let (place, _) = ready.reduce(|best, next| if goes_before(next.1, best.1) { next } else { best })?;
         let memory = self.memory + self.waiting[place].memory;
         let has_room = self.running < run.budget.threads().min(MOST_JOBS_AT_ONCE)
             && memory <= run.budget.for_jobs().min(MOST_MEMORY_SIDE_BY_SIDE);
@@ -73,9 +94,7 @@ impl<'a> Queue<'a> {
 
 /// Runs the jobs that are not done. After a failure, those in flight may still finish.
 pub(super) fn run(run: &Run, jobs: &Jobs, progress: &Progress) -> Result<()> {
-    let mut queue =
-        Queue { waiting: jobs.to_do().collect(), unfinished: BTreeMap::new(), running: 0, memory: 0 };
-    jobs.to_do().for_each(|job| *queue.unfinished.entry(job.batch.lead.class()).or_default() += 1);
+    let mut queue = Queue::new(jobs);
     let mut to_shrink: Vec<Class> =
         jobs.all().iter().filter(|_| run.shrinks.is_some()).map(|job| job.batch.lead.class()).collect();
     to_shrink.dedup();
