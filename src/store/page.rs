@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::io;
 
 use zstd::bulk::{Compressor, Decompressor};
-use zstd::zstd_safe::{find_frame_compressed_size, get_frame_content_size};
+use zstd::zstd_safe::{CParameter, find_frame_compressed_size, get_frame_content_size};
 
 use crate::{Error, Result};
 
@@ -12,6 +12,8 @@ use crate::{Error, Result};
 const PIECE: usize = 32 << 10;
 
 const LEVEL: i32 = 1;
+/// Among so few different values, a shorter match costs more time and bytes than it saves.
+const SHORTEST_MATCH: u32 = 7;
 
 thread_local! {
     static COMPRESSOR: RefCell<Option<Compressor<'static>>> = const { RefCell::new(None) };
@@ -62,7 +64,7 @@ impl Page {
         COMPRESSOR.with_borrow_mut(|slot| -> io::Result<()> {
             let compressor = match slot {
                 Some(compressor) => compressor,
-                None => slot.insert(Compressor::new(LEVEL)?),
+                None => slot.insert(compressor()?),
             };
             for piece in values.chunks(PIECE) {
                 pieces.extend(compressor.compress(piece)?);
@@ -86,6 +88,12 @@ impl Page {
             None => self.bytes.is_empty().then_some(&[]),
         }
     }
+}
+
+fn compressor() -> io::Result<Compressor<'static>> {
+    let mut compressor = Compressor::new(LEVEL)?;
+    compressor.set_parameter(CParameter::MinMatch(SHORTEST_MATCH))?;
+    Ok(compressor)
 }
 
 /// Covers the page's pack and place too, so that a sound page in the wrong place fails.
