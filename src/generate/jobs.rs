@@ -31,6 +31,7 @@ pub(crate) struct Job {
     /// The bytes that it holds while it runs, its cache included.
     pub(crate) memory: u128,
     pub(super) cache: u128,
+    pub(super) lists: u128,
     pub(crate) fits: bool,
     pub(crate) is_done: bool,
 }
@@ -111,8 +112,10 @@ fn divide(numbering: &Numbering, batch: Batch, survey: &Survey, budget: Budget, 
     }
     let (fixed, [least, most]) = (size.memory(budget.threads()), size.cache(budget.threads()));
     let cache = budget.for_jobs().saturating_sub(fixed).clamp(least, most);
-    let memory = fixed.saturating_add(cache);
-    jobs.push(Job { batch, positions: 0, geometries: size.geometries, memory, cache, fits, is_done });
+    let lists =
+        budget.for_jobs().saturating_sub(fixed).saturating_sub(cache).min(size.lists(budget.threads()));
+    let memory = fixed.saturating_add(cache) + lists;
+    jobs.push(Job { batch, positions: 0, geometries: size.geometries, memory, cache, lists, fits, is_done });
 }
 
 /// Neighbours in an army list lose men into the same armies, so a half reads about half as much.

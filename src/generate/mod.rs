@@ -125,8 +125,9 @@ impl<'a> Run<'a> {
     /// Solves one job, and tells `report` the part that is done.
     fn solve(&self, job: &Job, report: &(dyn Fn(f64) + Sync)) -> Result<Vec<Staged>> {
         self.go_on()?;
-        let (batch, cache, Run { catalog, spares, stop, .. }) = (&job.batch, job.cache as usize, self);
-        Solver { batch, catalog, cache, spares, stop, report }.solve(self.kernel)
+        let (cache, lists, Run { catalog, spares, stop, .. }) =
+            (job.cache as usize, job.lists as usize, self);
+        Solver { batch: &job.batch, catalog, cache, lists, spares, stop, report }.solve(self.kernel)
     }
 
     fn go_on(&self) -> Result<()> {
@@ -145,4 +146,33 @@ impl<'a> Run<'a> {
 /// Whether an error may come from a file that has changed since it was checked.
 fn is_stale(error: &Error) -> bool {
     matches!(error, Error::Missing { .. } | Error::Damaged { .. }) || error.is_not_found()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Board;
+
+    /// The files of 3x4 through five men, with this much memory for lists of moves.
+    fn files_with_lists_of(lists: u128) -> Result<Vec<Vec<u8>>> {
+        let (selection, folder) = (Selection::through(Board::new(3, 4)?, 5), tempfile::tempdir().unwrap());
+        let (run, mut files) = (Run::new(&selection, vec![folder.path().to_owned()])?, Vec::new());
+        for job in run.plan()?.all() {
+            for file in run.solve(&Job { batch: job.batch.clone(), lists, ..*job }, &|_| {})? {
+                let path = file.destination().to_owned();
+                file.publish()?;
+                files.push(std::fs::read(path).unwrap());
+            }
+        }
+        Ok(files)
+    }
+
+    #[test]
+    fn the_files_are_the_same_whether_all_lists_are_kept_or_some_or_none() -> Result<()> {
+        let all = files_with_lists_of(1 << 30)?;
+        assert!(all.len() > 20);
+        assert!(files_with_lists_of(100 << 10)? == all);
+        assert!(files_with_lists_of(0)? == all);
+        Ok(())
+    }
 }

@@ -7,7 +7,7 @@ use super::exits::{self, Cell, Subtables};
 use super::kernel::Kernel;
 use super::marks::Live;
 use super::plans::{Plans, Source};
-use super::pull::Pulls;
+use super::pull::{Pulls, Sorter, line_of};
 use super::slice::{Member, Slice};
 use super::subtable::{Usage, make_room};
 use super::{Engine, Side};
@@ -120,7 +120,7 @@ impl<K: Kernel> Pass<'_, K> {
         }
         let exits = exits::list(self.from, frame, self.subtables, self.usage);
         let mut departures = Vec::with_capacity(32);
-        let mut pulls = Pulls::default();
+        let mut pulls = Sorter::default();
         while !share.blocks.is_empty() {
             worker.bound_plans();
             let (cell, first_colouring) = engine.split_block(share.blocks.start);
@@ -148,7 +148,7 @@ impl<K: Kernel> Pass<'_, K> {
                     }
                 }
                 let checks = numbering.checks(lines, engine.colourings[colouring]);
-                self.fill_block(&worker.plans, share, checks, &pulls);
+                self.fill_block(&worker.plans, share, checks, pulls.pulls());
                 if self.usage.is_full() {
                     return Ok(());
                 }
@@ -159,7 +159,7 @@ impl<K: Kernel> Pass<'_, K> {
 
     /// Does the first block of a share, and takes it off.
     #[inline(always)]
-    fn fill_block(&self, plans: &Plans<K>, share: &mut Share, checks: Checks, pulls: &Pulls) {
+    fn fill_block(&self, plans: &Plans<K>, share: &mut Share, checks: Checks, pulls: Pulls<&[u8]>) {
         let (engine, turn) = (self.engine, self.from.numbering.turn);
         let (k, dimensions) = (engine.kernel, engine.grid.dimensions);
         let (base, values);
@@ -176,7 +176,7 @@ impl<K: Kernel> Pass<'_, K> {
                 self.live.set(first_line + first, legal);
                 for row in ones(legal) {
                     let (best, at) = (
-                        pulls.best(k, plans, (tile, 64 * band + row), k.splat(ILLEGAL)),
+                        pulls.best((k, plans), (tile, 64 * band + row), k.splat(ILLEGAL), line_of),
                         (first + row) * width,
                     );
                     k.store_part(&mut base[at..at + width], best);

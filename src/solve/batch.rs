@@ -5,6 +5,7 @@ use std::fmt;
 
 use super::grid::Dimensions;
 use super::harvest::WINDOW;
+use super::lists::{LISTED_A_BLOCK, RUN_WORDS};
 use super::subtable::LARGEST_PAGE;
 use super::tally::COUNTERS;
 use crate::index::{Labels, Numbering, Shape};
@@ -203,8 +204,13 @@ impl Size {
         self.blocks.saturating_mul(self.dimensions.lines() as u128)
     }
 
-    pub(super) fn is_parallel(&self) -> bool {
-        self.blocks.saturating_mul(self.dimensions.size() as u128 + 64) > 256 << 10
+    /// How many of the threads can share a slice. Waking them costs more than a small one does.
+    pub(super) fn threads(&self, all: usize) -> u128 {
+        if self.blocks.saturating_mul(self.dimensions.size() as u128 + 64) > 256 << 10 {
+            all as u128
+        } else {
+            1
+        }
     }
 
     /// What one thread may spend on compiled moves.
@@ -215,7 +221,7 @@ impl Size {
         (wanted + (1 << 20)).min(128 << 20)
     }
 
-    /// The memory that solving takes, without the cache of subtables.
+    /// The memory that solving takes, without the cache of subtables and the kept lists.
     pub(crate) fn memory(&self, threads: usize) -> u128 {
         let (size, slice) = (self.dimensions.size() as u128, self.slice_bytes());
         let marks = (self.lines() / 8).saturating_mul(3 + threads as u128);
@@ -233,11 +239,18 @@ impl Size {
         // A block's children may all be loaded after the cache is full, and promotions are larger.
         let children = (16 * size.max(LARGEST_PAGE as u128)).min(slice.saturating_mul(16));
         let harvest = (WINDOW as u128).min(slice) + 2 * size;
-        let thread = 2 * self.plan_bytes() + (2 * 8 * COUNTERS * self.tables) as u128 + children + harvest;
-        let threads = if self.is_parallel() { threads as u128 } else { 1 };
-        [slice.saturating_mul(4), marks, lists, threads * thread, 2 * size]
+        let run =
+            4 * LISTED_A_BLOCK * self.blocks.min((64 * RUN_WORDS).div_ceil(self.dimensions.lines()) as u128);
+        let thread =
+            2 * self.plan_bytes() + run + (2 * 8 * COUNTERS * self.tables) as u128 + children + harvest;
+        [slice.saturating_mul(4), marks, lists, self.threads(threads) * thread, 2 * size]
             .into_iter()
             .fold(0, u128::saturating_add)
+    }
+
+    /// The most memory that is spent on keeping lists of moves, and the plans that they refer to.
+    pub(crate) fn lists(&self, threads: usize) -> u128 {
+        self.blocks.min(2 << 20) * LISTED_A_BLOCK + self.threads(threads) * self.plan_bytes()
     }
 
     /// The least cache that works well, and the most that helps. A slice needs about its own size,

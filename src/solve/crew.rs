@@ -2,11 +2,10 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use parking_lot::Mutex;
-use rayon::prelude::*;
+use parking_lot::{Mutex, RwLock};
 
-use super::hops::Hops;
 use super::kernel::Kernel;
+use super::lists::Lister;
 use super::marks::Marks;
 use super::plans::Plans;
 use super::tally::Tally;
@@ -14,8 +13,10 @@ use crate::{Error, Result};
 
 /// What one thread keeps between tasks.
 pub(super) struct Worker<K: Kernel> {
+    /// Its place in the crew.
+    pub(super) thread: usize,
     pub(super) plans: Plans<K>,
-    pub(super) hops: Hops,
+    pub(super) lister: Lister,
     /// The other side's lines that this thread has made dirty in the current sweep.
     pub(super) marks: Marks,
     /// How many lines it has changed in that sweep.
@@ -38,44 +39,68 @@ impl<K: Kernel> Worker<K> {
 
 /// The threads that work on one batch.
 pub(super) struct Crew<'a, K: Kernel> {
-    /// One for each thread of the pool, made when the thread first takes a task.
+    /// One for each thread that may take part, made when that many first do.
     workers: Vec<Mutex<Option<Worker<K>>>>,
     lines: usize,
     tables: usize,
     tiles: usize,
     most_plan_bytes: usize,
-    /// Waking other threads costs more than a small slice does.
-    is_parallel: bool,
     stop: &'a AtomicBool,
 }
 
 impl<'a, K: Kernel> Crew<'a, K> {
     pub(super) fn new(size: &super::batch::Size, stop: &'a AtomicBool) -> Self {
         Crew {
-            workers: (0..rayon::current_num_threads()).map(|_| Mutex::new(None)).collect(),
+            workers: (0..size.threads(rayon::current_num_threads())).map(|_| Mutex::new(None)).collect(),
             lines: size.lines() as usize,
             tables: size.tables,
             tiles: size.dimensions.tiles,
             most_plan_bytes: size.plan_bytes() as usize,
-            is_parallel: size.is_parallel(),
             stop,
         }
     }
 
-    /// Does the tasks on all threads, handing them out in their order.
+    /// How many threads may take part.
+    pub(super) fn size(&self) -> usize {
+        self.workers.len()
+    }
+
+    /// Does the tasks, in their order, on this thread and on any that has nothing else to do.
     pub(super) fn each<T: Send>(
         &self,
-        mut tasks: impl Iterator<Item = T> + Send,
+        tasks: impl Iterator<Item = T> + Send,
         work: impl Fn(&mut Worker<K>, T) -> Result<()> + Sync,
     ) -> Result<()> {
-        let run = |task| {
-            if self.stop.load(Ordering::Relaxed) {
-                return Err(Error::Stopped);
+        let (tasks, outcome) = (Mutex::new(Some(tasks.fuse())), Mutex::new(Ok(())));
+        let next = || tasks.lock().as_mut()?.next();
+        let take_part = |thread: usize| {
+            while let Some(task) = next() {
+                let done = match self.stop.load(Ordering::Relaxed) {
+                    true => Err(Error::Stopped),
+                    false => {
+                        work(self.workers[thread].lock().get_or_insert_with(|| self.worker(thread)), task)
+                    }
+                };
+                if done.is_err() && tasks.lock().take().is_some() {
+                    *outcome.lock() = done;
+                }
             }
-            let thread = rayon::current_thread_index().filter(|_| self.is_parallel).unwrap_or(0);
-            work(self.workers[thread].lock().get_or_insert_with(|| self.worker()), task)
         };
-        if self.is_parallel { tasks.par_bridge().try_for_each(run) } else { tasks.try_for_each(run) }
+        let helping = RwLock::new(());
+        rayon::in_place_scope(|scope| {
+            for thread in 1..self.size() {
+                let (helping, take_part) = (&helping, &take_part);
+                scope.spawn(move |_| {
+                    let _helping = helping.read();
+                    take_part(thread);
+                });
+            }
+            take_part(0);
+            // While it waits at the end of a scope, a thread may start another job, and this one
+            // would stand still until that is done.
+            drop(helping.write());
+        });
+        outcome.into_inner()
     }
 
     /// Ends a sweep: moves every thread's marks into `dirty`, and gives the number of changed lines.
@@ -92,12 +117,13 @@ impl<'a, K: Kernel> Crew<'a, K> {
         self.workers.into_iter().filter_map(Mutex::into_inner).map(|worker| worker.tallies).collect()
     }
 
-    fn worker(&self) -> Worker<K> {
+    fn worker(&self, thread: usize) -> Worker<K> {
         Worker {
             plans: Plans::new(self.tiles),
             changes: 0,
             tiles: self.tiles,
-            hops: Hops::default(),
+            lister: Lister::default(),
+            thread,
             marks: Marks::new(self.lines),
             tallies: [Tally::new(self.tables), Tally::new(self.tables)],
             most_plan_bytes: self.most_plan_bytes,

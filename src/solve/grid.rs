@@ -72,6 +72,31 @@ impl Dimensions {
         ((line as u32 / self.rows as u32) as usize, (line as u32 % self.rows as u32) as usize)
     }
 
+    /// Splits some lines, a bit each from `first_line` on, by word and by block. An item has the
+    /// block, the word and its part of the word's bits.
+    #[inline(always)]
+    pub(super) fn blocks_among(
+        self,
+        first_line: usize,
+        lines: &[u64],
+    ) -> impl Iterator<Item = (usize, usize, u64)> {
+        let (mut next, mut left) = (0, 0u64);
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                while left == 0 {
+                    (left, next) = (*lines.get(next)?, next + 1);
+                }
+                let (word, first) = (next - 1, first_line + 64 * (next - 1));
+                let line = first + left.trailing_zeros() as usize;
+                let block = if self.lines() == 1 { line } else { line / self.lines() };
+                let bits = left & u64::MAX >> (64 - ((block + 1) * self.lines() - first).min(64));
+                left ^= bits;
+                Some((block, word, bits))
+            },
+        )
+    }
+
     /// The offset in a block of a column's lane in the first row.
     fn offset(self, column: usize) -> u32 {
         (column / LANES * self.rows * LANES + column % LANES) as u32

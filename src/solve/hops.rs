@@ -6,8 +6,7 @@ use std::ops::Range;
 
 use super::Engine;
 use super::kernel::Kernel;
-use super::plans::Plans;
-use super::pull::Pulls;
+use super::plans::{Plans, Route};
 use super::slice::Slice;
 use super::transfer::{Order, Transfer};
 use crate::chess::{Color, Square, Symmetry};
@@ -19,10 +18,10 @@ const KINGS: usize = 14;
 
 /// A move from the blocks of a cell.
 #[derive(Clone, Copy)]
-pub(super) struct Hop {
+struct Hop {
     /// The first block of the cell after the move.
-    pub(super) first: usize,
-    pub(super) routes: u32,
+    first: usize,
+    routes: u32,
 }
 
 /// The moves from one cell, listed man by man when they are first asked for.
@@ -33,7 +32,7 @@ pub(super) struct Hops {
     /// The place of the cell's frame in the slice.
     frame: usize,
     /// The squares of the officers.
-    pub(super) occupied: u64,
+    occupied: u64,
     /// The men whose moves are listed.
     listed: u64,
     by_man: [(u16, u16); 16],
@@ -52,12 +51,7 @@ impl Hops {
         self.hops.clear();
     }
 
-    #[inline(always)]
-    pub(super) fn frame(&self) -> usize {
-        self.frame
-    }
-
-    /// Lists the moves of one side in a block of the cell, and gives its men for [`Hops::of`].
+    /// Lists the moves of one side in a block of the cell, and gives its men for [`Hops::moves`].
     #[inline(always)]
     pub(super) fn men<K: Kernel>(
         &mut self,
@@ -83,29 +77,23 @@ impl Hops {
         men
     }
 
-    /// Lists the moves of some men from a block of the cell into an array of blocks.
+    /// The moves of some men that a lane of a block can make, each with the offset of the block after
+    /// it in an array of blocks of `size` bytes.
     #[inline(always)]
-    pub(super) fn pulls<'a, K: Kernel>(
+    pub(super) fn moves<K: Kernel>(
         &self,
         plans: &Plans<K>,
         men: u64,
         block: usize,
-        (blocks, size): (&'a [u8], usize),
-        pulls: &mut Pulls<'a>,
-    ) {
-        pulls.clear();
-        for man in ones(men) {
-            for hop in self.of(man) {
-                let route = plans.routes[hop.routes as usize + block - self.blocks.start];
-                pulls.add(route, &blocks[(hop.first + route.colouring as usize) * size..]);
-            }
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn of(&self, man: usize) -> &[Hop] {
-        let (start, end) = self.by_man[man % 16];
-        &self.hops[start.into()..end.into()]
+        size: usize,
+    ) -> impl Iterator<Item = (Route, usize)> {
+        let hops = ones(men)
+            .map(|man| self.by_man[man % 16])
+            .flat_map(|(start, end)| &self.hops[start.into()..end.into()]);
+        hops.filter_map(move |hop| {
+            let route = plans.routes[hop.routes as usize + block - self.blocks.start];
+            (route.columns.first != 0).then_some((route, (hop.first + route.colouring as usize) * size))
+        })
     }
 
     #[inline(always)]

@@ -17,7 +17,7 @@
 //! every block. A [`batch`] is solved one pawn [`slice`] at a time, in three steps:
 //!
 //! 1. [`base`] folds in captures and pawn moves ([`exits`]), whose results are known ([`subtable`]).
-//! 2. [`relax`] repeats the quiet moves ([`hops`]) until no value changes.
+//! 2. [`relax`] repeats the quiet moves ([`hops`], [`lists`]) until no value changes.
 //! 3. [`harvest`] counts the values and writes them.
 
 mod base;
@@ -28,6 +28,7 @@ mod grid;
 mod harvest;
 mod hops;
 mod kernel;
+mod lists;
 mod marks;
 mod memory;
 mod plans;

@@ -9,6 +9,7 @@ use super::crew::Crew;
 use super::grid::{COLORS, Grid, Legality};
 use super::harvest::Gather;
 use super::kernel::{Kernel, LANES, Task};
+use super::lists::Kept;
 use super::marks::Live;
 use super::relax::relax;
 use super::slice::Slice;
@@ -25,6 +26,8 @@ pub(crate) struct Solver<'a> {
     pub(crate) catalog: &'a Catalog,
     /// The bytes of decoded subtables to keep.
     pub(crate) cache: usize,
+    /// The bytes of listed moves to keep.
+    pub(crate) lists: usize,
     pub(crate) spares: &'a Spares,
     pub(crate) stop: &'a AtomicBool,
     /// Is told the part of the batch that is done.
@@ -82,6 +85,7 @@ impl Task for Solver<'_> {
         });
         let mut cache = Cache { subtables, usage: Usage::new(self.cache), clock: 0 };
         let mut crew = Crew::new(&size, self.stop);
+        let mut kept = Kept::new(&crew, size.dimensions.tiles, self.lists);
         let gathers = COLORS.map(|turn| Gather::new(&engine, turn));
         // In an even batch, Black's values are only ever read back by White's pawn moves.
         let written = if self.batch.is_even() && lead.class().pawns() == 0 { 1 } else { 2 };
@@ -94,14 +98,15 @@ impl Task for Solver<'_> {
                 base::fill(&engine, &crew, &slice, turn, side, &mut cache)?;
             }
             report(0.3);
-            relax(&engine, &mut crew, &slice, &mut sides)?;
+            kept.fill(&engine, &crew, &slice, &mut sides)?;
+            relax(&engine, &mut crew, &slice, &kept, &mut sides)?;
             report(0.7);
             for side in 0..written {
                 gathers[side].write(&engine, &crew, &slice, &sides[side].values, &writers[side])?;
             }
             report(1.0);
         }
-        drop(cache);
+        drop((cache, kept));
         self.spares.give(sides.into_iter().flat_map(|side| [side.base, side.values]));
 
         let tallies = crew.into_tallies();

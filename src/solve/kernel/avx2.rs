@@ -64,10 +64,13 @@ impl Kernel for Avx2 {
     }
 
     fn shuffle(picks: &Picks) -> Shuffle {
-        let within = |quarter| {
-            picks.map(|pick| pick.filter(|lane| lane / 16 == quarter).map_or(0x80, |lane| lane % 16))
-        };
-        Shuffle([0, 1, 2, 3].map(within))
+        let mut quarters = [[0x80; LANES]; 4];
+        for (to, pick) in picks.iter().enumerate() {
+            if let &Some(from) = pick {
+                quarters[usize::from(from / 16)][to] = from % 16;
+            }
+        }
+        Shuffle(quarters)
     }
 
     #[inline(always)]
@@ -113,6 +116,16 @@ impl Kernel for Avx2 {
             }
         }
         self.max(best, picked)
+    }
+
+    #[inline(always)]
+    fn pull_narrow(self, [low, high]: Halves, source: &[u8; LANES], shuffle: &Shuffle) -> Halves {
+        let [picks, _] = self.load(&shuffle.0[0]);
+        // SAFETY: the features were detected, and the array has more than 16 bytes.
+        unsafe {
+            let bytes = _mm256_broadcastsi128_si256(_mm_loadu_si128(source.as_ptr().cast()));
+            [_mm256_max_epu8(low, _mm256_shuffle_epi8(bytes, picks)), high]
+        }
     }
 
     #[inline(always)]

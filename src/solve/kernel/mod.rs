@@ -14,6 +14,8 @@ use crate::{Error, Result};
 
 /// The lanes of a vector, one byte each.
 pub(super) const LANES: usize = 64;
+/// The lanes that every processor shuffles in one instruction.
+pub(super) const NARROW: usize = 16;
 
 /// For each lane of a result, the lane of the source that it takes, if any.
 pub(super) type Picks = [Option<u8>; LANES];
@@ -44,6 +46,12 @@ pub(super) trait Kernel: Copy + Send + Sync {
     fn select(self, mask: Self::Mask, yes: Self::Vector, no: Self::Vector) -> Self::Vector;
     fn bits(self, mask: Self::Mask) -> u64;
     fn mask(self, bits: u64) -> Self::Mask;
+
+    /// [`Kernel::pull`] for a shuffle that stays within the first [`NARROW`] lanes.
+    #[inline(always)]
+    fn pull_narrow(self, best: Self::Vector, source: &[u8; LANES], shuffle: &Self::Shuffle) -> Self::Vector {
+        self.pull(best, source, shuffle)
+    }
 
     /// Loads a power of two of lanes, up to a whole vector, and zeros after them.
     #[inline(always)]
@@ -201,6 +209,9 @@ mod tests {
 
                 let pulled = from_fn(|i| a[i].max(picks[i].map_or(0, |lane| b[usize::from(lane)])));
                 assert_eq!(bytes(k.pull(x, &b, &K::shuffle(&picks))), pulled);
+                let narrow =
+                    K::shuffle(&from_fn(|i| picks[i].filter(|_| i < NARROW).map(|lane| lane % NARROW as u8)));
+                assert_eq!(bytes(k.pull_narrow(x, &b, &narrow)), bytes(k.pull(x, &b, &narrow)));
                 assert_eq!(bytes(k.max(x, y)), from_fn(|i| a[i].max(b[i])));
                 assert_eq!(bytes(k.step(x)), a.map(|best| !best + best / 128));
                 assert_eq!(
