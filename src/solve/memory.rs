@@ -1,4 +1,4 @@
-//! The large arrays of a slice.
+//! Taking memory from the system for the large arrays of a slice, and giving memory back.
 #![allow(unsafe_code)]
 
 use std::io;
@@ -36,6 +36,16 @@ impl Spares {
     /// Frees them all, before other work that needs the memory.
     pub(crate) fn free(&self) {
         self.0.lock().clear();
+    }
+}
+
+/// Unmaps the memory that has been freed. glibc keeps it for the thread that had it, where it would
+/// count against the budget while other threads, or the next job's arrays, take more.
+pub(super) fn release_freed() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it touches only memory that is not allocated, under the allocator's own locks.
+    unsafe {
+        libc::malloc_trim(0);
     }
 }
 

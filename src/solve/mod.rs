@@ -17,7 +17,7 @@
 //! every block. A [`batch`] is solved one pawn [`slice`] at a time, in three steps:
 //!
 //! 1. [`base`] folds in captures and pawn moves ([`exits`]), whose results are known ([`subtable`]).
-//! 2. [`relax`] repeats the quiet moves ([`hops`], [`lists`]) until no value changes.
+//! 2. [`relax`] repeats a [`sweep`] of the quiet moves ([`hops`], [`lists`]) until no value changes.
 //! 3. [`harvest`] counts the values and writes them.
 
 mod base;
@@ -27,6 +27,7 @@ mod exits;
 mod grid;
 mod harvest;
 mod hops;
+mod kept;
 mod kernel;
 mod lists;
 mod marks;
@@ -37,6 +38,7 @@ mod relax;
 mod run;
 mod slice;
 mod subtable;
+mod sweep;
 mod tally;
 mod transfer;
 

@@ -8,9 +8,10 @@ use super::batch::Outcome;
 use super::crew::Crew;
 use super::grid::{COLORS, Grid, Legality};
 use super::harvest::Gather;
+use super::kept::Kept;
 use super::kernel::{Kernel, LANES, Task};
-use super::lists::Kept;
 use super::marks::Live;
+use super::memory::release_freed;
 use super::relax::relax;
 use super::slice::Slice;
 use super::subtable::{Subtable, Supplier, Usage};
@@ -40,7 +41,9 @@ type Input = (Contents, Vec<Arc<Pack>>);
 impl Solver<'_> {
     /// Gives the finished files of [`Batch::outputs`], for the caller to publish.
     pub(crate) fn solve(self, kernel: Choice) -> Result<Vec<Staged>> {
-        kernel.run(self)
+        let files = kernel.run(self);
+        release_freed();
+        files
     }
 
     /// For each outcome of one side's moves, what it reads. A plain pawn move reads no pack, but

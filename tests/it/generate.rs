@@ -118,46 +118,44 @@ fn what_cannot_fit_is_refused_with_both_figures() {
     assert!(files(folder.path()).is_empty());
 }
 
+/// The most MiB that `generate` holds at one time.
+#[cfg(target_os = "linux")]
+fn peak(folder: &Path, options: &str) -> u64 {
+    let mut child = command(folder)
+        .arg("generate")
+        .args(options.split(' '))
+        .stdout(std::process::Stdio::null())
+        .stderr(std::process::Stdio::null())
+        .spawn()
+        .unwrap();
+    let mut kibibytes = 0;
+    while child.try_wait().unwrap().is_none() {
+        let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
+        let high_water = status
+            .lines()
+            .find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse().ok());
+        kibibytes = high_water.unwrap_or(kibibytes);
+        std::thread::sleep(std::time::Duration::from_millis(2));
+    }
+    assert!(child.wait().unwrap().success());
+    kibibytes >> 10
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "solves 3x4 through 7 men"]
+fn memory_that_earlier_jobs_have_freed_does_not_add_up_past_the_budget() {
+    let peak = peak(scratch().path(), "--board 3x4 --men 7 --threads 2 --memory 100MiB");
+    assert!((50..100).contains(&peak), "{peak} MiB");
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_tight_memory_budget_holds_and_gives_the_same_values() {
-    let selection = [
-        "generate",
-        "--board",
-        "3x4",
-        "--men",
-        "7",
-        "--pawns",
-        "0",
-        "--per-side",
-        "4",
-        "--pieces",
-        "RBN",
-        "--threads",
-        "2",
-    ];
-    let peak = |folder: &Path, options: &[&str]| {
-        let mut child = command(folder)
-            .args(selection)
-            .args(options)
-            .stdout(std::process::Stdio::null())
-            .spawn()
-            .unwrap();
-        let mut kibibytes = 0;
-        while child.try_wait().unwrap().is_none() {
-            let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
-            let high_water = status
-                .lines()
-                .find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse().ok());
-            kibibytes = high_water.unwrap_or(kibibytes);
-            std::thread::sleep(std::time::Duration::from_millis(2));
-        }
-        assert!(child.wait().unwrap().success());
-        kibibytes >> 10
-    };
+    let selection = "--board 3x4 --men 7 --pawns 0 --per-side 4 --pieces RBN --threads 2";
     let (roomy, tight) = (scratch(), scratch());
-    let (unbounded, bounded): (u64, u64) =
-        (peak(roomy.path(), &[]), peak(tight.path(), &["--memory", "64MiB"]));
+    let (unbounded, bounded) =
+        (peak(roomy.path(), selection), peak(tight.path(), &format!("{selection} --memory 64MiB")));
     assert!(
         0 < bounded && bounded < 64 && 64 < unbounded,
         "{bounded} MiB with the budget, {unbounded} without"
