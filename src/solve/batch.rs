@@ -5,7 +5,9 @@ use std::fmt;
 
 use super::grid::Dimensions;
 use super::harvest::WINDOW;
+use super::kernel::LANES;
 use super::lists::{LISTED_A_BLOCK, RUN_WORDS};
+use super::memory::array_length;
 use super::subtable::LARGEST_PAGE;
 use super::tally::COUNTERS;
 use crate::index::{Labels, Numbering, Shape};
@@ -199,6 +201,11 @@ impl Size {
         self.blocks.saturating_mul(self.dimensions.size() as u128)
     }
 
+    /// The length of each array that a slice is solved in.
+    pub(super) fn array_bytes(&self) -> u128 {
+        array_length(self.slice_bytes().saturating_add(LANES as u128))
+    }
+
     /// The most lines of a slice.
     pub(super) fn lines(&self) -> u128 {
         self.blocks.saturating_mul(self.dimensions.lines() as u128)
@@ -243,7 +250,7 @@ impl Size {
             4 * LISTED_A_BLOCK * self.blocks.min((64 * RUN_WORDS).div_ceil(self.dimensions.lines()) as u128);
         let thread =
             2 * self.plan_bytes() + run + (2 * 8 * COUNTERS * self.tables) as u128 + children + harvest;
-        [slice.saturating_mul(4), marks, lists, self.threads(threads) * thread, 2 * size]
+        [self.array_bytes().saturating_mul(4), marks, lists, self.threads(threads) * thread, 2 * size]
             .into_iter()
             .fold(0, u128::saturating_add)
     }

@@ -8,6 +8,15 @@ use parking_lot::Mutex;
 
 use crate::{Error, Result};
 
+const HUGE_PAGE: usize = 2 << 20;
+
+/// The length of an array that holds this many bytes. Linux keeps a map on the bounds of huge pages
+/// only if it is a whole number of them.
+pub(super) fn array_length(bytes: u128) -> u128 {
+    let unit = if bytes < 2 * HUGE_PAGE as u128 { 1 } else { HUGE_PAGE as u128 };
+    bytes.div_ceil(unit).saturating_mul(unit)
+}
+
 /// The arrays of jobs that have ended.
 ///
 /// Fresh memory costs about as much as solving a crowded slice once, so the next job takes these
@@ -59,8 +68,12 @@ fn allocate(bytes: usize) -> io::Result<MmapMut> {
 
 #[cfg(target_os = "linux")]
 fn resize(mut map: MmapMut, bytes: usize) -> Option<MmapMut> {
+    let offset = |map: &MmapMut| map.as_ptr().addr() % HUGE_PAGE;
+    let before = offset(&map);
     // SAFETY: the map is anonymous, so it has no file whose end it could pass, and nothing borrows it.
-    unsafe { map.remap(bytes, memmap2::RemapOptions::new().may_move(true)) }.ok().map(|()| map)
+    unsafe { map.remap(bytes, memmap2::RemapOptions::new().may_move(true)) }.ok()?;
+    // A move by anything but whole huge pages has broken them up.
+    (offset(&map) == before).then_some(map)
 }
 
 #[cfg(not(target_os = "linux"))]

@@ -9,7 +9,7 @@ use super::crew::Crew;
 use super::grid::{COLORS, Grid, Legality};
 use super::harvest::Gather;
 use super::kept::Kept;
-use super::kernel::{Kernel, LANES, Task};
+use super::kernel::{Kernel, Task};
 use super::marks::Live;
 use super::memory::release_freed;
 use super::relax::relax;
@@ -64,7 +64,7 @@ impl Task for Solver<'_> {
     fn with<K: Kernel>(self, kernel: K) -> Result<Vec<Staged>> {
         let lead = &self.batch.lead;
         let size = Size::of(lead, &self.batch.numbering());
-        let [first, second, third, fourth] = self.spares.take(size.slice_bytes() as usize + LANES)?;
+        let [first, second, third, fourth] = self.spares.take(size.array_bytes() as usize)?;
         let side = |(base, values)| Side { base, values, live: Live::new(size.lines() as usize) };
         let mut sides = [(first, second), (third, fourth)].map(side);
         let tables = COLORS.map(|turn| self.batch.tables(turn));
