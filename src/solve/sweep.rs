@@ -9,7 +9,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::Engine;
 use super::crew::Worker;
 use super::kept::Kept;
-use super::kernel::{Kernel, LANES, NARROW};
+use super::kernel::{Kernel, LANES, NARROW, prefetch};
 use super::lists::{List, RUN_WORDS};
 use super::marks::Marks;
 use super::plans::Plans;
@@ -20,6 +20,10 @@ use crate::Color;
 use crate::index::subsets::ones;
 use crate::index::{Block, Checks};
 use crate::store::code::{CHECKMATED, DRAW, ILLEGAL};
+
+/// A large slice is far larger than the caches, so what a visit reads is asked for this many visits
+/// before.
+const AHEAD: usize = 6;
 
 /// What every thread reads in a sweep.
 pub(super) struct Sweep<'a, K: Kernel> {
@@ -117,22 +121,37 @@ impl<K: Kernel> Sweep<'_, K> {
             }
             return changed;
         }
+        let mut visits = Vec::with_capacity(64 * RUN_WORDS);
         for (block, word, bits) in dimensions.blocks_among(task.first_line, lines) {
-            let pulls = list.of(block);
-            for bit in ones(bits) {
-                let line = task.first_line + 64 * word + bit;
-                // Values fall as well as rise, so every visit starts again from the base.
-                let base = k.load(window(self.base, line * LANES));
-                let place = dimensions.tile_and_row(line - block * dimensions.lines());
-                let best = pulls.best(
-                    (k, plans),
-                    place,
-                    base,
-                    #[inline(always)]
-                    |child, at| line_in(self.children, child, at),
-                );
-                changed[word] |= self.settle(task, (word, bit), best, tally);
+            let first = task.first_line + 64 * word;
+            visits.extend(ones(bits).map(|bit| {
+                (block, first + bit, dimensions.tile_and_row(first + bit - block * dimensions.lines()))
+            }));
+        }
+        for (number, &(block, line, place)) in visits.iter().enumerate() {
+            if let Some(&(block, line, place)) = visits.get(number + AHEAD) {
+                prefetch(self.base, line * LANES);
+                prefetch(task.values, (line - task.first_line) * LANES);
+                for pull in list.all(block) {
+                    pull.reads(
+                        plans,
+                        place,
+                        #[inline(always)]
+                        |at| prefetch(self.children, pull.child + at.max(0) as usize),
+                    );
+                }
             }
+            // Values fall as well as rise, so every visit starts again from the base.
+            let base = k.load(window(self.base, line * LANES));
+            let best = list.of(block).best(
+                (k, plans),
+                place,
+                base,
+                #[inline(always)]
+                |child, at| line_in(self.children, child, at),
+            );
+            let (word, bit) = ((line - task.first_line) / 64, line % 64);
+            changed[word] |= self.settle(task, (word, bit), best, tally);
         }
         changed
     }

@@ -114,6 +114,17 @@ pub(super) fn window_or_zeros(bytes: &[u8], at: usize) -> &[u8; LANES] {
     unsafe { &*start.cast() }
 }
 
+/// Hints that the byte at an offset will soon be read. Only x86-64 has a stable way to do so.
+#[inline(always)]
+pub(super) fn prefetch(bytes: &[u8], at: usize) {
+    let _address = bytes.as_ptr().wrapping_add(at);
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has the instruction, which does not fault on any address.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_address.cast());
+    }
+}
+
 /// Work that is written once, for any kernel.
 pub(super) trait Task {
     type Output;
