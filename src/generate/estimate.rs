@@ -13,6 +13,8 @@ pub(crate) struct Pace(f64);
 impl Pace {
     /// The machine of docs/performance.md.
     pub(crate) const REFERENCE: Pace = Pace(1.0);
+    /// The part of its expected time that a job takes there if it fits in the processor's caches.
+    const IN_CACHE: f64 = 0.8;
 
     /// Times one core on a small job, in a temporary folder.
     pub(crate) fn measure() -> Result<Pace> {
@@ -29,15 +31,16 @@ impl Pace {
                     (taken + start.elapsed().as_secs_f64(), expected + Pace::REFERENCE.seconds(job));
                 files.into_iter().try_for_each(|file| file.publish())?;
             }
-            Ok(Pace(taken / expected))
+            Ok(Pace(taken / (Pace::IN_CACHE * expected)))
         })
     }
 
-    /// One core's time for a job. Empty squares mean more moves and longer mates.
+    /// One core's time for a job. Empty squares mean more moves and longer mates, and a lack of them
+    /// more illegal lanes.
     pub(crate) fn seconds(self, job: &Job) -> f64 {
         let (empty, repeats) = (job.empty_squares() as f64, if job.batch.is_even() { 1.7 } else { 1.0 });
-        let nanoseconds = job.positions as f64 * repeats * (17.0 + 2.5 * empty)
-            + job.geometries as f64 * (300.0 + 90.0 * empty);
+        let nanoseconds = job.positions as f64 * repeats * (16.0 + 2.7 * empty).max(30.0 - 3.0 * empty)
+            + job.geometries as f64 * (200.0 + 45.0 * empty);
         self.0 * (0.0005 + nanoseconds / 1e9)
     }
 }
