@@ -9,12 +9,15 @@ import csv
 import filecmp
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
+
+ROUNDS = 3
 
 
 @dataclass(frozen=True)
@@ -97,6 +100,26 @@ def plain_methods(bench: Bench, men: int, baseline: str | None) -> dict[str, flo
     }
 
 
+def fastest(
+    bench: Bench, men: int, ways: dict[str, tuple[str, int, str]]
+) -> dict[str, Cost]:
+    """For each folder, the fastest of some runs with its threads and its kernel.
+
+    The ways take turns, since a shared machine's speed drifts by more than they differ.
+    """
+    costs: dict[str, list[Cost]] = {folder: [] for folder in ways}
+    for _ in range(ROUNDS):
+        for folder, (_title, threads, kernel) in ways.items():
+            shutil.rmtree(bench.root / folder, ignore_errors=True)
+            command = bench.command(
+                "generate", folder, "4x4", men, f"--threads={threads}"
+            )
+            costs[folder].append(measure(command, kernel))
+    return {
+        folder: min(runs, key=lambda cost: cost.wall) for folder, runs in costs.items()
+    }
+
+
 def run(bench: Bench, fewer: int, baseline: str | None) -> None:
     """Print a row for each piece of work, with `fewer` men than the full benchmark has."""
     plain = plain_methods(bench, max(5 - fewer, 4), baseline)
@@ -107,12 +130,7 @@ def run(bench: Bench, fewer: int, baseline: str | None) -> None:
         + "\t".join(f"x {name}" for name in plain)
     )
 
-    def case(
-        title: str, folder: str, board: str, men: range, *flags: str, kernel: str = ""
-    ) -> Cost:
-        cost = measure(
-            bench.command("generate", folder, board, men[-1], *flags), kernel
-        )
+    def row(title: str, folder: str, board: str, men: range, cost: Cost) -> None:
         positions = bench.positions(folder, board, men)
         each = cost.cpu * 1e9 / positions
         cells = [
@@ -129,14 +147,13 @@ def run(bench: Bench, fewer: int, baseline: str | None) -> None:
             sep="\t",
             flush=True,
         )
-        return cost
+
+    def case(title: str, board: str, men: range) -> None:
+        cost = measure(bench.command("generate", "main", board, men[-1]))
+        row(title, "main", board, men, cost)
 
     six, eight, nine = (range(2, men - fewer + 1) for men in (6, 8, 9))
-    through = f"through {six[-1]} men"
-    two = case(f"{through}, 2 threads", "main", "4x4", six, "--threads=2")
-    one = case(f"{through}, 1 thread", "one", "4x4", six, "--threads=1")
-    bench.assert_same("one", "main")
-    ratios = [f"two threads: {one.wall / two.wall:.2f} times as fast as one"]
+    ways = {"main": ("2 threads", 2, ""), "one": ("1 thread", 1, "")}
     has_avx2 = subprocess.run(
         bench.command("generate", "avx2", "4x4", 2),
         env={**os.environ, "MINITB_KERNEL": "avx2"},
@@ -144,16 +161,21 @@ def run(bench: Bench, fewer: int, baseline: str | None) -> None:
         check=False,
     )
     if has_avx2.returncode == 0:
-        avx2 = case(
-            f"{through}, AVX2", "avx2", "4x4", six, "--threads=2", kernel="avx2"
-        )
-        bench.assert_same("avx2", "main")
+        ways["avx2"] = ("AVX2", 2, "avx2")
+    costs = fastest(bench, six[-1], ways)
+    for folder, (title, _, _) in ways.items():
+        row(f"through {six[-1]} men, {title}", folder, "4x4", six, costs[folder])
+        if folder != "main":
+            bench.assert_same(folder, "main")
+    two = costs["main"]
+    ratios = [f"two threads: {costs['one'].wall / two.wall:.2f} times as fast as one"]
+    if "avx2" in costs:
         ratios.append(
-            f"AVX2: {avx2.cpu / two.cpu:.2f} times the CPU of the default kernel"
+            f"AVX2: {costs['avx2'].cpu / two.cpu:.2f} times the CPU of the default kernel"
         )
-    case(f"through {nine[-1]} men", "main", "3x3", nine)
-    case(f"through {eight[-1]} men", "main", "3x4", eight)
-    case(f"with {six.stop} men", "main", "4x4", range(six.stop, six.stop + 1))
+    case(f"through {nine[-1]} men", "3x3", nine)
+    case(f"through {eight[-1]} men", "3x4", eight)
+    case(f"with {six.stop} men", "4x4", range(six.stop, six.stop + 1))
     print("", *ratios, sep="\n")
 
     # `generate` has compared its counts with the published ones; this checks single values.
