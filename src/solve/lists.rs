@@ -98,7 +98,10 @@ impl Lister {
             list.pulls.clear();
         }
         hops.blocks = 0..0;
-        for (block, _, _) in dimensions.blocks_among(first_line, lines) {
+        // A block that spans words comes once for each, and needs listing only once.
+        let mut last = None;
+        let blocks = dimensions.blocks_among(first_line, lines).map(|(block, _, _)| block);
+        for block in blocks.filter(|&block| last.replace(block) != Some(block)) {
             if block >= hops.blocks.end {
                 hops.enter(engine, slice, block);
             }
