@@ -75,15 +75,12 @@ impl<C: Copy> Pulls<'_, C> {
             best = k.max(best, k.load(line(pull.child, at)));
         }
         for pull in self.shuffled {
-            let (row, mut number) = (rows[pull.rows as usize + row], pull.columns as usize + tile);
-            loop {
-                let segment = segments[number];
-                best = k.pull(best, line(pull.child, segment.offset(row)), &shuffles[number]);
-                number = segment.next as usize;
-                if number == 0 {
-                    break;
-                }
-            }
+            pull.reads(
+                plans,
+                (tile, row),
+                #[inline(always)]
+                |at, segment| best = k.pull(best, line(pull.child, at), &shuffles[segment]),
+            );
         }
         best
     }
@@ -96,18 +93,18 @@ impl<C> Pull<C> {
     }
 
     /// Calls `visit` with the offset in the child of each line that the line of a tile and a row
-    /// reads, or with a negative one if it cannot make the move.
+    /// reads, or with a negative one if it cannot make the move, and with the segment's number.
     #[inline(always)]
     pub(super) fn reads<K: Kernel>(
         &self,
         plans: &Plans<K>,
         (tile, row): (usize, usize),
-        mut visit: impl FnMut(isize),
+        mut visit: impl FnMut(isize, usize),
     ) {
         let (row, mut number) = (plans.rows[self.rows as usize + row], self.columns as usize + tile);
         loop {
             let segment = plans.segments[number];
-            visit(segment.offset(row));
+            visit(segment.offset(row), number);
             number = segment.next as usize;
             if number == 0 {
                 break;

@@ -137,7 +137,7 @@ impl<K: Kernel> Sweep<'_, K> {
                         plans,
                         place,
                         #[inline(always)]
-                        |at| prefetch(self.children, pull.child + at.max(0) as usize),
+                        |at, _| prefetch(self.children, pull.child + at.max(0) as usize),
                     );
                 }
             }
@@ -175,7 +175,7 @@ impl<K: Kernel> Sweep<'_, K> {
                         plans,
                         place,
                         #[inline(always)]
-                        |at| marks.set_if((pull.child + at.max(0) as usize) / LANES, at >= 0),
+                        |at, _| marks.set_if((pull.child + at.max(0) as usize) / LANES, at >= 0),
                     );
                 }
             }
