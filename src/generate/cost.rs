@@ -5,14 +5,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::budget::Budget;
-use super::estimate::{Pace, bits_a_position};
+use super::estimate::bits_a_position;
+use super::fitted::{Effort, faster_with_king, legal_entries};
 use crate::index::{Labels, Shape};
 use crate::solve::{Batch, Footprint};
 use crate::text::bytes;
 use crate::{Army, Configuration, Error, Result, Selection};
-
-/// The share of entries that stay legal with each further man of the side to move.
-const LEGAL_A_MAN: f64 = 0.75;
 
 /// The memory is what a run would insist on. Time and disk are good to a factor of a few.
 #[derive(Clone, Copy, Default)]
@@ -49,12 +47,18 @@ impl Cost {
             let [(_, lead), (_, other)] = if white.0 >= black.0 { [white, black] } else { [black, white] };
             let batch = Batch::new(selection, vec![lead.largest], vec![other.largest]);
             let footprint = Footprint::of(&batch.lead, &batch.numbering());
-            let (geometries, empty) = (footprint.geometries as f64, selection.board.area() - men);
-            let legal = LEGAL_A_MAN.powf(men as f64 / 2.0);
-            let positions = turns * legal * geometries * (lead.labels * other.labels) as f64;
+            // The footprint is that of the largest table, and the class has the labels of so many such.
+            let times =
+                (lead.labels * other.labels) as f64 / (footprint.labels[0] * footprint.labels[1]) as f64;
+            let (legal, empty) = (turns * legal_entries(&footprint, men), selection.board.area() - men);
+            let positions = legal * times;
+            let by_king = faster_with_king(&batch, &footprint)
+                .map(|by_king| times * Effort::of(&by_king, empty).seconds(legal));
+            let seconds =
+                Effort::of(&footprint, empty).seconds(positions).min(by_king.unwrap_or(f64::INFINITY));
             cost.memory = cost.memory.max(Budget::least(&footprint).saturating_add(budget.reserve()));
             cost.disk = cost.disk.saturating_add((positions * bits_a_position(empty) / 8.0) as u128);
-            cost.seconds += Pace::REFERENCE.seconds_for(positions, geometries, empty) / threads as f64;
+            cost.seconds += seconds / threads as f64;
         }
         Some(cost)
     }

@@ -5,9 +5,9 @@
 
 use std::collections::BTreeSet;
 
-use super::budget::Budget;
 use super::cover::{Sides, cover};
 use super::job::Job;
+use super::options::Settings;
 use super::survey::Holdings;
 use crate::index::{Labels, Numbering};
 use crate::solve::{Batch, Footprint};
@@ -27,8 +27,8 @@ const FEWEST_HALVED_COLUMNS: u128 = 104;
 const LANES_A_GEOMETRY: u128 = 32;
 
 /// The jobs of a batch, marked as done if their tables are held.
-pub(super) fn divide(batch: Batch, held: &Holdings, budget: Budget) -> Vec<Job> {
-    let mut divider = Divider { numbering: batch.numbering(), held, budget, jobs: Vec::new() };
+pub(super) fn divide(batch: Batch, held: &Holdings, settings: Settings) -> Vec<Job> {
+    let mut divider = Divider { numbering: batch.numbering(), held, settings, jobs: Vec::new() };
     divider.add(batch);
     divider.jobs
 }
@@ -36,14 +36,14 @@ pub(super) fn divide(batch: Batch, held: &Holdings, budget: Budget) -> Vec<Job> 
 struct Divider<'a> {
     numbering: Numbering,
     held: &'a Holdings,
-    budget: Budget,
+    settings: Settings,
     jobs: Vec<Job>,
 }
 
 impl Divider<'_> {
     fn add(&mut self, batch: Batch) {
         let footprint = Footprint::of(&batch.lead, &self.numbering);
-        let job = Job { is_done: self.held.has_all(&batch), ..Job::new(batch, &footprint, self.budget) };
+        let job = Job { is_done: self.held.has_all(&batch), ..Job::new(batch, &footprint, self.settings) };
         match smaller_parts(&job, &footprint).or_else(|| self.missing_and_held(&job)) {
             Some(parts) => parts.into_iter().for_each(|sides| self.add(part_of(&job.batch, sides))),
             None => self.jobs.push(job),

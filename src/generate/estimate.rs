@@ -3,63 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::budget::Budget;
+use super::fitted::{self, Rate, at};
 use super::job::{Job, Workload};
 use super::jobs::Jobs;
 use super::options::Shrink;
 use crate::index::Class;
 use crate::store::Codec;
-
-/// Every figure that is fitted to the runs in docs/performance.md. Times are those of a nominal core.
-mod fitted {
-    use super::Rate;
-
-    pub(super) const SOLVING: Rate = Rate { start: 0.0005, position: [16.0, 2.7], geometry: [200.0, 45.0] };
-    /// On a crowded board more lanes are illegal, so a position takes at least this.
-    pub(super) const SOLVING_CROWDED: [f64; 2] = [30.0, -3.0];
-    /// How much longer a position takes if its job solves both sides and stores only one.
-    pub(super) const ONE_SIDE_STORED: f64 = 1.7;
-    pub(super) const PROVING: Rate = Rate { start: 0.001, position: [28.0, 0.0], geometry: [490.0, 85.0] };
-    pub(super) const RECODING: Rate = Rate { start: 0.05, position: [60.0, 0.0], geometry: [0.0, 0.0] };
-    pub(super) const DERIVING: Rate = Rate { start: 0.0005, position: [0.0, 0.0], geometry: [0.0, 0.0] };
-    /// How many times their expected time the small jobs take by which a core is gauged.
-    pub(super) const SMALL_JOBS: f64 = 1.35;
-
-    /// The bits of a position in the fast form, and their most.
-    pub(super) const BITS: [f64; 2] = [1.7, 0.3];
-    pub(super) const MOST_BITS: f64 = 3.2;
-    /// The part of the bytes that is left by deriving one side, and by recoding.
-    pub(super) const LEFT_BY_DERIVING: f64 = 0.42;
-    pub(super) const LEFT_BY_RECODING: f64 = 0.55;
-
-    /// The bytes that a proof takes for each thread, and the cache that is ample for it.
-    pub(super) const PROOF_A_THREAD: u128 = 12 << 20;
-    pub(super) const PROOF_CACHE: u128 = 768 << 20;
-    /// The bytes that recoding takes for its sample, and for each thread.
-    pub(super) const RECODING_SAMPLE: u128 = 192 << 20;
-    pub(super) const RECODING_A_THREAD: u128 = 8 << 20;
-}
-
-/// The time of one kind of work. A pair is a constant, and what each empty square adds to it: those
-/// mean more moves and longer mates.
-#[derive(Clone, Copy)]
-struct Rate {
-    /// In seconds.
-    start: f64,
-    /// In nanoseconds for each.
-    position: [f64; 2],
-    geometry: [f64; 2],
-}
-
-impl Rate {
-    fn seconds(self, positions: f64, geometries: f64, empty_squares: usize) -> f64 {
-        let [position, geometry] = [self.position, self.geometry].map(|pair| at(pair, empty_squares));
-        self.start + (positions * position + geometries * geometry) / 1e9
-    }
-}
-
-fn at([constant, slope]: [f64; 2], empty_squares: usize) -> f64 {
-    constant + slope * empty_squares as f64
-}
 
 /// How long this machine's cores take, as a multiple of what the nominal one does.
 #[derive(Clone, Copy)]
@@ -78,16 +27,8 @@ impl Pace {
 
     /// One core's time for solving a job.
     pub(super) fn seconds(self, job: &Job) -> f64 {
-        let Workload { positions, geometries, empty_squares, .. } = job.load;
         let repeats = if job.counts.len() == 1 { fitted::ONE_SIDE_STORED } else { 1.0 };
-        self.seconds_for(positions as f64 * repeats, geometries as f64, empty_squares)
-    }
-
-    /// One core's time for solving this much.
-    pub(super) fn seconds_for(self, positions: f64, geometries: f64, empty_squares: usize) -> f64 {
-        let rates = [fitted::SOLVING, Rate { position: fitted::SOLVING_CROWDED, ..fitted::SOLVING }];
-        let [usual, crowded] = rates.map(|rate| rate.seconds(positions, geometries, empty_squares));
-        self.0 * usual.max(crowded)
+        self.0 * job.effort.seconds(job.load.positions as f64 * repeats)
     }
 
     /// One core's time for proving a pack.

@@ -178,7 +178,11 @@ impl<'a> Generator<'a> {
     fn prepare(&self, memory: u64) -> Result<Run<'a>> {
         let Generator { order, shrink, verifies, observer, journal, .. } = *self;
         let budget = Budget::new(memory, Threads::count(self.threads)?);
-        let run = Run::new(self.tablebase, self.selection, Settings { budget, order, shrink, verifies })?;
+        let run = Run::new(
+            self.tablebase,
+            self.selection,
+            Settings { order, shrink, verifies, ..Settings::new(budget) },
+        )?;
         Ok(Run { observer, journal, ..run })
     }
 

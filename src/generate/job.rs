@@ -1,7 +1,9 @@
 //! A batch, and what it takes to solve it.
 
 use super::budget::Budget;
-use crate::solve::{Batch, Footprint};
+use super::fitted::{Effort, faster_with_king};
+use super::options::Settings;
+use crate::solve::{Batch, Footprint, LaneKind};
 use crate::store::TableSet;
 
 /// The figures that the cost of working on some tables of one class depends on.
@@ -35,6 +37,7 @@ pub(super) struct Job {
     pub(super) batch: Batch,
     /// With the positions of all its packs.
     pub(super) load: Workload,
+    pub(super) effort: Effort,
     /// The positions of each of [`Batch::outputs`].
     pub(super) counts: Vec<u128>,
     /// How many threads can share its work.
@@ -53,13 +56,30 @@ pub(super) struct Job {
 
 impl Job {
     /// A job that is not done, and whose positions are still to be counted.
-    pub(super) fn new(batch: Batch, footprint: &Footprint, budget: Budget) -> Job {
+    ///
+    /// The footprint is that with label lanes. King lanes may take more memory, so they are used only if they
+    /// leave room for all threads.
+    pub(super) fn new(batch: Batch, footprint: &Footprint, Settings { budget, lanes, .. }: Settings) -> Job {
+        let by_king = match lanes {
+            None => faster_with_king(&batch, footprint),
+            Some(LaneKind::King) => footprint.with_king_lanes(&batch.lead, &batch.numbering()),
+            Some(LaneKind::Labels) => None,
+        };
+        let load = Workload::new(&batch.lead, footprint);
+        let by_king = by_king.map(|footprint| Job::with(batch.clone(), load, &footprint, budget));
+        by_king
+            .filter(|job| job.fits && !job.is_cramped)
+            .unwrap_or_else(|| Job::with(batch, load, footprint, budget))
+    }
+
+    fn with(batch: Batch, load: Workload, footprint: &Footprint, budget: Budget) -> Job {
         let ([wanted, threads], room) = (budget.workers(footprint), budget.for_jobs());
         let (fixed, [least, most]) = (footprint.memory(threads), footprint.cache());
         let cache = room.saturating_sub(fixed).clamp(least, most);
         let lists = room.saturating_sub(fixed).saturating_sub(cache).min(footprint.lists(threads));
         Job {
-            load: Workload::new(&batch.lead, footprint),
+            load,
+            effort: Effort::of(footprint, load.empty_squares),
             batch,
             counts: Vec::new(),
             threads,

@@ -23,8 +23,7 @@ impl Jobs {
             jobs.iter().for_each(|job: &Job| held.add_all(&job.batch));
             let mut batches = batches.to_vec();
             batches.sort_by_cached_key(|batch| settings.order.key(batch.lead.class()));
-            let divided =
-                batches.into_par_iter().flat_map_iter(|batch| divide(batch, &held, settings.budget));
+            let divided = batches.into_par_iter().flat_map_iter(|batch| divide(batch, &held, settings));
             for job in divided.collect::<Vec<_>>() {
                 if !written.has_all(&job.batch) {
                     written.add_all(&job.batch);

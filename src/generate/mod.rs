@@ -16,6 +16,7 @@ mod cost;
 mod cover;
 mod divide;
 mod estimate;
+mod fitted;
 mod generator;
 mod job;
 mod jobs;

@@ -2,6 +2,7 @@
 
 use super::budget::Budget;
 use crate::index::Class;
+use crate::solve::LaneKind;
 use crate::store::Codec;
 use crate::{Error, PawnRanks, Result, Selection};
 
@@ -87,11 +88,13 @@ pub(super) struct Settings {
     pub(super) shrink: Option<Shrink>,
     /// Whether to prove each table.
     pub(super) verifies: bool,
+    /// What every job that can is to fill its lanes with, whatever that costs.
+    pub(super) lanes: Option<LaneKind>,
 }
 
 impl Settings {
     /// Solving alone, in the usual order.
     pub(super) fn new(budget: Budget) -> Settings {
-        Settings { budget, order: Order::default(), shrink: None, verifies: false }
+        Settings { budget, order: Order::default(), shrink: None, verifies: false, lanes: None }
     }
 }

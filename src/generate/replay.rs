@@ -64,13 +64,13 @@ impl Replay {
     }
 
     /// The batches that were solved, with the memory that they would take under other settings.
-    fn solved(&self, Settings { budget, order, .. }: Settings) -> Result<Jobs> {
+    fn solved(&self, settings @ Settings { budget, order, .. }: Settings) -> Result<Jobs> {
         let mut jobs = Vec::new();
         for label in self.jobs.keys().filter(|label| label.kind == JobKind::Solve) {
             let selection = Selection { pawn_ranks: label.pawn_ranks, ..self.selection.clone() };
             let batch = Batch::parse(&label.armies, &selection)?;
             let footprint = Footprint::of(&batch.lead, &batch.numbering());
-            match Job::new(batch, &footprint, budget) {
+            match Job::new(batch, &footprint, settings) {
                 job if job.fits => jobs.push(job),
                 job => return Err(budget.refusal(&job.batch, job.memory)),
             }

@@ -13,7 +13,7 @@ use super::limits::Limits;
 use super::options::Settings;
 use super::survey::Survey;
 use crate::machine::{Threads, descriptors};
-use crate::solve::{Batch, Footprint, KernelChoice, Solution, Solver, SpareArrays};
+use crate::solve::{Batch, Footprint, KernelChoice, LaneKind, Solution, Solver, SpareArrays};
 use crate::store::{Catalog, Pack};
 use crate::verify::{IsWanted, Prover};
 use crate::{Error, Observer, PawnRanks, Pieces, Result, Selection, Tablebase, observer};
@@ -38,6 +38,7 @@ impl<'a> Run<'a> {
     /// A run on the current threads, that nobody watches.
     pub(super) fn new(tablebase: &Tablebase, selection: &Selection, settings: Settings) -> Result<Run<'a>> {
         tablebase.accept(selection)?;
+        let settings = Settings { lanes: LaneKind::from_environment()?, ..settings };
         tablebase.catalog().close_files();
         let (early, selection) = settings.order.split(selection)?;
         let limits = Limits::new(settings.budget, descriptors());
@@ -99,6 +100,7 @@ impl<'a> Run<'a> {
         Solver {
             batch: &job.batch,
             catalog: self.catalog(),
+            lanes: job.effort.lanes,
             threads: job.threads,
             cache: job.cache as usize,
             lists: job.lists as usize,

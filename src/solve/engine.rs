@@ -1,19 +1,27 @@
 //! What every step knows about the batch and the slice that it works on.
 
-use super::kernel::Kernel;
-use super::layout::{Dimensions, Lanes, Legality, Slice, Spot, SweepOrder};
+use std::ops::Range;
+
+use super::kernel::{Kernel, LANES};
+use super::layout::{Dimensions, KingLanes, LaneKind, Lanes, Legality, Slice, Spot, SweepOrder};
 use crate::index::{MoveKind, Numbering, subsets};
 use crate::store::{Layout, TableSet};
-use crate::{Color, Pieces};
+use crate::{Color, Pieces, Square};
 
 /// What stays the same throughout a batch. Each pair is by colour.
-pub(crate) struct Engine<'a, K> {
+pub(crate) struct Engine<'a, K: Kernel> {
     pub(crate) kernel: K,
     pub(crate) pieces: Pieces,
     /// With that colour to move.
     pub(crate) layouts: &'a [Layout; 2],
+    /// The label lanes of a geometry, in which exits are made and from which files are written.
     pub(crate) lanes: Lanes,
+    pub(crate) label_spots: Vec<Spot>,
     pub(crate) legality: Legality,
+    /// What a slice's blocks have, unless it is those.
+    pub(crate) king_lanes: Option<KingLanes<K>>,
+    /// Those of a slice's blocks.
+    pub(crate) dimensions: Dimensions,
     /// Every cell, as a set of a frame's free squares.
     pub(crate) cells: Vec<u64>,
     pub(crate) colourings: Vec<u64>,
@@ -21,8 +29,6 @@ pub(crate) struct Engine<'a, K> {
     pub(crate) sets: [Vec<u64>; 2],
     /// Every vector of a block.
     pub(crate) spots: Vec<Spot>,
-    /// How many blocks a frame has.
-    pub(crate) per_frame: usize,
     pub(crate) blocks_per_sweep_task: usize,
     /// For each move kind: all squares if any of the colour's officers makes such moves, and otherwise none.
     pub(crate) kinds: [[u64; 3]; 2],
@@ -37,24 +43,26 @@ pub(crate) struct Source<'a> {
 
 /// The slice that is being solved.
 #[derive(Clone, Copy)]
-pub(crate) struct Stage<'a, K> {
+pub(crate) struct Stage<'a, K: Kernel> {
     pub(crate) engine: &'a Engine<'a, K>,
     pub(crate) slice: &'a Slice,
     /// By the colour that sweeps.
     pub(crate) orders: &'a [SweepOrder; 2],
 }
 
-impl<'a, K> Engine<'a, K> {
+impl<'a, K: Kernel> Engine<'a, K> {
     pub(crate) fn new(
         kernel: K,
         lead: &TableSet,
         layouts: &'a [Layout; 2],
+        kind: LaneKind,
         dimensions: Dimensions,
         blocks_per_sweep_task: usize,
     ) -> Self {
         let officers @ [white, black] = layouts[0].numbering.officers;
-        let free = lead.board.area() - 2 - lead.class().pawns();
-        let lanes = Lanes::new([&lead.movers, &lead.others], |_| dimensions);
+        let free = kind.free_squares(lead);
+        let lanes = Lanes::new([&lead.movers, &lead.others], Dimensions::choose);
+        let king_lanes = || KingLanes::new(kernel, &layouts[0].numbering, &lanes);
         let kinds = lanes.labels.each_ref().map(|labels| {
             let is_used = |kind: MoveKind| labels.all().iter().any(|&label| kind.suits(label, 0));
             MoveKind::ALL.map(|kind| if is_used(kind) { u64::MAX } else { 0 })
@@ -63,12 +71,14 @@ impl<'a, K> Engine<'a, K> {
             kernel,
             pieces: lead.pieces,
             layouts,
+            label_spots: lanes.dimensions.spots().collect(),
             legality: Legality::new(&lanes),
+            king_lanes: (kind == LaneKind::King).then(king_lanes),
+            dimensions,
             cells: subsets::all(free, white + black).collect(),
             colourings: subsets::all(white + black, white).collect(),
             sets: officers.map(|officers| subsets::all(free, officers).collect()),
             spots: dimensions.spots().collect(),
-            per_frame: layouts[0].numbering.per_frame() as usize,
             blocks_per_sweep_task,
             kinds,
             lanes,
@@ -80,15 +90,26 @@ impl<'a, K> Engine<'a, K> {
         Source { numbering: &self.layouts[turn as usize].numbering, lanes: &self.lanes }
     }
 
-    /// The cell and the colouring of a block of a frame.
+    /// Whether the lanes are the squares of this colour's king.
     #[inline(always)]
-    pub(crate) fn split_block(&self, block: usize) -> (usize, usize) {
-        (block / self.colourings.len(), block % self.colourings.len())
+    pub(crate) fn has_king_in_lanes(&self, color: Color) -> bool {
+        self.king_lanes.is_some() && color == Color::Black
     }
 
-    /// Enough to outweigh handing a task out, and few enough to keep the threads level.
+    /// The cells of some blocks of a frame, each with the numbers of its colourings among them.
+    #[inline(always)]
+    pub(crate) fn cells_of(&self, blocks: Range<usize>) -> impl Iterator<Item = (u64, Range<usize>)> {
+        let all = self.colourings.len();
+        (blocks.start / all..blocks.end.div_ceil(all)).map(move |cell| {
+            (self.cells[cell], blocks.start.saturating_sub(cell * all)..all.min(blocks.end - cell * all))
+        })
+    }
+
+    /// Enough to outweigh handing a task out, and few enough to keep the threads level. With king lanes a
+    /// task lists the exits of many frames.
     pub(crate) fn blocks_per_task(&self) -> usize {
-        ((256 << 10) / self.lanes.dimensions.size()).clamp(1, 1024)
+        let times = if self.king_lanes.is_some() { 8 } else { 1 };
+        times * ((256 << 10) / self.dimensions.size()).clamp(1, 1024)
     }
 }
 
@@ -102,5 +123,17 @@ impl<K: Kernel> Stage<'_, K> {
     pub(crate) fn place(self, turn: Color, frame: usize, cell: u64, colouring: u64) -> usize {
         let white = self.engine.kernel.deposit(colouring, cell);
         self.orders[turn as usize].place(self.engine.kernel, turn, frame, [white, cell ^ white])
+    }
+
+    /// The label lanes of a geometry, from the block that begins some bytes and has it, with Black's king on
+    /// a square. They are followed by a vector to spare.
+    #[inline(always)]
+    pub(crate) fn label_lanes<'b>(self, block: &'b [u8], king: Square, scratch: &'b mut Vec<u8>) -> &'b [u8] {
+        let Some(king_lanes) = &self.engine.king_lanes else { return block };
+        scratch.resize(self.engine.lanes.dimensions.size() + 2 * LANES, 0);
+        for (row, &offset) in king_lanes.label_offsets.iter().enumerate() {
+            scratch[offset as usize] = block[row * self.engine.dimensions.width + king.index()];
+        }
+        scratch
     }
 }

@@ -41,6 +41,6 @@ mod solver;
 mod steps;
 
 pub(crate) use kernel::KernelChoice;
-pub(crate) use layout::Batch;
+pub(crate) use layout::{Batch, LaneKind};
 pub(crate) use runtime::{Footprint, Round, SpareArrays};
 pub(crate) use solver::{Solution, Solver};

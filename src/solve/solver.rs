@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::engine::{Engine, Stage};
 use super::kernel::{Kernel, KernelChoice, KernelWork};
-use super::layout::{Batch, Flag, MaterialChange, Side, Slice, SweepOrder};
+use super::layout::{Batch, Flag, LaneKind, MaterialChange, Side, Slice, SweepOrder};
 use super::moves::{CacheUsage, ListCache, Subtable, Supplier};
 use super::outputs::Outputs;
 use super::runtime::{Footprint, Round, SpareArrays, Timeline, Workers};
@@ -18,6 +18,7 @@ pub(crate) struct Solver<'a> {
     pub(crate) batch: &'a Batch,
     /// Where the subtables are, and where the packs go.
     pub(crate) catalog: &'a Catalog,
+    pub(crate) lanes: LaneKind,
     /// How many threads may share the work.
     pub(crate) threads: usize,
     /// The bytes of decoded subtables to keep.
@@ -98,7 +99,7 @@ impl Solver<'_> {
         let (mut sides, mut news) = ([(first, second), (third, fourth)].map(side), News::new(vectors));
         let inputs = [self.inputs(Color::White)?, self.inputs(Color::Black)?];
         let mut cache = self.subtables(engine, &inputs, outputs);
-        let mut list_cache = ListCache::new(workers.size(), footprint.dimensions, self.lists);
+        let mut list_cache = ListCache::new(workers.size(), footprint.label_dimensions, self.lists);
         let writers = Color::BOTH.map(|turn| {
             SideWriter::new(engine, turn, outputs.of(turn), self.takes_fingerprint && outputs.keeps(turn))
         });
@@ -106,7 +107,7 @@ impl Solver<'_> {
         let (slices, mut orders) = (outputs.slices(), <[SweepOrder; 2]>::default());
         for (done, &(placement, written)) in slices.iter().enumerate() {
             let report = |part: f64| (self.report)((done as f64 + part) / slices.len() as f64);
-            let slice = &Slice::new(numbering, placement);
+            let slice = &Slice::new(numbering, placement, self.lanes);
             let to_write = Color::BOTH.into_iter().zip(&writers).filter(|&(turn, _)| written[turn as usize]);
             if let Some(narrower) = outputs.narrower(placement) {
                 to_write
@@ -144,13 +145,14 @@ impl KernelWork for Solver<'_> {
 
     fn with<K: Kernel>(self, kernel: K) -> Result<Solution> {
         let (lead, timeline) = (&self.batch.lead, self.times_tasks.then(Timeline::start));
-        let footprint = Footprint::of(lead, &self.batch.numbering());
+        let footprint = Footprint::with(self.lanes, lead, &self.batch.numbering());
         let shift = Layout::shift_for(footprint.labels[0] * footprint.labels[1]);
         let layouts = Color::BOTH.map(|turn| Layout::new(&self.batch.tables(turn), turn, shift));
         let engine = Engine::new(
             kernel,
             lead,
             &layouts,
+            self.lanes,
             footprint.dimensions,
             footprint.blocks_per_sweep_task(self.threads),
         );

@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use super::{Kernel, LANES, Picks};
+use super::{Kernel, LANES, NARROW, Picks};
 use crate::index::subsets::BitOps;
 
 /// Made only once the processor's features were detected, which is what the comments below refer to.
@@ -35,6 +35,24 @@ impl Avx2 {
         unsafe {
             let from_draw_up = _mm256_cmpgt_epi8(_mm256_setzero_si256(), best);
             _mm256_sub_epi8(_mm256_xor_si256(best, _mm256_set1_epi8(-1)), from_draw_up)
+        }
+    }
+
+    /// The maximum of the first half of the lanes and what they pick from one quarter of the source.
+    #[inline(always)]
+    fn pull_quarter(
+        self,
+        low: __m256i,
+        source: &[u8; LANES],
+        quarter: usize,
+        shuffle: &QuarterPicks,
+    ) -> __m256i {
+        let ([picks, _], bytes) =
+            (self.load(&shuffle.by_source[quarter]), &source.as_chunks::<NARROW>().0[quarter]);
+        // SAFETY: the features were detected, and a quarter has 16 bytes.
+        unsafe {
+            let bytes = _mm256_broadcastsi128_si256(_mm_loadu_si128(bytes.as_ptr().cast()));
+            _mm256_max_epu8(low, _mm256_shuffle_epi8(bytes, picks))
         }
     }
 
@@ -142,13 +160,27 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
-    fn pull_narrow(self, [low, high]: Halves, source: &[u8; LANES], shuffle: &QuarterPicks) -> Halves {
-        let [picks, _] = self.load(&shuffle.within);
-        // SAFETY: the features were detected, and the array has more than 16 bytes.
-        unsafe {
-            let bytes = _mm256_broadcastsi128_si256(_mm_loadu_si128(source.as_ptr().cast()));
-            [_mm256_max_epu8(low, _mm256_shuffle_epi8(bytes, picks)), high]
+    fn pull_within(self, width: usize, best: Halves, source: &[u8; LANES], shuffle: &QuarterPicks) -> Halves {
+        if width > 2 * NARROW {
+            return self.pull(best, source, shuffle);
         }
+        let mut low = self.pull_quarter(best[0], source, 0, shuffle);
+        if width > NARROW {
+            low = self.pull_quarter(low, source, 1, shuffle);
+        }
+        [low, best[1]]
+    }
+
+    #[inline(always)]
+    fn keep(self, lanes: Halves, vector: Halves) -> Halves {
+        // SAFETY: the features were detected.
+        unsafe { [_mm256_and_si256(lanes[0], vector[0]), _mm256_and_si256(lanes[1], vector[1])] }
+    }
+
+    #[inline(always)]
+    fn pull_masked(self, width: usize, best: Halves, source: &[u8; LANES], lanes: Halves) -> Halves {
+        let [low, high] = self.max(best, self.keep(lanes, self.load(source)));
+        [low, if width > 2 * NARROW { high } else { best[1] }]
     }
 
     #[inline(always)]

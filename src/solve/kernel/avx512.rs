@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use super::{Kernel, LANES, Picks};
+use super::{Kernel, LANES, NARROW, Picks};
 use crate::index::subsets::BitOps;
 
 /// Made only once the processor's features were detected, which is what the comments below refer to.
@@ -110,7 +110,16 @@ impl Kernel for Avx512 {
     }
 
     #[inline(always)]
-    fn pull_narrow(self, best: __m512i, source: &[u8; LANES], shuffle: &MaskedPicks) -> __m512i {
+    fn pull_within(
+        self,
+        width: usize,
+        best: __m512i,
+        source: &[u8; LANES],
+        shuffle: &MaskedPicks,
+    ) -> __m512i {
+        if width > NARROW {
+            return self.pull(best, source, shuffle);
+        }
         // SAFETY: the features were detected, and both arrays have more than 16 bytes.
         self.max(best, unsafe {
             let (source, picks) =

@@ -26,7 +26,7 @@ pub(crate) type Picks = [Option<u8>; LANES];
 pub(crate) trait Kernel: BitOps + Copy + Send + Sync {
     type Vector: Copy;
     /// A yes or no for each lane.
-    type Mask: Copy;
+    type Mask: Copy + Send + Sync;
     /// [`Picks`] in the form that [`Kernel::pull`] takes.
     type Shuffle: Copy + Send + Sync;
 
@@ -57,26 +57,34 @@ pub(crate) trait Kernel: BitOps + Copy + Send + Sync {
     fn bits(self, mask: Self::Mask) -> u64;
     fn mask(self, bits: u64) -> Self::Mask;
 
-    /// [`Kernel::pull`] for a shuffle that stays within the first [`NARROW`] lanes.
-    #[inline(always)]
-    fn pull_narrow(self, best: Self::Vector, source: &[u8; LANES], shuffle: &Self::Shuffle) -> Self::Vector {
-        self.pull(best, source, shuffle)
-    }
-
-    /// The same for a shuffle that stays within this many lanes.
+    /// [`Kernel::pull`] for a shuffle that stays within this many lanes.
     #[inline(always)]
     fn pull_within(
         self,
-        width: usize,
+        _width: usize,
         best: Self::Vector,
         source: &[u8; LANES],
         shuffle: &Self::Shuffle,
     ) -> Self::Vector {
-        if width <= NARROW {
-            self.pull_narrow(best, source, shuffle)
-        } else {
-            self.pull(best, source, shuffle)
-        }
+        self.pull(best, source, shuffle)
+    }
+
+    /// Some lanes of a vector, and zeros in the others.
+    #[inline(always)]
+    fn keep(self, lanes: Self::Mask, vector: Self::Vector) -> Self::Vector {
+        self.select(lanes, vector, self.splat(0))
+    }
+
+    /// The maximum of `best` and some lanes of `source`, all within this many.
+    #[inline(always)]
+    fn pull_masked(
+        self,
+        _width: usize,
+        best: Self::Vector,
+        source: &[u8; LANES],
+        lanes: Self::Mask,
+    ) -> Self::Vector {
+        self.max(best, self.keep(lanes, self.load(source)))
     }
 
     #[inline(always)]
@@ -130,6 +138,7 @@ pub(crate) fn copy_part(to: &mut [u8], from: &[u8], length: usize) {
         1 => to[0] = from[0],
         4 => to[..4].copy_from_slice(&from[..4]),
         16 => to[..16].copy_from_slice(&from[..16]),
+        32 => to[..32].copy_from_slice(&from[..32]),
         _ => to[..length].copy_from_slice(&from[..length]),
     }
 }
@@ -222,9 +231,13 @@ mod tests {
 
                 let pulled = from_fn(|i| a[i].max(picks[i].map_or(0, |lane| b[usize::from(lane)])));
                 assert_eq!(bytes(k.pull(x, &b, &K::shuffle(&picks))), pulled);
-                let narrow =
-                    K::shuffle(&from_fn(|i| picks[i].filter(|_| i < NARROW).map(|lane| lane % NARROW as u8)));
-                assert_eq!(bytes(k.pull_narrow(x, &b, &narrow)), bytes(k.pull(x, &b, &narrow)));
+                let within =
+                    K::shuffle(&from_fn(|i| picks[i].filter(|_| i < part).map(|lane| lane % part as u8)));
+                assert_eq!(bytes(k.pull_within(part, x, &b, &within)), bytes(k.pull(x, &b, &within)));
+                let some = bits >> (LANES - part);
+                let masked = from_fn(|i| a[i].max(b[i] * (some >> i & 1) as u8));
+                assert_eq!(bytes(k.pull_masked(part, x, &b, k.mask(some))), masked);
+                assert_eq!(bytes(k.keep(k.mask(bits), x)), from_fn(|i| a[i] * (bits >> i & 1) as u8));
                 assert_eq!(bytes(k.max(x, y)), from_fn(|i| a[i].max(b[i])));
                 assert_eq!(bytes(k.not(x)), a.map(|byte| !byte));
                 assert!(k.differ(x, y) && !k.differ(x, x));

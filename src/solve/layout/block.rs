@@ -27,7 +27,7 @@ impl Spot {
 /// The dimensions of a block.
 #[derive(Clone, Copy)]
 pub(crate) struct Dimensions {
-    /// The side whose labels are the rows, unless the block is flat.
+    /// The side whose labels are the rows, unless the block is flat or has king lanes.
     pub(crate) row_side: Option<Color>,
     pub(crate) rows: usize,
     pub(crate) tiles: usize,
@@ -57,6 +57,16 @@ impl Dimensions {
         let rows = row_side.map_or(1, |side| labels[side as usize]);
         let columns = padded(labels[0] * labels[1] / rows);
         Dimensions { row_side, rows, tiles: columns.div_ceil(LANES), width: columns.min(LANES) }
+    }
+
+    /// Those of king lanes, with a row for each pair of labels and a column for each square.
+    pub(crate) fn of_king_lanes(labels: [usize; 2], squares: usize) -> Dimensions {
+        Dimensions {
+            row_side: None,
+            rows: labels[0] * labels[1],
+            tiles: 1,
+            width: padded(squares).max(LANES / 2),
+        }
     }
 
     /// The vectors of a block.

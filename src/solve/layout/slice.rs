@@ -6,12 +6,14 @@
 
 use std::collections::BTreeMap;
 
-use crate::chess::{Color, Symmetry, squares};
+use super::lane_kind::LaneKind;
+use crate::chess::{Color, Square, Symmetry, squares};
 use crate::index::{Frame, Numbering, Turning};
 
 /// A frame of a slice.
 #[derive(Clone, Copy)]
 pub(crate) struct SliceFrame {
+    /// With king lanes it serves for every square of Black's king, and has that king on White's.
     pub(crate) frame: Frame,
     /// The squares that are left for the officers.
     pub(crate) free: u64,
@@ -24,8 +26,8 @@ pub(crate) struct SliceFrame {
 pub(crate) struct Family {
     /// The squares of those men, in their lowest image.
     pub(crate) men: u64,
-    /// A reflection that leaves them where they are.
-    pub(crate) axis: Option<Symmetry>,
+    /// The symmetries that leave them where they are.
+    pub(crate) symmetries: Vec<Symmetry>,
     /// Each frame's place, and the symmetry that takes that image to it.
     pub(crate) frames: Vec<(usize, Symmetry)>,
 }
@@ -37,6 +39,7 @@ pub(crate) struct Slice {
     pub(crate) frames: Vec<SliceFrame>,
     /// For each of the placements and each king pair that fits, the place of its frame.
     places: Vec<Vec<u32>>,
+    kind: LaneKind,
 }
 
 impl Slice {
@@ -58,21 +61,27 @@ impl Slice {
         slices.into_iter().map(|(_, placement)| placement).collect()
     }
 
-    pub(crate) fn new(numbering: &Numbering, placement: usize) -> Slice {
+    pub(crate) fn new(numbering: &Numbering, placement: usize, kind: LaneKind) -> Slice {
         let mut placements = vec![placement, mirrored(numbering, numbering.pawns_of(placement as u128))];
         placements.dedup();
         let (mut frames, mut places) = (Vec::new(), Vec::new());
         for (placement, &number) in placements.iter().enumerate() {
             let pawns = numbering.pawns_of(number as u128);
-            let place = |&kings| {
-                let (frame, place) = (Frame { pawns, kings }, frames.len() as u32);
-                let free = numbering.board.full() & !frame.occupied();
-                frames.extend(frame.exists().then_some(SliceFrame { frame, free, placement }));
-                place
+            let place = |&[white, black]: &[Square; 2]| {
+                let frame =
+                    Frame { pawns, kings: [white, if kind == LaneKind::King { white } else { black }] };
+                if frame.exists() && frames.last().is_none_or(|last: &SliceFrame| last.frame != frame) {
+                    frames.push(SliceFrame {
+                        frame,
+                        free: numbering.board.full() & !frame.occupied(),
+                        placement,
+                    });
+                }
+                frames.len().wrapping_sub(1) as u32
             };
             places.push(numbering.kings.all().iter().map(place).collect());
         }
-        Slice { placements, frames, places }
+        Slice { placements, frames, places, kind }
     }
 
     /// The place of the frame with one of the slice's placements, by its number, and a king pair.
@@ -82,8 +91,8 @@ impl Slice {
 
     /// The place of the frame that a king's move leads to, when the board is then turned this way.
     #[inline(always)]
-    pub(crate) fn after(&self, from: &SliceFrame, turning: Turning, symmetry: Symmetry) -> usize {
-        let is_mirrored = symmetry != Symmetry::IDENTITY && self.placements.len() == 2;
+    pub(crate) fn after(&self, from: &SliceFrame, turning: Turning) -> usize {
+        let is_mirrored = turning.symmetry != Symmetry::IDENTITY && self.placements.len() == 2;
         self.places[from.placement ^ usize::from(is_mirrored)][usize::from(turning.pair)] as usize
     }
 
@@ -98,11 +107,15 @@ impl Slice {
                     numbering.kings.image(symmetry, king),
                 )
             };
-            let own = (frame.pawns, frame.kings[king as usize].bit());
+            let is_in_lanes = (self.kind, king) == (LaneKind::King, Color::Black);
+            let own = (frame.pawns, if is_in_lanes { 0 } else { frame.kings[king as usize].bit() });
             let lowest = symmetries.clone().map(|symmetry| image(own, symmetry)).fold(own, Ord::min);
             let family = families.entry(lowest).or_insert_with(|| Family {
                 men: lowest.0[0] | lowest.0[1] | lowest.1,
-                axis: symmetries.clone().skip(1).find(|&symmetry| image(lowest, symmetry) == lowest),
+                symmetries: symmetries
+                    .clone()
+                    .filter(|&symmetry| image(lowest, symmetry) == lowest)
+                    .collect(),
                 frames: Vec::new(),
             });
             let back = symmetries.clone().find(|&symmetry| image(lowest, symmetry) == own);

@@ -37,14 +37,17 @@ impl SweepOrder {
         self.keys.clear();
         self.numbers.resize(slice.frames.len() * self.ways, 0);
 
+        let mut images = Vec::new();
         for family in slice.families(numbering, other) {
             let open = numbering.board.full() & !family.men;
-            for packed in subsets::all(free + 1, others) {
+            for packed in subsets::all(open.count_ones() as usize, others) {
+                // A king's move can turn these squares into an image that leaves the family's men alone.
                 let officers = k.deposit(packed, open);
-                // With the other king on an axis, a king's move can turn these squares into their image.
-                let image = family.axis.map_or(officers, |axis| kings.image(axis, officers));
-                let sets = [officers, image];
-                for &officers in &sets[..usize::from(officers <= image) + usize::from(officers < image)] {
+                images.clear();
+                images.extend(family.symmetries.iter().map(|&symmetry| kings.image(symmetry, officers)));
+                images.sort_unstable();
+                images.dedup();
+                for &officers in images.iter().filter(|_| officers == images[0]) {
                     for &(place, symmetry) in &family.frames {
                         let (officers, free) = (kings.image(symmetry, officers), slice.frames[place].free);
                         if officers & !free == 0 {
@@ -91,6 +94,7 @@ mod tests {
     use crate::PawnRanks;
     use crate::index::Class;
     use crate::index::subsets::deposit;
+    use crate::solve::layout::LaneKind;
 
     /// Threads write side by side on the strength of this.
     #[test]
@@ -103,7 +107,9 @@ mod tests {
                 let class = Class::of(table.parse().unwrap());
                 let numbering = Numbering::new(board.parse().unwrap(), class, turn, PawnRanks::All);
                 for placement in Slice::order(&numbering, |_| true).into_iter().step_by(5) {
-                    assert_places(&numbering, &Slice::new(&numbering, placement));
+                    for kind in [LaneKind::Labels, LaneKind::King] {
+                        assert_places(&numbering, &Slice::new(&numbering, placement, kind));
+                    }
                 }
             }
         }

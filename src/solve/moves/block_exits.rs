@@ -45,7 +45,7 @@ impl<'a> BlockExits<'a> {
             let departure = &departures[number as usize];
             let (exit, passing) = (&exits[departure.exit as usize], passing(departure));
             let child =
-                exit.subtable.block(exit.slots, departure.first + passing.colouring as usize, cache)?;
+                exit.subtable.block(exit.child.slots, departure.first + passing.colouring as usize, cache)?;
             exit.subtable.ahead.clone().step_by(LANES).for_each(|at| prefetch(child.as_ptr(), at));
             let from_end = count - 1 - (done - self.unshuffled);
             self.leads[std::hint::select_unpredictable(passing.is_unshuffled, self.unshuffled, from_end)] =

@@ -2,10 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
+use super::king_rows::KingRows;
 use super::list::MoveSort;
 use super::permutation::{Permutation, Transfer};
+use super::slides::Slides;
 use crate::Color;
-use crate::index::MoveKind;
 use crate::index::subsets::{self, rank};
 use crate::solve::engine::Source;
 use crate::solve::kernel::{Kernel, LANES};
@@ -68,6 +69,18 @@ pub(crate) struct Route<'a, K: Kernel> {
 }
 
 impl<K: Kernel> Route<'_, K> {
+    /// The offset of each vector of the child that a spot reads, which is negative if no lane there can make
+    /// the move, and its shuffle.
+    #[inline(always)]
+    pub(crate) fn all_reads(&self, spot: Spot) -> impl Iterator<Item = (isize, &K::Shuffle)> {
+        let further = |&number: &usize| {
+            Some(number + self.segments[number].next as usize).filter(|&next| next != number)
+        };
+        let row = self.rows[spot.row as usize] as isize;
+        std::iter::successors(Some(spot.tile as usize), further)
+            .map(move |number| (self.segments[number].source as isize + row, &self.shuffles[number]))
+    }
+
     /// Calls `visit` with the offset of each vector of the child that a spot reads, which is negative if no
     /// lane there can make the move, and with its shuffle.
     #[inline(always)]
@@ -106,11 +119,13 @@ pub(crate) struct CompiledMoves<K: Kernel> {
     known_columns: FxHashMap<(u8, [Transfer; 2]), Columns>,
     known_rows: FxHashMap<(u8, Transfer), u32>,
     reorderings: FxHashMap<[Permutation; 2], u32>,
-    /// The ways of the commonest moves, found without hashing; `u32::MAX` until they are compiled.
-    slides: Box<[u32; 2 * 16 * 16 * 4]>,
+    /// By the colour that moves.
+    pub(super) slides: [Slides; 2],
+    pub(super) king_rows: KingRows,
 }
 
 impl<K: Kernel> CompiledMoves<K> {
+    /// For label lanes of some dimensions.
     pub(crate) fn new(Dimensions { tiles, rows, .. }: Dimensions) -> CompiledMoves<K> {
         CompiledMoves {
             passings: Vec::new(),
@@ -124,7 +139,8 @@ impl<K: Kernel> CompiledMoves<K> {
             known_columns: FxHashMap::default(),
             known_rows: FxHashMap::default(),
             reorderings: FxHashMap::default(),
-            slides: Box::new([u32::MAX; _]),
+            slides: Default::default(),
+            king_rows: KingRows::default(),
         }
     }
 
@@ -135,6 +151,7 @@ impl<K: Kernel> CompiledMoves<K> {
             + 4 * self.rows.capacity()
             + 64 * (self.known_exits.len() + self.known_columns.len())
             + 128 * self.routes.len()
+            + self.king_rows.bytes()
     }
 
     #[inline(always)]
@@ -161,40 +178,9 @@ impl<K: Kernel> CompiledMoves<K> {
         [rows, first, route][sort as usize]
     }
 
-    /// The way of a quiet move that takes one of a side's officers to another place in their order;
-    /// or, without a move kind, of one that leaves the order alone.
-    #[inline(always)]
-    pub(super) fn slide(
-        &mut self,
-        lanes: &Lanes,
-        side: Color,
-        (before, after): (usize, usize),
-        kind: Option<MoveKind>,
-        sort: MoveSort,
-    ) -> u32 {
-        let slot =
-            ((side as usize * 16 + before % 16) * 16 + after % 16) * 4 + kind.map_or(0, |kind| kind as usize);
-        if self.slides[slot] == u32::MAX {
-            let route = self.compile_slide(lanes, side, (before, after), kind);
-            self.slides[slot] = self.way(route, sort);
-        }
-        self.slides[slot]
-    }
-
-    #[cold]
-    fn compile_slide(
-        &mut self,
-        lanes: &Lanes,
-        side: Color,
-        (before, after): (usize, usize),
-        kind: Option<MoveKind>,
-    ) -> u32 {
-        let part = |color: Color| {
-            let (before, after, kind) = if color == side { (before, after, kind) } else { (0, 0, None) };
-            let order = Permutation::slide(lanes.labels[color as usize].officers(), before, after);
-            Transfer { order, mover: kind.map(|kind| (before as u8, kind)), ..Transfer::default() }
-        };
-        self.compile(lanes, (QUIET, lanes), Color::BOTH.map(part)).route
+    /// The route of a move within the batch, given each colour's part in it.
+    pub(super) fn quiet(&mut self, lanes: &Lanes, parts: [Transfer; 2]) -> u32 {
+        self.compile(lanes, (QUIET, lanes), parts).route
     }
 
     /// The route of a move within the batch that only puts each colour's officers in another order.
@@ -203,8 +189,7 @@ impl<K: Kernel> CompiledMoves<K> {
         if let Some(&route) = self.reorderings.get(&orders) {
             return route;
         }
-        let parts = orders.map(|order| Transfer { order, ..Transfer::default() });
-        let route = self.compile(lanes, (QUIET, lanes), parts).route;
+        let route = self.quiet(lanes, orders.map(Transfer::reordering));
         self.reorderings.insert(orders, route);
         route
     }

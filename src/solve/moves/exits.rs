@@ -1,5 +1,7 @@
 //! The moves that leave a slice: captures, pawn moves and promotions.
 
+use std::ptr;
+
 use super::compile::CompiledMoves;
 use super::permutation::{Permutation, Transfer};
 use super::subtable::{CacheUsage, Slot, Subtable};
@@ -11,7 +13,7 @@ use crate::solve::kernel::Kernel;
 use crate::solve::layout::{MaterialChange, Victim};
 
 /// Who goes where, as far as the frame tells.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum ExitPath {
     /// Any officer takes another.
     OfficerTakesOfficer,
@@ -25,14 +27,28 @@ enum ExitPath {
 pub(crate) struct Exit<'a> {
     path: ExitPath,
     pub(crate) subtable: &'a Subtable<'a>,
-    /// The placement after the move, and its pages.
-    pub(crate) slots: (usize, &'a [Slot]),
-    /// The first block of the frame after the move, by its number in the placement.
-    first: usize,
-    /// The squares that are left for officers there.
-    free: u64,
+    pub(crate) child: ChildFrame<'a>,
     /// Where each square ends up, once the board is turned for the subtable.
     images: &'static [Square; 64],
+}
+
+/// The frame of a subtable that an exit leads to.
+#[derive(Clone, Copy)]
+pub(crate) struct ChildFrame<'a> {
+    /// Its placement, and the pages of that.
+    pub(crate) slots: (usize, &'a [Slot]),
+    /// Its first block, by its number in the placement.
+    first: usize,
+    /// The squares that it leaves to the officers.
+    free: u64,
+}
+
+impl ChildFrame<'_> {
+    /// The first block with officers on some squares, by its number in the placement.
+    #[inline(always)]
+    pub(crate) fn first_of(&self, k: impl Kernel, subtable: &Subtable, occupied: u64) -> usize {
+        self.first + (rank(k.extract(occupied, self.free)) * subtable.numbering.colourings) as usize
+    }
 }
 
 /// A move from the blocks of a cell, by way of an exit.
@@ -41,8 +57,11 @@ pub(crate) struct Departure {
     pub(crate) exit: u32,
     /// Where its [`CompiledMoves::passings`] begin.
     pub(crate) passings: u32,
-    /// The first block of the cell after the move, by its number in the placement.
+    /// The officers' squares after the move, in the subtable, and the first block that has them there.
+    pub(crate) occupied: u64,
     pub(crate) first: usize,
+    /// The squares that an officer leaves and reaches. A king or a pawn has the latter twice.
+    pub(crate) squares: [u8; 2],
 }
 
 /// The subtables of one side, by [`MaterialChange::index`]; `None` where there are no such moves.
@@ -120,15 +139,24 @@ impl<'a> Exit<'a> {
         Some(Exit {
             path,
             subtable,
-            slots: (placement, subtable.slots(placement, usage)),
-            first: usize::from(turning.pair) * numbering.per_frame() as usize,
-            free: numbering.board.full() & !after.occupied(),
+            child: ChildFrame {
+                slots: (placement, subtable.slots(placement, usage)),
+                first: usize::from(turning.pair) * numbering.per_frame() as usize,
+                free: numbering.board.full() & !after.occupied(),
+            },
             images: numbering.kings.images(if swap {
                 turning.symmetry.after_rank_flip()
             } else {
                 turning.symmetry
             }),
         })
+    }
+
+    /// Whether it does the same to the officers as another.
+    pub(crate) fn is_like(&self, other: &Exit) -> bool {
+        self.path == other.path
+            && ptr::eq(self.images, other.images)
+            && ptr::addr_eq(self.subtable, other.subtable)
     }
 }
 
@@ -170,20 +198,20 @@ impl<K: Kernel> CellExits<'_, K> {
                     let kinds = self.from.numbering.attacks.by_kind(Square(to as u8), self.men);
                     for start in ones((kinds[0] | kinds[1] | kinds[2]) & self.occupied) {
                         let place = below(self.occupied, start);
-                        let (first, order) = self.arrival(exit, 1 << start | 1 << to, Some((to, place)));
+                        let (departure, order) = self.arrival((number, exit), [start, to], Some(place));
                         let mover = Some((place as u8, MoveKind::to(kinds, start)));
                         let passings = compiled.exit(
                             self.from,
                             exit.subtable.target(),
                             Transfer { order, mover, victim, promoted: 0 },
                         );
-                        departures.push(Departure { exit: number as u32, passings, first });
+                        departures.push(Departure { passings, ..departure });
                     }
                     continue;
                 }
                 let promotes = matches!(exit.path, ExitPath::To { promotes: true, .. });
-                let (first, order) =
-                    self.arrival(exit, 1 << to, promotes.then_some((to, Permutation::PROMOTED)));
+                let (departure, order) =
+                    self.arrival((number, exit), [to, to], promotes.then_some(Permutation::PROMOTED));
                 for promoted in 0..if promotes { 4 } else { 1 } {
                     if !promotes || self.pieces.contains(Role::OFFICERS[usize::from(promoted)]) {
                         let passings = compiled.exit(
@@ -191,29 +219,35 @@ impl<K: Kernel> CellExits<'_, K> {
                             exit.subtable.target(),
                             Transfer { order, mover: None, victim, promoted },
                         );
-                        departures.push(Departure { exit: number as u32, passings, first });
+                        departures.push(Departure { passings, ..departure });
                     }
                 }
             }
         }
     }
 
-    /// The first block and the order of the officers after some have `gone`, and another may have
-    /// arrived on a square from a place in the old order.
+    /// A departure without its passings, and the order of the officers after it. No officer stays on either
+    /// square of the move, and one may have `arrived` from a place in the old order.
     #[inline(always)]
-    fn arrival(&self, exit: &Exit, gone: u64, arrived: Option<(usize, usize)>) -> (usize, Permutation) {
-        let staying = self.occupied & !gone;
-        let mut after = arrived.map_or(0, |(square, _)| exit.images[square % 64].bit());
+    fn arrival(
+        &self,
+        (number, exit): (usize, &Exit),
+        [from, to]: [usize; 2],
+        arrived: Option<usize>,
+    ) -> (Departure, Permutation) {
+        let staying = self.occupied & !(1 << from | 1 << to);
+        let mut after = arrived.map_or(0, |_| exit.images[to % 64].bit());
         for square in ones(staying) {
             after |= exit.images[square % 64].bit();
         }
         let at = |square: usize| below(after, exit.images[square % 64].index());
-        let mut order = arrived
-            .map_or(Permutation::default(), |(square, place)| Permutation::default().with(at(square), place));
+        let mut order =
+            arrived.map_or(Permutation::default(), |place| Permutation::default().with(at(to), place));
         for square in ones(staying) {
             order = order.with(at(square), below(self.occupied, square));
         }
-        let cell = rank(self.kernel.extract(after, exit.free));
-        (exit.first + (cell * exit.subtable.numbering.colourings) as usize, order)
+        let (first, squares) =
+            (exit.child.first_of(self.kernel, exit.subtable, after), [from as u8, to as u8]);
+        (Departure { exit: number as u32, passings: 0, occupied: after, first, squares }, order)
     }
 }

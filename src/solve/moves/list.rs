@@ -2,8 +2,10 @@
 
 use crate::solve::kernel::{LANES, prefetch};
 
-/// The bytes of both sides' lists for a block with a dozen moves each.
-pub(crate) const LISTED_A_BLOCK: u128 = 2 * (16 + 14 * 8);
+/// About the bytes of both sides' lists for a block, on a board with so many squares.
+pub(crate) fn listed_a_block(squares: usize) -> u128 {
+    (2 * (size_of::<Span>() + squares.clamp(16, 40) * 7 / 8 * size_of::<QuietMove>())) as u128
+}
 
 /// The byte offset of a child in the other side's values, and the way there, whose meaning
 /// [`MoveSort`] gives.
@@ -12,7 +14,7 @@ pub(crate) struct QuietMove(u64);
 
 impl QuietMove {
     /// Compiled moves start afresh long before they have so many of anything.
-    const WAY_BITS: u32 = 26;
+    pub(super) const WAY_BITS: u32 = 26;
     /// No slice may have more bytes.
     pub(crate) const MOST_BYTES: u128 = 1 << (64 - QuietMove::WAY_BITS);
 
@@ -33,6 +35,9 @@ impl QuietMove {
 }
 
 /// What a move does to the lanes, which decides what its [`QuietMove::way`] is.
+///
+/// With king lanes every move picks rows, and then has a mask if it is `Picking` and a shuffle if it is `InPlace`.
+/// [`KingRows`](super::king_rows::KingRows) gives the ways of both.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum MoveSort {
     /// It only picks another row, or the same. The way is where its rows begin.
@@ -51,10 +56,20 @@ pub(crate) struct BlockMoves<'a> {
     pub(super) routed: &'a [QuietMove],
 }
 
+impl BlockMoves<'_> {
+    /// With king lanes: the children of most moves of White's king, and perhaps a few others.
+    #[inline(always)]
+    pub(crate) fn children_by_king(self) -> impl Iterator<Item = usize> {
+        self.picking.iter().take(5).chain(self.in_place).map(|played| played.child())
+    }
+}
+
 /// One side's moves from some or all blocks of a task, which count from its first.
 #[derive(Default)]
 pub(crate) struct MoveList {
     pub(super) spans: Vec<Span>,
+    /// So many of the moves count. The rest are room for more.
+    pub(super) length: usize,
     pub(super) moves: Vec<QuietMove>,
 }
 
@@ -78,7 +93,7 @@ impl MoveList {
         BlockMoves { picking, in_place, routed: &rest[..routed.into()] }
     }
 
-    /// The same for a block of one vector, which has moves of only one sort.
+    /// The same for a block of one vector, which with label lanes has moves of only one sort.
     #[inline(always)]
     pub(crate) fn in_place(&self, block: usize) -> BlockMoves<'_> {
         let Span { start, counts, .. } = self.spans[block];
@@ -107,8 +122,9 @@ impl MoveList {
     pub(crate) fn copy(&mut self, other: &MoveList) {
         self.spans.clone_from(&other.spans);
         self.moves.clear();
-        self.moves.reserve_exact(other.moves.len());
-        self.moves.extend_from_slice(&other.moves);
+        self.moves.reserve_exact(other.length);
+        self.moves.extend_from_slice(&other.moves[..other.length]);
+        self.length = other.length;
     }
 
     pub(crate) fn bytes(&self) -> usize {

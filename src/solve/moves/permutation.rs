@@ -48,6 +48,12 @@ pub(crate) struct Transfer {
 }
 
 impl Transfer {
+    /// A move that only puts the officers in some order.
+    #[inline(always)]
+    pub(crate) fn reordering(order: Permutation) -> Transfer {
+        Transfer { order, ..Transfer::default() }
+    }
+
     /// Tells it from all others, with a number of its own, and is quick to hash.
     #[inline(always)]
     pub(crate) fn key(self, id: u8) -> (Permutation, u32) {

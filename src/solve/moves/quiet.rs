@@ -3,15 +3,19 @@
 //! They can all be taken back, so the list also tells where the side has just come from.
 
 use super::compile::CompiledMoves;
-use super::list::{MoveList, MoveSort, QuietMove, Span};
+use super::list::{MoveList, QuietMove, Span};
 use super::permutation::Permutation;
-use crate::chess::{Color, Square, Symmetry};
-use crate::index::MoveKind;
+use super::ways::Ways;
+use crate::chess::{Color, Square, Symmetry, squares};
 use crate::index::subsets::{below, ones, rank};
+use crate::index::{Labels, MoveKind, Turning};
 use crate::solve::engine::{Engine, Stage};
 use crate::solve::kernel::Kernel;
 #[cfg(test)]
 use crate::solve::sabotage::Sabotage;
+
+/// No block has more: 35 squares for each officer, and eight for the king with eight ways to turn each.
+const MOST_MOVES: usize = 35 * Labels::MOST_OFFICERS + 8 * 8;
 
 /// A king's move from the blocks of a series, unless one of its officers is in the way.
 #[derive(Clone, Copy)]
@@ -52,51 +56,71 @@ impl Lister {
     ) {
         let (length, mut end) = (stage.orders[turn as usize].length, 0);
         self.list.spans.resize(stage.engine.blocks_per_sweep_task, Span::default());
-        self.list.moves.clear();
+        self.list.length = 0;
+        let mut ways = Ways::new(stage.engine, turn, compiled);
         for block in blocks {
             if first + block >= end {
                 self.enter(stage, turn, (first + block) / length);
                 end = self.first + length;
             }
-            self.list.spans[block] = self.list_block(stage, turn, compiled, first + block - self.first);
+            self.list.spans[block] = self.list_block(stage, turn, &mut ways, first + block - self.first);
         }
     }
 
     /// Goes to a series.
     #[inline(always)]
-    fn enter<K: Kernel>(&mut self, Stage { engine, slice, orders }: Stage<K>, turn: Color, series: usize) {
-        let (k, order, numbering) = (engine.kernel, &orders[turn as usize], engine.source(turn).numbering);
-        let (frame, way) = order.series(series);
-        let (slice_frame, others) = (&slice.frames[frame], engine.sets[!turn as usize][way]);
-        let squares = k.deposit(others, slice_frame.free);
+    fn enter<K: Kernel>(&mut self, stage: Stage<K>, turn: Color, series: usize) {
+        let (engine, order) = (stage.engine, &stage.orders[turn as usize]);
+        let ((frame, way), numbering) = (order.series(series), engine.source(turn).numbering);
+        let (slice_frame, others) = (&stage.slice.frames[frame], engine.sets[!turn as usize][way]);
         (self.first, self.frame, self.others) = (series * order.length, frame, others);
-        self.open = slice_frame.free ^ squares;
+        self.open = slice_frame.free ^ engine.kernel.deposit(others, slice_frame.free);
 
         self.king_moves.iter_mut().for_each(Vec::clear);
+        if engine.has_king_in_lanes(turn) {
+            return;
+        }
+        // A position on an axis has an entry for each way to turn the board, and a change must reach them all.
         let mut kings = slice_frame.frame.kings;
-        for to in ones(numbering.attacks.king(kings[turn as usize]) & self.open) {
-            kings[turn as usize] = Square(to as u8);
-            let Some(turning) = numbering.kings.turning(kings) else { continue };
-            // Kings on an axis give the position two entries, and a change must reach both.
-            for symmetry in [Some(turning.symmetry), turning.second].into_iter().flatten() {
-                let (frame, turns) =
-                    (slice.after(slice_frame, turning, symmetry), symmetry != Symmetry::IDENTITY);
-                let (after, others) = if turns {
-                    turned(squares, numbering.kings.images(symmetry))
-                } else {
-                    (squares, Permutation::default())
-                };
-                let free = slice.frames[frame].free;
-                let first = order.first(frame, k.extract(after, free));
-                self.king_moves[usize::from(turns)].push(KingMove {
-                    to: 1 << to,
-                    first,
-                    open: free ^ after,
-                    symmetry,
-                    others,
-                });
+        for to in squares(numbering.attacks.king(kings[turn as usize]) & self.open) {
+            kings[turn as usize] = to;
+            if let Some(lanes) = &engine.king_lanes {
+                for &turning in &lanes.turnings[to.index()] {
+                    self.add_king_move(stage, turn, to, turning);
+                }
+            } else if let Some(turning) = numbering.kings.turning(kings) {
+                for symmetry in [Some(turning.symmetry), turning.second].into_iter().flatten() {
+                    self.add_king_move(stage, turn, to, Turning { symmetry, ..turning });
+                }
             }
         }
+    }
+
+    #[inline(always)]
+    fn add_king_move<K: Kernel>(
+        &mut self,
+        Stage { engine, slice, orders }: Stage<K>,
+        turn: Color,
+        to: Square,
+        turning: Turning,
+    ) {
+        let (from, symmetry) = (&slice.frames[self.frame], turning.symmetry);
+        let (frame, turns, squares) =
+            (slice.after(from, turning), symmetry != Symmetry::IDENTITY, from.free ^ self.open);
+        let (after, others) = if turns {
+            turned(squares, engine.source(turn).numbering.kings.images(symmetry))
+        } else {
+            (squares, Permutation::default())
+        };
+        let free = slice.frames[frame].free;
+        let first = orders[turn as usize].first(frame, engine.kernel.extract(after, free));
+        self.king_moves[usize::from(turns)].push(KingMove {
+            to: to.bit(),
+            first,
+            open: free ^ after,
+            symmetry,
+            others,
+        });
     }
 
     /// Lists the moves of the block with a number in the series.
@@ -105,88 +129,88 @@ impl Lister {
         &mut self,
         Stage { engine, orders, .. }: Stage<K>,
         turn: Color,
-        compiled: &mut CompiledMoves<K>,
+        ways: &mut Ways<K>,
         number: usize,
     ) -> Span {
-        let (k, size, start) = (engine.kernel, engine.lanes.dimensions.size(), self.list.moves.len());
+        let (k, size, start) = (engine.kernel, engine.dimensions.size(), self.list.length);
         // The first sets of a size are those of fewer squares too.
         let packed = engine.sets[turn as usize][number];
         let (own, numbering) = (k.deposit(packed, self.open), engine.source(turn).numbering);
-
-        let ([staying, sliding, turning], mut counts) = (sorts(engine, turn), [0; 3]);
-        let stay = compiled.slide(&engine.lanes, turn, (0, 0), None, staying);
-        for king in self.king_moves[0].iter().filter(|king| king.to & own == 0) {
-            let child = king.first + rank(k.extract(own, king.open)) as usize;
-            self.list.moves.push(QuietMove::new(child * size, stay));
+        if self.list.moves.len() < start + MOST_MOVES {
+            self.list.moves.resize(start + 8 * MOST_MOVES, QuietMove::default());
         }
-        let king_moves = self.list.moves.len() - start;
-        self.list_officers(engine, turn, compiled, (own, packed), sliding);
-        let unturned = self.list.moves.len() - start;
+        let mut moves = NewMoves { room: &mut self.list.moves[start..], count: 0, size };
+
+        let ([staying, sliding, turning], mut counts, stay) = (ways.sorts, [0; 3], ways.staying());
+        for king in self.king_moves[0].iter().filter(|king| king.to & own == 0) {
+            moves.add(king.first + rank(k.extract(own, king.open)) as usize, stay);
+        }
+        let king_moves = moves.count;
+        list_officers((engine, turn), ways, (self.first, self.open), (own, packed), &mut moves);
+        let unturned = moves.count;
         for king in self.king_moves[1].iter().filter(|king| king.to & own == 0) {
             let (after, order) = turned(own, numbering.kings.images(king.symmetry));
             let mut orders = [king.others; 2];
             orders[turn as usize] = order;
-            let child = king.first + rank(k.extract(after, king.open)) as usize;
-            let route = compiled.reordering(&engine.lanes, orders);
-            self.list.moves.push(QuietMove::new(child * size, compiled.way(route, turning)));
+            moves.add(
+                king.first + rank(k.extract(after, king.open)) as usize,
+                ways.turning(king.symmetry, orders),
+            );
+        }
+        for way in ways.stepping() {
+            moves.add(self.first + number, way);
         }
         counts[staying as usize] += king_moves as u16;
         counts[sliding as usize] += (unturned - king_moves) as u16;
-        counts[turning as usize] += (self.list.moves.len() - start - unturned) as u16;
+        counts[turning as usize] += (moves.count - unturned) as u16;
+        self.list.length += moves.count;
 
         let mut officers = [self.others; 2];
         officers[turn as usize] = k.deposit(packed, !self.others);
         let twin = orders[!turn as usize].place(k, !turn, self.frame, officers) as u64;
         Span { twin: [0, 16, 32].map(|shift| (twin >> shift) as u16), start: start as u32, counts }
     }
+}
 
-    /// The officers are given by their squares, and as a set of the open ones.
+/// The moves of one block, as they are added to a list.
+struct NewMoves<'a> {
+    room: &'a mut [QuietMove],
+    count: usize,
+    /// The bytes of a block.
+    size: usize,
+}
+
+impl NewMoves<'_> {
     #[inline(always)]
-    fn list_officers<K: Kernel>(
-        &mut self,
-        engine: &Engine<K>,
-        turn: Color,
-        compiled: &mut CompiledMoves<K>,
-        (own, packed): (u64, u64),
-        sort: MoveSort,
-    ) {
-        let (attacks, size) = (engine.source(turn).numbering.attacks, engine.lanes.dimensions.size());
-        let (empty, used) = (self.open ^ own, engine.kinds[turn as usize]);
-        for (place, (from, bit)) in ones(own).zip(ones(packed)).enumerate() {
-            let (kinds, rest) = (attacks.by_kind(Square(from as u8), !empty), packed ^ 1 << bit);
-            let reach = kinds[0] & used[0] | kinds[1] & used[1] | kinds[2] & used[2];
-            #[cfg(test)]
-            let reach = reach & !u64::from(Sabotage::MissingMove.is_active());
-            for to in ones(reach & empty) {
-                let bit = below(self.open, to);
-                let way = compiled.slide(
-                    &engine.lanes,
-                    turn,
-                    (place, below(rest, bit)),
-                    Some(MoveKind::to(kinds, to)),
-                    sort,
-                );
-                let child = self.first + rank(rest | 1 << bit) as usize;
-                self.list.moves.push(QuietMove::new(child * size, way));
-            }
-        }
+    fn add(&mut self, child: usize, way: u32) {
+        self.room[self.count] = QuietMove::new(child * self.size, way);
+        self.count += 1;
     }
 }
 
-/// The sorts of a side's king moves, of its officers' moves, and of the king moves that turn the board.
-/// They never fall, so moves that are listed in this order are sorted.
+/// Lists the officers' moves in a series, given its first block and the squares that it leaves open to them. The
+/// officers are given by their squares, and as a set of those.
 #[inline(always)]
-fn sorts<K: Kernel>(engine: &Engine<K>, turn: Color) -> [MoveSort; 3] {
-    let (dimensions, is_closed) = (engine.lanes.dimensions, engine.lanes.is_closed);
-    let shuffling = if is_closed { MoveSort::InPlace } else { MoveSort::Routed };
-    let shuffles_all = is_closed && (dimensions.vectors() == 1 || K::SHUFFLES_FREELY);
-    let staying = if shuffles_all { MoveSort::InPlace } else { MoveSort::Picking };
-    match dimensions.row_side {
-        Some(side) if side == turn && dimensions.vectors() > 1 => {
-            [MoveSort::Picking, MoveSort::Picking, MoveSort::Routed]
+fn list_officers<K: Kernel>(
+    (engine, turn): (&Engine<K>, Color),
+    ways: &mut Ways<K>,
+    (first, open): (usize, u64),
+    (own, packed): (u64, u64),
+    moves: &mut NewMoves,
+) {
+    let (attacks, empty, used) =
+        (engine.source(turn).numbering.attacks, open ^ own, engine.kinds[turn as usize]);
+    for (place, (from, bit)) in ones(own).zip(ones(packed)).enumerate() {
+        let (kinds, rest) = (attacks.by_kind(Square(from as u8), !empty), packed ^ 1 << bit);
+        let reach = kinds[0] & used[0] | kinds[1] & used[1] | kinds[2] & used[2];
+        #[cfg(test)]
+        let reach = reach & !u64::from(Sabotage::MissingMove.is_active());
+        let (slides, masks) = ways.sliding(place, from);
+        for to in ones(reach & empty) {
+            let bit = below(open, to);
+            let way = slides.way(below(rest, bit), MoveKind::to(kinds, to)) + u32::from(masks[to % 64]);
+            moves.add(first + rank(rest | 1 << bit) as usize, way);
         }
-        Some(_) if dimensions.rows > 1 => [staying, shuffling, MoveSort::Routed],
-        _ => [staying, shuffling, shuffling],
     }
 }
 

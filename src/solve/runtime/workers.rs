@@ -60,7 +60,7 @@ impl<'a, K: Kernel> Workers<'a, K> {
         Workers {
             workers: (0..threads).map(|_| Mutex::new(None)).collect(),
             tables: footprint.tables,
-            dimensions: footprint.dimensions,
+            dimensions: footprint.label_dimensions,
             most_compiled_bytes: footprint.compiled_bytes() as usize,
             observer,
             timeline,

@@ -4,7 +4,7 @@ use crate::Color;
 use crate::index::subsets::ones;
 use crate::solve::engine::Stage;
 use crate::solve::kernel::{Kernel, LANES, NARROW, prefetch};
-use crate::solve::layout::{Dimensions, Spot};
+use crate::solve::layout::{Dimensions, KingLanes, Spot};
 use crate::solve::moves::{BlockMoves, CompiledMoves, ListCache, MoveList, Reading};
 use crate::solve::runtime::{Bunch, Tally, Worker};
 
@@ -22,9 +22,12 @@ pub(super) struct Chosen<'a, K: Kernel> {
     pub(super) count: usize,
     pub(super) list: &'a MoveList,
     compiled: &'a CompiledMoves<K>,
+    king_lanes: Option<&'a KingLanes<K>>,
     bunches: &'a [Bunch],
     dimensions: Dimensions,
     is_dense: bool,
+    /// Whether the king's moves lead out of what is streamed in. With king lanes White's groups are that large.
+    reads_far: bool,
 }
 
 /// What is done with the chosen vectors.
@@ -42,6 +45,7 @@ pub(super) struct Reads<'a, K: Kernel, const N: usize> {
     pub(super) dimensions: Dimensions,
     moves: BlockMoves<'a>,
     compiled: &'a CompiledMoves<K>,
+    king_lanes: Option<&'a KingLanes<K>>,
     array: &'a [u8],
 }
 
@@ -49,7 +53,11 @@ impl<K: Kernel, const N: usize> Reads<'_, K, N> {
     /// See [`BlockMoves::read`].
     #[inline(always)]
     pub(super) fn each(&self, visit: impl FnMut(usize, Reading<K>)) {
-        self.moves.read((self.compiled, self.dimensions), self.array, self.spots, visit);
+        let Reads { spots, dimensions, moves, compiled, array, .. } = *self;
+        match self.king_lanes {
+            Some(lanes) => moves.read_king_lanes((compiled, lanes, dimensions.rows), array, spots, visit),
+            None => moves.read((compiled, dimensions), array, spots, visit),
+        }
     }
 }
 
@@ -57,7 +65,7 @@ impl<'a, K: Kernel> Chosen<'a, K> {
     /// The vectors that have their bits in some words, unless there are none, and the side's tally.
     #[inline(always)]
     pub(super) fn new(
-        (stage, turn): (Stage<K>, Color),
+        (stage, turn): (Stage<'a, K>, Color),
         list_cache: &'a ListCache<K>,
         worker: &'a mut Worker<K>,
         task: usize,
@@ -67,7 +75,7 @@ impl<'a, K: Kernel> Chosen<'a, K> {
         if count == 0 {
             return None;
         }
-        let (engine, dimensions) = (stage.engine, stage.engine.lanes.dimensions);
+        let (engine, dimensions) = (stage.engine, stage.engine.dimensions);
         worker.bound_compiled();
         let Worker { bunches, lister, compiled, tallies, .. } = worker;
         bunches.resize(bunches.len().max(count + 1), Bunch::default());
@@ -102,8 +110,10 @@ impl<'a, K: Kernel> Chosen<'a, K> {
             }
         };
         let is_dense = count * DENSE_SHARE > words.len() * LANES;
-        let first = first * dimensions.vectors();
-        let chosen = Chosen { first, count, list, compiled, bunches, dimensions, is_dense };
+        let (first, reads_far) = (first * dimensions.vectors(), turn == Color::White);
+        let king_lanes = engine.king_lanes.as_ref();
+        let chosen =
+            Chosen { first, count, list, compiled, king_lanes, bunches, dimensions, is_dense, reads_far };
         Some((chosen, &mut tallies[turn as usize]))
     }
 
@@ -115,24 +125,34 @@ impl<'a, K: Kernel> Chosen<'a, K> {
     pub(super) fn visit(&self, array: &[u8], visitor: &mut impl Visitor<K>) {
         let dimensions = self.dimensions;
         // Each of these gets code of its own, in which the constants spare most of the arithmetic.
-        match (dimensions.vectors(), dimensions.width) {
-            (1, LANES) => self.visit_as::<true>(
-                Dimensions { rows: 1, tiles: 1, width: LANES, ..dimensions },
+        let single = Dimensions { rows: 1, tiles: 1, ..dimensions };
+        match (self.king_lanes, dimensions.vectors(), dimensions.width) {
+            (None, 1, LANES) => {
+                self.visit_as::<true, false>(Dimensions { width: LANES, ..single }, array, visitor)
+            }
+            (None, 1, NARROW) => {
+                self.visit_as::<true, false>(Dimensions { width: NARROW, ..single }, array, visitor)
+            }
+            (None, 1, _) => self.visit_as::<true, false>(single, array, visitor),
+            (None, ..) => {
+                self.visit_as::<false, false>(Dimensions { width: LANES, ..dimensions }, array, visitor)
+            }
+            (_, 1, _) => self.visit_as::<true, true>(single, array, visitor),
+            (.., LANES) => self.visit_as::<false, true>(
+                Dimensions { tiles: 1, width: LANES, ..dimensions },
                 array,
                 visitor,
             ),
-            (1, NARROW) => self.visit_as::<true>(
-                Dimensions { rows: 1, tiles: 1, width: NARROW, ..dimensions },
+            _ => self.visit_as::<false, true>(
+                Dimensions { tiles: 1, width: LANES / 2, ..dimensions },
                 array,
                 visitor,
             ),
-            (1, _) => self.visit_as::<true>(Dimensions { rows: 1, tiles: 1, ..dimensions }, array, visitor),
-            _ => self.visit_as::<false>(Dimensions { width: LANES, ..dimensions }, array, visitor),
         }
     }
 
     #[inline(always)]
-    fn visit_as<const IS_SMALL: bool>(
+    fn visit_as<const IS_SMALL: bool, const HAS_KING: bool>(
         &self,
         dimensions: Dimensions,
         array: &'a [u8],
@@ -149,10 +169,16 @@ impl<'a, K: Kernel> Chosen<'a, K> {
                     vector = dimensions.vector(spot);
                     visitor.prepare(self, dimensions, block, vector);
                     if !self.is_dense {
-                        self.reads::<IS_SMALL, 1>(array, block, dimensions, [spot]).each(
+                        self.reads::<IS_SMALL, HAS_KING, 1>(array, block, dimensions, [spot]).each(
                             #[inline(always)]
                             |_, reading| prefetch(reading.bytes.as_ptr(), 0),
                         );
+                    }
+                }
+                if self.is_dense && HAS_KING && self.reads_far {
+                    for child in self.list.of(block).children_by_king() {
+                        prefetch(array.as_ptr(), child + vector * dimensions.width);
+                        prefetch(array.as_ptr(), child + vector.saturating_sub(1) * dimensions.width);
                     }
                 }
                 if self.is_dense {
@@ -168,21 +194,37 @@ impl<'a, K: Kernel> Chosen<'a, K> {
             let Some(&Bunch { block, size, spots: [a, b, c, d] }) = before(3) else { continue };
             let block = block as usize;
             match size {
-                _ if IS_SMALL => {
-                    visitor.visit(self, block, self.reads::<true, 1>(array, block, dimensions, [Spot::FIRST]))
-                }
-                1 => visitor.visit(self, block, self.reads::<false, 1>(array, block, dimensions, [a])),
-                2 => visitor.visit(self, block, self.reads::<false, 2>(array, block, dimensions, [a, b])),
-                3 => visitor.visit(self, block, self.reads::<false, 3>(array, block, dimensions, [a, b, c])),
-                _ => {
-                    visitor.visit(self, block, self.reads::<false, 4>(array, block, dimensions, [a, b, c, d]))
-                }
+                _ if IS_SMALL => visitor.visit(
+                    self,
+                    block,
+                    self.reads::<true, HAS_KING, 1>(array, block, dimensions, [Spot::FIRST]),
+                ),
+                1 => visitor.visit(
+                    self,
+                    block,
+                    self.reads::<false, HAS_KING, 1>(array, block, dimensions, [a]),
+                ),
+                2 => visitor.visit(
+                    self,
+                    block,
+                    self.reads::<false, HAS_KING, 2>(array, block, dimensions, [a, b]),
+                ),
+                3 => visitor.visit(
+                    self,
+                    block,
+                    self.reads::<false, HAS_KING, 3>(array, block, dimensions, [a, b, c]),
+                ),
+                _ => visitor.visit(
+                    self,
+                    block,
+                    self.reads::<false, HAS_KING, 4>(array, block, dimensions, [a, b, c, d]),
+                ),
             }
         }
     }
 
     #[inline(always)]
-    fn reads<const IS_SMALL: bool, const N: usize>(
+    fn reads<const IS_SMALL: bool, const HAS_KING: bool, const N: usize>(
         &self,
         array: &'a [u8],
         block: usize,
@@ -192,7 +234,12 @@ impl<'a, K: Kernel> Chosen<'a, K> {
         Reads {
             spots,
             dimensions,
-            moves: if IS_SMALL { self.list.in_place(block) } else { self.list.of(block) },
+            moves: if IS_SMALL && !HAS_KING { self.list.in_place(block) } else { self.list.of(block) },
+            king_lanes: if HAS_KING {
+                Some(self.king_lanes.expect("the blocks have king lanes"))
+            } else {
+                None
+            },
             compiled: self.compiled,
             array,
         }

@@ -7,6 +7,7 @@ mod list;
 mod mark;
 mod relax;
 mod seed;
+mod stalemates;
 mod sweep;
 mod write;
 

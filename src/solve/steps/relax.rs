@@ -39,7 +39,7 @@ pub(crate) fn relax<K: Kernel>(
     News { changed, dirty }: &mut News,
     counted: [bool; 2],
 ) -> Result<()> {
-    let (k, per_block) = (stage.engine.kernel, stage.engine.lanes.dimensions.vectors());
+    let (k, per_block) = (stage.engine.kernel, stage.engine.dimensions.vectors());
     let (vectors, per_task) = (stage.blocks() * per_block, stage.engine.blocks_per_sweep_task * per_block);
     let (changed, dirty) = (&mut changed[..vectors], &mut dirty[..vectors]);
     let [mut side, mut other] = sides.each_mut();
@@ -80,8 +80,7 @@ pub(crate) fn relax<K: Kernel>(
         };
         let totals = [0; 3].map(AtomicUsize::new);
         let tasks = side.live[..vectors].chunks_mut(per_task).zip(dirty.chunks_mut(per_task));
-        let tasks =
-            tasks.zip(side.hope.chunks_mut(per_task * stage.engine.lanes.dimensions.width)).enumerate();
+        let tasks = tasks.zip(side.hope.chunks_mut(per_task * stage.engine.dimensions.width)).enumerate();
         workers.each(tasks, |worker, (number, ((live, dirty), hope))| {
             let outcome = k.run(
                 #[inline(always)]

@@ -4,12 +4,11 @@
 //! the vectors that are *dirty*, because a child's change can affect them, and *live*, because they can still change.
 
 use super::chosen::{Chosen, Reads, Visitor};
+use super::stalemates::count_stalemates;
 use crate::Color;
-use crate::index::subsets::ones;
-use crate::index::{Block, Checks};
 use crate::solve::engine::Stage;
 use crate::solve::kernel::{Kernel, LANES, prefetch};
-use crate::solve::layout::{Dimensions, Flag, SliceFrame};
+use crate::solve::layout::{Dimensions, Flag};
 use crate::solve::moves::{ListCache, window};
 use crate::solve::runtime::{SharedArray, Tally, Worker};
 use crate::store::code::{CHECKMATED, DRAW, ILLEGAL};
@@ -111,30 +110,8 @@ impl<K: Kernel> Sweep<'_, K> {
             outcome: Outcome { visited: chosen.count, ..Outcome::default() },
         };
         chosen.visit(self.children, &mut visits);
-        visits.store(self.stage.engine.lanes.dimensions.width);
+        visits.store(self.stage.engine.dimensions.width);
         visits.outcome
-    }
-
-    /// A stalemate has the byte of any other draw, so this is the only moment to count it.
-    #[inline(never)]
-    fn count_stalemates(&self, tally: &mut Tally, offset: usize, lanes: u64) {
-        let (Stage { engine, slice, orders }, turn) = (self.stage, self.turn as usize);
-        let (k, size, layout) = (engine.kernel, engine.lanes.dimensions.size(), &engine.layouts[turn]);
-        let (frame, way) = orders[turn].series(offset / size / orders[turn].length);
-        let SliceFrame { frame, free, .. } = slice.frames[frame];
-        let others = k.deposit(engine.sets[1 - turn][way], free);
-        let own = k.deposit(engine.sets[turn][offset / size % orders[turn].length], free ^ others);
-        let colouring = k.extract([own, others][turn], own | others);
-        let block = Block { offset: 0, frame, occupied: own | others, colouring, checks: Checks(0) };
-        let share = layout.numbering.share(&block);
-        for lane in ones(lanes) {
-            let places = engine.lanes.labels_at(offset % size + lane);
-            let (mover, other) = (places[turn], places[1 - turn]);
-            let labels = [layout.movers.all()[mover], layout.others.all()[other]];
-            if layout.numbering.counts(share, &block, labels) {
-                tally.add_stalemate(layout, mover, other);
-            }
-        }
     }
 }
 
@@ -189,7 +166,7 @@ impl<K: Kernel> Visits<'_, K> {
             hope = k.select(has_no_move, nothing, hope);
             let stalemates = k.bits(has_no_move) & !k.bits(in_check);
             if stalemates != 0 && sweep.counts_stalemates {
-                sweep.count_stalemates(self.tally, offset, stalemates);
+                count_stalemates(sweep.stage, sweep.turn, self.tally, offset, stalemates);
             }
         }
         let hope = k.select(k.equal(k.max(new, longest_win), longest_win), nothing, hope);

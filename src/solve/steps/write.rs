@@ -3,14 +3,16 @@
 use std::ops::Range;
 
 use super::count::Counting;
-use super::flip::{flip, locate};
+use super::flip::{Whereabouts, flip, flipped_place, locate};
+use crate::index::Block;
 use crate::solve::engine::{Engine, Stage};
 use crate::solve::kernel::{Kernel, LANES, prefetch};
 use crate::solve::layout::Slice;
+use crate::solve::moves::Permutation;
 use crate::solve::rows::Gather;
 use crate::solve::runtime::{WINDOW, Worker, Workers};
 use crate::store::{Layout, Pack, PackWriter, Page};
-use crate::{Color, Result};
+use crate::{Color, Result, Square};
 
 /// A task encodes pages with about this many entries.
 const TASK_ENTRIES: usize = 128 << 10;
@@ -30,6 +32,16 @@ enum WriteTask<'a> {
     /// The pages of the window before go into the file, in their order.
     Append(Vec<Vec<Page>>),
     Encode(Range<usize>, &'a mut Vec<Page>),
+}
+
+/// A geometry of a page, and where the slice has it.
+struct PageBlock {
+    block: Block,
+    /// The offset of the block among the values, and the square of Black's king.
+    start: usize,
+    king: Square,
+    /// The order of each colour's officers there, if the pack is flipped.
+    orders: [Permutation; 2],
 }
 
 impl<'a, K: Kernel> SideWriter<'a, K> {
@@ -127,7 +139,7 @@ impl<'a, K: Kernel> SideWriter<'a, K> {
         values: &[u8],
         rows: &mut [u8],
     ) -> usize {
-        let (k, size) = (stage.engine.kernel, stage.engine.lanes.dimensions.size());
+        let (k, size) = (stage.engine.kernel, stage.engine.dimensions.size());
         let (mut blocks, mut frame, mut found) = (Vec::with_capacity(1 << self.layout.shift), None, None);
         self.layout.walk_with(
             k,
@@ -137,26 +149,28 @@ impl<'a, K: Kernel> SideWriter<'a, K> {
                 if frame.replace(block.frame) != Some(block.frame) {
                     found = Some(locate(stage, block.frame, self.flips()));
                 }
-                let Some(whereabouts @ (frame, _)) = found else { return };
-                let cell = k.extract(block.occupied, stage.slice.frames[frame].free);
-                let place =
-                    if self.flips() { 0 } else { stage.place(!self.turn, frame, cell, block.colouring) };
-                blocks.push((*block, whereabouts, place * size));
+                let Some(whereabouts @ Whereabouts { frame, king, .. }) = found else { return };
+                let (place, orders) = if self.flips() {
+                    flipped_place(stage, block, whereabouts)
+                } else {
+                    let cell = k.extract(block.occupied, stage.slice.frames[frame].free);
+                    (stage.place(!self.turn, frame, cell, block.colouring), Default::default())
+                };
+                blocks.push(PageBlock { block: *block, start: place * size, king, orders });
             },
         );
 
-        let (mut length, mut starts, mut flipped) = (0, Vec::new(), Vec::new());
-        for (number, &(ref block, whereabouts, start)) in blocks.iter().enumerate() {
+        let (mut length, mut starts, mut gathered, mut flipped) = (0, Vec::new(), Vec::new(), Vec::new());
+        for (number, &PageBlock { ref block, start, king, orders }) in blocks.iter().enumerate() {
             // The blocks lie in the order of a sweep, so no processor can guess the next.
-            if let Some(&(.., later)) = blocks.get(number + (1024 / size).clamp(1, 8)) {
-                (0..size.min(4096)).step_by(LANES).for_each(|at| prefetch(values.as_ptr(), later + at));
+            if let Some(later) = blocks.get(number + (1024 / size).clamp(1, 8)) {
+                (0..size.min(4096)).step_by(LANES).for_each(|at| prefetch(values.as_ptr(), later.start + at));
             }
-            let lanes = if self.flips() {
-                flip(stage, worker, (block, whereabouts), values, &mut flipped);
-                &flipped
-            } else {
-                &values[start..]
-            };
+            let mut lanes = stage.label_lanes(&values[start..], king, &mut gathered);
+            if self.flips() {
+                flip(stage.engine, worker, (lanes, orders), &mut flipped);
+                lanes = &flipped;
+            }
             let taken = self.gather.take(block.checks, lanes, &mut rows[length..], &mut starts);
             self.counting.count(k, block, &rows[length..][..taken], &mut worker.tallies[self.turn as usize]);
             length += taken;

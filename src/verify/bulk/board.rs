@@ -2,14 +2,21 @@
 //!
 //! A square is its number, rank by rank from a1, and a set of squares has those bits.
 
+use std::array::from_fn;
+
 use crate::Board;
+use crate::index::subsets::ones;
 
 /// How an officer gets from one square to another.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Way {
     Straight,
     Diagonal,
     Jump,
+}
+
+impl Way {
+    pub(super) const ALL: [Way; 3] = [Way::Straight, Way::Diagonal, Way::Jump];
 }
 
 /// Which way leads from one square to another, and the squares that must be empty.
@@ -25,8 +32,10 @@ pub(super) struct OwnBoard {
     pub(super) ranks: usize,
     /// By the square that is left and the one that is reached.
     passages: Vec<[Option<Passage>; 64]>,
-    /// For each square, those that it has a passage to, each with what must be empty.
-    ends: Vec<Vec<(u64, u64)>>,
+    /// For each square, those that it has a passage to, by [`Way`].
+    ends: Vec<[u64; 3]>,
+    /// For each square, and each square that a man may stand on: the ends of the passages that he blocks.
+    hidden: Vec<[u64; 64]>,
     /// For each square, those next to it.
     pub(super) around: Vec<u64>,
     /// Where each symmetry takes each square. Bit 0 of its number mirrors the files, bit 1 the
@@ -63,14 +72,25 @@ impl OwnBoard {
             let rank = if symmetry & 2 == 0 { square / files } else { ranks - 1 - square / files };
             if symmetry & 4 == 0 { rank * files + file } else { file * files + rank }
         };
-        let ends =
-            |from| squares.clone().filter_map(|to| Some((1 << to, passage(from, to)?.between))).collect();
+        let ends_of = |from, is_wanted: &dyn Fn(Passage) -> bool| -> u64 {
+            squares.clone().filter(|&to| passage(from, to).is_some_and(is_wanted)).map(|to| 1 << to).sum()
+        };
+        let ends = |from| Way::ALL.map(|way| ends_of(from, &|passage| passage.way == way));
+        let passages: Vec<[_; 64]> = squares.clone().map(|from| from_fn(|to| passage(from, to))).collect();
+        let hidden = |passages: &[Option<Passage>; 64]| {
+            let mut hidden = [0; 64];
+            for (to, passage) in passages.iter().enumerate() {
+                ones(passage.map_or(0, |passage| passage.between)).for_each(|man| hidden[man] |= 1 << to);
+            }
+            hidden
+        };
         let around = |from| squares.clone().filter(|&to| distance(from, to) == 1).map(|to| 1u64 << to).sum();
         let images = |symmetry| squares.clone().map(|square| image(symmetry, square)).collect();
         OwnBoard {
             files,
             ranks,
-            passages: squares.clone().map(|from| std::array::from_fn(|to| passage(from, to))).collect(),
+            hidden: passages.iter().map(hidden).collect(),
+            passages,
             ends: squares.clone().map(ends).collect(),
             around: squares.clone().map(around).collect(),
             images: (0..if files == ranks { 8 } else { 4 }).map(images).collect(),
@@ -92,12 +112,12 @@ impl OwnBoard {
         self.passages[from][to].filter(|passage| passage.between & men == 0).map(|passage| passage.way)
     }
 
-    /// The squares to which there is such a way.
+    /// The squares to which there is such a way, for each [`Way`].
     #[inline(always)]
-    pub(super) fn reach(&self, from: usize, men: u64) -> u64 {
-        self.ends[from]
-            .iter()
-            .fold(0, |reach, &(to, between)| reach | if between & men == 0 { to } else { 0 })
+    pub(super) fn reach(&self, from: usize, men: u64) -> [u64; 3] {
+        let hidden = ones(men).fold(0, |hidden, man| hidden | self.hidden[from][man % 64]);
+        let [straight, diagonal, jump] = self.ends[from];
+        [straight & !hidden, diagonal & !hidden, jump]
     }
 
     /// The square in front of a pawn, and those on which it captures.

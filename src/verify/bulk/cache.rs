@@ -4,18 +4,16 @@ use std::sync::Arc;
 
 use lru::LruCache;
 use parking_lot::Mutex;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
 
+use super::memo::{Memo, MemoKey};
 use crate::Result;
-
-/// Which tables, and which of their pages.
-pub(super) type PageKey = (usize, usize);
 
 /// A page, or the place for it while one thread fills it and the others wait.
 type SharedPage = Arc<Mutex<Option<Arc<[u8]>>>>;
 
 /// Pages with their sizes, in the order of their last use.
-type RecentPages = LruCache<PageKey, (SharedPage, usize), FxBuildHasher>;
+type RecentPages = LruCache<MemoKey, (SharedPage, usize), FxBuildHasher>;
 
 /// The pages that were used last, and the sum of their sizes.
 pub(super) struct PageCache {
@@ -34,7 +32,7 @@ impl PageCache {
     /// A page of this many bytes, which `fill` is given as zeros unless it is here.
     pub(super) fn get(
         &self,
-        key: PageKey,
+        key: MemoKey,
         bytes: usize,
         fill: impl FnOnce(&mut [u8]) -> Result<()>,
     ) -> Result<Arc<[u8]>> {
@@ -48,7 +46,7 @@ impl PageCache {
         Ok(place.insert(page).clone())
     }
 
-    fn place(&self, key: PageKey, bytes: usize) -> SharedPage {
+    fn place(&self, key: MemoKey, bytes: usize) -> SharedPage {
         let (pages, total) = &mut *self.pages.lock();
         if let Some((place, _)) = pages.get(&key) {
             return place.clone();
@@ -66,7 +64,7 @@ impl PageCache {
 /// The pages that one thread has at hand, so that a move takes no lock.
 #[derive(Default)]
 pub(super) struct HeldPages {
-    places: FxHashMap<PageKey, usize>,
+    places: Memo<usize>,
     pub(super) pages: Vec<Arc<[u8]>>,
     pub(super) bytes: usize,
 }
@@ -74,12 +72,12 @@ pub(super) struct HeldPages {
 impl HeldPages {
     /// A page's place in [`HeldPages::pages`].
     #[inline(always)]
-    pub(super) fn find(&self, key: PageKey) -> Option<usize> {
-        self.places.get(&key).copied()
+    pub(super) fn find(&mut self, key: MemoKey) -> Option<usize> {
+        self.places.get(key)
     }
 
     /// Adds a page, and gives its place.
-    pub(super) fn hold(&mut self, key: PageKey, page: Arc<[u8]>) -> usize {
+    pub(super) fn hold(&mut self, key: MemoKey, page: Arc<[u8]>) -> usize {
         self.bytes += page.len() + PageCache::OVERHEAD;
         self.places.insert(key, self.pages.len());
         self.pages.push(page);

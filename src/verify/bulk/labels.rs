@@ -9,7 +9,6 @@ use crate::{Army, Role};
 
 /// The types, by their two bits.
 pub(super) const TYPES: [Role; 4] = [Role::Queen, Role::Rook, Role::Bishop, Role::Knight];
-const WAYS: [Way; 3] = [Way::Straight, Way::Diagonal, Way::Jump];
 
 impl Way {
     /// Whether an officer of a label moves this way.
@@ -33,7 +32,6 @@ pub(super) struct OwnLabels {
     all: Vec<u64>,
     /// For each officer and each way, the labels in which he moves that way.
     able: Vec<[Vec<u64>; 3]>,
-    ways: [bool; 3],
 }
 
 impl OwnLabels {
@@ -58,13 +56,11 @@ impl OwnLabels {
             };
             list.chunks(64).map(word).collect()
         };
-        let able = |officer| WAYS.map(|way| set(&|label| way.suits(label, officer)));
+        let able = |officer| Way::ALL.map(|way| set(&|label| way.suits(label, officer)));
         OwnLabels {
             armies: labels.iter().map(|&(_, army, _)| army).collect(),
             all: set(&|_| true),
             able: (0..officers).map(able).collect(),
-            // Every type of an army is the first officer's in some label.
-            ways: WAYS.map(|way| officers > 0 && list.iter().any(|&label| way.suits(label, 0))),
             list,
         }
     }
@@ -77,9 +73,10 @@ impl OwnLabels {
         self.list.binary_search(&label).ok()
     }
 
-    /// Whether any officer moves this way in any label.
-    pub(super) fn has(&self, way: Way) -> bool {
-        self.ways[way as usize]
+    /// Whether an officer moves this way in any label of a set.
+    #[inline(always)]
+    pub(super) fn lets(&self, set: &[u64], officer: usize, way: Way) -> bool {
+        set.iter().zip(&self.able[officer][way as usize]).fold(0, |any, (set, able)| any | set & able) != 0
     }
 
     /// Makes `set` the labels in which none of some officers attacks a square, among these men.

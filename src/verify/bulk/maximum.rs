@@ -6,7 +6,7 @@
 use smallvec::SmallVec;
 
 use super::labels::each_of;
-use super::relabel::UNABLE;
+use super::relabel::{Relabelling, UNABLE};
 use crate::store::code::{CHECKMATED, DRAW};
 
 /// Rows are padded to a multiple of this. What the padding holds means nothing.
@@ -20,10 +20,7 @@ pub(super) const TAIL: usize = LONG_STEP;
 pub(super) struct Landing<'a> {
     /// The rest of the matrix's page, from its start on.
     pub(super) bytes: &'a [u8],
-    pub(super) rows: &'a [u32],
-    pub(super) columns: &'a [u32],
-    /// So many columns at a time stay side by side.
-    pub(super) abreast: u32,
+    pub(super) relabelling: Relabelling,
 }
 
 /// The moves of a geometry.
@@ -34,10 +31,18 @@ pub(super) struct Landings<'a> {
 }
 
 impl Landings<'_> {
-    /// Sets the legal rows of a matrix to their values. `ended` is a row of those without a move.
+    /// Sets the legal rows of a matrix to their values. The relabellings have their `offsets` for the rows and for so
+    /// many `columns`, and `ended` is a row of the values without a move.
     #[inline(always)]
-    pub(super) fn evaluate(&self, legal: &[u64], ended: &[u8], values: &mut [u8]) {
-        let moves = [&self.keeping_columns[..], &self.moving_columns[..]];
+    pub(super) fn evaluate(
+        &self,
+        offsets: &[u32],
+        columns: usize,
+        legal: &[u64],
+        ended: &[u8],
+        values: &mut [u8],
+    ) {
+        let moves = ([&self.keeping_columns[..], &self.moving_columns[..]], offsets, columns);
         match ended.len() {
             STEP => each_of(
                 legal,
@@ -60,27 +65,29 @@ impl Landings<'_> {
 
 #[inline(always)]
 fn evaluate_row<const N: usize>(
-    [keeping_columns, moving_columns]: [&[Landing]; 2],
+    ([keeping_columns, moving_columns], offsets, columns): ([&[Landing]; 2], &[u32], usize),
     row: usize,
     ended: &[u8],
     values: &mut [u8],
 ) {
+    let row_after = |relabelling: &Relabelling| offsets[relabelling.rows as usize + row];
     for (start, lanes) in (0..).step_by(N).zip(values.as_chunks_mut::<N>().0) {
         let mut best = [0; N];
-        for Landing { bytes, rows, .. } in keeping_columns {
+        for Landing { bytes, relabelling } in keeping_columns {
             // A row that cannot make the move reads the zeros at the page's end.
             let last = bytes.len().checked_sub(N).expect("a page has a tail");
-            let at = last.min(rows[row] as usize + start);
+            let at = last.min(row_after(relabelling) as usize + start);
             let after = &bytes[at..at + N];
             best.iter_mut().zip(after).for_each(|(best, &after)| *best = after.max(*best));
         }
         *lanes = best;
     }
-    for Landing { bytes, rows, columns, abreast } in
-        moving_columns.iter().filter(|landing| landing.rows[row] != UNABLE)
+    for Landing { bytes, relabelling } in
+        moving_columns.iter().filter(|landing| row_after(&landing.relabelling) != UNABLE)
     {
-        let after = &bytes[rows[row] as usize..];
-        match abreast {
+        let after = &bytes[row_after(relabelling) as usize..];
+        let columns = &offsets[relabelling.columns as usize..][..columns];
+        match relabelling.abreast {
             16 => raise::<16>(values, columns, after),
             4 => raise::<4>(values, columns, after),
             _ if columns.len().is_multiple_of(STEP) => raise_each(values, columns, after),

@@ -14,7 +14,7 @@
 //! | [`board`] | Who attacks what, and the symmetries |
 //! | [`labels`] | The officers' types, and which of them can make a move |
 //! | [`order`] | Where a geometry is stored |
-//! | [`cache`], [`relabel`] | What is kept so as not to decode or work it out twice |
+//! | [`memo`], [`cache`], [`relabel`] | What is kept so as not to decode or work it out twice |
 //! | [`stored`] | A file's values as matrices |
 //! | [`moves`] | The moves of a geometry |
 //! | [`successors`] | The matrices that those moves lead to |
@@ -27,6 +27,7 @@ mod board;
 mod cache;
 mod labels;
 mod maximum;
+mod memo;
 mod moves;
 mod order;
 mod pass;

@@ -3,7 +3,7 @@
 //! A move that leaves the mover's king attacked by an officer is listed like any other. It leads to
 //! a lane that is illegal, and so zero.
 
-use super::board::OwnBoard;
+use super::board::{OwnBoard, Way};
 use super::labels::TYPES;
 use super::order::{OwnFrame, OwnGeometry, OwnOrder};
 use super::relabel::{PROMOTED, Reordering};
@@ -36,7 +36,8 @@ pub(super) struct NextFrame {
     /// The number of the moves' [`Change`].
     pub(super) change: usize,
     pub(super) pawns: [u64; 2],
-    pub(super) placement: usize,
+    /// The geometries of all placements before its own.
+    pub(super) origin: usize,
     /// The offset of its first geometry.
     first: usize,
     colourings: usize,
@@ -104,9 +105,14 @@ impl FrameMoves {
         }
     }
 
-    /// Calls `visit` with each move of one of the frame's geometries.
+    /// Calls `visit` with each move of one of the frame's geometries that some of its `legal` rows can make.
     #[inline(always)]
-    pub(super) fn each(&self, order: &OwnOrder, geometry: &OwnGeometry, mut visit: impl FnMut(OwnMove)) {
+    pub(super) fn each(
+        &self,
+        order: &OwnOrder,
+        (geometry, legal): (&OwnGeometry, &[u64]),
+        mut visit: impl FnMut(OwnMove),
+    ) {
         let OwnGeometry { officers: [own, others], frame, men, .. } = *geometry;
         let mut officers = Officers { squares: [0; 16], count: 0, on: [0; 64] };
         for square in ones(own).chain(ones(others)) {
@@ -117,7 +123,8 @@ impl FrameMoves {
             if own >> to & 1 != 0 || (others >> to & 1 != 0) != change.takes_officer {
                 continue;
             }
-            let mut played = officers.after(next, None, change.promotes.then_some((*to, PROMOTED)));
+            let mut played =
+                next.reached(officers.after(next, change.promotes.then_some((*to, PROMOTED))), None);
             for promoted in 0..if change.promotes { 4 } else { 1 } {
                 if !change.promotes || order.tables.pieces.contains(TYPES[usize::from(promoted)]) {
                     played.reordering.promoted = promoted;
@@ -125,19 +132,31 @@ impl FrameMoves {
                 }
             }
         }
+        let unmoved = self.by_officers[0].as_ref().map(|next| (next, officers.after(next, None)));
         for (officer, from) in (0..).zip(ones(own)) {
-            for to in ones(order.board.reach(from, men) & (!men | others | frame.pawns[1])) {
-                let next = match frame.pawns[1] >> to & 1 {
-                    0 => self.by_officers[(others >> to & 1) as usize].as_ref(),
-                    _ => self.of_pawns.iter().find(|&&(pawn, _)| pawn == to).map(|(_, next)| next),
+            let (by_way, mut reach) = (order.board.reach(from, men), 0);
+            for way in Way::ALL {
+                reach |=
+                    if order.labels[0].lets(legal, officer.into(), way) { by_way[way as usize] } else { 0 };
+            }
+            let by = |to: usize| {
+                Some((officer, Way::ALL[(by_way[1] >> to & 1 | (by_way[2] >> to & 1) << 1) as usize]))
+            };
+            for to in ones(reach & (others | frame.pawns[1])) {
+                let next = match others >> to & 1 {
+                    0 => self.of_pawns.iter().find(|&&(pawn, _)| pawn == to).map(|(_, next)| next),
+                    _ => self.by_officers[1].as_ref(),
                 };
-                if let (Some(next), Some(way)) = (next, order.board.way(from, to, men))
-                    && order.labels[0].has(way)
-                {
-                    let mut played = officers.after(next, Some(from), Some((to, officer)));
-                    played.reordering.officer = Some((officer, way));
-                    visit(played);
+                if let Some(next) = next {
+                    visit(
+                        next.reached(officers.after(next, Some((to, officer))).without(next, from), by(to)),
+                    );
                 }
+            }
+            let Some((next, unmoved)) = unmoved else { continue };
+            let rest = unmoved.without(next, from);
+            for to in ones(reach & !men) {
+                visit(next.reached(rest.with(next, to, officer), by(to)));
             }
         }
     }
@@ -158,7 +177,24 @@ impl NextFrame {
         (0..).zip(ones(to.board.all() & !stored.men())).for_each(|(number, square)| numbers[square] = number);
         free.iter_mut().zip(images).for_each(|(number, &image)| *number = numbers[image]);
         let (pawns, colourings) = (stored.pawns, to.colourings);
-        Some(NextFrame { change, pawns, placement: to.placement(pawns), first, colourings, free })
+        Some(NextFrame {
+            change,
+            pawns,
+            origin: to.placement(pawns) * to.per_placement(),
+            first,
+            colourings,
+            free,
+        })
+    }
+
+    /// The move that leads here and leaves the officers so, with the one that makes it unless a king or pawn does.
+    #[inline(always)]
+    fn reached(&self, Arrangement { cell, numbers }: Arrangement, officer: Option<(u8, Way)>) -> OwnMove<'_> {
+        OwnMove {
+            frame: self,
+            offset: self.first + rank(cell) as usize * self.colourings,
+            reordering: Reordering { after: numbers, officer, promoted: 0 },
+        }
     }
 }
 
@@ -171,15 +207,10 @@ struct Officers {
 }
 
 impl Officers {
-    /// The move on which one of them may have left a square, and one may have arrived on another. An
-    /// officer is gone if he is arrived on, or if the frame after the move takes his square.
+    /// Where they are in a frame after a move, on which one may have arrived on a square. An officer is gone if
+    /// he is arrived on, or if the frame takes his square.
     #[inline(always)]
-    fn after<'a>(
-        &mut self,
-        frame: &'a NextFrame,
-        left: Option<usize>,
-        arrived: Option<(usize, u8)>,
-    ) -> OwnMove<'a> {
+    fn after(&mut self, frame: &NextFrame, arrived: Option<(usize, u8)>) -> Arrangement {
         let mut cell = 0u64;
         let mut put = |square: usize, number: u8| {
             let place = frame.free[square % 64] % 64;
@@ -188,13 +219,45 @@ impl Officers {
         };
         (0..).zip(&self.squares[..self.count]).for_each(|(number, &square)| put(square.into(), number));
         arrived.inspect(|&(square, number)| put(square, number));
-        cell &= !(1 << TAKEN | left.map_or(0, |square| 1 << frame.free[square % 64]));
-
-        let after = ones(cell).fold(0, |after, place| after << 4 | u64::from(self.on[place]));
-        OwnMove {
-            frame,
-            offset: frame.first + rank(cell) as usize * frame.colourings,
-            reordering: Reordering { after, officer: None, promoted: 0 },
+        cell &= !(1 << TAKEN);
+        Arrangement {
+            cell,
+            numbers: ones(cell).fold(0, |after, place| after << 4 | u64::from(self.on[place])),
         }
+    }
+}
+
+/// Some officers in a frame: the set of its free squares that they have, and [`Reordering::after`].
+#[derive(Clone, Copy)]
+struct Arrangement {
+    cell: u64,
+    numbers: u64,
+}
+
+impl Arrangement {
+    /// With another officer, on a square as it is before the move.
+    #[inline(always)]
+    fn with(self, frame: &NextFrame, square: usize, number: u8) -> Arrangement {
+        let (bit, later) = self.place(frame, square);
+        let numbers =
+            (self.numbers >> later << 4 | u64::from(number)) << later | self.numbers & ((1 << later) - 1);
+        Arrangement { cell: self.cell | bit, numbers }
+    }
+
+    /// Without the one on such a square.
+    #[inline(always)]
+    fn without(self, frame: &NextFrame, square: usize) -> Arrangement {
+        let (bit, later) = self.place(frame, square);
+        Arrangement {
+            cell: self.cell ^ bit,
+            numbers: self.numbers >> later >> 4 << later | self.numbers & ((1 << later) - 1),
+        }
+    }
+
+    /// A square's bit in the cell, and how many bits the numbers of the officers after it take.
+    #[inline(always)]
+    fn place(self, frame: &NextFrame, square: usize) -> (u64, u32) {
+        let place = frame.free[square % 64] % 64;
+        (1 << place, 4 * (self.cell >> place >> 1).count_ones())
     }
 }

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::board::Way;
+use super::memo::Memo;
 use super::order::OwnOrder;
 use crate::index::subsets::rank;
 
@@ -10,9 +11,6 @@ use crate::index::subsets::rank;
 pub(super) const PROMOTED: u8 = 15;
 /// In place of a row's offset: its officers cannot make the move. It lies past any matrix.
 pub(super) const UNABLE: u32 = 1 << 31;
-
-/// Every column stays where it is.
-pub(super) const ALL_STAY: u32 = 0;
 
 /// All that the labels see of a move. Officers are numbered in square order before it, the mover's first.
 #[derive(Clone, Copy)]
@@ -35,22 +33,24 @@ impl Reordering {
 
 /// Where the lanes of a geometry are in the matrix after a move. That matrix too has a row for each
 /// label of the side that has moved.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Relabelling {
     /// The colouring of the geometry after the move.
     pub(super) colouring: u32,
     /// Where the offsets of the rows begin in [`Relabeller::offsets`], and those of the columns.
     pub(super) rows: u32,
     pub(super) columns: u32,
-    /// So many columns at a time stay side by side: 16, 4 or 1. Or else [`ALL_STAY`].
-    pub(super) abreast: u32,
+    /// So many columns at a time stay side by side: 16, 4 or 1.
+    pub(super) abreast: u8,
+    /// Whether every column stays where it is.
+    pub(super) keeps_columns: bool,
 }
 
 /// One thread's relabellings.
 #[derive(Default)]
 pub(super) struct Relabeller {
     /// By the tables that the move leads to, and the reordering.
-    known: FxHashMap<(usize, u64), Relabelling>,
+    known: Memo<Relabelling>,
     /// The same for each side's part.
     sides: [FxHashMap<(usize, u64), u32>; 2],
     pub(super) offsets: Vec<u32>,
@@ -71,8 +71,8 @@ impl Relabeller {
         to: &OwnOrder,
         reordering: Reordering,
     ) -> Relabelling {
-        match self.known.get(&(id, reordering.key())) {
-            Some(&known) => known,
+        match self.known.get((id, reordering.key())) {
+            Some(known) => known,
             None => self.work_out(id, from, to, reordering),
         }
     }
@@ -94,8 +94,9 @@ impl Relabeller {
         let follow = |some: &[u32]| (some[0]..).zip(some).all(|(next, &offset)| next == offset);
         let abreast =
             [16, 4].into_iter().find(|&n| offsets.len().is_multiple_of(n) && offsets.chunks(n).all(follow));
-        let abreast = if keeps_columns { ALL_STAY } else { abreast.unwrap_or(1) as u32 };
-        let relabelling = Relabelling { colouring: rank(white) as u32, rows, columns, abreast };
+        let abreast = abreast.unwrap_or(1) as u8;
+        let relabelling =
+            Relabelling { colouring: rank(white) as u32, rows, columns, abreast, keeps_columns };
         self.known.insert((id, reordering.key()), relabelling);
         relabelling
     }

@@ -95,23 +95,23 @@ impl<'a> StoredValues<'a> {
         (wanted, matrices): (&Range<usize>, &mut [u8]),
     ) -> Result<()> {
         let (order, width, mut end) = (&self.order, self.order.labels[1].len(), 0);
-        let (mut legal, mut rows) = (Vec::new(), vec![(0, 0); order.labels[0].len()]);
+        let (mut legal, mut rows) = (Vec::new(), Vec::with_capacity(order.labels[0].len()));
         order.each(
             pawns,
             stored,
             #[inline(always)]
             |geometry| {
                 order.giving_no_check(geometry, 0, &mut legal);
-                let mut count = 0;
+                rows.clear();
                 each_of(&legal, |row| {
                     if let Some(to) = self.destination.offsets[0][row] {
-                        (rows[count], count) = ((end as u32, to), count + 1);
+                        rows.push((end as u32, to));
                     }
                     end += width;
                 });
-                if count > 0 && wanted.contains(&geometry.offset) && end <= values.len() {
+                if !rows.is_empty() && wanted.contains(&geometry.offset) && end <= values.len() {
                     let matrix = &mut matrices[(geometry.offset - wanted.start) * self.destination.size..];
-                    copy(&rows[..count], &self.columns, values, matrix);
+                    copy(&rows, &self.columns, values, matrix);
                 }
                 Ok(())
             },

@@ -3,12 +3,13 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::cache::{HeldPages, PageCache, PageKey};
+use super::cache::{HeldPages, PageCache};
 use super::labels::{TYPES, each_of};
 use super::maximum::{Landing, Landings, STEP, TAIL};
+use super::memo::MemoKey;
 use super::moves::{Change, FrameMoves, NextFrame};
 use super::order::{OwnFrame, OwnGeometry, OwnOrder};
-use super::relabel::{ALL_STAY, Relabeller, Relabelling};
+use super::relabel::{Relabeller, Relabelling};
 use super::stored::{Destination, StoredValues, copy};
 use super::vectors::vectorised;
 use crate::store::code::{CHECKMATED, DRAW};
@@ -147,7 +148,7 @@ impl<'a> Successors<'a> {
         found.clear();
         moves.each(
             order,
-            geometry,
+            (geometry, legal),
             #[inline(always)]
             |played| {
                 let Some(next) = &self.next[played.frame.change] else { return };
@@ -165,17 +166,8 @@ impl<'a> Successors<'a> {
         outcome?;
         let mut landings = Landings::default();
         for &(page, start, relabelling) in &*found {
-            let offsets = |start: u32, side: usize| {
-                &scratch.relabeller.offsets[start as usize..][..order.labels[side].len()]
-            };
-            let (rows, columns) = (offsets(relabelling.rows, 0), offsets(relabelling.columns, 1));
-            let landing = Landing {
-                bytes: &scratch.held.pages[page][start..],
-                rows,
-                columns,
-                abreast: relabelling.abreast,
-            };
-            if relabelling.abreast == ALL_STAY {
+            let landing = Landing { bytes: &scratch.held.pages[page][start..], relabelling };
+            if relabelling.keeps_columns {
                 landings.keeping_columns.push(landing)
             } else {
                 landings.moving_columns.push(landing)
@@ -189,7 +181,7 @@ impl<'a> Successors<'a> {
             each_of(not_checking, |column| ended[column] = STALEMATE);
         }
         values.resize(rows.len() * stride, 0);
-        landings.evaluate(legal, ended, values);
+        landings.evaluate(&scratch.relabeller.offsets, order.labels[1].len(), legal, ended, values);
         Ok(())
     }
 }
@@ -223,8 +215,8 @@ impl<'a> NextTables<'a> {
     }
 
     #[inline(always)]
-    fn key(&self, frame: &NextFrame, offset: usize) -> PageKey {
-        (self.id, frame.placement * self.order.per_placement() + (offset >> self.shift))
+    fn key(&self, frame: &NextFrame, offset: usize) -> MemoKey {
+        (self.id, (frame.origin + (offset >> self.shift)) as u64)
     }
 
     /// Brings the page with a geometry to hand, and gives its place there.
