@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::kernel::{Kernel, LANES};
+use super::kernel::Kernel;
 use super::layout::{Dimensions, KingLanes, LaneKind, Lanes, Legality, Slice, Spot, SweepOrder};
 use crate::index::{MoveKind, Numbering, subsets};
 use crate::store::{Layout, TableSet};
-use crate::{Color, Pieces, Square};
+use crate::{Color, Pieces};
 
 /// What stays the same throughout a batch. Each pair is by colour.
 pub(crate) struct Engine<'a, K: Kernel> {
@@ -14,7 +14,7 @@ pub(crate) struct Engine<'a, K: Kernel> {
     pub(crate) pieces: Pieces,
     /// With that colour to move.
     pub(crate) layouts: &'a [Layout; 2],
-    /// The label lanes of a geometry, in which exits are made and from which files are written.
+    /// The label lanes of a geometry, in which exits are always made.
     pub(crate) lanes: Lanes,
     pub(crate) label_spots: Vec<Spot>,
     pub(crate) legality: Legality,
@@ -123,17 +123,5 @@ impl<K: Kernel> Stage<'_, K> {
     pub(crate) fn place(self, turn: Color, frame: usize, cell: u64, colouring: u64) -> usize {
         let white = self.engine.kernel.deposit(colouring, cell);
         self.orders[turn as usize].place(self.engine.kernel, turn, frame, [white, cell ^ white])
-    }
-
-    /// The label lanes of a geometry, from the block that begins some bytes and has it, with Black's king on
-    /// a square. They are followed by a vector to spare.
-    #[inline(always)]
-    pub(crate) fn label_lanes<'b>(self, block: &'b [u8], king: Square, scratch: &'b mut Vec<u8>) -> &'b [u8] {
-        let Some(king_lanes) = &self.engine.king_lanes else { return block };
-        scratch.resize(self.engine.lanes.dimensions.size() + 2 * LANES, 0);
-        for (row, &offset) in king_lanes.label_offsets.iter().enumerate() {
-            scratch[offset as usize] = block[row * self.engine.dimensions.width + king.index()];
-        }
-        scratch
     }
 }

@@ -8,7 +8,7 @@ use super::permutation::{Permutation, Transfer};
 use super::slides::Slides;
 use crate::Color;
 use crate::index::subsets::{self, rank};
-use crate::solve::engine::Source;
+use crate::solve::engine::{Engine, Source};
 use crate::solve::kernel::{Kernel, LANES};
 use crate::solve::layout::{Dimensions, Lanes, Spot};
 
@@ -192,6 +192,13 @@ impl<K: Kernel> CompiledMoves<K> {
         let route = self.quiet(lanes, orders.map(Transfer::reordering));
         self.reorderings.insert(orders, route);
         route
+    }
+
+    /// The same with king lanes: the offset that each row goes to.
+    #[inline(always)]
+    pub(crate) fn reordered_rows(&mut self, engine: &Engine<K>, orders: [Permutation; 2]) -> &[usize] {
+        let way = self.king_rows.way(engine, orders.map(Transfer::reordering));
+        self.king_rows.follower(engine.dimensions.rows)(way as usize).0
     }
 
     /// The place of the first of an exit's [`CompiledMoves::passings`].

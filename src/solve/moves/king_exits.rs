@@ -11,7 +11,7 @@ use crate::chess::squares;
 use crate::index::Frame;
 use crate::index::subsets::ones;
 use crate::solve::engine::{Engine, Source};
-use crate::solve::kernel::{Kernel, LANES, window_or_zeros};
+use crate::solve::kernel::{Kernel, LANES, prefetch, window_or_zeros};
 use crate::solve::layout::KingLanes;
 
 /// The exits of one frame, and what they give in its latest block.
@@ -79,6 +79,7 @@ impl<'a> KingExits<'a> {
                 (self.exits[departure.exit as usize].subtable, &self.children[departure.exit as usize]);
             let ([from, to], route) = (departure.squares.map(usize::from), compiled.route(passing.route));
             let kings = kings & legal & !lanes.passed[from][to % 64];
+            let width = engine.lanes.dimensions.width.max(subtable.target().lanes.dimensions.width);
             reached |= kings;
             for (vector, &spot) in engine.label_spots.iter().enumerate() {
                 for (at, shuffle) in route.all_reads(spot) {
@@ -88,7 +89,8 @@ impl<'a> KingExits<'a> {
                         let child =
                             window_or_zeros(subtable.block(frames[king].slots, offset, cache)?, at as usize);
                         let best = &mut self.by_square[king * vectors + vector];
-                        k.store(best, k.pull(k.load(best), child, shuffle));
+                        k.store(best, k.pull_within(width, k.load(best), child, shuffle));
+                        prefetch(child.as_ptr(), subtable.ahead.start);
                     }
                 }
             }

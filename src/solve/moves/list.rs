@@ -57,10 +57,10 @@ pub(crate) struct BlockMoves<'a> {
 }
 
 impl BlockMoves<'_> {
-    /// With king lanes: the children of most moves of White's king, and perhaps a few others.
+    /// With king lanes: the children of the moves of White's king, and perhaps of a few others.
     #[inline(always)]
     pub(crate) fn children_by_king(self) -> impl Iterator<Item = usize> {
-        self.picking.iter().take(5).chain(self.in_place).map(|played| played.child())
+        self.picking.iter().take(8).chain(self.in_place).map(|played| played.child())
     }
 }
 

@@ -5,6 +5,7 @@
 //! bytes, by the vector.
 
 mod gather;
+mod king_gather;
 mod method;
 mod scatter;
 mod shuffles;
@@ -13,4 +14,5 @@ mod shuffles;
 mod tests;
 
 pub(crate) use gather::Gather;
+pub(crate) use king_gather::KingGather;
 pub(crate) use scatter::Scatter;

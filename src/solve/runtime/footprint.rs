@@ -174,11 +174,16 @@ impl Footprint {
 
     /// The least subtable cache that works well, and the most that helps. A page is decoded in about the
     /// time that it takes to fetch it from memory, so a cache larger than a few frames need gains nothing.
+    /// But a frame of king lanes reads all over a subtable.
     pub(crate) fn cache(&self) -> [u128; 2] {
-        let (least, all_slices) = (
+        let all_slices = self.geometries.saturating_mul(4 * self.label_dimensions.size() as u128);
+        let (least, most) = (
             self.slice_bytes() / 2,
-            self.geometries.saturating_mul(4 * self.label_dimensions.size() as u128),
+            match self.lanes {
+                LaneKind::Labels => all_slices.min(24 << 20),
+                LaneKind::King => all_slices.saturating_mul(4).min(256 << 20),
+            },
         );
-        [least, least.max(all_slices.min(24 << 20))].map(|bytes| bytes.saturating_add(2 << 20))
+        [least, least.max(most)].map(|bytes| bytes.saturating_add(2 << 20))
     }
 }

@@ -9,7 +9,7 @@ use crate::solve::engine::{Engine, Stage};
 use crate::solve::kernel::{Kernel, LANES, prefetch};
 use crate::solve::layout::Slice;
 use crate::solve::moves::Permutation;
-use crate::solve::rows::Gather;
+use crate::solve::rows::{Gather, KingGather};
 use crate::solve::runtime::{WINDOW, Worker, Workers};
 use crate::store::{Layout, Pack, PackWriter, Page};
 use crate::{Color, Result, Square};
@@ -24,6 +24,7 @@ pub(crate) struct SideWriter<'a, K: Kernel> {
     layout: &'a Layout,
     writer: &'a PackWriter,
     gather: Gather<'a, K>,
+    king_gather: KingGather<'a>,
     counting: Counting<'a>,
 }
 
@@ -54,7 +55,7 @@ impl<'a, K: Kernel> SideWriter<'a, K> {
         let offsets = [turn, !turn].map(|side| engine.lanes.offsets[side as usize].as_slice());
         let (gather, counting) =
             (Gather::new(engine.kernel, layout, offsets), Counting::new(layout, takes_fingerprint));
-        SideWriter { turn, layout, writer, gather, counting }
+        SideWriter { turn, layout, writer, gather, king_gather: KingGather::new(layout, turn), counting }
     }
 
     /// Writes the pages of a slice.
@@ -139,7 +140,7 @@ impl<'a, K: Kernel> SideWriter<'a, K> {
         values: &[u8],
         rows: &mut [u8],
     ) -> usize {
-        let (k, size) = (stage.engine.kernel, stage.engine.dimensions.size());
+        let (engine, k, size) = (stage.engine, stage.engine.kernel, stage.engine.dimensions.size());
         let (mut blocks, mut frame, mut found) = (Vec::with_capacity(1 << self.layout.shift), None, None);
         self.layout.walk_with(
             k,
@@ -160,18 +161,30 @@ impl<'a, K: Kernel> SideWriter<'a, K> {
             },
         );
 
-        let (mut length, mut starts, mut gathered, mut flipped) = (0, Vec::new(), Vec::new(), Vec::new());
+        let (mut length, mut starts, mut flipped) = (0, Vec::new(), Vec::new());
+        let (ahead, lines) = ((1024 / size).clamp(1, 8), size.min(4096).div_ceil(LANES));
         for (number, &PageBlock { ref block, start, king, orders }) in blocks.iter().enumerate() {
             // The blocks lie in the order of a sweep, so no processor can guess the next.
-            if let Some(later) = blocks.get(number + (1024 / size).clamp(1, 8)) {
-                (0..size.min(4096)).step_by(LANES).for_each(|at| prefetch(values.as_ptr(), later.start + at));
+            if let Some(later) = blocks.get(number + ahead) {
+                (0..lines).for_each(|line| prefetch(values.as_ptr(), later.start + line * LANES));
             }
-            let mut lanes = stage.label_lanes(&values[start..], king, &mut gathered);
-            if self.flips() {
-                flip(stage.engine, worker, (lanes, orders), &mut flipped);
-                lanes = &flipped;
-            }
-            let taken = self.gather.take(block.checks, lanes, &mut rows[length..], &mut starts);
+            let (room, lane) = (&mut rows[length..], start + king.index());
+            let taken = match (&engine.king_lanes, self.flips()) {
+                (None, false) => self.gather.take(block.checks, &values[start..], room, &mut starts),
+                (None, true) => {
+                    flip(engine, worker, (&values[start..], orders), &mut flipped);
+                    self.gather.take(block.checks, &flipped, room, &mut starts)
+                }
+                (Some(_), false) => self.king_gather.take(
+                    block.checks,
+                    |row| values[lane + row * engine.dimensions.width],
+                    room,
+                ),
+                (Some(_), true) => {
+                    let offsets = worker.compiled.reordered_rows(engine, orders);
+                    self.king_gather.take(block.checks, |row| values[lane + offsets[row]], room)
+                }
+            };
             self.counting.count(k, block, &rows[length..][..taken], &mut worker.tallies[self.turn as usize]);
             length += taken;
         }
