@@ -28,12 +28,18 @@ COLUMNS = [
 AGAINST_COLUMNS = ["their CPU s", "their peak MiB", "their bytes", "times as fast"]
 
 WORK = {
-    "4x4-6": Work("4x4", 6, quick_men=4),
-    "4x4-7": Work("4x4", 7, quick_men=5),
-    "3x3-9": Work("3x3", 9, quick_men=6),
-    "3x4-8": Work("3x4", 8, quick_men=5),
-    "3x4-9": Work("3x4", 9, quick_men=6),
-    "5x5-5": Work("5x5", 5, quick_men=4),
+    "4x4-6": Work("4x4", 6, quick=4),
+    "4x4-7": Work("4x4", 7, quick=5),
+    "3x3-9": Work("3x3", 9, quick=6),
+    "3x4-8": Work("3x4", 8, quick=5),
+    "3x4-9": Work("3x4", 9, quick=6),
+    "5x5-5": Work("5x5", 5, quick=4),
+    "5x5-KRPvKRP": Work("5x5", "KRPvKRP", quick="KPvKP"),
+    "5x5-KRBvKNN": Work("5x5", "KRBvKNN", quick="KBNvK"),
+    "6x6-KRBvKR": Work("6x6", "KRBvKR", quick="KRvKB"),
+    "8x8-KQRvKR": Work(
+        "8x8", "KQRvKR", quick="KQvK", given=("KQRvK", "KQvKR", "KRvKR")
+    ),
 }
 NAMES = ["overnight", *WORK, "threads", "kernels"]
 
@@ -55,7 +61,7 @@ class Benchmark:
     ) -> None:
         """Print what a command took, beside what it took another build."""
         cost = ours.fastest(command)
-        positions = sum(int(table["legal"]) for table in ours.statistics())
+        positions = ours.positions[command]
         cells = [
             f"{positions:,}",
             f"{cost.cpu:.2f}",
@@ -89,8 +95,8 @@ class Benchmark:
         ):
             # The builds take turns, since a shared machine's speed drifts.
             for command in commands * self.rounds:
-                # An older build may prove too slowly to wait for.
-                if self.against and command != "verify":
+                # An older build may prove a whole level too slowly to wait for.
+                if self.against and (command != "verify" or work.is_ending()):
                     theirs.run(command)
                 if self.against and self.is_tight:
                     ours.flags = (
@@ -98,7 +104,7 @@ class Benchmark:
                     )
                 ours.run(command)
             ours.check_sample()
-            if self.against and ours.statistics() != theirs.statistics():
+            if self.against and not ours.has_statistics_of(theirs):
                 sys.exit(f"error: the two builds differ in their statistics of {work}")
             for command in commands:
                 self.print_row(ours, command, theirs)
@@ -172,11 +178,19 @@ def read_options() -> argparse.Namespace:
     )
     add(
         "--only",
-        nargs="+",
+        nargs="*",
         choices=NAMES,
         default=[name for name in NAMES if name != "3x4-9"],
         metavar="NAME",
         help="any of %(choices)s (default: all but 3x4-9)",
+    )
+    add(
+        "--ending",
+        nargs=2,
+        action="append",
+        default=[],
+        metavar=("BOARD", "NAME"),
+        help="time this ending too",
     )
     add(
         "--rounds",
@@ -214,7 +228,7 @@ def main() -> None:
         Build(options.minitb.resolve()), against, options.rounds, after, options.tight
     )
     sized = {
-        name: replace(work, men=work.quick_men) if options.quick else work
+        name: replace(work, tables=work.quick, given=()) if options.quick else work
         for name, work in WORK.items()
     }
 
@@ -224,6 +238,8 @@ def main() -> None:
     for name, work in sized.items():
         if name in options.only:
             benchmark.time_work(work)
+    for board, name in options.ending:
+        benchmark.time_work(Work(board, name, quick=name))
     print()
     if "threads" in options.only:
         benchmark.compare_threads(sized["4x4-6"])

@@ -15,14 +15,23 @@ from builds import Build, Cost
 
 @dataclass(frozen=True)
 class Work:
-    """The tables of a board through some number of men."""
+    """The tables of a board through some number of men, or a single ending."""
 
     board: str
-    men: int
-    quick_men: int
+    tables: int | str
+    # What stands in for them in a quick run.
+    quick: int | str
+    # Endings that are made beforehand, and not timed.
+    given: tuple[str, ...] = ()
 
     def __str__(self) -> str:
-        return f"{self.board} through {self.men}"
+        if self.is_ending():
+            return f"{self.board} {self.tables}{' alone' if self.given else ''}"
+        return f"{self.board} through {self.tables}"
+
+    def is_ending(self) -> bool:
+        """Whether it is given by name."""
+        return isinstance(self.tables, str)
 
 
 @dataclass
@@ -34,23 +43,30 @@ class Runner:
     folder: Path
     flags: tuple[str, ...]
     turns: dict[str, list[Cost]] = field(default_factory=lambda: defaultdict(list))
+    positions: dict[str, int] = field(default_factory=dict)
     sizes: dict[str, int] = field(default_factory=dict)
 
+    def place(self) -> list[str]:
+        """The flags that name all tables in its folder."""
+        return [f"--dir={self.folder}", f"--board={self.work.board}"]
+
     def selection(self) -> list[str]:
-        """The flags that name its tables."""
-        return [
-            f"--dir={self.folder}",
-            f"--board={self.work.board}",
-            f"--men={self.work.men}",
-        ]
+        """Those that name the work. An ending's subtables are made with it, but not proved or shrunk."""
+        flag = "" if self.work.is_ending() else "--men="
+        return [*self.place(), f"{flag}{self.work.tables}"]
 
     def run(self, command: str) -> None:
-        """Time a command, which may have flags. `generate` starts from nothing."""
-        words = command.split()
+        """Time a command, which may have flags. `generate` starts from what is given."""
+        words, given = command.split(), 0
         if words[0] == "generate":
             shutil.rmtree(self.folder)
             words += self.flags
+            if self.work.given:
+                self.build.measure("generate", *self.place(), *self.work.given)
+                given = self.legal(self.place())
         self.turns[command].append(self.build.measure(*words, *self.selection()))
+        covered = self.place() if words[0] == "generate" else self.selection()
+        self.positions[command] = self.legal(covered) - given
         self.sizes[command] = sum(
             (self.folder / name).stat().st_size for name in self.files()
         )
@@ -63,12 +79,18 @@ class Runner:
         """Check a few single values of each table by their moves."""
         self.build.measure("verify", *self.selection(), "--sample=3")
 
-    def statistics(self) -> list[dict[str, str]]:
-        """The figures of each table."""
-        text = self.build.output(
-            "stats", *self.selection(), "--by=table", "--format=tsv"
-        )
+    def statistics(self, selection: list[str]) -> list[dict[str, str]]:
+        """The figures of some tables."""
+        text = self.build.output("stats", *selection, "--by=table", "--format=tsv")
         return list(csv.DictReader(text.splitlines(), delimiter="\t"))
+
+    def legal(self, selection: list[str]) -> int:
+        """How many positions they have."""
+        return sum(int(table["legal"]) for table in self.statistics(selection))
+
+    def has_statistics_of(self, other: "Runner") -> bool:
+        """Whether both have the same figures for every table."""
+        return self.statistics(self.place()) == other.statistics(other.place())
 
     def files(self) -> list[Path]:
         """The table files, by their paths from the folder."""

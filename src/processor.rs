@@ -57,3 +57,11 @@ impl Extension {
         format!("{self:?}").to_lowercase()
     }
 }
+
+/// Runs `work` with the instructions of [`Extension::Avx2`] enabled. That only reaches code that is inlined into it.
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+#[inline]
+pub(crate) fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
+    work()
+}

@@ -5,8 +5,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::budget::Budget;
+use super::effort::{Effort, faster_with_king, legal_entries};
 use super::estimate::bits_a_position;
-use super::fitted::{Effort, faster_with_king, legal_entries};
 use crate::index::{Labels, Shape};
 use crate::solve::{Batch, Footprint};
 use crate::text::bytes;

@@ -1,7 +1,7 @@
 //! A batch, and what it takes to solve it.
 
 use super::budget::Budget;
-use super::fitted::{Effort, faster_with_king};
+use super::effort::{Effort, faster_with_king};
 use super::options::Settings;
 use crate::solve::{Batch, Footprint, LaneKind};
 use crate::store::TableSet;
@@ -101,5 +101,39 @@ impl Job {
 
     pub(super) fn men(&self) -> usize {
         self.batch.lead.class().men()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Selection;
+
+    fn lanes(board: &str, armies: &str, mebibytes: u64, asked: Option<LaneKind>) -> LaneKind {
+        let batch = Batch::parse(armies, &Selection::through(board.parse().unwrap(), 2)).unwrap();
+        let footprint = Footprint::of(&batch.lead, &batch.numbering());
+        let job = Job::new(
+            batch,
+            &footprint,
+            Settings { lanes: asked, ..Settings::new(Budget::new(mebibytes << 20, 2)) },
+        );
+        assert!(job.fits);
+        job.effort.lanes
+    }
+
+    #[test]
+    fn king_lanes_are_chosen_where_labels_are_few() {
+        for (board, armies) in [("8x8", "KQRvKR"), ("5x5", "KRPvKRP"), ("4x4", "KPPvKP")] {
+            assert_eq!(lanes(board, armies, 4096, None), LaneKind::King);
+            assert_eq!(lanes(board, armies, 4096, Some(LaneKind::Labels)), LaneKind::Labels);
+        }
+        assert_eq!(lanes("4x4", "KQRBNvKRB", 4096, None), LaneKind::Labels);
+        assert_eq!(lanes("4x4", "KQRBNvKRB", 4096, Some(LaneKind::King)), LaneKind::King);
+    }
+
+    #[test]
+    fn a_budget_that_is_too_small_for_king_lanes_gets_label_lanes() {
+        assert_eq!(lanes("6x6", "KQRBvKR", 8192, None), LaneKind::King);
+        assert_eq!(lanes("6x6", "KQRBvKR", 1536, None), LaneKind::Labels);
     }
 }

@@ -15,6 +15,7 @@ mod compare;
 mod cost;
 mod cover;
 mod divide;
+mod effort;
 mod estimate;
 mod fitted;
 mod generator;

@@ -11,6 +11,7 @@ mod find;
 mod format;
 mod generate;
 mod index;
+mod lanes;
 mod moves;
 mod openings;
 mod partial;

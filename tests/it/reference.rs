@@ -4,7 +4,8 @@ use std::path::Path;
 
 use minitb::{Board, Position, Selection, Tablebase};
 
-use crate::common::{Run, SHARED, command, data, generated, minitb, rows, scratch, tables};
+use crate::common::{Run, SHARED, command, data, minitb, rows, scratch, tables};
+use crate::lanes::generate_with;
 
 /// Each board of the reference, and the number of men that it goes through.
 const REFERENCE: [(&str, usize); 3] = [("3x3", 9), ("3x4", 6), ("4x4", 5)];
@@ -46,12 +47,24 @@ fn the_smaller_tables_agree_with_the_reference() {
     }
 }
 
+fn every_row_agrees_with(lanes: &str) {
+    for (board, men) in REFERENCE {
+        let folder = scratch();
+        generate_with(lanes, folder.path(), &format!("--board {board} --men {men}"));
+        agrees(folder.path(), board, men);
+    }
+}
+
 #[test]
 #[ignore = "solves all of 3x3; run with --release"]
-fn every_row_agrees_with_the_reference() {
-    for (board, men) in REFERENCE {
-        agrees(generated(&["--board", board, "--men", &men.to_string()]).path(), board, men);
-    }
+fn every_row_agrees_with_the_reference_in_label_lanes() {
+    every_row_agrees_with("labels");
+}
+
+#[test]
+#[ignore = "solves all of 3x3; run with --release"]
+fn every_row_agrees_with_the_reference_in_king_lanes() {
+    every_row_agrees_with("king");
 }
 
 /// The longest mates in moves on boards from 3x3 to 8x8, from the OEIS; 0 where it lists none.

@@ -4,6 +4,7 @@ use std::arch::x86_64::*;
 
 use super::{Kernel, LANES, NARROW, Picks};
 use crate::index::subsets::BitOps;
+use crate::processor::with_avx2;
 
 /// Made only once the processor's features were detected, which is what the comments below refer to.
 #[derive(Clone, Copy)]
@@ -78,11 +79,6 @@ impl Avx2 {
     }
 }
 
-#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-fn enabled<T>(work: impl FnOnce() -> T) -> T {
-    work()
-}
-
 impl Kernel for Avx2 {
     type Vector = Halves;
     type Mask = Halves;
@@ -93,7 +89,7 @@ impl Kernel for Avx2 {
 
     fn run<T>(self, work: impl FnOnce() -> T) -> T {
         // SAFETY: the features were detected.
-        unsafe { enabled(work) }
+        unsafe { with_avx2(work) }
     }
 
     fn shuffle(picks: &Picks) -> QuarterPicks {

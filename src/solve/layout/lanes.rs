@@ -83,10 +83,9 @@ impl Lanes {
 fn by_army(labels: &Labels, width: usize) -> Vec<u32> {
     let sizes = Vec::from_iter(labels.armies().iter().map(|&army| Labels::count(army) as usize * width));
     let is_whole = |(start, size): (&usize, &usize)| start % LANES + size <= LANES;
-    let mut next = packed(&sizes, &[NARROW, LANES]);
-    if !next.iter().zip(&sizes).all(is_whole) {
-        next = packed(&sizes, &[LANES]);
-    }
+    let in_quarters = sizes.iter().all(|&size| size <= LANES).then(|| packed(&sizes, &[NARROW, LANES]));
+    let in_quarters = in_quarters.filter(|starts| starts.iter().zip(&sizes).all(is_whole));
+    let mut next = in_quarters.unwrap_or_else(|| packed(&sizes, &[LANES]));
     let place = |&owner: &u16| {
         next[usize::from(owner)] += width;
         (next[usize::from(owner)] - width) as u32

@@ -5,7 +5,7 @@
 use super::compile::CompiledMoves;
 use super::list::{MoveList, QuietMove, Span};
 use super::permutation::Permutation;
-use super::ways::Ways;
+use super::ways::QuietWays;
 use crate::chess::{Color, Square, Symmetry, squares};
 use crate::index::subsets::{below, ones, rank};
 use crate::index::{Labels, MoveKind, Turning};
@@ -57,7 +57,7 @@ impl Lister {
         let (length, mut end) = (stage.orders[turn as usize].length, 0);
         self.list.spans.resize(stage.engine.blocks_per_sweep_task, Span::default());
         self.list.length = 0;
-        let mut ways = Ways::new(stage.engine, turn, compiled);
+        let mut ways = QuietWays::new(stage.engine, turn, compiled);
         for block in blocks {
             if first + block >= end {
                 self.enter(stage, turn, (first + block) / length);
@@ -129,7 +129,7 @@ impl Lister {
         &mut self,
         Stage { engine, orders, .. }: Stage<K>,
         turn: Color,
-        ways: &mut Ways<K>,
+        ways: &mut QuietWays<K>,
         number: usize,
     ) -> Span {
         let (k, size, start) = (engine.kernel, engine.dimensions.size(), self.list.length);
@@ -193,7 +193,7 @@ impl NewMoves<'_> {
 #[inline(always)]
 fn list_officers<K: Kernel>(
     (engine, turn): (&Engine<K>, Color),
-    ways: &mut Ways<K>,
+    ways: &mut QuietWays<K>,
     (first, open): (usize, u64),
     (own, packed): (u64, u64),
     moves: &mut NewMoves,

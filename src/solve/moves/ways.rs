@@ -12,7 +12,7 @@ use crate::solve::kernel::Kernel;
 use crate::solve::layout::KING_STEPS;
 
 /// Gives the ways of one side's moves, and compiles those that are new.
-pub(super) struct Ways<'a, K: Kernel> {
+pub(super) struct QuietWays<'a, K: Kernel> {
     engine: &'a Engine<'a, K>,
     turn: Color,
     compiled: &'a mut CompiledMoves<K>,
@@ -21,7 +21,7 @@ pub(super) struct Ways<'a, K: Kernel> {
     pub(super) sorts: [MoveSort; 3],
 }
 
-impl<'a, K: Kernel> Ways<'a, K> {
+impl<'a, K: Kernel> QuietWays<'a, K> {
     #[inline(always)]
     pub(super) fn new(engine: &'a Engine<'a, K>, turn: Color, compiled: &'a mut CompiledMoves<K>) -> Self {
         let (dimensions, is_closed) = (engine.dimensions, engine.lanes.is_closed);
@@ -36,7 +36,7 @@ impl<'a, K: Kernel> Ways<'a, K> {
             Some(_) if dimensions.rows > 1 => [staying, shuffling, MoveSort::Routed],
             _ => [staying, shuffling, shuffling],
         };
-        Ways { engine, turn, compiled, sorts }
+        QuietWays { engine, turn, compiled, sorts }
     }
 
     /// That of a king's move that leaves the board as it is.
@@ -52,7 +52,7 @@ impl<'a, K: Kernel> Ways<'a, K> {
     /// Those of the officer with a place, who is on a square, and what is added to each by the square that he reaches.
     #[inline(always)]
     pub(super) fn sliding(&mut self, place: usize, from: usize) -> (&OfficerSlides, &[u16; 64]) {
-        let (&mut Ways { engine, turn, sorts, .. }, place) = (&mut *self, place % 16);
+        let (&mut QuietWays { engine, turn, sorts, .. }, place) = (&mut *self, place % 16);
         let slides = match self.compiled.slides[turn as usize].by_officer[place].take() {
             Some(slides) => slides,
             None => OfficerSlides::new(&engine.lanes, (turn, place), |parts| self.compile(parts, sorts[1])),

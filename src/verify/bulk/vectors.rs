@@ -2,7 +2,7 @@
 #![allow(unsafe_code)]
 
 #[cfg(target_arch = "x86_64")]
-use crate::processor::Extension;
+use crate::processor::{Extension, with_avx2};
 
 /// Runs `work` with AVX2 enabled if the processor has it. That only reaches code that is inlined into it.
 #[inline(always)]
@@ -12,11 +12,5 @@ pub(super) fn vectorised<T>(work: impl FnOnce() -> T) -> T {
         // SAFETY: every other extension has these features, and is chosen only if they were detected.
         return unsafe { with_avx2(work) };
     }
-    work()
-}
-
-#[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
     work()
 }

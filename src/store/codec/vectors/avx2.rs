@@ -7,11 +7,6 @@ use bytemuck::cast;
 use crate::store::codec::clues::{Clues, ROWS};
 use crate::store::codec::odds::{Costs, Interval, LEAST, MOST, Shares};
 
-#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-pub(super) fn enabled<T>(work: impl FnOnce() -> T) -> T {
-    work()
-}
-
 #[inline]
 #[target_feature(enable = "avx2")]
 pub(super) fn shares(costs: &[Costs; ROWS], clues: &Clues) -> Shares {

@@ -44,7 +44,7 @@ impl Vectors {
             #[cfg(target_arch = "x86_64")]
             // SAFETY: the features were detected.
             Extension::Avx2 => unsafe {
-                avx2::enabled(
+                crate::processor::with_avx2(
                     #[inline(always)]
                     || work(Vectors(Extension::Avx2)),
                 )
