@@ -46,7 +46,10 @@ class Build:
 
     def output(self, *args: str) -> str:
         """What a command prints."""
-        return subprocess.check_output([self.binary, *args], text=True)
+        ended = subprocess.run([self.binary, *args], text=True, capture_output=True)
+        if ended.returncode != 0:
+            sys.exit(f"error: `{shlex.join(args)}` failed:\n{ended.stderr}")
+        return ended.stdout
 
     def measure(self, *args: str) -> Cost:
         """Run a command, and end the program if it fails."""

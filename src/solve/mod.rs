@@ -13,7 +13,8 @@
 //! this block's byte                 3    2    128  255     mate in 3, mate in 2, draw, checkmated
 //! ```
 //!
-//! The shuffle depends only on how the order changes, so it is compiled once and serves every block.
+//! The shuffle depends only on how the order changes, so it is compiled once and serves every block. A batch with
+//! too few labels to fill the lanes has the squares of a king there instead; see [`layout::KingLanes`].
 //!
 //! Start reading at [`solver`], which takes each slice of a batch through the [`steps`]. The other
 //! modules are what those steps are made of; each uses only the ones before it:

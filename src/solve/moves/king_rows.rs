@@ -10,7 +10,7 @@ use crate::solve::engine::Engine;
 use crate::solve::kernel::Kernel;
 
 /// A way has the number of its mask or shuffle in this many bits, and above them that of its rows.
-/// An 8x8 board has 381 masks.
+/// An 8x8 board has 411 masks.
 const LANE_BITS: u32 = 9;
 /// The most orders of the officers that the other bits tell apart, with room left for the slides.
 pub(crate) const MOST_KING_ORDERS: u128 = 1 << (QuietMove::WAY_BITS - LANE_BITS - 1);

@@ -48,6 +48,12 @@ pub(super) enum MoveSort {
     Routed,
 }
 
+impl MoveSort {
+    /// With king lanes no move is routed, and this place has the further ways to turn the board after a move
+    /// of White's king. They lead to the same position, so only marks need them.
+    pub(super) const REPEATED: MoveSort = MoveSort::Routed;
+}
+
 /// The moves of a block, by their [`MoveSort`].
 #[derive(Clone, Copy)]
 pub(crate) struct BlockMoves<'a> {
@@ -98,6 +104,18 @@ impl MoveList {
     pub(crate) fn in_place(&self, block: usize) -> BlockMoves<'_> {
         let Span { start, counts, .. } = self.spans[block];
         BlockMoves { picking: &[], in_place: &self.moves[start as usize..][..counts[1].into()], routed: &[] }
+    }
+
+    /// The same with king lanes, with the [`MoveSort::REPEATED`] or without.
+    #[inline(always)]
+    pub(crate) fn of_king_lanes(&self, block: usize, repeats: bool) -> BlockMoves<'_> {
+        let Span { start, counts: [masked, shuffled, repeated], .. } = self.spans[block];
+        let (picking, rest) = self.moves[start as usize..].split_at(masked.into());
+        BlockMoves {
+            picking,
+            in_place: &rest[..usize::from(shuffled + u16::from(repeats) * repeated)],
+            routed: &[],
+        }
     }
 
     /// The place of a block that was listed in the order of the other side, where its values are.

@@ -3,7 +3,7 @@
 //! They can all be taken back, so the list also tells where the side has just come from.
 
 use super::compile::CompiledMoves;
-use super::list::{MoveList, QuietMove, Span};
+use super::list::{MoveList, MoveSort, QuietMove, Span};
 use super::permutation::Permutation;
 use super::ways::QuietWays;
 use crate::chess::{Color, Square, Symmetry, squares};
@@ -40,8 +40,8 @@ pub(crate) struct Lister {
     others: u64,
     /// The squares that it leaves to the mover's officers.
     open: u64,
-    /// Its king's moves that leave the board as it is, and those that turn it.
-    king_moves: [Vec<KingMove>; 2],
+    /// Its king's moves that leave the board as it is, those that turn it, and the [`MoveSort::REPEATED`].
+    king_moves: [Vec<KingMove>; 3],
 }
 
 impl Lister {
@@ -85,25 +85,28 @@ impl Lister {
         for to in squares(numbering.attacks.king(kings[turn as usize]) & self.open) {
             kings[turn as usize] = to;
             if let Some(lanes) = &engine.king_lanes {
-                for &turning in &lanes.turnings[to.index()] {
-                    self.add_king_move(stage, turn, to, turning);
+                for (number, &turning) in lanes.turnings[to.index()].iter().enumerate() {
+                    let (turns, played) =
+                        (turning.symmetry != Symmetry::IDENTITY, self.king_move(stage, turn, to, turning));
+                    self.king_moves[if number > 0 { 2 } else { usize::from(turns) }].push(played);
                 }
             } else if let Some(turning) = numbering.kings.turning(kings) {
                 for symmetry in [Some(turning.symmetry), turning.second].into_iter().flatten() {
-                    self.add_king_move(stage, turn, to, Turning { symmetry, ..turning });
+                    let played = self.king_move(stage, turn, to, Turning { symmetry, ..turning });
+                    self.king_moves[usize::from(symmetry != Symmetry::IDENTITY)].push(played);
                 }
             }
         }
     }
 
     #[inline(always)]
-    fn add_king_move<K: Kernel>(
-        &mut self,
+    fn king_move<K: Kernel>(
+        &self,
         Stage { engine, slice, orders }: Stage<K>,
         turn: Color,
         to: Square,
         turning: Turning,
-    ) {
+    ) -> KingMove {
         let (from, symmetry) = (&slice.frames[self.frame], turning.symmetry);
         let (frame, turns, squares) =
             (slice.after(from, turning), symmetry != Symmetry::IDENTITY, from.free ^ self.open);
@@ -114,13 +117,7 @@ impl Lister {
         };
         let free = slice.frames[frame].free;
         let first = orders[turn as usize].first(frame, engine.kernel.extract(after, free));
-        self.king_moves[usize::from(turns)].push(KingMove {
-            to: to.bit(),
-            first,
-            open: free ^ after,
-            symmetry,
-            others,
-        });
+        KingMove { to: to.bit(), first, open: free ^ after, symmetry, others }
     }
 
     /// Lists the moves of the block with a number in the series.
@@ -148,21 +145,22 @@ impl Lister {
         let king_moves = moves.count;
         list_officers((engine, turn), ways, (self.first, self.open), (own, packed), &mut moves);
         let unturned = moves.count;
-        for king in self.king_moves[1].iter().filter(|king| king.to & own == 0) {
-            let (after, order) = turned(own, numbering.kings.images(king.symmetry));
-            let mut orders = [king.others; 2];
-            orders[turn as usize] = order;
-            moves.add(
-                king.first + rank(k.extract(after, king.open)) as usize,
-                ways.turning(king.symmetry, orders),
-            );
-        }
         for way in ways.stepping() {
             moves.add(self.first + number, way);
         }
         counts[staying as usize] += king_moves as u16;
         counts[sliding as usize] += (unturned - king_moves) as u16;
         counts[turning as usize] += (moves.count - unturned) as u16;
+        for (sort, king_moves) in [turning, MoveSort::REPEATED].into_iter().zip(&self.king_moves[1..]) {
+            for king in king_moves.iter().filter(|king| king.to & own == 0) {
+                let (after, order) = turned(own, numbering.kings.images(king.symmetry));
+                let mut orders = [king.others; 2];
+                orders[turn as usize] = order;
+                let child = king.first + rank(k.extract(after, king.open)) as usize;
+                moves.add(child, ways.turning(king.symmetry, orders));
+                counts[sort as usize] += 1;
+            }
+        }
         self.list.length += moves.count;
 
         let mut officers = [self.others; 2];
@@ -205,6 +203,9 @@ fn list_officers<K: Kernel>(
         let reach = kinds[0] & used[0] | kinds[1] & used[1] | kinds[2] & used[2];
         #[cfg(test)]
         let reach = reach & !u64::from(Sabotage::MissingMove.is_active());
+        if reach & empty == 0 {
+            continue;
+        }
         let (slides, masks) = ways.sliding(place, from);
         for to in ones(reach & empty) {
             let bit = below(open, to);

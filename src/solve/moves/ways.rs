@@ -52,7 +52,7 @@ impl<'a, K: Kernel> QuietWays<'a, K> {
     /// Those of the officer with a place, who is on a square, and what is added to each by the square that he reaches.
     #[inline(always)]
     pub(super) fn sliding(&mut self, place: usize, from: usize) -> (&OfficerSlides, &[u16; 64]) {
-        let (&mut QuietWays { engine, turn, sorts, .. }, place) = (&mut *self, place % 16);
+        let (engine, turn, sorts, place) = (self.engine, self.turn, self.sorts, place % 16);
         let slides = match self.compiled.slides[turn as usize].by_officer[place].take() {
             Some(slides) => slides,
             None => OfficerSlides::new(&engine.lanes, (turn, place), |parts| self.compile(parts, sorts[1])),

@@ -32,6 +32,9 @@ pub(super) struct Chosen<'a, K: Kernel> {
 
 /// What is done with the chosen vectors.
 pub(super) trait Visitor<K: Kernel> {
+    /// Whether it must reach every entry of a position that has several.
+    const REACHES_ALL: bool;
+
     /// Asks for what [`Visitor::visit`] will need for a vector, which counts within its block.
     fn prepare(&self, chosen: &Chosen<K>, dimensions: Dimensions, block: usize, vector: usize);
 
@@ -118,130 +121,112 @@ impl<'a, K: Kernel> Chosen<'a, K> {
     }
 
     /// Has every bunch visited, with its moves into an `array` of the slice.
-    ///
-    /// A slice is far larger than the processor's caches. So a bunch first has its moves fetched, in two
-    /// steps, and then what they read.
     #[inline(always)]
     pub(super) fn visit(&self, array: &[u8], visitor: &mut impl Visitor<K>) {
-        let dimensions = self.dimensions;
+        let all @ Dimensions { width, .. } = self.dimensions;
+        let (single, rows) = (Dimensions { rows: 1, tiles: 1, ..all }, Dimensions { tiles: 1, ..all });
         // Each of these gets code of its own, in which the constants spare most of the arithmetic.
-        let single = Dimensions { rows: 1, tiles: 1, ..dimensions };
-        match (self.king_lanes, dimensions.vectors(), dimensions.width) {
-            (None, 1, LANES) => {
-                self.visit_as::<true, false>(Dimensions { width: LANES, ..single }, array, visitor)
-            }
-            (None, 1, NARROW) => {
-                self.visit_as::<true, false>(Dimensions { width: NARROW, ..single }, array, visitor)
-            }
-            (None, 1, _) => self.visit_as::<true, false>(single, array, visitor),
-            (None, ..) => {
-                self.visit_as::<false, false>(Dimensions { width: LANES, ..dimensions }, array, visitor)
-            }
-            (_, 1, _) => self.visit_as::<true, true>(single, array, visitor),
-            (.., LANES) => self.visit_as::<false, true>(
-                Dimensions { tiles: 1, width: LANES, ..dimensions },
-                array,
-                visitor,
-            ),
-            _ => self.visit_as::<false, true>(
-                Dimensions { tiles: 1, width: LANES / 2, ..dimensions },
-                array,
-                visitor,
-            ),
+        match (self.king_lanes, all.vectors(), width) {
+            (None, 1, LANES) => self.tour::<true, false>(array, single, LANES).run(visitor),
+            (None, 1, NARROW) => self.tour::<true, false>(array, single, NARROW).run(visitor),
+            (None, 1, _) => self.tour::<true, false>(array, single, width).run(visitor),
+            (None, ..) => self.tour::<false, false>(array, all, LANES).run(visitor),
+            (_, 1, _) => self.tour::<true, true>(array, single, width).run(visitor),
+            (.., LANES) => self.tour::<false, true>(array, rows, LANES).run(visitor),
+            _ => self.tour::<false, true>(array, rows, LANES / 2).run(visitor),
         }
     }
 
     #[inline(always)]
-    fn visit_as<const IS_SMALL: bool, const HAS_KING: bool>(
-        &self,
-        dimensions: Dimensions,
+    fn tour<const IS_SMALL: bool, const HAS_KING: bool>(
+        &'a self,
         array: &'a [u8],
-        visitor: &mut impl Visitor<K>,
-    ) {
-        let (bunches, ahead, mut fetched) = (self.bunches, if IS_SMALL { 2 * AHEAD } else { AHEAD }, 0);
+        dimensions: Dimensions,
+        width: usize,
+    ) -> Tour<'a, K, IS_SMALL, HAS_KING> {
+        Tour { chosen: self, dimensions: Dimensions { width, ..dimensions }, array, streamed: 0 }
+    }
+}
+
+/// A pass over the chosen vectors, for blocks of one vector or of several, and with king lanes or without.
+struct Tour<'a, K: Kernel, const IS_SMALL: bool, const HAS_KING: bool> {
+    chosen: &'a Chosen<'a, K>,
+    dimensions: Dimensions,
+    array: &'a [u8],
+    /// How far the array has been asked for.
+    streamed: usize,
+}
+
+impl<'a, K: Kernel, const IS_SMALL: bool, const HAS_KING: bool> Tour<'a, K, IS_SMALL, HAS_KING> {
+    /// A slice is far larger than the processor's caches. So a bunch first has its moves fetched, in two
+    /// steps, and then what they read.
+    #[inline(always)]
+    fn run<V: Visitor<K>>(mut self, visitor: &mut V) {
+        let (chosen, ahead) = (self.chosen, if IS_SMALL { 2 * AHEAD } else { AHEAD });
+        let Chosen { bunches, list, .. } = *chosen;
         for turn in 0..bunches.len() + 3 * ahead {
             let before = |steps: usize| bunches.get(turn.wrapping_sub(steps * ahead));
-            before(0).inspect(|bunch| self.list.prefetch_span(bunch.block as usize));
-            before(1).inspect(|bunch| self.list.prefetch_moves(bunch.block as usize));
+            before(0).inspect(|bunch| list.prefetch_span(bunch.block as usize));
+            before(1).inspect(|bunch| list.prefetch_moves(bunch.block as usize));
             if let Some(bunch) = before(2) {
-                let (block, mut vector) = (bunch.block as usize, 0);
-                for &spot in if IS_SMALL { &[Spot::FIRST] } else { &bunch.spots[..bunch.size as usize] } {
-                    vector = dimensions.vector(spot);
-                    visitor.prepare(self, dimensions, block, vector);
-                    if !self.is_dense {
-                        self.reads::<IS_SMALL, HAS_KING, 1>(array, block, dimensions, [spot]).each(
-                            #[inline(always)]
-                            |_, reading| prefetch(reading.bytes.as_ptr(), 0),
-                        );
-                    }
-                }
-                if self.is_dense && HAS_KING && self.reads_far {
-                    for child in self.list.of(block).children_by_king() {
-                        prefetch(array.as_ptr(), child + vector * dimensions.width);
-                        prefetch(array.as_ptr(), child + vector.saturating_sub(1) * dimensions.width);
-                    }
-                }
-                if self.is_dense {
-                    let end =
-                        (self.first + block * dimensions.vectors() + vector) * dimensions.width + STREAMED;
-                    fetched = if IS_SMALL { end } else { fetched.max(end - 16 * LANES) };
-                    while fetched <= end {
-                        prefetch(array.as_ptr(), fetched);
-                        fetched += LANES;
-                    }
-                }
+                self.prefetch(bunch, visitor);
             }
             let Some(&Bunch { block, size, spots: [a, b, c, d] }) = before(3) else { continue };
             let block = block as usize;
             match size {
-                _ if IS_SMALL => visitor.visit(
-                    self,
-                    block,
-                    self.reads::<true, HAS_KING, 1>(array, block, dimensions, [Spot::FIRST]),
-                ),
-                1 => visitor.visit(
-                    self,
-                    block,
-                    self.reads::<false, HAS_KING, 1>(array, block, dimensions, [a]),
-                ),
-                2 => visitor.visit(
-                    self,
-                    block,
-                    self.reads::<false, HAS_KING, 2>(array, block, dimensions, [a, b]),
-                ),
-                3 => visitor.visit(
-                    self,
-                    block,
-                    self.reads::<false, HAS_KING, 3>(array, block, dimensions, [a, b, c]),
-                ),
-                _ => visitor.visit(
-                    self,
-                    block,
-                    self.reads::<false, HAS_KING, 4>(array, block, dimensions, [a, b, c, d]),
-                ),
+                _ if IS_SMALL => visitor.visit(chosen, block, self.reads::<V, _>(block, [Spot::FIRST])),
+                1 => visitor.visit(chosen, block, self.reads::<V, _>(block, [a])),
+                2 => visitor.visit(chosen, block, self.reads::<V, _>(block, [a, b])),
+                3 => visitor.visit(chosen, block, self.reads::<V, _>(block, [a, b, c])),
+                _ => visitor.visit(chosen, block, self.reads::<V, _>(block, [a, b, c, d])),
             }
         }
     }
 
     #[inline(always)]
-    fn reads<const IS_SMALL: bool, const HAS_KING: bool, const N: usize>(
-        &self,
-        array: &'a [u8],
-        block: usize,
-        dimensions: Dimensions,
-        spots: [Spot; N],
-    ) -> Reads<'a, K, N> {
+    fn prefetch<V: Visitor<K>>(&mut self, bunch: &Bunch, visitor: &V) {
+        let (Tour { chosen, dimensions, array, .. }, block, mut vector) = (&*self, bunch.block as usize, 0);
+        for &spot in if IS_SMALL { &[Spot::FIRST] } else { &bunch.spots[..bunch.size as usize] } {
+            vector = dimensions.vector(spot);
+            visitor.prepare(chosen, *dimensions, block, vector);
+            if !chosen.is_dense {
+                self.reads::<V, _>(block, [spot]).each(
+                    #[inline(always)]
+                    |_, reading| prefetch(reading.bytes.as_ptr(), 0),
+                );
+            }
+        }
+        if !chosen.is_dense {
+            return;
+        }
+        if HAS_KING && chosen.reads_far {
+            for child in chosen.list.of_king_lanes(block, V::REACHES_ALL).children_by_king() {
+                prefetch(array.as_ptr(), child + vector * dimensions.width);
+                prefetch(array.as_ptr(), child + vector.saturating_sub(1) * dimensions.width);
+            }
+        }
+        let end = (chosen.first + block * dimensions.vectors() + vector) * dimensions.width + STREAMED;
+        self.streamed = if IS_SMALL { end } else { self.streamed.max(end - 16 * LANES) };
+        while self.streamed <= end {
+            prefetch(self.array.as_ptr(), self.streamed);
+            self.streamed += LANES;
+        }
+    }
+
+    #[inline(always)]
+    fn reads<V: Visitor<K>, const N: usize>(&self, block: usize, spots: [Spot; N]) -> Reads<'a, K, N> {
+        let Chosen { list, compiled, king_lanes, .. } = *self.chosen;
         Reads {
             spots,
-            dimensions,
-            moves: if IS_SMALL && !HAS_KING { self.list.in_place(block) } else { self.list.of(block) },
-            king_lanes: if HAS_KING {
-                Some(self.king_lanes.expect("the blocks have king lanes"))
-            } else {
-                None
+            dimensions: self.dimensions,
+            moves: match (HAS_KING, IS_SMALL) {
+                (true, _) => list.of_king_lanes(block, V::REACHES_ALL),
+                (false, true) => list.in_place(block),
+                (false, false) => list.of(block),
             },
-            compiled: self.compiled,
-            array,
+            king_lanes: HAS_KING.then(|| king_lanes.expect("the blocks have king lanes")),
+            compiled,
+            array: self.array,
         }
     }
 }

@@ -64,6 +64,8 @@ impl<K: Kernel> Marking<'_, K> {
 }
 
 impl<K: Kernel> Visitor<K> for Marker<'_, K> {
+    const REACHES_ALL: bool = true;
+
     #[inline(always)]
     fn prepare(&self, chosen: &Chosen<K>, dimensions: Dimensions, block: usize, vector: usize) {
         let own = chosen.first + block * dimensions.vectors() + vector;

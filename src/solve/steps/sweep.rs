@@ -116,6 +116,8 @@ impl<K: Kernel> Sweep<'_, K> {
 }
 
 impl<K: Kernel> Visitor<K> for Visits<'_, K> {
+    const REACHES_ALL: bool = false;
+
     #[inline(always)]
     fn prepare(&self, chosen: &Chosen<K>, dimensions: Dimensions, block: usize, vector: usize) {
         let offset = |block: usize| (block * dimensions.vectors() + vector) * dimensions.width;

@@ -61,8 +61,10 @@ pub(super) struct FrameMoves {
     by_officers: [Option<NextFrame>; 2],
     /// For each of the other side's pawns, its capture by an officer.
     of_pawns: Vec<(usize, NextFrame)>,
-    /// The moves of the king and the pawns to each square.
-    to_squares: Vec<(usize, Change, NextFrame)>,
+    /// The moves of the king and the pawns that need no officer on their square, and those that take one.
+    to_squares: [Vec<(usize, Change, NextFrame)>; 2],
+    /// The squares of the latter.
+    taking: u64,
 }
 
 impl FrameMoves {
@@ -81,12 +83,12 @@ impl FrameMoves {
             ones(frame.pawns[1]).filter_map(|pawn| Some((pawn, leads(takes_pawn, frame, 1 << pawn)?))),
         );
 
-        self.to_squares.clear();
+        self.to_squares.iter_mut().for_each(Vec::clear);
         let mut add = |to: usize, takes: bool, promotes: bool, after: OwnFrame| {
             let takes_pawn = frame.pawns[1] >> to & 1 != 0;
             let change = Change { takes_officer: takes && !takes_pawn, takes_pawn, promotes };
             let is_open = frame.men() >> to & 1 == 0 || takes && takes_pawn;
-            self.to_squares.extend(
+            self.to_squares[usize::from(change.takes_officer)].extend(
                 is_open.then(|| leads(change, after, 1 << to)).flatten().map(|next| (to, change, next)),
             );
         };
@@ -103,6 +105,7 @@ impl FrameMoves {
                 add(to, to != ahead, last_rank >> to & 1 != 0, OwnFrame { pawns, ..frame });
             }
         }
+        self.taking = self.to_squares[1].iter().fold(0, |taking, (to, ..)| taking | 1 << to);
     }
 
     /// Calls `visit` with each move of one of the frame's geometries that some of its `legal` rows can make.
@@ -119,17 +122,12 @@ impl FrameMoves {
             officers.squares[officers.count] = square as u8;
             officers.count += 1;
         }
-        for (to, change, next) in &self.to_squares {
-            if own >> to & 1 != 0 || (others >> to & 1 != 0) != change.takes_officer {
-                continue;
-            }
-            let mut played =
-                next.reached(officers.after(next, change.promotes.then_some((*to, PROMOTED))), None);
-            for promoted in 0..if change.promotes { 4 } else { 1 } {
-                if !change.promotes || order.tables.pieces.contains(TYPES[usize::from(promoted)]) {
-                    played.reordering.promoted = promoted;
-                    visit(played);
-                }
+        for (to, change, next) in self.to_squares[0].iter().filter(|(to, ..)| (own | others) >> to & 1 == 0) {
+            by_king_or_pawn(order, (*to, *change, next), &mut officers, &mut visit);
+        }
+        if others & self.taking != 0 {
+            for (to, change, next) in self.to_squares[1].iter().filter(|(to, ..)| others >> to & 1 != 0) {
+                by_king_or_pawn(order, (*to, *change, next), &mut officers, &mut visit);
             }
         }
         let unmoved = self.by_officers[0].as_ref().map(|next| (next, officers.after(next, None)));
@@ -158,6 +156,23 @@ impl FrameMoves {
             for to in ones(reach & !men) {
                 visit(next.reached(rest.with(next, to, officer), by(to)));
             }
+        }
+    }
+}
+
+/// Calls `visit` with a move of the king or a pawn to a square, or with each promotion there.
+#[inline(always)]
+fn by_king_or_pawn(
+    order: &OwnOrder,
+    (to, change, next): (usize, Change, &NextFrame),
+    officers: &mut Officers,
+    visit: &mut impl FnMut(OwnMove),
+) {
+    let mut played = next.reached(officers.after(next, change.promotes.then_some((to, PROMOTED))), None);
+    for promoted in 0..if change.promotes { 4 } else { 1 } {
+        if !change.promotes || order.tables.pieces.contains(TYPES[usize::from(promoted)]) {
+            played.reordering.promoted = promoted;
+            visit(played);
         }
     }
 }

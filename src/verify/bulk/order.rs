@@ -173,11 +173,14 @@ impl<'a> OwnOrder<'a> {
             );
             let mut cell = unrank((skipped / self.colourings) as u64, self.officers[0] + self.officers[1]);
             let mut colouring = unrank((skipped % self.colourings) as u64, whites);
-            let (mut both, mut left) = (deposit(cell, free), self.colourings - skipped % self.colourings);
+            let mut squares = [0; 64];
+            squares.iter_mut().zip(ones(free)).for_each(|(bit, square)| *bit = 1 << square);
+            let squares_of = |cell: u64| ones(cell).fold(0, |set, place| set | squares[place % 64]);
+            let (mut both, mut left) = (squares_of(cell), self.colourings - skipped % self.colourings);
             for offset in start + skipped..offsets.end.min(start + self.per_frame) {
                 if left == 0 {
                     (cell, colouring, left) = (subsets::next(cell), (1 << whites) - 1, self.colourings);
-                    both = deposit(cell, free);
+                    both = squares_of(cell);
                 }
                 let white = deposit(colouring, both);
                 let officers = if self.white == 0 { [white, both ^ white] } else { [both ^ white, white] };
