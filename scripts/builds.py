@@ -46,7 +46,9 @@ class Build:
 
     def output(self, *args: str) -> str:
         """What a command prints."""
-        ended = subprocess.run([self.binary, *args], text=True, capture_output=True)
+        ended = subprocess.run(
+            [self.binary, *args], check=False, text=True, capture_output=True
+        )
         if ended.returncode != 0:
             sys.exit(f"error: `{shlex.join(args)}` failed:\n{ended.stderr}")
         return ended.stdout
