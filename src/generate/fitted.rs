@@ -4,7 +4,7 @@ pub(super) const SOLVING: Rate = Rate { start: 0.0005, position: [4.0, 2.6], geo
 /// On a crowded board more lanes are illegal, so a position takes at least this.
 pub(super) const SOLVING_CROWDED: [f64; 2] = [30.0, -3.0];
 /// With king lanes a geometry is only seeded and written, and each vector takes the rest.
-pub(super) const SOLVING_BY_KING: Rate = Rate { start: 0.001, position: [0.0, 0.0], geometry: [600.0, 0.0] };
+pub(super) const SOLVING_BY_KING: Rate = Rate { start: 0.001, position: [15.0, 0.0], geometry: [600.0, 0.0] };
 pub(super) const A_VECTOR_BY_KING: [f64; 2] = [50.0, 62.0];
 /// The share of entries that stay legal with each further man of the side to move.
 pub(super) const LEGAL_A_MAN: f64 = 0.75;
