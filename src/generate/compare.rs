@@ -35,12 +35,9 @@ impl Run<'_> {
     }
 
     /// Fails if a level that is there in full differs from its shipped fingerprint.
-    pub(super) fn compare_with_shipped(
-        &self,
-        tables: &[TableInfo],
-        mut solved: Vec<SolvedTables>,
-    ) -> Result<()> {
+    pub(super) fn compare_with_shipped(&self, tables: &[TableInfo], solved: &[SolvedTables]) -> Result<()> {
         // Of two jobs with a table in common only one can count, and the other tables are read.
+        let mut solved = Vec::from_iter(solved);
         solved.sort_by_key(|some| Reverse(some.positions));
         let (board, prover) = (self.selection.board, Prover::new(&self.tablebase, true, self.observer));
         let affordable = solved.iter().map(|some| some.positions).sum::<u128>().max(ALWAYS_READ.into());

@@ -19,13 +19,16 @@ use crate::{Configuration, Error, Result, TableInfo};
 /// A run starts over as long as another program changes the folder under it, and this often when
 /// no change can be seen.
 const ATTEMPTS: usize = 4;
+/// What only reads the folder is tried this often.
+const READINGS: usize = 16;
 
 impl Run<'_> {
     /// Makes what is missing of the selection, and gives its tables.
     pub(super) fn make_selection(&self) -> Result<Vec<TableInfo>> {
         let ([early, all], mut attempts, mut last) = (self.batches()?, 1..ATTEMPTS, None);
         let solved = loop {
-            let survey = self.threads.install(|| Survey::inspect(self.catalog(), &all, self.observer))?;
+            let inspect = || Survey::inspect(self.catalog(), &all, self.observer);
+            let survey = self.threads.install(|| again_if_replaced(inspect))?;
             let outcome = self.make(&early, &all, &survey);
             let seen = (survey.held, survey.stored);
             let has_changed = last.is_some_and(|last| last != seen);
@@ -41,15 +44,16 @@ impl Run<'_> {
         let (board, men) = (self.selection.board, self.selection.most_men());
         let tables = self.catalog().inventory(board, men, |table| self.selection.contains(table))?.tables;
         let (counts, fingerprints) = self.threads.install(|| {
-            rayon::join(|| self.compare_legal_counts(&tables), || self.compare_with_shipped(&tables, solved))
+            let compare = || again_if_replaced(|| self.compare_with_shipped(&tables, &solved));
+            rayon::join(|| self.compare_legal_counts(&tables), compare)
         });
         counts.and(fingerprints).map(|()| tables)
     }
 
     /// Solves one batch, whose subtables are there.
     pub(super) fn make_batch(&self, batch: Batch) -> Result<()> {
-        let mut survey =
-            self.threads.install(|| Survey::inspect_own(self.catalog(), &batch, self.observer))?;
+        let inspect = || Survey::inspect_own(self.catalog(), &batch, self.observer);
+        let mut survey = self.threads.install(|| again_if_replaced(inspect))?;
         // The plan asked for this job, perhaps because another needs its values stored again.
         survey.held = survey.stored.clone();
         let outcome = self.make(&[], std::slice::from_ref(&batch), &survey);
@@ -103,6 +107,12 @@ impl Run<'_> {
             self.threads.install(|| self.list(old, is_wanted).map(|old| agenda(jobs, old, self.settings)))?;
         schedule::run(self, &agenda, is_wanted)
     }
+}
+
+/// Repeats some reading of the folder if another program has replaced a file under it, as `shrink` does.
+fn again_if_replaced<T>(read: impl Fn() -> Result<T>) -> Result<T> {
+    let mut tries = std::iter::repeat_with(&read).take(READINGS - 1);
+    tries.find(|outcome| !outcome.as_ref().is_err_and(Error::is_not_found)).unwrap_or_else(&read)
 }
 
 /// Whether an error may come from a file that has changed since it was checked.
