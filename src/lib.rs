@@ -42,6 +42,7 @@
 //! |---|---|
 //! | [`Generator`] | Plans, solves and shrinks tables |
 //! | [`Verifier`] | Proves them by a second method, and lists their fingerprints |
+//! | [`Searcher`] | Proves the result of a position that is in no table |
 //! | [`Finder`] | Searches them for rare positions |
 //! | [`Counter`] | Counts positions without tables |
 //!
@@ -73,6 +74,7 @@ mod probe;
 mod processor;
 #[cfg(feature = "cli")]
 mod reproduce;
+mod search;
 #[cfg(feature = "server")]
 mod server;
 mod solve;
@@ -92,5 +94,6 @@ pub use explore::{Find, Finder};
 pub use generate::{Generator, Order, Plan, PlannedJob, Shrink, generate};
 pub use observer::{Observer, Progress};
 pub use probe::{Analysis, RankedMove};
+pub use search::{Certificate, Conclusion, Searcher};
 pub use store::{Fingerprint, Stats, TableInfo, Tablebase};
 pub use verify::{Depth, ManifestEntry, Report, Verifier};

@@ -51,7 +51,7 @@ pub struct Progress {
     pub unit: &'static str,
     /// How many are done.
     pub done: u64,
-    /// How many there are.
+    /// How many there are, or 0 if only time limits the work.
     pub total: u64,
     /// The part of the expected time that is over, from 0 to 1. Some of what is counted may take
     /// longer than the rest.

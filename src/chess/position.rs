@@ -106,10 +106,9 @@ impl Position {
     /// Whether no mate can be set up, on any board: one knight, or bishops of one square colour.
     pub(crate) fn has_insufficient_material(&self) -> bool {
         let (board, men) = (self.board, self.occupied() & !self.by_role(Role::King));
-        let on_dark =
-            squares(men).filter(|&at| (board.file_of(at) + board.rank_of(at)).is_multiple_of(2)).count();
+        let is_dark = |at| (board.file_of(at) + board.rank_of(at)).is_multiple_of(2);
         men == self.by_role(Role::Knight) && men.count_ones() == 1
-            || men == self.by_role(Role::Bishop) && (on_dark == 0 || on_dark == self.men() - 2)
+            || men == self.by_role(Role::Bishop) && (squares(men).all(is_dark) || !squares(men).any(is_dark))
     }
 
     /// What every answer must say if the position might be taken for one of chess, with another
@@ -124,18 +123,24 @@ impl Position {
 
     /// The men that attack this side's king.
     pub(super) fn checkers(&self, color: Color) -> u64 {
-        self.attackers(Attacks::of(self.board), !color, self.king(color), self.occupied())
+        self.attackers_of(self.king(color), !color)
+    }
+
+    /// The men of one side that attack a square.
+    pub(crate) fn attackers_of(&self, target: Square, color: Color) -> u64 {
+        self.attackers(Attacks::of(self.board), color, target, self.occupied())
     }
 
     /// The men of one side that would attack a square if just the `occupied` squares blocked rays.
     pub(super) fn attackers(&self, attacks: &Attacks, color: Color, target: Square, occupied: u64) -> u64 {
         let [kings, queens, rooks, bishops, knights, pawns] = self.by_role;
+        let [straight, diagonal, jumps] = attacks.by_kind(target, occupied);
         self.by_color(color)
             & (attacks.king(target) & kings
-                | attacks.knight(target) & knights
+                | jumps & knights
                 | attacks.pawn(!color, target) & pawns
-                | attacks.rook(target, occupied) & (rooks | queens)
-                | attacks.bishop(target, occupied) & (bishops | queens))
+                | straight & (rooks | queens)
+                | diagonal & (bishops | queens))
     }
 
     /// The same men with the other side to move, unless that side would be giving check.

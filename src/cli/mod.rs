@@ -1,6 +1,7 @@
 //! The command line: one file a command, which parses, calls and prints.
 
 mod args;
+mod certificate;
 mod choices;
 mod console;
 mod count;
@@ -13,12 +14,15 @@ mod openings;
 mod output;
 mod plan;
 mod probe;
+mod questions;
 mod remedy;
 mod replay;
+mod report;
 mod reproduce;
 #[cfg(feature = "server")]
 mod serve;
 mod shrink;
+mod solve;
 mod stats;
 mod summary;
 mod uci;
@@ -46,6 +50,8 @@ enum Command {
     Shrink(shrink::ShrinkArgs),
     /// Look positions up
     Probe(probe::ProbeArgs),
+    /// Prove the result of positions that are in no table, by search
+    Solve(solve::SolveArgs),
     /// Show the figures of the tables
     Stats(stats::StatsArgs),
     /// Check the tables by a second, independent method
@@ -79,6 +85,7 @@ impl Command {
             Command::Plan(args) => args.work.folders.list(),
             Command::Shrink(args) => args.folders.list(),
             Command::Probe(args) => args.folders.list(),
+            Command::Solve(args) => args.folders.list(),
             Command::Stats(args) => args.folders.list(),
             Command::Verify(args) => args.folders.list(),
             Command::Manifest(args) => args.folders.list(),
@@ -94,10 +101,13 @@ impl Command {
 
     /// The remedies that only some commands have the flags for.
     fn alternative(&self, error: &Error) -> Option<String> {
-        use Command::{Find, Generate, Manifest, Openings, Shrink, Stats, Verify};
+        use Command::{Find, Generate, Manifest, Openings, Shrink, Solve, Stats, Verify};
         match (self, error) {
             (Generate(args), &Error::Memory { needed, .. }) => Some(args.work.way_to_fit(needed)),
             (Generate(_), Error::Disk { .. }) => Some("free some or select less".into()),
+            (Solve(_), Error::Memory { needed, .. }) => {
+                Some(format!("give it --memory {}MiB", needed.div_ceil(1 << 20)))
+            }
             (Find(_), Error::Memory { .. }) => Some("add --limit or more conditions".into()),
             (Openings(args), Error::Memory { .. }) => {
                 Some(if args.exact { "leave out --exact" } else { "select fewer men" }.into())
@@ -126,6 +136,7 @@ impl Command {
             Command::Plan(args) => plan::run(args),
             Command::Shrink(args) => shrink::run(args),
             Command::Probe(args) => probe::run(args),
+            Command::Solve(args) => solve::run(args),
             Command::Stats(args) => stats::run(args),
             Command::Verify(args) => verify::run(args),
             Command::Manifest(args) => manifest::run(args),

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::args::{Cores, Folders, Select, duration, size};
 use super::console::Console;
 use super::output::{self, Cell, Format};
-use super::{manifest, remedy};
+use super::{certificate, manifest, remedy};
 use crate::text::{counted, grouped};
 use crate::verify::published::Comparison;
 use crate::{Depth, Error, Report, Result, TableInfo, Verifier};
@@ -42,6 +42,9 @@ pub(super) struct VerifyArgs {
     /// Also name each table of this output of `minitb manifest` that is missing or differs
     #[arg(long, value_name = "FILE")]
     manifest: Option<PathBuf>,
+    /// Check this certificate of `minitb solve`, instead of tables
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["named", "men", "quick", "sample", "plain", "resume", "manifest"])]
+    proof: Option<PathBuf>,
     /// The most memory to use, such as 4GiB [default: three quarters of the machine's]
     #[arg(long, value_name = "SIZE", value_parser = size)]
     memory: Option<u64>,
@@ -50,6 +53,9 @@ pub(super) struct VerifyArgs {
 }
 
 pub(super) fn run(args: &VerifyArgs) -> Result<()> {
+    if let Some(path) = &args.proof {
+        return certificate::check(path, &args.folders, args.time);
+    }
     let selection = args.select.among(&args.folders)?;
     let depth = match args.sample {
         Some(size) => Depth::Sample { size: size.get(), seed: args.seed },

@@ -60,10 +60,7 @@ impl Analysis {
 impl Tablebase {
     /// Like [`Tablebase::value`], but checkmate, stalemate and insufficient material need no table.
     pub(crate) fn judge(&self, position: &Position) -> Result<Value> {
-        let (configuration, pieces) = (position.configuration(), self.pieces());
-        if !(configuration.white.belongs_to(pieces) && configuration.black.belongs_to(pieces)) {
-            return Err(Error::Illegal(format!("{configuration} has a type that the game {pieces} lacks")));
-        }
+        self.admit(position)?;
         match position.has_legal_move() {
             false if position.is_check() => Ok(Value::Loss(0)),
             true if !position.has_insufficient_material() => self.value(position),

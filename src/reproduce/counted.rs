@@ -1,16 +1,18 @@
 //! The figures that need no tables.
 
 use std::collections::hash_map::Entry;
+use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
 use super::clock::Clock;
 use super::ours::{Ours, unknown};
-use super::short_mate::short_mate;
 use crate::count::{self, Configurations, Estimate, Positions, SideLimits, narrow};
 use crate::index::Scheme;
 use crate::verify::published::{Figure, Scope};
-use crate::{Board, Configuration, PawnRanks, Result, Selection};
+use crate::{
+    Board, Configuration, PawnRanks, Pieces, Position, Result, Searcher, Selection, Tablebase, Value,
+};
 
 /// Indexes with their sizes.
 type Sizes = Vec<(Configuration, u128)>;
@@ -59,7 +61,7 @@ impl Counts {
                 let selection = Selection { board, men, ..Selection::default() };
                 Ours::Unlike(total(&count::index_sizes(Scheme::Reduced, &selection, SideLimits::default())?))
             }
-            "mate in moves" => return Ok(short_mate(&figure.scope.parse()?).map(Ours::Exact)),
+            "mate in moves" => return short_mate(&figure.scope.parse()?),
             _ => return Ok(None),
         }))
     }
@@ -115,6 +117,16 @@ impl Counts {
         }
         Ok(new.insert(count::index_sizes(Scheme::HeinzWirth, &selection, limits)?))
     }
+}
+
+/// The moves to mate, if a search finds them at once. A longer mate is left to the tables, since
+/// whether the search gets that far would depend on the machine.
+fn short_mate(position: &Position) -> Result<Option<Ours>> {
+    const MOST_MOVES: u16 = 4;
+    let no_tables = Tablebase::open_all(Vec::<&str>::new(), Pieces::ALL);
+    let conclusion = Searcher::new(&no_tables).time(Duration::from_millis(50)).solve(position)?;
+    let win = conclusion.evaluation.and_then(|known| known.value()).filter(|&value| value > Value::Draw);
+    Ok(win.and_then(Value::moves).filter(|&moves| moves <= MOST_MOVES).map(|moves| Ours::Exact(moves.into())))
 }
 
 /// The number after a word of the scope, such as `men=`.

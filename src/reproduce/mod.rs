@@ -4,7 +4,6 @@ mod clock;
 mod counted;
 mod figures;
 mod ours;
-mod short_mate;
 mod solved;
 
 pub(crate) use clock::Clock;

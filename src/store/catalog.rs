@@ -75,11 +75,13 @@ impl Catalog {
         self.home().join(level_folder(board, self.pieces, men))
     }
 
-    pub(super) fn has_board(&self, board: Board) -> Result<bool> {
+    /// The most men that any file of a board has; 0 if it has no file.
+    pub(crate) fn most_men(&self, board: Board) -> Result<usize> {
         if !self.folders.iter().any(|folder| folder.join(game_folder(board, self.pieces)).is_dir()) {
-            return Ok(false);
+            return Ok(0);
         }
-        (2..=board.area()).try_fold(false, |found, men| Ok(found || !self.names(board, men)?.is_empty()))
+        (2..=board.area())
+            .try_fold(0, |most, men| Ok(if self.names(board, men)?.is_empty() { most } else { men }))
     }
 
     pub(crate) fn of_class(&self, board: Board, class: Class) -> Result<Found> {

@@ -91,10 +91,21 @@ impl Tablebase {
         selection.check()
     }
 
+    /// Refuses a position with a type that the game lacks.
+    pub(crate) fn admit(&self, position: &Position) -> Result<()> {
+        let (configuration, pieces) = (position.configuration(), self.pieces());
+        if !(configuration.white.belongs_to(pieces) && configuration.black.belongs_to(pieces)) {
+            return Err(Error::Illegal(format!("{configuration} has a type that the game {pieces} lacks")));
+        }
+        Ok(())
+    }
+
     /// The boards that have tables.
     pub(crate) fn boards(&self) -> Result<Vec<Board>> {
         Board::all()
-            .filter_map(|board| self.catalog.has_board(board).map(|has| has.then_some(board)).transpose())
+            .filter_map(|board| {
+                self.catalog.most_men(board).map(|men| (men > 0).then_some(board)).transpose()
+            })
             .collect()
     }
 

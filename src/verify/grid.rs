@@ -36,6 +36,30 @@ impl Grid {
         grid
     }
 
+    /// A position as its side to move sees it: for Black, with the colours swapped and the ranks flipped.
+    pub(super) fn for_mover(position: &Position) -> Grid {
+        let board = position.board();
+        let mut grid = Grid { board, cells: [[None; 8]; 8], white_king: (0, 0) };
+        for (square, (file, rank)) in board.squares().zip(spots(board)) {
+            let (spot, man) = match (position.turn(), position.piece_at(square)) {
+                (Color::White, man) => ((file, rank), man),
+                (Color::Black, man) => (
+                    (file, board.ranks() as i8 - 1 - rank),
+                    man.map(|man| Piece { color: !man.color, ..man }),
+                ),
+            };
+            grid.set(spot, man);
+            if man == Some(Piece { color: Color::White, role: Role::King }) {
+                grid.white_king = spot;
+            }
+        }
+        grid
+    }
+
+    pub(super) fn board(&self) -> Board {
+        self.board
+    }
+
     pub(super) fn at(&self, (file, rank): GridSquare) -> Option<Piece> {
         self.cells[rank as usize][file as usize]
     }
@@ -103,6 +127,16 @@ impl Grid {
                 }
             }
         }
+    }
+
+    /// The same for a grid that [`Grid::for_mover`] has made, turned back to the colours of its position.
+    pub(super) fn successors_for(&self, mover: Color, pieces: Pieces) -> Vec<Position> {
+        let mut found = Vec::new();
+        self.successors(pieces, &mut found);
+        if mover == Color::Black {
+            found.iter_mut().for_each(|after| *after = Grid::for_mover(after).position(Color::White));
+        }
+        found
     }
 
     fn pawn_successors(&self, from: GridSquare, pieces: Pieces, found: &mut Vec<Position>) {

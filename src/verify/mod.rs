@@ -18,6 +18,7 @@ pub(crate) mod published;
 mod record;
 mod report;
 pub(crate) mod shipped;
+mod strategies;
 #[cfg(test)]
 mod tests;
 mod verifier;

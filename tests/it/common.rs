@@ -201,6 +201,12 @@ pub fn rows(tsv: &str) -> Vec<Vec<&str>> {
 /// The most MiB that a command holds at one time.
 #[cfg(target_os = "linux")]
 pub fn peak(folder: &Path, words: &str) -> u64 {
+    peak_with_exit(folder, words, 0)
+}
+
+/// The same, for a command that must end with this code.
+#[cfg(target_os = "linux")]
+pub fn peak_with_exit(folder: &Path, words: &str, code: i32) -> u64 {
     let mut child =
         command(folder).args(words.split(' ')).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
     let mut kibibytes = 0;
@@ -212,6 +218,6 @@ pub fn peak(folder: &Path, words: &str) -> u64 {
         kibibytes = high_water.unwrap_or(kibibytes);
         thread::sleep(std::time::Duration::from_millis(2));
     }
-    assert!(child.wait().unwrap().success());
+    assert_eq!(child.wait().unwrap().code(), Some(code));
     kibibytes >> 10
 }

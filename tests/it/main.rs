@@ -2,6 +2,7 @@
 
 mod answers;
 mod arbitrary;
+mod certificates;
 mod cluster;
 mod common;
 mod count;
@@ -27,6 +28,7 @@ mod resume;
 mod schedule;
 mod serve;
 mod shrink;
+mod solve;
 mod sound;
 mod uci;
 mod verify;

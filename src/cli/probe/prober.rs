@@ -1,15 +1,12 @@
 //! Printing all that is known of one position.
 
-use super::report::report;
 use crate::cli::console::Console;
-use crate::cli::{output, remedy};
+use crate::cli::output::{self, Format};
+use crate::cli::questions::Rendered;
+use crate::cli::remedy;
+use crate::cli::report::report;
 use crate::probe::{Answer, pgn};
-use crate::text::excerpt;
-use crate::{
-    Analysis, Error, Evaluation, Generator, Move, Position, PositionBuilder, Result, Tablebase, Value,
-};
-
-const TSV_HEADER: &str = "fen\tresult\tplies";
+use crate::{Analysis, Error, Evaluation, Generator, Move, Position, Result, Tablebase, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum ProbeFormat {
@@ -23,66 +20,30 @@ pub(super) enum ProbeFormat {
     Pgn,
 }
 
+impl ProbeFormat {
+    /// The same, if other commands have it too.
+    pub(super) fn shared(self) -> Option<Format> {
+        match self {
+            ProbeFormat::Text => Some(Format::Text),
+            ProbeFormat::Json => Some(Format::Json),
+            ProbeFormat::Tsv => Some(Format::Tsv),
+            ProbeFormat::Pgn => None,
+        }
+    }
+}
+
 pub(super) struct Prober {
     pub(super) tablebase: Tablebase,
     pub(super) format: ProbeFormat,
     pub(super) generates: bool,
 }
 
-/// Why a position was not answered in full.
-pub(super) enum Problem {
-    /// The text is not a legal position.
-    Input(Error),
-    /// The tables gave no answer.
-    Tables(Error),
-    /// An answer was printed, with some of it unknown.
-    Partial(Error),
-}
-
-/// What there is to print of a position.
-struct Rendered {
-    text: Option<String>,
-    /// The error for the first table that it had to do without.
-    missing: Option<Error>,
-}
-
 impl Prober {
-    pub(super) fn begin(&self) -> Result<()> {
-        if self.format == ProbeFormat::Tsv { output::line(TSV_HEADER) } else { Ok(()) }
-    }
-
-    /// Prints what is known of one position. Only a failure to print is an error.
-    pub(super) fn answer(&self, text: &str, place: &str) -> Result<Option<Problem>> {
-        let read = PositionBuilder::from_fen(text).and_then(|men| Ok((men.build()?, men.is_turn_assumed())));
-        let (fen, outcome) = match read {
-            Ok((position, turn_assumed)) => {
-                if turn_assumed && self.format != ProbeFormat::Text {
-                    output::warn(format_args!("{place}no side to move was given; White to move is assumed"));
-                }
-                if let Some(remark) = position.remark().filter(|_| self.format == ProbeFormat::Tsv) {
-                    output::warn(format!("{place}note: {remark}"));
-                }
-                (position.to_string(), self.complete(&position, turn_assumed).map_err(Problem::from))
-            }
-            // A stray quote would make a reader of TSV join this row with the next.
-            Err(error) => (excerpt(text.trim()).replace('"', ""), Err(Problem::Input(error))),
-        };
-        match outcome {
-            Ok(Rendered { text, missing }) => {
-                text.map_or(Ok(()), output::line).map(|()| missing.map(Problem::Partial))
-            }
-            Err(problem) if self.format == ProbeFormat::Tsv => {
-                output::line(format_args!("{fen}\terror\t")).map(|()| Some(problem))
-            }
-            Err(problem) => Ok(Some(problem)),
-        }
-    }
-
     /// Renders a position, after making the tables that it lacks if that is asked for.
-    fn complete(&self, position: &Position, turn_assumed: bool) -> Result<Rendered> {
+    pub(super) fn complete(&self, position: &Position, turn_assumed: bool) -> Result<Rendered> {
         let rendered = self.render(position, turn_assumed)?;
         let Some(error @ Error::Missing { needed, .. }) =
-            rendered.missing.as_ref().filter(|_| self.generates)
+            rendered.shortfall.as_ref().filter(|_| self.generates)
         else {
             return Ok(rendered);
         };
@@ -122,7 +83,7 @@ impl Prober {
         // The position's own table comes with all the others.
         Ok(Rendered {
             text,
-            missing: missing.map(|error| error.needing(|| tablebase.selection_of(position))),
+            shortfall: missing.map(|error| error.needing(|| tablebase.selection_of(position))),
         })
     }
 
@@ -139,19 +100,6 @@ impl Prober {
         let (line, lack) = split(self.tablebase.best_line(position))?;
         *missing = lack.or(missing.take());
         Ok(line)
-    }
-}
-
-impl Problem {
-    pub(super) fn into_error(self) -> Error {
-        let (Problem::Input(error) | Problem::Tables(error) | Problem::Partial(error)) = self;
-        error
-    }
-}
-
-impl From<Error> for Problem {
-    fn from(error: Error) -> Problem {
-        if matches!(error, Error::Illegal(_)) { Problem::Input(error) } else { Problem::Tables(error) }
     }
 }
 

@@ -1,24 +1,12 @@
 //! A position's answer as text for people.
 
 use crate::probe::movetext;
-use crate::{Analysis, Move, Position};
+use crate::{Analysis, Evaluation, Move, Position};
 
 /// The board, the result in words, every move ranked, and the best line if it is known.
 pub(super) fn report(analysis: &Analysis, line: &[Move], turn_assumed: bool) -> String {
     let position = &analysis.position;
-    let mut lines = diagram(position);
-    lines.push(format!("\n{position}  ({}, {})", position.board(), position.configuration()));
-    if turn_assumed {
-        lines.push("No side to move was given, so White to move is assumed.".into());
-    }
-    let mover = position.turn();
-    lines.push(match analysis.evaluation() {
-        _ if position.is_stalemate() => format!("{mover:?} to move is stalemated: a draw."),
-        Some(known) => format!("{mover:?} to move {known}."),
-        None => format!("{mover:?} to move: the result is unknown."),
-    });
-    lines.extend(position.remark().map(|remark| format!("Note: {remark}.")));
-
+    let (mut lines, mover) = (heading(position, analysis.evaluation(), turn_assumed), position.turn());
     let sans: Vec<String> = analysis.moves.iter().map(|ranked| position.san(ranked.played)).collect();
     if let Some(width) = sans.iter().map(String::len).max() {
         lines.push(format!("\n{mover:?}'s moves, best first:"));
@@ -35,6 +23,23 @@ pub(super) fn report(analysis: &Analysis, line: &[Move], turn_assumed: bool) -> 
         lines.push(format!("\nBest line: {}", movetext(position, line)));
     }
     lines.join("\n")
+}
+
+/// The lines of the board, and of the result in words.
+pub(super) fn heading(position: &Position, known: Option<Evaluation>, turn_assumed: bool) -> Vec<String> {
+    let mut lines = diagram(position);
+    lines.push(format!("\n{position}  ({}, {})", position.board(), position.configuration()));
+    if turn_assumed {
+        lines.push("No side to move was given, so White to move is assumed.".into());
+    }
+    let mover = position.turn();
+    lines.push(match known {
+        _ if position.is_stalemate() => format!("{mover:?} to move is stalemated: a draw."),
+        Some(known) => format!("{mover:?} to move {known}."),
+        None => format!("{mover:?} to move: the result is unknown."),
+    });
+    lines.extend(position.remark().map(|remark| format!("Note: {remark}.")));
+    lines
 }
 
 fn diagram(position: &Position) -> Vec<String> {

@@ -1,0 +1,89 @@
+//! The search of one position: first for its result, and then for its distance to mate.
+
+use super::defence::Defence;
+use super::key::Key;
+use super::lookahead::{Aim, DEEPEST, PLY};
+use super::proved::Proved;
+use super::team::Team;
+use super::timer::Halting;
+use super::worth::Worth;
+use crate::{Color, Position};
+
+/// A position that seems within this many centipawns of level is likely a draw, and the defences then
+/// get this many times the work of the lookahead.
+const LEVEL: i16 = 200;
+const SHARE_WHEN_LEVEL: u64 = 6;
+
+pub(super) struct Inquiry<'a> {
+    pub(super) team: Team<'a>,
+    pub(super) position: Position,
+    pub(super) proved: Proved,
+    /// By the defender's colour.
+    pub(super) defences: [Defence; 2],
+}
+
+impl<'a> Inquiry<'a> {
+    /// Each defence may take this many bytes.
+    pub(super) fn new(team: Team<'a>, position: Position, bytes: u64) -> Inquiry<'a> {
+        let defences = Color::BOTH.map(|defender| Defence::new(position, defender, bytes));
+        Inquiry { team, position, proved: Proved::NOTHING, defences }
+    }
+
+    /// Whether one side is proved not to lose.
+    pub(super) fn is_safe(&self, color: Color) -> bool {
+        self.proved.is_safe(color == self.position.turn())
+    }
+
+    /// Looks ever deeper for a mate, and in between works on the defence of the side that seems worse off.
+    pub(super) fn find_result(&mut self) -> Halting<()> {
+        let (position, mut depth) = (self.position, 0);
+        loop {
+            depth = DEEPEST.min(depth + PLY);
+            self.team.timer.stage(format!("depth {}:", depth / PLY));
+            let before = self.team.visited();
+            let found =
+                self.team.race(None, |lookahead| lookahead.search(&position, depth, Aim::at_a_result()))?;
+            if self.learn(found.proved) {
+                return Ok(());
+            }
+            let worse = if found.worth < Worth::DRAW { position.turn() } else { !position.turn() };
+            let defender = if self.is_safe(worse) { !worse } else { worse };
+            let (visited, is_level) = (self.team.visited(), found.worth.centipawns().abs() < LEVEL);
+            let share = (visited - before) * if is_level { SHARE_WHEN_LEVEL } else { 1 };
+            // In a small ending the lookahead soon runs out of new positions.
+            let until = visited + share.max(visited / 4 + 1);
+            if self.defend(defender, until)? || self.is_safe(defender) && self.defend(!defender, until)? {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Rules out ever longer mates, until the shortest is known.
+    pub(super) fn find_distance(&mut self) -> Halting<()> {
+        while !self.proved.is_exact() {
+            let (position, proved) = (self.position, self.proved);
+            let target = if proved.least() > Worth::DRAW { proved.most() } else { proved.least() + 1 };
+            self.team.timer.stage("shorter mates:".into());
+            self.learn(self.team.race(None, |lookahead| lookahead.decide(&position, target))?);
+        }
+        Ok(())
+    }
+
+    /// Works on one side's defence, and tells whether the result is certain then.
+    fn defend(&mut self, defender: Color, until: u64) -> Halting<bool> {
+        let defence = &mut self.defences[defender as usize];
+        defence.grow(&self.team, until)?;
+        let proved = match defence.holds(&self.position) {
+            true if defender == self.position.turn() => Proved::NOT_LOST,
+            true => Proved::NOT_WON,
+            false => self.team.leader().notes.get(Key::of(&self.position)).proved,
+        };
+        Ok(self.learn(proved))
+    }
+
+    /// Tells whether the result is certain.
+    fn learn(&mut self, proved: Proved) -> bool {
+        self.proved = self.proved.and(proved);
+        self.proved.bound().is_some()
+    }
+}

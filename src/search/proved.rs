@@ -1,0 +1,96 @@
+//! What is certain of a position's value. Every result of the search is made by these few operations.
+
+use super::worth::Worth;
+use crate::{Evaluation, Position, Value};
+
+/// The value for the side to move is from `least` to `most`. Both are values, and never guesses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Proved {
+    least: Worth,
+    most: Worth,
+}
+
+impl Proved {
+    pub(super) const NOTHING: Proved = Proved::between(Value::Loss(0), Value::Win(1));
+    /// Of a position with a move, and of any move.
+    pub(super) const NOT_MATED: Proved = Proved::between(Value::Loss(2), Value::Win(1));
+    /// Of a move that does not mate.
+    pub(super) const NOT_MATING: Proved = Proved::between(Value::Loss(2), Value::Win(3));
+    pub(super) const NOT_LOST: Proved = Proved::between(Value::Draw, Value::Win(1));
+    pub(super) const NOT_WON: Proved = Proved::between(Value::Loss(0), Value::Draw);
+
+    const fn between(least: Value, most: Value) -> Proved {
+        Proved { least: Worth::of(least), most: Worth::of(most) }
+    }
+
+    pub(super) const fn exactly(value: Value) -> Proved {
+        Proved::between(value, value)
+    }
+
+    /// Of a position that has no move.
+    pub(super) fn at_the_end(position: &Position) -> Proved {
+        Proved::exactly(if position.is_check() { Value::Loss(0) } else { Value::Draw })
+    }
+
+    pub(super) fn least(self) -> Worth {
+        self.least
+    }
+
+    pub(super) fn most(self) -> Worth {
+        self.most
+    }
+
+    /// The same for the side that moves into the position.
+    pub(super) fn for_parent(self) -> Proved {
+        Proved { least: self.most.for_parent(), most: self.least.for_parent() }
+    }
+
+    /// Of a choice between two moves.
+    pub(super) fn or(self, other: Proved) -> Proved {
+        Proved { least: self.least.max(other.least), most: self.most.max(other.most) }
+    }
+
+    /// Two facts about one position, together.
+    pub(super) fn and(self, other: Proved) -> Proved {
+        Proved { least: self.least.max(other.least), most: self.most.min(other.most) }
+    }
+
+    /// Whether the side to move is certain not to lose, or else whether the other side is.
+    pub(super) fn is_safe(self, for_mover: bool) -> bool {
+        if for_mover { self.least >= Worth::DRAW } else { self.most <= Worth::DRAW }
+    }
+
+    /// Whether nothing is left to find out.
+    pub(super) fn is_exact(self) -> bool {
+        self.least >= self.most
+    }
+
+    /// The value that the result rests on, if the result is certain: a draw, or the slowest mate.
+    pub(super) fn bound(self) -> Option<Value> {
+        match (self.least.mate(), self.most.mate()) {
+            (win @ Some(Value::Win(_)), _) => win,
+            (_, loss @ Some(Value::Loss(_))) => loss,
+            (None, None) => Some(Value::Draw),
+            _ => None,
+        }
+    }
+
+    pub(super) fn evaluation(self) -> Option<Evaluation> {
+        self.bound().map(if self.is_exact() { Evaluation::from } else { Evaluation::at_most })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_winning_move_gives_a_bound_and_a_loss_needs_them_all() {
+        let [wins, loses] = [Value::Win(7), Value::Loss(6)].map(Proved::exactly);
+        assert_eq!(wins.or(Proved::NOT_MATING).evaluation(), Some(Evaluation::at_most(Value::Win(7))));
+        assert_eq!(wins.or(loses).evaluation(), Some(Value::Win(7).into()));
+        assert_eq!(loses.or(Proved::NOT_MATING).evaluation(), None);
+        assert_eq!(Proved::NOT_LOST.evaluation(), None);
+        assert_eq!(Proved::NOT_LOST.and(Proved::NOT_WON).evaluation(), Some(Value::Draw.into()));
+    }
+}

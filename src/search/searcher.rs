@@ -1,0 +1,151 @@
+//! Searching a position, for users of the library.
+
+use std::time::Duration;
+
+use parking_lot::Mutex;
+
+use super::certificate::Certificate;
+use super::endings::Endings;
+use super::inquiry::Inquiry;
+use super::lookahead::Lookahead;
+use super::notes::Notes;
+use super::team::Team;
+use super::timer::{Timer, in_time};
+use crate::machine::{Threads, memory_budget_on};
+use crate::{Color, Error, Evaluation, Move, Observer, Position, Result, Tablebase};
+
+/// The line of play is read off the notes, which takes no time unless some have had to make room.
+const TIME_FOR_THE_LINE: Duration = Duration::from_millis(100);
+
+/// Finds the result of a position that is in no table, by a search that ends in those that there are.
+/// It gives only what it has proved.
+///
+/// ```
+/// use minitb::{Searcher, Tablebase, Value};
+///
+/// let no_tables = Tablebase::open(tempfile::tempdir()?);
+/// let conclusion = Searcher::new(&no_tables).solve(&"rqkr/pppp/PPPP/RQKR w".parse()?)?;
+/// assert_eq!(conclusion.evaluation, Some(Value::Win(7).into()));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+#[must_use]
+pub struct Searcher<'a> {
+    tablebase: &'a Tablebase,
+    time: Duration,
+    threads: Option<usize>,
+    memory: Option<u64>,
+    observer: &'a dyn Observer,
+}
+
+/// What a search has proved.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Conclusion {
+    /// The result for the side to move, with the distance to mate or a bound on it. `None` if the
+    /// time ran out first.
+    pub evaluation: Option<Evaluation>,
+    /// Best play up to mate, if the distance is exact. Otherwise one move that keeps a win or a draw.
+    pub line: Vec<Move>,
+    /// If the result is not known, a side that is nevertheless proved not to lose.
+    pub(crate) safe: Option<Color>,
+    /// How many positions the search visited.
+    pub(crate) visited: u64,
+}
+
+impl<'a> Searcher<'a> {
+    pub(crate) const DEFAULT_TIME: Duration = Duration::from_secs(10);
+    /// The least memory that a search takes, and what each thread adds to it.
+    const LEAST_MEMORY: u64 = 4 << 20;
+    const MEMORY_A_THREAD: u64 = 512 << 10;
+
+    /// A search of ten seconds on rayon's current thread pool, in three quarters of the machine's memory.
+    pub fn new(tablebase: &'a Tablebase) -> Searcher<'a> {
+        Searcher { tablebase, time: Searcher::DEFAULT_TIME, threads: None, memory: None, observer: &() }
+    }
+
+    /// Takes at most this long for a position, by the clock on the wall.
+    pub fn time(self, time: Duration) -> Searcher<'a> {
+        Searcher { time, ..self }
+    }
+
+    /// Works on this many threads of its own.
+    pub fn threads(self, threads: usize) -> Searcher<'a> {
+        Searcher { threads: Some(threads), ..self }
+    }
+
+    /// Stays within this many bytes, beside the tablebase's cache. It takes them only as it needs them.
+    pub fn memory(self, bytes: u64) -> Searcher<'a> {
+        Searcher { memory: Some(bytes), ..self }
+    }
+
+    /// Reports progress to an observer, which can cancel. The `total` of each report is 0.
+    pub fn observer(self, observer: &'a dyn Observer) -> Searcher<'a> {
+        Searcher { observer, ..self }
+    }
+
+    /// Searches until the result and its distance are certain, or the time is up.
+    ///
+    /// # Errors
+    /// [`Error::Illegal`] for a man that the game lacks, [`Error::Memory`] if the budget is too small,
+    /// [`Error::Stopped`] if it is cancelled, and those of a table that is there but cannot be read.
+    pub fn solve(&self, position: &Position) -> Result<Conclusion> {
+        self.inquire(position, conclude)
+    }
+
+    /// The same, with a certificate if there is a result. Writing that down is not held to the time.
+    ///
+    /// # Errors
+    /// Those of [`Searcher::solve`].
+    pub fn certify(&self, position: &Position) -> Result<(Conclusion, Option<Certificate>)> {
+        self.inquire(position, |inquiry| {
+            let conclusion = conclude(inquiry)?;
+            inquiry.team.timer.allow(Duration::MAX);
+            let certificate = inquiry.proved.bound().map(|claim| inquiry.certificate(claim));
+            Ok((conclusion, in_time(certificate.transpose())?.flatten()))
+        })
+    }
+
+    /// The least budget for this many threads.
+    pub(crate) fn least_memory(threads: usize) -> u64 {
+        Searcher::LEAST_MEMORY + Searcher::MEMORY_A_THREAD * threads as u64
+    }
+
+    fn inquire<T: Send>(
+        &self,
+        position: &Position,
+        work: impl FnOnce(&mut Inquiry) -> Result<T> + Send,
+    ) -> Result<T> {
+        self.tablebase.admit(position)?;
+        let threads = Threads::count(self.threads)?;
+        let (budget, needed) = (memory_budget_on(threads, self.memory)?, Searcher::least_memory(threads));
+        if budget < needed {
+            return Err(Error::Memory {
+                work: "a search".into(),
+                needed: needed.into(),
+                budget: budget.into(),
+            });
+        }
+        let (endings, memory) = (Endings::new(self.tablebase, position.board())?, budget - needed / 2);
+        let (notes, timer) = (Notes::new(memory / 2, threads), Timer::start(self.time, self.observer));
+        let member =
+            |thread| Lookahead::new(self.tablebase.pieces(), endings.clone(), &notes, &timer, thread);
+        let team = Team { members: (0..threads).map(member).map(Mutex::new).collect(), timer: &timer };
+        Threads::start(self.threads)?.install(|| work(&mut Inquiry::new(team, *position, memory / 5)))
+    }
+}
+
+fn conclude(inquiry: &mut Inquiry) -> Result<Conclusion> {
+    in_time(inquiry.find_result().and_then(|()| inquiry.find_distance()))?;
+    let (proved, mut line) = (inquiry.proved, Vec::new());
+    if proved.least() > proved.most() {
+        return Err(Error::Failed(format!(
+            "the tables contradict each other after {}; verify them",
+            inquiry.position
+        )));
+    }
+    inquiry.team.timer.allow(TIME_FOR_THE_LINE);
+    in_time(proved.bound().map_or(Ok(()), |value| inquiry.follow(value, &mut line)))?;
+    let safe = Color::BOTH.into_iter().find(|&color| proved.bound().is_none() && inquiry.is_safe(color));
+    Ok(Conclusion { evaluation: proved.evaluation(), line, safe, visited: inquiry.team.visited() })
+}

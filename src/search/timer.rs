@@ -1,0 +1,78 @@
+//! When a search must end, and how far it has come.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+
+use crate::observer::Meter;
+use crate::{Error, Observer};
+
+/// Why a search has ended before it had its answer.
+pub(super) enum Halt {
+    /// The time is up, or another thread has the answer.
+    Over,
+    Failed(Box<Error>),
+}
+
+pub(super) type Halting<T> = Result<T, Halt>;
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Halt {
+        Halt::Failed(Box::new(error))
+    }
+}
+
+/// What some work gives, or `None` if its time ran out.
+pub(super) fn in_time<T>(outcome: Halting<T>) -> crate::Result<Option<T>> {
+    match outcome {
+        Ok(found) => Ok(Some(found)),
+        Err(Halt::Over) => Ok(None),
+        Err(Halt::Failed(error)) => Err(*error),
+    }
+}
+
+/// The clock that all threads of a search look at.
+pub(super) struct Timer<'a> {
+    meter: Meter<'a>,
+    /// When it was last looked at, and the time that was left then.
+    left: Mutex<(Instant, Duration)>,
+    time: Duration,
+    is_overtaken: AtomicBool,
+}
+
+impl<'a> Timer<'a> {
+    pub(super) fn start(time: Duration, observer: &'a dyn Observer) -> Timer<'a> {
+        let (meter, left) = (Meter::new(observer, 0, "positions"), Mutex::new((Instant::now(), time)));
+        Timer { meter, left, time, is_overtaken: AtomicBool::new(false) }
+    }
+
+    /// Gives the work that follows a time of its own.
+    pub(super) fn allow(&self, time: Duration) {
+        *self.left.lock() = (Instant::now(), time);
+    }
+
+    pub(super) fn stage(&self, name: String) {
+        self.meter.stage(name);
+    }
+
+    /// Tells the other threads to give up what they do, or that this is over.
+    pub(super) fn set_overtaken(&self, is_overtaken: bool) {
+        self.is_overtaken.store(is_overtaken, Ordering::Relaxed);
+    }
+
+    pub(super) fn is_overtaken(&self) -> bool {
+        self.is_overtaken.load(Ordering::Relaxed)
+    }
+
+    /// Counts some positions as visited, and tells whether to go on.
+    pub(super) fn count(&self, positions: u64) -> Halting<()> {
+        let (looked, left) = &mut *self.left.lock();
+        let now = Instant::now();
+        let passed = now - std::mem::replace(looked, now);
+        *left = left.saturating_sub(passed);
+        self.meter.advance_unevenly(positions, passed.div_duration_f64(self.time));
+        self.meter.go_on()?;
+        if left.is_zero() { Err(Halt::Over) } else { Ok(()) }
+    }
+}

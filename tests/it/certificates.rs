@@ -1,0 +1,139 @@
+//! `solve --proof` and `verify --proof`: a certificate passes only if it is sound.
+
+use std::fs;
+
+use minitb::{Certificate, Error, Pieces, Position, Searcher, Tablebase, Value};
+
+use crate::common::{minitb, scratch, tables};
+use crate::solve::{AMPLE, solve};
+
+/// A win, a loss and a draw, each of which needs some moves of its own without tables.
+const POSITIONS: [&str; 3] = ["k3/4/1P2/3K w", "1k2/4/4/R2K b", "1k2/4/1P2/1K2 b"];
+
+/// The lines of a position's certificate, made without tables.
+fn lines(fen: &str) -> Vec<String> {
+    let (tablebase, mut file) = (Tablebase::open(scratch()), Vec::new());
+    let (_, certificate) =
+        Searcher::new(&tablebase).time(AMPLE).threads(1).certify(&fen.parse().unwrap()).unwrap();
+    certificate.unwrap().write(&mut file).unwrap();
+    String::from_utf8(zstd::decode_all(&file[..]).unwrap()).unwrap().lines().map(String::from).collect()
+}
+
+fn check(lines: &[String]) -> minitb::Result<usize> {
+    let file = zstd::encode_all(lines.join("\n").as_bytes(), 1).unwrap();
+    Ok(Certificate::read(&file[..])?.check(&Tablebase::open(tables()), &())?.len())
+}
+
+/// Why a certificate with one line replaced is refused.
+#[track_caller]
+fn refusal(lines: &[String], place: usize, new: &[&str]) -> String {
+    let mut changed = lines.to_vec();
+    changed.splice(place..=place, new.iter().map(ToString::to_string));
+    match check(&changed) {
+        Err(Error::Failed(cause)) => cause,
+        outcome => panic!("{new:?} for `{}` gives {outcome:?}", lines[place]),
+    }
+}
+
+#[test]
+fn without_any_one_entry_or_with_one_move_that_gives_up_the_result_it_is_refused() {
+    let tablebase = Tablebase::open(tables());
+    for fen in POSITIONS {
+        let (lines, mut blunders) = (lines(fen), 0);
+        let is_draw = tablebase.value(&fen.parse().unwrap()).unwrap() == Value::Draw;
+        assert_eq!(check(&lines).unwrap(), 0);
+        for (place, entry) in
+            lines.iter().enumerate().filter_map(|(place, line)| Some((place, line.strip_prefix("move ")?)))
+        {
+            assert!(refusal(&lines, place, &[]).contains("has no move in"));
+            let position: Position = entry.rsplit_once(' ').unwrap().0.parse().unwrap();
+            for ranked in tablebase.analyse(&position).unwrap().moves {
+                if ranked.value() < Some(Value::Draw) || !is_draw && ranked.value() == Some(Value::Draw) {
+                    let changed = format!("move {position} {}", position.uci(ranked.played));
+                    assert!(refusal(&lines, place, &[&changed]).contains("unsound"));
+                    blunders += 1;
+                }
+            }
+        }
+        assert!(blunders > 0, "{fen}");
+    }
+}
+
+#[test]
+fn a_claim_that_is_too_good_is_refused() {
+    let tablebase = Tablebase::open(tables());
+    for fen in POSITIONS {
+        let (lines, value) = (lines(fen), tablebase.value(&fen.parse().unwrap()).unwrap());
+        let claims = match value {
+            Value::Win(plies) => [format!("win {}", plies - 2), "draw".into(), "loss 90".into()],
+            Value::Loss(plies) => [format!("loss {}", plies - 2), "draw".into(), "win 91".into()],
+            Value::Draw => ["win 65535", "loss 65534", "win 1"].map(String::from),
+        };
+        for claim in claims {
+            assert!(refusal(&lines, 3, &[&format!("result {claim}")]).contains("unsound"));
+            // Nor does it help to point to the position's table.
+            let table = format!("table {}", fen.parse::<Position>().unwrap().configuration());
+            assert!(refusal(&lines, 3, &[&format!("result {claim}"), &table]).contains("ends too badly"));
+        }
+    }
+}
+
+#[test]
+fn going_round_in_a_circle_is_no_win() {
+    // Black's king has only a4 and a3, and White's goes to and fro.
+    let head = ["minitb certificate 1", "position k3/4/4/1R1K w", "pieces KQRBNP", "result win 99"];
+    let mut lines = head.map(String::from).to_vec();
+    for rank in ["k3/4/4", "4/k3/4", "4/4/k3"] {
+        lines.push(format!("move {rank}/1R1K w d1c1"));
+        lines.push(format!("move {rank}/1RK1 w c1d1"));
+    }
+    assert!(matches!(check(&lines), Err(Error::Failed(cause)) if cause.contains("unsound")));
+}
+
+#[test]
+fn a_promotion_that_the_game_lacks_and_lines_that_make_no_sense_are_refused() {
+    let lines = lines("4/k1P1/2K1/4 w");
+    assert_eq!(lines[2], format!("pieces {}", Pieces::ALL));
+    let file = zstd::encode_all(lines.join("\n").replace("KQRBNP", "KQP").as_bytes(), 1).unwrap();
+    let queens_only = Tablebase::open_all([tables()], "QP".parse().unwrap());
+    let outcome = Certificate::read(&file[..]).unwrap().check(&queens_only, &());
+    assert!(matches!(outcome, Err(Error::Failed(cause)) if cause.contains("not legal")));
+
+    let (entry, long) = (&*lines[4], "move ".repeat(100));
+    for (place, new) in [
+        (0, &["minitb certificate 2"][..]),
+        (1, &[]),
+        (3, &["result win 4"]),
+        (4, &[entry, entry]),
+        (4, &[&long]),
+    ] {
+        assert!(refusal(&lines, place, new).contains("no certificate, or a damaged one"));
+    }
+}
+
+#[test]
+fn the_command_names_the_tables_and_says_what_to_do_about_a_missing_one_or_a_damaged_file() {
+    let (folder, fen) = (scratch(), "k3/1r2/3N/1R1K w");
+    let path = folder.path().join("it.proof");
+    let (solving, checking) = (
+        [fen, "--time=10m", "--proof", path.to_str().unwrap()],
+        ["verify", "--proof", path.to_str().unwrap()],
+    );
+    solve(tables(), &solving).ok();
+    let said = minitb(tables(), &checking).ok();
+    assert!(said.starts_with(&format!("OK: in {fen}")) && said.contains(" of 4x4: K"), "{said}");
+    minitb(folder.path(), &checking).fails(1, "minitb generate");
+
+    let whole = fs::read(&path).unwrap();
+    solve(tables(), &["--game=gardner", "--time=10ms", "--proof", path.to_str().unwrap()])
+        .fails(1, "no certificate is written");
+    assert_eq!(fs::read(&path).unwrap(), whole);
+    for bytes in [&whole[..whole.len() - 1], b"", b"minitb certificate 1"] {
+        fs::write(&path, bytes).unwrap();
+        minitb(tables(), &checking).fails(1, "no certificate, or a damaged one");
+    }
+    let nowhere = folder.path().join("absent/it.proof");
+    solve(tables(), &["--game=gardner", "--time=10m", "--proof", nowhere.to_str().unwrap()])
+        .fails(1, "cannot write");
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+}
