@@ -3,8 +3,9 @@
 mod prober;
 
 use std::path::PathBuf;
+use std::time::Duration;
 
-use super::args::{Folders, Game};
+use super::args::{Folders, Game, duration};
 use super::questions::Respondent;
 use crate::Result;
 use prober::{ProbeFormat, Prober};
@@ -26,6 +27,12 @@ pub(super) struct ProbeArgs {
     /// Make any table that is missing, and go on
     #[arg(long)]
     generate: bool,
+    /// Where a table is missing, try to prove the result by search
+    #[arg(long, conflicts_with = "generate")]
+    search: bool,
+    /// The time for each search, such as 500ms or 8h
+    #[arg(long, requires = "search", default_value = "10s", value_parser = duration)]
+    time: Duration,
     #[command(flatten)]
     pub(super) folders: Folders,
     #[command(flatten)]
@@ -39,7 +46,8 @@ pub(super) fn run(args: &ProbeArgs) -> Result<()> {
         (false, None) => ProbeFormat::Text,
     };
     let format = args.format.unwrap_or(implied);
-    let prober = Prober { tablebase: args.folders.open(args.game.pieces), format, generates: args.generate };
+    let (tablebase, search_time) = (args.folders.open(args.game.pieces), args.search.then_some(args.time));
+    let prober = Prober { tablebase, format, generates: args.generate, search_time };
     let respondent = Respondent {
         tablebase: &prober.tablebase,
         format: format.shared(),

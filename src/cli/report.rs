@@ -7,13 +7,14 @@ use crate::{Analysis, Evaluation, Move, Position};
 pub(super) fn report(analysis: &Analysis, line: &[Move], turn_assumed: bool) -> String {
     let position = &analysis.position;
     let (mut lines, mover) = (heading(position, analysis.evaluation(), turn_assumed), position.turn());
+    lines.extend(analysis.searched.map(|_| "That is proved by search.".into()));
     let sans: Vec<String> = analysis.moves.iter().map(|ranked| position.san(ranked.played)).collect();
     if let Some(width) = sans.iter().map(String::len).max() {
         lines.push(format!("\n{mover:?}'s moves, best first:"));
         lines.extend(analysis.moves.iter().zip(sans).map(|(ranked, san)| {
-            let result = match ranked.value() {
+            let result = match ranked.evaluation() {
                 _ if ranked.after.is_stalemate() => "draws by stalemate".into(),
-                Some(value) => value.to_string(),
+                Some(known) => known.to_string(),
                 None => format!("unknown (leads to {})", ranked.after.configuration()),
             };
             format!("  {san:width$}  {:5}  {result}", position.uci(ranked.played))

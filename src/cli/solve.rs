@@ -79,7 +79,7 @@ pub(super) fn run(args: &SolveArgs) -> Result<()> {
             (Some(path), Some(certificate)) => {
                 Draft::new(path).and_then(|draft| draft.publish(&certificate)).err()
             }
-            _ => conclusion.evaluation.is_none().then(|| unsettled(args)),
+            _ => conclusion.evaluation.is_none().then(|| unsettled(args.time, args.proof.is_some())),
         };
         Ok(Rendered { text: Some(text), shortfall })
     };
@@ -105,21 +105,20 @@ fn share_memory(args: &SolveArgs) -> Result<(u64, u64)> {
     Ok((cache, budget - PROCESS_MEMORY - cache))
 }
 
-fn unsettled(args: &SolveArgs) -> Error {
-    let (time, no_file) = (humantime::format_duration(args.time), ", so no certificate is written");
-    let consequence = if args.proof.is_some() { no_file } else { "" };
+pub(super) fn unsettled(time: Duration, wants_certificate: bool) -> Error {
+    let (time, no_file) = (humantime::format_duration(time), ", so no certificate is written");
+    let consequence = if wants_certificate { no_file } else { "" };
     Error::Failed(format!(
         "no result was proved in {time}{consequence}; give it more --time, or tables of more men"
     ))
 }
 
 fn report(position: &Position, conclusion: &Conclusion, turn_assumed: bool, taken: Duration) -> String {
-    let Conclusion { evaluation, line, safe, visited } = conclusion;
+    let Conclusion { evaluation, line, safe, visited, .. } = conclusion;
     let mut lines = heading(position, *evaluation, turn_assumed);
     lines.extend(safe.map(|side| format!("It is proved that {side:?} does not lose.")));
     if !line.is_empty() {
-        let is_whole = line.iter().fold(*position, |position, &played| position.play(played)).is_checkmate();
-        let title = if is_whole { "Best line" } else { "A way to keep that" };
+        let title = if conclusion.line_to_mate().is_some() { "Best line" } else { "A way to keep that" };
         lines.push(format!("\n{title}: {}", movetext(position, line)));
     }
     lines.push(format!("\nSearched {} positions in {}.", grouped(visited), time(taken.as_secs_f64())));

@@ -2,16 +2,18 @@
 
 use std::io::{BufRead, Read};
 use std::path::Path;
+use std::sync::mpsc::{self, SyncSender};
+use std::thread;
 
 use super::args::{Folders, Game};
 use super::{output, remedy};
-use crate::uci::{self, Player, Variant};
+use crate::uci::{self, Gui, Player, Variant};
 use crate::{Error, Result};
 
 /// In bytes: room for a game of many thousand moves.
 const LONGEST_LINE: usize = 1 << 20;
 
-/// Play minichess perfectly, as a UCI engine; the same as `minitb uci`
+/// Play minichess, as a UCI engine; the same as `minitb uci`
 #[derive(clap::Parser)]
 #[command(name = "minitb-uci", version)]
 pub(super) struct Standalone {
@@ -37,19 +39,31 @@ pub(super) fn run(args: &UciArgs) -> Result<()> {
     if args.variants {
         return output::line(uci::DEFINITIONS.trim_end());
     }
-    let mut player = Player::new(args.folders.open(args.game.pieces), remedy::explain, args.only);
-    let failed = |cause| Error::io("read", Path::new("standard input"))(cause);
+    let (sender, lines) = mpsc::sync_channel(0);
+    let listen = move || read_lines(&sender).or_else(|error| sender.send(Err(error)));
+    thread::Builder::new().spawn(listen).map_err(unreadable)?;
+    let gui = Gui::new(lines, |line| output::line(line));
+    Player::new(gui, args.folders.open(args.game.pieces), remedy::explain, args.only).run()
+}
+
+/// Hands on each line that is not blank, until there are no more or nobody takes them.
+fn read_lines(sender: &SyncSender<Result<String>>) -> Result<()> {
     let mut input = std::io::stdin().lock();
     loop {
-        let mut line = Vec::new();
-        match input.by_ref().take(LONGEST_LINE as u64).read_until(b'\n', &mut line).map_err(failed)? {
+        let mut bytes = Vec::new();
+        match input.by_ref().take(LONGEST_LINE as u64).read_until(b'\n', &mut bytes).map_err(unreadable)? {
             0 => return Ok(()),
             LONGEST_LINE => return Err(Error::Limit(format!("a command is over {LONGEST_LINE} bytes long"))),
             _ => {}
         }
-        for command in String::from_utf8_lossy(&line).split('\r') {
-            let Some(reply) = player.reply(command) else { return Ok(()) };
-            reply.iter().try_for_each(output::line)?;
+        let text = String::from_utf8_lossy(&bytes);
+        let lines = text.split('\r').map(|line| line.trim_start_matches('\u{feff}').trim());
+        if lines.filter(|line| !line.is_empty()).any(|line| sender.send(Ok(line.into())).is_err()) {
+            return Ok(());
         }
     }
+}
+
+fn unreadable(cause: std::io::Error) -> Error {
+    Error::io("read", Path::new("standard input"))(cause)
 }

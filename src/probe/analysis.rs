@@ -16,6 +16,8 @@ pub struct Analysis {
     pub moves: Vec<RankedMove>,
     /// The tables whose absence left a value unknown, the position's own first.
     pub missing: Vec<Configuration>,
+    /// What a search has proved of the position.
+    pub(crate) searched: Option<Evaluation>,
 }
 
 /// A legal move and what it leads to.
@@ -28,12 +30,26 @@ pub struct RankedMove {
     pub after: Position,
     /// The value of that position, so for the opponent; `None` if a table is missing.
     pub value_after: Option<Value>,
+    /// A mate that a search has proved in that position. The winner may have a faster one.
+    pub(crate) bound_after: Option<Value>,
 }
 
 impl RankedMove {
     /// What the move is worth to the side that makes it, the move itself counted.
     pub fn value(&self) -> Option<Value> {
         self.value_after.map(Value::for_parent)
+    }
+
+    /// All that is certain of that.
+    pub(crate) fn evaluation(&self) -> Option<Evaluation> {
+        self.value()
+            .map(Evaluation::from)
+            .or(self.bound_after.map(Value::for_parent).map(Evaluation::at_most))
+    }
+
+    /// All that is certain of the position after it.
+    pub(crate) fn evaluation_after(&self) -> Option<Evaluation> {
+        self.value_after.map(Evaluation::from).or(self.bound_after.map(Evaluation::at_most))
     }
 }
 
@@ -44,6 +60,7 @@ impl Analysis {
         let best = self.moves.iter().filter_map(RankedMove::value).max();
         match self.value {
             Some(value) => Some(value.into()),
+            None if self.searched.is_some() => self.searched,
             None if self.moves.iter().all(|ranked| ranked.value_after.is_some()) => {
                 best.map(Evaluation::from)
             }
@@ -96,9 +113,9 @@ impl Tablebase {
         let mut moves = Vec::new();
         for played in position.legal_moves(self.pieces()) {
             let after = position.play(played);
-            moves.push(RankedMove { played, after, value_after: look_up(&after)? });
+            moves.push(RankedMove { played, after, value_after: look_up(&after)?, bound_after: None });
         }
-        let mut analysis = Analysis { position: *position, value, moves, missing };
+        let mut analysis = Analysis { position: *position, value, moves, missing, searched: None };
         let value = analysis.evaluation().and_then(Evaluation::value);
         analysis.value = value;
         // An unknown move might win, so it ranks above the draws, but not above one known to be best.

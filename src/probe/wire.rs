@@ -14,6 +14,9 @@ pub(crate) struct Answer {
     /// Our addition: the tables whose absence left something `unknown`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     missing: Vec<String>,
+    /// Our addition: that the result is a search's.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    searched: bool,
     /// Our addition: where these rules and those of chess may give different results.
     #[serde(skip_serializing_if = "Option::is_none")]
     remark: Option<&'static str>,
@@ -77,12 +80,13 @@ impl Answer {
             san: position.san(ranked.played),
             zeroing: ranked.played.is_capture() || ranked.played.role() == Role::Pawn,
             conversion: ranked.played.is_conversion(),
-            after: Status::new(&ranked.after, ranked.value_after.map(Evaluation::from)),
+            after: Status::new(&ranked.after, ranked.evaluation_after()),
         });
         Answer {
             status: Status::new(position, analysis.evaluation()),
             moves: moves.collect(),
             missing: analysis.missing.iter().map(ToString::to_string).collect(),
+            searched: analysis.searched.is_some(),
             remark: position.remark(),
         }
     }

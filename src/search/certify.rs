@@ -9,6 +9,7 @@ use super::endings::Endings;
 use super::inquiry::Inquiry;
 use super::key::Key;
 use super::lookahead::{Aim, DEEPEST, Lookahead, PLY};
+use super::proved::{Proved, contradiction};
 use super::timer::Halting;
 use super::worth::Worth;
 use crate::{Color, Move, Position, Value};
@@ -17,16 +18,16 @@ use crate::{Color, Move, Position, Value};
 type Strategy = FxHashMap<Key, (Move, Worth)>;
 
 impl Inquiry<'_> {
-    /// Adds to `line` the moves of best play, or the first that keeps a result with no exact distance.
-    pub(super) fn follow(&self, mut value: Value, line: &mut Vec<Move>) -> Halting<()> {
-        let (mut position, lookahead) = (self.position, &mut *self.team.leader());
-        while position.has_legal_move() && (self.proved.is_exact() || value > Value::Draw) {
-            let (played, _) = self.keeping(lookahead, &position, Worth::of(value))?;
+    /// Adds to `line` the moves of best play from a position, or the first that keeps a result with no
+    /// exact distance.
+    pub(super) fn follow(&self, mut position: Position, proved: Proved, line: &mut Vec<Move>) -> Halting<()> {
+        let (mut value, lookahead) = (proved.bound(), &mut *self.team.leader());
+        value.take_if(|value| *value <= Value::Draw && !proved.is_exact());
+        while let Some(worth) = value.filter(|_| position.has_legal_move()).map(Worth::of) {
+            let (played, _) = self.keeping(lookahead, &position, worth)?;
             line.push(played);
-            let Some(next) = Worth::of(value).for_child().mate().filter(|_| self.proved.is_exact()) else {
-                break;
-            };
-            (position, value) = (position.play(played), next);
+            (position, value) =
+                (position.play(played), worth.for_child().mate().filter(|_| proved.is_exact()));
         }
         Ok(())
     }
@@ -115,16 +116,16 @@ impl Inquiry<'_> {
         }
         // The last plies of a proof are never noted, and others may have had to make room.
         lookahead.defender = is_draw.then(|| position.turn());
-        let (aim, mut depth) = (Aim::above(if is_draw { Worth::SAFE } else { worth } - 1), 0);
-        loop {
+        let aim = Aim::above(if is_draw { Worth::SAFE } else { worth } - 1);
+        for depth in (0..=DEEPEST).step_by(PLY as usize) {
             for played in moves.clone() {
                 let least = lookahead.search_after(&position.play(played), depth, aim)?.proved.least();
                 if least >= worth {
                     return Ok(kept(played, least));
                 }
             }
-            depth = DEEPEST.min(depth + PLY);
         }
+        Err(contradiction(position).into())
     }
 }
 

@@ -16,7 +16,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::{SmallVec, smallvec};
 
 use super::key::Key;
-use super::lookahead::{Aim, DEEPEST, Lookahead, PLY};
+use super::lookahead::{Aim, Lookahead};
+use super::patience::Patience;
 use super::reply::{Refuge, Rejoinder};
 use super::team::Team;
 use super::timer::Halting;
@@ -30,34 +31,6 @@ const BYTES_A_POST: u64 = 320;
 /// each move that it leaves the attacker. They are set by eye.
 const FOR_A_FORMATION: i16 = 4;
 const AGAINST_A_MOVE: i16 = 3;
-
-/// How hard an attempt tries. One that fails is followed by a more patient one, from the start.
-#[derive(Clone, Copy)]
-struct Patience {
-    /// Of the search for each reply.
-    depth: i16,
-    /// How many centipawns the defender may fall behind before it gives a position up.
-    margin: i16,
-    most_posts: usize,
-}
-
-impl Patience {
-    const FIRST: Patience = Patience { depth: 2 * PLY, margin: 100, most_posts: 4096 };
-
-    /// After the start was given up.
-    fn braver(self) -> Patience {
-        Patience { margin: self.margin.saturating_mul(2), ..self }
-    }
-
-    /// After the set grew too large.
-    fn deeper(self) -> Patience {
-        Patience {
-            depth: DEEPEST.min(self.depth + PLY),
-            most_posts: self.most_posts.saturating_mul(8),
-            ..self
-        }
-    }
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Standing {
@@ -93,6 +66,8 @@ pub(super) struct Defence {
     since_walk: usize,
     /// How many posts have each formation of the defender's men, by its hash.
     formations: FxHashMap<u64, u32>,
+    /// How many have each number of men.
+    by_men: Vec<usize>,
     /// For each post, whether the closed set has it; empty until there is one.
     closed: Vec<bool>,
 }
@@ -110,6 +85,7 @@ impl Defence {
             open: BinaryHeap::new(),
             since_walk: 0,
             formations: FxHashMap::default(),
+            by_men: vec![0; start.men() + 1],
             closed: Vec::new(),
         }
     }
@@ -119,23 +95,25 @@ impl Defence {
         self.posts.get_index_of(&Key::of(position)).is_some_and(|post| self.closed.get(post) == Some(&true))
     }
 
-    /// Works until the set is closed, the attempt has failed, or the team has visited this many positions.
-    pub(super) fn grow(&mut self, team: &Team, until: u64) -> Halting<()> {
+    /// Works until the set is closed or the attempt has failed. After a halt it can go on.
+    pub(super) fn grow(&mut self, team: &Team) -> Halting<()> {
         if self.posts.is_empty() {
             self.begin(team)?;
         }
-        while team.visited() < until {
+        // A halt has dropped the posts that were being worked on, and a walk finds them again.
+        self.open.clear();
+        loop {
             if self.posts[0].standing == Standing::GivenUp {
                 self.abandon(self.patience.braver());
-                break;
+                return Ok(());
             } else if self.posts.len() > self.patience.most_posts.min(self.most_posts) {
                 self.abandon(self.patience.deeper());
-                break;
+                return Ok(());
             } else if self.open.is_empty() || self.since_walk > 16 + self.posts.len() / 16 {
                 let reached = self.walk();
                 if self.open.is_empty() {
                     self.closed = reached;
-                    break;
+                    return Ok(());
                 }
                 let (size, open) = (reached.iter().filter(|&&is_so| is_so).count(), self.open.len());
                 team.timer.stage(format!(
@@ -152,16 +130,14 @@ impl Defence {
                 self.record(post, replies);
             }
         }
-        Ok(())
     }
 
     fn begin(&mut self, team: &Team) -> Halting<()> {
-        let (start, Patience { depth, margin, .. }) = (self.start, self.patience);
-        let found = team.race(Some(self.defender), |lookahead| {
-            lookahead.search(&start, DEEPEST.min(2 * depth), Aim::at_a_result())
-        })?;
+        let (start, depth) = (self.start, self.patience.first_depth());
+        let found =
+            team.race(Some(self.defender), |lookahead| lookahead.search(&start, depth, Aim::at_a_result()))?;
         let worth = if start.turn() == self.defender { found.worth } else { found.worth.for_parent() };
-        self.floor = Worth::guess(i32::from(worth.centipawns().min(0)) - i32::from(margin)) - 1;
+        self.floor = self.patience.floor(worth);
         self.posts.insert(
             Key::of(&start),
             Post { standing: Standing::Open, worth, parent: 0, next: Box::default() },
@@ -264,7 +240,8 @@ impl Defence {
             *liking = FOR_A_FORMATION * (uses + 1).ilog2().min(10) as i16
                 - AGAINST_A_MOVE * position.legal_moves(lookahead.pieces).count() as i16;
         }
-        lookahead.rejoinder(threat, refuges, self.patience.depth, self.floor)
+        let depth = self.patience.depth_among(self.by_men[threat.men()..].iter().sum());
+        lookahead.rejoinder(threat, refuges, depth, self.floor)
     }
 
     fn formation(&self, position: &Position) -> u64 {
@@ -292,8 +269,9 @@ impl Defence {
         if let Some(place) = self.posts.get_index_of(&key) {
             return place as u32;
         }
-        let (place, formation) = (self.posts.len() as u32, self.formation(&key.position(self.start.board())));
-        *self.formations.entry(formation).or_default() += 1;
+        let (place, position) = (self.posts.len() as u32, key.position(self.start.board()));
+        *self.formations.entry(self.formation(&position)).or_default() += 1;
+        self.by_men[position.men()] += 1;
         self.posts.insert(key, Post { standing: Standing::Open, worth, parent, next: Box::default() });
         self.open.push(Reverse((worth, place)));
         place

@@ -37,53 +37,55 @@ impl<'a> Inquiry<'a> {
     /// Looks ever deeper for a mate, and in between works on the defence of the side that seems worse off.
     pub(super) fn find_result(&mut self) -> Halting<()> {
         let (position, mut depth) = (self.position, 0);
-        loop {
+        while self.proved.bound().is_none() {
             depth = DEEPEST.min(depth + PLY);
             self.team.timer.stage(format!("depth {}:", depth / PLY));
             let before = self.team.visited();
             let found =
                 self.team.race(None, |lookahead| lookahead.search(&position, depth, Aim::at_a_result()))?;
-            if self.learn(found.proved) {
-                return Ok(());
-            }
-            let worse = if found.worth < Worth::DRAW { position.turn() } else { !position.turn() };
-            let defender = if self.is_safe(worse) { !worse } else { worse };
             let (visited, is_level) = (self.team.visited(), found.worth.centipawns().abs() < LEVEL);
             let share = (visited - before) * if is_level { SHARE_WHEN_LEVEL } else { 1 };
+            self.learn(found.proved);
             // In a small ending the lookahead soon runs out of new positions.
-            let until = visited + share.max(visited / 4 + 1);
-            if self.defend(defender, until)? || self.is_safe(defender) && self.defend(!defender, until)? {
-                return Ok(());
-            }
+            self.team.timer.give_a_turn(share.max(visited / 4), || self.find_defences(found.worth))?;
         }
+        Ok(())
+    }
+
+    /// Works on the defence of the side that is worse off if the position has this worth, and once that
+    /// holds on the other side's.
+    pub(super) fn find_defences(&mut self, worth: Worth) -> Halting<()> {
+        let worse = if worth < Worth::DRAW { self.position.turn() } else { !self.position.turn() };
+        self.defend(worse)?;
+        if self.is_safe(worse) { self.defend(!worse) } else { Ok(()) }
     }
 
     /// Rules out ever longer mates, until the shortest is known.
     pub(super) fn find_distance(&mut self) -> Halting<()> {
         while !self.proved.is_exact() {
-            let (position, proved) = (self.position, self.proved);
-            let target = if proved.least() > Worth::DRAW { proved.most() } else { proved.least() + 1 };
+            let (position, target) = (self.position, self.proved.nearest_mate());
             self.team.timer.stage("shorter mates:".into());
             self.learn(self.team.race(None, |lookahead| lookahead.decide(&position, target))?);
         }
         Ok(())
     }
 
-    /// Works on one side's defence, and tells whether the result is certain then.
-    fn defend(&mut self, defender: Color, until: u64) -> Halting<bool> {
+    fn defend(&mut self, defender: Color) -> Halting<()> {
+        if self.is_safe(defender) || self.proved.bound().is_some() {
+            return Ok(());
+        }
         let defence = &mut self.defences[defender as usize];
-        defence.grow(&self.team, until)?;
+        defence.grow(&self.team)?;
         let proved = match defence.holds(&self.position) {
             true if defender == self.position.turn() => Proved::NOT_LOST,
             true => Proved::NOT_WON,
             false => self.team.leader().notes.get(Key::of(&self.position)).proved,
         };
-        Ok(self.learn(proved))
+        self.learn(proved);
+        Ok(())
     }
 
-    /// Tells whether the result is certain.
-    fn learn(&mut self, proved: Proved) -> bool {
+    pub(super) fn learn(&mut self, proved: Proved) {
         self.proved = self.proved.and(proved);
-        self.proved.bound().is_some()
     }
 }

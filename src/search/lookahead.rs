@@ -80,7 +80,7 @@ pub(super) struct Lookahead<'a> {
     pub(super) notes: &'a Notes,
     timer: &'a Timer<'a>,
     /// The positions that lead to the current one.
-    path: Vec<Key>,
+    pub(super) path: Vec<Key>,
 }
 
 impl<'a> Lookahead<'a> {

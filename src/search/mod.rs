@@ -11,9 +11,12 @@
 //! | [`shortest`] | That no mate is shorter, by trying every move |
 //!
 //! An [`inquiry`] gives them time in turns, and [`certify`] writes down the strategies that they found.
+//! In a game, where a move is needed with or without a proof, a [`contest`] directs them.
 
 mod certificate;
 mod certify;
+mod conclusion;
+mod contest;
 mod defence;
 mod endings;
 mod estimate;
@@ -23,6 +26,7 @@ mod key;
 mod lookahead;
 mod notes;
 mod ordering;
+mod patience;
 mod proved;
 mod reply;
 mod searcher;
@@ -32,5 +36,7 @@ mod timer;
 mod worth;
 
 pub use certificate::Certificate;
+pub use conclusion::Conclusion;
+pub(crate) use contest::{Brief, Suggestion};
 pub(crate) use games::KnownGame;
-pub use searcher::{Conclusion, Searcher};
+pub use searcher::Searcher;

@@ -1,7 +1,7 @@
 //! What is certain of a position's value. Every result of the search is made by these few operations.
 
 use super::worth::Worth;
-use crate::{Evaluation, Position, Value};
+use crate::{Error, Evaluation, Position, Result, Value};
 
 /// The value for the side to move is from `least` to `most`. Both are values, and never guesses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,6 +45,11 @@ impl Proved {
         Proved { least: self.most.for_parent(), most: self.least.for_parent() }
     }
 
+    /// Of any one of the moves of the position.
+    pub(super) fn for_a_move(self) -> Proved {
+        Proved { most: self.most, ..Proved::NOT_MATED }
+    }
+
     /// Of a choice between two moves.
     pub(super) fn or(self, other: Proved) -> Proved {
         Proved { least: self.least.max(other.least), most: self.most.max(other.most) }
@@ -75,9 +80,29 @@ impl Proved {
         }
     }
 
+    /// The worth at which a search rules out the shortest mate that is still possible, or else finds it.
+    /// That is the mover's mate, unless the mover is lost.
+    pub(super) fn nearest_mate(self) -> Worth {
+        if self.most > Worth::DRAW { self.most } else { self.least + 1 }
+    }
+
+    /// The worth that is nearest to this one, and possible.
+    pub(super) fn limit(self, worth: Worth) -> Worth {
+        worth.max(self.least).min(self.most)
+    }
+
+    /// Fails if no value is possible in a position, which only a wrong table can bring about.
+    pub(super) fn check(self, position: &Position) -> Result<()> {
+        if self.least <= self.most { Ok(()) } else { Err(contradiction(position)) }
+    }
+
     pub(super) fn evaluation(self) -> Option<Evaluation> {
         self.bound().map(if self.is_exact() { Evaluation::from } else { Evaluation::at_most })
     }
+}
+
+pub(super) fn contradiction(position: &Position) -> Error {
+    Error::Failed(format!("the tables contradict each other after {position}; verify them"))
 }
 
 #[cfg(test)]

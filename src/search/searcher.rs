@@ -5,6 +5,7 @@ use std::time::Duration;
 use parking_lot::Mutex;
 
 use super::certificate::Certificate;
+use super::conclusion::Conclusion;
 use super::endings::Endings;
 use super::inquiry::Inquiry;
 use super::lookahead::Lookahead;
@@ -12,7 +13,7 @@ use super::notes::Notes;
 use super::team::Team;
 use super::timer::{Timer, in_time};
 use crate::machine::{Threads, memory_budget_on};
-use crate::{Color, Error, Evaluation, Move, Observer, Position, Result, Tablebase};
+use crate::{Color, Error, Observer, Position, Result, Tablebase};
 
 /// The line of play is read off the notes, which takes no time unless some have had to make room.
 const TIME_FOR_THE_LINE: Duration = Duration::from_millis(100);
@@ -36,21 +37,6 @@ pub struct Searcher<'a> {
     threads: Option<usize>,
     memory: Option<u64>,
     observer: &'a dyn Observer,
-}
-
-/// What a search has proved.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Conclusion {
-    /// The result for the side to move, with the distance to mate or a bound on it. `None` if the
-    /// time ran out first.
-    pub evaluation: Option<Evaluation>,
-    /// Best play up to mate, if the distance is exact. Otherwise one move that keeps a win or a draw.
-    pub line: Vec<Move>,
-    /// If the result is not known, a side that is nevertheless proved not to lose.
-    pub(crate) safe: Option<Color>,
-    /// How many positions the search visited.
-    pub(crate) visited: u64,
 }
 
 impl<'a> Searcher<'a> {
@@ -111,7 +97,7 @@ impl<'a> Searcher<'a> {
         Searcher::LEAST_MEMORY + Searcher::MEMORY_A_THREAD * threads as u64
     }
 
-    fn inquire<T: Send>(
+    pub(super) fn inquire<T: Send>(
         &self,
         position: &Position,
         work: impl FnOnce(&mut Inquiry) -> Result<T> + Send,
@@ -138,14 +124,15 @@ impl<'a> Searcher<'a> {
 fn conclude(inquiry: &mut Inquiry) -> Result<Conclusion> {
     in_time(inquiry.find_result().and_then(|()| inquiry.find_distance()))?;
     let (proved, mut line) = (inquiry.proved, Vec::new());
-    if proved.least() > proved.most() {
-        return Err(Error::Failed(format!(
-            "the tables contradict each other after {}; verify them",
-            inquiry.position
-        )));
-    }
+    proved.check(&inquiry.position)?;
     inquiry.team.timer.allow(TIME_FOR_THE_LINE);
-    in_time(proved.bound().map_or(Ok(()), |value| inquiry.follow(value, &mut line)))?;
+    in_time(inquiry.follow(inquiry.position, proved, &mut line))?;
     let safe = Color::BOTH.into_iter().find(|&color| proved.bound().is_none() && inquiry.is_safe(color));
-    Ok(Conclusion { evaluation: proved.evaluation(), line, safe, visited: inquiry.team.visited() })
+    Ok(Conclusion {
+        evaluation: proved.evaluation(),
+        line,
+        bound: proved.bound(),
+        safe,
+        visited: inquiry.team.visited(),
+    })
 }

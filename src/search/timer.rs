@@ -1,6 +1,6 @@
 //! When a search must end, and how far it has come.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicI64, Ordering};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
@@ -10,7 +10,7 @@ use crate::{Error, Observer};
 
 /// Why a search has ended before it had its answer.
 pub(super) enum Halt {
-    /// The time is up, or another thread has the answer.
+    /// The time or the turn is up, or another thread has the answer.
     Over,
     Failed(Box<Error>),
 }
@@ -38,18 +38,29 @@ pub(super) struct Timer<'a> {
     /// When it was last looked at, and the time that was left then.
     left: Mutex<(Instant, Duration)>,
     time: Duration,
+    /// How many positions are left of the turn.
+    turn: AtomicI64,
     is_overtaken: AtomicBool,
 }
 
 impl<'a> Timer<'a> {
     pub(super) fn start(time: Duration, observer: &'a dyn Observer) -> Timer<'a> {
         let (meter, left) = (Meter::new(observer, 0, "positions"), Mutex::new((Instant::now(), time)));
-        Timer { meter, left, time, is_overtaken: AtomicBool::new(false) }
+        Timer { meter, left, time, turn: AtomicI64::new(i64::MAX), is_overtaken: AtomicBool::new(false) }
     }
 
     /// Gives the work that follows a time of its own.
     pub(super) fn allow(&self, time: Duration) {
         *self.left.lock() = (Instant::now(), time);
+    }
+
+    /// Lets some work visit about this many positions, and halts it if it has not ended by then.
+    pub(super) fn give_a_turn(&self, positions: u64, work: impl FnOnce() -> Halting<()>) -> Halting<()> {
+        self.turn.store(positions as i64, Ordering::Relaxed);
+        let outcome = work();
+        self.turn.store(i64::MAX, Ordering::Relaxed);
+        in_time(outcome)?;
+        self.count(0)
     }
 
     pub(super) fn stage(&self, name: String) {
@@ -73,6 +84,7 @@ impl<'a> Timer<'a> {
         *left = left.saturating_sub(passed);
         self.meter.advance_unevenly(positions, passed.div_duration_f64(self.time));
         self.meter.go_on()?;
-        if left.is_zero() { Err(Halt::Over) } else { Ok(()) }
+        let turn = self.turn.fetch_sub(positions as i64, Ordering::Relaxed);
+        if left.is_zero() || turn <= positions as i64 { Err(Halt::Over) } else { Ok(()) }
     }
 }

@@ -38,6 +38,11 @@ impl Worth {
         self.is_mate().then_some(if self.0 > 0 { Value::Win(plies) } else { Value::Loss(plies) })
     }
 
+    /// The value that this stands for, which is a draw for any guess.
+    pub(super) fn value(self) -> Value {
+        self.mate().unwrap_or(Value::Draw)
+    }
+
     /// The number on the scale.
     pub(super) fn centipawns(self) -> i16 {
         self.0
@@ -84,7 +89,7 @@ mod tests {
         assert!(rising.map(Worth::of).is_sorted());
         for value in rising {
             let worth = Worth::of(value);
-            assert_eq!(worth.mate().unwrap_or(Value::Draw), value);
+            assert_eq!(worth.value(), value);
             assert_eq!(worth.for_parent(), Worth::of(value.for_parent()));
             assert_eq!(worth.for_parent().for_child(), worth);
         }

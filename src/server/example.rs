@@ -11,9 +11,6 @@ use super::site::Site;
 use crate::explore;
 use crate::machine::Threads;
 
-/// A search has a cache of its own, so that it pushes nothing out of the one that probes use.
-const CACHE_BYTES: u64 = 64 << 20;
-
 #[derive(Deserialize)]
 pub(super) struct Puzzle {
     #[serde(default)]
@@ -29,9 +26,7 @@ pub(super) async fn find(
     let search = move |site: &Site| {
         let board = filter.board()?;
         let tables = filter.apply(site.tablebase.inventory(board)?.tables)?;
-        let tablebase = site.tablebase.with_cache(CACHE_BYTES);
-        // The other half of the cores is left to probes.
-        let threads = Threads::start(Some(Threads::count(None)?.div_ceil(2)))?;
+        let (tablebase, threads) = (site.tables_apart(), Threads::start(Some(Site::threads_apart()?))?);
         Ok(threads.install(|| explore::example(&tablebase, board, &tables, plies, seed))?.to_string())
     };
     reply::json(&site, &site.queues.examples, search).await

@@ -72,6 +72,7 @@ fn routes(site: Site) -> Router {
         .route("/page/tables", get(figures::tables))
         .route("/page/example", get(example::find))
         .route("/page/position", get(position::report))
+        .route("/page/search", get(position::search))
         .route("/page/generate", post(starter::generate))
         .route("/page/{name}", get(assets::file))
         .method_not_allowed_fallback(async || Refusal::wrong_method())

@@ -2,6 +2,7 @@
 //! needs no rules of its own.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use axum::extract::{Query, State};
 use serde::Serialize;
@@ -9,7 +10,12 @@ use serde::Serialize;
 use super::lichess::Question;
 use super::reply::{self, Reply};
 use super::site::Site;
-use crate::{Error, Evaluation, Move, Position, Result};
+use crate::machine::most_memory;
+use crate::{Conclusion, Error, Evaluation, Move, Position, Result, Searcher};
+
+/// What one search may take.
+const SEARCH_TIME: Duration = Duration::from_secs(2);
+const SEARCH_BYTES: u64 = 256 << 20;
 
 #[derive(Serialize)]
 struct PositionView {
@@ -22,6 +28,8 @@ struct PositionView {
     line: Vec<Step>,
     /// Why a value or the line is not known, and the remedy.
     missing: Option<String>,
+    /// Whether the result is proved by search.
+    searched: bool,
     remark: Option<&'static str>,
 }
 
@@ -48,15 +56,31 @@ struct RatedMove {
 }
 
 pub(super) async fn report(State(site): State<Arc<Site>>, Query(question): Query<Question>) -> Reply {
-    reply::json(&site, &site.queues.probes, move |site| PositionView::new(site, &question.fen.parse()?)).await
+    reply::json(&site, &site.queues.probes, move |site| PositionView::new(site, &question.fen.parse()?, None))
+        .await
+}
+
+/// The same, with what a short search can add.
+pub(super) async fn search(State(site): State<Arc<Site>>, Query(question): Query<Question>) -> Reply {
+    let search = move |site: &Site| {
+        let (position, tablebase, threads) =
+            (question.fen.parse()?, site.tables_apart(), Site::threads_apart()?);
+        let bytes = SEARCH_BYTES.min(most_memory(threads) / 2).max(Searcher::least_memory(threads));
+        let searcher = Searcher::new(&tablebase).time(SEARCH_TIME).threads(threads).memory(bytes);
+        PositionView::new(site, &position, Some(&searcher.solve(&position)?))
+    };
+    reply::json(&site, &site.queues.searches, search).await
 }
 
 impl PositionView {
-    fn new(site: &Site, position: &Position) -> Result<PositionView> {
+    fn new(site: &Site, position: &Position, conclusion: Option<&Conclusion>) -> Result<PositionView> {
         let tablebase = &site.tablebase;
-        let analysis = tablebase.analyse(position)?;
+        let mut analysis = tablebase.analyse(position)?;
+        conclusion.inspect(|conclusion| conclusion.add_to(&mut analysis));
         let (line, broken) = match tablebase.best_line(position) {
-            Err(error @ (Error::Missing { .. } | Error::Damaged { .. })) => (Vec::new(), Some(error)),
+            Err(error @ (Error::Missing { .. } | Error::Damaged { .. })) => {
+                (conclusion.and_then(Conclusion::line_to_mate).unwrap_or_default().to_vec(), Some(error))
+            }
             line => (line?, None),
         };
         let advance = |position: &mut Position, played| {
@@ -64,7 +88,7 @@ impl PositionView {
         };
         let choices = analysis.moves.iter().map(|ranked| RatedMove {
             step: Step::new(position, ranked.played),
-            rating: Rating::new(ranked.value().map(Evaluation::from)),
+            rating: Rating::new(ranked.evaluation()),
         });
         // The look-up's own error tells a table that is absent from one that lacks the position.
         let unknown = analysis.moves.iter().filter(|ranked| ranked.value_after.is_none());
@@ -80,6 +104,7 @@ impl PositionView {
             missing: missing
                 .or(broken)
                 .map(|error| site.explain(&error.needing(|| tablebase.selection_of(position)))),
+            searched: analysis.searched.is_some(),
             remark: position.remark(),
         })
     }

@@ -12,17 +12,20 @@ pub(super) struct Queues {
     pub(super) figures: WorkQueue,
     /// Searching whole tables.
     pub(super) examples: WorkQueue,
+    /// Proving positions beyond the tables.
+    pub(super) searches: WorkQueue,
     pub(super) generation: WorkQueue,
 }
 
 impl Queues {
     /// The slow queues together can never hold all of these connections.
     pub(super) fn new(connections: usize) -> Queues {
-        let few = (connections / 4).min(32);
+        let few = (connections / 5).min(32);
         Queues {
             probes: WorkQueue::new(16, Semaphore::MAX_PERMITS),
             figures: WorkQueue::new(2, few),
             examples: WorkQueue::new(1, few),
+            searches: WorkQueue::new(1, few),
             generation: WorkQueue::new(1, few),
         }
     }

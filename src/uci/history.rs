@@ -49,6 +49,11 @@ impl History {
         self.seen.get(next).is_some_and(|&times| times >= 2)
     }
 
+    /// All positions of which that is so.
+    pub(super) fn stale(&self) -> Vec<Position> {
+        self.seen.keys().copied().filter(|position| self.is_repetition(position)).collect()
+    }
+
     /// Where these rules and those of chess may give different results.
     pub(super) fn remarks(&self) -> impl Iterator<Item = &'static str> {
         self.position.remark().into_iter().chain(self.rights.and_then(|rights| rights.remark(&self.position)))

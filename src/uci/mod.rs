@@ -1,14 +1,18 @@
-//! A perfect player that speaks the Universal Chess Interface.
+//! A player that speaks the Universal Chess Interface. In the tables it is perfect, and beyond them
+//! it searches.
 
 mod go;
-mod guess;
+mod gui;
 mod history;
+mod lookup;
+mod options;
 mod orthodox;
 mod player;
 mod score;
-mod search;
 mod table_path;
+mod thinking;
 mod variants;
 
+pub(crate) use gui::Gui;
 pub(crate) use player::Player;
 pub(crate) use variants::{DEFINITIONS, Variant};

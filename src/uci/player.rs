@@ -2,27 +2,31 @@
 
 use std::fmt::Display;
 use std::path::PathBuf;
+use std::time::Instant;
 
 use super::go::Go;
+use super::gui::{Gui, command, first_word};
 use super::history::History;
-use super::score::Score;
-use super::search::{Search, Variation};
+use super::lookup::Lookup;
+use super::options::{Numbers, name_and_value};
+use super::score::{Score, Variation};
 use super::table_path::{absences, read_folders};
+use super::thinking::Thinking;
 use super::variants::Variant;
+use crate::search::Brief;
 use crate::text::excerpt;
 use crate::{Analysis, Error, Result, Tablebase, Value};
 
-const MOST_LINES: usize = 500;
 const NO_MOVE: &str = "(none)";
 /// Match runners send these options to every engine.
-const IGNORED: [&str; 7] =
-    ["ponder", "hash", "clear hash", "threads", "variantpath", "uci_chess960", "uci_analysemode"];
+const IGNORED: [&str; 5] = ["ponder", "clear hash", "variantpath", "uci_chess960", "uci_analysemode"];
 
 /// Gives an error about these folders with its remedy.
 type Explain = fn(&Error, &[PathBuf]) -> String;
 
-/// The state of a dialogue. It takes a line and gives the lines of the reply.
+/// The state of a dialogue.
 pub(crate) struct Player {
+    gui: Gui,
     tablebase: Tablebase,
     explain: Explain,
     /// The one variant that is offered, if not all are.
@@ -30,59 +34,57 @@ pub(crate) struct Player {
     variant: Variant,
     /// `None` after a `position` that was refused, so that no move is given for the one before it.
     history: Option<History>,
-    multi_pv: usize,
+    numbers: Numbers,
     /// The `bestmove` that must wait for `stop` or `ponderhit`.
     held: Option<String>,
 }
 
+/// The end of the reply to a `go`.
+struct Decision {
+    infos: Vec<String>,
+    /// What follows `bestmove`.
+    best: String,
+    waits: bool,
+}
+
 impl Player {
-    pub(crate) fn new(tablebase: Tablebase, explain: Explain, only: Option<Variant>) -> Player {
+    pub(crate) fn new(gui: Gui, tablebase: Tablebase, explain: Explain, only: Option<Variant>) -> Player {
         let variant = only.unwrap_or_default();
         let history = History::new(variant, variant.start()).ok();
-        Player { tablebase, explain, only, variant, history, multi_pv: 1, held: None }
+        Player { gui, tablebase, explain, only, variant, history, numbers: Numbers::DEFAULT, held: None }
     }
 
-    /// The reply to a line, or `None` if it says to quit.
-    pub(crate) fn reply(&mut self, line: &str) -> Option<Vec<String>> {
-        let mut rest = line.trim_start_matches('\u{feff}').trim();
-        // The protocol has an engine skip unknown words and try the rest of the line.
-        while !rest.is_empty() {
-            let (command, arguments) = first_word(rest);
-            let reply = match command.to_ascii_lowercase().as_str() {
-                "quit" => return None,
-                "uci" => Ok(self.introduction()),
-                "isready" => Ok(vec!["readyok".into()]),
-                "setoption" => self.set_option(arguments),
-                "position" => self.set_position(arguments).map(|()| Vec::new()),
-                "go" => Ok(self.go(&Go::read(arguments))),
-                "stop" | "ponderhit" => Ok(Vec::from_iter(self.held.take())),
-                "ucinewgame" | "debug" | "register" => Ok(Vec::new()),
-                _ if arguments.is_empty() => {
-                    Err(Error::Syntax(format!("unknown command `{}`", excerpt(line.trim()))))
-                }
-                _ => {
-                    rest = arguments;
-                    continue;
-                }
+    /// Replies to each line, until one says to quit. Only a failure to read or to write is an error.
+    pub(crate) fn run(mut self) -> Result<()> {
+        while let Some(line) = self.gui.take()? {
+            let reply = match command(&line) {
+                None => Err(Error::Syntax(format!("unknown command `{}`", excerpt(&line)))),
+                Some(("quit", _)) => break,
+                Some(("uci", _)) => Ok(self.introduction()),
+                Some(("isready", _)) => Ok(vec!["readyok".into()]),
+                Some(("setoption", arguments)) => self.set_option(arguments),
+                Some(("position", arguments)) => self.set_position(arguments).map(|()| Vec::new()),
+                Some(("go", arguments)) => Ok(self.go(Go(arguments))?),
+                Some(("stop" | "ponderhit", _)) => Ok(Vec::from_iter(self.held.take())),
+                Some(_) => Ok(Vec::new()),
             };
-            return Some(reply.unwrap_or_else(|error| vec![self.complaint(&error)]));
+            self.gui.say(reply.unwrap_or_else(|error| vec![self.complaint(&error)]))?;
         }
-        Some(Vec::new())
+        Ok(())
     }
 
     fn introduction(&self) -> Vec<String> {
         let offered = Variant::all().filter(|&variant| self.only.is_none_or(|only| only == variant));
         let variants: String = offered.map(|variant| format!(" var {variant}")).collect();
         let folders = std::env::join_paths(self.tablebase.folders()).unwrap_or_default();
-        vec![
+        let head = [
             format!("id name minitb {}", env!("CARGO_PKG_VERSION")),
             "id author the minitb developers".into(),
             format!("option name UCI_Variant type combo default {}{variants}", self.only.unwrap_or_default()),
             format!("option name TablePath type string default {}", folders.display()),
-            format!("option name MultiPV type spin default 1 min 1 max {MOST_LINES}"),
-            "option name Ponder type check default false".into(),
-            "uciok".into(),
-        ]
+        ];
+        let tail = ["option name Ponder type check default false".into(), "uciok".into()];
+        head.into_iter().chain(Numbers::declarations()).chain(tail).collect()
     }
 
     fn set_option(&mut self, arguments: &str) -> Result<Vec<String>> {
@@ -97,14 +99,11 @@ impl Player {
                 self.tablebase = Tablebase::open_all(read_folders(value)?, self.tablebase.pieces());
                 Ok(absences(self.tablebase.folders()).map(info_string).collect())
             }
-            "multipv" => {
-                let lines = value.parse().ok().filter(|lines| (1..=MOST_LINES).contains(lines));
-                self.multi_pv =
-                    lines.ok_or_else(|| Error::Usage(format!("MultiPV takes 1 to {MOST_LINES}")))?;
-                Ok(Vec::new())
-            }
             known if IGNORED.contains(&known) => Ok(Vec::new()),
-            _ => Err(Error::Usage(format!("no option `{}`; `uci` lists them", excerpt(&name)))),
+            other => {
+                let unknown = || Error::Usage(format!("no option `{}`; `uci` lists them", excerpt(&name)));
+                self.numbers.set(other, value).ok_or_else(unknown)?.map(|()| Vec::new())
+            }
         }
     }
 
@@ -125,39 +124,44 @@ impl Player {
         Ok(())
     }
 
-    fn go(&mut self, go: &Go) -> Vec<String> {
-        let mut reply = Vec::from_iter(self.held.take());
-        let (infos, best) =
-            self.answer(go).unwrap_or_else(|error| (vec![self.complaint(&error)], NO_MOVE.into()));
-        reply.extend(infos);
+    fn go(&mut self, go: Go) -> Result<Vec<String>> {
+        self.gui.say(self.held.take())?;
+        let refusal =
+            |error| Decision { infos: vec![self.complaint(&error)], best: NO_MOVE.into(), waits: go.waits() };
+        let Decision { mut infos, best, waits } = self.decide(go).unwrap_or_else(refusal);
         self.held = Some(format!("bestmove {best}"));
-        reply.extend(self.held.take_if(|_| !go.waits));
-        reply
+        infos.extend(self.held.take_if(|_| !waits));
+        Ok(infos)
     }
 
-    /// The `info` lines, and what follows `bestmove`.
-    fn answer(&self, go: &Go) -> Result<(Vec<String>, String)> {
+    fn decide(&self, go: Go) -> Result<Decision> {
+        let (began, tablebase, lines) = (Instant::now(), &self.tablebase, self.numbers.multi_pv);
         let history =
             self.history.as_ref().ok_or_else(|| Error::Usage("the last position was refused".into()))?;
-        let mut analysis = self.tablebase.analyse(&history.position)?;
-        let notes = [keep_only(&mut analysis, &go.only), self.gap(&analysis)];
-        let notes = notes.into_iter().flatten().chain(history.remarks().map(String::from));
-        let mut infos: Vec<String> = notes.map(info_string).collect();
+        let (position, mut analysis) = (history.position, tablebase.analyse(&history.position)?);
+        let notes = [keep_only(&mut analysis, go), self.gap(&analysis)];
+        self.gui
+            .say(notes.into_iter().flatten().chain(history.remarks().map(String::from)).map(info_string))?;
 
-        let search = Search { tablebase: &self.tablebase, history, analysis: &analysis };
-        let variations = search.variations(self.multi_pv)?;
-        // UCI names only squares, so any position of the board can write any move.
-        let write =
-            |moves: &[_]| moves.iter().map(|&played| history.position.uci(played)).collect::<Vec<_>>();
-        for (place, Variation { score, moves }) in (1..).zip(&variations) {
-            let (depth, pv) = (moves.len(), write(moves).join(" "));
-            infos.push(format!("info depth {depth} multipv {place} score {score} pv {pv}"));
-        }
-        let Some(Variation { moves, .. }) = variations.first() else {
-            infos.push(format!("info depth 0 score {}", Score::Exact(analysis.value.unwrap_or(Value::Draw))));
-            return Ok((infos, NO_MOVE.into()));
+        let (variations, waits) = match (Lookup { tablebase, history }).variations(&analysis, lines)? {
+            Some(variations) => (variations, go.waits()),
+            None => {
+                let moves = analysis.moves.iter().map(|ranked| ranked.played).collect();
+                let brief = Brief { position, moves, lines, stale: history.stale() };
+                let thinking = Thinking::new(&self.gui, go, &brief, began);
+                (thinking.variations(self.numbers.searcher(tablebase))?, thinking.waits())
+            }
         };
-        Ok((infos, write(&moves[..moves.len().min(2)]).join(" ponder ")))
+        let Some(words) = variations.first().map(|best| best.words(&position)) else {
+            let score = Score::Exact(analysis.value.unwrap_or(Value::Draw));
+            return Ok(Decision {
+                infos: vec![format!("info depth 0 score {score}")],
+                best: NO_MOVE.into(),
+                waits,
+            });
+        };
+        let best = words[..words.len().min(2)].join(" ponder ");
+        Ok(Decision { infos: Variation::infos(&position, &variations), best, waits })
     }
 
     /// Says which table would be needed to know everything.
@@ -177,9 +181,9 @@ impl Player {
 }
 
 /// Narrows an analysis to those of the listed moves that are legal, if any is, and tells of the rest.
-fn keep_only(analysis: &mut Analysis, listed: &[&str]) -> Option<String> {
+fn keep_only(analysis: &mut Analysis, go: Go) -> Option<String> {
     let (mut kept, mut skipped) = (Vec::new(), Vec::new());
-    for &text in listed {
+    for text in go.only() {
         let played = analysis.position.parse_move(text).ok();
         match analysis.moves.iter().find(|ranked| Some(ranked.played) == played) {
             Some(ranked) => kept.push(ranked.played),
@@ -194,21 +198,4 @@ fn keep_only(analysis: &mut Analysis, listed: &[&str]) -> Option<String> {
 /// Text as one line that a GUI shows.
 fn info_string(text: impl Display) -> String {
     format!("info string {text}").replace(char::is_control, " ")
-}
-
-fn first_word(text: &str) -> (&str, &str) {
-    text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim()))
-}
-
-/// Splits `name NAME value VALUE`, where both may have spaces.
-fn name_and_value(arguments: &str) -> (String, &str) {
-    let (mut name, mut rest) = (Vec::new(), first_word(arguments).1);
-    loop {
-        let (word, tail) = first_word(rest);
-        if word.is_empty() || word.eq_ignore_ascii_case("value") {
-            return (name.join(" "), tail);
-        }
-        name.push(word);
-        rest = tail;
-    }
 }

@@ -1,19 +1,64 @@
-//! What the engine tells of a move's worth.
+//! What the engine tells of a move.
 
 use std::fmt;
+use std::time::Duration;
 
-use crate::Value;
+use crate::search::Suggestion;
+use crate::{Move, Position, Value};
+
+/// A move with the play that follows it.
+pub(super) struct Variation {
+    pub(super) depth: usize,
+    pub(super) score: Score,
+    /// The positions and the time that a search has taken.
+    pub(super) effort: Option<(u64, Duration)>,
+    pub(super) moves: Vec<Move>,
+}
+
+impl Variation {
+    /// The `info` line of each.
+    pub(super) fn infos(position: &Position, variations: &[Variation]) -> Vec<String> {
+        let info = |(place, variation): (usize, &Variation)| {
+            let (Variation { depth, score, effort, .. }, pv) =
+                (variation, variation.words(position).join(" "));
+            let effort = effort.map(|(nodes, time)| format!(" nodes {nodes} time {}", time.as_millis()));
+            format!("info depth {depth} multipv {place}{} score {score} pv {pv}", effort.unwrap_or_default())
+        };
+        (1..).zip(variations).map(info).collect()
+    }
+
+    /// UCI names only squares, so any position of the board can write any move.
+    pub(super) fn words(&self, position: &Position) -> Vec<String> {
+        self.moves.iter().map(|&played| position.uci(played)).collect()
+    }
+}
 
 /// What follows `score` in an `info` line.
 #[derive(Clone, Copy)]
 pub(super) enum Score {
     Exact(Value),
-    /// The move is worth this, but another that leaves the tables might be worth more.
     AtLeast(Value),
-    /// The move leaves the tables, from a position that is worth this.
     AtMost(Value),
-    /// A count of material in centipawns. It is never 0, which is kept for a draw that is known.
-    Estimate(i32),
+    /// A guess in centipawns. It is never 0, which is kept for a draw that is known.
+    Estimate(i16),
+}
+
+impl Score {
+    /// That of the first line is the position's too, so it is exact only if no other move is better.
+    pub(super) fn of(
+        &Suggestion { least, most, repeats, is_best, estimate, .. }: &Suggestion,
+        is_first: bool,
+    ) -> Score {
+        match estimate {
+            _ if least == most && !repeats && (is_best || !is_first) => Score::Exact(least),
+            _ if least == most || least > Value::Draw => Score::AtLeast(least),
+            _ if most < Value::Draw => Score::AtMost(most),
+            0 if least == Value::Draw => Score::AtLeast(least),
+            0 if most == Value::Draw => Score::AtMost(most),
+            0 => Score::Estimate(-1),
+            centipawns => Score::Estimate(centipawns),
+        }
+    }
 }
 
 impl fmt::Display for Score {

@@ -76,7 +76,7 @@ test("coordinates have a contrast of 4.5 or more, by day and by night", async (c
 });
 
 test("a win in 145 plies and a loss in 144 cannot be confused", () => {
-  const facts = { ending: null, check: false, moves: [], line: [], missing: null, remark: null };
+  const facts = { ending: null, check: false, moves: [], line: [], missing: null, searched: false, remark: null };
   const words = (/** @type {"win" | "loss"} */ result, /** @type {number} */ plies) =>
     verdict({ ...facts, fen: "b1p1/N1Pk/PBb1/BK2 w", result, plies }).join(". ");
   assert.equal(words("win", 145), "White mates in 73 moves. White to move. 145 plies with perfect play.");

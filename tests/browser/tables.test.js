@@ -85,6 +85,29 @@ test("a result that is certain without a table is given", async (context) => {
   assert.ok((await page.locator("#moves li").count()) > 0);
 });
 
+test("a position beyond the tables is proved by search, and its line can be followed", async (context) => {
+  const { page, press, says, line } = await visit(context, link("rqkr/pppp/PPPP/RQKR w"));
+  await says("White mates in 4 moves");
+  await says("proved by search");
+  assert.match(await line(), /^1\. .* 4\. \S+#$/);
+  await press("Play the best move");
+  await says("White mates in 3 moves");
+  await press("To the end of the line");
+  await says("Checkmate");
+  assert.ok(await page.locator("#alert").isHidden());
+});
+
+test("the page goes on while a search runs, and calls it off", async (context) => {
+  const { page, load, says } = await visit(context, link(PAWN));
+  await page.route("**/page/search?*", () => {});
+  await page.locator("#fen").fill("rqkr/pppp/PPPP/RQKR w");
+  await page.keyboard.press("Enter");
+  await page.getByText("Searching for a proof…").waitFor();
+  await load(PAWN);
+  await says("White mates in 2 moves");
+  assert.ok(await page.locator("#alert").isHidden());
+});
+
 test("a win without its distance is a win", async (context) => {
   const { page, load, press, move, says } = await visitOwn(context, "", ["--men 3"]);
   await page.route(

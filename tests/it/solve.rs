@@ -5,6 +5,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use minitb::{Conclusion, Error, Position, Searcher, Tablebase, Value, Wdl};
+use serde_json::json;
 
 use crate::common::{Damage, Run, command, data, file_of, generated, minitb, rows, scratch, tables};
 
@@ -113,6 +114,27 @@ fn silvermans_game_is_a_mate_in_4_in_every_format() {
         ["\"win\"", "7", "true"]
     );
     assert_eq!(object["line"].as_array().unwrap().len(), 7);
+}
+
+#[test]
+fn probe_searches_only_if_it_is_asked_to() {
+    let probe = |fen, flags: &[&str]| Run::of(command(tables()).args(["probe", fen]).args(flags), b"");
+    let searched = |fen, format| probe(fen, &["--search", "--time=10m", "--format", format]).ok();
+    let (silverman, lost) = ("rqkr/pppp/PPPP/RQKR w", "rqkr/pPpp/1PPP/RQKR b");
+    assert!(probe(silverman, &["--format=tsv"]).fails(1, "table").ends_with("unknown\t\n"));
+    assert_eq!(searched(silverman, "tsv"), format!("fen\tresult\tplies\n{silverman}\twin\t7\n"));
+    assert!(searched(silverman, "text").contains("moves).\nThat is proved by search.\n"));
+    assert!(searched(silverman, "pgn").contains("# 1-0"));
+    for (fen, dtm, after) in [(silverman, 7, -6), (lost, -6, 5)] {
+        let object: serde_json::Value = serde_json::from_str(&searched(fen, "json")).unwrap();
+        assert_eq!(
+            json!([object["dtm"], object["moves"][0]["dtm"], object["searched"]]),
+            json!([dtm, after, true])
+        );
+    }
+    assert_eq!(searched("k3/4/1K2/3R w", "json"), probe("k3/4/1K2/3R w", &["--format=json"]).ok());
+    let gardner = probe("rnbqk/ppppp/5/PPPPP/RNBQK w", &["--search", "--time=10ms", "--format=tsv"]);
+    assert!(gardner.fails(1, "give it more --time").ends_with("unknown\t\n"));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 mod clients;
 #[cfg(target_os = "linux")]
 mod noise;
-mod partial;
+mod search;
 
 use std::fs;
 use std::path::Path;
@@ -14,9 +14,10 @@ fn dialogue(folder: &Path, commands: &str) -> Vec<String> {
     Run::of(command(folder).arg("uci"), commands.as_bytes()).ok().lines().map(String::from).collect()
 }
 
-/// The score of each line of play, with its bound.
+/// The last score of each line of play, with its bound.
 fn scores(lines: &[String]) -> Vec<String> {
-    let infos = lines.iter().filter(|line| line.starts_with("info depth"));
+    let last_round = lines.iter().rposition(|line| line.contains(" multipv 1 ")).unwrap();
+    let infos = lines[last_round..].iter().filter(|line| line.starts_with("info depth"));
     infos.map(|line| Answer::read(line).score).collect()
 }
 
@@ -37,7 +38,11 @@ impl Answer {
 
 /// The best line of a position, which must begin with the best move.
 fn ask(folder: &Path, position: &str) -> Answer {
-    let lines = dialogue(folder, &format!("position {position}\ngo"));
+    ask_within(folder, position, "")
+}
+
+fn ask_within(folder: &Path, position: &str, limits: &str) -> Answer {
+    let lines = dialogue(folder, &format!("position {position}\ngo {limits}"));
     let answer = Answer::read(&lines[lines.len() - 2]);
     assert_eq!(
         lines[lines.len() - 1].split(' ').nth(1),
@@ -141,6 +146,7 @@ fn names_bad_options_and_damaged_tables_and_goes_on() {
     files(folder.path()).iter().for_each(|path| fs::write(path, "damaged").unwrap());
     for (commands, cause) in [
         ("setoption name MultiPV value 0", "1 to 500"),
+        ("setoption name Hash value lots", "whole number"),
         ("setoption name Skill Level value 3", "`Skill Level`"),
         ("setoption name UCI_Variant value shogi", "mini3x3"),
         ("setoption name TablePath value no such folder", "names no folder"),

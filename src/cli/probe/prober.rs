@@ -1,12 +1,17 @@
 //! Printing all that is known of one position.
 
+use std::time::Duration;
+
 use crate::cli::console::Console;
 use crate::cli::output::{self, Format};
 use crate::cli::questions::Rendered;
 use crate::cli::remedy;
 use crate::cli::report::report;
+use crate::cli::solve::unsettled;
 use crate::probe::{Answer, pgn};
-use crate::{Analysis, Error, Evaluation, Generator, Move, Position, Result, Tablebase, Value};
+use crate::{
+    Analysis, Error, Evaluation, Generator, Move, Position, Result, Searcher, Selection, Tablebase, Value,
+};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum ProbeFormat {
@@ -36,17 +41,52 @@ pub(super) struct Prober {
     pub(super) tablebase: Tablebase,
     pub(super) format: ProbeFormat,
     pub(super) generates: bool,
+    /// `None` if it may not search.
+    pub(super) search_time: Option<Duration>,
 }
 
 impl Prober {
-    /// Renders a position, after making the tables that it lacks if that is asked for.
+    /// Renders a position. If it lacks tables, it first makes them or searches, if that is asked for.
     pub(super) fn complete(&self, position: &Position, turn_assumed: bool) -> Result<Rendered> {
         let rendered = self.render(position, turn_assumed)?;
-        let Some(error @ Error::Missing { needed, .. }) =
-            rendered.shortfall.as_ref().filter(|_| self.generates)
-        else {
-            return Ok(rendered);
+        match (&rendered.shortfall, self.search_time) {
+            (Some(Error::Missing { .. }), Some(time)) => {
+                let searched = self.search(position, turn_assumed, time)?;
+                Ok(searched.unwrap_or(Rendered { shortfall: Some(unsettled(time, false)), ..rendered }))
+            }
+            (Some(error @ Error::Missing { needed, .. }), None) if self.generates => {
+                self.generate(position, needed, error)?;
+                self.render(position, turn_assumed)
+            }
+            _ => Ok(rendered),
+        }
+    }
+
+    /// Renders what a search proves; `None` if that is no result.
+    fn search(&self, position: &Position, turn_assumed: bool, time: Duration) -> Result<Option<Rendered>> {
+        let conclusion =
+            Searcher::new(&self.tablebase).time(time).observer(&Console::new()).solve(position)?;
+        if conclusion.evaluation.is_none() {
+            return Ok(None);
+        }
+        let (mut analysis, line) = (self.tablebase.analyse(position)?, conclusion.line_to_mate());
+        conclusion.add_to(&mut analysis);
+        let text = match self.format {
+            ProbeFormat::Tsv => Some(row(position, analysis.evaluation())),
+            ProbeFormat::Json => Some(json(&analysis)?),
+            ProbeFormat::Text => Some(report(&analysis, line.unwrap_or_default(), turn_assumed)),
+            ProbeFormat::Pgn => {
+                let value = analysis.value.filter(|&value| value == Value::Draw || line.is_some());
+                value.map(|value| pgn(position, value, line.unwrap_or_default()))
+            }
         };
+        let no_line =
+            || Error::Failed("the result is proved, but not the best line; give it more --time".into());
+        Ok(Some(Rendered { shortfall: text.is_none().then(no_line), text }))
+    }
+
+    /// Makes the tables that an error has asked for.
+    fn generate(&self, position: &Position, needed: &Selection, error: &Error) -> Result<()> {
         let (folders, console) = (self.tablebase.folders(), Console::new());
         let refusal = || Error::Limit(remedy::explain(error, folders));
         if !remedy::is_feasible(needed, folders) {
@@ -56,7 +96,7 @@ impl Prober {
         match Generator::new(&self.tablebase, needed).observer(&console).run() {
             // The remedy's command has the budget that it takes.
             Err(Error::Memory { .. }) => Err(refusal()),
-            made => made.and_then(|_| self.render(position, turn_assumed)),
+            made => made.map(drop),
         }
     }
 

@@ -6,7 +6,8 @@ import { button, byId, enable, html, ignoreSecondClicks, onPress, tell } from ".
 import { refill, rove } from "./focus.js";
 import { advance, beginsWith, carry } from "./place.js";
 import { locate } from "./scene.js";
-import { current, go, scene as shown } from "./session.js";
+import { isSearching, search, withProof } from "./search.js";
+import { current, go, redraw, scene as shown } from "./session.js";
 import { actOn, announce, board, revealBoard, showPosition } from "./stage.js";
 import { count, numbered, pliesIn, sentence, verdict, whyNoLine, worth } from "./words.js";
 
@@ -83,7 +84,7 @@ function drawLine(scene, report) {
   byId("line-title").textContent = moves.length > 0 ? "Line" : "Best line";
   // The verdict names the table of an unknown result.
   const missing = report.missing && report.result !== "unknown" ? sentence(report.missing) : "";
-  tell("line-note", `${whyNoLine(report)} ${missing}`.trim());
+  tell("line-note", `${isSearching(report) ? "Searching for a proof…" : whyNoLine(report)} ${missing}`.trim());
   for (const id of ["first", "back"]) enable(id, played > 0);
   enable("next", played < buttons.length || bestMove(report) !== undefined);
   enable("last", played < buttons.length);
@@ -111,7 +112,15 @@ function drawMoves(scene, report) {
 
 /** @type {import("./session.js").View} */
 export const analyse = {
-  load: locate,
+  async load(place) {
+    const scene = await locate(place);
+    return scene.report && scene.place.mode === "analyse" ? { ...scene, report: withProof(scene.report) } : scene;
+  },
+  async proceed({ report }) {
+    if (!report) return;
+    search(report);
+    if (isSearching(report)) redraw();
+  },
   draw(scene) {
     const { report } = scene;
     if (!report) return;
@@ -120,7 +129,7 @@ export const analyse = {
     drawLine(scene, report);
     drawMoves(scene, report);
     pointAtBest();
-    enable("play-here", !report.ending && report.result !== "unknown");
+    enable("play-here", !report.ending && report.result !== "unknown" && !report.searched);
   },
   keys: { Home: STEPPER.first, ArrowLeft: STEPPER.back, ArrowRight: STEPPER.next, End: STEPPER.last },
 };

@@ -16,6 +16,7 @@ import { actionSignal } from "./actions.js";
  * @property {Choice[]} moves best first
  * @property {Step[]} line
  * @property {string | null} missing which table is missing, and the command that makes it
+ * @property {boolean} searched whether the result is proved by search
  * @property {string | null} remark where these rules differ from those of chess
  */
 /** @typedef {Facts & Outcome} Report */
@@ -52,19 +53,20 @@ export class Refusal extends Error {}
  * @typedef {object} Options
  * @property {number} [seconds] how long to wait for the answer
  * @property {boolean} [aside] whether the request outlives the action that is running
+ * @property {AbortSignal} [until] calls it off, in place of the action
  * @property {RequestInit} [init]
  */
 
 /** @param {string} route @param {Query} query @param {Options} [options] */
-async function ask(route, query, { seconds = 30, aside = false, init } = {}) {
+async function ask(route, query, { seconds = 30, aside = false, until = actionSignal(), init } = {}) {
   const given = Object.entries(query).filter(([, value]) => value !== undefined);
-  const search = new URLSearchParams(given.map(([name, value]) => [name, String(value)]));
+  const fields = new URLSearchParams(given.map(([name, value]) => [name, String(value)]));
   const deadline = new AbortController();
   const timer = setTimeout(() => deadline.abort(), 1000 * seconds);
-  const signal = aside ? deadline.signal : AbortSignal.any([deadline.signal, actionSignal()]);
+  const signal = aside ? deadline.signal : AbortSignal.any([deadline.signal, until]);
   let response, body;
   try {
-    response = await fetch(`page/${route}?${search}`, { ...init, signal });
+    response = await fetch(`page/${route}?${fields}`, { ...init, signal });
     body = await response.text();
   } catch (cause) {
     const silence = deadline.signal.aborted ? `has not answered in ${seconds} seconds` : "does not answer";
@@ -90,6 +92,14 @@ export const boards = (options) => ask("boards", {}, options);
 
 /** @param {string} fen @returns {Promise<Report>} */
 export const position = (fen) => ask("position", { fen });
+
+/**
+ * The same, with what a short search can add.
+ * @param {string} fen
+ * @param {AbortSignal} until
+ * @returns {Promise<Report>}
+ */
+export const search = (fen, until) => ask("search", { fen }, { seconds: 120, until });
 
 /** @param {string} board @param {Options} [options] @returns {Promise<Summary>} */
 export const summary = (board, options) => ask("summary", { board }, options);

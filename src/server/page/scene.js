@@ -27,13 +27,15 @@ export const ILLEGAL = "illegal position: ";
  */
 const knownSteps = new Map();
 
-/** @param {string} fen */
-export async function probe(fen) {
-  const report = await api.position(fen);
+/** Notes the moves of a report, and gives it back. @param {Report} report */
+export function learn(report) {
   for (const step of report.moves) knownSteps.set(`${report.fen} ${step.uci}`, step);
   report.line.forEach((step, ply) => knownSteps.set(`${report.line[ply - 1]?.fen ?? report.fen} ${step.uci}`, step));
   return report;
 }
+
+/** @param {string} fen */
+export const probe = async (fen) => learn(await api.position(fen));
 
 /** The FEN after some plies of a line. @param {{ place: Place, steps: Step[] }} line @param {number} ply */
 export const fenAt = ({ place, steps }, ply) => (ply > 0 ? steps[ply - 1].fen : place.fen);

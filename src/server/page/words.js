@@ -38,18 +38,19 @@ export function worth({ result, plies }) {
 }
 
 /** A headline and its detail. @param {Report} report @returns {[string, string]} */
-export function verdict({ fen, result, plies, ending, missing }) {
+export function verdict({ fen, result, plies, ending, missing, searched }) {
   const turn = turnOf(fen);
   const toMove = `${sideName(turn)} to move`;
   if (ending === "checkmate") return ["Checkmate", `${sideName(other(turn))} has won.`];
   if (ending === "stalemate") return ["Stalemate", `${sideName(turn)} has no move: a draw.`];
   if (ending === "bare kings") return ["Draw", "Only the kings are left."];
   if (ending) return ["Draw", "Neither side has the material to mate."];
-  if (result === "draw") return ["Draw", `${toMove}. Neither side can force mate.`];
+  const source = searched ? " Outside the tables, and proved by search." : "";
+  if (result === "draw") return ["Draw", `${toMove}. Neither side can force mate.${source}`];
   if (result === "unknown") return ["Outside the tables", sentence(missing ?? toMove)];
   const winner = sideName(result === "win" ? turn : other(turn));
-  if (plies === null) return [`${winner} wins`, `${toMove}. The distance to mate is not known.`];
-  return [`${winner} mates in ${movesIn(plies)}`, `${toMove}. ${pliesIn(plies)} with perfect play.`];
+  if (plies === null) return [`${winner} wins`, `${toMove}. The distance to mate is not known.${source}`];
+  return [`${winner} mates in ${movesIn(plies)}`, `${toMove}. ${pliesIn(plies)} with perfect play.${source}`];
 }
 
 /** Why the best line is empty, or "" if it is not. @param {Report} report */

@@ -57,10 +57,11 @@ fn slow_work_is_bounded_and_holds_up_no_probe() {
     fs::create_dir_all(&level).unwrap();
     assert!(Command::new("mkfifo").arg(level.join("KvK.9a8d81b0.mtb")).status().unwrap().success());
     let server = Server::start(folder.path());
-    for route in ["example", "summary"] {
+    // Nor does a search of Gardner's game end before its time.
+    for route in ["example?board=3x3", "summary?board=3x3", "search?fen=rnbqk/ppppp/5/PPPPP/RNBQK"] {
         let (sender, answers) = mpsc::channel();
         for _ in 0..40 {
-            let request = format!("GET /page/{route}?board=3x3 HTTP/1.1\r\nConnection: close\r\n\r\n");
+            let request = format!("GET /page/{route} HTTP/1.1\r\nConnection: close\r\n\r\n");
             let (stream, sender) = (server.open(&request), sender.clone());
             thread::spawn(move || {
                 if stream.peek(&mut [0]).is_ok_and(|bytes| bytes > 0) {
@@ -68,7 +69,8 @@ fn slow_work_is_bounded_and_holds_up_no_probe() {
                 }
             });
         }
-        answers.recv_timeout(FOR_EVER).unwrap().assert_refusal(503, "busy");
+        let mut answers = std::iter::from_fn(|| answers.recv_timeout(FOR_EVER).ok());
+        answers.find(|answer| answer.status != 200).unwrap().assert_refusal(503, "busy");
         assert_eq!(server.json(PROBE)["dtm"], 17);
         assert_eq!(server.json("/page/position?fen=3k/4/4/KP2_w")["plies"], 17);
     }

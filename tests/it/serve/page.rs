@@ -133,3 +133,17 @@ fn a_win_may_lack_its_distance_or_its_line() {
     assert_eq!(json!([broken["plies"], broken["line"]]), json!([17, []]));
     assert!(text(&broken["missing"]).contains("KvK"));
 }
+
+#[test]
+fn a_search_adds_what_it_proves_and_changes_no_other_answer() {
+    let (server, silverman) = (Server::start(tables()), "rqkr/pppp/PPPP/RQKR_w");
+    let found = server.json(&format!("/page/search?fen={silverman}"));
+    assert_eq!(json!([found["result"], found["plies"], found["searched"]]), json!(["win", 7, true]));
+    assert_eq!(
+        json!([found["moves"][0]["plies"], found["moves"][0]["uci"]]),
+        json!([7, found["line"][0]["uci"]])
+    );
+    assert_eq!(found["line"].as_array().unwrap().len(), 7);
+    assert_eq!(position(&server, silverman)["result"], "unknown");
+    assert_eq!(server.json(&format!("/4x4?fen={silverman}"))["category"], "unknown");
+}

@@ -14,7 +14,7 @@ const SOUND: [&str; 12] = [
     "position fen r3k2r/8/8/3pP3/8/8/8/R3K2R w KQkq d6 0 1 moves e1g1 e8c8",
     "position fen 4/k1P1/2K1/4 w - - 0 1 moves c3c4r a3a2",
     "position fen k2r/4/4/1KR1 w moves Rc2 Rd3 Rc1 Rd4",
-    "go searchmoves c3c4q c2d3 wtime 1000 btime 1000",
+    "go searchmoves c3c4q c2d3 wtime 10 btime 10",
     "go ponder infinite depth 99999999999999999999",
     "ponderhit",
 ];
@@ -46,8 +46,9 @@ fn line(rng: &mut Rng) -> Vec<u8> {
 fn any_line_gets_a_reply_or_an_error_in_little_memory() {
     const LINES: usize = 3000;
     let mut rng = Rng::with_seed(1);
-    let input: Vec<u8> =
-        (0..LINES).flat_map(|_| [line(&mut rng), b"\ngo\nisready\n".into()].concat()).collect();
+    let input: Vec<u8> = (0..LINES)
+        .flat_map(|_| [line(&mut rng), b"\nstop\ngo movetime 0\nisready\n".into()].concat())
+        .collect();
     let place = scratch();
     let output = Run::of(limited(tables(), "-v 200000").arg("uci").current_dir(&place), &input).ok();
     let replies: Vec<&str> = output.split_terminator("readyok\n").collect();

@@ -1,0 +1,108 @@
+//! Choosing moves that the tables cannot judge, by a search that keeps to the limits of a `go`.
+
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+
+use super::go::{Go, MOMENT};
+use super::gui::Gui;
+use super::score::{Score, Variation};
+use crate::search::{Brief, Suggestion};
+use crate::{Observer, Progress, Result, Searcher, Value};
+
+/// A search tells of each depth that it finishes after this time.
+const SILENCE: Duration = Duration::from_millis(500);
+
+/// One search, which ends when this observer cancels it.
+pub(super) struct Thinking<'a> {
+    gui: &'a Gui,
+    go: Go<'a>,
+    brief: &'a Brief,
+    began: Instant,
+    course: Mutex<Course>,
+}
+
+struct Course {
+    /// Since when the engine's own clock has run; `None` while it ponders or analyses.
+    clock: Option<Instant>,
+    depth: usize,
+    nodes: u64,
+}
+
+impl<'a> Thinking<'a> {
+    /// For a `go` that came at this time.
+    pub(super) fn new(gui: &'a Gui, go: Go<'a>, brief: &'a Brief, began: Instant) -> Thinking<'a> {
+        let course = Mutex::new(Course { clock: (!go.waits()).then_some(began), depth: 1, nodes: 0 });
+        Thinking { gui, go, brief, began, course }
+    }
+
+    /// The best moves, the best first.
+    pub(super) fn variations(&self, searcher: Searcher<'_>) -> Result<Vec<Variation>> {
+        let review = |depth: usize, suggestions: &[Suggestion]| {
+            self.course.lock().depth = depth;
+            let moves_to_mate =
+                Some(suggestions[0].least).filter(|&least| least > Value::Draw).and_then(Value::moves);
+            let has_mate =
+                moves_to_mate.zip(self.go.mate()).is_some_and(|(moves, most)| u64::from(moves) <= most);
+            if has_mate || self.go.depth().is_some_and(|most| depth as u64 >= most) {
+                return ControlFlow::Break(());
+            }
+            let infos = Variation::infos(&self.brief.position, &self.describe(suggestions));
+            // If nobody listens any more, the next line that is said fails too.
+            let is_unheard = self.began.elapsed() > SILENCE && self.gui.say(infos).is_err();
+            if is_unheard { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        Ok(self.describe(&searcher.time(Duration::MAX).observer(self).suggest(self.brief, review)?))
+    }
+
+    /// Whether `bestmove` must still wait.
+    pub(super) fn waits(&self) -> bool {
+        self.course.lock().clock.is_none()
+    }
+
+    fn describe(&self, suggestions: &[Suggestion]) -> Vec<Variation> {
+        let Course { depth, nodes, .. } = *self.course.lock();
+        let describe = |(place, suggestion): (usize, &Suggestion)| Variation {
+            depth,
+            score: Score::of(suggestion, place == 0),
+            effort: Some((nodes, self.began.elapsed())),
+            moves: suggestion.line.clone(),
+        };
+        suggestions.iter().enumerate().map(describe).collect()
+    }
+
+    fn time(&self) -> Duration {
+        let time = self.go.time(self.brief.position.turn());
+        let is_forced = self.brief.moves.len() == 1 && self.go.has_a_clock();
+        if is_forced { time.min(MOMENT) } else { time }
+    }
+}
+
+impl Observer for Thinking<'_> {
+    fn progress(&self, progress: &Progress) {
+        self.course.lock().nodes = progress.done;
+    }
+
+    fn is_cancelled(&self) -> bool {
+        let mut course = self.course.lock();
+        let is_late = course.clock.is_some_and(|clock| clock.elapsed() >= self.time());
+        if is_late || self.go.nodes().is_some_and(|most| course.nodes >= most) {
+            return true;
+        } else if course.clock.is_some() && self.began.elapsed() < MOMENT {
+            // A script that sends all its commands at once still gets a thought, and its replies in order.
+            return false;
+        }
+        match self.gui.peek() {
+            None => false,
+            Some("stop" | "quit") => true,
+            Some("isready") => self.gui.take().and_then(|_| self.gui.say(["readyok"])).is_err(),
+            Some("ponderhit") => {
+                course.clock.get_or_insert_with(Instant::now);
+                self.gui.take().is_err()
+            }
+            // Any other command waits its turn, unless that would never come.
+            Some(_) => course.clock.is_none(),
+        }
+    }
+}
