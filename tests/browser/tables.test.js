@@ -65,9 +65,10 @@ test("a damaged file is named, and stops neither Statistics nor Solve", async (c
 
 test("an empty line says why it is empty", async (context) => {
   const spoil = (/** @type {string[]} */ files) => rmSync(fileOf(files, "KvKX"));
-  const { page, load, says } = await visitOwn(context, link("3k/4/4/KRR1 b"), ["--men 3"], { spoil });
+  const gardner = link("rnbqk/ppppp/5/PPPPP/RNBQK w");
+  const { page, load, says } = await visitOwn(context, gardner, ["--men 3"], { spoil });
   const note = () => page.locator("#line-note").innerText();
-  await says("KvKRR");
+  await says("KQRBNPPPPPvKQRBNPPPPP");
   assert.match(await note(), /result is unknown/);
   await load("2Q1/k3/2K1/4 b");
   assert.match(await note(), /game is over: stalemate/);
