@@ -20,7 +20,7 @@ Row = dict[str, str]
 def run(minitb: Path, *args: str, lines: list[str] | None = None) -> list[str]:
     """The lines that a command prints. It exits with 1 or 2 for any position that it leaves open."""
     ended = subprocess.run(
-        [minitb, *args],
+        [minitb.absolute(), *args],
         input="\n".join(lines or []),
         text=True,
         capture_output=True,

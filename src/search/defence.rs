@@ -125,8 +125,9 @@ impl Defence {
             }
             // Posts of one batch cannot count on each other's replies, so a young set has small ones.
             let batch = self.take(1 + (32 * (team.size() - 1)).min(self.posts.len() / 64));
-            let answer = |lookahead: &mut Lookahead, &post: &u32| Ok((post, self.replies(lookahead, post)?));
-            for (post, replies) in team.share(self.defender, &batch, answer)? {
+            let all =
+                team.share(Some(self.defender), &batch, |lookahead, &post| self.replies(lookahead, post))?;
+            for (post, replies) in batch.into_iter().zip(all) {
                 self.record(post, replies);
             }
         }

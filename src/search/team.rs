@@ -1,11 +1,12 @@
 //! The threads of a search, each with a lookahead of its own.
 
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use parking_lot::{Mutex, MutexGuard};
 
 use super::lookahead::Lookahead;
-use super::timer::{Halt, Halting, Timer};
+use super::timer::{Halt, Halting, Timer, in_time};
 use crate::Color;
 use crate::machine::with_idle_threads;
 
@@ -33,42 +34,41 @@ impl<'a> Team<'a> {
         self.members[0].lock()
     }
 
-    /// Gives all the same work, and takes the first answer. They help each other through the notes.
-    pub(super) fn race<T: Send>(
+    /// Gives all the same work, and takes the first answer.
+    pub(super) fn race<T: Send + Sync>(
         &self,
         defender: Option<Color>,
         work: impl Fn(&mut Lookahead) -> Halting<T> + Sync,
     ) -> Halting<T> {
-        let outcomes = self.each(defender, |member| {
-            let outcome = work(member);
+        Ok(self.share(defender, &[()], |member, ()| work(member))?.swap_remove(0))
+    }
+
+    /// The answer to each task. A thread that finds no new one does an unfinished one again: it takes
+    /// another way, and so helps through the notes.
+    pub(super) fn share<I: Sync, T: Send + Sync>(
+        &self,
+        defender: Option<Color>,
+        tasks: &[I],
+        work: impl Fn(&mut Lookahead, &I) -> Halting<T> + Sync,
+    ) -> Halting<Vec<T>> {
+        let answers: Vec<OnceLock<T>> = tasks.iter().map(|_| OnceLock::new()).collect();
+        let (joined, taken) = (AtomicUsize::new(0), AtomicUsize::new(0));
+        let next = || {
+            let first = taken.fetch_add(1, Ordering::Relaxed);
+            (first..first + tasks.len())
+                .map(|task| task % tasks.len())
+                .find(|&task| answers[task].get().is_none())
+        };
+        let outcomes = with_idle_threads(self.size(), || {
+            let member = &mut *self.members[joined.fetch_add(1, Ordering::Relaxed)].lock();
+            member.defender = defender;
+            let answer = |task: usize| work(member, &tasks[task]).map(|answer| _ = answers[task].set(answer));
+            let outcome = std::iter::from_fn(next).try_for_each(answer);
             self.timer.set_overtaken(true);
             outcome
         });
         self.timer.set_overtaken(false);
-        outcomes.into_iter().find(|outcome| !matches!(outcome, Err(Halt::Over))).unwrap_or(Err(Halt::Over))
-    }
-
-    /// Does each task once, on whichever thread is free. The answers come in any order.
-    pub(super) fn share<I: Sync, T: Send>(
-        &self,
-        defender: Color,
-        tasks: &[I],
-        work: impl Fn(&mut Lookahead, &I) -> Halting<T> + Sync,
-    ) -> Halting<Vec<T>> {
-        let taken = AtomicUsize::new(0);
-        let outcomes = self.each(Some(defender), |member| {
-            let next = || tasks.get(taken.fetch_add(1, Ordering::Relaxed));
-            std::iter::from_fn(next).map(|task| work(member, task)).collect::<Halting<Vec<T>>>()
-        });
-        Ok(outcomes.into_iter().collect::<Halting<Vec<_>>>()?.into_iter().flatten().collect())
-    }
-
-    fn each<T: Send>(&self, defender: Option<Color>, work: impl Fn(&mut Lookahead) -> T + Sync) -> Vec<T> {
-        let joined = AtomicUsize::new(0);
-        with_idle_threads(self.size(), || {
-            let mut member = self.members[joined.fetch_add(1, Ordering::Relaxed)].lock();
-            member.defender = defender;
-            work(&mut member)
-        })
+        outcomes.into_iter().try_for_each(|outcome| in_time(outcome).map(drop))?;
+        answers.into_iter().map(|answer| answer.into_inner().ok_or(Halt::Over)).collect()
     }
 }
