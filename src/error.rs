@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::chess::{Board, Configuration, Pieces, Selection};
+use crate::chess::{Board, Collection, Configuration, Metric, Pieces, Selection};
 use crate::text::bytes;
 
 /// The result of anything in this crate that can fail.
@@ -54,7 +54,7 @@ pub enum Error {
     },
 
     /// A selection of which the folders have no table at all.
-    #[error("no tables for {} in {}", selection.board, list(folders))]
+    #[error("no tables for {} in {}", selection.collection(), list(folders))]
     #[non_exhaustive]
     NoTables {
         /// What was asked for.
@@ -64,7 +64,7 @@ pub enum Error {
     },
 
     /// A table that is in none of the folders, or not with the pawn ranks that are needed.
-    #[error("{}", lack(*board, *configuration, *is_partial))]
+    #[error("{}", lack(Collection { board: *board, pieces: *pieces, metric: *metric }, *configuration, *is_partial))]
     #[non_exhaustive]
     Missing {
         /// The table's board.
@@ -73,6 +73,8 @@ pub enum Error {
         configuration: Configuration,
         /// The piece types of the table's game.
         pieces: Pieces,
+        /// The table's metric.
+        metric: Metric,
         /// Whether the table is there, but only with pawns on the middle ranks.
         is_partial: bool,
         /// What to generate so that the request lacks no other table either.
@@ -170,15 +172,19 @@ impl Error {
         matches!(self, Syntax(_) | Illegal(_) | Usage(_) | Limit(_) | Memory { .. } | Disk { .. })
     }
 
-    pub(crate) fn missing(board: Board, configuration: Configuration, pieces: Pieces) -> Error {
-        let needed = Box::new(Selection { pieces, ..Selection::named(board, [configuration]) });
-        Error::Missing { board, configuration, pieces, is_partial: false, needed }
+    pub(crate) fn missing(tables: Collection, configuration: Configuration) -> Error {
+        Error::lacking(tables, configuration, false)
     }
 
-    /// The error for a table that has no pawns on their first rank.
-    pub(crate) fn partial(board: Board, configuration: Configuration, pieces: Pieces) -> Error {
-        let needed = Box::new(Selection { pieces, ..Selection::named(board, [configuration]) });
-        Error::Missing { board, configuration, pieces, is_partial: true, needed }
+    /// The error for a table that is not there, or that `is_partial`: it has no pawns on their first rank.
+    pub(crate) fn lacking(tables: Collection, configuration: Configuration, is_partial: bool) -> Error {
+        let Collection { board, pieces, metric } = tables;
+        let needed = Box::new(Selection::of(tables).covering([configuration]));
+        Error::Missing { board, configuration, pieces, metric, is_partial, needed }
+    }
+
+    pub(crate) fn is_missing(&self) -> bool {
+        matches!(self, Error::Missing { .. })
     }
 
     /// If a table is missing, notes all that the request needs, since others may be missing too.
@@ -190,10 +196,10 @@ impl Error {
     }
 }
 
-fn lack(board: Board, table: Configuration, is_partial: bool) -> String {
+fn lack(tables: Collection, table: Configuration, is_partial: bool) -> String {
     match is_partial {
-        true => format!("the {board} table for {table} lacks the positions with a pawn on its first rank"),
-        false => format!("no {board} table for {table}"),
+        true => format!("the {tables} table for {table} lacks the positions with a pawn on its first rank"),
+        false => format!("no {tables} table for {table}"),
     }
 }
 

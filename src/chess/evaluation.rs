@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Neg;
 
-use super::Value;
+use super::{Color, Effect, Metric, Value};
 use crate::text::counted;
 
 /// The result of perfect play for the side to move. The better, the greater.
@@ -17,23 +17,11 @@ pub enum Wdl {
     Win,
 }
 
-/// What a distance runs up to. All metrics agree on who wins.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Metric {
-    /// The mating move.
-    Dtm,
-    /// The first capture, promotion or mating move, by either side.
-    Dtc,
-    /// The first capture, pawn move or mating move, by either side.
-    Dtz,
-}
-
 /// How far the end of a won or lost position is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Distance {
-    /// Which end is meant.
+    /// Which end is meant. It is never [`Metric::Wdl`].
     pub metric: Metric,
     /// The plies up to and including the move that gets there.
     pub plies: u16,
@@ -68,14 +56,51 @@ impl Evaluation {
         Evaluation { result: value.into(), distance: value.plies().map(bound) }
     }
 
+    /// What a value in some metric stands for.
+    pub(crate) fn of(metric: Metric, value: Value) -> Evaluation {
+        match value.plies() {
+            None | Some(0) => value.into(),
+            Some(_) if metric == Metric::Wdl => Wdl::from(value).into(),
+            Some(plies) => Evaluation {
+                result: value.into(),
+                distance: Some(Distance { metric, plies, is_exact: true }),
+            },
+        }
+    }
+
+    /// What a move into such a position is worth to the side that makes it.
+    pub(crate) fn for_parent(self, effect: Effect) -> Evaluation {
+        let longer = |distance: Distance| {
+            let plies = if distance.metric.ends_with(effect) { 1 } else { distance.plies + 1 };
+            Distance { plies, ..distance }
+        };
+        Evaluation { result: -self.result, distance: self.distance.map(longer) }
+    }
+
+    /// The same as a value in some metric, if that is certain.
+    pub(crate) fn worth_in(self, metric: Metric, effect: Effect) -> Option<Value> {
+        let after = self.value_in(if metric.ends_with(effect) { Metric::Wdl } else { metric })?;
+        Some(metric.worth(effect, after))
+    }
+
+    /// The value in a metric, if that is certain. Checkmate and mate in 1 are the same in all.
+    pub(crate) fn value_in(self, metric: Metric) -> Option<Value> {
+        let suits = |distance: &Distance| {
+            distance.is_exact
+                && (distance.metric == metric || distance.metric == Metric::Dtm && distance.plies <= 1)
+        };
+        let plies = self.distance.filter(suits).map(|distance| distance.plies);
+        Some(self.result.after(plies.or((self.result == Wdl::Draw || metric == Metric::Wdl).then_some(1))?))
+    }
+
+    /// Who mates, if this is for `mover`.
+    pub(crate) fn winner(self, mover: Color) -> Option<Color> {
+        self.result.after(1).winner(mover)
+    }
+
     /// The value, if this is a draw or has an exact distance to mate.
     pub fn value(self) -> Option<Value> {
-        let dtm = self.distance.filter(|distance| distance.metric == Metric::Dtm && distance.is_exact);
-        match self.result {
-            Wdl::Loss => Some(Value::Loss(dtm?.plies)),
-            Wdl::Draw => Some(Value::Draw),
-            Wdl::Win => Some(Value::Win(dtm?.plies)),
-        }
+        self.value_in(Metric::Dtm)
     }
 }
 
@@ -116,6 +141,15 @@ impl Neg for Wdl {
 }
 
 impl Wdl {
+    /// The value of this result, if a win or a loss takes so many plies.
+    pub(crate) fn after(self, plies: u16) -> Value {
+        match self {
+            Wdl::Loss => Value::Loss(plies),
+            Wdl::Draw => Value::Draw,
+            Wdl::Win => Value::Win(plies),
+        }
+    }
+
     /// `win`, `draw` or `loss`.
     pub(crate) fn name(self) -> &'static str {
         ["loss", "draw", "win"][self as usize]
@@ -135,14 +169,16 @@ impl fmt::Display for Evaluation {
             return value.fmt(f);
         }
         let verb = if self.result == Wdl::Win { "wins" } else { "loses" };
-        let Some(Distance { metric, plies, is_exact }) = self.distance else { return f.pad(verb) };
-        let end = match metric {
-            Metric::Dtm => "mate",
-            Metric::Dtc => "a capture, promotion or mate",
-            Metric::Dtz => "a capture, pawn move or mate",
-        };
-        let (bound, plies) = (if is_exact { "" } else { "at most " }, counted(plies, "ply", "plies"));
-        f.pad(&format!("{verb}, with {end} in {bound}{plies}"))
+        f.pad(&self.distance.map_or(verb.into(), |distance| format!("{verb}, with {distance}")))
+    }
+}
+
+impl fmt::Display for Distance {
+    /// `mate in at most 11 plies`
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (bound, plies) =
+            (if self.is_exact { "" } else { "at most " }, counted(self.plies, "ply", "plies"));
+        f.pad(&format!("{} in {bound}{plies}", self.metric.end()))
     }
 }
 

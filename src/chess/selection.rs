@@ -1,6 +1,6 @@
 //! Choosing configurations by their material.
 
-use super::{Army, Board, Color, Configuration, Pieces, Position, Role};
+use super::{Army, Board, Collection, Color, Configuration, Metric, Pieces, Position, Role};
 use crate::{Error, Result};
 
 /// Where pawns may stand.
@@ -54,6 +54,8 @@ pub struct Selection {
     pub possible: Option<Army>,
     /// The piece types of the game.
     pub pieces: Pieces,
+    /// What the tables' distances run up to.
+    pub metric: Metric,
     /// Where pawns may stand.
     pub pawn_ranks: PawnRanks,
     /// Only these configurations, unless there are none.
@@ -71,13 +73,26 @@ impl Selection {
         Selection { board, named: configurations.into_iter().collect(), ..Selection::default() }
     }
 
-    /// A selection with this one's board, game and pawn ranks that has some tables: by name if they
+    /// All of a collection.
+    pub(crate) fn of(Collection { board, pieces, metric }: Collection) -> Selection {
+        Selection { board, pieces, metric, ..Selection::default() }
+    }
+
+    /// What it selects from.
+    pub(crate) fn collection(&self) -> Collection {
+        Collection { board: self.board, pieces: self.pieces, metric: self.metric }
+    }
+
+    /// The same without its limits on material.
+    pub(crate) fn unlimited(&self) -> Selection {
+        Selection { pawn_ranks: self.pawn_ranks, ..Selection::of(self.collection()) }
+    }
+
+    /// A selection with this one's collection and pawn ranks that has some tables: by name if they
     /// are few enough to write down, and otherwise by the tightest limits.
     pub(crate) fn covering(&self, tables: impl IntoIterator<Item = Configuration>) -> Selection {
         const MOST_NAMES: usize = 64;
-        let named = Vec::from_iter(tables);
-        let Selection { board, pieces, pawn_ranks, .. } = *self;
-        let game = Selection { board, pieces, pawn_ranks, ..Selection::default() };
+        let (named, game) = (Vec::from_iter(tables), self.unlimited());
         if named.len() <= MOST_NAMES {
             return Selection { named, ..game };
         }

@@ -10,6 +10,8 @@ use crate::text::counted;
 ///
 /// The better a value is for the side to move, the greater it is. It is shown as what that side
 /// does, with both units: `wins in 3 plies (mates in 2 moves)`.
+// Inside the crate it also holds the distances of the other metrics, which have no fixed parity. Those
+// are shown as an `Evaluation`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Value {
     /// Is mated after this many plies, an even number; 0 is checkmated.

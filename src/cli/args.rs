@@ -9,7 +9,7 @@ use bytesize::ByteSize;
 use super::output;
 use crate::machine::{Threads, cores};
 use crate::probe::refuse_partial;
-use crate::{Army, Board, Configuration, Error, PawnRanks, Pieces, Result, Selection, Tablebase};
+use crate::{Army, Board, Configuration, Error, Metric, PawnRanks, Pieces, Result, Selection, Tablebase};
 
 pub(super) const DEFAULT_FOLDER: &str = "tables";
 pub(super) const FOLDER_VARIABLE: &str = "MINITB_DIR";
@@ -36,6 +36,11 @@ impl Folders {
 
     pub(super) fn open(&self, pieces: Pieces) -> Tablebase {
         Tablebase::open_all(self.list(), pieces)
+    }
+
+    /// The tables of a selection's game and metric.
+    pub(super) fn open_for(&self, selection: &Selection) -> Tablebase {
+        self.open(selection.pieces).only(selection.metric)
     }
 }
 
@@ -67,6 +72,9 @@ pub(super) struct Select {
     possible: Option<Army>,
     #[command(flatten)]
     game: Game,
+    /// What the tables' distances run up to
+    #[arg(long, value_enum, ignore_case = true, default_value_t)]
+    metric: Metric,
     /// Where pawns may stand [default: all]
     #[arg(long, value_enum, value_name = "RANKS")]
     pawn_ranks: Option<PawnRanks>,
@@ -82,7 +90,10 @@ impl Select {
 
     /// The same for a command that reads tables, where a lone board need not be named.
     pub(super) fn among(&self, folders: &Folders) -> Result<Selection> {
-        match self.board.map_or_else(|| folders.open(self.game.pieces).boards(), |_| Ok(Vec::new()))?[..] {
+        match self
+            .board
+            .map_or_else(|| folders.open(self.game.pieces).only(self.metric).boards(), |_| Ok(Vec::new()))?[..]
+        {
             [only] if only != Board::default() => {
                 output::warn(format_args!("note: taking {only}, the only board that has tables"));
                 self.on(only)
@@ -101,10 +112,11 @@ impl Select {
     }
 
     fn on(&self, board: Board) -> Result<Selection> {
-        let Select { men, pawns, per_side, possible, .. } = *self;
+        let Select { men, pawns, per_side, possible, metric, .. } = *self;
         let (pieces, pawn_ranks, named) =
             (self.game.pieces, self.pawn_ranks.unwrap_or_default(), self.named.clone());
-        let selection = Selection { board, men, pawns, per_side, possible, pieces, pawn_ranks, named };
+        let selection =
+            Selection { board, men, pawns, per_side, possible, pieces, metric, pawn_ranks, named };
         selection.check()?;
         Ok(selection)
     }

@@ -4,7 +4,7 @@ use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
 use crate::index::Scheme;
-use crate::{Order, PawnRanks, Shrink, Wdl};
+use crate::{Metric, Order, PawnRanks, Shrink, Wdl};
 
 macro_rules! choices {
     ($($type:ident { $($variant:ident = $name:literal: $help:literal,)+ })+) => {$(
@@ -26,6 +26,12 @@ choices! {
     PawnRanks {
         Middle = "middle": "Not on their own first rank: a subset of the positions, with the same values",
         All = "all": "Anywhere but on their last rank",
+    }
+    Metric {
+        Dtm = "dtm": "Distance to mate",
+        Wdl = "wdl": "Only win, draw or loss: the smallest, and the fastest to make",
+        Dtc = "dtc": "Distance to the first capture, promotion or mate",
+        Dtz = "dtz": "Distance to the first capture, pawn move or mate",
     }
     Order {
         Men = "men": "By the number of men",

@@ -13,6 +13,7 @@ use crate::{Configuration, Count, Counter, Error, Positions, Result, Selection};
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
 
 #[derive(clap::Args)]
+#[command(mut_arg("metric", |metric| metric.hide(true)))]
 pub(super) struct CountArgs {
     /// What to count
     #[arg(value_enum)]

@@ -7,7 +7,7 @@ use super::args::{Cores, Folders, Select};
 use super::console::Console;
 use super::output;
 use crate::text::counted;
-use crate::{Error, Find, Finder, Move, Position, Result, Tablebase, Value, Wdl, probe};
+use crate::{Error, Evaluation, Find, Finder, Move, Position, Result, Tablebase, Wdl, probe};
 
 #[derive(clap::Args)]
 pub(super) struct FindArgs {
@@ -31,7 +31,7 @@ pub(super) struct FindArgs {
 #[derive(clap::Args)]
 #[group(required = true, multiple = true)]
 struct ConditionFlags {
-    /// The longest mates among the positions that meet the other conditions
+    /// The longest wins among the positions that meet the other conditions
     #[arg(long, conflicts_with_all = ["mate", "zugzwang", "stalemate", "result"])]
     longest: bool,
     /// The side to move mates in exactly N moves
@@ -86,12 +86,12 @@ enum Notation {
 pub(super) fn run(args: &FindArgs) -> Result<()> {
     let selection = args.select.among(&args.folders)?;
     args.threads.install()?;
-    let tablebase = args.folders.open(selection.pieces);
+    let tablebase = args.folders.open_for(&selection);
     let (mut found, mut remark, mut unwritten) = (0_u64, None, None);
-    let write = |&Find { ref position, value }: &Find| match args.format {
+    let write = |&Find { ref position, evaluation, .. }: &Find| match args.format {
         Notation::Fen => Ok(position.to_string()),
-        Notation::Epd => epd(&tablebase, position, value),
-        Notation::Pgn => pgn(&tablebase, position, value),
+        Notation::Epd => epd(&tablebase, position, evaluation),
+        Notation::Pgn => pgn(&tablebase, position, evaluation),
     };
     let console = Console::new();
     let finder =
@@ -119,17 +119,18 @@ pub(super) fn run(args: &FindArgs) -> Result<()> {
     Ok(())
 }
 
-fn epd(tablebase: &Tablebase, position: &Position, value: Value) -> Result<String> {
+fn epd(tablebase: &Tablebase, position: &Position, known: Evaluation) -> Result<String> {
     let analysis = tablebase.analyse(position)?;
     // A move into a missing table might be as good as the best.
     if let Some(&table) = analysis.missing.first() {
-        return Err(Error::missing(position.board(), table, tablebase.pieces())
+        return Err(Error::missing(tablebase.catalog().collection(position.board()), table)
             .needing(|| tablebase.selection_of(position)));
     }
     let best: Vec<Move> = analysis.best_moves().map(|ranked| ranked.played).collect();
-    Ok(probe::epd(position, value, &best, &tablebase.best_line(position)?))
+    let line = if known.distance.is_some() { tablebase.best_line(position)? } else { Vec::new() };
+    Ok(probe::epd(position, known, &best, &line))
 }
 
-fn pgn(tablebase: &Tablebase, position: &Position, value: Value) -> Result<String> {
-    Ok(probe::pgn(position, value, &tablebase.best_line(position)?))
+fn pgn(tablebase: &Tablebase, position: &Position, known: Evaluation) -> Result<String> {
+    Ok(probe::pgn(position, known, &tablebase.best_line(position)?))
 }

@@ -11,7 +11,7 @@ use super::work::Work;
 use crate::text::grouped;
 use crate::verify::Coverage;
 use crate::verify::published::{Comparison, Scope, Verdict};
-use crate::{Error, Result, Selection, Stats, TableInfo};
+use crate::{Error, Metric, Result, Selection, Stats, TableInfo};
 
 #[derive(clap::Args)]
 pub(super) struct GenerateArgs {
@@ -34,7 +34,7 @@ pub(super) struct GenerateArgs {
 
 pub(super) fn run(args: &GenerateArgs) -> Result<()> {
     let selection = args.work.selection()?;
-    let (tablebase, console) = (args.work.folders.open(selection.pieces), Console::stopping(args.time)?);
+    let (tablebase, console) = (args.work.folders.open_for(&selection), Console::stopping(args.time)?);
     let generator = args.work.generator(&tablebase, &selection)?.observer(&console);
     let open = |path: &PathBuf| Log::open(path, &selection, args.log_tasks, &console);
     let log = args.log.as_ref().map(open).transpose()?;
@@ -43,10 +43,13 @@ pub(super) fn run(args: &GenerateArgs) -> Result<()> {
         Some(name) => generator.run_job(name),
         None => generator.run().and_then(|tables| {
             summarise(&selection, &tables)?;
-            if args.work.verify {
-                output::line("\nEvery position of these tables is proved.")
-            } else {
-                Ok(())
+            match selection.metric {
+                _ if !args.work.verify => Ok(()),
+                Metric::Wdl => output::line(
+                    "\nEvery result of these tables follows from its moves. Without distances that does not rule out \
+                     wins that rest only on each other.",
+                ),
+                _ => output::line("\nEvery position of these tables is proved."),
             }
         }),
     };
@@ -63,7 +66,7 @@ pub(super) fn run(args: &GenerateArgs) -> Result<()> {
 /// Prints the tables' counts beside the published ones, and fails if any differs.
 fn summarise(selection: &Selection, tables: &[TableInfo]) -> Result<()> {
     let board = selection.board;
-    let comparisons = Coverage::new(board, selection.pieces, tables).comparisons();
+    let comparisons = Coverage::new(selection.collection(), tables).comparisons();
     let mut scopes: Vec<Scope> = tables
         .iter()
         .map(|table| table.configuration)
@@ -125,7 +128,7 @@ fn summarise(selection: &Selection, tables: &[TableInfo]) -> Result<()> {
         "published",
         "checkmates",
         "published",
-        "longest mate (moves)",
+        if selection.metric == Metric::Dtm { "longest mate (moves)" } else { "longest win (moves)" },
         "published",
         "bytes",
     ];

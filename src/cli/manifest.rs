@@ -33,7 +33,7 @@ pub(super) struct ManifestArgs {
 
 pub(super) fn run(args: &ManifestArgs) -> Result<()> {
     let selection = args.select.among(&args.folders)?;
-    let (tablebase, console) = (args.folders.open(selection.pieces), Console::new());
+    let (tablebase, console) = (args.folders.open_for(&selection), Console::new());
     args.select.check_ranks(&tablebase, &selection)?;
     let verifier = Verifier::new(&tablebase, &selection).threads(args.threads.count()?).observer(&console);
     let entries = args.memory.into_iter().fold(verifier, Verifier::memory).manifest()?;

@@ -120,10 +120,12 @@ impl Command {
                 Find(_) | Manifest(_) | Openings(_) | Shrink(_) | Stats(_) | Verify(_),
                 Error::Missing { needed: selection, .. } | Error::NoTables { selection, .. },
             ) => {
-                let games = remedy::games(&self.folders());
-                let same_pieces = games.iter().filter(|&&(_, pieces)| pieces == selection.pieces);
-                let boards: Vec<String> = same_pieces.map(|(board, _)| board.to_string()).collect();
-                (!boards.is_empty() && !games.contains(&(selection.board, selection.pieces)))
+                let (there, wanted) = (remedy::collections(&self.folders()), selection.collection());
+                let alike = there
+                    .iter()
+                    .filter(|other| (other.pieces, other.metric) == (wanted.pieces, wanted.metric));
+                let boards: Vec<String> = alike.map(|other| other.board.to_string()).collect();
+                (!boards.is_empty() && !there.contains(&wanted))
                     .then(|| format!("or choose one of {} with --board", boards.join(", ")))
             }
             _ => None,

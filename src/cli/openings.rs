@@ -56,7 +56,7 @@ pub(super) fn run(args: &OpeningsArgs) -> Result<()> {
     args.threads.install()?;
     let OpeningsArgs { top, symmetric, exact, shortlist, seed, .. } = *args;
     let search = OpeningSearch { top, symmetric, exact, shortlist, seed, observer: &Console::new() };
-    let ranking = search.rank(&args.folders.open(selection.pieces), &selection)?;
+    let ranking = search.rank(&args.folders.open_for(&selection), &selection)?;
     let rows: Vec<Vec<Cell>> = ranking.best.iter().map(row).collect();
     let header = ["fen", "score", "reach", "white", "black", "balance", "choices", "mistakes", "reached"];
     output::table(args.format, &header[..rows.first().map_or(0, Vec::len)], &rows)?;

@@ -65,7 +65,7 @@ struct ShrinkRecord {
 
 pub(super) fn run(args: &PlanArgs) -> Result<()> {
     let selection = args.work.selection()?;
-    let plan = args.work.generator(&args.work.folders.open(selection.pieces), &selection)?.plan()?;
+    let plan = args.work.generator(&args.work.folders.open_for(&selection), &selection)?.plan()?;
 
     match args.format {
         PlanFormat::Json => list(&plan, |number, job| json(number, job, &selection, args.work.shrink)),
@@ -89,9 +89,10 @@ fn list(plan: &Plan, line: impl Fn(usize, PlannedJob) -> String + Sync) -> Resul
 }
 
 fn json(number: usize, job: PlannedJob, selection: &Selection, shrink: Option<Shrink>) -> String {
-    let Selection { board, pieces, .. } = *selection;
+    let Selection { board, pieces, metric, .. } = *selection;
     let mut args = vec!["generate".into(), format!("--board={board}"), format!("--job={}", job.name())];
     args.extend((pieces != Pieces::ALL).then(|| format!("--pieces={pieces}")));
+    args.extend(metric.unusual().map(|metric| format!("--metric={}", metric.name())));
     args.extend((job.pawn_ranks() == PawnRanks::Middle).then(|| "--pawn-ranks=middle".into()));
     args.extend(job.is_proof().then(|| "--verify".into()));
     let rounded = |seconds: f64| (seconds * 1e4).round() / 1e4;

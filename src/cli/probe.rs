@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::args::{Folders, Game, duration};
 use super::questions::Respondent;
-use crate::Result;
+use crate::{Metric, Result};
 use prober::{ProbeFormat, Prober};
 
 #[derive(clap::Args)]
@@ -24,6 +24,9 @@ pub(super) struct ProbeArgs {
     /// Print the best line as a game; short for --format pgn
     #[arg(long, conflicts_with = "format")]
     pgn: bool,
+    /// Read only the tables of this metric [default: for each position the first there is of dtm, dtz, dtc and wdl]
+    #[arg(long, value_enum, ignore_case = true, conflicts_with = "search")]
+    metric: Option<Metric>,
     /// Make any table that is missing, and go on
     #[arg(long)]
     generate: bool,
@@ -47,6 +50,7 @@ pub(super) fn run(args: &ProbeArgs) -> Result<()> {
     };
     let format = args.format.unwrap_or(implied);
     let (tablebase, search_time) = (args.folders.open(args.game.pieces), args.search.then_some(args.time));
+    let tablebase = args.metric.into_iter().fold(tablebase, |tablebase, metric| tablebase.only(metric));
     let prober = Prober { tablebase, format, generates: args.generate, search_time };
     let respondent = Respondent {
         tablebase: &prober.tablebase,

@@ -7,7 +7,7 @@ use crate::{Analysis, Evaluation, Move, Position};
 pub(super) fn report(analysis: &Analysis, line: &[Move], turn_assumed: bool) -> String {
     let position = &analysis.position;
     let (mut lines, mover) = (heading(position, analysis.evaluation(), turn_assumed), position.turn());
-    lines.extend(analysis.searched.map(|_| "That is proved by search.".into()));
+    lines.extend(analysis.is_searched.then(|| "That is proved by search.".into()));
     let sans: Vec<String> = analysis.moves.iter().map(|ranked| position.san(ranked.played)).collect();
     if let Some(width) = sans.iter().map(String::len).max() {
         lines.push(format!("\n{mover:?}'s moves, best first:"));

@@ -5,7 +5,7 @@ use super::console::Console;
 use super::output::{self, Cell, Format};
 use crate::verify::Coverage;
 use crate::verify::published::{self, Scope};
-use crate::{Generator, Result, Selection, Shrink, TableInfo};
+use crate::{Generator, Metric, Result, Selection, Shrink, TableInfo};
 
 #[derive(clap::Args)]
 pub(super) struct ShrinkArgs {
@@ -22,7 +22,7 @@ pub(super) struct ShrinkArgs {
 
 pub(super) fn run(args: &ShrinkArgs) -> Result<()> {
     let selection = args.select.among(&args.folders)?;
-    let (tablebase, console) = (args.folders.open(selection.pieces), Console::stopping(None)?);
+    let (tablebase, console) = (args.folders.open_for(&selection), Console::stopping(None)?);
     let generator = Generator::new(&tablebase, &selection).threads(args.threads.count()?).observer(&console);
     let before = tablebase.selected(&selection)?;
     generator.shrink(if args.quick { Shrink::Quick } else { Shrink::Full }).shrink_existing()?;
@@ -32,7 +32,7 @@ pub(super) fn run(args: &ShrinkArgs) -> Result<()> {
 /// Prints the sizes by men, beside the published ones.
 fn report(selection: &Selection, before: &[TableInfo], after: &[TableInfo]) -> Result<()> {
     let board = selection.board;
-    let coverage = Coverage::new(board, selection.pieces, after);
+    let coverage = Coverage::new(selection.collection(), after);
     let row = |name: Cell, scope: Scope| {
         let is_within = |table: &&TableInfo| scope.has(table.configuration);
         let bytes =
@@ -43,7 +43,7 @@ fn report(selection: &Selection, before: &[TableInfo], after: &[TableInfo]) -> R
         let published = published::of_board(board)
             .filter(|(of, figure)| *of == scope && figure.name == "bytes")
             .last()
-            .filter(|_| coverage.totals(scope).is_some())
+            .filter(|_| selection.metric == Metric::Dtm && coverage.totals(scope).is_some())
             .and_then(|(_, figure)| figure.value.parse::<f64>().ok());
         vec![
             name,
@@ -59,7 +59,7 @@ fn report(selection: &Selection, before: &[TableInfo], after: &[TableInfo]) -> R
     levels.dedup();
     let mut rows: Vec<_> = levels.into_iter().map(|men| row(Cell::text(men), Scope::Men(men))).collect();
     rows.push(row(Cell::text("all"), Scope::All));
-    output::line(format_args!("Sizes of the {board} tables:\n"))?;
+    output::line(format_args!("Sizes of the {} tables:\n", selection.collection()))?;
     let header = ["men", "tables", "legal", "bytes before", "bytes now", "published", "bits a position"];
     output::table(Format::Text, &header, &rows)
 }

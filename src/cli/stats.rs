@@ -41,7 +41,7 @@ pub(super) struct StatsArgs {
 
 pub(super) fn run(args: &StatsArgs) -> Result<()> {
     let selection = args.select.among(&args.folders)?;
-    let tablebase = args.folders.open(selection.pieces);
+    let tablebase = args.folders.open_for(&selection);
     args.select.check_ranks(&tablebase, &selection)?;
     let Inventory { mut tables, mut faults } = tablebase.readable(&selection)?;
     let names: Vec<Configuration> = tables.iter().map(|table| table.configuration).collect();
@@ -112,8 +112,9 @@ fn show(
     }
     output::table(args.format, &header, &rows)?;
     output::line(format_args!(
-        "\nUnique {} positions with White to move. The longest win and loss are in plies.{}",
+        "\nUnique {} positions with White to move. The longest win and loss are in plies{}.{}",
         selection.board,
+        selection.metric.unusual().map_or(String::new(), |metric| format!(" of {metric}")),
         if by == By::Men { " `proved` counts tables." } else { "" }
     ))
 }

@@ -63,7 +63,7 @@ pub(super) fn run(args: &VerifyArgs) -> Result<()> {
         None if args.plain => Depth::Plain,
         None => Depth::Full,
     };
-    let tablebase = args.folders.open(selection.pieces);
+    let tablebase = args.folders.open_for(&selection);
     args.select.check_ranks(&tablebase, &selection)?;
     let expected = args.manifest.as_deref().map(manifest::read).transpose()?.unwrap_or_default();
     let console = Console::stopping(args.time)?;
@@ -94,7 +94,7 @@ pub(super) fn run(args: &VerifyArgs) -> Result<()> {
         let agreed = if expected.is_empty() { "" } else { " They agree with the manifest." };
         return output::line(format_args!(
             "\nOK: {tables} of {}. Checked {checks}.{agreed}",
-            selection.board
+            selection.collection()
         ));
     }
     // A closed pipe must not turn a failed check into a success, so `shown` is dropped.

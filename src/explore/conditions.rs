@@ -1,6 +1,6 @@
 //! What a search can ask of a position.
 
-use crate::{Color, Move, Position, Result, Role, TableInfo, Tablebase, Value, Wdl};
+use crate::{Color, Error, Metric, Move, Position, Result, Role, TableInfo, Tablebase, Value, Wdl};
 
 /// Conditions, all of which a position must meet. The methods of a `Finder` say what each means.
 #[derive(Clone, Copy, Default)]
@@ -15,6 +15,19 @@ pub(super) struct Conditions {
 }
 
 impl Conditions {
+    /// Refuses those that ask for more than a metric has.
+    pub(super) fn check(&self, metric: Metric) -> Result<()> {
+        match metric {
+            Metric::Wdl if self.longest => {
+                Err(Error::Usage("WDL has no distances, so none is longest; choose another metric".into()))
+            }
+            _ if self.mate.is_some() && metric != Metric::Dtm => {
+                Err(Error::Usage(format!("{metric} does not tell when mate comes; choose DTM")))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// Whether a position of this value can be a find.
     pub(super) fn admits(&self, value: Value, floor: u16) -> bool {
         let category = Wdl::from(value);
@@ -34,10 +47,12 @@ impl Conditions {
         if self.underpromotion && table.configuration.white.pawns() == 0 {
             return 0;
         }
-        let value = |plies: u16| if plies % 2 == 1 { Value::Win(plies) } else { Value::Loss(plies) };
-        let decided = (0..).map(value).zip(table.stats.histogram().iter().copied());
-        let all = decided.chain([(Value::Draw, table.stats.draws())]);
-        all.filter(|&(value, _)| self.admits(value, floor)).map(|(_, positions)| positions).sum()
+        table
+            .stats
+            .by_value()
+            .filter(|&(value, _)| self.admits(value, floor))
+            .map(|(_, positions)| positions)
+            .sum()
     }
 
     /// Whether a position whose value is admitted meets the rest.
@@ -75,7 +90,9 @@ fn has_one_best_move(tablebase: &Tablebase, position: &Position, value: Value) -
     let (mut legal, mut best) = (0, 0);
     for played in position.legal_moves(tablebase.pieces()) {
         legal += 1;
-        best += u32::from(tablebase.judge(&position.play(played))?.for_parent() == value);
+        best += u32::from(
+            tablebase.metric().worth(played.effect(), tablebase.judge(&position.play(played))?) == value,
+        );
         if best > 1 {
             break;
         }

@@ -6,7 +6,7 @@ use super::tables::{check_extent, count_at, needing_all, positions};
 use crate::machine::Threads;
 use crate::observer::Meter;
 use crate::store::Inventory;
-use crate::{Error, Observer, Position, Result, Selection, TableInfo, Tablebase, Value, Wdl};
+use crate::{Error, Evaluation, Observer, Position, Result, Selection, TableInfo, Tablebase, Value, Wdl};
 
 /// How many finds are handed over at a time.
 const REPORTED_AT_ONCE: usize = 1024;
@@ -17,8 +17,10 @@ const REPORTED_AT_ONCE: usize = 1024;
 pub struct Find {
     /// Of its mirror images, the one whose FEN sorts first.
     pub position: Position,
-    /// Its value.
+    /// Its value. In another metric than DTM the plies are that metric's, and in WDL always 1.
     pub value: Value,
+    /// The same, with its metric.
+    pub evaluation: Evaluation,
 }
 
 /// Searches tables for the positions that meet every condition that is set.
@@ -58,12 +60,12 @@ impl<'a> Finder<'a> {
         }
     }
 
-    /// Only the longest mates among the positions that meet the other conditions.
+    /// Only the longest wins among the positions that meet the other conditions.
     pub fn longest(self) -> Finder<'a> {
         Finder { conditions: Conditions { longest: true, ..self.conditions }, ..self }
     }
 
-    /// The side to move mates in exactly this many moves.
+    /// The side to move mates in exactly this many moves. It needs DTM.
     pub fn mate_in(self, moves: u16) -> Finder<'a> {
         Finder { conditions: Conditions { mate: Some(moves), ..self.conditions }, ..self }
     }
@@ -128,10 +130,15 @@ impl<'a> Finder<'a> {
     /// needs, or that lacks selected pawn ranks; [`Error::Memory`] if one table has too many finds to
     /// sort; and [`Error::Stopped`]. The error for a bad file comes last, after the others' finds.
     pub fn run(&self, report: impl FnMut(&[Find]) -> Result<()>) -> Result<()> {
-        self.tablebase.accept(self.selection)?;
-        let Inventory { tables, mut faults } = self.tablebase.readable(self.selection)?;
+        let tablebase = &self.tablebase.accept(self.selection)?;
+        self.conditions.check(self.selection.metric)?;
+        let Inventory { tables, mut faults } = tablebase.readable(self.selection)?;
         check_extent(self.selection, &tables, self.observer)?;
-        faults.extend(self.search(tables.clone(), report).map_err(needing_all(self.selection, &tables))?);
+        faults.extend(
+            Finder { tablebase, ..*self }
+                .search(tables.clone(), report)
+                .map_err(needing_all(self.selection, &tables))?,
+        );
         let Some(fault) = faults.into_iter().next() else { return Ok(()) };
         self.observer.notice("note: the search is incomplete: it leaves out what could not be read");
         Err(fault)
@@ -167,8 +174,13 @@ impl<'a> Finder<'a> {
             let finds = threads.install(|| scanner.scan(group))?;
             meter.advance(positions(group));
             for some in finds.chunks(REPORTED_AT_ONCE) {
-                let read =
-                    |Listed { fen, value, .. }: &Listed| Ok(Find { position: fen.parse()?, value: *value });
+                let read = |&Listed { ref fen, value, .. }: &Listed| {
+                    Ok(Find {
+                        position: fen.parse()?,
+                        value,
+                        evaluation: Evaluation::of(selection.metric, value),
+                    })
+                };
                 report(&some.iter().map(read).collect::<Result<Vec<_>>>()?)?;
             }
             scanner.limit -= finds.len();

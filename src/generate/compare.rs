@@ -40,8 +40,9 @@ impl Run<'_> {
         let mut solved = Vec::from_iter(solved);
         solved.sort_by_key(|some| Reverse(some.positions));
         let (board, prover) = (self.selection.board, Prover::new(&self.tablebase, true, self.observer));
+        let all = self.selection.collection();
         let affordable = solved.iter().map(|some| some.positions).sum::<u128>().max(ALWAYS_READ.into());
-        let levels = whole_levels(&Coverage::new(board, self.selection.pieces, tables), board);
+        let levels = whole_levels(&Coverage::new(all, tables), board);
         let (mut agreeing, mut passed_over) = (Vec::new(), Vec::new());
         for men in levels {
             let mut rest: FxHashSet<_> =
@@ -56,7 +57,7 @@ impl Run<'_> {
                 }
             }
             let packs = packs_with(&self.tablebase, board, &rest)?;
-            let is_shipped = shipped(board, men).is_some();
+            let is_shipped = shipped(all, men).is_some();
             if prover.reading_cost(&packs)? > if is_shipped { affordable } else { 0 } {
                 passed_over.extend(is_shipped.then(|| men.to_string()));
                 continue;
@@ -66,7 +67,7 @@ impl Run<'_> {
                 Meter::new(self.observer, rest.len() as u64, "tables"),
             );
             ours += fingerprints(&prover, &packs, rest, memory, &meter)?.into_values().sum();
-            LevelFingerprint::new(board, men, ours).problem().map_or(Ok(()), Err)?;
+            LevelFingerprint::new(all, men, ours).problem().map_or(Ok(()), Err)?;
             if is_shipped {
                 agreeing.push(men.to_string());
             } else {

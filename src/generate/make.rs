@@ -66,7 +66,7 @@ impl Run<'_> {
         let packs = packs_with(&self.tablebase, board, &tables)?;
         let held: FxHashSet<Configuration> = packs.iter().flat_map(|pack| pack.contents().tables()).collect();
         if let Some(&absent) = tables.difference(&held).min() {
-            return Err(Error::missing(board, absent, self.selection.pieces));
+            return Err(Error::missing(self.selection.collection(), absent));
         }
         if self.settings.shrink.is_some() {
             self.threads.install(|| self.check_sources(&packs))?;

@@ -21,7 +21,7 @@ impl Run<'_> {
         let mut packs = self.catalog().of_class(tables.board, tables.class())?.packs;
         packs.retain(|pack| pack.contents() == tables);
         if let Some(absent) = tables.tables().find(|&table| packs.is_empty() && is_wanted(table)) {
-            return Err(Error::missing(tables.board, absent, tables.pieces));
+            return Err(Error::missing(tables.collection(), absent));
         }
         let meter = Meter::new(observer, job.positions.try_into().unwrap_or(u64::MAX), "positions");
         let (mut passed, mut rounds) = (Vec::new(), Vec::new());

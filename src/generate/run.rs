@@ -43,7 +43,8 @@ impl<'a> Run<'a> {
         let (early, selection) = settings.order.split(selection)?;
         let limits = Limits::new(settings.budget, descriptors());
         Ok(Run {
-            tablebase: Tablebase::new(tablebase.folders().to_vec(), selection.pieces, limits.open_files, 0),
+            tablebase: Tablebase::new(tablebase.folders(), selection.pieces, limits.open_files, 0)
+                .only(selection.metric),
             selection,
             early,
             settings,

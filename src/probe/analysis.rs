@@ -1,8 +1,9 @@
-//! Every move of a position with its value, and the line of best play.
+//! Every move of a position with its value.
 
 use std::cmp::Reverse;
 
-use crate::{Configuration, Error, Evaluation, Move, Position, Result, Tablebase, Value};
+use super::evaluate::first_found;
+use crate::{Configuration, Error, Evaluation, Metric, Move, Position, Result, Tablebase, Value, Wdl};
 
 /// What the tables say about a position and each of its moves.
 #[derive(Clone, Debug)]
@@ -10,14 +11,16 @@ use crate::{Configuration, Error, Evaluation, Move, Position, Result, Tablebase,
 pub struct Analysis {
     /// The position.
     pub position: Position,
-    /// Its value for the side to move; `None` if a missing table leaves it open.
+    /// Its value for the side to move; `None` if a missing table leaves that or its distance to mate open.
     pub value: Option<Value>,
     /// Every legal move, best first: the fastest win, or the longest defence.
     pub moves: Vec<RankedMove>,
-    /// The tables whose absence left a value unknown, the position's own first.
+    /// The tables whose absence in every metric left a result unknown, the position's own first.
     pub missing: Vec<Configuration>,
-    /// What a search has proved of the position.
-    pub(crate) searched: Option<Evaluation>,
+    /// What its own table says, or a search.
+    pub(crate) known: Option<Evaluation>,
+    /// Whether that is a search.
+    pub(crate) is_searched: bool,
 }
 
 /// A legal move and what it leads to.
@@ -30,8 +33,8 @@ pub struct RankedMove {
     pub after: Position,
     /// The value of that position, so for the opponent; `None` if a table is missing.
     pub value_after: Option<Value>,
-    /// A mate that a search has proved in that position. The winner may have a faster one.
-    pub(crate) bound_after: Option<Value>,
+    /// All that is certain of that position.
+    pub(crate) known_after: Option<Evaluation>,
 }
 
 impl RankedMove {
@@ -40,16 +43,20 @@ impl RankedMove {
         self.value_after.map(Value::for_parent)
     }
 
-    /// All that is certain of that.
-    pub(crate) fn evaluation(&self) -> Option<Evaluation> {
-        self.value()
-            .map(Evaluation::from)
-            .or(self.bound_after.map(Value::for_parent).map(Evaluation::at_most))
+    /// All that is certain of that, in whichever metric there is.
+    pub fn evaluation(&self) -> Option<Evaluation> {
+        self.known_after.map(|after| after.for_parent(self.played.effect()))
     }
 
-    /// All that is certain of the position after it.
-    pub(crate) fn evaluation_after(&self) -> Option<Evaluation> {
-        self.value_after.map(Evaluation::from).or(self.bound_after.map(Evaluation::at_most))
+    /// Sets what is certain of the position after it.
+    pub(crate) fn learn(&mut self, after: Evaluation) {
+        (self.known_after, self.value_after) = (Some(after), after.value());
+    }
+
+    /// Its worth in a metric. A distance that is not known counts as the longest, and an unknown result as a draw.
+    fn rank(&self, metric: Metric) -> Value {
+        let Some(after) = self.known_after else { return Value::Draw };
+        after.worth_in(metric, self.played.effect()).unwrap_or((-after.result).after(u16::MAX))
     }
 }
 
@@ -57,50 +64,77 @@ impl Analysis {
     /// All that is certain of the position. Even without its value, one winning move makes it a win,
     /// which an unknown move might only make faster.
     pub fn evaluation(&self) -> Option<Evaluation> {
-        let best = self.moves.iter().filter_map(RankedMove::value).max();
-        match self.value {
-            Some(value) => Some(value.into()),
-            None if self.searched.is_some() => self.searched,
-            None if self.moves.iter().all(|ranked| ranked.value_after.is_some()) => {
-                best.map(Evaluation::from)
-            }
-            None => best.filter(|&best| best > Value::Draw).map(Evaluation::at_most),
+        let measured = self.known.filter(|known| known.distance.is_some());
+        self.value.map(Evaluation::from).or(measured).or_else(|| self.by_moves()).or(self.known)
+    }
+
+    /// The moves that are known to keep the position's value, in the metric of [`Analysis::evaluation`].
+    pub fn best_moves(&self) -> impl Iterator<Item = &RankedMove> {
+        let is_best = self.test_of_best();
+        self.moves.iter().filter(move |ranked| is_best(ranked))
+    }
+
+    /// What follows from the moves alone.
+    fn by_moves(&self) -> Option<Evaluation> {
+        let results = self.moves.iter().map(|ranked| ranked.evaluation().map(|known| known.result));
+        let result = results.clone().flatten().max()?;
+        let is_rival = |other: Option<Wdl>| other.is_none_or(|other| other == result);
+        let is_complete = self
+            .moves
+            .iter()
+            .zip(results.clone())
+            .all(|(ranked, other)| ranked.value_after.is_some() || !is_rival(other));
+        match self.moves.iter().filter_map(RankedMove::value).max().filter(|&best| Wdl::from(best) == result)
+        {
+            Some(best) if is_complete => Some(best.into()),
+            Some(best @ Value::Win(_)) => Some(Evaluation::at_most(best)),
+            _ => (result == Wdl::Win || results.clone().all(|other| other.is_some())).then(|| result.into()),
         }
     }
 
-    /// The moves that are known to keep the position's value.
-    pub fn best_moves(&self) -> impl Iterator<Item = &RankedMove> {
-        self.moves.iter().filter(|ranked| self.value.is_some() && ranked.value() == self.value)
+    /// The metric that the moves are ranked by.
+    fn metric(&self) -> Metric {
+        let known = self.evaluation();
+        known.map_or(Metric::Dtm, |known| known.distance.map_or(Metric::Wdl, |distance| distance.metric))
+    }
+
+    fn test_of_best(&self) -> impl Fn(&RankedMove) -> bool + use<> {
+        let metric = self.metric();
+        let value = self.evaluation().and_then(|known| known.value_in(metric));
+        move |ranked| {
+            value.is_some()
+                && ranked.known_after.and_then(|after| after.worth_in(metric, ranked.played.effect()))
+                    == value
+        }
+    }
+
+    /// An unknown move might win, so it ranks above the draws, but not above one known to be best.
+    /// Among draws, those that end the game come first, as on lichess.
+    fn sort(&mut self) {
+        let (is_best, metric) = (self.test_of_best(), self.metric());
+        self.moves.sort_by_cached_key(|ranked| {
+            Reverse((
+                is_best(ranked),
+                [metric, Metric::Dtm].map(|metric| ranked.rank(metric)),
+                ranked.known_after.is_none(),
+                ranked.after.is_stalemate(),
+                ranked.after.has_insufficient_material(),
+            ))
+        });
     }
 }
 
 impl Tablebase {
-    /// Like [`Tablebase::value`], but checkmate, stalemate and insufficient material need no table.
-    pub(crate) fn judge(&self, position: &Position) -> Result<Value> {
-        self.admit(position)?;
-        match position.has_legal_move() {
-            false if position.is_check() => Ok(Value::Loss(0)),
-            true if !position.has_insufficient_material() => self.value(position),
-            _ => Ok(Value::Draw),
-        }
-    }
-
-    /// Like [`Tablebase::judge`], but where the table is missing the moves may still settle it.
-    pub(crate) fn infer(&self, position: &Position) -> Result<Value> {
-        match self.judge(position) {
-            Err(missing @ Error::Missing { .. }) => self.analyse(position)?.value.ok_or(missing),
-            outcome => outcome,
-        }
-    }
-
-    /// The value of a position and of each of its moves. What needs a missing table is left
-    /// unknown; checkmate, stalemate and insufficient material need none.
+    /// The value of a position and of each of its moves, as [`Tablebase::evaluate`] finds them. What
+    /// needs a missing table is left unknown.
     ///
     /// # Errors
     /// [`Error::Damaged`] or [`Error::Io`] if a table is there but cannot be read.
     pub fn analyse(&self, position: &Position) -> Result<Analysis> {
         let mut missing = Vec::new();
-        let mut look_up = |position: &Position| match self.judge(position) {
+        let mut look_up = |position: &Position, metrics: &[Metric]| match first_found(metrics, |metric| {
+            self.evaluate_in(position, metric)
+        }) {
             Err(Error::Missing { configuration, .. }) => {
                 if !missing.contains(&configuration) {
                     missing.push(configuration);
@@ -109,62 +143,26 @@ impl Tablebase {
             }
             answer => answer.map(Some),
         };
-        let value = look_up(position)?;
-        let mut moves = Vec::new();
+        let (known, mut moves) = (look_up(position, self.metrics())?, Vec::new());
+        // A move that goes on with the position's distance is wanted in the same metric.
+        let own = known.and_then(|known| known.distance).map_or(self.metric(), |distance| distance.metric);
+        let mut own_first = self.metrics().to_vec();
+        own_first.sort_by_key(|&metric| metric != own);
         for played in position.legal_moves(self.pieces()) {
             let after = position.play(played);
-            moves.push(RankedMove { played, after, value_after: look_up(&after)?, bound_after: None });
+            let known_after =
+                look_up(&after, if own.ends_with(played.effect()) { self.metrics() } else { &own_first })?;
+            moves.push(RankedMove {
+                played,
+                after,
+                value_after: known_after.and_then(Evaluation::value),
+                known_after,
+            });
         }
-        let mut analysis = Analysis { position: *position, value, moves, missing, searched: None };
-        let value = analysis.evaluation().and_then(Evaluation::value);
-        analysis.value = value;
-        // An unknown move might win, so it ranks above the draws, but not above one known to be best.
-        // Among draws, those that end the game come first, as on lichess.
-        analysis.moves.sort_by_cached_key(|ranked| {
-            let is_best = value.is_some() && ranked.value() == value;
-            Reverse((
-                is_best,
-                ranked.value().unwrap_or(Value::Draw),
-                ranked.value().is_none(),
-                ranked.after.is_stalemate(),
-                ranked.after.has_insufficient_material(),
-            ))
-        });
+        let mut analysis =
+            Analysis { position: *position, value: None, moves, missing, known, is_searched: false };
+        analysis.value = known.and_then(Evaluation::value).or_else(|| analysis.by_moves()?.value());
+        analysis.sort();
         Ok(analysis)
-    }
-
-    /// The moves of both sides up to mate, the fastest win against the longest defence; none for
-    /// a draw.
-    ///
-    /// # Errors
-    /// [`Error::Missing`] if the line cannot be found without another table, [`Error::Failed`] if
-    /// the tables contradict each other, and those of [`Tablebase::analyse`].
-    pub fn best_line(&self, start: &Position) -> Result<Vec<Move>> {
-        let mut line = Vec::new();
-        let (mut position, mut value) = (*start, self.infer(start)?);
-        while value.plies().is_some_and(|plies| plies > 0) {
-            let (played, value_after) = self
-                .best_move(&position, value)
-                .map_err(|error| error.needing(|| self.selection_of(start)))?;
-            line.push(played);
-            (position, value) = (position.play(played), value_after);
-        }
-        Ok(line)
-    }
-
-    /// The first move that keeps a position's value, and the value after it.
-    fn best_move(&self, position: &Position, value: Value) -> Result<(Move, Value)> {
-        let mut missing = None;
-        for played in position.legal_moves(self.pieces()) {
-            match self.judge(&position.play(played)) {
-                Ok(after) if after.for_parent() == value => return Ok((played, after)),
-                Ok(_) => {}
-                Err(error @ Error::Missing { .. }) => missing = missing.or(Some(error)),
-                Err(error) => return Err(error),
-            }
-        }
-        Err(missing.unwrap_or_else(|| {
-            Error::Failed(format!("the tables contradict each other at {position}; verify them"))
-        }))
     }
 }

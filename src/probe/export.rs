@@ -1,6 +1,6 @@
 //! Positions and their lines of play as PGN and EPD.
 
-use crate::{Color, Move, Position, Value};
+use crate::{Color, Evaluation, Move, Position, Value};
 
 /// The longest line that PGN's export format allows.
 const PGN_WIDTH: usize = 79;
@@ -26,14 +26,14 @@ pub(crate) fn movetext(start: &Position, line: &[Move]) -> String {
 
 /// A game that starts from a position of this value. It ends with a line break, so that games
 /// printed as lines have an empty one between them.
-pub(crate) fn pgn(start: &Position, value: Value, line: &[Move]) -> String {
-    let result = match value.winner(start.turn()) {
+pub(crate) fn pgn(start: &Position, known: Evaluation, line: &[Move]) -> String {
+    let result = match known.winner(start.turn()) {
         Some(Color::White) => "1-0",
         Some(Color::Black) => "0-1",
         None => "1/2-1/2",
     };
     let tags = [
-        ("Event", &*format!("{:?} {value}", start.turn())),
+        ("Event", &*format!("{:?} {known}", start.turn())),
         ("Site", "?"),
         ("Date", "????.??.??"),
         ("Round", "-"),
@@ -56,9 +56,13 @@ pub(crate) fn pgn(start: &Position, value: Value, line: &[Move]) -> String {
     game + "\n"
 }
 
-/// An EPD record: `dm` for a win, in moves, then `bm` and `pv` unless they have no moves.
-pub(crate) fn epd(position: &Position, value: Value, best: &[Move], line: &[Move]) -> String {
-    let mate = value.moves().filter(|_| value > Value::Draw).map(|moves| moves.to_string());
+/// An EPD record: `dm` for a mate of known length, in moves, then `bm` and `pv` unless they have no moves.
+pub(crate) fn epd(position: &Position, known: Evaluation, best: &[Move], line: &[Move]) -> String {
+    let mate = known
+        .value()
+        .filter(|&value| value > Value::Draw)
+        .and_then(Value::moves)
+        .map(|moves| moves.to_string());
     let mut best: Vec<String> = best.iter().map(|&played| position.san(played)).collect();
     best.sort_unstable();
     let operations = [("dm", Vec::from_iter(mate)), ("bm", best), ("pv", sans(position, line))];
@@ -85,7 +89,7 @@ mod tests {
     #[test]
     fn epd_counts_moves_and_is_read_back() {
         let (start, line) = line("4/k1P1/2K1/4 w", "c3c4r a3a2 c4a4");
-        let record = epd(&start, Value::Win(3), &line[..1], &line);
+        let record = epd(&start, Value::Win(3).into(), &line[..1], &line);
         assert_eq!(record, "4/k1P1/2K1/4 w - - dm 2; bm c4=R; pv c4=R Ka2 Ra4#;");
         assert_eq!(record.parse::<Position>().unwrap(), start);
     }
@@ -93,7 +97,7 @@ mod tests {
     #[test]
     fn pgn_numbers_a_line_that_black_starts_and_wraps_it() {
         let (start, line) = line("k3/4/4/3K b", &["a4a3 d1d2 a3a4 d2d1"; 10].join(" "));
-        let game = pgn(&start, Value::Draw, &line);
+        let game = pgn(&start, Value::Draw.into(), &line);
         assert!(game.contains("[FEN \"k3/4/4/3K b - - 0 1\"]\n\n1... Ka3 2. Kd2 Ka4 3. Kd1 "), "{game}");
         assert!(game.ends_with("1/2-1/2\n") && game.lines().all(|line| line.len() <= PGN_WIDTH));
     }

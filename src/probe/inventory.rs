@@ -27,7 +27,7 @@ pub(crate) fn refuse_partial(selection: &Selection, tables: &[TableInfo]) -> Res
     let all = partial.clone();
     match partial.next().filter(|_| selection.pawn_ranks == PawnRanks::All) {
         Some(table) => {
-            Err(Error::partial(selection.board, table, selection.pieces).needing(|| selection.covering(all)))
+            Err(Error::lacking(selection.collection(), table, true).needing(|| selection.covering(all)))
         }
         None => Ok(()),
     }
@@ -58,9 +58,7 @@ impl Tablebase {
         if selection.men.is_some() || !selection.named.is_empty() {
             let there: FxHashSet<Configuration> = tables.iter().map(|table| table.configuration).collect();
             if let Some(absent) = selection.configurations().find(|wanted| !there.contains(wanted)) {
-                return Err(
-                    Error::missing(selection.board, absent, self.pieces()).needing(|| selection.clone())
-                );
+                return Err(Error::missing(selection.collection(), absent).needing(|| selection.clone()));
             }
         }
         Ok(inventory)
@@ -77,7 +75,7 @@ impl Tablebase {
             if ranks.has(position) {
                 let stalemates = u64::from(value == Value::Draw && position.is_stalemate());
                 let mut stats = counts[&position.configuration()].lock();
-                stats.add(value, 1);
+                stats.add(self.metric(), if position.is_checkmate() { Value::Loss(0) } else { value }, 1);
                 stats.add_stalemates(stalemates);
             }
             Ok(())

@@ -3,7 +3,8 @@
 use serde::Serialize;
 
 use super::analysis::Analysis;
-use crate::{Color, Evaluation, Position, Result, Role, Tablebase, Value};
+use super::evaluate::split;
+use crate::{Color, Evaluation, Metric, Position, Result, Tablebase, Value};
 
 /// A position with its moves, best first.
 #[derive(Serialize)]
@@ -44,13 +45,23 @@ struct Status {
     distances: Distances,
 }
 
-/// The tables hold only the distance to mate, so the others are always null.
+/// Each is negative for a loss, and null unless its metric's tables are there.
 #[derive(Serialize)]
 struct Distances {
+    /// In plies, and null when checkmated.
     dtm: Option<i32>,
-    dtz: (),
-    precise_dtz: (),
-    dtc: (),
+    /// In plies, and -1 when checkmated. Ours are never rounded.
+    dtz: Option<i32>,
+    precise_dtz: Option<i32>,
+    /// In the winner's moves.
+    dtc: Option<i32>,
+}
+
+/// Looks up the distances of the positions of one answer.
+struct Gauge<'a> {
+    tablebase: &'a Tablebase,
+    /// Those of which there are tables.
+    metrics: Vec<Metric>,
 }
 
 /// The line of best play.
@@ -73,66 +84,83 @@ struct MainlineMove {
 }
 
 impl Answer {
-    pub(crate) fn new(analysis: &Analysis) -> Answer {
-        let position = &analysis.position;
-        let moves = analysis.moves.iter().map(|ranked| AnsweredMove {
-            uci: position.uci(ranked.played),
-            san: position.san(ranked.played),
-            zeroing: ranked.played.is_capture() || ranked.played.role() == Role::Pawn,
-            conversion: ranked.played.is_conversion(),
-            after: Status::new(&ranked.after, ranked.evaluation_after()),
+    pub(crate) fn new(tablebase: &Tablebase, analysis: &Analysis) -> Result<Answer> {
+        let (position, gauge) = (&analysis.position, Gauge::new(tablebase, &analysis.position));
+        let moves = analysis.moves.iter().map(|ranked| {
+            Ok(AnsweredMove {
+                uci: position.uci(ranked.played),
+                san: position.san(ranked.played),
+                zeroing: Metric::Dtz.ends_with(ranked.played.effect()),
+                conversion: ranked.played.is_conversion(),
+                after: gauge.status(&ranked.after, ranked.known_after)?,
+            })
         });
-        Answer {
-            status: Status::new(position, analysis.evaluation()),
-            moves: moves.collect(),
+        Ok(Answer {
+            status: gauge.status(position, analysis.evaluation())?,
+            moves: moves.collect::<Result<_>>()?,
             missing: analysis.missing.iter().map(ToString::to_string).collect(),
-            searched: analysis.searched.is_some(),
+            searched: analysis.is_searched,
             remark: position.remark(),
-        }
-    }
-}
-
-impl Status {
-    fn new(position: &Position, known: Option<Evaluation>) -> Status {
-        Status {
-            checkmate: position.is_checkmate(),
-            stalemate: position.is_stalemate(),
-            insufficient_material: position.has_insufficient_material(),
-            variant_win: false,
-            variant_loss: false,
-            category: known.map_or("unknown", |known| known.result.name()),
-            distances: Distances::new(known.and_then(Evaluation::value)),
-        }
-    }
-}
-
-impl Distances {
-    fn new(value: Option<Value>) -> Distances {
-        let dtm = match value {
-            None | Some(Value::Loss(0)) => None,
-            Some(Value::Loss(plies)) => Some(-i32::from(plies)),
-            Some(Value::Draw) => Some(0),
-            Some(Value::Win(plies)) => Some(i32::from(plies)),
-        };
-        Distances { dtm, dtz: (), precise_dtz: (), dtc: () }
+        })
     }
 }
 
 impl Mainline {
     /// Fails with `Error::Missing` if the line needs a table that is not there.
     pub(crate) fn new(tablebase: &Tablebase, start: &Position) -> Result<Mainline> {
-        let value = tablebase.infer(start)?;
+        let (known, gauge) = (tablebase.infer(start)?, Gauge::new(tablebase, start));
         let (mut position, mut mainline) = (*start, Vec::new());
         for played in tablebase.best_line(start)? {
             let (uci, san) = (position.uci(played), position.san(played));
             position = position.play(played);
-            mainline.push(MainlineMove {
-                uci,
-                san,
-                after: Distances::new(Some(tablebase.judge(&position)?)),
-            });
+            let after = gauge.distances(&position, Some(tablebase.infer(&position)?))?;
+            mainline.push(MainlineMove { uci, san, after });
         }
-        let winner = value.winner(start.turn()).map(|color| if color == Color::White { 'w' } else { 'b' });
-        Ok(Mainline { distances: Distances::new(Some(value)), mainline, winner, remark: start.remark() })
+        let winner = known.winner(start.turn()).map(|color| if color == Color::White { 'w' } else { 'b' });
+        Ok(Mainline {
+            distances: gauge.distances(start, Some(known))?,
+            mainline,
+            winner,
+            remark: start.remark(),
+        })
+    }
+}
+
+impl<'a> Gauge<'a> {
+    fn new(tablebase: &'a Tablebase, start: &Position) -> Gauge<'a> {
+        let is_there = |metric: &Metric| tablebase.only(*metric).catalog().has(start.board());
+        Gauge { tablebase, metrics: tablebase.metrics().iter().copied().filter(is_there).collect() }
+    }
+
+    fn status(&self, position: &Position, known: Option<Evaluation>) -> Result<Status> {
+        Ok(Status {
+            checkmate: position.is_checkmate(),
+            stalemate: position.is_stalemate(),
+            insufficient_material: position.has_insufficient_material(),
+            variant_win: false,
+            variant_loss: false,
+            category: known.map_or("unknown", |known| known.result.name()),
+            distances: self.distances(position, known)?,
+        })
+    }
+
+    fn distances(&self, position: &Position, known: Option<Evaluation>) -> Result<Distances> {
+        let value_in = |metric| match self.metrics.contains(&metric) {
+            true => split(self.tablebase.only(metric).judge(position)).map(|(value, _)| value),
+            false => Ok(None),
+        };
+        let dtm = known.and_then(Evaluation::value).filter(|&value| value != Value::Loss(0));
+        let dtz = value_in(Metric::Dtz)?.map(|value| signed(value.max(Value::Loss(1))));
+        // Rounding towards zero after one more ply for a win gives the winner's moves.
+        let dtc = value_in(Metric::Dtc)?.map(|value| (signed(value) + i32::from(value > Value::Draw)) / 2);
+        Ok(Distances { dtm: dtm.map(signed), dtz, precise_dtz: dtz, dtc })
+    }
+}
+
+fn signed(value: Value) -> i32 {
+    match value {
+        Value::Loss(plies) => -i32::from(plies),
+        Value::Draw => 0,
+        Value::Win(plies) => plies.into(),
     }
 }

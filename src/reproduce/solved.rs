@@ -8,9 +8,10 @@ use tempfile::TempDir;
 
 use super::clock::Clock;
 use super::ours::{Ours, unknown};
+use crate::chess::Collection;
 use crate::verify::published::{Figure, Scope};
 use crate::verify::{Coverage, Totals};
-use crate::{Board, Error, Generator, Pieces, Position, Result, Tablebase, Value};
+use crate::{Board, Error, Generator, Metric, Pieces, Position, Result, Tablebase, Value};
 
 /// The tables that a figure is read from.
 type Need = (Board, Scope);
@@ -74,7 +75,7 @@ impl Solved {
                 Value::Loss(_) => Ours::Text("loss".into()),
             });
         }
-        match (self.look_for(need)?, figure.measure()) {
+        match (self.look_for(need)?, figure.measure(Metric::Dtm)) {
             (Some(totals), Some(measure)) => Ok(Ours::Exact(measure(&totals.stats).into())),
             (Some(totals), None) if figure.name == "bytes" => Ok(Ours::Unlike(totals.bytes.into())),
             _ => Err(unknown(figure)),
@@ -85,7 +86,8 @@ impl Solved {
     fn look_for(&mut self, need: Need) -> Result<Option<&Totals>> {
         if !self.totals.contains_key(&need) {
             let (board, scope) = need;
-            let totals = Coverage::new(board, Pieces::ALL, &self.tablebase.tables(board)?).totals(scope);
+            let standard = Collection { board, pieces: Pieces::ALL, metric: Metric::Dtm };
+            let totals = Coverage::new(standard, &self.tablebase.tables(board)?).totals(scope);
             self.totals.extend(totals.map(|totals| (need, totals)));
         }
         Ok(self.totals.get(&need))

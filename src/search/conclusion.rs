@@ -2,8 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::worth::Worth;
-use crate::{Analysis, Color, Evaluation, Move, Value};
+use crate::{Analysis, Color, Distance, Evaluation, Move, Wdl};
 
 /// What a search has proved.
 #[derive(Clone, Debug)]
@@ -14,8 +13,6 @@ pub struct Conclusion {
     pub evaluation: Option<Evaluation>,
     /// Best play up to mate, if the distance is exact. Otherwise one move that keeps a win or a draw.
     pub line: Vec<Move>,
-    /// The draw, or the slowest mate, that the evaluation rests on.
-    pub(super) bound: Option<Value>,
     /// If the result is not known, a side that is nevertheless proved not to lose.
     pub(crate) safe: Option<Color>,
     /// How many positions the search visited.
@@ -26,14 +23,20 @@ impl Conclusion {
     /// Adds the result to an analysis of the same position, with what follows for its moves. The first
     /// of the line keeps the result, and in a lost position none holds out longer.
     pub(crate) fn add_to(&self, analysis: &mut Analysis) {
-        let Some((evaluation, bound)) = self.evaluation.zip(self.bound) else { return };
-        (analysis.searched, analysis.value) = (Some(evaluation), analysis.value.or(evaluation.value()));
-        let (first, after) = (self.line.first().copied(), Worth::of(bound).for_child().value());
+        let is_news = |known: &Evaluation| analysis.known.is_none() || known.value().is_some();
+        let Some(known) = self.evaluation.filter(is_news) else { return };
+        (analysis.known, analysis.is_searched) = (Some(known), true);
+        analysis.value = analysis.value.or(known.value());
+        let first = self.line.first().copied();
         for ranked in analysis.moves.iter_mut().filter(|ranked| ranked.value_after.is_none()) {
-            if first == Some(ranked.played) && evaluation.value().is_some() {
-                ranked.value_after = Some(after);
-            } else if first == Some(ranked.played) || bound < Value::Draw {
-                ranked.bound_after = Some(after);
+            let is_first = first == Some(ranked.played);
+            if is_first || known.result == Wdl::Loss {
+                let shorter = |distance: Distance| Distance {
+                    plies: distance.plies - 1,
+                    is_exact: distance.is_exact && is_first || distance.plies <= 2,
+                    ..distance
+                };
+                ranked.learn(Evaluation { result: -known.result, distance: known.distance.map(shorter) });
             }
         }
         analysis.moves.sort_by_key(|ranked| Reverse(first == Some(ranked.played)));

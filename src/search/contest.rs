@@ -10,7 +10,7 @@ use super::lookahead::{Aim, Appraisal, DEEPEST, PLY};
 use super::proved::Proved;
 use super::timer::{Halting, in_time};
 use super::worth::Worth;
-use crate::{Error, Move, Position, Result, Searcher, Value};
+use crate::{Error, Evaluation, Move, Position, Result, Searcher, Value};
 
 /// How far a line of guesses is followed.
 const GUESSED_PLIES: usize = 24;
@@ -32,10 +32,12 @@ pub(crate) struct Brief {
 pub(crate) struct Suggestion {
     /// The move, and the play that is expected after it. It has one ply only if that ends the game.
     pub(crate) line: Vec<Move>,
-    /// The move is proved to be worth from `least` to `most`.
-    pub(crate) least: Value,
-    pub(crate) most: Value,
-    /// Whether that is a draw only because the game ends by repetition.
+    /// What it is proved to be worth, if its result is certain.
+    pub(crate) known: Option<Evaluation>,
+    /// Whether it is proved not to lose, and not to win.
+    pub(crate) is_safe: bool,
+    pub(crate) is_harmless: bool,
+    /// Whether it draws only because the game ends by repetition.
     pub(crate) repeats: bool,
     /// Whether it is proved that no other move of the brief is better.
     pub(crate) is_best: bool,
@@ -214,8 +216,9 @@ impl<'a, 'b> Contest<'a, 'b> {
             proved.check(&after)?;
             Ok(Suggestion {
                 line: self.line(contender)?,
-                least: proved.least().value(),
-                most: proved.most().value(),
+                known: proved.evaluation(),
+                is_safe: proved.is_safe(true),
+                is_harmless: proved.is_safe(false),
                 repeats,
                 is_best: self.is_best(contender),
                 estimate: Worth::guess(worth.centipawns().into()).centipawns(),

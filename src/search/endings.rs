@@ -3,24 +3,27 @@
 use rustc_hash::FxHashSet;
 
 use super::proved::Proved;
-use crate::{Board, Configuration, Error, PawnRanks, Position, Result, Tablebase, Value};
+use crate::probe::split;
+use crate::{Board, Configuration, Evaluation, Metric, PawnRanks, Position, Result, Tablebase, Value};
 
 /// One thread's way to the tables. Asking for one that is missing reads the folders, so it asks once.
 #[derive(Clone)]
 pub(super) struct Endings<'a> {
-    tablebase: &'a Tablebase,
-    most_men: usize,
+    /// The tables of each metric, the best first, and their most men.
+    tables: &'a [(Tablebase, usize)],
     /// Each with whether the position had its pawns on the middle ranks.
-    missing: FxHashSet<(Configuration, bool)>,
+    missing: FxHashSet<(Metric, Configuration, bool)>,
 }
 
 impl<'a> Endings<'a> {
-    pub(super) fn new(tablebase: &'a Tablebase, board: Board) -> Result<Endings<'a>> {
-        Ok(Endings {
-            tablebase,
-            most_men: tablebase.catalog().most_men(board)?,
-            missing: FxHashSet::default(),
-        })
+    pub(super) fn new(tables: &'a [(Tablebase, usize)]) -> Endings<'a> {
+        Endings { tables, missing: FxHashSet::default() }
+    }
+
+    /// What [`Endings::new`] takes.
+    pub(super) fn survey(tablebase: &Tablebase, board: Board) -> Result<Vec<(Tablebase, usize)>> {
+        let all = tablebase.metrics().iter().map(|&metric| tablebase.only(metric));
+        all.map(|tables| tables.catalog().most_men(board).map(|men| (tables, men))).collect()
     }
 
     /// What the material alone says.
@@ -34,21 +37,18 @@ impl<'a> Endings<'a> {
         }
     }
 
-    /// The value of a position, if a table has it.
-    pub(super) fn by_table(&mut self, position: &Position) -> Result<Option<Value>> {
-        if position.men() > self.most_men {
-            return Ok(None);
-        }
-        let table = (position.configuration(), PawnRanks::Middle.has(position));
-        if self.missing.contains(&table) {
-            return Ok(None);
-        }
-        match self.tablebase.value(position) {
-            Err(Error::Missing { .. }) => {
-                self.missing.insert(table);
-                Ok(None)
+    /// What a table says of a position, if one has it.
+    pub(super) fn by_table(&mut self, position: &Position) -> Result<Option<Proved>> {
+        let men = position.men();
+        for (tables, _) in self.tables.iter().filter(|&&(_, most_men)| men <= most_men) {
+            let table = (tables.metric(), position.configuration(), PawnRanks::Middle.has(position));
+            if self.missing.contains(&table) {
+                continue;
+            } else if let (Some(value), _) = split(tables.value(position))? {
+                return Ok(Some(Proved::of(Evaluation::of(tables.metric(), value))));
             }
-            value => value.map(Some),
+            self.missing.insert(table);
         }
+        Ok(None)
     }
 }

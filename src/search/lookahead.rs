@@ -110,9 +110,9 @@ impl<'a> Lookahead<'a> {
         let mut note = self.notes.get(key);
         note.proved = note.proved.and(Endings::by_material(position));
         if !note.proved.is_exact()
-            && let Some(value) = self.endings.by_table(position)?
+            && let Some(proved) = self.endings.by_table(position)?
         {
-            note.proved = self.notes.add(key, Note { proved: Proved::exactly(value), ..Note::BLANK });
+            note.proved = self.notes.add(key, Note { proved, ..Note::BLANK });
         }
         Ok(note)
     }
@@ -204,8 +204,8 @@ impl<'a> Lookahead<'a> {
             return Ok(self.certain(position, Proved::at_the_end(position)));
         }
         let by_material = Endings::by_material(position);
-        if let Some(value) = self.endings.by_table(position)? {
-            return Ok(self.certain(position, Proved::exactly(value)));
+        if let Some(proved) = self.endings.by_table(position)? {
+            return Ok(self.certain(position, proved));
         }
         let must_move = plies > 0 && position.is_check();
         let standing = || Appraisal { worth: estimate(position, self.defender), proved: Proved::NOT_MATED };
@@ -228,7 +228,7 @@ impl<'a> Lookahead<'a> {
     }
 
     fn certain(&self, position: &Position, proved: Proved) -> Appraisal {
-        self.appraisal(position, proved.least(), proved)
+        self.appraisal(position, Worth::DRAW, proved)
     }
 
     /// Brings a worth within what is proved.

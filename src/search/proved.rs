@@ -1,7 +1,7 @@
 //! What is certain of a position's value. Every result of the search is made by these few operations.
 
 use super::worth::Worth;
-use crate::{Error, Evaluation, Position, Result, Value};
+use crate::{Error, Evaluation, Position, Result, Value, Wdl};
 
 /// The value for the side to move is from `least` to `most`. Both are values, and never guesses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +25,15 @@ impl Proved {
 
     pub(super) const fn exactly(value: Value) -> Proved {
         Proved::between(value, value)
+    }
+
+    /// What a table says. Only DTM tells when the mate comes.
+    pub(super) fn of(known: Evaluation) -> Proved {
+        match known.value() {
+            Some(value) => Proved::exactly(value),
+            None if known.result == Wdl::Win => Proved::between(Value::Win(Worth::UNMEASURED), Value::Win(1)),
+            None => Proved::between(Value::Loss(0), Value::Loss(Worth::UNMEASURED)),
+        }
     }
 
     /// Of a position that has no move.
@@ -97,7 +106,11 @@ impl Proved {
     }
 
     pub(super) fn evaluation(self) -> Option<Evaluation> {
-        self.bound().map(if self.is_exact() { Evaluation::from } else { Evaluation::at_most })
+        self.bound().map(|bound| match bound.plies() {
+            Some(Worth::UNMEASURED) => Wdl::from(bound).into(),
+            _ if self.is_exact() => bound.into(),
+            _ => Evaluation::at_most(bound),
+        })
     }
 }
 

@@ -13,7 +13,7 @@ use super::notes::Notes;
 use super::team::Team;
 use super::timer::{Timer, in_time};
 use crate::machine::{Threads, memory_budget_on};
-use crate::{Color, Error, Observer, Position, Result, Tablebase};
+use crate::{Color, Error, Metric, Observer, Position, Result, Tablebase};
 
 /// The line of play is read off the notes, which takes no time unless some have had to make room.
 const TIME_FOR_THE_LINE: Duration = Duration::from_millis(100);
@@ -80,11 +80,13 @@ impl<'a> Searcher<'a> {
     }
 
     /// The same, with a certificate if there is a result. Writing that down is not held to the time.
+    /// It uses only the DTM tables.
     ///
     /// # Errors
     /// Those of [`Searcher::solve`].
     pub fn certify(&self, position: &Position) -> Result<(Conclusion, Option<Certificate>)> {
-        self.inquire(position, |inquiry| {
+        // A win without a distance to mate would give its strategy nothing to go by.
+        Searcher { tablebase: &self.tablebase.only(Metric::Dtm), ..*self }.inquire(position, |inquiry| {
             let conclusion = conclude(inquiry)?;
             inquiry.team.timer.allow(Duration::MAX);
             let certificate = inquiry.proved.bound().map(|claim| inquiry.certificate(claim));
@@ -112,10 +114,10 @@ impl<'a> Searcher<'a> {
                 budget: budget.into(),
             });
         }
-        let (endings, memory) = (Endings::new(self.tablebase, position.board())?, budget - needed / 2);
+        let (tables, memory) = (Endings::survey(self.tablebase, position.board())?, budget - needed / 2);
         let (notes, timer) = (Notes::new(memory / 2, threads), Timer::start(self.time, self.observer));
         let member =
-            |thread| Lookahead::new(self.tablebase.pieces(), endings.clone(), &notes, &timer, thread);
+            |thread| Lookahead::new(self.tablebase.pieces(), Endings::new(&tables), &notes, &timer, thread);
         let team = Team { members: (0..threads).map(member).map(Mutex::new).collect(), timer: &timer };
         Threads::start(self.threads)?.install(|| work(&mut Inquiry::new(team, *position, memory / 5)))
     }
@@ -128,11 +130,5 @@ fn conclude(inquiry: &mut Inquiry) -> Result<Conclusion> {
     inquiry.team.timer.allow(TIME_FOR_THE_LINE);
     in_time(inquiry.follow(inquiry.position, proved, &mut line))?;
     let safe = Color::BOTH.into_iter().find(|&color| proved.bound().is_none() && inquiry.is_safe(color));
-    Ok(Conclusion {
-        evaluation: proved.evaluation(),
-        line,
-        bound: proved.bound(),
-        safe,
-        visited: inquiry.team.visited(),
-    })
+    Ok(Conclusion { evaluation: proved.evaluation(), line, safe, visited: inquiry.team.visited() })
 }

@@ -16,8 +16,10 @@ impl Worth {
     pub(super) const DRAW: Worth = Worth(0);
     /// Above every guess: what a defender makes of a position that it is proved not to lose.
     pub(super) const SAFE: Worth = Worth(10_000);
-    /// Above that, and below every win.
+    /// Above that, and below every mate: a win whose distance is not known, however far away it is seen.
     pub(super) const WON: Worth = Worth(20_000);
+    /// The plies of that, as a value.
+    pub(super) const UNMEASURED: u16 = Worth::MATE.abs_diff(Worth::WON.0);
 
     pub(super) const fn of(value: Value) -> Worth {
         match value {
@@ -35,7 +37,11 @@ impl Worth {
     /// The win or loss that this stands for, if it is one.
     pub(super) fn mate(self) -> Option<Value> {
         let plies = Worth::MATE.abs_diff(self.0.abs());
-        self.is_mate().then_some(if self.0 > 0 { Value::Win(plies) } else { Value::Loss(plies) })
+        (plies <= Worth::UNMEASURED).then_some(if self.0 > 0 {
+            Value::Win(plies)
+        } else {
+            Value::Loss(plies)
+        })
     }
 
     /// The value that this stands for, which is a draw for any guess.
@@ -50,16 +56,16 @@ impl Worth {
 
     /// What a move into a position of this worth is worth to the side that makes it.
     pub(super) fn for_parent(self) -> Worth {
-        Worth(-self.0 + self.0.signum() * i16::from(self.is_mate()))
+        Worth(-self.0 + self.0.signum() * i16::from(self.counts_plies()))
     }
 
     /// The reverse of [`Worth::for_parent`].
     pub(super) fn for_child(self) -> Worth {
-        Worth(-self.0 - self.0.signum() * i16::from(self.is_mate()))
+        Worth(-self.0 - self.0.signum() * i16::from(self.counts_plies()))
     }
 
-    fn is_mate(self) -> bool {
-        self.0.abs() >= Worth::WON.0
+    fn counts_plies(self) -> bool {
+        self.0.abs() > Worth::WON.0
     }
 }
 

@@ -88,6 +88,8 @@ struct Summary {
     pieces: String,
     command: String,
     has_starter: bool,
+    /// Whether the board has tables in other metrics, which the figures leave out.
+    has_others: bool,
     can_generate: bool,
 }
 
@@ -123,6 +125,9 @@ pub(super) async fn summary(
             pieces: game.pieces.to_string(),
             command: site.command(&starter),
             has_starter,
+            has_others: site.tablebase.metrics()[1..]
+                .iter()
+                .any(|&metric| site.tablebase.only(metric).catalog().has(game.board)),
             can_generate,
         })
     };

@@ -29,7 +29,8 @@ pub(super) fn any_origin() -> CorsLayer {
 }
 
 pub(super) async fn probe(site: State<Arc<Site>>, board: Path<String>, query: Query<Question>) -> Reply {
-    answer(site, board, query, |tablebase, position| Ok(Answer::new(&tablebase.analyse(position)?))).await
+    answer(site, board, query, |tablebase, position| Answer::new(tablebase, &tablebase.analyse(position)?))
+        .await
 }
 
 pub(super) async fn mainline(site: State<Arc<Site>>, board: Path<String>, query: Query<Question>) -> Reply {

@@ -11,7 +11,7 @@ use super::lichess::Question;
 use super::reply::{self, Reply};
 use super::site::Site;
 use crate::machine::most_memory;
-use crate::{Conclusion, Error, Evaluation, Move, Position, Result, Searcher};
+use crate::{Conclusion, Error, Evaluation, Metric, Move, Position, Result, Searcher};
 
 /// What one search may take.
 const SEARCH_TIME: Duration = Duration::from_secs(2);
@@ -38,6 +38,9 @@ struct Rating {
     result: &'static str,
     /// 0 unless it is a win or a loss, and `None` if only that much is certain.
     plies: Option<u16>,
+    /// In words, a distance in another metric: `a capture, promotion or mate in 5 plies`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    distance: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -91,9 +94,9 @@ impl PositionView {
             rating: Rating::new(ranked.evaluation()),
         });
         // The look-up's own error tells a table that is absent from one that lacks the position.
-        let unknown = analysis.moves.iter().filter(|ranked| ranked.value_after.is_none());
+        let unknown = analysis.moves.iter().filter(|ranked| ranked.known_after.is_none());
         let mut wanted = [position].into_iter().chain(unknown.map(|ranked| &ranked.after));
-        let missing = wanted.find_map(|position| tablebase.judge(position).err());
+        let missing = wanted.find_map(|position| tablebase.evaluate(position).err());
         Ok(PositionView {
             fen: position.to_string(),
             rating: Rating::new(analysis.evaluation()),
@@ -104,7 +107,7 @@ impl PositionView {
             missing: missing
                 .or(broken)
                 .map(|error| site.explain(&error.needing(|| tablebase.selection_of(position)))),
-            searched: analysis.searched.is_some(),
+            searched: analysis.is_searched,
             remark: position.remark(),
         })
     }
@@ -121,8 +124,16 @@ fn ending(position: &Position) -> Option<&'static str> {
 
 impl Rating {
     fn new(known: Option<Evaluation>) -> Rating {
-        let Some(known) = known else { return Rating { result: "unknown", plies: Some(0) } };
-        Rating { result: known.result.name(), plies: known.value().map(|value| value.plies().unwrap_or(0)) }
+        let Some(known) = known else { return Rating { result: "unknown", plies: Some(0), distance: None } };
+        let distance = known
+            .distance
+            .filter(|distance| distance.metric != Metric::Dtm)
+            .map(|distance| distance.to_string());
+        Rating {
+            result: known.result.name(),
+            plies: known.value().map(|value| value.plies().unwrap_or(0)),
+            distance,
+        }
     }
 }
 

@@ -6,12 +6,13 @@ use super::kernel::Kernel;
 use super::layout::{Dimensions, KingLanes, LaneKind, Lanes, Legality, Slice, Spot, SweepOrder};
 use crate::index::{MoveKind, Numbering, subsets};
 use crate::store::{Layout, TableSet};
-use crate::{Color, Pieces};
+use crate::{Color, Metric, Pieces};
 
 /// What stays the same throughout a batch. Each pair is by colour.
 pub(crate) struct Engine<'a, K: Kernel> {
     pub(crate) kernel: K,
     pub(crate) pieces: Pieces,
+    pub(crate) metric: Metric,
     /// With that colour to move.
     pub(crate) layouts: &'a [Layout; 2],
     /// The label lanes of a geometry, in which exits are always made.
@@ -70,6 +71,7 @@ impl<'a, K: Kernel> Engine<'a, K> {
         Engine {
             kernel,
             pieces: lead.pieces,
+            metric: lead.metric,
             layouts,
             label_spots: lanes.dimensions.spots().collect(),
             legality: Legality::new(&lanes),

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::layout::{Batch, Slice};
 use super::runtime::Tally;
 use crate::store::{Catalog, Codec, Layout, Pack, PackWriter, Staged, Stats, TableSet, code};
-use crate::{Color, Error, PawnRanks, Result};
+use crate::{Color, Error, Metric, PawnRanks, Result};
 
 /// A pack in the making.
 struct Output {
@@ -91,14 +91,13 @@ impl Outputs {
         for (number, Output { tables, writer, .. }) in self.packs.into_iter().enumerate() {
             let mut stats = vec![Stats::default(); tables.tables().count()];
             for tally in tallies.iter().flat_map(|sides| sides[number..].iter().step_by(count)) {
-                tally.add_to(&mut stats);
+                tally.add_to(tables.metric, &mut stats);
             }
-            // The copied values were counted, but no byte tells a stalemate.
             if let Some(narrower) = self.narrower.get(number) {
                 stats
                     .iter_mut()
                     .zip(narrower.stats()?)
-                    .for_each(|(all, some)| all.add_stalemates(some.stalemates()));
+                    .for_each(|(all, some)| all.add_ends_of(tables.metric, &some));
             }
             refuse_overflow(&tables, &stats)?;
             if number < self.kept {
@@ -109,19 +108,36 @@ impl Outputs {
     }
 }
 
-/// Past the longest win that a byte holds, a loss would pass for a draw. Distances grow one move at
-/// a time, so if no win reaches that length, none was cut off.
+/// Past the longest distance that a byte holds, a value would pass for a draw. Distances grow one ply at
+/// a time, so if none is just past that length, none was cut off.
 fn refuse_overflow(tables: &TableSet, stats: &[Stats]) -> Result<()> {
-    match tables
-        .tables()
-        .zip(stats)
-        .find(|(_, stats)| stats.longest_win().div_ceil(2) > code::LONGEST_WIN.into())
-    {
-        None => Ok(()),
-        Some((table, _)) => Err(Error::Limit(format!(
-            "{} {table} has a mate of more than {} moves, which is the longest that a table can hold",
-            tables.board,
-            code::LONGEST_WIN
-        ))),
+    let longest = code::longest(tables.metric);
+    let is_too_long = |(_, stats): &(_, &Stats)| stats.histogram().len() > usize::from(longest) + 1;
+    let Some((table, _)) = tables.tables().zip(stats).find(is_too_long) else { return Ok(()) };
+    let what = match tables.metric {
+        Metric::Dtm => format!("a mate of more than {} moves", longest / 2),
+        metric => format!("a {metric} of more than {longest} plies"),
+    };
+    Err(Error::Limit(format!(
+        "{} {table} has {what}, which is the longest that a table can hold; WDL has no such limit",
+        tables.board
+    )))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Selection, Value};
+
+    #[test]
+    fn a_distance_in_plies_is_refused_before_a_move_can_make_it_a_draw() {
+        let selection = Selection { metric: Metric::Dtc, ..Selection::default() };
+        let tables = Batch::parse("KRvK", &selection).unwrap().lead;
+        for (value, fits) in [(Value::Win(125), true), (Value::Win(126), false), (Value::Loss(126), false)] {
+            let mut stats = Stats::default();
+            stats.add(Metric::Dtc, value, 1);
+            assert_eq!(refuse_overflow(&tables, &[stats]).is_ok(), fits, "{value:?}");
+            assert_eq!(code::byte(Metric::Dtc, value.for_parent()) != code::DRAW, fits, "{value:?}");
+        }
     }
 }

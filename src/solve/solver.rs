@@ -80,7 +80,7 @@ impl Solver<'_> {
                 let own: Supplier = (layout, writer);
                 let suppliers = packs.iter().map(|pack| (pack.layout(), &**pack as &dyn Pages));
                 let suppliers = suppliers.chain((change == 0).then_some(own)).collect();
-                Some(Subtable::new(engine, (2 * change + turn as usize) as u8, turn, wanted, suppliers))
+                Some(Subtable::new(engine, MaterialChange::ALL[change], turn, wanted, suppliers))
             })
         });
         SubtableCache { subtables, usage: CacheUsage::new(self.cache), clock: 0 }

@@ -10,21 +10,23 @@ use parking_lot::Mutex;
 
 use super::cache::TableCache;
 use super::folder::{Files, Staged, patiently};
-use super::format::table_set::{class_in_name, game_folder, level_folder};
+use super::format::table_set::class_in_name;
 use super::format::{Codec, TableSet};
 use super::found::Found;
 use super::pack::{Pack, Storage};
 use super::table_info::TableInfo;
+use crate::chess::Collection;
 use crate::index::Class;
-use crate::{Board, Configuration, Error, Observer, Pieces, Result};
+use crate::{Board, Configuration, Error, Metric, Observer, Pieces, Result};
 
 /// How often a look at the folders is repeated because another run changes them.
 pub(super) const LOOKS: usize = 8;
 
-/// The packs of one game. It remembers only what it is told to discard, so it always tells what is there now.
+/// The packs of one game and metric. It remembers only what it is told to discard, so it always tells what is there now.
 pub(crate) struct Catalog {
     folders: Vec<PathBuf>,
     pieces: Pieces,
+    metric: Metric,
     storage: Arc<Storage>,
     passed_over: Mutex<Vec<PathBuf>>,
 }
@@ -46,10 +48,16 @@ impl Inventory {
 }
 
 impl Catalog {
-    /// Its packs keep this many files open between them, and this many bytes decoded.
-    pub(crate) fn new(folders: Vec<PathBuf>, pieces: Pieces, open_files: usize, cache: u64) -> Catalog {
+    /// One for each metric. Their packs keep this many files open between them, and this many bytes decoded.
+    pub(super) fn all(folders: &[PathBuf], pieces: Pieces, open_files: usize, cache: u64) -> [Catalog; 4] {
         let storage = Arc::new(Storage { files: Files::new(open_files), cache: TableCache::new(cache) });
-        Catalog { folders, pieces, storage, passed_over: Mutex::default() }
+        Metric::ALL.map(|metric| Catalog {
+            folders: folders.to_vec(),
+            pieces,
+            metric,
+            storage: storage.clone(),
+            passed_over: Mutex::default(),
+        })
     }
 
     pub(crate) fn folders(&self) -> &[PathBuf] {
@@ -61,7 +69,7 @@ impl Catalog {
         self.folders.first().map_or(Path::new("."), PathBuf::as_path)
     }
 
-    /// Whether a pack's path lies in the home folder: below its game's folder and its level's.
+    /// Whether a pack's path lies in the home folder: below its collection's folder and its level's.
     pub(crate) fn is_home(&self, pack: &Path) -> bool {
         pack.ancestors().nth(3) == Some(self.home())
     }
@@ -70,14 +78,23 @@ impl Catalog {
         self.pieces
     }
 
+    pub(crate) fn collection(&self, board: Board) -> Collection {
+        Collection { board, pieces: self.pieces, metric: self.metric }
+    }
+
+    /// Whether any folder has a place for a board's packs.
+    pub(crate) fn has(&self, board: Board) -> bool {
+        self.folders.iter().any(|folder| folder.join(self.collection(board).folder()).is_dir())
+    }
+
     /// Where new packs of this many men go.
     pub(crate) fn home_level(&self, board: Board, men: usize) -> PathBuf {
-        self.home().join(level_folder(board, self.pieces, men))
+        self.home().join(self.collection(board).level(men))
     }
 
     /// The most men that any file of a board has; 0 if it has no file.
     pub(crate) fn most_men(&self, board: Board) -> Result<usize> {
-        if !self.folders.iter().any(|folder| folder.join(game_folder(board, self.pieces)).is_dir()) {
+        if !self.has(board) {
             return Ok(0);
         }
         (2..=board.area())
@@ -140,7 +157,7 @@ impl Catalog {
         match missing.first() {
             None => Ok(packs),
             Some(&table) => {
-                Err(faults.into_iter().next().unwrap_or(Error::missing(wanted.board, table, self.pieces)))
+                Err(faults.into_iter().next().unwrap_or(Error::missing(wanted.collection(), table)))
             }
         }
     }
@@ -197,7 +214,7 @@ impl Catalog {
     fn names(&self, board: Board, men: usize) -> Result<Vec<(Class, PathBuf)>> {
         let mut names = Vec::new();
         for folder in &self.folders {
-            let folder = folder.join(level_folder(board, self.pieces, men));
+            let folder = folder.join(self.collection(board).level(men));
             let entries = match fs::read_dir(&folder) {
                 Err(cause) if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
                     continue;

@@ -31,7 +31,12 @@ impl Fingerprint {
     }
 
     pub(crate) fn weight(value: Value) -> u64 {
-        scrambled(value.plies().map_or(1000, |plies| 1001 + u64::from(plies)))
+        let is_off_parity = |plies: u16| (value < Value::Draw) != plies.is_multiple_of(2);
+        scrambled(
+            value
+                .plies()
+                .map_or(1000, |plies| u64::from(plies) + if is_off_parity(plies) { 2001 } else { 1001 }),
+        )
     }
 }
 

@@ -4,7 +4,8 @@ use std::path::Path;
 
 use super::format::TableSet;
 use super::format::header::Header;
-use super::format::table_set::{class_in_name, game_in_name, level_folder};
+use super::format::table_set::class_in_name;
+use crate::chess::Collection;
 use crate::index::{Labels, Shape};
 use crate::{Army, PawnRanks};
 
@@ -20,10 +21,10 @@ pub(crate) fn lost_tables(path: &Path) -> Option<TableSet> {
         return Some(header.contents);
     }
     let name = path.file_name()?.to_str()?;
-    let (class, (board, pieces)) =
-        (class_in_name(name)?, game_in_name(path.ancestors().nth(2)?.file_name()?.to_str()?)?);
+    let (class, tables @ Collection { board, pieces, metric }) =
+        (class_in_name(name)?, Collection::in_name(path.ancestors().nth(2)?.file_name()?.to_str()?)?);
     if class.men() > board.area().min(Labels::MOST_OFFICERS + 2)
-        || !path.parent()?.ends_with(level_folder(board, pieces, class.men()))
+        || !path.parent()?.ends_with(tables.level(class.men()))
     {
         return None;
     }
@@ -34,7 +35,7 @@ pub(crate) fn lost_tables(path: &Path) -> Option<TableSet> {
         Some(armies).filter(|armies| !armies.is_empty())
     };
     let (movers, others) = (armies(class.mover)?, armies(class.other)?);
-    let whole = TableSet { board, pieces, pawn_ranks: PawnRanks::All, movers, others };
+    let whole = TableSet { board, pieces, metric, pawn_ranks: PawnRanks::All, movers, others };
 
     let id = u32::from_str_radix(name.split('.').nth(1)?, 16).ok()?;
     let (rows, columns) = (likely_parts(&whole.movers), likely_parts(&whole.others));

@@ -26,7 +26,6 @@ pub use fingerprint::Fingerprint;
 pub(crate) use fingerprint::PositionKeys;
 pub(crate) use folder::{Staged, remove_orphans};
 pub use format::Stats;
-pub(crate) use format::table_set::{game_folder, game_in_name, level_folder};
 pub(crate) use format::{Codec, Layout, Page, Pages, TableSet, code};
 pub(crate) use found::Found;
 pub(crate) use lost::lost_tables;
@@ -34,5 +33,5 @@ pub(crate) use pack::Pack;
 pub use table_info::TableInfo;
 pub use tablebase::Tablebase;
 #[cfg(test)]
-pub(crate) use tamper::{recode, tamper};
+pub(crate) use tamper::{recode, tamper, tamper_in};
 pub(crate) use writer::PackWriter;

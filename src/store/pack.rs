@@ -102,7 +102,7 @@ impl Pack {
         let bytes = self.section(&self.header.stats)?;
         let mut rest = bytes.as_slice();
         let stats: Option<Vec<Stats>> =
-            self.contents().tables().map(|_| Stats::from_bytes(&mut rest)).collect();
+            self.contents().tables().map(|_| Stats::from_bytes(self.contents().metric, &mut rest)).collect();
         stats
             .filter(|stats| self.header.has_room_for(stats))
             .ok_or_else(|| self.damaged("its statistics make no sense"))
@@ -226,16 +226,15 @@ impl Pages for Pack {
 mod tests {
     use super::*;
     use crate::index::Class;
-    use crate::store::Catalog;
     use crate::store::codec::{PageCoder, Sample};
 
     /// The modelled packs that the first release wrote.
     fn released() -> [Arc<Pack>; 2] {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/format-1");
-        let catalog = Catalog::new(vec![folder], crate::Pieces::ALL, 1, 0);
+        let tablebase = crate::Tablebase::open(folder);
         [("3x3", "KRBNvKN"), ("4x4", "KRvKP")].map(|(board, table)| {
             let class = Class::of(table.parse().unwrap());
-            catalog.of_class(board.parse().unwrap(), class).unwrap().packs.remove(0)
+            tablebase.catalog().of_class(board.parse().unwrap(), class).unwrap().packs.remove(0)
         })
     }
 

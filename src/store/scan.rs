@@ -41,7 +41,8 @@ impl Tablebase {
             for (table, place) in
                 tables.into_iter().filter_map(|table| Some((table, pack.contents().place(table)?)))
             {
-                filters[place] = std::array::from_fn(|byte| wanted(table, code::value(byte as u8)));
+                filters[place] =
+                    std::array::from_fn(|byte| wanted(table, code::value(self.metric(), byte as u8)));
             }
             (0..pack.layout().pages())
                 .into_par_iter()
@@ -99,8 +100,10 @@ fn scan_page(pack: &Pack, page: usize, filters: &[[bool; 256]], visit: &Visit) -
                 if filters[usize::from(owner)][usize::from(byte)] && outcome.is_ok() {
                     let labels = [layout.movers.all()[mover as usize], other];
                     if numbering.counts(share, block, labels) {
-                        outcome =
-                            visit(&numbering.position(&numbering.entry(block, labels)), code::value(byte));
+                        outcome = visit(
+                            &numbering.position(&numbering.entry(block, labels)),
+                            code::value(pack.contents().metric, byte),
+                        );
                     }
                 }
             }

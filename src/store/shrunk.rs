@@ -76,15 +76,21 @@ mod tests {
     use std::sync::Arc;
 
     use super::*;
-    use crate::store::Catalog;
-    use crate::{Board, Pieces, Selection};
+    use crate::{Board, Selection, Tablebase};
 
     /// Makes a table in a folder, and opens the pack that has it now.
     fn pack(folder: &Path, table: &str) -> impl Fn() -> Result<Arc<Pack>> {
         let (board, table): (Board, _) = ("3x3".parse().unwrap(), table.parse().unwrap());
         crate::generate(&Selection::named(board, [table]), folder).unwrap();
-        let catalog = Catalog::new(vec![folder.to_owned()], Pieces::ALL, 1, 0);
-        move || Ok(catalog.of_class(board, crate::index::Class::of(table))?.sound(|_| true)?.packs.remove(0))
+        let tablebase = Tablebase::open(folder);
+        move || {
+            Ok(tablebase
+                .catalog()
+                .of_class(board, crate::index::Class::of(table))?
+                .sound(|_| true)?
+                .packs
+                .remove(0))
+        }
     }
 
     #[test]

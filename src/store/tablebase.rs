@@ -15,12 +15,15 @@ use super::table_info::TableInfo;
 use crate::index::Class;
 use crate::machine::{cores, process_limit};
 use crate::observer::{Meter, Observer};
-use crate::{Board, Configuration, Error, PawnRanks, Pieces, Position, Result, Selection, Value};
+use crate::{Board, Configuration, Error, Metric, PawnRanks, Pieces, Position, Result, Selection, Value};
 
 /// How many classes have the headers of their packs remembered.
 const KNOWN_CLASSES: usize = 2048;
 /// Half of the 64 descriptors that any command should get by with.
 const OPEN_FILES: usize = 32;
+
+/// The metrics by how much they tell a player.
+static BEST_FIRST: [Metric; 4] = [Metric::Dtm, Metric::Dtz, Metric::Dtc, Metric::Wdl];
 
 type Packs = Arc<[Arc<Pack>]>;
 
@@ -29,8 +32,11 @@ type Packs = Arc<[Arc<Pack>]>;
 /// It notices files that appear, change or go while it is in use. Files are read and never mapped, so
 /// one that is cut short gives an error.
 pub struct Tablebase {
-    catalog: Catalog,
-    classes: Cache<(Board, Class), Packs>,
+    /// By metric.
+    catalogs: Arc<[Catalog; 4]>,
+    classes: Arc<Cache<(Board, Metric, Class), Packs>>,
+    /// Those that it answers from. Its values, tables and catalog are those of the first.
+    metrics: &'static [Metric],
 }
 
 impl Tablebase {
@@ -41,23 +47,44 @@ impl Tablebase {
 
     /// One game's tables in several folders; a sound copy of a table in any of them will do.
     pub fn open_all(folders: impl IntoIterator<Item = impl AsRef<Path>>, pieces: Pieces) -> Tablebase {
-        let folders = folders.into_iter().map(|folder| folder.as_ref().to_owned()).collect();
+        let folders = Vec::from_iter(folders.into_iter().map(|folder| folder.as_ref().to_owned()));
         let room = process_limit(cores()).map_or(u64::MAX, |limit| limit / 4);
-        Tablebase::new(folders, pieces, OPEN_FILES, TableCache::DEFAULT_BYTES.min(room))
+        Tablebase::new(&folders, pieces, OPEN_FILES, TableCache::DEFAULT_BYTES.min(room))
     }
 
     /// It keeps this many files open, and this many bytes decoded.
-    pub(crate) fn new(folders: Vec<PathBuf>, pieces: Pieces, open_files: usize, cache: u64) -> Tablebase {
+    pub(crate) fn new(folders: &[PathBuf], pieces: Pieces, open_files: usize, cache: u64) -> Tablebase {
         Tablebase {
-            catalog: Catalog::new(folders, pieces, open_files, cache),
-            classes: Cache::new(KNOWN_CLASSES),
+            catalogs: Catalog::all(folders, pieces, open_files, cache).into(),
+            classes: Cache::new(KNOWN_CLASSES).into(),
+            metrics: &BEST_FIRST,
         }
+    }
+
+    /// Its tables of one metric alone, with the same cache. The values are then in that metric.
+    pub(crate) fn only(&self, metric: Metric) -> Tablebase {
+        static EACH: [Metric; 4] = Metric::ALL;
+        let metrics = std::slice::from_ref(&EACH[metric as usize]);
+        Tablebase { catalogs: self.catalogs.clone(), classes: self.classes.clone(), metrics }
+    }
+
+    /// The metrics that it answers from, the best first.
+    pub(crate) fn metrics(&self) -> &'static [Metric] {
+        self.metrics
+    }
+
+    /// That of its values.
+    pub(crate) fn metric(&self) -> Metric {
+        self.metrics[0]
     }
 
     /// The same tables, with this many bytes for decoded values instead of 256 MiB. The least is 8 MiB.
     #[must_use]
     pub fn with_cache(&self, bytes: u64) -> Tablebase {
-        Tablebase::new(self.folders().to_vec(), self.pieces(), OPEN_FILES, bytes)
+        Tablebase {
+            metrics: self.metrics,
+            ..Tablebase::new(self.folders(), self.pieces(), OPEN_FILES, bytes)
+        }
     }
 
     /// Changes nothing, since no file is ever mapped.
@@ -67,28 +94,28 @@ impl Tablebase {
     }
 
     pub(crate) fn catalog(&self) -> &Catalog {
-        &self.catalog
+        &self.catalogs[self.metric() as usize]
     }
 
     /// The folders.
     pub(crate) fn folders(&self) -> &[PathBuf] {
-        self.catalog.folders()
+        self.catalog().folders()
     }
 
     /// The piece types of the game.
     pub(crate) fn pieces(&self) -> Pieces {
-        self.catalog.pieces()
+        self.catalog().pieces()
     }
 
-    /// Refuses a selection that makes no sense, or that is of another game.
-    pub(crate) fn accept(&self, selection: &Selection) -> Result<()> {
+    /// Its tables of a selection's metric, unless the selection makes no sense or is of another game.
+    pub(crate) fn accept(&self, selection: &Selection) -> Result<Tablebase> {
         let (ours, theirs) = (self.pieces(), selection.pieces);
         if ours != theirs {
             return Err(Error::Usage(format!(
                 "the selection is of the game {theirs}, but the tablebase of {ours}"
             )));
         }
-        selection.check()
+        selection.check().map(|()| self.only(selection.metric))
     }
 
     /// Refuses a position with a type that the game lacks.
@@ -102,14 +129,17 @@ impl Tablebase {
 
     /// The boards that have tables.
     pub(crate) fn boards(&self) -> Result<Vec<Board>> {
-        Board::all()
-            .filter_map(|board| {
-                self.catalog.most_men(board).map(|men| (men > 0).then_some(board)).transpose()
-            })
-            .collect()
+        let mut boards = Vec::new();
+        for (board, &metric) in
+            Board::all().flat_map(|board| self.metrics.iter().map(move |metric| (board, metric)))
+        {
+            boards.extend((self.catalogs[metric as usize].most_men(board)? > 0).then_some(board));
+        }
+        boards.dedup();
+        Ok(boards)
     }
 
-    /// The tables of a board, by rising number of men.
+    /// The DTM tables of a board, by rising number of men.
     ///
     /// # Errors
     /// If one of the board's files cannot be read, and no other has its tables.
@@ -117,12 +147,20 @@ impl Tablebase {
         self.inventory(board)?.whole()
     }
 
-    /// Like [`Tablebase::tables`], but a bad file does not hide the others.
-    pub(crate) fn inventory(&self, board: Board) -> Result<Inventory> {
-        self.catalog.inventory(board, board.area(), |_| true)
+    /// The same for any metric.
+    ///
+    /// # Errors
+    /// Those of [`Tablebase::tables`].
+    pub fn tables_in(&self, board: Board, metric: Metric) -> Result<Vec<TableInfo>> {
+        self.only(metric).tables(board)
     }
 
-    /// The value of a position for the side to move.
+    /// Like [`Tablebase::tables`], but a bad file does not hide the others.
+    pub(crate) fn inventory(&self, board: Board) -> Result<Inventory> {
+        self.catalog().inventory(board, board.area(), |_| true)
+    }
+
+    /// The value of a position for the side to move, from the DTM tables.
     ///
     /// # Errors
     /// [`Error::Missing`] if no folder has the position, [`Error::Damaged`] if its file is bad.
@@ -131,20 +169,33 @@ impl Tablebase {
         let ranks = if PawnRanks::Middle.has(position) { PawnRanks::Middle } else { PawnRanks::All };
         self.with_ranks(board, table, Some(ranks), |pack| {
             if pack.codec() == Codec::Derived {
-                return derive(position, self.pieces(), |next| self.value(next))
-                    .map_err(|error| error.needing(|| self.selection_of(position)));
+                return self.derive(position).map_err(|error| error.needing(|| self.selection_of(position)));
             }
             let address = pack.layout().address(position);
-            match pack.byte(address.ok_or_else(|| Error::missing(board, table, self.pieces()))?)? {
+            match pack
+                .byte(address.ok_or_else(|| Error::missing(self.catalog().collection(board), table))?)?
+            {
                 code::ILLEGAL => Err(pack.damaged("a legal position has no value")),
-                byte => Ok(code::value(byte)),
+                byte => Ok(code::value(self.metric(), byte)),
             }
         })
     }
 
     /// The selection of a position's table, which comes with all that play can lead to.
     pub(crate) fn selection_of(&self, position: &Position) -> Selection {
-        Selection { pieces: self.pieces(), ..Selection::named(position.board(), [position.configuration()]) }
+        Selection::of(self.catalog().collection(position.board())).covering([position.configuration()])
+    }
+
+    /// The value of a position from the values one move later.
+    fn derive(&self, position: &Position) -> Result<Value> {
+        let (metric, mut best) = (self.metric(), None);
+        for played in position.legal_moves(self.pieces()) {
+            best = best.max(Some(metric.worth(played.effect(), self.value(&position.play(played))?)));
+            if best == Some(Value::Win(1)) {
+                break;
+            }
+        }
+        Ok(metric.kept(best.unwrap_or(if position.is_check() { Value::Loss(0) } else { Value::Draw })))
     }
 
     /// Runs `read` on the packs that have the most of a table, until it succeeds on one.
@@ -166,7 +217,7 @@ impl Tablebase {
         ranks: Option<PawnRanks>,
         read: impl Fn(&Arc<Pack>) -> Result<T>,
     ) -> Result<T> {
-        let key = (board, Class::of(table));
+        let key = (board, self.metric(), Class::of(table));
         if let Some(Ok(answer)) =
             self.classes.get(&key).and_then(|packs| read_any(&packs, table, ranks, &read))
         {
@@ -174,19 +225,16 @@ impl Tablebase {
         }
         let mut looks = 1..LOOKS;
         loop {
-            let Found { packs, faults } = self.catalog.of_class(board, key.1)?;
+            let Found { packs, faults } = self.catalog().of_class(board, key.2)?;
             self.classes.insert(key, packs.as_slice().into());
             let is_there = packs.iter().any(|pack| pack.contents().place(table).is_some());
-            let lack = if is_there { Error::partial } else { Error::missing };
+            let lack = || Error::lacking(self.catalog().collection(board), table, is_there);
             match read_any(&packs, table, ranks, &read) {
                 Some(Err(fault)) if fault.is_not_found() && looks.next().is_some() => {}
                 Some(outcome) => return outcome,
                 // A file that does not open may be the one that had the table.
                 None => {
-                    return Err(faults
-                        .into_iter()
-                        .next()
-                        .unwrap_or_else(|| lack(board, table, self.pieces())));
+                    return Err(faults.into_iter().next().unwrap_or_else(lack));
                 }
             }
         }
@@ -208,7 +256,7 @@ impl Tablebase {
         let mut faults = Vec::new();
         for men in 2..=board.area() {
             let found = self
-                .catalog
+                .catalog()
                 .of_men(board, men, |class| classes.as_ref().is_none_or(|all| all.contains(&class)))?;
             let wanted = found.packs.iter().filter(|pack| is_wanted(pack));
             let meter = Meter::new(observer, wanted.map(|pack| pack.bytes()).sum(), "bytes");
@@ -234,16 +282,4 @@ fn read_any<T>(
     let ranks = ranks.unwrap_or(holders.peek()?.contents().pawn_ranks);
     let mut outcomes = holders.filter(|pack| pack.contents().pawn_ranks >= ranks).map(read);
     Some(outcomes.next()?.or_else(|fault| outcomes.find_map(Result::ok).ok_or(fault)))
-}
-
-/// The value of a position from the values one move later.
-fn derive(position: &Position, pieces: Pieces, value: impl Fn(&Position) -> Result<Value>) -> Result<Value> {
-    let mut best = None;
-    for played in position.legal_moves(pieces) {
-        best = best.max(Some(value(&position.play(played))?.for_parent()));
-        if best == Some(Value::Win(1)) {
-            break;
-        }
-    }
-    Ok(best.unwrap_or(if position.is_check() { Value::Loss(0) } else { Value::Draw }))
 }

@@ -78,7 +78,7 @@ impl PackWriter {
     /// Completes the file with the codec's model and each table's figures.
     pub(crate) fn finish(self, model: &[u8], stats: &[Stats]) -> Result<Staged> {
         let (mut header, written) = (self.header.clone(), self.written.read());
-        let stats: Vec<u8> = stats.iter().flat_map(Stats::to_bytes).collect();
+        let stats: Vec<u8> = stats.iter().flat_map(|table| table.to_bytes(header.contents.metric)).collect();
         let mut end = written.length;
         for (section, bytes) in [
             (&mut header.model, model),

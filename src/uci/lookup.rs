@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 
 use super::history::History;
 use super::score::{Score, Variation};
-use crate::{Analysis, Error, Move, Position, Result, Tablebase, Value};
+use crate::probe::split;
+use crate::{Analysis, Evaluation, Move, Position, RankedMove, Result, Tablebase, Value, Wdl};
 
 /// How far a drawn line is followed. Match runners take one of a single ply for the end of the game.
 const DRAWN_PLIES: usize = 8;
@@ -18,30 +19,46 @@ pub(super) struct Lookup<'a> {
 impl Lookup<'_> {
     /// This many of the analysis's moves at most, the best first; `None` if the tables leave those open.
     pub(super) fn variations(&self, analysis: &Analysis, most: usize) -> Result<Option<Vec<Variation>>> {
-        let is_complete = analysis.moves.iter().all(|ranked| ranked.value().is_some());
-        let mut leaders =
-            if is_complete { analysis.moves.iter().collect() } else { Vec::from_iter(analysis.best_moves()) };
+        // A win without a distance shows no way forward.
+        let is_guided = |ranked: &&RankedMove| {
+            ranked.known_after.is_some_and(|after| after.distance.is_some() || after.result == Wdl::Draw)
+        };
+        let is_complete = analysis.moves.iter().all(|ranked| is_guided(&ranked));
+        let mut leaders: Vec<&RankedMove> = match analysis.evaluation() {
+            _ if is_complete => analysis.moves.iter().collect(),
+            Some(Evaluation { result: Wdl::Win | Wdl::Loss, distance: None }) => Vec::new(),
+            _ => analysis.best_moves().filter(is_guided).collect(),
+        };
         if leaders.len() < most && !is_complete {
             return Ok(None);
         }
-        leaders.sort_by_cached_key(|ranked| Reverse((ranked.value(), room_for_error(&ranked.after))));
-        let known = leaders.iter().take(most).filter_map(|ranked| Some((ranked.played, ranked.value()?)));
-        known.map(|(played, value)| self.variation(played, value).map(Some)).collect()
+        leaders.sort_by_cached_key(|ranked| {
+            Reverse((ranked.evaluation().map(|known| known.result), room_for_error(&ranked.after)))
+        });
+        let known = leaders.into_iter().take(most).filter_map(|ranked| Some((ranked, ranked.evaluation()?)));
+        known.map(|(ranked, known)| self.variation(ranked, known).map(Some)).collect()
     }
 
-    /// A move that is worth `value` and the play after it, as far as that is known.
-    fn variation(&self, played: Move, mut value: Value) -> Result<Variation> {
-        let (score, mut moves, mut position) =
-            (Score::Exact(value), vec![played], self.history.position.play(played));
-        let goes_on = |position: &Position, value, plies| {
-            value != Value::Draw || plies < DRAWN_PLIES && !self.history.is_repetition(position)
-        };
-        while goes_on(&position, value, moves.len()) {
-            let Some((played, next)) = self.continuation(&position, value)? else { break };
-            moves.push(played);
-            (position, value) = (position.play(played), next);
+    /// A move and the play after it, as far as that is known.
+    fn variation(
+        &self,
+        &RankedMove { played, after, .. }: &RankedMove,
+        known: Evaluation,
+    ) -> Result<Variation> {
+        let (mut moves, mut position) = (vec![played], after);
+        match known.value() {
+            None => moves.extend(split(self.tablebase.best_line(&after))?.0.unwrap_or_default()),
+            Some(mut value) => {
+                while value != Value::Draw
+                    || moves.len() < DRAWN_PLIES && !self.history.is_repetition(&position)
+                {
+                    let Some((played, next)) = self.continuation(&position, value)? else { break };
+                    moves.push(played);
+                    (position, value) = (position.play(played), next);
+                }
+            }
         }
-        Ok(Variation { depth: moves.len(), score, effort: None, moves })
+        Ok(Variation { depth: moves.len(), score: Score::known(known), effort: None, moves })
     }
 
     /// The best answer to a move that is worth `value`, and what that answer is worth in its turn.
@@ -49,10 +66,8 @@ impl Lookup<'_> {
         let mut best: Option<(Move, Value)> = None;
         let room = |played| room_for_error(&position.play(played));
         for played in position.legal_moves(self.tablebase.pieces()) {
-            let worth = match self.tablebase.judge(&position.play(played)) {
-                Err(Error::Missing { .. }) => continue,
-                after => after?.for_parent(),
-            };
+            let (after, _) = split(self.tablebase.evaluate(&position.play(played)))?;
+            let Some(worth) = after.and_then(Evaluation::value).map(Value::for_parent) else { continue };
             if worth.for_parent() == value && best.is_none_or(|(best, _)| room(played) > room(best)) {
                 best = Some((played, worth));
                 if value != Value::Draw || room(played) == MOST_ROOM {

@@ -166,10 +166,10 @@ impl Player {
 
     /// Says which table would be needed to know everything.
     fn gap(&self, analysis: &Analysis) -> Option<String> {
-        let unknown = analysis.moves.iter().find(|ranked| ranked.value_after.is_none());
-        let (subject, missing) = match self.tablebase.judge(&analysis.position) {
+        let unknown = analysis.moves.iter().find(|ranked| ranked.known_after.is_none());
+        let (subject, missing) = match self.tablebase.evaluate(&analysis.position) {
             Err(missing) => ("the position is", missing),
-            Ok(_) => ("some moves lead", self.tablebase.judge(&unknown?.after).err()?),
+            Ok(_) => ("some moves lead", self.tablebase.evaluate(&unknown?.after).err()?),
         };
         let missing = missing.needing(|| self.tablebase.selection_of(&analysis.position));
         Some(format!("{subject} outside the tables: {}", (self.explain)(&missing, self.tablebase.folders())))

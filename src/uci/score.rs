@@ -4,7 +4,10 @@ use std::fmt;
 use std::time::Duration;
 
 use crate::search::Suggestion;
-use crate::{Move, Position, Value};
+use crate::{Distance, Evaluation, Metric, Move, Position, Value, Wdl};
+
+/// The centipawns of a win with no known distance to mate, far above any guess.
+const DECIDED: i16 = 20_000;
 
 /// A move with the play that follows it.
 pub(super) struct Variation {
@@ -39,24 +42,37 @@ pub(super) enum Score {
     Exact(Value),
     AtLeast(Value),
     AtMost(Value),
-    /// A guess in centipawns. It is never 0, which is kept for a draw that is known.
+    /// In centipawns. It is never 0, which is kept for a draw that is known.
     Estimate(i16),
 }
 
 impl Score {
     /// That of the first line is the position's too, so it is exact only if no other move is better.
-    pub(super) fn of(
-        &Suggestion { least, most, repeats, is_best, estimate, .. }: &Suggestion,
-        is_first: bool,
-    ) -> Score {
-        match estimate {
-            _ if least == most && !repeats && (is_best || !is_first) => Score::Exact(least),
-            _ if least == most || least > Value::Draw => Score::AtLeast(least),
-            _ if most < Value::Draw => Score::AtMost(most),
-            0 if least == Value::Draw => Score::AtLeast(least),
-            0 if most == Value::Draw => Score::AtMost(most),
-            0 => Score::Estimate(-1),
-            centipawns => Score::Estimate(centipawns),
+    pub(super) fn of(suggestion: &Suggestion, is_first: bool) -> Score {
+        let Suggestion { known, is_safe, is_harmless, repeats, is_best, estimate, .. } = *suggestion;
+        match known.map(Score::known) {
+            Some(Score::Exact(value)) if repeats || is_first && !is_best => Score::AtLeast(value),
+            Some(score) => score,
+            None if estimate != 0 => Score::Estimate(estimate),
+            None if is_safe => Score::AtLeast(Value::Draw),
+            None if is_harmless => Score::AtMost(Value::Draw),
+            None => Score::Estimate(-1),
+        }
+    }
+
+    /// That of a certain result.
+    pub(super) fn known(known: Evaluation) -> Score {
+        let Evaluation { result, distance } = known;
+        match (known.value(), distance) {
+            (Some(value), _) => Score::Exact(value),
+            (_, Some(Distance { metric: Metric::Dtm, plies, .. })) if result == Wdl::Win => {
+                Score::AtLeast(Value::Win(plies))
+            }
+            (_, Some(Distance { metric: Metric::Dtm, plies, .. })) => Score::AtMost(Value::Loss(plies)),
+            _ => {
+                let centipawns = DECIDED - distance.map_or(0, |distance| distance.plies as i16);
+                Score::Estimate(if result == Wdl::Win { centipawns } else { -centipawns })
+            }
         }
     }
 }

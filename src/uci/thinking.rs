@@ -9,7 +9,7 @@ use super::go::{Go, MOMENT};
 use super::gui::Gui;
 use super::score::{Score, Variation};
 use crate::search::{Brief, Suggestion};
-use crate::{Observer, Progress, Result, Searcher, Value};
+use crate::{Observer, Progress, Result, Searcher, Wdl};
 
 /// A search tells of each depth that it finishes after this time.
 const SILENCE: Duration = Duration::from_millis(500);
@@ -41,8 +41,10 @@ impl<'a> Thinking<'a> {
     pub(super) fn variations(&self, searcher: Searcher<'_>) -> Result<Vec<Variation>> {
         let review = |depth: usize, suggestions: &[Suggestion]| {
             self.course.lock().depth = depth;
-            let moves_to_mate =
-                Some(suggestions[0].least).filter(|&least| least > Value::Draw).and_then(Value::moves);
+            let moves_to_mate = suggestions[0]
+                .known
+                .filter(|known| known.result == Wdl::Win)
+                .and_then(|win| Some(win.distance?.plies.div_ceil(2)));
             let has_mate =
                 moves_to_mate.zip(self.go.mate()).is_some_and(|(moves, most)| u64::from(moves) <= most);
             if has_mate || self.go.depth().is_some_and(|most| depth as u64 >= most) {

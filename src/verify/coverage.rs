@@ -1,12 +1,14 @@
 //! Which published figures some tables can be compared with.
 
 use super::published::{self, Comparison, Scope};
+use crate::chess::Collection;
 use crate::count::Configurations;
-use crate::{Board, Pieces, Stats, TableInfo};
+use crate::{Board, Metric, Pieces, Stats, TableInfo};
 
 /// Those of some tables that are tables of the standard game, with pawns on all ranks.
 pub(crate) struct Coverage<'a> {
     board: Board,
+    metric: Metric,
     tables: Vec<&'a TableInfo>,
 }
 
@@ -19,12 +21,15 @@ pub(crate) struct Totals {
 
 impl<'a> Coverage<'a> {
     /// No table may be there twice.
-    pub(crate) fn new(board: Board, pieces: Pieces, tables: &'a [TableInfo]) -> Coverage<'a> {
+    pub(crate) fn new(
+        Collection { board, pieces, metric }: Collection,
+        tables: &'a [TableInfo],
+    ) -> Coverage<'a> {
         // Without pawns nothing promotes, so every game has the same table.
         let is_standard = |table: &&TableInfo| {
             table.configuration.pawns() == 0 || pieces == Pieces::ALL && !table.is_partial()
         };
-        Coverage { board, tables: tables.iter().filter(is_standard).collect() }
+        Coverage { board, metric, tables: tables.iter().filter(is_standard).collect() }
     }
 
     /// The totals of a scope, if the tables cover all of it.
@@ -43,7 +48,7 @@ impl<'a> Coverage<'a> {
     /// Each published figure that the tables cover and hold, beside theirs.
     pub(crate) fn comparisons(&self) -> Vec<(Scope, Comparison)> {
         let compare = |(scope, figure): (Scope, published::Figure<'static>)| {
-            let ours = u128::from(figure.measure()?(&self.totals(scope)?.stats));
+            let ours = u128::from(figure.measure(self.metric)?(&self.totals(scope)?.stats));
             Some((scope, Comparison { figure, ours, verdict: figure.judge(ours) }))
         };
         published::of_board(self.board).filter_map(compare).collect()
@@ -66,7 +71,10 @@ mod tests {
         let scopes =
             [Scope::Men(2), Scope::Table("KQvK".parse().unwrap()), Scope::Men(3), Scope::Men(4), Scope::All];
         let covered = |pieces: &str, tables: &[TableInfo]| {
-            let coverage = Coverage::new(board, pieces.parse().unwrap(), tables);
+            let coverage = Coverage::new(
+                Collection { board, pieces: pieces.parse().unwrap(), metric: Metric::Dtm },
+                tables,
+            );
             scopes.map(|scope| coverage.totals(scope).map(|totals| totals.bytes))
         };
         assert_eq!(covered("QRBNP", &tables(PawnRanks::All)), [Some(1), Some(1), Some(10), None, None]);

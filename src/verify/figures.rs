@@ -1,10 +1,13 @@
-//! Checks the figures that tables carry against those found without tables.
+//! Checks the figures that tables carry against those found in other ways.
 
 use std::time::Duration;
 
+use rustc_hash::FxHashMap;
+
 use super::report::Report;
 use crate::count::Positions;
-use crate::{Board, Error, PawnRanks, Result, Selection, Stats, TableInfo};
+use crate::text::counted;
+use crate::{Board, Error, Metric, PawnRanks, Result, Selection, Stats, TableInfo, Tablebase};
 
 /// Reports each figure of a table that differs from the one counted without tables. Counting the
 /// checkmates, and then the stalemates, may take about `time` of one core.
@@ -46,6 +49,39 @@ pub(crate) fn compare_counts(
                 }
             }
         }
+    }
+    Ok(())
+}
+
+/// Reports each WDL table that has other draws than the same table with distances, where that is there.
+///
+/// Results that follow from the moves can still be wrong in one way: draws that pass for wins and losses,
+/// because each leads to the next in a circle. A table with those has too few draws.
+pub(super) fn compare_results(
+    tablebase: &Tablebase,
+    board: Board,
+    tables: &[TableInfo],
+    report: &mut Report,
+) -> Result<()> {
+    let mut open: FxHashMap<_, _> = tables.iter().map(|table| (table.configuration, table)).collect();
+    let most_men = tables.last().map_or(0, |table| table.configuration.men());
+    for metric in [Metric::Dtm, Metric::Dtc, Metric::Dtz] {
+        let others =
+            tablebase.only(metric).catalog().inventory(board, most_men, |table| open.contains_key(&table))?;
+        for TableInfo { configuration: name, pawn_ranks, stats, .. } in others.tables {
+            let Some(ours) = open.get(&name).filter(|ours| ours.pawn_ranks == pawn_ranks) else { continue };
+            let [ours, theirs] = [ours.stats.draws(), stats.draws()];
+            if ours != theirs {
+                report.fail(format!("{name} has {ours} draws in WDL, but {theirs} in {metric}"));
+            }
+            open.remove(&name);
+        }
+    }
+    if !open.is_empty() {
+        report.notes.push(format!(
+            "without distances no check can see wins that rest only on each other; for {} there are none to compare with",
+            counted(open.len() as u64, "table", "tables")
+        ));
     }
     Ok(())
 }

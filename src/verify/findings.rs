@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use crate::text::counted;
-use crate::{Configuration, Error, Fingerprint, Position, Stats, Value};
+use crate::{Configuration, Error, Evaluation, Fingerprint, Position, Stats};
 
 /// What came of checking some or all of a table's positions.
 #[derive(Default)]
@@ -24,7 +24,7 @@ impl Findings {
     pub(super) const MOST_EXAMPLES: usize = 32;
 
     /// A wrong value in words, for a position with White to move.
-    pub(super) fn contradiction(position: &Position, stored: &dyn Display, right: Value) -> String {
+    pub(super) fn contradiction(position: &Position, stored: &dyn Display, right: Evaluation) -> String {
         format!("in {position} the table says that White {stored}, but by the moves White {right}")
     }
 
@@ -62,14 +62,26 @@ impl Findings {
 /// How the figures that a table records differ from those recounted, if they do.
 fn difference(recorded: &Stats, recounted: &Stats) -> Option<String> {
     let named = |stats: &Stats| {
-        [("legal positions", stats.legal()), ("stalemates", stats.stalemates()), ("draws", stats.draws())]
+        [
+            ("legal positions", stats.legal()),
+            ("stalemates", stats.stalemates()),
+            ("draws", stats.draws()),
+            ("wins", stats.wins()),
+        ]
     };
     let at = |stats: &Stats, plies: usize| stats.histogram().get(plies).copied().unwrap_or(0);
     let totals =
         named(recorded).into_iter().zip(named(recounted)).map(|((name, a), (_, b))| (name.into(), a, b));
     let by_plies = (0..recorded.histogram().len().max(recounted.histogram().len())).map(|plies| {
-        (format!("positions with mate in {plies} plies"), at(recorded, plies), at(recounted, plies))
+        (format!("positions at a distance of {plies} plies"), at(recorded, plies), at(recounted, plies))
     });
-    let (name, recorded, recounted): (String, _, _) = totals.chain(by_plies).find(|(_, a, b)| a != b)?;
-    Some(format!("records {recorded} {name}, but a recount gives {recounted}"))
+    match totals.chain(by_plies).find(|(_, a, b): &(String, _, _)| a != b) {
+        Some((name, recorded, recounted)) => {
+            Some(format!("records {recorded} {name}, but a recount gives {recounted}"))
+        }
+        None => recorded
+            .by_value()
+            .ne(recounted.by_value())
+            .then(|| "records other distances for its wins than a recount gives".into()),
+    }
 }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::coverage::Coverage;
-use super::figures::compare_counts;
+use super::figures::{compare_counts, compare_results};
 use super::manifest::{ManifestEntry, fingerprints, packs_with, proved_tables};
 use super::plain;
 use super::positions::TablePositions;
@@ -15,10 +15,11 @@ use super::prover::Prover;
 use super::published::Verdict;
 use super::report::Report;
 use super::shipped::{LevelFingerprint, whole_levels};
+use crate::chess::Collection;
 use crate::observer::Meter;
 use crate::store::Pack;
 use crate::text::grouped;
-use crate::{Configuration, Error, Fingerprint, Observer, Result, Selection, TableInfo, Tablebase};
+use crate::{Configuration, Error, Fingerprint, Metric, Observer, Result, Selection, TableInfo, Tablebase};
 
 /// What counting checkmates without tables, and then stalemates, may take of one core. A full check
 /// counts them itself, so it spends only a share of its own time, by the position, on a third count.
@@ -119,7 +120,7 @@ impl Inspection<'_> {
             self.read_fingerprints(&packs_with(self.tablebase, board, &names(&tables))?, names(&tables))?;
         let proved = proved_tables(self.tablebase, board, &tables)?;
         let entry = |&TableInfo { configuration, .. }: &TableInfo| {
-            let gone = || Error::missing(board, configuration, self.selection.pieces);
+            let gone = || Error::missing(self.selection.collection(), configuration);
             let fingerprint = *found.get(&configuration).ok_or_else(gone)?;
             Ok(ManifestEntry { configuration, fingerprint, is_proved: proved.contains(&configuration) })
         };
@@ -127,8 +128,7 @@ impl Inspection<'_> {
     }
 
     fn selects_everything(&self) -> bool {
-        let Selection { board, pieces, pawn_ranks, .. } = *self.selection;
-        *self.selection == Selection { board, pieces, pawn_ranks, ..Selection::default() }
+        *self.selection == self.selection.unlimited()
     }
 
     /// Checks every checksum of the files that have these tables, or else of all the board's.
@@ -145,12 +145,12 @@ impl Inspection<'_> {
 
     /// Looks for gaps, and compares the tables' figures with counted and published ones.
     fn check_figures(&self, tables: &[TableInfo], depth: Depth, report: &mut Report) -> Result<()> {
-        let Selection { board, pieces, .. } = *self.selection;
+        let all @ Collection { board, pieces, metric } = self.selection.collection();
         let mut known = names(tables);
         let needed = tables.iter().flat_map(|table| table.configuration.successors(pieces));
         let mut outside = needed.filter(|&table| known.insert(table));
         if self.selects_everything() {
-            report.problems.extend(outside.map(|table| Error::missing(board, table, pieces)));
+            report.problems.extend(outside.map(|table| Error::missing(all, table)));
         } else if depth != Depth::Quick && outside.next().is_some() {
             report
                 .notes
@@ -164,7 +164,10 @@ impl Inspection<'_> {
             COUNTING_TIME
         };
         compare_counts(board, tables, time, report)?;
-        for (_, row) in Coverage::new(board, pieces, tables).comparisons() {
+        if metric == Metric::Wdl && depth != Depth::Quick {
+            compare_results(self.tablebase, board, tables, report)?;
+        }
+        for (_, row) in Coverage::new(all, tables).comparisons() {
             if row.verdict == Verdict::Differs {
                 let right = row.figure.right.map_or(row.figure.value.to_owned(), |right| right.to_string());
                 report.fail(format!(
@@ -261,10 +264,10 @@ impl Inspection<'_> {
         expected: &[(Configuration, Fingerprint)],
         report: &mut Report,
     ) {
-        let (&Selection { board, pieces, .. }, there) = (self.selection, names(tables));
+        let (all, there) = (self.selection.collection(), names(tables));
         for &(table, theirs) in expected.iter().filter(|&&(table, _)| self.selection.contains(table)) {
             match found.get(&table) {
-                _ if !there.contains(&table) => report.problems.push(Error::missing(board, table, pieces)),
+                _ if !there.contains(&table) => report.problems.push(Error::missing(all, table)),
                 Some(&ours) if ours == theirs => {}
                 Some(ours) => report.fail(format!(
                     "{table} differs from the manifest: its fingerprint is {ours}, not {theirs}"
@@ -274,16 +277,18 @@ impl Inspection<'_> {
         }
         match expected.iter().filter(|&&(table, _)| !self.selection.contains(table)).count() {
             0 => {}
-            all if all == expected.len() => report.fail("none of the manifest's tables is selected".into()),
+            every if every == expected.len() => {
+                report.fail("none of the manifest's tables is selected".into())
+            }
             some => report.notes.push(format!(
                 "{} of the manifest's tables are not selected, and were not compared",
                 grouped(some)
             )),
         }
-        for men in whole_levels(&Coverage::new(board, pieces, tables), board) {
+        for men in whole_levels(&Coverage::new(all, tables), all.board) {
             let level = there.iter().filter(|table| table.men() == men);
             let Some(ours) = level.map(|table| found.get(table).copied()).sum() else { continue };
-            let level = LevelFingerprint::new(board, men, ours);
+            let level = LevelFingerprint::new(all, men, ours);
             report.problems.extend(level.problem());
             report.levels.push(level);
         }

@@ -2,7 +2,8 @@
 //!
 //! If every position has the value of its best move, all are right: checkmates are seen on the
 //! board, and each longer mate rests on shorter ones. A draw cannot hide a mate, because the
-//! shortest hidden one would have a move that shows it.
+//! shortest hidden one would have a move that shows it. DTC and DTZ rest in the same way on shorter
+//! distances, and on moves that cannot be taken back. WDL has less; see docs/metrics.md.
 
 use std::ops::ControlFlow;
 
@@ -12,8 +13,9 @@ use rayon::prelude::*;
 use super::findings::Findings;
 use super::grid::Grid;
 use super::positions::{Kings, TablePositions};
+use crate::chess::Effect;
 use crate::observer::Meter;
-use crate::{Color, Position, Result, Tablebase, Value};
+use crate::{Color, Evaluation, Position, Result, Role, Tablebase, Value};
 
 /// Checks every position of a table.
 pub(super) fn check_all(tablebase: &Tablebase, table: TablePositions, meter: &Meter) -> Findings {
@@ -73,25 +75,38 @@ impl<'a> Checker<'a> {
     fn compare(&mut self, grid: &Grid, counts: bool) -> Result<()> {
         self.successors.clear();
         grid.successors(self.tablebase.pieces(), &mut self.successors);
-        let mut best = None;
+        let (metric, position, mut best) = (self.tablebase.metric(), grid.position(Color::White), None);
         for successor in &self.successors {
-            best = best.max(Some(self.tablebase.value(successor)?.for_parent()));
+            best =
+                best.max(Some(metric.worth(effect(&position, successor), self.tablebase.value(successor)?)));
         }
         let right = best.unwrap_or_else(|| if grid.in_check() { Value::Loss(0) } else { Value::Draw });
 
-        let position = grid.position(Color::White);
         let stored = self.tablebase.value(&position)?;
         let findings = &mut self.findings;
-        if stored != right {
+        if stored != metric.kept(right) {
             findings.wrong += 1;
             if findings.examples.len() < Findings::MOST_EXAMPLES {
+                let [stored, right] = [stored, right].map(|value| Evaluation::of(metric, value));
                 findings.examples.push(Findings::contradiction(&position, &stored, right));
             }
         }
         if counts {
-            findings.stats.add(right, 1);
+            findings.stats.add(metric, right, 1);
             findings.stats.add_stalemates(u64::from(best.is_none() && right == Value::Draw));
         }
         Ok(())
+    }
+}
+
+/// What the move from one position to another has done.
+fn effect(before: &Position, after: &Position) -> Effect {
+    let [pawns, later] = [before, after].map(|position| position.by_role(Role::Pawn));
+    if after.men() < before.men() || later.count_ones() < pawns.count_ones() {
+        Effect::Conversion
+    } else if later != pawns {
+        Effect::PawnStep
+    } else {
+        Effect::Quiet
     }
 }

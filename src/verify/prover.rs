@@ -211,11 +211,9 @@ impl<'a> Prover<'a> {
         });
         match missing.first() {
             None => Ok(packs),
-            Some(&table) => Err(found.faults.into_iter().next().unwrap_or(Error::missing(
-                wanted.board,
-                table,
-                wanted.pieces,
-            ))),
+            Some(&table) => {
+                Err(found.faults.into_iter().next().unwrap_or(Error::missing(wanted.collection(), table)))
+            }
         }
     }
 

@@ -4,7 +4,7 @@
 
 use std::fmt;
 
-use crate::{Board, Configuration, Selection, Stats};
+use crate::{Board, Configuration, Metric, Selection, Stats};
 
 pub(crate) const PUBLISHED: &str = include_str!("../../tables/published.tsv");
 
@@ -99,8 +99,8 @@ impl Figure<'_> {
         }
     }
 
-    /// How to read this figure from the statistics of tables, if they hold it.
-    pub(crate) fn measure(&self) -> Option<fn(&Stats) -> u64> {
+    /// How to read this figure from the statistics of tables, if those of a metric hold it.
+    pub(crate) fn measure(&self, metric: Metric) -> Option<fn(&Stats) -> u64> {
         Some(match self.name {
             "legal" => Stats::legal,
             "checkmates" => Stats::checkmates,
@@ -108,6 +108,7 @@ impl Figure<'_> {
             "wins" => Stats::wins,
             "draws" => Stats::draws,
             "losses not yet mated" => |stats| stats.losses() - stats.checkmates(),
+            _ if metric != Metric::Dtm => return None,
             "longest mate in plies" => |stats| stats.longest_win().into(),
             "longest mate in moves" => |stats| stats.longest_win().div_ceil(2).into(),
             _ => return None,
@@ -141,10 +142,10 @@ mod tests {
 
     fn verdicts_on_checkmates(men: usize, checkmates: u64) -> Vec<Verdict> {
         let mut stats = Stats::default();
-        stats.add(Value::Loss(0), checkmates);
+        stats.add(Metric::Dtm, Value::Loss(0), checkmates);
         let all = of_board(Board::default()).filter(|&(scope, _)| scope == Scope::Men(men));
         let named = all.map(|(_, figure)| figure).filter(|figure| figure.name == "checkmates");
-        named.map(|figure| figure.judge(figure.measure().unwrap()(&stats).into())).collect()
+        named.map(|figure| figure.judge(figure.measure(Metric::Dtm).unwrap()(&stats).into())).collect()
     }
 
     #[test]

@@ -4,6 +4,7 @@
 
 use super::coverage::Coverage;
 use super::published::Scope;
+use crate::chess::Collection;
 use crate::{Board, Error, Fingerprint};
 
 const SHIPPED: &str = include_str!("../../tables/fingerprints.tsv");
@@ -17,8 +18,8 @@ pub(crate) struct LevelFingerprint {
 }
 
 impl LevelFingerprint {
-    pub(crate) fn new(board: Board, men: usize, ours: Fingerprint) -> LevelFingerprint {
-        LevelFingerprint { men, ours, shipped: shipped(board, men) }
+    pub(crate) fn new(tables: Collection, men: usize, ours: Fingerprint) -> LevelFingerprint {
+        LevelFingerprint { men, ours, shipped: shipped(tables, men) }
     }
 
     /// The error for a level that differs from the shipped one.
@@ -36,7 +37,8 @@ pub(crate) fn whole_levels(coverage: &Coverage, board: Board) -> Vec<usize> {
     (2..=board.area()).filter(|&men| coverage.totals(Scope::Men(men)).is_some()).collect()
 }
 
-pub(crate) fn shipped(board: Board, men: usize) -> Option<Fingerprint> {
-    let start = format!("{board}\t{men}\t");
+/// A row begins with a board for DTM, and otherwise with a board and a metric: `4x4 WDL`.
+pub(crate) fn shipped(tables: Collection, men: usize) -> Option<Fingerprint> {
+    let start = format!("{tables}\t{men}\t");
     SHIPPED.lines().find_map(|row| row.strip_prefix(&start)?.parse().ok())
 }

@@ -49,7 +49,7 @@ impl Certificate {
     /// [`Error::Failed`] if it proves less than it claims, [`Error::Missing`] if one of its tables is
     /// not there, [`Error::Usage`] if the tablebase is of another game, and [`Error::Stopped`].
     pub fn check(&self, tablebase: &Tablebase, observer: &dyn Observer) -> Result<Vec<Configuration>> {
-        tablebase
+        let tablebase = &tablebase
             .accept(&crate::Selection { pieces: self.pieces, ..tablebase.selection_of(&self.position) })?;
         tablebase.admit(&self.position)?;
         let meter = Meter::new(observer, self.moves.len() as u64, "entries");

@@ -107,11 +107,11 @@ impl<'a> Verifier<'a> {
         resumes: bool,
         work: impl FnOnce(&Inspection) -> Result<T> + Send,
     ) -> Result<T> {
-        self.tablebase.accept(self.selection)?;
+        let tablebase = self.tablebase.accept(self.selection)?;
         let memory = memory_budget(self.memory)?;
         // The plain method reads everything through the tablebase's cache, and the bulk method little.
         let cache = if self.depth == Depth::Full { (memory / 16).min(FULL_CACHE) } else { memory / 2 };
-        let tablebase = &self.tablebase.with_cache(cache);
+        let tablebase = &tablebase.with_cache(cache);
         let Verifier { selection, observer, .. } = *self;
         let prover = Prover::new(tablebase, resumes, observer);
         let inspection =

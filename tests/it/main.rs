@@ -13,6 +13,7 @@ mod format;
 mod generate;
 mod index;
 mod lanes;
+mod metrics;
 mod moves;
 mod openings;
 mod partial;

@@ -10,23 +10,31 @@ use crate::lanes::generate_with;
 /// Each board of the reference, and the number of men that it goes through.
 const REFERENCE: [(&str, usize); 3] = [("3x3", 9), ("3x4", 6), ("4x4", 5)];
 
-/// Compares every row of a board's reference through this many men.
-fn agrees(folder: &Path, board: &str, men: usize) {
+/// Compares every row of a board's reference through this many men. WDL has the results of DTM.
+pub fn agrees(folder: &Path, board: &str, men: usize, metric: &str) {
     let (_, most) = REFERENCE.into_iter().find(|&(name, _)| name == board).unwrap();
-    let reference = data(&format!("reference/{board}-{most}.tables.tsv"));
-    let stats = minitb(folder, &["stats", "--board", board, "--by", "table", "--format", "tsv"]).ok();
+    let name = if ["dtc", "dtz"].contains(&metric) {
+        format!("{board}-{most}.{metric}")
+    } else {
+        format!("{board}-{most}")
+    };
+    let reference = data(&format!("reference/{name}.tables.tsv"));
+    let stats = ["stats", "--board", board, "--by", "table", "--format", "tsv", "--metric", metric];
+    let stats = minitb(folder, &stats).ok();
     assert_eq!(stats.lines().next(), reference.lines().next());
     let (mut ours, mut theirs) = (rows(&stats), rows(&reference));
     theirs.retain(|row| row[1].parse::<usize>().unwrap() <= men);
+    theirs.iter_mut().filter(|_| metric == "wdl").for_each(|row| row[8..].fill("0"));
     ours.sort();
     theirs.sort();
     assert_same(&ours, &theirs);
 
-    let reference = data(&format!("reference/{board}-{most}.positions.tsv"));
+    let reference = data(&format!("reference/{name}.positions.tsv"));
     let mut theirs = rows(&reference);
     theirs.retain(|row| row[0].parse::<Position>().unwrap().men() <= men);
+    theirs.iter_mut().filter(|_| metric == "wdl").for_each(|row| row[2] = "");
     let fens: Vec<&str> = theirs.iter().map(|row| row[0]).collect();
-    let probe = ["probe", "--file", "-", "--format", "tsv"];
+    let probe = ["probe", "--file", "-", "--format", "tsv", "--metric", metric];
     let answers = Run::of(command(folder).args(probe), fens.join("\n").as_bytes()).ok();
     assert_eq!(answers.lines().next(), reference.lines().next());
     assert_same(&rows(&answers), &theirs);
@@ -43,7 +51,7 @@ fn assert_same(ours: &[Vec<&str>], theirs: &[Vec<&str>]) {
 #[test]
 fn the_smaller_tables_agree_with_the_reference() {
     for (board, men) in SHARED {
-        agrees(tables(), board, men);
+        agrees(tables(), board, men, "dtm");
     }
 }
 
@@ -51,7 +59,7 @@ fn every_row_agrees_with(lanes: &str) {
     for (board, men) in REFERENCE {
         let folder = scratch();
         generate_with(lanes, folder.path(), &format!("--board {board} --men {men}"));
-        agrees(folder.path(), board, men);
+        agrees(folder.path(), board, men, "dtm");
     }
 }
 

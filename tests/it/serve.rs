@@ -2,7 +2,7 @@
 
 #[cfg(unix)]
 mod busy;
-mod client;
+pub mod client;
 mod generate;
 mod page;
 

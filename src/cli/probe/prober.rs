@@ -8,9 +8,10 @@ use crate::cli::questions::Rendered;
 use crate::cli::remedy;
 use crate::cli::report::report;
 use crate::cli::solve::unsettled;
-use crate::probe::{Answer, pgn};
+use crate::probe::{Answer, pgn, split};
 use crate::{
-    Analysis, Error, Evaluation, Generator, Move, Position, Result, Searcher, Selection, Tablebase, Value,
+    Analysis, Error, Evaluation, Generator, Metric, Move, Position, Result, Searcher, Selection, Tablebase,
+    Value,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -72,12 +73,12 @@ impl Prober {
         let (mut analysis, line) = (self.tablebase.analyse(position)?, conclusion.line_to_mate());
         conclusion.add_to(&mut analysis);
         let text = match self.format {
-            ProbeFormat::Tsv => Some(row(position, analysis.evaluation())),
-            ProbeFormat::Json => Some(json(&analysis)?),
+            ProbeFormat::Tsv => Some(self.row(position, analysis.evaluation())),
+            ProbeFormat::Json => Some(self.json(&analysis)?),
             ProbeFormat::Text => Some(report(&analysis, line.unwrap_or_default(), turn_assumed)),
             ProbeFormat::Pgn => {
                 let value = analysis.value.filter(|&value| value == Value::Draw || line.is_some());
-                value.map(|value| pgn(position, value, line.unwrap_or_default()))
+                value.map(|value| pgn(position, value.into(), line.unwrap_or_default()))
             }
         };
         let no_line =
@@ -102,18 +103,17 @@ impl Prober {
 
     fn render(&self, position: &Position, turn_assumed: bool) -> Result<Rendered> {
         let tablebase = &self.tablebase;
-        let (value, mut missing) = split(tablebase.judge(position))?;
+        let (known, mut missing) = split(tablebase.evaluate(position))?;
         let text = match self.format {
-            ProbeFormat::Tsv if value.is_some() => Some(row(position, value.map(Evaluation::from))),
-            ProbeFormat::Tsv => Some(row(position, tablebase.analyse(position)?.evaluation())),
-            ProbeFormat::Json => Some(json(&self.analyse(position, &mut missing)?)?),
+            ProbeFormat::Tsv if known.is_some() => Some(self.row(position, known)),
+            ProbeFormat::Tsv => Some(self.row(position, tablebase.analyse(position)?.evaluation())),
+            ProbeFormat::Json => Some(self.json(&self.analyse(position, &mut missing)?)?),
             ProbeFormat::Text => {
                 let analysis = self.analyse(position, &mut missing)?;
-                Some(report(
-                    &analysis,
-                    &self.best_line(position, &mut missing)?.unwrap_or_default(),
-                    turn_assumed,
-                ))
+                // A table that has only results is not expected to give a line.
+                let has_line = known.is_none_or(|known| known.distance.is_some());
+                let line = if has_line { self.best_line(position, &mut missing)? } else { None };
+                Some(report(&analysis, &line.unwrap_or_default(), turn_assumed))
             }
             ProbeFormat::Pgn => match self.best_line(position, &mut missing)? {
                 Some(line) => Some(pgn(position, tablebase.infer(position)?, &line)),
@@ -121,17 +121,18 @@ impl Prober {
             },
         };
         // The position's own table comes with all the others.
-        Ok(Rendered {
-            text,
-            shortfall: missing.map(|error| error.needing(|| tablebase.selection_of(position))),
-        })
+        let all = |error: Error| match error {
+            Error::Missing { metric, .. } => error.needing(|| tablebase.only(metric).selection_of(position)),
+            error => error,
+        };
+        Ok(Rendered { text, shortfall: missing.map(all) })
     }
 
     /// Notes in `missing`, unless that has an error already, what the best unknown move lacks.
     fn analyse(&self, position: &Position, missing: &mut Option<Error>) -> Result<Analysis> {
         let analysis = self.tablebase.analyse(position)?;
-        let unknown = analysis.moves.iter().find(|ranked| ranked.value_after.is_none());
-        *missing = missing.take().or_else(|| self.tablebase.judge(&unknown?.after).err());
+        let unknown = analysis.moves.iter().find(|ranked| ranked.known_after.is_none());
+        *missing = missing.take().or_else(|| self.tablebase.evaluate(&unknown?.after).err());
         Ok(analysis)
     }
 
@@ -141,25 +142,17 @@ impl Prober {
         *missing = lack.or(missing.take());
         Ok(line)
     }
-}
 
-/// An answer, or else the error for a missing table. Any other error stays one.
-fn split<T>(outcome: Result<T>) -> Result<(Option<T>, Option<Error>)> {
-    match outcome {
-        Err(missing @ Error::Missing { .. }) => Ok((None, Some(missing))),
-        outcome => Ok((Some(outcome?), None)),
+    fn json(&self, analysis: &Analysis) -> Result<String> {
+        serde_json::to_string(&Answer::new(&self.tablebase, analysis)?)
+            .map_err(|cause| output::failed(cause.into()))
     }
-}
 
-fn json(analysis: &Analysis) -> Result<String> {
-    serde_json::to_string(&Answer::new(analysis)).map_err(|cause| output::failed(cause.into()))
-}
-
-fn row(position: &Position, known: Option<Evaluation>) -> String {
-    let plies = known.and_then(Evaluation::value).and_then(Value::plies).map(|plies| plies.to_string());
-    format!(
-        "{position}\t{}\t{}",
-        known.map_or("unknown", |known| known.result.name()),
-        plies.unwrap_or_default()
-    )
+    /// The plies are those of the metric that is asked for, or else of DTM.
+    fn row(&self, position: &Position, known: Option<Evaluation>) -> String {
+        let metric = Some(self.tablebase.metric()).filter(|&metric| metric != Metric::Wdl);
+        let plies = known.zip(metric).and_then(|(known, metric)| known.value_in(metric)?.plies());
+        let result = known.map_or("unknown", |known| known.result.name());
+        format!("{position}\t{result}\t{}", plies.map(|plies| plies.to_string()).unwrap_or_default())
+    }
 }

@@ -62,20 +62,27 @@ fn fits(cost: Cost, folders: &[PathBuf]) -> bool {
 }
 
 fn advice(selection: &Selection, folders: &[PathBuf]) -> String {
-    let games = nearby::games(folders);
+    let (there, wanted) = (nearby::collections(folders), selection.collection());
     let flag = |folder: PathBuf| dir_flag(&[folder]).unwrap_or_default();
     let mut hint =
         String::from(if folders.iter().any(|folder| folder.exists()) { "" } else { " (no such folder)" });
-    if games.is_empty() {
+    if there.is_empty() {
         // New tables would only be buried there.
         if let Some(outer) = folders.iter().find_map(|folder| nearby::enclosing(folder)) {
             return format!("; that is only a part of a folder of tables, so use {}", flag(outer));
         }
         let likely = folders.iter().find_map(|folder| nearby::likely(folder, selection));
         hint.extend(likely.map(|folder| format!("; perhaps you meant {}", flag(folder))));
-    } else if !games.contains(&(selection.board, selection.pieces)) {
-        let other = games.iter().find(|&&(board, _)| board == selection.board);
-        hint.extend(other.map(|(_, pieces)| format!("; those there are of another game, --pieces {pieces}")));
+    } else if !there.contains(&wanted) {
+        let others = there.iter().filter(|other| other.board == wanted.board);
+        hint.extend(others.min_by_key(|other| other.pieces != wanted.pieces).map(
+            |other| match other.pieces {
+                pieces if pieces != wanted.pieces => {
+                    format!("; those there are of another game, --pieces {pieces}")
+                }
+                _ => format!("; those there are in another metric, --metric {}", other.metric.name()),
+            },
+        ));
     }
     format!("{hint}; {}", making(selection, folders))
 }
@@ -106,8 +113,10 @@ fn making(selection: &Selection, folders: &[PathBuf]) -> String {
         ),
     };
     match nearby::most_men(selection, folders) {
-        Some(men) => format!("{obstacle}; the {} tables there have up to {men} men", selection.board),
-        None => format!("{obstacle}; there are no {} tables of any number of men yet", selection.board),
+        Some(men) => format!("{obstacle}; the {} tables there have up to {men} men", selection.collection()),
+        None => {
+            format!("{obstacle}; there are no {} tables of any number of men yet", selection.collection())
+        }
     }
 }
 

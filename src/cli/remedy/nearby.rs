@@ -3,34 +3,35 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use crate::Selection;
+use crate::chess::Collection;
 use crate::cli::args::DEFAULT_FOLDER;
-use crate::store::{game_folder, game_in_name, level_folder};
-use crate::{Board, Pieces, Selection};
 
 /// A folder that was named by mistake may be huge.
 const MOST_ENTRIES: usize = 500;
 /// How many slips of the finger a folder's name may have.
 const MOST_TYPOS: usize = 2;
 
-/// The boards and piece types that have a subfolder in any of these folders.
-pub(crate) fn games(folders: &[PathBuf]) -> Vec<(Board, Pieces)> {
+/// The collections that have a subfolder in any of these folders.
+pub(crate) fn collections(folders: &[PathBuf]) -> Vec<Collection> {
     let paths = folders.iter().flat_map(|folder| entries(folder));
     let names: BTreeSet<String> = paths.map(|path| name(&path)).collect();
-    names.iter().filter_map(|name| game_in_name(name)).collect()
+    names.iter().filter_map(|name| Collection::in_name(name)).collect()
 }
 
-/// The most men of any table of a selection's game.
-pub(super) fn most_men(&Selection { board, pieces, .. }: &Selection, folders: &[PathBuf]) -> Option<usize> {
+/// The most men of any table of a selection's collection.
+pub(super) fn most_men(selection: &Selection, folders: &[PathBuf]) -> Option<usize> {
     let has_level = |men| {
-        folders.iter().any(|folder| entries(&folder.join(level_folder(board, pieces, men))).next().is_some())
+        folders.iter().any(|folder| entries(&folder.join(selection.collection().level(men))).next().is_some())
     };
-    (2..=board.area()).rfind(|&men| has_level(men))
+    (2..=selection.board.area()).rfind(|&men| has_level(men))
 }
 
 /// The folder of tables that this one is a part of, as `tables/4x4` is of `tables`.
 pub(super) fn enclosing(folder: &Path) -> Option<PathBuf> {
     let above = |path: &Path| {
-        let is_game = |game: &&Path| game_in_name(&name(game)).is_some() && game.join("2-men").is_dir();
+        let is_game =
+            |game: &&Path| Collection::in_name(&name(game)).is_some() && game.join("2-men").is_dir();
         Some(openable(path.ancestors().take(3).find(is_game)?.parent()?).to_owned())
     };
     above(folder).or_else(|| above(&folder.canonicalize().ok()?))
@@ -43,7 +44,7 @@ pub(super) fn likely(folder: &Path, selection: &Selection) -> Option<PathBuf> {
     let is_alike = |other: &PathBuf| strsim::osa_distance(&name(other).to_lowercase(), &typed) <= MOST_TYPOS;
     let beside = folder.parent().filter(|_| !folder.exists()).into_iter().flat_map(entries).filter(is_alike);
     let mut candidates = entries(folder).chain(beside).chain([DEFAULT_FOLDER.into()]);
-    candidates.find(|other| other.join(game_folder(selection.board, selection.pieces)).is_dir())
+    candidates.find(|other| other.join(selection.collection().folder()).is_dir())
 }
 
 fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> {

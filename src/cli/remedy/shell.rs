@@ -8,13 +8,15 @@ use crate::{PawnRanks, Pieces, Selection};
 
 /// The command that makes a selection's tables in the first of these folders.
 pub(crate) fn generate_command(selection: &Selection, folders: &[PathBuf]) -> String {
-    let Selection { board, men, pawns, per_side, possible, pieces, pawn_ranks, ref named } = *selection;
+    let Selection { board, men, pawns, per_side, possible, pieces, metric, pawn_ranks, ref named } =
+        *selection;
     let mut words = vec![format!("minitb generate --board {board}")];
     words.extend(men.map(|men| format!("--men {men}")));
     words.extend(pawns.map(|pawns| format!("--pawns {pawns}")));
     words.extend(per_side.map(|men| format!("--per-side {men}")));
     words.extend(possible.map(|army| format!("--possible {army}")));
     words.extend((pieces != Pieces::ALL).then(|| format!("--pieces {pieces}")));
+    words.extend(metric.unusual().map(|metric| format!("--metric {}", metric.name())));
     words.extend((pawn_ranks == PawnRanks::Middle).then(|| "--pawn-ranks middle".into()));
     words.extend(named.iter().map(ToString::to_string));
     if folders != [Path::new(DEFAULT_FOLDER)] || std::env::var_os(FOLDER_VARIABLE).is_some() {

@@ -98,7 +98,7 @@ function drawMoves(scene, report) {
       {},
       fromList(scene, () => play(move)),
       html("span", { class: "san" }, move.san),
-      html("span", { class: "quiet" }, move.plies ? pliesIn(move.plies) : ""),
+      html("span", { class: "quiet" }, move.plies ? pliesIn(move.plies) : (move.distance ?? "")),
       html("span", { class: `badge ${move.result}` }, worth(move)),
     );
     for (const type of ["pointerenter", "focus"]) row.addEventListener(type, () => board.point(move.uci));

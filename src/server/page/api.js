@@ -4,7 +4,8 @@ import { actionSignal } from "./actions.js";
 
 /**
  * A result for the side to move. `plies` is 0 unless it is a win or a loss, and null if only the result is certain.
- * @typedef {{ result: "win" | "draw" | "loss" | "unknown", plies: number | null }} Outcome
+ * `distance` may then give one in another metric, in words.
+ * @typedef {{ result: "win" | "draw" | "loss" | "unknown", plies: number | null, distance?: string }} Outcome
  */
 /** A move, with the position after it. @typedef {{ uci: string, san: string, fen: string }} Step */
 /** A move, with what it is worth to its player, counted from before it. @typedef {Step & Outcome} Choice */
@@ -42,6 +43,7 @@ import { actionSignal } from "./actions.js";
  * @property {string} pieces the letters of the game's piece types
  * @property {string} command makes a small set of tables
  * @property {boolean} has_starter whether all of that set is there
+ * @property {boolean} has_others whether there are tables in other metrics than DTM
  * @property {boolean} can_generate
  */
 

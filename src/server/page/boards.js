@@ -31,12 +31,13 @@ function drawMenu(groups) {
 }
 
 /** @param {string} size @param {Summary} summary */
-function drawOffer(size, { by_men, has_starter, command, can_generate }) {
+function drawOffer(size, { by_men, has_starter, has_others, command, can_generate }) {
   byId("offer").hidden = has_starter;
+  const lack = has_others ? "Problems and statistics need distances to mate" : `There are no ${size} tables yet`;
   byId("offer-text").textContent =
     by_men.length > 0
       ? `Some of the small ${size} tables are missing. This command makes them:`
-      : `There are no ${size} tables yet. This command makes a small set:`;
+      : `${lack}. This command makes a small set:`;
   byId("offer-command").textContent = command;
   byId("generate").hidden = !can_generate;
 }

@@ -38,7 +38,7 @@ export function worth({ result, plies }) {
 }
 
 /** A headline and its detail. @param {Report} report @returns {[string, string]} */
-export function verdict({ fen, result, plies, ending, missing, searched }) {
+export function verdict({ fen, result, plies, distance, ending, missing, searched }) {
   const turn = turnOf(fen);
   const toMove = `${sideName(turn)} to move`;
   if (ending === "checkmate") return ["Checkmate", `${sideName(other(turn))} has won.`];
@@ -49,7 +49,8 @@ export function verdict({ fen, result, plies, ending, missing, searched }) {
   if (result === "draw") return ["Draw", `${toMove}. Neither side can force mate.${source}`];
   if (result === "unknown") return ["Outside the tables", sentence(missing ?? toMove)];
   const winner = sideName(result === "win" ? turn : other(turn));
-  if (plies === null) return [`${winner} wins`, `${toMove}. The distance to mate is not known.${source}`];
+  const instead = distance ? `, but there is ${distance}` : "";
+  if (plies === null) return [`${winner} wins`, `${toMove}. The distance to mate is not known${instead}.${source}`];
   return [`${winner} mates in ${movesIn(plies)}`, `${toMove}. ${pliesIn(plies)} with perfect play.${source}`];
 }
 

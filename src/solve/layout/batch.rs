@@ -21,9 +21,8 @@ impl Batch {
     pub(crate) fn new(selection: &Selection, movers: Vec<Army>, others: Vec<Army>) -> Batch {
         let has_pawns = movers[0].pawns() + others[0].pawns() > 0;
         let pawn_ranks = if has_pawns { selection.pawn_ranks } else { PawnRanks::All };
-        Batch {
-            lead: TableSet { board: selection.board, pieces: selection.pieces, pawn_ranks, movers, others },
-        }
+        let Selection { board, pieces, metric, .. } = *selection;
+        Batch { lead: TableSet { board, pieces, metric, pawn_ranks, movers, others } }
     }
 
     /// Reads a batch as it is displayed.

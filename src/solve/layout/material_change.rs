@@ -1,5 +1,6 @@
 //! What the moves that leave a slice do to the material, and so which tables they lead to.
 
+use crate::chess::Effect;
 use crate::store::TableSet;
 use crate::{Army, PawnRanks};
 
@@ -29,6 +30,10 @@ impl MaterialChange {
 
     pub(crate) fn index(self) -> usize {
         3 * usize::from(self.promotes) + self.takes.map_or(0, |victim| 1 + victim as usize)
+    }
+
+    pub(crate) fn effect(self) -> Effect {
+        if self.index() == 0 { Effect::PawnStep } else { Effect::Conversion }
     }
 
     /// The tables that such moves lead to from `tables`, if there are such moves.

@@ -9,9 +9,9 @@ use super::compile::Target;
 use crate::index::Numbering;
 use crate::solve::engine::Engine;
 use crate::solve::kernel::{Kernel, LANES};
-use crate::solve::layout::{Dimensions, Lanes};
+use crate::solve::layout::{Dimensions, Lanes, MaterialChange};
 use crate::solve::rows::Scatter;
-use crate::store::{Layout, Pages, TableSet};
+use crate::store::{Layout, Pages, TableSet, code};
 use crate::{Color, Result};
 
 /// The most bytes of a cached page, unless one block alone has more.
@@ -31,6 +31,8 @@ pub(crate) struct Subtable<'a> {
     /// How far past a block the next ones that are read may be.
     pub(crate) ahead: Range<usize>,
     id: u8,
+    /// Whether the metric's distance ends with those moves, so that they see only the result.
+    ends_distance: bool,
     lanes: Lanes,
     fills: Vec<Box<Fill<'a>>>,
     /// A cached page holds `1 << shift` blocks.
@@ -70,7 +72,7 @@ impl<'a> Subtable<'a> {
     /// `wanted` has the other side to move, and the suppliers must cover it.
     pub(crate) fn new<K: Kernel + 'a>(
         engine: &Engine<K>,
-        id: u8,
+        change: MaterialChange,
         turn: Color,
         wanted: &TableSet,
         suppliers: Vec<Supplier<'a>>,
@@ -100,7 +102,8 @@ impl<'a> Subtable<'a> {
             ahead: size.max(2 * LANES)..size.max(2 * LANES) + size.min(4 * LANES),
             numbering,
             turn,
-            id,
+            id: (2 * change.index() + turn as usize) as u8,
+            ends_distance: engine.metric.ends_with(change.effect()),
             lanes,
         }
     }
@@ -153,6 +156,9 @@ impl<'a> Subtable<'a> {
         let start = buffer.as_ptr().addr().wrapping_neg() % LANES;
         for fill in &self.fills {
             fill(placement, offsets.clone(), &mut buffer[start..])?;
+        }
+        if self.ends_distance {
+            buffer.iter_mut().for_each(|byte| *byte = code::at_the_end(*byte));
         }
         Ok(slot.page.get_or_init(|| {
             usage.bytes.fetch_add(buffer.len(), Relaxed);

@@ -41,8 +41,11 @@ impl KernelWork for ThereAndBack {
             });
             let lanes = Lanes::new([&movers, &others], Dimensions::choose);
             let (board, pieces, pawn_ranks) = (Board::default(), Pieces::ALL, PawnRanks::All);
-            let layout =
-                Layout::new(&TableSet { board, pieces, pawn_ranks, movers, others }, Color::White, 0);
+            let layout = Layout::new(
+                &TableSet { board, pieces, metric: Default::default(), pawn_ranks, movers, others },
+                Color::White,
+                0,
+            );
             let offsets = lanes.offsets.each_ref().map(|all| all.iter().copied().map(Some).collect());
             methods.insert(discriminant(&Method::<K>::choose(&layout, &offsets, |to, from| (to, from))));
             move_one_block(k, &layout, &lanes, &mut random);

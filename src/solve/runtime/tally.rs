@@ -1,5 +1,6 @@
 //! Counting each table's positions by value.
 
+use crate::Metric;
 use crate::store::{Fingerprint, Layout, PositionKeys, Stats, code};
 
 /// A table's counters: one for each byte, then the stalemates. The odd length keeps the same
@@ -39,9 +40,10 @@ impl Tally {
     }
 
     /// Adds the counts to each table's figures.
-    pub(crate) fn add_to(&self, all: &mut [Stats]) {
+    pub(crate) fn add_to(&self, metric: Metric, all: &mut [Stats]) {
         for (stats, counters) in all.iter_mut().zip(self.counters.chunks(COUNTERS)) {
-            (1..=u8::MAX).for_each(|byte| stats.add(code::value(byte), counters[usize::from(byte)]));
+            (1..=u8::MAX)
+                .for_each(|byte| stats.add(metric, code::value(metric, byte), counters[usize::from(byte)]));
             stats.add_stalemates(counters[STALEMATES]);
         }
     }

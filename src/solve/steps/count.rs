@@ -4,7 +4,7 @@ use crate::index::subsets::BitOps;
 use crate::index::{Block, Share};
 use crate::solve::runtime::Tally;
 use crate::store::{Layout, code};
-use crate::{Color, Fingerprint};
+use crate::{Color, Fingerprint, Metric};
 
 /// What it takes to count the rows of one pack.
 pub(super) struct Counting<'a> {
@@ -17,10 +17,11 @@ pub(super) struct Counting<'a> {
 }
 
 impl<'a> Counting<'a> {
-    pub(super) fn new(layout: &'a Layout, takes_fingerprint: bool) -> Counting<'a> {
+    pub(super) fn new(layout: &'a Layout, metric: Metric, takes_fingerprint: bool) -> Counting<'a> {
         let columns = (0..layout.others.len()).map(|other| Tally::column(layout, other) as u32).collect();
-        let weights = takes_fingerprint
-            .then(|| std::array::from_fn(|byte| Fingerprint::weight(code::value(byte as u8))));
+        let weights = takes_fingerprint.then(|| {
+            std::array::from_fn(|byte| Fingerprint::weight(metric.kept(code::value(metric, byte as u8))))
+        });
         let rows = (0..layout.movers.len()).map(|mover| Tally::row(layout, mover) as u32).collect();
         Counting { layout, rows, columns, weights }
     }

@@ -5,21 +5,29 @@
 //! [`Side::hope`](crate::solve::layout::Side::hope) tells both, in one comparison.
 
 use super::chosen::{Chosen, Reads, Visitor};
-use crate::Color;
 use crate::solve::engine::Stage;
 use crate::solve::kernel::{Kernel, LANES, prefetch};
 use crate::solve::layout::{Dimensions, Flag};
 use crate::solve::moves::{ListCache, window};
 use crate::solve::runtime::Worker;
-use crate::store::code::DRAW;
+use crate::store::code::{self, DRAW};
+use crate::{Color, Metric, Value};
+
+/// The byte of the shortest win that can be news to a sweep after so many others. Every shorter one was
+/// exact two sweeps before the last.
+pub(super) fn shortest_news(metric: Metric, sweeps: usize) -> u8 {
+    let plies = if metric == Metric::Wdl { 1 } else { sweeps.clamp(3, code::longest(metric).into()) - 2 };
+    code::byte(metric, Value::Win(plies as u16))
+}
 
 /// What every thread reads.
 pub(crate) struct Marking<'a, K: Kernel> {
     pub(crate) stage: Stage<'a, K>,
     pub(crate) list_cache: &'a ListCache<K>,
-    /// The side that is about to sweep, and how many sweeps went before.
+    /// The side that is about to sweep.
     pub(crate) turn: Color,
-    pub(crate) number: usize,
+    /// See [`shortest_news`].
+    pub(crate) shortest: u8,
     pub(crate) hope: &'a [u8],
     pub(crate) children: &'a [u8],
     pub(crate) dirty: &'a [Flag],
@@ -54,9 +62,7 @@ impl<K: Kernel> Marking<'_, K> {
     fn bar(&self, offset: usize, changed: u64) -> K::Vector {
         let k = self.stage.engine.kernel;
         let child = k.load(window(self.children, offset));
-        // Every shorter win was exact two sweeps before the one that changed this child.
-        let shortest = k.splat((self.number.clamp(4, 200) as u8 - 2).div_ceil(2));
-        let is_long = k.equal(k.max(child, shortest), child);
+        let is_long = k.equal(k.max(child, k.splat(self.shortest)), child);
         let news = k.select(k.mask(changed), k.max(child, k.splat(DRAW)), k.splat(0));
         let is_draw = k.equal(child, k.splat(DRAW));
         k.not(k.select(is_draw, k.splat(0), k.select(is_long, news, k.splat(0))))

@@ -5,6 +5,7 @@ mod count;
 mod flip;
 mod list;
 mod mark;
+mod own_byte;
 mod relax;
 mod seed;
 mod stalemates;

@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::mark::Marking;
+use super::mark::{Marking, shortest_news};
 use super::sweep::{Sweep, SweepTask};
 use crate::solve::engine::Stage;
 use crate::solve::kernel::{Kernel, LANES};
@@ -51,8 +51,16 @@ pub(crate) fn relax<K: Kernel>(
         }
         let visits_all = number < 2 || changes > live[turn as usize] / BUSY_SHARE;
         if !visits_all {
-            let marking =
-                Marking { stage, list_cache, turn, number, hope: &side.hope, children: &other.values, dirty };
+            let shortest = shortest_news(stage.engine.metric, number);
+            let marking = Marking {
+                stage,
+                list_cache,
+                turn,
+                shortest,
+                hope: &side.hope,
+                children: &other.values,
+                dirty,
+            };
             workers.each(changed.chunks_mut(per_task).enumerate(), |worker, (task, changed)| {
                 k.run(
                     #[inline(always)]

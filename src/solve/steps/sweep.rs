@@ -4,14 +4,15 @@
 //! the vectors that are *dirty*, because a child's change can affect them, and *live*, because they can still change.
 
 use super::chosen::{Chosen, Reads, Visitor};
+use super::own_byte::own_byte;
 use super::stalemates::count_stalemates;
-use crate::Color;
 use crate::solve::engine::Stage;
 use crate::solve::kernel::{Kernel, LANES, prefetch};
 use crate::solve::layout::{Dimensions, Flag};
 use crate::solve::moves::{ListCache, window};
 use crate::solve::runtime::{SharedArray, Tally, Worker};
-use crate::store::code::{CHECKMATED, DRAW, ILLEGAL};
+use crate::store::code::{self, CHECKMATED, DRAW, ILLEGAL};
+use crate::{Color, Metric, Value};
 
 /// So many new vectors are held back before they are stored.
 const HELD: usize = 32;
@@ -95,16 +96,14 @@ impl<K: Kernel> Sweep<'_, K> {
     #[inline(always)]
     fn visit(&self, chosen: &Chosen<K>, hope: &mut [u8], live: &[Flag], tally: &mut Tally) -> Outcome {
         let k = self.stage.engine.kernel;
-        // A distance is never too short, and by now all up to `number` plies are exact. So one of up
-        // to two plies more, which has nothing shorter of its parity left to become, is final too.
-        let plies = self.number.min(200) as u8 + 2;
+        let (metric, plies) = (self.stage.engine.metric, self.final_plies());
         let mut visits = Visits {
             sweep: self,
             first: chosen.first,
             hope,
             live,
             tally,
-            short: [k.splat(plies.div_ceil(2)), k.splat(CHECKMATED - plies / 2)],
+            short: [Value::Win(plies), Value::Loss(plies)].map(|value| k.splat(code::byte(metric, value))),
             held: [(0, 0, k.splat(0)); HELD],
             holding: 0,
             outcome: Outcome { visited: chosen.count, ..Outcome::default() },
@@ -112,6 +111,16 @@ impl<K: Kernel> Sweep<'_, K> {
         chosen.visit(self.children, &mut visits);
         visits.store(self.stage.engine.dimensions.width);
         visits.outcome
+    }
+
+    /// The longest distance that is final. None is ever too short, and by now all up to `number` plies are
+    /// exact, so one ply more has nothing left to become. In DTM neither have two, because of their parity.
+    #[inline(always)]
+    fn final_plies(&self) -> u16 {
+        match self.stage.engine.metric {
+            Metric::Dtm => self.number.min(200) as u16 + 2,
+            _ => self.number.min(100) as u16 + 1,
+        }
     }
 }
 
@@ -157,7 +166,7 @@ impl<K: Kernel> Visits<'_, K> {
         );
         // Children fall as well as rise, so what an earlier visit found counts only if it wins.
         let best = k.max(best, k.not(hope));
-        let mut new = k.select(k.equal(hope, nothing), old, k.negate(best));
+        let mut new = k.select(k.equal(hope, nothing), old, own_byte(k, sweep.stage.engine.metric, best));
         let mut hope = k.select(k.equal(k.max(best, k.splat(DRAW + 1)), best), k.not(best), hope);
         if sweep.number < 2 {
             // The mover is in check just where it would be illegal for the other side to move.

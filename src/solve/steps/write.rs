@@ -11,8 +11,8 @@ use crate::solve::layout::Slice;
 use crate::solve::moves::Permutation;
 use crate::solve::rows::{Gather, KingGather};
 use crate::solve::runtime::{WINDOW, Worker, Workers};
-use crate::store::{Layout, Pack, PackWriter, Page};
-use crate::{Color, Result, Square};
+use crate::store::{Layout, Pack, PackWriter, Page, code};
+use crate::{Color, Result, Square, Value};
 
 /// A task encodes pages with about this many entries.
 const TASK_ENTRIES: usize = 128 << 10;
@@ -53,8 +53,10 @@ impl<'a, K: Kernel> SideWriter<'a, K> {
         takes_fingerprint: bool,
     ) -> Self {
         let offsets = [turn, !turn].map(|side| engine.lanes.offsets[side as usize].as_slice());
-        let (gather, counting) =
-            (Gather::new(engine.kernel, layout, offsets), Counting::new(layout, takes_fingerprint));
+        let (gather, counting) = (
+            Gather::new(engine.kernel, layout, offsets),
+            Counting::new(layout, engine.metric, takes_fingerprint),
+        );
         SideWriter { turn, layout, writer, gather, king_gather: KingGather::new(layout, turn), counting }
     }
 
@@ -187,6 +189,11 @@ impl<'a, K: Kernel> SideWriter<'a, K> {
             };
             self.counting.count(k, block, &rows[length..][..taken], &mut worker.tallies[self.turn as usize]);
             length += taken;
+        }
+        // Only now that the checkmates are counted can they be made like other losses.
+        let most = code::byte(engine.metric, engine.metric.kept(Value::Loss(0)));
+        if most < code::CHECKMATED {
+            rows[..length].iter_mut().for_each(|byte| *byte = most.min(*byte));
         }
         length
     }

@@ -6,8 +6,8 @@ use std::ops::Range;
 use std::path::Path;
 
 use super::table_set::TableSet;
-use crate::Error;
 use crate::index::Class;
+use crate::{Error, Metric};
 
 const MAGIC: &[u8; 8] = b"minitb\r\n";
 const LATEST_VERSION: u32 = 2;
@@ -45,11 +45,6 @@ impl Codec {
     /// Whether the engine reads it.
     pub(crate) fn is_fast(self) -> bool {
         matches!(self, Codec::Zstd | Codec::Fast)
-    }
-
-    /// A file has the first version that knows its codec, so that as many releases as possible read it.
-    fn version(self) -> u32 {
-        if self == Codec::Fast { 2 } else { 1 }
     }
 
     fn from_byte(byte: u8) -> Option<Codec> {
@@ -117,7 +112,12 @@ impl Header {
             body.extend(section.checksum.to_le_bytes());
         }
         body.extend(self.contents.to_bytes());
-        seal(self.codec.version(), &body)
+        seal(self.version(), &body)
+    }
+
+    /// A file has the first version that knows its codec and metric, so that as many releases as possible read it.
+    fn version(&self) -> u32 {
+        if self.codec == Codec::Fast || self.contents.metric != Metric::Dtm { 2 } else { 1 }
     }
 
     fn body_length(prefix: &[u8]) -> Result<usize, BadHeader> {
@@ -136,7 +136,7 @@ impl Header {
             return Err(BadHeader::LaterVersion(version));
         }
         Header::from_body(body)
-            .filter(|header| version == header.codec.version())
+            .filter(|header| version == header.version())
             .ok_or(BadHeader::Damaged("its header makes no sense"))
     }
 

@@ -3,28 +3,45 @@
 use std::iter::Sum;
 use std::ops::AddAssign;
 
-use crate::Value;
+use crate::{Metric, Value, Wdl};
 
-/// How many unique positions have each value, in one table or in the sum of several.
+/// How many unique positions have each value, in one table or in the sum of several of one metric.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Stats {
-    /// Positions by their distance to mate in plies, without zeros at the end.
+    /// Positions by their distance in plies. Like the next, it has no zeros at its end.
     by_plies: Vec<u64>,
+    /// Those of them that are lost at an odd distance or won at an even one, as none is in DTM.
+    off_parity: Vec<u64>,
+    /// The wins and the losses that have no distance, as all but checkmates in WDL.
+    unmeasured: [u64; 2],
     draws: u64,
     stalemates: u64,
 }
 
 impl Stats {
     /// Counts positions of one value.
-    pub(crate) fn add(&mut self, value: Value, positions: u64) {
-        match value {
+    pub(crate) fn add(&mut self, metric: Metric, value: Value, positions: u64) {
+        let is_loss = value < Value::Draw;
+        match value.plies().map(usize::from) {
             _ if positions == 0 => {}
-            Value::Draw => self.draws += positions,
-            Value::Win(plies) | Value::Loss(plies) => {
-                let plies = usize::from(plies);
-                self.by_plies.resize(self.by_plies.len().max(plies + 1), 0);
-                self.by_plies[plies] += positions;
+            None => self.draws += positions,
+            Some(1..) if metric == Metric::Wdl => self.unmeasured[usize::from(is_loss)] += positions,
+            Some(plies) => {
+                add_at(&mut self.by_plies, plies, positions);
+                if is_loss != plies.is_multiple_of(2) {
+                    add_at(&mut self.off_parity, plies, positions);
+                }
             }
+        }
+    }
+
+    /// Notes what the stored values of some counted positions do not tell: their stalemates, and in
+    /// WDL their checkmates.
+    pub(crate) fn add_ends_of(&mut self, metric: Metric, counted: &Stats) {
+        self.add_stalemates(counted.stalemates);
+        if metric == Metric::Wdl {
+            self.add(metric, Value::Loss(0), counted.checkmates());
+            self.unmeasured[1] = self.unmeasured[1].saturating_sub(counted.checkmates());
         }
     }
 
@@ -33,15 +50,25 @@ impl Stats {
         self.stalemates += positions;
     }
 
-    /// The number of positions at each distance to mate in plies: losses at even places, wins at
-    /// odd ones.
+    /// The number of positions at each distance in plies. In DTM the losses are at even places and the
+    /// wins at odd ones. WDL has only the checkmates here.
     pub fn histogram(&self) -> &[u64] {
         &self.by_plies
     }
 
+    /// Each value that some positions have, with their number.
+    pub(crate) fn by_value(&self) -> impl Iterator<Item = (Value, u64)> {
+        let others = [
+            (Value::Win(1), self.unmeasured[0]),
+            (Value::Loss(1), self.unmeasured[1]),
+            (Value::Draw, self.draws),
+        ];
+        self.measured().chain(others.into_iter().filter(|&(_, positions)| positions > 0))
+    }
+
     /// All positions.
     pub fn legal(&self) -> u64 {
-        self.draws + self.by_plies.iter().sum::<u64>()
+        self.draws + self.by_plies.iter().chain(&self.unmeasured).sum::<u64>()
     }
 
     /// Positions in which the side to move is checkmated.
@@ -56,7 +83,7 @@ impl Stats {
 
     /// Positions that the side to move wins.
     pub fn wins(&self) -> u64 {
-        self.by_plies.iter().skip(1).step_by(2).sum()
+        self.by_value().filter(|&(value, _)| value > Value::Draw).map(|(_, positions)| positions).sum()
     }
 
     /// Drawn positions, stalemates included.
@@ -66,54 +93,88 @@ impl Stats {
 
     /// Positions that the side to move loses, checkmates included.
     pub fn losses(&self) -> u64 {
-        self.by_plies.iter().step_by(2).sum()
+        self.legal() - self.draws - self.wins()
     }
 
     /// The longest win in plies, or 0 if there is none.
     pub fn longest_win(&self) -> u16 {
-        self.longest(1)
+        self.longest(Wdl::Win)
     }
 
     /// The longest loss in plies, or 0 if there is none.
     pub fn longest_loss(&self) -> u16 {
-        self.longest(0)
+        self.longest(Wdl::Loss)
     }
 
-    /// The sum of the distances to mate of all won and lost positions, in plies.
+    /// The sum of the distances of all won and lost positions, in plies.
     pub fn ply_sum(&self) -> u64 {
         (0..).zip(&self.by_plies).map(|(plies, positions)| plies * positions).sum()
     }
 
-    /// The length of the histogram, the draws, the stalemates and the histogram, in LEB128.
-    pub(crate) fn to_bytes(&self) -> Vec<u8> {
+    /// The numbers that docs/format.md lists, in LEB128.
+    pub(crate) fn to_bytes(&self, metric: Metric) -> Vec<u8> {
+        let mut numbers =
+            [&[self.by_plies.len() as u64, self.draws, self.stalemates], &self.by_plies[..]].concat();
+        match metric {
+            Metric::Dtm => {}
+            Metric::Wdl => numbers.extend(self.unmeasured),
+            _ => numbers.extend([self.off_parity.len() as u64].iter().chain(&self.off_parity)),
+        }
         let mut bytes = Vec::new();
-        for &number in [self.by_plies.len() as u64, self.draws, self.stalemates].iter().chain(&self.by_plies)
-        {
+        for number in numbers {
             leb128::write::unsigned(&mut bytes, number).expect("writing to memory succeeds");
         }
         bytes
     }
 
     /// Takes what [`Stats::to_bytes`] wrote from the front of `bytes`.
-    pub(crate) fn from_bytes(bytes: &mut &[u8]) -> Option<Stats> {
-        let mut number = || leb128::read::unsigned(bytes).ok();
-        let (length, draws, stalemates) = (number()?, number()?, number()?);
+    pub(crate) fn from_bytes(metric: Metric, bytes: &mut &[u8]) -> Option<Stats> {
         // A value is one byte, which bounds the distances.
-        let by_plies: Vec<u64> = (0..u8::try_from(length).ok()?).map(|_| number()).collect::<Option<_>>()?;
-        by_plies.iter().copied().try_fold(draws, u64::checked_add)?;
-        (stalemates <= draws).then_some(Stats { by_plies, draws, stalemates })
+        let mut numbers = |count: u64| -> Option<Vec<u64>> {
+            (0..u8::try_from(count).ok()?).map(|_| leb128::read::unsigned(bytes).ok()).collect()
+        };
+        let [length, draws, stalemates] = numbers(3)?.try_into().ok()?;
+        let mut stats = Stats { by_plies: numbers(length)?, draws, stalemates, ..Stats::default() };
+        match metric {
+            Metric::Dtm => {}
+            Metric::Wdl => stats.unmeasured = numbers(2)?.try_into().ok()?,
+            _ => stats.off_parity = numbers(1).and_then(|length| numbers(length[0]))?,
+        }
+        stats.by_plies.iter().chain(&stats.unmeasured).copied().try_fold(draws, u64::checked_add)?;
+        let are_parts =
+            (0..).zip(&stats.off_parity).all(|(plies, part)| stats.by_plies.get(plies) >= Some(part));
+        (stalemates <= draws && are_parts).then_some(stats)
     }
 
-    fn longest(&self, parity: usize) -> u16 {
-        (0..self.by_plies.len()).rfind(|&plies| plies % 2 == parity && self.by_plies[plies] > 0).unwrap_or(0)
-            as u16
+    /// The same as [`Stats::by_value`], for the values that have a distance.
+    fn measured(&self) -> impl Iterator<Item = (Value, u64)> {
+        let at = |(plies, &all): (u16, &u64)| {
+            let off_parity = self.off_parity.get(usize::from(plies)).copied().unwrap_or(0);
+            let wins = if plies.is_multiple_of(2) { off_parity } else { all - off_parity };
+            [(Value::Win(plies), wins), (Value::Loss(plies), all - wins)]
+        };
+        (0..).zip(&self.by_plies).flat_map(at).filter(|&(_, positions)| positions > 0)
     }
+
+    fn longest(&self, result: Wdl) -> u16 {
+        let values = self.measured().map(|(value, _)| value).filter(|&value| Wdl::from(value) == result);
+        values.filter_map(Value::plies).max().unwrap_or(0)
+    }
+}
+
+fn add_at(counts: &mut Vec<u64>, place: usize, more: u64) {
+    counts.resize(counts.len().max(place + 1), 0);
+    counts[place] += more;
 }
 
 impl AddAssign<&Stats> for Stats {
     fn add_assign(&mut self, other: &Stats) {
-        self.by_plies.resize(self.by_plies.len().max(other.by_plies.len()), 0);
-        self.by_plies.iter_mut().zip(&other.by_plies).for_each(|(sum, positions)| *sum += positions);
+        for (ours, theirs) in
+            [(&mut self.by_plies, &other.by_plies), (&mut self.off_parity, &other.off_parity)]
+        {
+            theirs.iter().enumerate().rev().for_each(|(plies, &positions)| add_at(ours, plies, positions));
+        }
+        self.unmeasured = [0, 1].map(|result| self.unmeasured[result] + other.unmeasured[result]);
         self.draws += other.draws;
         self.stalemates += other.stalemates;
     }

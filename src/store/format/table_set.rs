@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::chess::{Army, Board, Configuration, PawnRanks, Pieces, Role, Selection};
+use crate::chess::{Army, Board, Collection, Configuration, Metric, PawnRanks, Pieces, Role, Selection};
 use crate::index::{Class, Shape};
 
 pub(crate) const EXTENSION: &str = "mtb";
@@ -12,6 +12,7 @@ pub(crate) const EXTENSION: &str = "mtb";
 pub(crate) struct TableSet {
     pub(crate) board: Board,
     pub(crate) pieces: Pieces,
+    pub(crate) metric: Metric,
     /// Always [`PawnRanks::All`] where there are no pawns.
     pub(crate) pawn_ranks: PawnRanks,
     /// In rising order, all of one shape, and at least one. So are the `others`.
@@ -20,6 +21,10 @@ pub(crate) struct TableSet {
 }
 
 impl TableSet {
+    pub(crate) fn collection(&self) -> Collection {
+        Collection { board: self.board, pieces: self.pieces, metric: self.metric }
+    }
+
     pub(crate) fn class(&self) -> Class {
         Class { mover: Shape::of(self.movers[0]), other: Shape::of(self.others[0]) }
     }
@@ -53,15 +58,14 @@ impl TableSet {
 
     /// A selection that has these tables.
     pub(crate) fn selection(&self) -> Selection {
-        let TableSet { board, pieces, pawn_ranks, .. } = *self;
-        Selection { board, pieces, pawn_ranks, ..Selection::default() }.covering(self.tables())
+        Selection { pawn_ranks: self.pawn_ranks, ..Selection::of(self.collection()) }.covering(self.tables())
     }
 
     /// Where the pack lies below a folder of tables.
     pub(crate) fn path(&self) -> PathBuf {
         let class = self.class();
         let name = format!("{class}.{:08x}.{EXTENSION}", self.id());
-        level_folder(self.board, self.pieces, class.men()).join(name)
+        self.collection().level(class.men()).join(name)
     }
 
     /// A checksum of the contents, which names the file and seeds the checksums of its pages.
@@ -72,8 +76,8 @@ impl TableSet {
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
         let types =
             Role::ALL.iter().rev().fold(0, |bits, &role| bits << 1 | u8::from(self.pieces.contains(role)));
-        let middle_only = u8::from(self.pawn_ranks == PawnRanks::Middle);
-        let mut bytes = vec![self.board.files() as u8, self.board.ranks() as u8, types, middle_only];
+        let kind = u8::from(self.pawn_ranks == PawnRanks::Middle) + 2 * self.metric as u8;
+        let mut bytes = vec![self.board.files() as u8, self.board.ranks() as u8, types, kind];
         for armies in [&self.movers, &self.others] {
             bytes.extend((armies.len() as u16).to_le_bytes());
             bytes.extend(armies.iter().flat_map(|army| Role::MEN.map(|role| army.count(role) as u8)));
@@ -83,7 +87,7 @@ impl TableSet {
 
     /// The inverse of [`TableSet::to_bytes`], if the bytes spell a rectangle that can exist.
     pub(crate) fn from_bytes(bytes: &[u8]) -> Option<TableSet> {
-        let (&[files, ranks, types, middle_only], mut rest) = bytes.split_first_chunk()?;
+        let (&[files, ranks, types, kind], mut rest) = bytes.split_first_chunk()?;
         let mut armies = || {
             let count = u16::from_le_bytes(rest.split_off(..2)?.try_into().ok()?);
             let army = |counts: &[u8]| {
@@ -102,7 +106,8 @@ impl TableSet {
         let contents = TableSet {
             board: Board::new(files.into(), ranks.into()).ok()?,
             pieces: letters.parse().ok()?,
-            pawn_ranks: if middle_only == 0 { PawnRanks::All } else { PawnRanks::Middle },
+            metric: *Metric::ALL.get(usize::from(kind / 2))?,
+            pawn_ranks: if kind % 2 == 0 { PawnRanks::All } else { PawnRanks::Middle },
             movers: armies()?,
             others: armies()?,
         };
@@ -110,23 +115,28 @@ impl TableSet {
     }
 }
 
-/// The subfolder of one game on one board: `4x4`, or `4x4-KQRBP` without knights.
-pub(crate) fn game_folder(board: Board, pieces: Pieces) -> PathBuf {
-    if pieces == Pieces::ALL { board.to_string().into() } else { format!("{board}-{pieces}").into() }
-}
+impl Collection {
+    /// Its subfolder: `4x4`, `4x4-KQRBP` without knights, or `4x4-wdl` in another metric.
+    pub(crate) fn folder(self) -> PathBuf {
+        let mut parts = vec![self.board.to_string()];
+        parts.extend((self.pieces != Pieces::ALL).then(|| self.pieces.to_string()));
+        parts.extend(self.metric.unusual().map(|metric| metric.name().into()));
+        parts.join("-").into()
+    }
 
-/// The inverse of [`game_folder`]; `None` for any other name.
-pub(crate) fn game_in_name(name: &str) -> Option<(Board, Pieces)> {
-    let (board, pieces) = match name.split_once('-') {
-        Some((board, pieces)) => (board.parse().ok()?, pieces.parse().ok()?),
-        None => (name.parse().ok()?, Pieces::ALL),
-    };
-    (game_folder(board, pieces).as_os_str() == name).then_some((board, pieces))
-}
+    /// The inverse of [`Collection::folder`]; `None` for any other name.
+    pub(crate) fn in_name(name: &str) -> Option<Collection> {
+        let mut parts = name.split('-');
+        let board = parts.next()?.parse().ok()?;
+        let pieces = parts.next().and_then(|letters| letters.parse().ok()).unwrap_or(Pieces::ALL);
+        let mut guesses = Metric::ALL.into_iter().map(|metric| Collection { board, pieces, metric });
+        guesses.find(|guess| guess.folder().as_os_str() == name)
+    }
 
-/// The subfolder of the packs with one number of men.
-pub(crate) fn level_folder(board: Board, pieces: Pieces, men: usize) -> PathBuf {
-    game_folder(board, pieces).join(format!("{men}-men"))
+    /// The subfolder of its packs with one number of men.
+    pub(crate) fn level(self, men: usize) -> PathBuf {
+        self.folder().join(format!("{men}-men"))
+    }
 }
 
 /// The class in a pack's file name; `None` for any other name.

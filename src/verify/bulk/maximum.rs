@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use super::labels::each_of;
 use super::relabel::{Relabelling, UNABLE};
+use crate::Metric;
 use crate::store::code::{CHECKMATED, DRAW};
 
 /// Rows are padded to a multiple of this. What the padding holds means nothing.
@@ -36,13 +37,13 @@ impl Landings<'_> {
     #[inline(always)]
     pub(super) fn evaluate(
         &self,
-        offsets: &[u32],
-        columns: usize,
+        (offsets, columns): (&[u32], usize),
+        metric: Metric,
         legal: &[u64],
         ended: &[u8],
         values: &mut [u8],
     ) {
-        let moves = ([&self.keeping_columns[..], &self.moving_columns[..]], offsets, columns);
+        let moves = ([&self.keeping_columns[..], &self.moving_columns[..]], offsets, columns, metric);
         match ended.len() {
             STEP => each_of(
                 legal,
@@ -65,7 +66,7 @@ impl Landings<'_> {
 
 #[inline(always)]
 fn evaluate_row<const N: usize>(
-    ([keeping_columns, moving_columns], offsets, columns): ([&[Landing]; 2], &[u32], usize),
+    ([keeping_columns, moving_columns], offsets, columns, metric): ([&[Landing]; 2], &[u32], usize, Metric),
     row: usize,
     ended: &[u8],
     values: &mut [u8],
@@ -94,9 +95,10 @@ fn evaluate_row<const N: usize>(
             _ => raise::<1>(values, columns, after),
         }
     }
+    let for_a_win = u8::from(metric != Metric::Dtm);
     for (lanes, ended) in values.as_chunks_mut::<N>().0.iter_mut().zip(ended.as_chunks::<N>().0) {
         let (best, ended) = (*lanes, *ended);
-        *lanes = std::array::from_fn(|lane| own_value(best[lane], ended[lane]));
+        *lanes = std::array::from_fn(|lane| own_value(best[lane], ended[lane], for_a_win));
     }
 }
 
@@ -122,9 +124,10 @@ fn raise_each(values: &mut [u8], columns: &[u32], after: &[u8]) {
 
 /// A position's byte, given the best one after a move.
 #[inline(always)]
-fn own_value(best: u8, ended: u8) -> u8 {
+fn own_value(best: u8, ended: u8, for_a_win: u8) -> u8 {
     // If the opponent mates in n moves (byte n), we are mated after n (255 - n). If he is mated after n
-    // (255 - n), we mate in n + 1, and by the same sum a draw stays one.
-    let value = (CHECKMATED - best) + u8::from(best >= DRAW);
+    // (255 - n), we mate in n + 1, and by the same sum a draw stays one. The other metrics count
+    // plies, and a win in n + 1 of those has the byte n + 2.
+    let value = (CHECKMATED - best) + u8::from(best >= DRAW) + if best > DRAW { for_a_win } else { 0 };
     if best == 0 { ended } else { value }
 }

@@ -7,24 +7,46 @@ use super::board::{OwnBoard, Way};
 use super::labels::TYPES;
 use super::order::{OwnFrame, OwnGeometry, OwnOrder};
 use super::relabel::{PROMOTED, Reordering};
+use crate::Metric;
+use crate::chess::Effect;
 use crate::index::subsets::{ones, rank};
 
-/// What a move does to the material.
+/// What a move does to the material and the pawns.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Change {
     pub(super) takes_officer: bool,
     pub(super) takes_pawn: bool,
     pub(super) promotes: bool,
+    /// Whether it is a pawn's step that the metric tells from a quiet move.
+    steps: bool,
 }
 
 impl Change {
-    /// The one with each number, from 0 to 5.
+    pub(super) const COUNT: usize = 7;
+
+    /// The one with each number.
     pub(super) fn numbered(number: usize) -> Change {
-        Change { takes_officer: number % 3 == 1, takes_pawn: number % 3 == 2, promotes: number >= 3 }
+        let (promotes, steps) = (number / 3 == 1, number / 3 == 2);
+        Change { takes_officer: number % 3 == 1, takes_pawn: number % 3 == 2, promotes, steps }
+    }
+
+    pub(super) fn effect(self) -> Effect {
+        match self.number() {
+            0 => Effect::Quiet,
+            _ if self.steps => Effect::PawnStep,
+            _ => Effect::Conversion,
+        }
+    }
+
+    /// Whether the metric sees the positions after a pawn's step in another way than after a quiet move.
+    /// Otherwise they share their pages.
+    pub(super) fn tells_steps(metric: Metric) -> bool {
+        metric.ends_with(Effect::PawnStep) != metric.ends_with(Effect::Quiet)
     }
 
     fn number(self) -> usize {
-        usize::from(self.takes_officer) + 2 * usize::from(self.takes_pawn) + 3 * usize::from(self.promotes)
+        let kind = usize::from(self.promotes) + 2 * usize::from(self.steps);
+        usize::from(self.takes_officer) + 2 * usize::from(self.takes_pawn) + 3 * kind
     }
 }
 
@@ -69,7 +91,12 @@ pub(super) struct FrameMoves {
 
 impl FrameMoves {
     /// `next` has the tables that each [`Change`] leads to, if the material allows it.
-    pub(super) fn list(&mut self, order: &OwnOrder, frame: OwnFrame, next: [Option<&OwnOrder>; 6]) {
+    pub(super) fn list(
+        &mut self,
+        order: &OwnOrder,
+        frame: OwnFrame,
+        next: [Option<&OwnOrder>; Change::COUNT],
+    ) {
         let board = order.board;
         let leads = |change: Change, mut after: OwnFrame, to: u64| {
             after.pawns[1] &= !to;
@@ -86,7 +113,9 @@ impl FrameMoves {
         self.to_squares.iter_mut().for_each(Vec::clear);
         let mut add = |to: usize, takes: bool, promotes: bool, after: OwnFrame| {
             let takes_pawn = frame.pawns[1] >> to & 1 != 0;
-            let change = Change { takes_officer: takes && !takes_pawn, takes_pawn, promotes };
+            let steps =
+                !takes && !promotes && after.pawns != frame.pawns && Change::tells_steps(order.tables.metric);
+            let change = Change { takes_officer: takes && !takes_pawn, takes_pawn, promotes, steps };
             let is_open = frame.men() >> to & 1 == 0 || takes && takes_pawn;
             self.to_squares[usize::from(change.takes_officer)].extend(
                 is_open.then(|| leads(change, after, 1 << to)).flatten().map(|next| (to, change, next)),

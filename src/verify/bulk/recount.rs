@@ -8,10 +8,10 @@ use super::maximum::STEP;
 use super::order::{OwnGeometry, OwnOrder, turn};
 use super::successors::STALEMATE;
 use crate::index::subsets::{below, ones};
-use crate::store::code::{self, DRAW, LONGEST_WIN};
+use crate::store::code::{self, DRAW};
 use crate::store::{Fingerprint, PositionKeys};
 use crate::verify::findings::Findings;
-use crate::{Color, Position, Role, Value};
+use crate::{Color, Evaluation, Position, Role, Value};
 
 /// The sums over the lanes of one table that have one value.
 #[derive(Clone, Copy, Default)]
@@ -52,6 +52,8 @@ pub(super) struct Recount<'a> {
     columns: Vec<usize>,
     /// For each lane of a row, all ones unless it is padding.
     is_column: Vec<u8>,
+    /// The byte that is stored for a checkmate.
+    checkmated: u8,
     keys: PositionKeys,
     /// By table.
     wrong: BTreeMap<usize, WrongValues>,
@@ -63,7 +65,17 @@ impl<'a> Recount<'a> {
         let columns = order.labels[1].armies.iter().map(|army| army * BUCKETS).collect();
         let mut is_column = vec![u8::MAX; order.labels[1].len()];
         is_column.resize(is_column.len().next_multiple_of(STEP), 0);
-        Recount { order, buckets, columns, is_column, keys: PositionKeys::default(), wrong: BTreeMap::new() }
+        let metric = order.tables.metric;
+        let checkmated = code::byte(metric, metric.kept(Value::Loss(0)));
+        Recount {
+            order,
+            buckets,
+            columns,
+            is_column,
+            checkmated,
+            keys: PositionKeys::default(),
+            wrong: BTreeMap::new(),
+        }
     }
 
     pub(super) fn bytes(tables: usize) -> usize {
@@ -74,6 +86,8 @@ impl<'a> Recount<'a> {
     #[inline(always)]
     pub(super) fn compare(&mut self, geometry: &OwnGeometry, legal: &[u64], due: &[u8], stored: &[u8]) {
         let (stride, mut differences) = (self.is_column.len(), [0; STEP]);
+        let checkmated = self.checkmated;
+        let byte = |due| byte(due).min(checkmated);
         each_of(legal, |row| {
             let (due, _) = due[row * stride..][..stride].as_chunks::<STEP>();
             let (stored, _) = stored[row * stride..][..stride].as_chunks::<STEP>();
@@ -103,8 +117,9 @@ impl<'a> Recount<'a> {
             order.labels[0].armies[places[0]] * order.tables.others.len() + order.labels[1].armies[places[1]];
         let place = [order.placement(geometry.frame.pawns), geometry.offset, places[0], places[1]];
         let example = || {
-            let stored = if stored == 0 { "has no value".into() } else { code::value(stored).to_string() };
-            Findings::contradiction(&position(order, geometry, places), &stored, code::value(due))
+            let read = |byte| Evaluation::of(order.tables.metric, code::value(order.tables.metric, byte));
+            let stored = if stored == 0 { "has no value".into() } else { read(stored).to_string() };
+            Findings::contradiction(&position(order, geometry, places), &stored, read(due))
         };
         let wrong = self.wrong.entry(table).or_default();
         wrong.count += 1;
@@ -172,18 +187,22 @@ impl<'a> Recount<'a> {
 
     /// What was found of each table.
     pub(super) fn finish(mut self) -> Vec<Findings> {
+        let metric = self.order.tables.metric;
         let findings = |(table, buckets): (usize, &[Bucket])| {
             let (mut findings, mut fingerprint) = (Findings::default(), Fingerprint::default());
             for (due, bucket) in (0..=u8::MAX).zip(buckets).filter(|(_, bucket)| bucket.halves > 0) {
-                findings.stats.add(code::value(byte(due)), bucket.halves / 2);
-                fingerprint += Fingerprint::of(bucket.keys, code::value(byte(due)));
+                let value = code::value(metric, byte(due));
+                findings.stats.add(metric, value, bucket.halves / 2);
+                fingerprint += Fingerprint::of(bucket.keys, metric.kept(value));
             }
             findings.stats.add_stalemates(buckets[usize::from(STALEMATE)].halves / 2);
             if let Some(WrongValues { count, first }) = self.wrong.remove(&table) {
                 (findings.wrong, findings.examples) = (count, first.into_values().collect());
-            } else if findings.stats.longest_win() > 2 * u16::from(LONGEST_WIN) {
-                // The loss to such a win would have the byte of a draw.
-                let longest = Value::Win(findings.stats.longest_win());
+            } else if let Some((value, _)) =
+                findings.stats.by_value().find(|(value, _)| value.plies() > Some(code::longest(metric)))
+            {
+                // A move into such a position might have the byte of a draw.
+                let longest = Evaluation::of(metric, value);
                 (findings.wrong, findings.examples) =
                     (1, vec![format!("White {longest}, which no table can hold")]);
             }
@@ -193,7 +212,7 @@ impl<'a> Recount<'a> {
     }
 }
 
-/// The byte that is stored for a value that is due.
+/// The byte of a value that is due.
 #[inline(always)]
 fn byte(due: u8) -> u8 {
     if due == STALEMATE { DRAW } else { due }

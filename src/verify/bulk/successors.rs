@@ -12,7 +12,8 @@ use super::order::{OwnFrame, OwnGeometry, OwnOrder};
 use super::relabel::{Relabeller, Relabelling};
 use super::stored::{Destination, StoredValues, copy};
 use super::vectors::vectorised;
-use crate::store::code::{CHECKMATED, DRAW};
+use crate::chess::Effect;
+use crate::store::code::{CHECKMATED, DRAW, at_the_end};
 use crate::store::{Codec, Pack, TableSet};
 use crate::{Army, Result, Role};
 
@@ -73,13 +74,15 @@ pub(super) struct Due {
 /// The tables that the moves from some others lead to.
 pub(super) struct Successors<'a> {
     /// By the number of a [`Change`].
-    next: [Option<NextTables<'a>>; 6],
+    next: [Option<NextTables<'a>>; Change::COUNT],
 }
 
 /// The tables that one [`Change`] leads to. Their matrices have a row for each label of the side that
 /// has moved, so they are the stored ones transposed.
 struct NextTables<'a> {
     id: usize,
+    /// Whether the change does that, so that only the results count.
+    ends_distance: bool,
     order: OwnOrder<'a>,
     size: usize,
     /// A page in the cache has `1 << shift` matrices.
@@ -97,10 +100,11 @@ enum Supply<'a> {
 impl<'a> Successors<'a> {
     /// `ids` counts the sets of tables that share a cache.
     pub(super) fn of(order: &OwnOrder<'a>, find: &mut FindPacks, ids: &mut usize) -> Result<Successors<'a>> {
-        let mut next = [const { None }; 6];
+        let mut next = [const { None }; Change::COUNT];
         for (number, next) in next.iter_mut().enumerate() {
-            if let Some(tables) = after(&order.tables, Change::numbered(number)) {
-                *next = Some(NextTables::new(OwnOrder::new(order.board, tables), find, ids)?);
+            let change = Change::numbered(number);
+            if let Some(tables) = after(&order.tables, change) {
+                *next = Some(NextTables::new(OwnOrder::new(order.board, tables), change, find, ids)?);
             }
         }
         Ok(Successors { next })
@@ -181,13 +185,19 @@ impl<'a> Successors<'a> {
             each_of(not_checking, |column| ended[column] = STALEMATE);
         }
         values.resize(rows.len() * stride, 0);
-        landings.evaluate(&scratch.relabeller.offsets, order.labels[1].len(), legal, ended, values);
+        let (columns, metric) = (order.labels[1].len(), order.tables.metric);
+        landings.evaluate((&scratch.relabeller.offsets, columns), metric, legal, ended, values);
         Ok(())
     }
 }
 
 impl<'a> NextTables<'a> {
-    fn new(order: OwnOrder<'a>, find: &mut FindPacks, ids: &mut usize) -> Result<NextTables<'a>> {
+    fn new(
+        order: OwnOrder<'a>,
+        change: Change,
+        find: &mut FindPacks,
+        ids: &mut usize,
+    ) -> Result<NextTables<'a>> {
         let (packs, width) = (find(&order.tables)?, order.labels[0].len());
         let (strides, size) = ([1, width], width * order.labels[1].len());
         let shift = packs.iter().map(|pack| u32::from(pack.shift())).max().unwrap_or(0);
@@ -207,6 +217,7 @@ impl<'a> NextTables<'a> {
         *ids += 1;
         Ok(NextTables {
             id: *ids,
+            ends_distance: order.tables.metric.ends_with(change.effect()),
             order,
             size,
             shift: shift.min((LARGEST_CACHED / size).max(1).ilog2()),
@@ -232,6 +243,9 @@ impl<'a> NextTables<'a> {
                 .iter()
                 .try_for_each(|supply| supply.fill(frame.pawns, offsets.clone(), page, scratch));
             scratch.held = held;
+            if self.ends_distance {
+                page.iter_mut().for_each(|byte| *byte = at_the_end(*byte));
+            }
             filled
         })?;
         Ok(scratch.held.hold(key, page))
@@ -277,6 +291,11 @@ impl Supply<'_> {
 
 /// The tables that a change leads to from some others, if it can happen there.
 fn after(tables: &TableSet, change: Change) -> Option<TableSet> {
+    if change.effect() == Effect::PawnStep
+        && (tables.class().mover.pawns == 0 || !Change::tells_steps(tables.metric))
+    {
+        return None;
+    }
     let each = |armies: &[Army], changed: &dyn Fn(Army, Role) -> Option<Army>| {
         let mut after: Vec<Army> =
             armies.iter().flat_map(|&army| TYPES.map(|role| changed(army, role))).flatten().collect();

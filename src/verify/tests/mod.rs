@@ -1,6 +1,7 @@
 //! The verifier must catch what checksums cannot.
 
 mod fingerprints;
+mod metrics;
 mod records;
 mod values;
 

@@ -11,7 +11,7 @@ use crate::store::{Codec, Pack, PackWriter, Pages, recode, tamper};
 use crate::verify::positions::TablePositions;
 use crate::verify::published::Verdict;
 use crate::verify::{Coverage, Report, compare_counts};
-use crate::{Board, Color, Depth, PawnRanks, Position, Role, Selection, Tablebase, Value, Verifier};
+use crate::{Board, Color, Depth, Metric, PawnRanks, Position, Role, Selection, Tablebase, Value, Verifier};
 
 #[test]
 fn one_wrong_value_under_valid_checksums_is_caught_at_its_position() {
@@ -76,7 +76,7 @@ fn wrong_statistics_are_caught_by_each_check_that_can_see_them() {
     let tablebase = Tablebase::open(&folder);
     let mut tables = tablebase.selected(&selection).unwrap();
     let place = tables.iter().position(|table| table.configuration.to_string() == "KvKR").unwrap();
-    tables[place].stats.add(Value::Loss(0), 1);
+    tables[place].stats.add(Metric::Dtm, Value::Loss(0), 1);
 
     let mut report = Report::default();
     compare_counts(selection.board, &tables, Duration::MAX, &mut report).unwrap();
@@ -86,7 +86,7 @@ fn wrong_statistics_are_caught_by_each_check_that_can_see_them() {
         report.problems
     );
 
-    let published = Coverage::new(selection.board, selection.pieces, &tables).comparisons();
+    let published = Coverage::new(selection.collection(), &tables).comparisons();
     assert!(published.iter().any(|(_, row)| row.verdict == Verdict::Differs && row.ours == 20));
 
     let recode = |pack: &std::sync::Arc<Pack>| {
@@ -98,10 +98,10 @@ fn wrong_statistics_are_caught_by_each_check_that_can_see_them() {
         let mut stats = pack.stats()?;
         let mut moved = crate::Stats::default();
         let own = &mut stats[pack.contents().place(tables[place].configuration).unwrap()];
-        (0..)
-            .zip(own.histogram())
-            .for_each(|(plies, &count)| moved.add(Value::Loss(if plies == 2 { 4 } else { plies }), count));
-        moved.add(Value::Draw, own.draws());
+        (0..).zip(own.histogram()).for_each(|(plies, &count)| {
+            moved.add(Metric::Dtm, Value::Loss(if plies == 2 { 4 } else { plies }), count)
+        });
+        moved.add(Metric::Dtm, Value::Draw, own.draws());
         moved.add_stalemates(own.stalemates());
         *own = moved;
         writer.finish(&[], &stats)?.publish()
@@ -111,7 +111,7 @@ fn wrong_statistics_are_caught_by_each_check_that_can_see_them() {
     for depth in [Depth::Full, Depth::Plain] {
         let found = problems(&folder, &selection, depth);
         assert!(
-            found.len() == 1 && found[0].starts_with("KvKR records 0 positions with mate in 2 plies"),
+            found.len() == 1 && found[0].starts_with("KvKR records 0 positions at a distance of 2 plies"),
             "{found:?}"
         );
     }

@@ -7,6 +7,7 @@ use crate::solve::engine::Stage;
 use crate::solve::kernel::{Kernel, LANES};
 use crate::solve::layout::{Flag, Side};
 use crate::solve::runtime::SharedArray;
+use crate::solve::steps::own_byte::own_byte;
 use crate::store::code::{DRAW, ILLEGAL};
 
 /// The places of a block among the hopes and among the values.
@@ -61,9 +62,11 @@ impl<'a, K: Kernel> Starts<'a, K> {
     #[inline(always)]
     pub(super) fn fill(&self, Places { own, twin }: Places, vector: usize, legal: u64, best: K::Vector) {
         let (k, lanes) = (self.stage.engine.kernel, self.stage.engine.kernel.mask(legal));
-        self.live[own * self.stage.engine.dimensions.vectors() + vector].set(legal != 0);
-        self.store(&self.hope, own, vector, k.keep(lanes, k.not(best)));
-        self.store(&self.values, twin, vector, k.keep(lanes, k.negate(k.max(best, k.splat(DRAW)))));
+        let hope = k.keep(lanes, k.not(best));
+        let start = own_byte(k, self.stage.engine.metric, k.max(best, k.splat(DRAW)));
+        self.live[own * self.stage.engine.dimensions.vectors() + vector].set(k.differ(hope, k.splat(0)));
+        self.store(&self.hope, own, vector, hope);
+        self.store(&self.values, twin, vector, k.keep(lanes, start));
     }
 
     #[inline(always)]

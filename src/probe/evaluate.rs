@@ -1,0 +1,61 @@
+//! What the tables of any metric say about one position.
+
+use crate::{Error, Evaluation, Metric, Position, Result, Tablebase, Value};
+
+impl Tablebase {
+    /// The result of a position for the side to move, from the first metric that has its table: DTM,
+    /// DTZ, DTC or WDL. Checkmate, stalemate and insufficient material need none.
+    ///
+    /// ```
+    /// use minitb::{Metric, Selection, Tablebase, Wdl};
+    ///
+    /// let (folder, mut selection) = (tempfile::tempdir()?, Selection::through("4x4".parse()?, 3));
+    /// selection.metric = Metric::Wdl;
+    /// minitb::generate(&selection, &folder)?;
+    /// assert_eq!(Tablebase::open(&folder).evaluate(&"3k/4/4/KP2 w".parse()?)?, Wdl::Win.into());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Those of [`Tablebase::value`].
+    pub fn evaluate(&self, position: &Position) -> Result<Evaluation> {
+        first_found(self.metrics(), |metric| self.evaluate_in(position, metric))
+    }
+
+    /// The same from the tables of one metric alone.
+    ///
+    /// # Errors
+    /// Those of [`Tablebase::value`].
+    pub fn evaluate_in(&self, position: &Position, metric: Metric) -> Result<Evaluation> {
+        Ok(Evaluation::of(metric, self.only(metric).judge(position)?))
+    }
+
+    /// Like [`Tablebase::value`], but checkmate, stalemate and insufficient material need no table.
+    pub(crate) fn judge(&self, position: &Position) -> Result<Value> {
+        self.admit(position)?;
+        match position.has_legal_move() {
+            false if position.is_check() => Ok(Value::Loss(0)),
+            true if !position.has_insufficient_material() => self.value(position),
+            _ => Ok(Value::Draw),
+        }
+    }
+}
+
+/// The outcome in the first of some metrics that lacks no table, or else that in the first of all.
+pub(super) fn first_found<T>(metrics: &[Metric], look: impl Fn(Metric) -> Result<T>) -> Result<T> {
+    let outcome = look(metrics[0]);
+    let is_found = |outcome: &Result<T>| !outcome.as_ref().is_err_and(Error::is_missing);
+    if is_found(&outcome) {
+        outcome
+    } else {
+        metrics[1..].iter().copied().map(look).find(is_found).unwrap_or(outcome)
+    }
+}
+
+/// An answer, or else the error for a missing table. Any other error stays one.
+pub(crate) fn split<T>(outcome: Result<T>) -> Result<(Option<T>, Option<Error>)> {
+    match outcome {
+        Err(missing @ Error::Missing { .. }) => Ok((None, Some(missing))),
+        outcome => Ok((Some(outcome?), None)),
+    }
+}

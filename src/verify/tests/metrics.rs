@@ -1,0 +1,56 @@
+//! Wrong values in the other metrics.
+
+use fastrand::Rng;
+
+use super::{generated, problems};
+use crate::store::tamper_in;
+use crate::verify::positions::TablePositions;
+use crate::{Board, Color, Depth, Metric, PawnRanks, Selection, Tablebase, Value};
+
+#[test]
+fn two_swapped_values_are_caught() {
+    let board = Board::default();
+    for metric in [Metric::Dtc, Metric::Dtz, Metric::Wdl] {
+        for configuration in ["KRvKN", "KPvKP", "KvKRP"].map(|name| name.parse().unwrap()) {
+            let selection = Selection { metric, ..Selection::named(board, [configuration]) };
+            let (folder, table) =
+                (generated(&selection), TablePositions { board, configuration, pawn_ranks: PawnRanks::All });
+            assert_eq!(problems(&folder, &selection, Depth::Plain), [""; 0]);
+            let tablebase = Tablebase::open(&folder).only(metric);
+            let positions = table.random(Rng::with_seed(1)).map(|grid| grid.position(Color::White));
+            let mut valued = positions.map(|position| (position, tablebase.value(&position).unwrap()));
+            let (first, first_value) = valued.next().unwrap();
+            let (second, second_value) = valued.find(|&(_, value)| value != first_value).unwrap();
+            tamper_in(folder.path(), metric, &first, second_value);
+            tamper_in(folder.path(), metric, &second, first_value);
+            assert_eq!(problems(&folder, &selection, Depth::Quick), [""; 0]);
+            for depth in [Depth::Full, Depth::Plain] {
+                let found = problems(&folder, &selection, depth).concat();
+                assert!(found.contains("not follow from the moves"), "{metric} {configuration}: {found}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_draws_of_wdl_are_compared_with_those_of_tables_with_distances_or_else_a_note_says_so() {
+    let selection = Selection::named(Board::default(), ["KNvK".parse().unwrap(), "KvKN".parse().unwrap()]);
+    let results = Selection { metric: Metric::Wdl, ..selection.clone() };
+    let folder = generated(&results);
+    let mut tables = Tablebase::open(&folder).only(Metric::Wdl).selected(&results).unwrap();
+    tables[0].stats.add(Metric::Wdl, Value::Draw, 1);
+    let compared = || {
+        let mut report = crate::Report::default();
+        crate::verify::figures::compare_results(
+            &Tablebase::open(&folder),
+            results.board,
+            &tables,
+            &mut report,
+        )
+        .unwrap();
+        (report.problems.len(), report.notes.len())
+    };
+    assert_eq!(compared(), (0, 1));
+    crate::generate(&selection, &folder).unwrap();
+    assert_eq!(compared(), (1, 0));
+}
