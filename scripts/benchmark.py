@@ -41,7 +41,7 @@ WORK = {
         "8x8", "KQRvKR", quick="KQvK", given=("KQRvK", "KQvKR", "KRvKR")
     ),
 }
-NAMES = ["overnight", *WORK, "threads", "kernels"]
+NAMES = ["overnight", *WORK, "wdl", "threads", "kernels"]
 
 
 @dataclass(frozen=True)
@@ -113,6 +113,19 @@ class Benchmark:
         """Time two ways to generate."""
         for way in [first, second] * self.rounds:
             way.run("generate")
+
+    def compare_wdl(self, work: Work) -> None:
+        """Print what solving only the results takes, beside their distances to mate."""
+        with (
+            runner(self.build, work) as dtm,
+            runner(self.build, replace(work, metric="wdl")) as wdl,
+        ):
+            self.race(dtm, wdl)
+        slow, fast = (way.fastest("generate").cpu for way in (dtm, wdl))
+        each = fast * 1e9 / wdl.positions["generate"]
+        print(
+            f"WDL, {work}: {fast / slow:.2f} of the CPU of DTM ({fast:.2f} s and {slow:.2f} s), {each:.1f} ns a position"
+        )
 
     def compare_threads(self, work: Work) -> None:
         """Print what a second thread gains."""
@@ -241,6 +254,8 @@ def main() -> None:
     for board, name in options.ending:
         benchmark.time_work(Work(board, name, quick=name))
     print()
+    if "wdl" in options.only:
+        benchmark.compare_wdl(sized["4x4-7"])
     if "threads" in options.only:
         benchmark.compare_threads(sized["4x4-6"])
     if "kernels" in options.only:

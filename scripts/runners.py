@@ -23,6 +23,8 @@ class Work:
     quick: int | str
     # Endings that are made beforehand, and not timed.
     given: tuple[str, ...] = ()
+    # None for DTM, which older builds have no flag for.
+    metric: str | None = None
 
     def __str__(self) -> str:
         if self.is_ending():
@@ -48,7 +50,8 @@ class Runner:
 
     def place(self) -> list[str]:
         """The flags that name all tables in its folder."""
-        return [f"--dir={self.folder}", f"--board={self.work.board}"]
+        metric = [f"--metric={self.work.metric}"] if self.work.metric else []
+        return [f"--dir={self.folder}", f"--board={self.work.board}", *metric]
 
     def selection(self) -> list[str]:
         """Those that name the work. An ending's subtables are made with it, but not proved or shrunk."""

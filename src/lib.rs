@@ -30,6 +30,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! A selection's [`Metric`] chooses tables of only results, or of other distances. [`Tablebase::evaluate`]
+//! reads whichever are there.
+//!
 //! A [`Position`] is legal by construction, and an [`Analysis`] ranks its moves. An [`Error`] tells
 //! bad input from a missing table and from a damaged one; no answer is ever a guess.
 //!

@@ -7,6 +7,7 @@ use super::fitted::{self, Rate, at};
 use super::job::{Job, Workload};
 use super::jobs::Jobs;
 use super::options::Shrink;
+use crate::Metric;
 use crate::index::Class;
 use crate::store::Codec;
 
@@ -47,8 +48,8 @@ impl Pace {
 }
 
 /// The bits of a position in the fast form. Crowded boards have more checkmates and shorter mates.
-pub(super) fn bits_a_position(empty_squares: usize) -> f64 {
-    at(fitted::BITS, empty_squares).min(fitted::MOST_BITS)
+pub(super) fn bits_a_position(metric: Metric, empty_squares: usize) -> f64 {
+    at(fitted::BITS, empty_squares).min(fitted::MOST_BITS) * fitted::BITS_BY_METRIC[metric as usize]
 }
 
 impl Workload {
@@ -71,7 +72,7 @@ impl Workload {
 impl Job {
     /// The size of the job's files.
     pub(super) fn disk(&self, shrink: Option<Shrink>) -> u128 {
-        let (bits, class) = (bits_a_position(self.load.empty_squares), self.batch.lead.class());
+        let (bits, class) = (bits_a_position(self.batch.lead.metric, self.load.empty_squares), self.batch.lead.class());
         let derives = Codec::derives(class) || Codec::derives(class.twin());
         let stored = if shrink.is_some() && derives { fitted::LEFT_BY_DERIVING } else { 1.0 };
         let recoded = if shrink == Some(Shrink::Full) { fitted::LEFT_BY_RECODING } else { 1.0 };

@@ -19,6 +19,8 @@ pub(super) const SMALL_JOBS: f64 = 1.35;
 /// The bits of a position in the fast form, and their most.
 pub(super) const BITS: [f64; 2] = [1.7, 0.3];
 pub(super) const MOST_BITS: f64 = 3.2;
+/// The part of those that each metric takes.
+pub(super) const BITS_BY_METRIC: [f64; 4] = [1.0, 0.65, 0.6, 0.3];
 /// The part of the bytes that is left by deriving one side, and by recoding.
 pub(super) const LEFT_BY_DERIVING: f64 = 0.42;
 pub(super) const LEFT_BY_RECODING: f64 = 0.55;

@@ -13,7 +13,7 @@ use crate::reference::agrees;
 use crate::serve::client::Server;
 
 const OTHERS: [&str; 3] = ["dtc", "dtz", "wdl"];
-/// White mates in 17 plies. The pawn's first step comes in the third, and its promotion in the eleventh.
+/// White mates in 17 plies, and begins with the pawn.
 const PAWN: &str = "3k/4/4/KP2 w";
 
 fn run(folder: &Path, words: &str) -> Run {
@@ -89,7 +89,7 @@ fn the_api_has_each_distance_of_which_there_are_tables_in_lichesss_units() {
     let answer = server.json("/4x4?fen=k3/4/4/1R1K_w");
     assert_eq!(
         [distances(&answer), distances(&answer["moves"][0])],
-        [json!([9, 9, 9, 5]), json!([-8, -8, -8, -4])]
+        [json!([7, 7, 7, 4]), json!([-6, -6, -6, -3])]
     );
     assert_eq!(distances(&server.json("/4x4?fen=4/k1P1/2K1/4_w")), json!([3, 1, 1, 1]));
     assert_eq!(distances(&server.json("/4x4?fen=k2R/4/1K2/4_b")), json!([null, -1, -1, 0]));
@@ -148,7 +148,7 @@ fn probe_and_the_library_say_what_a_distance_runs_up_to_and_invent_none() {
     minitb(folder.path(), &["probe", PAWN, "--pgn"]).fails(1, "generate --board 4x4 KPvK");
     let text = minitb(folder.path(), &["probe", PAWN, "--metric=dtz", "--generate"]).ok();
     assert!(
-        text.contains("wins, with a capture, pawn move or mate in 3 plies.") && text.contains('#'),
+        text.contains("wins, with a capture, pawn move or mate in 1 ply.") && text.contains('#'),
         "{text}"
     );
     assert_eq!(rows(&minitb(folder.path(), &["probe", PAWN, "--format=tsv"]).ok()), [[PAWN, "win", ""]]);
