@@ -43,7 +43,7 @@ pub(super) struct VerifyArgs {
     #[arg(long, value_name = "FILE")]
     manifest: Option<PathBuf>,
     /// Check this certificate of `minitb solve`, instead of tables
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["named", "men", "quick", "sample", "plain", "resume", "manifest"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["named", "men", "metric", "quick", "sample", "plain", "resume", "manifest"])]
     proof: Option<PathBuf>,
     /// The most memory to use, such as 4GiB [default: three quarters of the machine's]
     #[arg(long, value_name = "SIZE", value_parser = size)]

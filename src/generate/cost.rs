@@ -57,7 +57,9 @@ impl Cost {
             let seconds =
                 Effort::of(&footprint, empty).seconds(positions).min(by_king.unwrap_or(f64::INFINITY));
             cost.memory = cost.memory.max(Budget::least(&footprint).saturating_add(budget.reserve()));
-            cost.disk = cost.disk.saturating_add((positions * bits_a_position(selection.metric, empty) / 8.0) as u128);
+            cost.disk = cost
+                .disk
+                .saturating_add((positions * bits_a_position(selection.metric, empty) / 8.0) as u128);
             cost.seconds += seconds / threads as f64;
         }
         Some(cost)

@@ -72,7 +72,8 @@ impl Workload {
 impl Job {
     /// The size of the job's files.
     pub(super) fn disk(&self, shrink: Option<Shrink>) -> u128 {
-        let (bits, class) = (bits_a_position(self.batch.lead.metric, self.load.empty_squares), self.batch.lead.class());
+        let (bits, class) =
+            (bits_a_position(self.batch.lead.metric, self.load.empty_squares), self.batch.lead.class());
         let derives = Codec::derives(class) || Codec::derives(class.twin());
         let stored = if shrink.is_some() && derives { fitted::LEFT_BY_DERIVING } else { 1.0 };
         let recoded = if shrink == Some(Shrink::Full) { fitted::LEFT_BY_RECODING } else { 1.0 };

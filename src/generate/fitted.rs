@@ -20,7 +20,7 @@ pub(super) const SMALL_JOBS: f64 = 1.35;
 pub(super) const BITS: [f64; 2] = [1.7, 0.3];
 pub(super) const MOST_BITS: f64 = 3.2;
 /// The part of those that each metric takes.
-pub(super) const BITS_BY_METRIC: [f64; 4] = [1.0, 0.65, 0.6, 0.3];
+pub(super) const BITS_BY_METRIC: [f64; 4] = [1.0, 0.6, 0.55, 0.3];
 /// The part of the bytes that is left by deriving one side, and by recoding.
 pub(super) const LEFT_BY_DERIVING: f64 = 0.42;
 pub(super) const LEFT_BY_RECODING: f64 = 0.55;

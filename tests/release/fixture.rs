@@ -19,6 +19,9 @@ pub const MIDDLE: Fixture =
     Fixture { name: "format-1/middle", flags: &["--board=3x3", "--pawn-ranks=middle"] };
 pub const SHRUNK: Fixture = Fixture { name: "format-1/shrunk", flags: &["--board=3x4", "--pieces=RP"] };
 pub const FAST_2: Fixture = Fixture { name: "format-2/fast", flags: &["--board=4x3"] };
+pub const WDL: Fixture = Fixture { name: "format-2/wdl", flags: &["--board=3x3", "--metric=wdl"] };
+pub const DTZ: Fixture =
+    Fixture { name: "format-2/dtz", flags: &["--board=3x3", "--pieces=RP", "--metric=dtz"] };
 
 impl Fixture {
     /// A scratch copy, so that no test can change the original.

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::common::{generated, minitb, scratch, snapshot};
-use crate::fixture::{FAST, FAST_2, MIDDLE, SHRUNK};
+use crate::fixture::{DTZ, FAST, FAST_2, MIDDLE, SHRUNK, WDL};
 
 #[track_caller]
 fn run(folder: &Path, command: &[&str], flags: &[&str]) -> String {
@@ -35,7 +35,7 @@ fn every_form_opens_whole_and_verifies() {
 
 #[test]
 fn the_fast_form_is_extended_without_being_replaced() {
-    for fixture in [FAST, FAST_2, MIDDLE] {
+    for fixture in [FAST, FAST_2, MIDDLE, DTZ] {
         let folder = fixture.copy();
         let before = snapshot(folder.path());
         extend(folder.path(), fixture.flags);
@@ -48,7 +48,9 @@ fn the_fast_form_is_extended_without_being_replaced() {
 
 #[test]
 fn the_shrunk_form_is_extended() {
-    extend(SHRUNK.copy().path(), SHRUNK.flags);
+    for fixture in [SHRUNK, WDL] {
+        extend(fixture.copy().path(), fixture.flags);
+    }
 }
 
 #[test]
