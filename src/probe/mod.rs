@@ -1,17 +1,17 @@
 //! Answers from the tables: ranked moves, best lines, and the forms that they are written in.
 
 mod analysis;
-#[cfg(feature = "cli")]
 mod evaluate;
+#[cfg(feature = "cli")]
 mod export;
 mod inventory;
-#[cfg(feature = "cli")]
 mod line;
+#[cfg(feature = "cli")]
 mod wire;
 
 pub use analysis::{Analysis, RankedMove};
-#[cfg(feature = "cli")]
 pub(crate) use evaluate::split;
+#[cfg(feature = "cli")]
 pub(crate) use export::{epd, movetext, pgn};
 pub(crate) use inventory::{incompleteness, refuse_partial};
 #[cfg(feature = "cli")]

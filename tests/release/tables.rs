@@ -26,7 +26,7 @@ fn extend(folder: &Path, flags: &[&str]) {
 
 #[test]
 fn every_form_opens_whole_and_verifies() {
-    for fixture in [FAST, FAST_2, MIDDLE, SHRUNK] {
+    for fixture in [FAST, FAST_2, MIDDLE, SHRUNK, WDL, DTZ] {
         let folder = fixture.copy();
         assert_eq!(figures(folder.path(), fixture.flags), fixture.figures());
         run(folder.path(), &["verify", "--men=4"], fixture.flags);
