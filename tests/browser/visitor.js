@@ -47,7 +47,13 @@ function visitor(page, hasTouch) {
       for (const uci of moves) {
         await click(square(uci.slice(0, 2)));
         await click(square(uci.slice(2, 4)));
-        if (uci[4]) await click(page.locator(`dialog [value=${uci[4]}]`));
+        if (!uci[4]) continue;
+        // The page hears of the choice only when the dialog has closed, which may be a frame later.
+        const closing = await page.evaluateHandle(() => ({
+          closed: new Promise((resolve) => addEventListener("close", () => setTimeout(resolve), { capture: true })),
+        }));
+        await click(page.locator(`dialog [value=${uci[4]}]`));
+        await closing.evaluate(({ closed }) => closed).then(settled);
       }
     },
     /** @param {string} text */
