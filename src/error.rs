@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::chess::{Board, Collection, Configuration, Metric, Pieces, Selection};
+use crate::chess::{Board, Collection, Configuration, Metric, Pieces, Position, Selection};
 use crate::text::bytes;
 
 /// The result of anything in this crate that can fail.
@@ -154,6 +154,11 @@ impl Error {
     /// The error for a file that is no longer the one that was opened.
     pub(crate) fn replaced(path: &Path) -> Error {
         Error::io("read", path)(io::Error::new(io::ErrorKind::NotFound, "another run has just replaced it"))
+    }
+
+    /// The error for a position whose value does not follow from those of its moves.
+    pub(crate) fn contradiction(position: &Position) -> Error {
+        Error::Failed(format!("the tables contradict each other at {position}; verify them"))
     }
 
     /// The file at fault, if there is one.

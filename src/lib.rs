@@ -45,8 +45,10 @@
 //! |---|---|
 //! | [`Generator`] | Plans, solves and shrinks tables |
 //! | [`Verifier`] | Proves them by a second method, and lists their fingerprints |
+//! | [`Prober`] | Looks millions of positions up at once |
 //! | [`Searcher`] | Proves the result of a position that is in no table |
 //! | [`Finder`] | Searches them for rare positions |
+//! | [`Sampler`] | Draws positions at random |
 //! | [`Counter`] | Counts positions without tables |
 //!
 //! # Features
@@ -61,6 +63,8 @@
 // Some of the crate's own helpers serve only the front ends.
 #![cfg_attr(not(feature = "server"), allow(dead_code, unused_imports))]
 
+#[cfg(feature = "cli")]
+mod annotate;
 mod chess;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -73,6 +77,7 @@ mod heap;
 mod index;
 mod machine;
 mod observer;
+mod picture;
 mod probe;
 mod processor;
 #[cfg(feature = "cli")]
@@ -93,10 +98,11 @@ pub use chess::{
 };
 pub use count::{Count, Counter, Positions};
 pub use error::{Error, Result};
-pub use explore::{Find, Finder};
+pub use explore::{Find, Finder, Sampler};
 pub use generate::{Generator, Order, Plan, PlannedJob, Shrink, generate};
 pub use observer::{Observer, Progress};
-pub use probe::{Analysis, RankedMove};
+pub use picture::Diagram;
+pub use probe::{Analysis, Prober, Probes, RankedMove};
 pub use search::{Certificate, Conclusion, Searcher};
 pub use store::{Fingerprint, Stats, TableInfo, Tablebase};
 pub use verify::{Depth, ManifestEntry, Report, Verifier};

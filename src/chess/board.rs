@@ -122,7 +122,12 @@ impl Board {
 
     /// The name of a square, such as `c4`.
     pub fn name_of(self, square: Square) -> String {
-        format!("{}{}", char::from(b'a' + self.file_of(square) as u8), self.rank_of(square) + 1)
+        String::from_iter(self.letters_of(square))
+    }
+
+    /// The two letters of that name.
+    pub(crate) fn letters_of(self, square: Square) -> [char; 2] {
+        [b'a' + self.file_of(square) as u8, b'1' + self.rank_of(square) as u8].map(char::from)
     }
 
     /// The square that lies this many files and ranks away, if the board has it.

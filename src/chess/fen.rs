@@ -1,9 +1,11 @@
 //! Positions as text: FEN, EPD and Kryukov's 3x3 notation, read as people paste them.
 
-use std::fmt::{self, Write};
+use std::fmt;
 use std::str::FromStr;
 
-use super::{Board, Color, Piece, Position, PositionBuilder, Role};
+use smallvec::SmallVec;
+
+use super::{Board, Color, Piece, Position, PositionBuilder, Role, squares};
 use crate::text::excerpt;
 use crate::{Error, Result};
 
@@ -28,7 +30,7 @@ impl PositionBuilder {
             return Err(Error::Syntax(format!("the position is empty; write a FEN such as `{EXAMPLE}`")));
         };
         let builder = if placement.contains('/') {
-            let mut builder = read_ranks(&placement.trim_end_matches('/').split('/').collect::<Vec<_>>())?;
+            let mut builder = read_ranks(placement.trim_end_matches('/').split('/'))?;
             if let Some(turn) = fields.next() {
                 builder.turn(read_turn(turn)?);
             }
@@ -50,37 +52,47 @@ impl FromStr for Position {
 }
 
 fn is_separator(letter: char) -> bool {
-    letter.is_whitespace() || "_,;\"'`“”‘’\u{feff}\u{200b}".contains(letter)
+    letter.is_whitespace()
+        || matches!(
+            letter,
+            '_' | ',' | ';' | '"' | '\'' | '`' | '“' | '”' | '‘' | '’' | '\u{feff}' | '\u{200b}'
+        )
 }
 
 /// Reads ranks from the top down. Their number and length give the board.
-fn read_ranks(ranks: &[&str]) -> Result<PositionBuilder> {
-    let rows: Vec<Vec<Option<Piece>>> = ranks.iter().map(|rank| read_squares(rank)).collect::<Result<_>>()?;
-    let files = rows.first().map_or(0, Vec::len);
-    if let Some((rank, row)) = ranks.iter().zip(&rows).find(|(_, row)| row.len() != files) {
+fn read_ranks<'a>(ranks: impl Iterator<Item = &'a str>) -> Result<PositionBuilder> {
+    let (mut men, mut rows) = (SmallVec::<[_; 16]>::new(), SmallVec::<[_; 8]>::new());
+    for (row, text) in ranks.enumerate() {
+        rows.push((text, read_squares(text, |file, piece| men.push((file, row, piece)))?));
+    }
+    let (top, files) = rows.first().copied().unwrap_or_default();
+    if let Some((text, length)) = rows.iter().find(|&&(_, length)| length != files) {
         return Err(Error::Syntax(format!(
-            "the ranks differ in length: `{}` has {files} squares and `{}` has {}",
-            excerpt(ranks[0]),
-            excerpt(rank),
-            row.len()
+            "the ranks differ in length: `{}` has {files} squares and `{}` has {length}",
+            excerpt(top),
+            excerpt(text),
         )));
     }
     let board = Board::new(files, rows.len())?;
     let mut builder = PositionBuilder::new(board);
-    for (square, piece) in board.squares().zip(rows.iter().rev().flatten()) {
-        piece.inspect(|&piece| _ = builder.put(square, piece));
+    for (file, row, piece) in men {
+        board.square(file, rows.len() - 1 - row).inspect(|&square| _ = builder.put(square, piece));
     }
     Ok(builder)
 }
 
-fn read_squares(text: &str) -> Result<Vec<Option<Piece>>> {
-    let mut row = Vec::new();
+/// Calls `put` with each man of a rank and his file, and gives the number of squares.
+fn read_squares(text: &str, mut put: impl FnMut(usize, Piece)) -> Result<usize> {
+    let mut length = 0;
     for letter in text.chars() {
         let color = if letter.is_ascii_uppercase() { Color::White } else { Color::Black };
-        match (letter, Role::from_letter(letter)) {
-            (_, Some(role)) => row.push(Some(Piece { color, role })),
-            ('.' | '-', _) => row.push(None),
-            ('1'..='9', _) => row.resize(row.len() + usize::from(letter as u8 - b'0'), None),
+        length += match (letter, Role::from_letter(letter)) {
+            (_, Some(role)) => {
+                put(length, Piece { color, role });
+                1
+            }
+            ('.' | '-', _) => 1,
+            ('1'..='9', _) => usize::from(letter as u8 - b'0'),
             _ => {
                 return Err(Error::Syntax(format!(
                     "unknown letter `{}` in `{}`; use KQRBNP for White, kqrbnp for Black and 1 to 8 for \
@@ -89,15 +101,16 @@ fn read_squares(text: &str) -> Result<Vec<Option<Piece>>> {
                     excerpt(text)
                 )));
             }
-        }
+        };
     }
-    Ok(row)
+    Ok(length)
 }
 
 /// Reads the side to move followed by nine squares, as in `wKpNbPkBqN`.
 fn read_kryukov(text: &str) -> Result<PositionBuilder> {
     let read = |(turn, squares): (&str, &str)| {
-        let mut builder = read_ranks(&[squares.get(..3)?, squares.get(3..6)?, squares.get(6..)?]).ok()?;
+        let mut builder =
+            read_ranks([squares.get(..3)?, squares.get(3..6)?, squares.get(6..)?].into_iter()).ok()?;
         builder.turn(read_turn(turn).ok()?);
         Some(builder)
     };
@@ -107,9 +120,10 @@ fn read_kryukov(text: &str) -> Result<PositionBuilder> {
 }
 
 fn read_turn(field: &str) -> Result<Color> {
-    match field.to_ascii_lowercase().as_str() {
-        "w" | "white" => Ok(Color::White),
-        "b" | "black" => Ok(Color::Black),
+    let is = |names: [&str; 2]| names.iter().any(|name| field.eq_ignore_ascii_case(name));
+    match field {
+        _ if is(["w", "white"]) => Ok(Color::White),
+        _ if is(["b", "black"]) => Ok(Color::Black),
         _ => Err(Error::Syntax(format!("`{}` is not a side to move; write w or b", excerpt(field)))),
     }
 }
@@ -117,13 +131,15 @@ fn read_turn(field: &str) -> Result<Color> {
 /// Passes over dashes and move counters, up to the first EPD operation.
 fn check_later_fields<'a>(fields: impl Iterator<Item = &'a str>) -> Result<()> {
     for (place, field) in fields.enumerate() {
-        let shown = excerpt(field);
         let only = |letters: &str| field.chars().all(|letter| letters.contains(letter));
+        if only("-–—") || only("0123456789") {
+            continue;
+        }
+        let shown = excerpt(field);
         let is_opcode = field.len() > 1
             && field.starts_with(|first: char| first.is_ascii_alphabetic())
             && field.chars().all(|letter| letter.is_ascii_alphanumeric());
         let refusal = match field.as_bytes() {
-            _ if only("-–—") || only("0123456789") => continue,
             _ if place == 0 && only("KQkqABCDEFGHabcdefgh") && !["acd", "ce"].contains(&field) => {
                 Error::Illegal(format!("there is no castling in minichess; write - for the rights `{shown}`"))
             }
@@ -149,25 +165,35 @@ impl Piece {
     }
 }
 
-impl fmt::Display for Position {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let board = self.board();
-        let mut fen = String::new();
-        for rank in (0..board.ranks()).rev() {
-            let row: Vec<_> =
-                (0..board.files()).map(|file| self.piece_at(board.square(file, rank)?)).collect();
-            for run in row.chunk_by(|left, right| left.is_none() && right.is_none()) {
-                match run[0] {
-                    Some(piece) => fen.push(piece.letter()),
-                    None => write!(fen, "{}", run.len())?,
+impl Position {
+    /// The placement and the side to move. It fits without allocation, since millions are written.
+    pub(crate) fn fen_bytes(&self) -> SmallVec<[u8; 96]> {
+        let (board, mut letters, mut fen) = (self.board(), [b'1'; 64], SmallVec::new());
+        for (color, role) in Color::BOTH.into_iter().flat_map(|color| Role::ALL.map(|role| (color, role))) {
+            let men = squares(self.by_color(color) & self.by_role(role));
+            men.for_each(|square| letters[square.index()] = Piece { color, role }.letter() as u8);
+        }
+        for rank in letters[..board.area()].rchunks(board.files()) {
+            for &letter in rank {
+                match (letter, fen.last_mut()) {
+                    (b'1', Some(empty @ b'1'..=b'8')) => *empty += 1,
+                    _ => fen.push(letter),
                 }
             }
-            fen.push(if rank > 0 { '/' } else { ' ' });
+            fen.push(b'/');
         }
-        fen.push(if self.turn() == Color::White { 'w' } else { 'b' });
+        fen.pop();
+        fen.extend_from_slice(if self.turn() == Color::White { b" w" } else { b" b" });
+        fen
+    }
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fen = self.fen_bytes();
         if f.alternate() {
-            fen.push_str(" - - 0 1");
+            fen.extend_from_slice(b" - - 0 1");
         }
-        f.pad(&fen)
+        f.pad(&String::from_utf8_lossy(&fen))
     }
 }

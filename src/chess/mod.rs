@@ -14,6 +14,8 @@ mod piece;
 mod position;
 mod selection;
 mod value;
+#[cfg(feature = "cli")]
+mod variant;
 
 pub(crate) use attacks::Attacks;
 pub use board::{Board, Square};
@@ -29,3 +31,5 @@ pub use piece::{Color, Piece, Pieces, Role};
 pub use position::Position;
 pub use selection::{PawnRanks, Selection};
 pub use value::Value;
+#[cfg(feature = "cli")]
+pub(crate) use variant::{DEFINITIONS, Variant};

@@ -77,6 +77,15 @@ impl Position {
         Position::from_legal_sets(self.board(), by_color, by_role, !self.turn())
     }
 
+    /// Whether a move is legal here, and attacks the other king.
+    pub(crate) fn gives_check(&self, played: Move) -> bool {
+        // A move of another position may take a king off. The test of legality is the slower, so it comes last.
+        let after = self.play(played);
+        after.by_role(Role::King) & after.by_color(after.turn()) != 0
+            && after.is_check()
+            && self.after(played).is_ok()
+    }
+
     /// The position after a move.
     ///
     /// # Errors

@@ -1,5 +1,7 @@
 //! Moves as text: UCI (`c3c4r`) and SAN (`c4=R`).
 
+use std::ops::Range;
+
 use super::{Move, Pieces, Position, Role};
 use crate::text::excerpt;
 use crate::{Error, Result};
@@ -7,9 +9,9 @@ use crate::{Error, Result};
 impl Position {
     /// A move of this position as UCI, such as `c3c4r`.
     pub fn uci(&self, played: Move) -> String {
-        let mut text = self.board().name_of(played.from()) + &self.board().name_of(played.to());
-        text.extend(played.promotion().map(|role| role.letter().to_ascii_lowercase()));
-        text
+        let squares = [played.from(), played.to()].map(|square| self.board().letters_of(square));
+        let promotion = played.promotion().map(|role| role.letter().to_ascii_lowercase());
+        squares.into_iter().flatten().chain(promotion).collect()
     }
 
     /// A move of this position in standard algebraic notation, such as `bxc4=R+`.
@@ -18,32 +20,32 @@ impl Position {
         if played.role() != Role::Pawn {
             text.push(played.role().letter());
         }
-        text += &self.origin(played);
+        text.extend(&self.board().letters_of(played.from())[self.origin(played)]);
         text.extend(played.is_capture().then_some('x'));
-        text += &self.board().name_of(played.to());
+        text.extend(self.board().letters_of(played.to()));
         text.extend(played.promotion().into_iter().flat_map(|role| ['=', role.letter()]));
-        if let Some(after) = self.after(played).ok().filter(Position::is_check) {
-            text.push(if after.has_legal_move() { '+' } else { '#' });
+        if self.gives_check(played) {
+            text.push(if self.play(played).has_legal_move() { '+' } else { '#' });
         }
         text
     }
 
-    /// As much of the square that a move leaves as SAN needs to tell it from others.
-    fn origin(&self, played: Move) -> String {
+    /// The letters of the square that a move leaves which SAN needs to tell it from others.
+    fn origin(&self, played: Move) -> Range<usize> {
         let (board, from) = (self.board(), played.from());
+        let is_alone = (self.by_color(self.turn()) & self.by_role(played.role())).is_power_of_two();
         let rivals = self
             .legal_moves(Pieces::ALL)
             .filter(|other| other.role() == played.role() && other.to() == played.to())
             .map(Move::from)
             .filter(|&other| other != from);
-        let part = match played.role() {
+        match played.role() {
             Role::Pawn if played.is_capture() => 0..1,
-            _ if rivals.clone().next().is_none() => 0..0,
+            _ if is_alone || rivals.clone().next().is_none() => 0..0,
             _ if rivals.clone().all(|other| board.file_of(other) != board.file_of(from)) => 0..1,
             _ if rivals.clone().all(|other| board.rank_of(other) != board.rank_of(from)) => 1..2,
             _ => 0..2,
-        };
-        board.name_of(from)[part].to_owned()
+        }
     }
 
     /// Reads a move in UCI or SAN. Signs for captures, checks and promotions may be left out.

@@ -26,6 +26,11 @@ impl PawnRanks {
         self.admits(position.board(), Color::BOTH.map(pawns))
     }
 
+    /// The fewest ranks that a position's pawns keep to.
+    pub(crate) fn least_with(position: &Position) -> PawnRanks {
+        if PawnRanks::Middle.has(position) { PawnRanks::Middle } else { PawnRanks::All }
+    }
+
     /// The set of squares on which a pawn of this colour may stand.
     pub(crate) fn squares(self, board: Board, color: Color) -> u64 {
         let (bottom, top) = (board.rank_set(0), board.rank_set(board.ranks() - 1));

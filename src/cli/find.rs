@@ -41,6 +41,12 @@ struct ConditionFlags {
     /// Of several legal moves, exactly one is best
     #[arg(long, conflicts_with = "stalemate")]
     unique: bool,
+    /// A mate with one key, and no dual in any line of full length
+    #[arg(long, conflicts_with_all = ["zugzwang", "stalemate"])]
+    sound: bool,
+    /// A mate whose key neither captures nor checks
+    #[arg(long, conflicts_with_all = ["zugzwang", "stalemate"])]
+    quiet_key: bool,
     /// The side to move wins, but only by an underpromotion
     #[arg(long, conflicts_with_all = ["zugzwang", "stalemate", "result"])]
     underpromotion: bool,
@@ -60,6 +66,8 @@ impl ConditionFlags {
         let switches = [
             (self.longest, Finder::longest as fn(_) -> _),
             (self.unique, Finder::unique),
+            (self.sound, Finder::sound),
+            (self.quiet_key, Finder::quiet_key),
             (self.underpromotion, Finder::underpromotion),
             (self.zugzwang, Finder::zugzwang),
             (self.stalemate, Finder::stalemate),

@@ -1,5 +1,6 @@
 //! The command line: one file a command, which parses, calls and prints.
 
+mod annotate;
 mod args;
 mod certificate;
 mod choices;
@@ -8,6 +9,7 @@ mod count;
 mod find;
 mod generate;
 mod index;
+mod lines;
 mod log;
 mod manifest;
 mod openings;
@@ -19,6 +21,7 @@ mod remedy;
 mod replay;
 mod report;
 mod reproduce;
+mod sample;
 #[cfg(feature = "server")]
 mod serve;
 mod shrink;
@@ -66,6 +69,10 @@ enum Command {
     Reproduce(reproduce::ReproduceArgs),
     /// Search the tables for rare positions
     Find(find::FindArgs),
+    /// Draw positions at random, each as likely as another
+    Sample(sample::SampleArgs),
+    /// Write games back with the value of each move, and every slip marked
+    Annotate(annotate::AnnotateArgs),
     /// Rank candidate starting positions
     Openings(openings::OpeningsArgs),
     /// Serve a board for the browser and the lichess tablebase API
@@ -92,6 +99,8 @@ impl Command {
             Command::Count(_) | Command::Index(_) | Command::Replay(_) => Vec::new(),
             Command::Reproduce(args) => args.folders.list(),
             Command::Find(args) => args.folders.list(),
+            Command::Sample(args) => args.folders.list(),
+            Command::Annotate(args) => args.folders.list(),
             Command::Openings(args) => args.folders.list(),
             #[cfg(feature = "server")]
             Command::Serve(args) => args.folders.list(),
@@ -101,7 +110,7 @@ impl Command {
 
     /// The remedies that only some commands have the flags for.
     fn alternative(&self, error: &Error) -> Option<String> {
-        use Command::{Find, Generate, Manifest, Openings, Shrink, Solve, Stats, Verify};
+        use Command::{Find, Generate, Manifest, Openings, Sample, Shrink, Solve, Stats, Verify};
         match (self, error) {
             (Generate(args), &Error::Memory { needed, .. }) => Some(args.work.way_to_fit(needed)),
             (Generate(_), Error::Disk { .. }) => Some("free some or select less".into()),
@@ -113,11 +122,11 @@ impl Command {
                 Some(if args.exact { "leave out --exact" } else { "select fewer men" }.into())
             }
             (
-                Find(_) | Manifest(_) | Openings(_) | Stats(_) | Verify(_),
+                Find(_) | Manifest(_) | Openings(_) | Sample(_) | Stats(_) | Verify(_),
                 Error::Missing { is_partial: true, .. },
             ) => Some("or leave those positions out with --pawn-ranks middle".into()),
             (
-                Find(_) | Manifest(_) | Openings(_) | Shrink(_) | Stats(_) | Verify(_),
+                Find(_) | Manifest(_) | Openings(_) | Sample(_) | Shrink(_) | Stats(_) | Verify(_),
                 Error::Missing { needed: selection, .. } | Error::NoTables { selection, .. },
             ) => {
                 let (there, wanted) = (remedy::collections(&self.folders()), selection.collection());
@@ -146,6 +155,8 @@ impl Command {
             Command::Index(args) => index::run(args),
             Command::Reproduce(args) => reproduce::run(args),
             Command::Find(args) => find::run(args),
+            Command::Sample(args) => sample::run(args),
+            Command::Annotate(args) => annotate::run(args),
             Command::Openings(args) => openings::run(args),
             #[cfg(feature = "server")]
             Command::Serve(args) => serve::run(args),

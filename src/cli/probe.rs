@@ -1,14 +1,22 @@
 //! `minitb probe`
 
-mod prober;
+mod presenter;
+mod recourse;
 
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::args::{Folders, Game, duration};
-use super::questions::Respondent;
-use crate::{Metric, Result};
-use prober::{ProbeFormat, Prober};
+use rayon::prelude::*;
+
+use super::args::{Cores, Folders, Game, duration};
+use super::questions::{Emit, Questions, Rendered, Respondent};
+use crate::explore::check_mate_metric;
+use crate::{Error, Metric, Result};
+use presenter::{Presenter, ProbeFormat};
+use recourse::Recourse;
+
+/// How many positions are rendered, on all cores, before they are printed.
+const RENDERED_AT_ONCE: usize = 4096;
 
 #[derive(clap::Args)]
 pub(super) struct ProbeArgs {
@@ -24,6 +32,15 @@ pub(super) struct ProbeArgs {
     /// Print the best line as a game; short for --format pgn
     #[arg(long, conflicts_with = "format")]
     pgn: bool,
+    /// Print the whole solution of a mate; short for --format tree
+    #[arg(long, conflicts_with_all = ["format", "pgn"])]
+    tree: bool,
+    /// Draw a picture with Black at the bottom
+    #[arg(long)]
+    flip: bool,
+    /// Add the best moves: to TSV as a column, and to a picture as arrows with the result
+    #[arg(long, visible_alias = "best")]
+    best_moves: bool,
     /// Read only the tables of this metric [default: for each position the first there is of dtm, dtz, dtc and wdl]
     #[arg(long, value_enum, ignore_case = true, conflicts_with = "search")]
     metric: Option<Metric>,
@@ -40,26 +57,66 @@ pub(super) struct ProbeArgs {
     pub(super) folders: Folders,
     #[command(flatten)]
     game: Game,
+    #[command(flatten)]
+    threads: Cores,
 }
 
 pub(super) fn run(args: &ProbeArgs) -> Result<()> {
-    let implied = match (args.pgn, &args.file) {
-        (true, _) => ProbeFormat::Pgn,
-        (false, Some(_)) => ProbeFormat::Tsv,
-        (false, None) => ProbeFormat::Text,
-    };
-    let format = args.format.unwrap_or(implied);
-    let (tablebase, search_time) = (args.folders.open(args.game.pieces), args.search.then_some(args.time));
-    let tablebase = args.metric.into_iter().fold(tablebase, |tablebase, metric| tablebase.only(metric));
-    let prober = Prober { tablebase, format, generates: args.generate, search_time };
+    let format = args.format.unwrap_or(match args {
+        ProbeArgs { pgn: true, .. } => ProbeFormat::Pgn,
+        ProbeArgs { tree: true, .. } => ProbeFormat::Tree,
+        ProbeArgs { file: Some(_), .. } => ProbeFormat::Tsv,
+        _ => ProbeFormat::Text,
+    });
+    if format == ProbeFormat::Tree {
+        check_mate_metric(args.metric.unwrap_or_default())?;
+        if args.search {
+            return Err(Error::Usage("a tree needs the tables; use --generate in place of --search".into()));
+        }
+    }
+    args.threads.install()?;
+    let tablebase = args.folders.open(args.game.pieces);
+    let tablebase = &args.metric.into_iter().fold(tablebase, |tablebase, metric| tablebase.only(metric));
+    let presenter = Presenter { tablebase, format, shows_best: args.best_moves, flips: args.flip };
+    let recourse =
+        args.search.then_some(Recourse::Search(args.time)).or(args.generate.then_some(Recourse::Generate));
     let respondent = Respondent {
-        tablebase: &prober.tablebase,
+        tablebase,
         format: format.shared(),
-        columns: &["fen", "result", "plies"],
-        render: &|position, turn_assumed| prober.complete(position, turn_assumed),
+        columns: presenter.columns(),
+        render: &|questions, emit| render_all(&presenter, recourse, questions, emit),
     };
     match &args.file {
         Some(path) => respondent.answer_file(path),
         None => respondent.answer_text(&args.fen.join(" ")),
     }
+}
+
+fn render_all(
+    presenter: &Presenter,
+    recourse: Option<Recourse>,
+    questions: &Questions,
+    emit: &mut Emit,
+) -> Result<()> {
+    let Questions { positions, turns_assumed } = questions;
+    let probes = presenter.prober().run(positions)?;
+    for start in (0..positions.len()).step_by(RENDERED_AT_ONCE) {
+        let places = start..positions.len().min(start + RENDERED_AT_ONCE);
+        let render = |place| presenter.render(probes.subject(place), turns_assumed[place]);
+        let outcomes: Vec<_> = places.clone().into_par_iter().map(render).collect();
+        let Some(recourse) = recourse else {
+            emit(outcomes)?;
+            continue;
+        };
+        // Each of these may take long, so none waits for the next to be printed.
+        for (place, outcome) in places.zip(outcomes) {
+            emit(vec![match outcome {
+                Ok(Rendered { shortfall: Some(Error::Missing { .. }), .. }) => {
+                    recourse.complete(presenter, &positions[place], turns_assumed[place])
+                }
+                outcome => outcome,
+            }])?;
+        }
+    }
+    Ok(())
 }

@@ -1,28 +1,36 @@
 //! Answering a position that is typed, or each one of a file, for `probe` and `solve`.
 
+mod cells;
 mod input;
-mod quotes;
+mod printer;
 
-use std::fs::File;
-use std::num::NonZeroUsize;
 use std::path::Path;
+use std::time::{Duration, Instant};
 
-use lru::LruCache;
+use rayon::prelude::*;
 
 use super::output::{self, Format};
-use super::remedy;
-use crate::text::{counted, excerpt};
 use crate::{Error, Position, PositionBuilder, Result, Tablebase};
-use input::PositionFile;
+use input::{InputRow, PositionFile};
+use printer::Printer;
+pub(super) use printer::Rendered;
 
-const REMEDIES_KEPT: NonZeroUsize = NonZeroUsize::new(4096).unwrap();
+/// A round takes up to this many rows, or bytes of them. The more, the more share a page of the tables.
+const ROUND_ROWS: usize = 256 << 10;
+const ROUND_BYTES: usize = 16 << 20;
+/// A round waits this long for each row that it has, about what answering it takes, for more to come.
+const PATIENCE_A_ROW: Duration = Duration::from_micros(5);
 
-/// What there is to print of a position.
-pub(super) struct Rendered {
-    pub(super) text: Option<String>,
-    /// Why that is not all that was asked for.
-    pub(super) shortfall: Option<Error>,
+/// The legal positions of a round.
+#[derive(Default)]
+pub(super) struct Questions {
+    pub(super) positions: Vec<Position>,
+    /// For each, whether the side to move had to be assumed.
+    pub(super) turns_assumed: Vec<bool>,
 }
+
+/// Prints what there is of the next few positions, at once.
+pub(super) type Emit<'a> = dyn FnMut(Vec<Result<Rendered>>) -> Result<()> + 'a;
 
 /// A command that answers positions.
 pub(super) struct Respondent<'a> {
@@ -31,116 +39,92 @@ pub(super) struct Respondent<'a> {
     pub(super) format: Option<Format>,
     /// Those of TSV, which begin with `fen` and `result`.
     pub(super) columns: &'a [&'a str],
-    /// It is also told whether the side to move had to be assumed.
-    pub(super) render: &'a dyn Fn(&Position, bool) -> Result<Rendered>,
-}
-
-/// Why a position was not answered in full.
-enum Problem {
-    /// The text is not a legal position.
-    Input(Error),
-    /// The tables gave no answer.
-    Tables(Error),
-    /// An answer was printed, with some of it unknown.
-    Partial(Error),
+    /// Must emit every position, in order.
+    pub(super) render: &'a dyn Fn(&Questions, &mut Emit) -> Result<()>,
 }
 
 impl Respondent<'_> {
     pub(super) fn answer_text(&self, text: &str) -> Result<()> {
-        self.begin()?;
-        self.answer(text, "")?.map_or(Ok(()), |problem| Err(problem.into_error()))
+        let mut printer = Printer::begin(self.tablebase, self.format, self.columns, false)?;
+        self.answer(&[InputRow { number: 1, text: text.to_owned() }], &mut printer)
     }
 
     /// Answers every line that it can, and fails at the end if there was one that it could not.
     pub(super) fn answer_file(&self, path: &Path) -> Result<()> {
-        let lines = match path.to_str() {
-            Some("-") => PositionFile::new(std::io::stdin()),
-            _ => File::open(path).and_then(PositionFile::new),
-        };
-        let unreadable = |cause| Error::Usage(Error::io("read", path)(cause).to_string());
-        let mut lines = lines.map_err(unreadable)?;
-        self.begin()?;
-        // The same few tables are missing for line after line.
-        let mut remedies = LruCache::new(REMEDIES_KEPT);
-        let (mut read, mut bad, mut unanswered) = (0u64, 0, 0);
-        while let Some((number, text)) = lines.next().map_err(unreadable)? {
-            if self.is(Format::Text) && read > 0 {
-                output::line("")?;
+        let (mut file, mut rows) = (PositionFile::open(path)?, Vec::new());
+        let mut printer = Printer::begin(self.tablebase, self.format, self.columns, true)?;
+        loop {
+            let read = read_round(&mut file, &mut rows);
+            self.answer(&rows, &mut printer).and(read)?;
+            if rows.is_empty() {
+                break;
             }
-            read += 1;
-            let place = format!("line {number}: ");
-            let Some(problem) = self.answer(&text, &place)? else { continue };
-            match &problem {
-                Problem::Input(_) => bad += 1,
-                _ => unanswered += 1,
-            }
-            let has_no_object = self.is(Format::Json) && !matches!(problem, Problem::Partial(_));
-            let error = problem.into_error();
-            let explained = remedies
-                .get_or_insert(format!("{error:?}"), || remedy::explain(&error, self.tablebase.folders()));
-            if has_no_object {
-                output::line(serde_json::json!({ "error": explained }))?;
-            }
-            output::warn(format!("{place}{explained}"));
         }
-        if read == 0 {
+        if printer.is_empty() {
             output::warn(format_args!("note: no positions in {}", path.display()));
         }
-        let summary =
-            format!("{} of {} not answered in full", bad + unanswered, counted(read, "line", "lines"));
-        match (bad, unanswered) {
-            (0, 0) => Ok(()),
-            (_, 0) => Err(Error::Syntax(summary)),
-            _ => Err(Error::Failed(summary)),
-        }
+        printer.finish()
     }
 
-    fn is(&self, format: Format) -> bool {
-        self.format == Some(format)
-    }
-
-    fn begin(&self) -> Result<()> {
-        if self.is(Format::Tsv) { output::line(self.columns.join("\t")) } else { Ok(()) }
-    }
-
-    /// Prints what is known of one position. Only a failure to print is an error.
-    fn answer(&self, text: &str, place: &str) -> Result<Option<Problem>> {
-        let read = PositionBuilder::from_fen(text).and_then(|men| Ok((men.build()?, men.is_turn_assumed())));
-        let (fen, outcome) = match read {
-            Ok((position, turn_assumed)) => {
-                if turn_assumed && !self.is(Format::Text) {
-                    output::warn(format_args!("{place}no side to move was given; White to move is assumed"));
+    fn answer(&self, rows: &[InputRow], printer: &mut Printer) -> Result<()> {
+        let (questions, refusals) = parse(rows);
+        let (mut rows, mut refusals) = (rows.iter().enumerate(), refusals.into_iter().peekable());
+        // Prints the rows up to the next that is a position, and gives that.
+        let mut next_asked = |printer: &mut Printer| {
+            for (place, row) in rows.by_ref() {
+                match refusals.next_if(|&(refused, _)| refused == place) {
+                    Some((_, error)) => printer.refuse(row, error)?,
+                    None => return Ok(Some(row)),
                 }
-                if let Some(remark) = position.remark().filter(|_| self.is(Format::Tsv)) {
-                    output::warn(format!("{place}note: {remark}"));
-                }
-                (position.to_string(), (self.render)(&position, turn_assumed).map_err(Problem::from))
             }
-            // A stray quote would make a reader of TSV join this row with the next.
-            Err(error) => (excerpt(text.trim()).replace('"', ""), Err(Problem::Input(error))),
+            Result::Ok(None)
         };
+        let (mut asked, mut due) =
+            (questions.positions.iter().zip(&questions.turns_assumed), next_asked(printer)?);
+        (self.render)(&questions, &mut |outcomes| {
+            for (outcome, (position, &turn_assumed)) in outcomes.into_iter().zip(asked.by_ref()) {
+                due.map_or(Ok(()), |row| printer.answer(row, position, turn_assumed, outcome))?;
+                due = next_asked(printer)?;
+            }
+            printer.flush()
+        })?;
+        printer.flush()
+    }
+}
+
+/// Waits for one row, and takes those that follow soon after. There are none at the end of the file.
+fn read_round(file: &mut PositionFile, rows: &mut Vec<InputRow>) -> Result<()> {
+    rows.clear();
+    let (mut bytes, mut deadline) = (0, None);
+    while rows.len() < ROUND_ROWS
+        && bytes < ROUND_BYTES
+        && let Some(row) = file.next(deadline)?
+    {
+        bytes += row.text.len();
+        rows.push(row);
+        deadline = Some(deadline.unwrap_or_else(Instant::now) + PATIENCE_A_ROW);
+    }
+    Ok(())
+}
+
+/// The positions, and for each other row its place and what is wrong with it.
+fn parse(rows: &[InputRow]) -> (Questions, Vec<(usize, Error)>) {
+    /// Rows are parsed this many at a time, so that a round's results are not held twice.
+    const AT_ONCE: usize = 8192;
+    let read = |row: &InputRow| {
+        PositionBuilder::from_fen(&row.text).and_then(|men| Ok((men.build()?, men.is_turn_assumed())))
+    };
+    let (mut questions, mut refusals) = (Questions::default(), Vec::new());
+    questions.positions.reserve(rows.len());
+    let outcomes = rows.chunks(AT_ONCE).flat_map(|some| some.par_iter().map(read).collect::<Vec<_>>());
+    for (place, outcome) in outcomes.enumerate() {
         match outcome {
-            Ok(Rendered { text, shortfall }) => {
-                text.map_or(Ok(()), output::line).map(|()| shortfall.map(Problem::Partial))
+            Ok((position, turn_assumed)) => {
+                questions.positions.push(position);
+                questions.turns_assumed.push(turn_assumed);
             }
-            Err(problem) if self.is(Format::Tsv) => {
-                let empty_cells = "\t".repeat(self.columns.len() - 2);
-                output::line(format_args!("{fen}\terror{empty_cells}")).map(|()| Some(problem))
-            }
-            Err(problem) => Ok(Some(problem)),
+            Err(error) => refusals.push((place, error)),
         }
     }
-}
-
-impl Problem {
-    fn into_error(self) -> Error {
-        let (Problem::Input(error) | Problem::Tables(error) | Problem::Partial(error)) = self;
-        error
-    }
-}
-
-impl From<Error> for Problem {
-    fn from(error: Error) -> Problem {
-        if matches!(error, Error::Illegal(_)) { Problem::Input(error) } else { Problem::Tables(error) }
-    }
+    (questions, refusals)
 }

@@ -1,7 +1,7 @@
 //! A position's answer as text for people.
 
-use crate::probe::movetext;
-use crate::{Analysis, Evaluation, Move, Position};
+use crate::probe::{movetext, solution};
+use crate::{Analysis, Evaluation, Metric, Move, Position, Result, Tablebase, Value};
 
 /// The board, the result in words, every move ranked, and the best line if it is known.
 pub(super) fn report(analysis: &Analysis, line: &[Move], turn_assumed: bool) -> String {
@@ -24,6 +24,25 @@ pub(super) fn report(analysis: &Analysis, line: &[Move], turn_assumed: bool) -> 
         lines.push(format!("\nBest line: {}", movetext(position, line)));
     }
     lines.join("\n")
+}
+
+/// The board, the result in words, and the whole solution if there is a mate.
+pub(super) fn tree(tablebase: &Tablebase, position: &Position, turn_assumed: bool) -> Result<String> {
+    let tablebase = tablebase.only(Metric::Dtm);
+    let (value, solution) = (tablebase.judge(position)?, solution(&tablebase, position)?);
+    let mut lines = heading(position, Some(value.into()), turn_assumed);
+    if value > Value::Draw {
+        lines.push(match tablebase.only_best_move(position, value)? {
+            None => "It is not sound: there is more than one key.".into(),
+            _ if tablebase.is_sound(position, value)? => {
+                "It is sound: one key, and no dual in a line of full length.".into()
+            }
+            _ => "It is not sound: a line of full length has a dual.".into(),
+        });
+    }
+    lines.extend((value == Value::Draw).then(|| "There is no mate, and so no solution.".into()));
+    lines.extend((!solution.is_empty()).then(String::new).into_iter().chain(solution));
+    Ok(lines.join("\n"))
 }
 
 /// The lines of the board, and of the result in words.

@@ -7,7 +7,7 @@ use super::args::{Cores, Folders, duration, size};
 use super::certificate::Draft;
 use super::console::Console;
 use super::output::{self, Format};
-use super::questions::{Rendered, Respondent};
+use super::questions::{Emit, Questions, Rendered, Respondent};
 use super::report::heading;
 use crate::machine::memory_budget_on;
 use crate::probe::movetext;
@@ -82,6 +82,10 @@ pub(super) fn run(args: &SolveArgs) -> Result<()> {
             _ => conclusion.evaluation.is_none().then(|| unsettled(args.time, args.proof.is_some())),
         };
         Ok(Rendered { text: Some(text), shortfall })
+    };
+    let render = |questions: &Questions, emit: &mut Emit| {
+        let mut each = questions.positions.iter().zip(&questions.turns_assumed);
+        each.try_for_each(|(position, &turn_assumed)| emit(vec![render(position, turn_assumed)]))
     };
     let respondent =
         Respondent { tablebase: &tablebase, format: Some(format), columns: &COLUMNS, render: &render };

@@ -1,5 +1,7 @@
 //! `minitb stats`
 
+mod histogram;
+
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
@@ -34,9 +36,36 @@ pub(super) struct StatsArgs {
     /// What a row stands for [default: men, or table if any are named]
     #[arg(long, value_enum)]
     by: Option<By>,
+    /// Count the positions of each result and distance: in all, or in each group of --by
+    #[arg(long)]
+    histogram: bool,
     /// How to print the rows
     #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    format: StatsFormat,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum StatsFormat {
+    /// Aligned columns, for people
+    #[default]
+    Text,
+    /// A header and tab-separated rows
+    Tsv,
+    /// An array with an object for each row
+    Json,
+    /// A picture of the histogram
+    Svg,
+}
+
+impl StatsFormat {
+    fn of_rows(self) -> Option<Format> {
+        match self {
+            StatsFormat::Text => Some(Format::Text),
+            StatsFormat::Tsv => Some(Format::Tsv),
+            StatsFormat::Json => Some(Format::Json),
+            StatsFormat::Svg => None,
+        }
+    }
 }
 
 pub(super) fn run(args: &StatsArgs) -> Result<()> {
@@ -49,13 +78,23 @@ pub(super) fn run(args: &StatsArgs) -> Result<()> {
         .narrow(selection.board, &mut tables, selection.pawn_ranks)
         .map_err(|error| error.needing(|| selection.covering(names)))?;
     let gaps = output::note_gaps(&selection, &tables, "figures");
-    let proved = match args.format {
-        Format::Tsv => FxHashSet::default(),
-        _ => proved_tables(&tablebase, selection.board, &tables)?,
-    };
     output::remark_on(selection.board, &tables);
 
-    let shown = show(args, &selection, &tables, &gaps, &proved);
+    let shown = match args.format.of_rows() {
+        Some(Format::Tsv) if !args.histogram => {
+            show(args.by, Format::Tsv, &selection, &tables, &gaps, &FxHashSet::default())
+        }
+        Some(format) if !args.histogram => show(
+            args.by,
+            format,
+            &selection,
+            &tables,
+            &gaps,
+            &proved_tables(&tablebase, selection.board, &tables)?,
+        ),
+        _ if tables.is_empty() => Ok(()),
+        format => histogram::show(&selection, &tables, args.by, format),
+    };
     // A closed pipe must not hide a bad file, so `shown` counts only if there is none.
     let Some(last) = faults.pop() else { return shown };
     output::warn("note: these figures are incomplete: they leave out what could not be read");
@@ -65,16 +104,22 @@ pub(super) fn run(args: &StatsArgs) -> Result<()> {
     Err(last)
 }
 
+/// The tables of each row.
+fn groups(tables: &[TableInfo], by: By) -> impl Iterator<Item = &[TableInfo]> {
+    tables.chunk_by(move |a, b| by == By::Men && a.configuration.men() == b.configuration.men())
+}
+
 fn show(
-    args: &StatsArgs,
+    by: Option<By>,
+    format: Format,
     selection: &Selection,
     tables: &[TableInfo],
     gaps: &BTreeMap<usize, String>,
     proved: &FxHashSet<Configuration>,
 ) -> Result<()> {
-    let by = args.by.unwrap_or(if selection.named.is_empty() { By::Men } else { By::Table });
+    let by = by.unwrap_or(if selection.named.is_empty() { By::Men } else { By::Table });
     // The columns of TSV are fixed, so that it can be compared with other programs' figures.
-    let with_size = args.format != Format::Tsv;
+    let with_size = format != Format::Tsv;
     let mut header = if by == By::Men { vec!["men"] } else { vec!["configuration", "men"] };
     header.extend(FIGURES);
     header.extend(match by {
@@ -95,22 +140,22 @@ fn show(
         cells
     };
     let mut rows = Vec::new();
-    for group in tables.chunk_by(|a, b| by == By::Men && a.configuration.men() == b.configuration.men()) {
+    for group in groups(tables, by) {
         let configuration = group[0].configuration;
         let mut label = Vec::from_iter((by == By::Table).then(|| Cell::text(configuration)));
         label.push(Cell::count(configuration.men() as u64));
         let gap = gaps.get(&configuration.men()).map_or(Cell::Empty, Cell::text);
         rows.push(row(label, group).into_iter().chain(with_gaps.then_some(gap)).collect());
     }
-    if args.format != Format::Text {
-        return output::table(args.format, &header, &rows);
+    if format != Format::Text {
+        return output::table(format, &header, &rows);
     }
     if rows.len() > 1 {
         let mut label = vec![Cell::text("all")];
         label.extend((by == By::Table).then_some(Cell::Empty));
         rows.push(row(label, tables).into_iter().chain(with_gaps.then(|| Cell::text("yes"))).collect());
     }
-    output::table(args.format, &header, &rows)?;
+    output::table(format, &header, &rows)?;
     output::line(format_args!(
         "\nUnique {} positions with White to move. The longest win and loss are in plies{}.{}",
         selection.board,

@@ -7,7 +7,8 @@ use std::thread;
 
 use super::args::{Folders, Game};
 use super::{output, remedy};
-use crate::uci::{self, Gui, Player, Variant};
+use crate::chess::{DEFINITIONS, Variant};
+use crate::uci::{Gui, Player};
 use crate::{Error, Result};
 
 /// In bytes: room for a game of many thousand moves.
@@ -37,7 +38,7 @@ pub(super) struct UciArgs {
 
 pub(super) fn run(args: &UciArgs) -> Result<()> {
     if args.variants {
-        return output::line(uci::DEFINITIONS.trim_end());
+        return output::line(DEFINITIONS.trim_end());
     }
     let (sender, lines) = mpsc::sync_channel(0);
     let listen = move || read_lines(&sender).or_else(|error| sender.send(Err(error)));

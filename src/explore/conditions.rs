@@ -8,6 +8,8 @@ pub(super) struct Conditions {
     pub(super) longest: bool,
     pub(super) mate: Option<u16>,
     pub(super) unique: bool,
+    pub(super) sound: bool,
+    pub(super) quiet_key: bool,
     pub(super) underpromotion: bool,
     pub(super) zugzwang: bool,
     pub(super) stalemate: bool,
@@ -21,19 +23,23 @@ impl Conditions {
             Metric::Wdl if self.longest => {
                 Err(Error::Usage("WDL has no distances, so none is longest; choose another metric".into()))
             }
-            _ if self.mate.is_some() && metric != Metric::Dtm => {
-                Err(Error::Usage(format!("{metric} does not tell when mate comes; choose DTM")))
-            }
+            _ if self.mate.is_some() || self.sound || self.quiet_key => check_mate_metric(metric),
             _ => Ok(()),
         }
+    }
+
+    /// Whether a position's value and its table's figures are not all that counts.
+    pub(super) fn need_probes(&self) -> bool {
+        self.unique || self.sound || self.quiet_key || self.underpromotion || self.zugzwang
     }
 
     /// Whether a position of this value can be a find.
     pub(super) fn admits(&self, value: Value, floor: u16) -> bool {
         let category = Wdl::from(value);
-        self.mate.is_none_or(|moves| value == Value::Win(moves.saturating_mul(2).saturating_sub(1)))
+        self.mate.is_none_or(|moves| value == Value::Win(mate_plies(moves)))
             && self.result.is_none_or(|result| result == category)
-            && (category == Wdl::Win || !(self.longest || self.underpromotion))
+            && (category == Wdl::Win
+                || !(self.longest || self.underpromotion || self.sound || self.quiet_key))
             && (category != Wdl::Win || !self.zugzwang)
             && (category == Wdl::Draw || !self.stalemate)
             && value.plies().unwrap_or(0) >= floor
@@ -60,8 +66,21 @@ impl Conditions {
         Ok((!self.stalemate || position.is_stalemate())
             && (!self.zugzwang || is_mutual_zugzwang(tablebase, position, value)?)
             && (!self.underpromotion || wins_only_by_underpromotion(tablebase, position)?)
-            && (!self.unique || has_one_best_move(tablebase, position, value)?))
+            && (!self.unique || has_one_best_move(tablebase, position, value)?)
+            && (!self.quiet_key || has_quiet_keys(tablebase, position, value)?)
+            && (!self.sound || tablebase.is_sound(position, value)?))
     }
+}
+
+/// The plies of a mate in so many moves.
+pub(crate) fn mate_plies(moves: u16) -> u16 {
+    moves.saturating_mul(2).saturating_sub(1)
+}
+
+/// Refuses a metric that knows nothing of mates.
+pub(crate) fn check_mate_metric(metric: Metric) -> Result<()> {
+    let refusal = |metric| Err(Error::Usage(format!("{metric} does not tell when mate comes; choose DTM")));
+    metric.unusual().map_or(Ok(()), refusal)
 }
 
 /// If passing would help the side to move, it would then help the other side too.
@@ -87,15 +106,12 @@ fn wins_only_by_underpromotion(tablebase: &Tablebase, position: &Position) -> Re
 }
 
 fn has_one_best_move(tablebase: &Tablebase, position: &Position, value: Value) -> Result<bool> {
-    let (mut legal, mut best) = (0, 0);
-    for played in position.legal_moves(tablebase.pieces()) {
-        legal += 1;
-        best += u32::from(
-            tablebase.metric().worth(played.effect(), tablebase.judge(&position.play(played))?) == value,
-        );
-        if best > 1 {
-            break;
-        }
-    }
-    Ok(best == 1 && legal > 1)
+    let has_choice = position.legal_moves(tablebase.pieces()).nth(1).is_some();
+    Ok(has_choice && tablebase.only_best_move(position, value)?.is_some())
+}
+
+fn has_quiet_keys(tablebase: &Tablebase, position: &Position, value: Value) -> Result<bool> {
+    let is_loud = |key: &Move| key.is_capture() || position.gives_check(*key);
+    let loud = tablebase.best_moves(position, value).find(|key| key.as_ref().map_or(true, is_loud));
+    Ok(loud.transpose()?.is_none())
 }

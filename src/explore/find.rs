@@ -80,6 +80,17 @@ impl<'a> Finder<'a> {
         Finder { conditions: Conditions { unique: true, ..self.conditions }, ..self }
     }
 
+    /// The side to move mates, with one key and no dual: whenever the defence has been the longest, just
+    /// one move is fastest, the mating move included. It needs DTM.
+    pub fn sound(self) -> Finder<'a> {
+        Finder { conditions: Conditions { sound: true, ..self.conditions }, ..self }
+    }
+
+    /// The side to move mates, and no fastest first move captures or checks. It needs DTM.
+    pub fn quiet_key(self) -> Finder<'a> {
+        Finder { conditions: Conditions { quiet_key: true, ..self.conditions }, ..self }
+    }
+
     /// The side to move wins, but only by an underpromotion.
     pub fn underpromotion(self) -> Finder<'a> {
         Finder { conditions: Conditions { underpromotion: true, ..self.conditions }, ..self }

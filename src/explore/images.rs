@@ -1,5 +1,8 @@
 //! The mirror images of a position.
 
+use fastrand::Rng;
+
+use crate::chess::Symmetry;
 use crate::{Color, Position, Role};
 
 /// The position under each symmetry that keeps its value.
@@ -12,19 +15,29 @@ fn images(position: &Position) -> impl Iterator<Item = Position> {
     })
 }
 
-/// The FEN that stands for a position and all its images: the first in the order of bytes.
-pub(super) fn least_fen(position: &Position) -> String {
-    images(position).map(|image| image.to_string()).min().unwrap_or_default()
+/// The image that stands for them all: the one whose FEN is first in the order of bytes.
+pub(super) fn least_image(position: &Position) -> Position {
+    images(position).min_by_key(Position::fen_bytes).unwrap_or(*position)
+}
+
+/// Any image of a position with either side to move, each as likely as another.
+pub(super) fn random_image(position: &Position, random: &mut Rng) -> Position {
+    let all: Vec<Position> = images(position).collect();
+    let image = all[random.u8(..all.len() as u8) as usize];
+    if random.bool() { with_colours_swapped(&image) } else { image }
+}
+
+fn with_colours_swapped(position: &Position) -> Position {
+    let flipped = |set| position.board().image_of_set(Symmetry::FLIP_RANKS, set);
+    let by_color = Color::BOTH.map(|color| flipped(position.by_color(!color)));
+    let by_role = Role::ALL.map(|role| flipped(position.by_role(role)));
+    Position::from_legal_sets(position.board(), by_color, by_role, !position.turn())
 }
 
 /// Whether Black's men stand as White's do, as in a mirror or after a half turn of the board.
 pub(super) fn is_symmetric(position: &Position) -> bool {
-    let board = position.board();
-    let flipped = |set| board.image_of_set(crate::chess::Symmetry::FLIP_RANKS, set);
-    let men = |image: &Position, color, role| image.by_color(color) & image.by_role(role);
-    images(position).take(2).any(|image| {
-        Role::ALL
-            .into_iter()
-            .all(|role| flipped(men(&image, Color::White, role)) == men(position, Color::Black, role))
-    })
+    let swapped = with_colours_swapped(position);
+    let men =
+        |position: &Position| (position.by_color(Color::White), Role::ALL.map(|role| position.by_role(role)));
+    images(position).take(2).any(|image| men(&image) == men(&swapped))
 }

@@ -1,4 +1,4 @@
-//! Searches of the tables: rare positions, problems to solve, and good starting positions.
+//! Searches of the tables: rare positions, random ones, problems to solve, and good starting positions.
 
 mod conditions;
 #[cfg(feature = "server")]
@@ -7,11 +7,14 @@ mod find;
 mod images;
 #[cfg(feature = "cli")]
 mod openings;
+mod sample;
 mod scanner;
 mod tables;
 
+pub(crate) use conditions::{check_mate_metric, mate_plies};
 #[cfg(feature = "server")]
 pub(crate) use example::example;
 pub use find::{Find, Finder};
 #[cfg(feature = "cli")]
 pub(crate) use openings::{Opening, OpeningSearch};
+pub use sample::Sampler;

@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use super::conditions::Conditions;
-use super::images::least_fen;
+use super::images::least_image;
 use super::tables::{check_memory, positions};
 use crate::observer::{Meter, go_on};
 use crate::{
@@ -73,9 +73,7 @@ impl Scanner<'_> {
     pub(super) fn longest(&self, tables: &[TableInfo]) -> Result<u16> {
         let mut tables = tables.to_vec();
         tables.sort_by_key(|table| Reverse(table.stats.longest_win()));
-        if !(self.conditions.unique || self.conditions.underpromotion)
-            && self.selection.pawn_ranks == PawnRanks::All
-        {
+        if !self.conditions.need_probes() && self.selection.pawn_ranks == PawnRanks::All {
             self.floor.store(tables.first().map_or(0, |table| table.stats.longest_win()), Relaxed);
         }
         let meter = Meter::new(self.observer, positions(&tables), "positions");
@@ -98,7 +96,7 @@ impl Scanner<'_> {
             finds.dedup();
             finds.truncate(self.limit);
         };
-        if !(self.conditions.unique || self.conditions.underpromotion || self.conditions.zugzwang) {
+        if !self.conditions.need_probes() {
             let all: u64 =
                 group.iter().map(|table| self.conditions.candidates(table, self.floor.load(Relaxed))).sum();
             let held = all.min((self.limit as u64).saturating_mul(2));
@@ -106,7 +104,7 @@ impl Scanner<'_> {
         }
         let finds = Mutex::new(Vec::new());
         self.visit(group, |position, value| {
-            let (table, fen) = (places[&position.configuration()], least_fen(position));
+            let (table, fen) = (places[&position.configuration()], least_image(position).to_string());
             let mut finds = finds.lock();
             finds.push(Listed { table, plies: Reverse(value.plies()), fen, value });
             if finds.len() / 2 > self.limit {

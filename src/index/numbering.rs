@@ -49,8 +49,8 @@ impl Block {
 pub(crate) enum Share {
     All,
     None,
-    /// The geometry is its own image under this symmetry, so the labels decide.
-    ByLabels(Symmetry),
+    /// The geometry is its own image, so the labels decide.
+    ByLabels,
 }
 
 impl Numbering {
@@ -217,16 +217,25 @@ impl Numbering {
         match geometry.cmp(&geometry.turned(self.kings, mirror)) {
             std::cmp::Ordering::Less => Share::All,
             std::cmp::Ordering::Greater => Share::None,
-            std::cmp::Ordering::Equal => Share::ByLabels(mirror),
+            std::cmp::Ordering::Equal => Share::ByLabels,
         }
     }
 
     /// Whether the entry with these labels, the mover's first, counts as a unique position.
     pub(crate) fn counts(&self, share: Share, block: &Block, labels: [super::Label; 2]) -> bool {
-        let Share::ByLabels(mirror) = share else { return share == Share::All };
-        let entry = self.entry(block, labels);
-        let position = entry.position(self.board, Symmetry::IDENTITY, false, self.turn);
-        entry.labels <= Entry::of(&position, self.kings, mirror, false).labels
+        match share {
+            Share::ByLabels => self.is_lowest(&self.entry(block, labels)),
+            _ => share == Share::All,
+        }
+    }
+
+    /// Whether no mirror image of a legal entry's position has a lower entry.
+    pub(crate) fn is_lowest(&self, entry: &Entry) -> bool {
+        let mirror = self.kings.turning(entry.geometry.frame.kings).and_then(|turning| turning.second);
+        mirror.is_none_or(|mirror| {
+            let position = entry.position(self.board, Symmetry::IDENTITY, false, self.turn);
+            *entry <= Entry::of(&position, self.kings, mirror, false)
+        })
     }
 
     /// The entry of a block with these labels, the mover's first.

@@ -51,7 +51,18 @@ impl Reduced {
     }
 
     /// The position with a number, with White to move; `None` if the entry is illegal.
-    pub(crate) fn position(&self, mut number: u128) -> Option<Position> {
+    pub(crate) fn position(&self, number: u128) -> Option<Position> {
+        self.legal(&self.entry(number)?)
+    }
+
+    /// The same, but `None` too for the higher of a position's two entries. So each unique position
+    /// comes from just one number.
+    pub(crate) fn unique_position(&self, number: u128) -> Option<Position> {
+        let entry = self.entry(number)?;
+        self.legal(&entry).filter(|_| self.numbering.is_lowest(&entry))
+    }
+
+    fn entry(&self, mut number: u128) -> Option<Entry> {
         if number >= self.size {
             return None;
         }
@@ -64,7 +75,11 @@ impl Reduced {
         let geometry = self
             .numbering
             .geometry(self.numbering.pawns_of(number / per_placement), number % per_placement)?;
-        let position = self.numbering.position(&Entry { geometry, labels });
+        Some(Entry { geometry, labels })
+    }
+
+    fn legal(&self, entry: &Entry) -> Option<Position> {
+        let position = self.numbering.position(entry);
         let (attacks, king) = (self.numbering.attacks, position.king(Color::Black));
         let gives_check = |role| {
             let seen = attacks.of_man(Color::Black, role, king, position.occupied());

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::evaluate::first_found;
+use super::subject::{Place, Subject};
 use crate::{Configuration, Error, Evaluation, Metric, Move, Position, Result, Tablebase, Value, Wdl};
 
 /// What the tables say about a position and each of its moves.
@@ -35,6 +35,7 @@ pub struct RankedMove {
     pub value_after: Option<Value>,
     /// All that is certain of that position.
     pub(crate) known_after: Option<Evaluation>,
+    pub(super) place: Place,
 }
 
 impl RankedMove {
@@ -117,7 +118,7 @@ impl Analysis {
                 is_best(ranked),
                 [metric, Metric::Dtm].map(|metric| ranked.rank(metric)),
                 ranked.known_after.is_none(),
-                ranked.after.is_stalemate(),
+                ranked.value_after == Some(Value::Draw) && ranked.after.is_stalemate(),
                 ranked.after.has_insufficient_material(),
             ))
         });
@@ -131,10 +132,15 @@ impl Tablebase {
     /// # Errors
     /// [`Error::Damaged`] or [`Error::Io`] if a table is there but cannot be read.
     pub fn analyse(&self, position: &Position) -> Result<Analysis> {
-        let mut missing = Vec::new();
-        let mut look_up = |position: &Position, metrics: &[Metric]| match first_found(metrics, |metric| {
-            self.evaluate_in(position, metric)
-        }) {
+        Subject::new(self, position).analyse()
+    }
+}
+
+impl Subject<'_> {
+    /// See [`Tablebase::analyse`].
+    pub(crate) fn analyse(&self) -> Result<Analysis> {
+        let (position, usual, mut missing) = (*self.position, self.tablebase.metric(), Vec::new());
+        let mut look_up = |place, position: &Position, first| match self.evaluate_at(place, position, first) {
             Err(Error::Missing { configuration, .. }) => {
                 if !missing.contains(&configuration) {
                     missing.push(configuration);
@@ -143,24 +149,17 @@ impl Tablebase {
             }
             answer => answer.map(Some),
         };
-        let (known, mut moves) = (look_up(position, self.metrics())?, Vec::new());
+        let (known, mut moves) = (look_up(0, &position, usual)?, Vec::with_capacity(16));
         // A move that goes on with the position's distance is wanted in the same metric.
-        let own = known.and_then(|known| known.distance).map_or(self.metric(), |distance| distance.metric);
-        let mut own_first = self.metrics().to_vec();
-        own_first.sort_by_key(|&metric| metric != own);
-        for played in position.legal_moves(self.pieces()) {
+        let own = known.and_then(|known| known.distance).map_or(usual, |distance| distance.metric);
+        for (played, place) in position.legal_moves(self.tablebase.pieces()).zip(1..) {
             let after = position.play(played);
             let known_after =
-                look_up(&after, if own.ends_with(played.effect()) { self.metrics() } else { &own_first })?;
-            moves.push(RankedMove {
-                played,
-                after,
-                value_after: known_after.and_then(Evaluation::value),
-                known_after,
-            });
+                look_up(place, &after, if own.ends_with(played.effect()) { usual } else { own })?;
+            let value_after = known_after.and_then(Evaluation::value);
+            moves.push(RankedMove { played, after, value_after, known_after, place });
         }
-        let mut analysis =
-            Analysis { position: *position, value: None, moves, missing, known, is_searched: false };
+        let mut analysis = Analysis { position, value: None, moves, missing, known, is_searched: false };
         analysis.value = known.and_then(Evaluation::value).or_else(|| analysis.by_moves()?.value());
         analysis.sort();
         Ok(analysis)

@@ -19,7 +19,7 @@ impl Tablebase {
     /// # Errors
     /// Those of [`Tablebase::value`].
     pub fn evaluate(&self, position: &Position) -> Result<Evaluation> {
-        first_found(self.metrics(), |metric| self.evaluate_in(position, metric))
+        first_found(self.metrics().iter().copied(), |metric| self.evaluate_in(position, metric))
     }
 
     /// The same from the tables of one metric alone.
@@ -33,23 +33,28 @@ impl Tablebase {
     /// Like [`Tablebase::value`], but checkmate, stalemate and insufficient material need no table.
     pub(crate) fn judge(&self, position: &Position) -> Result<Value> {
         self.admit(position)?;
-        match position.has_legal_move() {
-            false if position.is_check() => Ok(Value::Loss(0)),
-            true if !position.has_insufficient_material() => self.value(position),
-            _ => Ok(Value::Draw),
-        }
+        value_by_rules(position).map_or_else(|| self.value(position), Ok)
+    }
+}
+
+/// The value of checkmate, stalemate or insufficient material.
+pub(super) fn value_by_rules(position: &Position) -> Option<Value> {
+    match position.has_legal_move() {
+        false if position.is_check() => Some(Value::Loss(0)),
+        true if !position.has_insufficient_material() => None,
+        _ => Some(Value::Draw),
     }
 }
 
 /// The outcome in the first of some metrics that lacks no table, or else that in the first of all.
-pub(super) fn first_found<T>(metrics: &[Metric], look: impl Fn(Metric) -> Result<T>) -> Result<T> {
-    let outcome = look(metrics[0]);
+pub(super) fn first_found<T>(
+    metrics: impl Iterator<Item = Metric>,
+    look: impl Fn(Metric) -> Result<T>,
+) -> Result<T> {
+    let mut outcomes = metrics.map(look);
+    let first = outcomes.next().expect("there is a metric");
     let is_found = |outcome: &Result<T>| !outcome.as_ref().is_err_and(Error::is_missing);
-    if is_found(&outcome) {
-        outcome
-    } else {
-        metrics[1..].iter().copied().map(look).find(is_found).unwrap_or(outcome)
-    }
+    if is_found(&first) { first } else { outcomes.find(is_found).unwrap_or(first) }
 }
 
 /// An answer, or else the error for a missing table. Any other error stays one.

@@ -3,7 +3,7 @@
 use crate::{Color, Evaluation, Move, Position, Value};
 
 /// The longest line that PGN's export format allows.
-const PGN_WIDTH: usize = 79;
+pub(crate) const PGN_WIDTH: usize = 79;
 
 /// Each move of a line in SAN.
 fn sans(start: &Position, line: &[Move]) -> Vec<String> {
@@ -13,13 +13,16 @@ fn sans(start: &Position, line: &[Move]) -> Vec<String> {
     line.iter().scan(*start, step).collect()
 }
 
+/// The number in front of a move, by its ply from White's first.
+pub(crate) fn move_number(ply: usize) -> String {
+    format!("{}{}", ply / 2 + 1, if ply.is_multiple_of(2) { "." } else { "..." })
+}
+
 /// A line with move numbers, such as `1... Ka3 2. Ra4#`.
 pub(crate) fn movetext(start: &Position, line: &[Move]) -> String {
     let first_ply = usize::from(start.turn() == Color::Black);
-    let numbered = (first_ply..).zip(sans(start, line)).map(|(ply, san)| match ply % 2 {
-        0 => format!("{}. {san}", ply / 2 + 1),
-        _ if ply == first_ply => format!("1... {san}"),
-        _ => san,
+    let numbered = (first_ply..).zip(sans(start, line)).map(|(ply, san)| {
+        if ply % 2 == 0 || ply == first_ply { format!("{} {san}", move_number(ply)) } else { san }
     });
     numbered.collect::<Vec<_>>().join(" ")
 }

@@ -1,7 +1,8 @@
 //! The line of best play.
 
 use super::evaluate::first_found;
-use crate::{Error, Evaluation, Metric, Move, Position, Result, Tablebase, Value, Wdl};
+use super::problem::one_ply_on;
+use crate::{Error, Evaluation, Metric, Move, Position, Result, Tablebase, Value};
 
 impl Tablebase {
     /// The moves of both sides up to mate, the fastest win against the longest defence; none for
@@ -15,7 +16,7 @@ impl Tablebase {
         let metrics = if measured.is_empty() { &[Metric::Dtm] } else { measured };
         let (mut line, mut position) = (Vec::new(), *start);
         loop {
-            let stretch = first_found(metrics, |metric| {
+            let stretch = first_found(metrics.iter().copied(), |metric| {
                 self.stretch(metric, position)
                     .map_err(|error| error.needing(|| self.only(metric).selection_of(start)))
             })?;
@@ -49,10 +50,10 @@ impl Tablebase {
             value => value?,
         };
         let mut moves = Vec::new();
-        while let Some(plies @ 1..) = value.plies() {
+        while let Some(1..) = value.plies() {
             let played = self.best_move(metric, &position, value)?;
             moves.push(played);
-            (position, value) = (position.play(played), (-Wdl::from(value)).after(plies - 1));
+            (position, value) = (position.play(played), one_ply_on(value));
         }
         Ok(moves)
     }
@@ -77,8 +78,6 @@ impl Tablebase {
                 Err(error) => return Err(error),
             }
         }
-        Err(missing.unwrap_or_else(|| {
-            Error::Failed(format!("the tables contradict each other at {position}; verify them"))
-        }))
+        Err(missing.unwrap_or_else(|| Error::contradiction(position)))
     }
 }

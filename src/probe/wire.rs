@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::analysis::Analysis;
 use super::evaluate::split;
+use super::subject::{Place, Subject};
 use crate::{Color, Evaluation, Metric, Position, Result, Tablebase, Value};
 
 /// A position with its moves, best first.
@@ -59,7 +60,7 @@ struct Distances {
 
 /// Looks up the distances of the positions of one answer.
 struct Gauge<'a> {
-    tablebase: &'a Tablebase,
+    subject: Subject<'a>,
     /// Those of which there are tables.
     metrics: Vec<Metric>,
 }
@@ -84,19 +85,19 @@ struct MainlineMove {
 }
 
 impl Answer {
-    pub(crate) fn new(tablebase: &Tablebase, analysis: &Analysis) -> Result<Answer> {
-        let (position, gauge) = (&analysis.position, Gauge::new(tablebase, &analysis.position));
+    pub(crate) fn new(subject: Subject, analysis: &Analysis) -> Result<Answer> {
+        let (position, gauge) = (subject.position, Gauge::new(subject));
         let moves = analysis.moves.iter().map(|ranked| {
             Ok(AnsweredMove {
                 uci: position.uci(ranked.played),
                 san: position.san(ranked.played),
                 zeroing: Metric::Dtz.ends_with(ranked.played.effect()),
                 conversion: ranked.played.is_conversion(),
-                after: gauge.status(&ranked.after, ranked.known_after)?,
+                after: gauge.status(ranked.place, &ranked.after, ranked.known_after)?,
             })
         });
         Ok(Answer {
-            status: gauge.status(position, analysis.evaluation())?,
+            status: gauge.status(0, position, analysis.evaluation())?,
             moves: moves.collect::<Result<_>>()?,
             missing: analysis.missing.iter().map(ToString::to_string).collect(),
             searched: analysis.is_searched,
@@ -108,17 +109,21 @@ impl Answer {
 impl Mainline {
     /// Fails with `Error::Missing` if the line needs a table that is not there.
     pub(crate) fn new(tablebase: &Tablebase, start: &Position) -> Result<Mainline> {
-        let (known, gauge) = (tablebase.infer(start)?, Gauge::new(tablebase, start));
+        let (known, gauge) = (tablebase.infer(start)?, Gauge::new(Subject::new(tablebase, start)));
         let (mut position, mut mainline) = (*start, Vec::new());
         for played in tablebase.best_line(start)? {
             let (uci, san) = (position.uci(played), position.san(played));
             position = position.play(played);
-            let after = gauge.distances(&position, Some(tablebase.infer(&position)?))?;
+            let after = Gauge::new(Subject::new(tablebase, &position)).distances(
+                0,
+                &position,
+                Some(tablebase.infer(&position)?),
+            )?;
             mainline.push(MainlineMove { uci, san, after });
         }
         let winner = known.winner(start.turn()).map(|color| if color == Color::White { 'w' } else { 'b' });
         Ok(Mainline {
-            distances: gauge.distances(start, Some(known))?,
+            distances: gauge.distances(0, start, Some(known))?,
             mainline,
             winner,
             remark: start.remark(),
@@ -127,12 +132,12 @@ impl Mainline {
 }
 
 impl<'a> Gauge<'a> {
-    fn new(tablebase: &'a Tablebase, start: &Position) -> Gauge<'a> {
-        let is_there = |metric: &Metric| tablebase.only(*metric).catalog().has(start.board());
-        Gauge { tablebase, metrics: tablebase.metrics().iter().copied().filter(is_there).collect() }
+    fn new(subject: Subject<'a>) -> Gauge<'a> {
+        let look = || subject.tablebase.metrics_of(subject.position.board());
+        Gauge { subject, metrics: subject.present.map_or_else(look, <[_]>::to_vec) }
     }
 
-    fn status(&self, position: &Position, known: Option<Evaluation>) -> Result<Status> {
+    fn status(&self, place: Place, position: &Position, known: Option<Evaluation>) -> Result<Status> {
         Ok(Status {
             checkmate: position.is_checkmate(),
             stalemate: position.is_stalemate(),
@@ -140,13 +145,13 @@ impl<'a> Gauge<'a> {
             variant_win: false,
             variant_loss: false,
             category: known.map_or("unknown", |known| known.result.name()),
-            distances: self.distances(position, known)?,
+            distances: self.distances(place, position, known)?,
         })
     }
 
-    fn distances(&self, position: &Position, known: Option<Evaluation>) -> Result<Distances> {
+    fn distances(&self, place: Place, position: &Position, known: Option<Evaluation>) -> Result<Distances> {
         let value_in = |metric| match self.metrics.contains(&metric) {
-            true => split(self.tablebase.only(metric).judge(position)).map(|(value, _)| value),
+            true => split(self.subject.judge_at(place, position, metric)).map(|(value, _)| value),
             false => Ok(None),
         };
         let dtm = known.and_then(Evaluation::value).filter(|&value| value != Value::Loss(0));

@@ -25,7 +25,8 @@ impl Conclusion {
     pub(crate) fn add_to(&self, analysis: &mut Analysis) {
         let is_news = |known: &Evaluation| analysis.known.is_none() || known.value().is_some();
         let Some(known) = self.evaluation.filter(is_news) else { return };
-        (analysis.known, analysis.is_searched) = (Some(known), true);
+        analysis.is_searched = analysis.known != Some(known);
+        analysis.known = Some(known);
         analysis.value = analysis.value.or(known.value());
         let first = self.line.first().copied();
         for ranked in analysis.moves.iter_mut().filter(|ranked| ranked.value_after.is_none()) {

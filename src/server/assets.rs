@@ -5,6 +5,7 @@ use axum::http::header;
 use axum::response::{Html, IntoResponse};
 
 use super::reply::{Refusal, Reply};
+use crate::picture::PIECES;
 
 macro_rules! embedded {
     ($($media_type:literal: $($name:literal)+;)+) => {
@@ -18,12 +19,12 @@ const FILES: &[(&str, &str, &str)] = embedded! {
     "text/css; charset=utf-8": "base.css" "board.css" "panels.css" "stats.css";
     "text/javascript; charset=utf-8": "actions.js" "analyse.js" "api.js" "arrow.js" "board.js" "boards.js"
         "diagram.js" "dom.js" "drag.js" "fen-field.js" "figures.js" "focus.js" "game.js" "histogram.js"
-        "history.js" "kept.js" "main.js" "navigation.js" "pieces.js" "place.js" "play.js" "promotion.js"
+        "history.js" "kept.js" "main.js" "navigation.js" "picture.js" "pieces.js" "place.js" "play.js" "promotion.js"
         "scene.js" "search.js" "session.js" "setup.js" "solve.js" "stage.js" "stats.js" "tray.js" "words.js";
 };
 
-pub(super) async fn index() -> Html<&'static str> {
-    Html(include_str!("page/index.html"))
+pub(super) async fn index() -> Html<String> {
+    Html(include_str!("page/index.html").replace("<!-- pieces -->", PIECES))
 }
 
 pub(super) async fn file(Path(wanted): Path<String>) -> Reply {

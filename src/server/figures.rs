@@ -14,7 +14,7 @@ use super::site::Site;
 use super::starter::{has_all, may_generate, starter_set};
 use crate::probe::incompleteness;
 use crate::text::counted;
-use crate::{Board, Selection, Stats, TableInfo};
+use crate::{Board, Metric, Selection, Stats, TableInfo};
 
 /// The most configurations in one answer; 3x4 has 184,756.
 const MOST_ROWS: usize = 50;
@@ -125,9 +125,7 @@ pub(super) async fn summary(
             pieces: game.pieces.to_string(),
             command: site.command(&starter),
             has_starter,
-            has_others: site.tablebase.metrics()[1..]
-                .iter()
-                .any(|&metric| site.tablebase.only(metric).catalog().has(game.board)),
+            has_others: site.tablebase.metrics_of(game.board).iter().any(|&metric| metric != Metric::Dtm),
             can_generate,
         })
     };

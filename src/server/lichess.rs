@@ -10,7 +10,7 @@ use tower_http::cors::{AllowHeaders, Any, CorsLayer};
 
 use super::reply::{self, Refusal, Reply};
 use super::site::Site;
-use crate::probe::{Answer, Mainline};
+use crate::probe::{Answer, Mainline, Subject};
 use crate::{Board, Error, Position, Result, Tablebase};
 
 #[derive(Deserialize)]
@@ -29,8 +29,10 @@ pub(super) fn any_origin() -> CorsLayer {
 }
 
 pub(super) async fn probe(site: State<Arc<Site>>, board: Path<String>, query: Query<Question>) -> Reply {
-    answer(site, board, query, |tablebase, position| Answer::new(tablebase, &tablebase.analyse(position)?))
-        .await
+    answer(site, board, query, |tablebase, position| {
+        Answer::new(Subject::new(tablebase, position), &tablebase.analyse(position)?)
+    })
+    .await
 }
 
 pub(super) async fn mainline(site: State<Arc<Site>>, board: Path<String>, query: Query<Question>) -> Reply {

@@ -6,6 +6,7 @@ mod example;
 mod figures;
 mod filter;
 mod lichess;
+mod picture;
 mod position;
 mod queues;
 mod reply;
@@ -72,6 +73,7 @@ fn routes(site: Site) -> Router {
         .route("/page/tables", get(figures::tables))
         .route("/page/example", get(example::find))
         .route("/page/position", get(position::report))
+        .route("/page/picture", get(picture::draw))
         .route("/page/search", get(position::search))
         .route("/page/generate", post(starter::generate))
         .route("/page/{name}", get(assets::file))

@@ -1,4 +1,4 @@
-//! Reading one value of a pack, through the cache.
+//! Reading values of a pack, through the cache.
 
 use std::sync::{Arc, OnceLock};
 
@@ -7,24 +7,28 @@ use super::format::{Address, Pages};
 use super::pack::Pack;
 use crate::Result;
 
+const TOO_SHORT: &str = "a page is too short";
+
 impl Pack {
     /// The byte at an address.
     pub(super) fn byte(&self, address: Address) -> Result<u8> {
-        let (size, part) = (self.chunk_size(), Part::Page(address.page));
-        let too_short = || self.damaged("a page is too short");
-        let page = match self.cache().get(self.signature(), part) {
-            Some(Decoded::Page(page)) => page,
-            Some(_) => self.keep(address.page),
-            None => {
-                self.cache().put(self.signature(), part, Decoded::Probed);
-                let place =
-                    self.layout().starts(address.page, address.geometry)[address.geometry] + address.within;
-                let values = self.chunk(address.page, place / size, place % size + 1)?;
-                return values.get(place % size).copied().ok_or_else(too_short);
-            }
-        };
-        let place = page.starts[address.geometry] + address.within;
-        let slot = page.chunks.get(place / size).ok_or_else(too_short)?;
+        if let Some(page) = self.cached(address.page) {
+            return self.byte_in(&page, address);
+        }
+        let place = self.layout().starts(address.page, address.geometry)[address.geometry] + address.within;
+        let size = self.chunk_size();
+        self.pick(&self.chunk(address.page, place / size, place % size + 1)?, place % size)
+    }
+
+    /// A page to take several bytes from.
+    pub(super) fn page(&self, number: usize) -> Arc<CachedPage> {
+        self.cached(number).unwrap_or_else(|| self.undecoded(number))
+    }
+
+    /// The byte at an address of that page.
+    pub(super) fn byte_in(&self, page: &CachedPage, address: Address) -> Result<u8> {
+        let (size, place) = (self.chunk_size(), page.starts[address.geometry] + address.within);
+        let slot = page.chunks.get(place / size).ok_or_else(|| self.damaged(TOO_SHORT))?;
         let values = match slot.get() {
             Some(values) => values,
             None => {
@@ -32,15 +36,30 @@ impl Pack {
                 slot.get_or_init(|| values)
             }
         };
-        values.get(place % size).copied().ok_or_else(too_short)
+        self.pick(values, place % size)
     }
 
-    /// Puts a page into the cache, with none of its chunks decoded.
-    fn keep(&self, number: usize) -> Arc<CachedPage> {
+    fn pick(&self, values: &[u8], place: usize) -> Result<u8> {
+        values.get(place).copied().ok_or_else(|| self.damaged(TOO_SHORT))
+    }
+
+    /// A page from the cache, unless this is the first time that it is asked for.
+    fn cached(&self, number: usize) -> Option<Arc<CachedPage>> {
+        let page = match self.cache().get(self.signature(), Part::Page(number)) {
+            Some(Decoded::Page(page)) => return Some(page),
+            probed => probed.map(|_| self.undecoded(number)),
+        };
+        self.cache().put(
+            self.signature(),
+            Part::Page(number),
+            page.clone().map_or(Decoded::Probed, Decoded::Page),
+        );
+        page
+    }
+
+    fn undecoded(&self, number: usize) -> Arc<CachedPage> {
         let starts = self.layout().starts(number, self.layout().span(number).1.len());
         let chunks = vec![OnceLock::new(); starts[starts.len() - 1].div_ceil(self.chunk_size())];
-        let page = Arc::new(CachedPage { starts, chunks });
-        self.cache().put(self.signature(), Part::Page(number), Decoded::Page(page.clone()));
-        page
+        Arc::new(CachedPage { starts, chunks })
     }
 }

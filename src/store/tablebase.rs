@@ -15,7 +15,9 @@ use super::table_info::TableInfo;
 use crate::index::Class;
 use crate::machine::{cores, process_limit};
 use crate::observer::{Meter, Observer};
-use crate::{Board, Configuration, Error, Metric, PawnRanks, Pieces, Position, Result, Selection, Value};
+use crate::{
+    Board, Configuration, Error, Metric, PawnRanks, Pieces, Position, Result, Role, Selection, Value,
+};
 
 /// How many classes have the headers of their packs remembered.
 const KNOWN_CLASSES: usize = 2048;
@@ -65,12 +67,22 @@ impl Tablebase {
     pub(crate) fn only(&self, metric: Metric) -> Tablebase {
         static EACH: [Metric; 4] = Metric::ALL;
         let metrics = std::slice::from_ref(&EACH[metric as usize]);
-        Tablebase { catalogs: self.catalogs.clone(), classes: self.classes.clone(), metrics }
+        Tablebase { metrics, ..self.share() }
+    }
+
+    /// The same tables, with the same cache.
+    pub(crate) fn share(&self) -> Tablebase {
+        Tablebase { catalogs: self.catalogs.clone(), classes: self.classes.clone(), metrics: self.metrics }
     }
 
     /// The metrics that it answers from, the best first.
     pub(crate) fn metrics(&self) -> &'static [Metric] {
         self.metrics
+    }
+
+    /// Those of them that have a folder for a board.
+    pub(crate) fn metrics_of(&self, board: Board) -> Vec<Metric> {
+        self.metrics.iter().copied().filter(|&metric| self.catalogs[metric as usize].has(board)).collect()
     }
 
     /// That of its values.
@@ -120,8 +132,9 @@ impl Tablebase {
 
     /// Refuses a position with a type that the game lacks.
     pub(crate) fn admit(&self, position: &Position) -> Result<()> {
-        let (configuration, pieces) = (position.configuration(), self.pieces());
-        if !(configuration.white.belongs_to(pieces) && configuration.black.belongs_to(pieces)) {
+        let pieces = self.pieces();
+        if Role::MEN.into_iter().any(|role| !pieces.contains(role) && position.by_role(role) != 0) {
+            let configuration = position.configuration();
             return Err(Error::Illegal(format!("{configuration} has a type that the game {pieces} lacks")));
         }
         Ok(())
@@ -166,8 +179,7 @@ impl Tablebase {
     /// [`Error::Missing`] if no folder has the position, [`Error::Damaged`] if its file is bad.
     pub fn value(&self, position: &Position) -> Result<Value> {
         let (board, table) = (position.board(), position.configuration());
-        let ranks = if PawnRanks::Middle.has(position) { PawnRanks::Middle } else { PawnRanks::All };
-        self.with_ranks(board, table, Some(ranks), |pack| {
+        self.with_ranks(board, table, Some(PawnRanks::least_with(position)), |pack| {
             if pack.codec() == Codec::Derived {
                 return self.derive(position).map_err(|error| error.needing(|| self.selection_of(position)));
             }
@@ -210,7 +222,7 @@ impl Tablebase {
 
     /// The same, on any pack with these pawn ranks. If all fail the folder may have changed, so it
     /// looks again.
-    fn with_ranks<T>(
+    pub(super) fn with_ranks<T>(
         &self,
         board: Board,
         table: Configuration,

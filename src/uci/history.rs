@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::orthodox::Rights;
-use super::variants::Variant;
+use crate::chess::Variant;
 use crate::{Position, Result};
 
 /// A position, and as much of the way to it as still matters.

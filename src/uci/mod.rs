@@ -11,8 +11,6 @@ mod player;
 mod score;
 mod table_path;
 mod thinking;
-mod variants;
 
 pub(crate) use gui::Gui;
 pub(crate) use player::Player;
-pub(crate) use variants::{DEFINITIONS, Variant};

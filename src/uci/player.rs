@@ -12,7 +12,7 @@ use super::options::{Numbers, name_and_value};
 use super::score::{Score, Variation};
 use super::table_path::{absences, read_folders};
 use super::thinking::Thinking;
-use super::variants::Variant;
+use crate::chess::Variant;
 use crate::search::Brief;
 use crate::text::excerpt;
 use crate::{Analysis, Error, Result, Tablebase, Value};

@@ -12,11 +12,11 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
-use super::images::{is_symmetric, least_fen};
+use super::images::{is_symmetric, least_image};
 use super::tables::{check_extent, check_memory, needing_all};
 use crate::observer::Meter;
 use crate::{Configuration, Error, Observer, Position, Result, Selection, TableInfo, Tablebase, Value};
-use play::{Play, Sampler};
+use play::{Play, RandomPlay};
 use reach::Atlas;
 
 /// One in this many of the shortlist enters the last round.
@@ -168,7 +168,7 @@ impl OpeningSearch<'_> {
                 candidates.fetch_add(1, Relaxed);
                 let promise = play::promise(tablebase, position)?.map(|promise| reach.sqrt() * promise);
                 if let Some(promise) = promise.filter(|&promise| promise >= bar) {
-                    let opening = Opening::new(least_fen(position).parse()?, reach);
+                    let opening = Opening::new(least_image(position), reach);
                     entered.lock().push((promise, opening));
                 }
                 Ok(())
@@ -195,14 +195,14 @@ fn round(
     tablebase: &Tablebase,
     openings: &mut Vec<Opening>,
     most: usize,
-    measure: impl Fn(&mut Sampler, &mut Opening) -> Result<()> + Sync,
+    measure: impl Fn(&mut RandomPlay, &mut Opening) -> Result<()> + Sync,
 ) -> Result<()> {
     let meter = Meter::new(observer, openings.len() as u64, "positions");
     meter.stage(name);
     // Neighbours with the same material read the same tables.
     openings.sort_by_key(|opening| opening.position.configuration());
     openings.par_iter_mut().try_for_each_init(
-        || Sampler::new(tablebase),
+        || RandomPlay::new(tablebase),
         |sampler, opening| measure(sampler, opening).map(|()| meter.advance(1)),
     )?;
     openings.retain(|opening| opening.score() > 0.0);

@@ -70,14 +70,14 @@ impl Turn {
 }
 
 /// Samples games on one thread. Lines meet often, so it remembers the turns that it has seen.
-pub(super) struct Sampler<'a> {
+pub(super) struct RandomPlay<'a> {
     tablebase: &'a Tablebase,
     turns: FxHashMap<Position, Turn>,
 }
 
-impl<'a> Sampler<'a> {
-    pub(super) fn new(tablebase: &'a Tablebase) -> Sampler<'a> {
-        Sampler { tablebase, turns: FxHashMap::default() }
+impl<'a> RandomPlay<'a> {
+    pub(super) fn new(tablebase: &'a Tablebase) -> RandomPlay<'a> {
+        RandomPlay { tablebase, turns: FxHashMap::default() }
     }
 
     pub(super) fn play(&mut self, start: &Position, lines: u32, seed: u64) -> Result<Play> {

@@ -103,6 +103,9 @@ export const position = (fen) => ask("position", { fen });
  */
 export const search = (fen, until) => ask("search", { fen }, { seconds: 120, until });
 
+/** The board in SVG. @param {string} fen @param {string} bottom @returns {Promise<string>} */
+export const picture = (fen, bottom) => ask("picture", { fen, bottom });
+
 /** @param {string} board @param {Options} [options] @returns {Promise<Summary>} */
 export const summary = (board, options) => ask("summary", { board }, options);
 

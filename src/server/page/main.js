@@ -9,6 +9,7 @@ import { drawFen, keepText } from "./fen-field.js";
 import { keepingFocus } from "./focus.js";
 import { currentPlace } from "./history.js";
 import { openAddress, openBoard, openView } from "./navigation.js";
+import "./picture.js";
 import { play } from "./play.js";
 import { cancelPromotion } from "./promotion.js";
 import { connect, scene, showNothing } from "./session.js";
@@ -37,7 +38,7 @@ function drawTabs() {
     part.toggleAttribute("hidden", !part.getAttribute("data-in")?.split(" ").includes(mode));
   }
   for (const tab of MODES) byId(`${tab}-tab`).ariaCurrent = String(tab === mode);
-  for (const tab of ["analyse-tab", "play-tab"]) {
+  for (const tab of ["analyse-tab", "play-tab", "save"]) {
     enable(tab, !scene?.refusal);
     byId(tab).title = scene?.refusal ? "This needs a legal position" : "";
   }

@@ -45,7 +45,7 @@ impl<'a> Counting<'a> {
             (width, true) => self.add_rows(block, rows, width, true, tally),
             (width, false) => self.add_rows(block, rows, width, false, tally),
         }
-        if let Share::ByLabels(_) = share {
+        if share == Share::ByLabels {
             self.count_symmetric(block, share, rows, tally);
         }
     }

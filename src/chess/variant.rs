@@ -19,7 +19,7 @@ pub(crate) enum Variant {
 }
 
 impl Variant {
-    pub(super) fn all() -> impl Iterator<Item = Variant> {
+    pub(crate) fn all() -> impl Iterator<Item = Variant> {
         Board::all().map(Variant::Mini).chain([Variant::Chess])
     }
 
@@ -30,7 +30,7 @@ impl Variant {
     }
 
     /// The FEN that `startpos` means.
-    pub(super) fn start(self) -> &'static str {
+    pub(crate) fn start(self) -> &'static str {
         if self == Variant::Chess {
             return CHESS_START;
         }
@@ -40,7 +40,7 @@ impl Variant {
     }
 
     /// What XBoard's adapter sets up its board by, in Fairy-Stockfish's words.
-    pub(super) fn description(self) -> String {
+    pub(crate) fn description(self) -> String {
         let (files, ranks) = match self {
             Variant::Mini(board) => (board.files(), board.ranks()),
             Variant::Chess => (8, 8),

@@ -1,0 +1,14 @@
+//! Games in PGN, written back with the value of each move and with their slips marked.
+//!
+//! A file goes through the [`reader`], which splits it into games, and each game through the [`annotator`].
+//! Text that is only copied stays in bytes, so names and comments keep whatever encoding they have.
+
+mod annotator;
+mod appraiser;
+mod movetext;
+mod reader;
+mod setup;
+mod token;
+
+pub(crate) use annotator::{Annotator, Flaw};
+pub(crate) use reader::{GameReader, PgnGame};

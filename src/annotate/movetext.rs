@@ -1,0 +1,81 @@
+//! Laying the words of a game out in lines.
+
+use super::token::{Token, TokenKind};
+use crate::probe::PGN_WIDTH;
+
+#[derive(Default)]
+pub(super) struct Movetext {
+    text: Vec<u8>,
+    /// Where the last line begins.
+    line_start: usize,
+    /// Variations that are opened together with the next word.
+    opening: usize,
+    is_after_tags: bool,
+}
+
+impl Movetext {
+    /// Adds a word as it stood.
+    pub(super) fn copy(&mut self, token: &Token) {
+        match token.kind {
+            TokenKind::Tag => {
+                self.whole_line(&token.text);
+                self.is_after_tags = true;
+            }
+            TokenKind::LineComment if token.text.starts_with(b"%") => self.whole_line(&token.text),
+            TokenKind::LineComment => {
+                self.word(&token.text);
+                self.end_line();
+            }
+            TokenKind::Open => self.opening += 1,
+            TokenKind::Close if self.opening == 0 && (1..PGN_WIDTH).contains(&self.column()) => {
+                self.text.push(b')')
+            }
+            _ => self.word(&token.text),
+        }
+    }
+
+    /// Adds some text that is to stay in one piece.
+    pub(super) fn word(&mut self, word: &[u8]) {
+        if std::mem::take(&mut self.is_after_tags) {
+            self.break_line();
+        }
+        let opening = std::mem::take(&mut self.opening);
+        match self.column() {
+            0 => {}
+            column if column + 1 + opening + word.len() > PGN_WIDTH => self.break_line(),
+            _ => self.text.push(b' '),
+        }
+        self.text.extend(std::iter::repeat_n(&b'(', opening).chain(word));
+    }
+
+    /// The text, with an empty line at its end.
+    pub(super) fn finish(mut self) -> Vec<u8> {
+        if self.opening > 0 {
+            self.word(b"");
+        }
+        self.end_line();
+        self.break_line();
+        self.text
+    }
+
+    fn column(&self) -> usize {
+        self.text.len() - self.line_start
+    }
+
+    fn whole_line(&mut self, line: &[u8]) {
+        self.end_line();
+        self.text.extend(line);
+        self.break_line();
+    }
+
+    fn end_line(&mut self) {
+        if self.column() > 0 {
+            self.break_line();
+        }
+    }
+
+    fn break_line(&mut self) {
+        self.text.push(b'\n');
+        self.line_start = self.text.len();
+    }
+}

@@ -1,0 +1,93 @@
+//! `minitb annotate`
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::task::Poll;
+use std::time::Duration;
+
+use super::args::{Cores, Folders, duration};
+use super::lines::Lines;
+use super::output;
+use crate::annotate::{Annotator, Flaw, GameReader, PgnGame};
+use crate::text::counted;
+use crate::{Error, Pieces, Position, Result};
+
+#[derive(clap::Args)]
+pub(super) struct AnnotateArgs {
+    /// The games, in PGN; - is standard input
+    #[arg(value_name = "GAMES.pgn")]
+    file: PathBuf,
+    /// The time to search each position that is in no table, such as 500ms; 0s for no search
+    #[arg(long, default_value = "1s", value_parser = duration)]
+    time: Duration,
+    /// Where the games start that have neither a FEN tag nor a known Variant tag
+    #[arg(long, value_name = "FEN")]
+    start: Option<Position>,
+    #[command(flatten)]
+    threads: Cores,
+    #[command(flatten)]
+    pub(super) folders: Folders,
+    /// The piece types of the game [default: KQRBNP, or those of the Variant tag's game]
+    #[arg(long, value_name = "LETTERS")]
+    pieces: Option<Pieces>,
+}
+
+/// What has been annotated so far.
+#[derive(Default)]
+struct GameTotals {
+    games: u64,
+    faulty_games: u64,
+    moves: u64,
+    slips: u64,
+    unknown: u64,
+}
+
+pub(super) fn run(args: &AnnotateArgs) -> Result<()> {
+    let (mut lines, mut reader) = (Lines::open(&args.file, PgnGame::LONGEST)?, GameReader::default());
+    args.threads.install()?;
+    let open = |pieces: Option<Pieces>| args.folders.open(args.pieces.or(pieces).unwrap_or_default());
+    let (mut annotator, mut totals) = (Annotator::new(&open, args.time, args.start), GameTotals::default());
+    while let Poll::Ready(Some(line)) = lines.next(None)? {
+        reader.read(&line)?.iter().try_for_each(|game| totals.print(&mut annotator, game))?;
+    }
+    reader.finish().map_or(Ok(()), |game| totals.print(&mut annotator, &game))?;
+
+    let GameTotals { games, faulty_games, moves, slips, unknown } = totals;
+    let (all_games, all_moves) = (counted(games, "game", "games"), counted(moves, "move", "moves"));
+    output::warn(format_args!("Found {} in {all_moves} of {all_games}.", counted(slips, "slip", "slips")));
+    let unknown_moves =
+        format!("{unknown} of {all_moves} stayed unknown; give it more --time, or tables of more men");
+    match (faulty_games, unknown) {
+        _ if games == 0 => {
+            Err(Error::Syntax(format!("there is no game in {}; it should be PGN", args.file.display())))
+        }
+        (0, 0) => Ok(()),
+        (0, _) => Err(Error::Failed(unknown_moves)),
+        _ => {
+            (unknown > 0).then(|| output::warn(format_args!("note: {unknown_moves}")));
+            Err(Error::Syntax(format!("{faulty_games} of {all_games} could not be read in full")))
+        }
+    }
+}
+
+impl GameTotals {
+    fn print(&mut self, annotator: &mut Annotator, game: &PgnGame) -> Result<()> {
+        let annotated = annotator.annotate(game)?;
+        std::io::stdout().write_all(&annotated.text).map_err(output::failed)?;
+        self.games += u64::from(game.is_game());
+        self.faulty_games += u64::from(annotated.flaws.iter().any(|flaw| !matches!(flaw, Flaw::Remark(_))));
+        self.moves += annotated.moves;
+        self.slips += annotated.slips;
+        self.unknown += annotated.unknown;
+        for flaw in annotated.flaws {
+            let text = match flaw {
+                Flaw::Start(error @ Error::Usage(_)) => format!("{error}; add one, or give --start"),
+                Flaw::Start(error) => error.to_string(),
+                Flaw::Text(text) => text,
+                Flaw::Remark(remark) => format!("note: {remark}"),
+            };
+            output::warn(format_args!("game {} (line {}): {text}", self.games, game.line));
+        }
+        Ok(())
+    }
+}

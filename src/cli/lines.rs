@@ -1,0 +1,103 @@
+//! The lines of a text file or of standard input, as they arrive.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
+use std::task::Poll;
+use std::time::{Duration, Instant};
+
+use encoding_rs_io::DecodeReaderBytes;
+
+use crate::{Error, Result};
+
+/// The bytes that are read at a time, and how many such blocks may wait.
+const BLOCK: usize = 64 << 10;
+const BLOCKS_AHEAD: usize = 16;
+
+/// Lines in UTF-8 or UTF-16, whatever ends them. A thread reads ahead, so that a command can tell when no
+/// more have come yet, and answer a program that waits for that before it writes on.
+pub(super) struct Lines {
+    path: PathBuf,
+    blocks: Receiver<io::Result<Vec<u8>>>,
+    block: Vec<u8>,
+    /// How much of the block is used up.
+    used: usize,
+    line: Vec<u8>,
+    /// Of a longer line only one byte more is kept, which is enough to refuse it.
+    longest: usize,
+    after_return: bool,
+}
+
+impl Lines {
+    /// `-` is standard input.
+    pub(super) fn open(path: &Path, longest: usize) -> Result<Lines> {
+        let source: Box<dyn Read + Send> = match path.to_str() {
+            Some("-") => Box::new(io::stdin()),
+            _ => Box::new(File::open(path).map_err(unreadable(path))?),
+        };
+        let (sender, blocks) = mpsc::sync_channel(BLOCKS_AHEAD);
+        let text = decoded(source).map_err(unreadable(path))?;
+        std::thread::Builder::new().spawn(move || pass_on(text, &sender)).map_err(unreadable(path))?;
+        let (block, line) = (Vec::new(), Vec::new());
+        Ok(Lines { path: path.to_owned(), blocks, block, used: 0, line, longest, after_return: false })
+    }
+
+    /// The next line, unless it has not come by the deadline. `None` at the end.
+    pub(super) fn next(&mut self, deadline: Option<Instant>) -> Result<Poll<Option<Vec<u8>>>> {
+        loop {
+            let rest = &self.block[self.used..];
+            if !rest.is_empty() && std::mem::take(&mut self.after_return) && rest[0] == b'\n' {
+                self.used += 1;
+                continue;
+            }
+            let end = rest.iter().position(|byte| matches!(byte, b'\n' | b'\r'));
+            let (part, room) = (&rest[..end.unwrap_or(rest.len())], self.longest + 1 - self.line.len());
+            self.line.extend_from_slice(&part[..part.len().min(room)]);
+            self.used += part.len();
+            if let Some(end) = end {
+                (self.after_return, self.used) = (rest[end] == b'\r', self.used + 1);
+                return Ok(Poll::Ready(Some(std::mem::take(&mut self.line))));
+            }
+            let patience = deadline.map_or(Duration::MAX, |deadline| deadline.duration_since(Instant::now()));
+            match self.blocks.recv_timeout(patience) {
+                Ok(block) => (self.block, self.used) = (block.map_err(unreadable(&self.path))?, 0),
+                Err(RecvTimeoutError::Timeout) => return Ok(Poll::Pending),
+                Err(RecvTimeoutError::Disconnected) => {
+                    return Ok(Poll::Ready(
+                        Some(std::mem::take(&mut self.line)).filter(|last| !last.is_empty()),
+                    ));
+                }
+            }
+        }
+    }
+}
+
+/// The file is the user's input, so the request is at fault.
+fn unreadable(path: &Path) -> impl FnOnce(io::Error) -> Error {
+    move |cause| Error::Usage(Error::io("read", path)(cause).to_string())
+}
+
+fn decoded(source: impl Read + Send) -> io::Result<impl Read + Send> {
+    let mut source = BufReader::new(source);
+    // The decoder knows UTF-16 only by its byte order mark, which some programs leave out.
+    let mark: &[u8] = match source.fill_buf()? {
+        [1..=255, 0, ..] => b"\xff\xfe",
+        [0, 1..=255, ..] => b"\xfe\xff",
+        _ => b"",
+    };
+    Ok(DecodeReaderBytes::new(mark.chain(source)))
+}
+
+/// Sends the text block by block, up to its end or its first error, for as long as anyone takes them.
+fn pass_on(text: impl Read, sender: &SyncSender<io::Result<Vec<u8>>>) {
+    let mut text = BufReader::with_capacity(BLOCK, text);
+    loop {
+        let block = text.fill_buf().map(<[u8]>::to_vec);
+        let length = block.as_ref().map_or(0, Vec::len);
+        if sender.send(block).is_err() || length == 0 {
+            return;
+        }
+        text.consume(length);
+    }
+}

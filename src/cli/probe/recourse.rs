@@ -1,0 +1,63 @@
+//! What `probe` may do where a table is missing.
+
+use std::time::Duration;
+
+use super::presenter::Presenter;
+use crate::cli::console::Console;
+use crate::cli::questions::Rendered;
+use crate::cli::solve::unsettled;
+use crate::cli::{output, remedy};
+use crate::probe::Subject;
+use crate::{Error, Generator, Position, Result, Searcher, Selection, Tablebase};
+
+#[derive(Clone, Copy)]
+pub(super) enum Recourse {
+    Generate,
+    /// For this long a position.
+    Search(Duration),
+}
+
+impl Recourse {
+    /// Renders a position anew, since an earlier one may have had its tables made, and fills what it lacks.
+    pub(super) fn complete(
+        self,
+        presenter: &Presenter,
+        position: &Position,
+        turn_assumed: bool,
+    ) -> Result<Rendered> {
+        let subject = Subject::new(presenter.tablebase, position);
+        let rendered = presenter.render(subject, turn_assumed)?;
+        let Some(error @ Error::Missing { needed, .. }) = &rendered.shortfall else { return Ok(rendered) };
+        match self {
+            Recourse::Generate => {
+                generate(presenter.tablebase, position, needed, error)?;
+                presenter.render(subject, turn_assumed)
+            }
+            Recourse::Search(time) => {
+                let conclusion = Searcher::new(presenter.tablebase)
+                    .time(time)
+                    .observer(&Console::new())
+                    .solve(position)?;
+                match conclusion.evaluation {
+                    Some(_) => presenter.render_proved(subject, &conclusion, turn_assumed),
+                    None => Ok(Rendered { shortfall: Some(unsettled(time, false)), ..rendered }),
+                }
+            }
+        }
+    }
+}
+
+/// Makes the tables that an error has asked for.
+fn generate(tablebase: &Tablebase, position: &Position, needed: &Selection, error: &Error) -> Result<()> {
+    let (folders, console) = (tablebase.folders(), Console::new());
+    let refusal = || Error::Limit(remedy::explain(error, folders));
+    if !remedy::is_feasible(needed, folders) {
+        return Err(refusal());
+    }
+    output::warn(format_args!("generating {} on {}", position.configuration(), position.board()));
+    match Generator::new(tablebase, needed).observer(&console).run() {
+        // The remedy's command has the budget that it takes.
+        Err(Error::Memory { .. }) => Err(refusal()),
+        made => made.map(drop),
+    }
+}

@@ -1,0 +1,65 @@
+//! `minitb sample`
+
+use rayon::prelude::*;
+
+use super::args::{Cores, Folders, Select};
+use super::console::Console;
+use super::output;
+use crate::explore::{check_mate_metric, mate_plies};
+use crate::{Position, Result, Sampler, Wdl};
+
+#[derive(clap::Args)]
+pub(super) struct SampleArgs {
+    #[command(flatten)]
+    select: Select,
+    /// How many positions to draw; one may come more than once
+    #[arg(long, value_name = "N")]
+    count: u64,
+    /// The same seed and options give the same positions [default: a random one, which is shown]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    /// Only positions in which the side to move has this result
+    #[arg(long, value_enum, ignore_case = true)]
+    result: Option<Wdl>,
+    /// Only positions at this distance, in plies of --metric
+    #[arg(long, value_name = "N")]
+    plies: Option<u16>,
+    /// Only positions in which the side to move mates in exactly N moves
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=30_000))]
+    #[arg(conflicts_with_all = ["result", "plies"])]
+    mate: Option<u16>,
+    /// Write each as a random mirror image, with a random colour to move
+    #[arg(long)]
+    mirror: bool,
+    #[command(flatten)]
+    pub(super) folders: Folders,
+    #[command(flatten)]
+    threads: Cores,
+}
+
+pub(super) fn run(args: &SampleArgs) -> Result<()> {
+    let selection = args.select.among(&args.folders)?;
+    args.threads.install()?;
+    args.mate.map(|_| check_mate_metric(selection.metric)).transpose()?;
+    let (tablebase, console) = (args.folders.open_for(&selection), Console::new());
+    let seed = args.seed.unwrap_or_else(|| fastrand::u32(..).into());
+    let mut sampler = Sampler::new(&tablebase, &selection).seed(seed).observer(&console);
+    sampler = args.result.into_iter().fold(sampler, Sampler::result);
+    sampler = args.plies.or(args.mate.map(mate_plies)).into_iter().fold(sampler, Sampler::plies);
+    if args.mirror {
+        sampler = sampler.mirror();
+    }
+    let mut notes = Vec::from_iter(args.seed.is_none().then(|| format!("--seed {seed} draws these again")));
+    let mut remark = None;
+    sampler.run(args.count, |positions| {
+        console.clear();
+        if remark.is_none() {
+            remark = positions.iter().find_map(Position::remark);
+            notes.extend(remark.map(String::from));
+        }
+        notes.drain(..).for_each(|note| output::warn(format_args!("note: {note}")));
+        positions.chunks(1 << 14).try_for_each(|some| {
+            output::line(some.par_iter().map(Position::to_string).collect::<Vec<_>>().join("\n"))
+        })
+    })
+}

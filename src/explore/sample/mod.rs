@@ -1,0 +1,130 @@
+//! Drawing positions at random, for users of the library.
+//!
+//! A draw first picks a table, by how many of its positions are wanted, and then one of those. No step
+//! depends on the threads, or on how the tables are stored.
+
+mod population;
+mod urn;
+
+use fastrand::Rng;
+use rayon::prelude::*;
+
+use super::images::{least_image, random_image};
+use crate::machine::Threads;
+use crate::observer::Meter;
+use crate::{Observer, Position, Result, Selection, Tablebase, Wdl};
+use population::{Population, ValueFilter};
+use urn::Urn;
+
+/// How many positions are drawn at a time.
+const ROUND_DRAWS: u64 = 1 << 20;
+
+/// Draws from the legal positions of a selection, each as likely as any other, and with replacement.
+///
+/// These are the unique positions that [`Stats::legal`](crate::Stats::legal) counts: White is to move,
+/// and of mirror images the one whose FEN sorts first stands for all.
+///
+/// ```
+/// use minitb::{Sampler, Selection, Tablebase, Value, Wdl};
+///
+/// let (folder, selection) = (tempfile::tempdir()?, Selection::through("4x4".parse()?, 3));
+/// minitb::generate(&selection, &folder)?;
+/// let tablebase = Tablebase::open(&folder);
+/// for position in Sampler::new(&tablebase, &selection).result(Wdl::Win).plies(5).seed(7).collect(10)? {
+///     assert_eq!(tablebase.value(&position)?, Value::Win(5));
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+#[must_use]
+pub struct Sampler<'a> {
+    tablebase: &'a Tablebase,
+    selection: &'a Selection,
+    filter: ValueFilter,
+    seed: u64,
+    mirrors: bool,
+    threads: Option<usize>,
+    observer: &'a dyn Observer,
+}
+
+impl<'a> Sampler<'a> {
+    /// A sampler with the seed 0, on rayon's current thread pool. Without names or a number of men the
+    /// selection narrows the tables that are there. With them, only a result or a distance needs tables.
+    pub fn new(tablebase: &'a Tablebase, selection: &'a Selection) -> Sampler<'a> {
+        let filter = ValueFilter::default();
+        Sampler { tablebase, selection, filter, seed: 0, mirrors: false, threads: None, observer: &() }
+    }
+
+    /// The same seed, options and count give the same positions on every machine.
+    pub fn seed(self, seed: u64) -> Sampler<'a> {
+        Sampler { seed, ..self }
+    }
+
+    /// Only positions in which the side to move has this result.
+    pub fn result(self, result: Wdl) -> Sampler<'a> {
+        Sampler { filter: ValueFilter { result: Some(result), ..self.filter }, ..self }
+    }
+
+    /// Only positions at this distance, in the selection's metric.
+    pub fn plies(self, plies: u16) -> Sampler<'a> {
+        Sampler { filter: ValueFilter { plies: Some(plies), ..self.filter }, ..self }
+    }
+
+    /// Gives each position as a random mirror image, with a random colour to move.
+    pub fn mirror(self) -> Sampler<'a> {
+        Sampler { mirrors: true, ..self }
+    }
+
+    /// Works on this many threads of its own.
+    pub fn threads(self, threads: usize) -> Sampler<'a> {
+        Sampler { threads: Some(threads), ..self }
+    }
+
+    /// Reports progress to an observer, which can cancel.
+    pub fn observer(self, observer: &'a dyn Observer) -> Sampler<'a> {
+        Sampler { observer, ..self }
+    }
+
+    /// This many positions.
+    ///
+    /// # Errors
+    /// Those of [`Sampler::run`].
+    pub fn collect(&self, count: u64) -> Result<Vec<Position>> {
+        let mut all = Vec::new();
+        self.run(count, |some| {
+            all.extend_from_slice(some);
+            Ok(())
+        })?;
+        Ok(all)
+    }
+
+    /// Hands this many positions over as they come, some at a time.
+    ///
+    /// # Errors
+    /// The first of `report`; [`Error::Usage`](crate::Error::Usage) if there is no such position;
+    /// [`Error::Limit`](crate::Error::Limit) for too many men; those of a table that is needed; and
+    /// [`Error::Stopped`](crate::Error::Stopped).
+    pub fn run(&self, count: u64, mut report: impl FnMut(&[Position]) -> Result<()>) -> Result<()> {
+        let Sampler { selection, filter, observer, .. } = *self;
+        let (tablebase, threads) = (&self.tablebase.accept(selection)?, Threads::start(self.threads)?);
+        let population = threads.install(|| Population::of(tablebase, selection, filter, observer))?;
+        let urn = Urn { tablebase, selection, filter, population, observer };
+        let (mut random, meter) = (Rng::with_seed(self.seed), Meter::new(observer, count, "positions"));
+        let (mut left, mut surplus) = (count, 1);
+        while left > 0 {
+            let draws = left.saturating_mul(surplus).min(ROUND_DRAWS) as usize;
+            let mut drawn = threads.install(|| urn.draw(draws, &mut random))?;
+            // The tables may have more pawn ranks than are selected.
+            drawn.retain(|position| selection.pawn_ranks.has(position));
+            drawn.truncate(left.min(ROUND_DRAWS) as usize);
+            threads.install(|| drawn.par_iter_mut().for_each(|position| *position = least_image(position)));
+            if self.mirrors {
+                drawn.iter_mut().for_each(|position| *position = random_image(position, &mut random));
+            }
+            (left, surplus) = (left - drawn.len() as u64, surplus.saturating_mul(4));
+            report(&drawn)?;
+            meter.advance(drawn.len() as u64);
+        }
+        Ok(())
+    }
+}
