@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -53,13 +54,16 @@ class Build:
             sys.exit(f"error: `{shlex.join(args)}` failed:\n{ended.stderr}")
         return ended.stdout
 
-    def measure(self, *args: str) -> Cost:
-        """Run a command, and end the program if it fails."""
+    def measure(self, *args: str, output: Path | None = None) -> Cost:
+        """Run a command, which may print to a file, and end the program if it fails."""
         command = [str(self.binary), *args]
-        with tempfile.TemporaryFile("w+") as log:
+        with (
+            tempfile.TemporaryFile("w+") as log,
+            output.open("w") if output else nullcontext(log) as results,
+        ):
             start = time.monotonic()
             child = subprocess.Popen(
-                command, stdout=log, stderr=log, env=self.environment()
+                command, stdout=results, stderr=log, env=self.environment()
             )
             _, status, usage = os.wait4(child.pid, 0)
             wall = time.monotonic() - start

@@ -4,14 +4,14 @@ use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
-use super::appraiser::{Appraiser, MoveVerdict};
+use super::appraiser::{Appraiser, Assessment};
 use super::movetext::Movetext;
 use super::reader::PgnGame;
 use super::setup::Setup;
 use super::token::{Token, TokenKind};
 use crate::probe::move_number;
 use crate::text::counted;
-use crate::{Error, Evaluation, Move, Pieces, Position, Result, Tablebase, Value};
+use crate::{Error, Evaluation, Move, Observer, Pieces, Position, Result, Tablebase, Value};
 
 /// What the annotator's own comments begin with, so that a second run can replace them.
 const OWN_COMMENT: &str = "{tb: ";
@@ -45,7 +45,8 @@ pub(crate) struct Annotator<'a> {
     time: Duration,
     /// For games whose tags give none.
     start: Option<Position>,
-    appraisers: FxHashMap<Option<Pieces>, Appraiser>,
+    observer: &'a dyn Observer,
+    appraisers: FxHashMap<Option<Pieces>, Appraiser<'a>>,
 }
 
 /// Where a line of play stands.
@@ -64,8 +65,8 @@ struct Branch {
 }
 
 /// One game on its way through.
-struct Playthrough<'a> {
-    appraiser: &'a mut Appraiser,
+struct Playthrough<'a, 'b> {
+    appraiser: &'a mut Appraiser<'b>,
     branch: Branch,
     /// Those that the open variations have left.
     outer: Vec<Branch>,
@@ -79,8 +80,9 @@ impl<'a> Annotator<'a> {
         open: &'a dyn Fn(Option<Pieces>) -> Tablebase,
         time: Duration,
         start: Option<Position>,
+        observer: &'a dyn Observer,
     ) -> Annotator<'a> {
-        Annotator { open, time, start, appraisers: FxHashMap::default() }
+        Annotator { open, time, start, observer, appraisers: FxHashMap::default() }
     }
 
     /// Fails only if a table cannot be read.
@@ -90,7 +92,7 @@ impl<'a> Annotator<'a> {
             Ok(setup) => setup,
             Err(error) => return Ok(copied(game, Some(error))),
         };
-        let new = || Appraiser::new((self.open)(setup.pieces), self.time);
+        let new = || Appraiser::new((self.open)(setup.pieces), self.time, self.observer);
         let appraiser = self.appraisers.entry(setup.pieces).or_insert_with(new);
         if let Err(error) = appraiser.admit(&setup.start) {
             return Ok(copied(game, Some(error)));
@@ -118,7 +120,7 @@ fn is_own_comment(token: &Token) -> bool {
     token.text.starts_with(OWN_COMMENT.as_bytes())
 }
 
-impl Playthrough<'_> {
+impl Playthrough<'_, '_> {
     fn step(&mut self, token: &Token, rest: &mut &[Token]) -> Result<()> {
         match (token.kind, self.branch.now) {
             (TokenKind::Move, Some(cursor)) => return self.play(cursor, token, rest),
@@ -154,17 +156,19 @@ impl Playthrough<'_> {
                 let within = if self.outer.is_empty() { "" } else { " of a variation" };
                 let (number, mover) = (ply / 2 + 1, position.turn());
                 self.done.flaws.push(Flaw::Text(format!("{mover:?}'s move {number}{within}: {error}")));
+                self.out.end_line();
                 self.out.word(&[move_number(ply).as_bytes(), b" ", &token.text].concat());
                 return Ok(());
             }
         };
         self.branch.now = Some(Cursor { position: position.play(played), ply: ply + 1 });
-        let verdict = self.appraiser.appraise(&position, played)?;
+        let assessment = self.appraiser.appraise(&position, played)?;
         self.done.moves += 1;
-        self.done.slips += u64::from(verdict.slip.is_some());
-        self.done.unknown += u64::from(verdict.worth.is_none());
+        self.done.slips += u64::from(assessment.slip.is_some());
+        self.done.unknown += u64::from(assessment.worth.is_none());
 
-        let mark = verdict.slip.as_ref().map_or("", |slip| if slip.changes_result { "??" } else { "?!" });
+        let mark = assessment.slip.as_ref().map_or("", |slip| if slip.changes_result { "??" } else { "?!" });
+        self.out.end_line();
         self.out.word(format!("{} {}{mark}", move_number(ply), position.san(played)).as_bytes());
         // A mark of the author's becomes a glyph, so the one at the move is always the annotator's.
         let glyphs;
@@ -174,13 +178,15 @@ impl Playthrough<'_> {
         let theirs = MARKS.iter().position(|&mark| mark == &text[text.trim_end_matches(['!', '?']).len()..]);
         theirs.filter(|_| !is_noted).inspect(|place| self.out.word(format!("${}", place + 1).as_bytes()));
         glyphs.iter().for_each(|glyph| self.out.copy(glyph));
-        self.out.word(note(&position, played, &verdict).as_bytes());
+        self.out.word(note(&position, played, &assessment).as_bytes());
         Ok(())
     }
 
     fn finish(mut self, game: &PgnGame) -> Annotated {
         if game.has_open_comment {
-            self.done.flaws.push(Flaw::Text("a comment is never closed; add its `}`".into()));
+            self.done.flaws.push(Flaw::Text(
+                "a comment is never closed, and is taken to end with the game; add its `}`".into(),
+            ));
         } else if !self.outer.is_empty() {
             self.done.flaws.push(Flaw::Text("a variation is never closed; add its `)`".into()));
         }
@@ -189,12 +195,12 @@ impl Playthrough<'_> {
 }
 
 /// The comment to a move.
-fn note(position: &Position, played: Move, verdict: &MoveVerdict) -> String {
-    let worth = match verdict.worth {
+fn note(position: &Position, played: Move, assessment: &Assessment) -> String {
+    let worth = match assessment.worth {
         _ if position.play(played).is_stalemate() => "draws by stalemate".into(),
         worth => worth.map_or("unknown".into(), words),
     };
-    let better = verdict
+    let better = assessment
         .slip
         .as_ref()
         .map(|slip| format!("; better is {}, which {}", position.san(slip.better), words(slip.better_worth)));

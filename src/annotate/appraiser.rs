@@ -5,20 +5,23 @@ use std::time::Duration;
 
 use lru::LruCache;
 
-use crate::{Analysis, Evaluation, Metric, Move, Position, RankedMove, Result, Searcher, Tablebase, Wdl};
+use crate::{
+    Analysis, Evaluation, Metric, Move, Observer, Position, RankedMove, Result, Searcher, Tablebase, Wdl,
+};
 
 /// The games of a file often begin alike.
 const SEARCHES_KEPT: NonZeroUsize = NonZeroUsize::new(4096).unwrap();
 
 /// Analyses positions by the tables, and by search where those end.
-pub(super) struct Appraiser {
+pub(super) struct Appraiser<'a> {
     tablebase: Tablebase,
     time: Duration,
+    observer: &'a dyn Observer,
     searched: LruCache<Position, Analysis>,
 }
 
-/// The verdict on one move.
-pub(super) struct MoveVerdict {
+/// The assessment of one move.
+pub(super) struct Assessment {
     /// For the side that makes it.
     pub(super) worth: Option<Evaluation>,
     pub(super) slip: Option<Slip>,
@@ -32,9 +35,9 @@ pub(super) struct Slip {
     pub(super) better_worth: Evaluation,
 }
 
-impl Appraiser {
-    pub(super) fn new(tablebase: Tablebase, time: Duration) -> Appraiser {
-        Appraiser { tablebase, time, searched: LruCache::new(SEARCHES_KEPT) }
+impl<'a> Appraiser<'a> {
+    pub(super) fn new(tablebase: Tablebase, time: Duration, observer: &'a dyn Observer) -> Appraiser<'a> {
+        Appraiser { tablebase, time, observer, searched: LruCache::new(SEARCHES_KEPT) }
     }
 
     /// Refuses a position with a type that the game lacks.
@@ -42,7 +45,7 @@ impl Appraiser {
         self.tablebase.admit(position)
     }
 
-    pub(super) fn appraise(&mut self, position: &Position, played: Move) -> Result<MoveVerdict> {
+    pub(super) fn appraise(&mut self, position: &Position, played: Move) -> Result<Assessment> {
         let before = self.analyse(position)?;
         let listed =
             before.moves.iter().find(|ranked| ranked.played == played).and_then(RankedMove::evaluation);
@@ -63,7 +66,7 @@ impl Appraiser {
             better,
             better_worth,
         });
-        Ok(MoveVerdict { worth, slip })
+        Ok(Assessment { worth, slip })
     }
 
     fn analyse(&mut self, position: &Position) -> Result<Analysis> {
@@ -72,7 +75,11 @@ impl Appraiser {
         }
         let mut analysis = self.tablebase.analyse(position)?;
         if analysis.known.is_none() && analysis.value.is_none() && !self.time.is_zero() {
-            Searcher::new(&self.tablebase).time(self.time).solve(position)?.add_to(&mut analysis);
+            Searcher::new(&self.tablebase)
+                .time(self.time)
+                .observer(self.observer)
+                .solve(position)?
+                .add_to(&mut analysis);
             self.searched.put(*position, analysis.clone());
         }
         Ok(analysis)

@@ -26,6 +26,10 @@ impl Movetext {
                 self.word(&token.text);
                 self.end_line();
             }
+            // One that is never closed would swallow the games that follow.
+            TokenKind::Comment if !token.text.ends_with(b"}") => {
+                self.word(&[token.text.trim_ascii_end(), b"}"].concat())
+            }
             TokenKind::Open => self.opening += 1,
             TokenKind::Close if self.opening == 0 && (1..PGN_WIDTH).contains(&self.column()) => {
                 self.text.push(b')')
@@ -46,6 +50,9 @@ impl Movetext {
             _ => self.text.push(b' '),
         }
         self.text.extend(std::iter::repeat_n(&b'(', opening).chain(word));
+        if let Some(last_line) = word.iter().rev().position(|&byte| byte == b'\n') {
+            self.line_start = self.text.len() - last_line;
+        }
     }
 
     /// The text, with an empty line at its end.
@@ -68,7 +75,7 @@ impl Movetext {
         self.break_line();
     }
 
-    fn end_line(&mut self) {
+    pub(super) fn end_line(&mut self) {
         if self.column() > 0 {
             self.break_line();
         }

@@ -45,6 +45,11 @@ impl Value {
         }
     }
 
+    /// Whether it is a loss at an odd distance or a win at an even one, as no value is in DTM.
+    pub(crate) fn is_off_parity(self) -> bool {
+        self.plies().is_some_and(|plies| (self < Value::Draw) != plies.is_multiple_of(2))
+    }
+
     /// Who mates, if this is the value for `mover`.
     pub(crate) fn winner(self, mover: Color) -> Option<Color> {
         match self {

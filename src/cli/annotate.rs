@@ -6,6 +6,7 @@ use std::task::Poll;
 use std::time::Duration;
 
 use super::args::{Cores, Folders, duration};
+use super::console::Console;
 use super::lines::Lines;
 use super::output;
 use crate::annotate::{Annotator, Flaw, GameReader, PgnGame};
@@ -46,7 +47,9 @@ pub(super) fn run(args: &AnnotateArgs) -> Result<()> {
     let (mut lines, mut reader) = (Lines::open(&args.file, PgnGame::LONGEST)?, GameReader::default());
     args.threads.install()?;
     let open = |pieces: Option<Pieces>| args.folders.open(args.pieces.or(pieces).unwrap_or_default());
-    let (mut annotator, mut totals) = (Annotator::new(&open, args.time, args.start), GameTotals::default());
+    let console = Console::new();
+    let (mut annotator, mut totals) =
+        (Annotator::new(&open, args.time, args.start, &console), GameTotals::default());
     while let Poll::Ready(Some(line)) = lines.next(None)? {
         reader.read(&line)?.iter().try_for_each(|game| totals.print(&mut annotator, game))?;
     }

@@ -118,6 +118,7 @@ impl Command {
                 Some(format!("give it --memory {}MiB", needed.div_ceil(1 << 20)))
             }
             (Find(_), Error::Memory { .. }) => Some("add --limit or more conditions".into()),
+            (Sample(_), Error::Memory { .. }) => Some("draw fewer at a time, with several seeds".into()),
             (Openings(args), Error::Memory { .. }) => {
                 Some(if args.exact { "leave out --exact" } else { "select fewer men" }.into())
             }

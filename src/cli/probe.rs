@@ -15,9 +15,6 @@ use crate::{Error, Metric, Result};
 use presenter::{Presenter, ProbeFormat};
 use recourse::Recourse;
 
-/// How many positions are rendered, on all cores, before they are printed.
-const RENDERED_AT_ONCE: usize = 4096;
-
 #[derive(clap::Args)]
 pub(super) struct ProbeArgs {
     /// The position, as FEN or EPD, such as 'k3/4/1K2/3R w'; it gives the board too
@@ -100,8 +97,9 @@ fn render_all(
 ) -> Result<()> {
     let Questions { positions, turns_assumed } = questions;
     let probes = presenter.prober().run(positions)?;
-    for start in (0..positions.len()).step_by(RENDERED_AT_ONCE) {
-        let places = start..positions.len().min(start + RENDERED_AT_ONCE);
+    let at_once = presenter.format.held_a_thread() * rayon::current_num_threads();
+    for start in (0..positions.len()).step_by(at_once) {
+        let places = start..positions.len().min(start + at_once);
         let render = |place| presenter.render(probes.subject(place), turns_assumed[place]);
         let outcomes: Vec<_> = places.clone().into_par_iter().map(render).collect();
         let Some(recourse) = recourse else {

@@ -10,14 +10,17 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 
 use super::output::{self, Format};
+use crate::machine::{cores, process_limit};
 use crate::{Error, Position, PositionBuilder, Result, Tablebase};
 use input::{InputRow, PositionFile};
 use printer::Printer;
 pub(super) use printer::Rendered;
 
 /// A round takes up to this many rows, or bytes of them. The more, the more share a page of the tables.
-const ROUND_ROWS: usize = 256 << 10;
+const ROUND_ROWS: u64 = 256 << 10;
 const ROUND_BYTES: usize = 16 << 20;
+/// Under a limit on the process's memory, a round has a row for each so many bytes of that.
+const LIMIT_A_ROW: u64 = 8 << 10;
 /// A round waits this long for each row that it has, about what answering it takes, for more to come.
 const PATIENCE_A_ROW: Duration = Duration::from_micros(5);
 
@@ -95,8 +98,10 @@ impl Respondent<'_> {
 /// Waits for one row, and takes those that follow soon after. There are none at the end of the file.
 fn read_round(file: &mut PositionFile, rows: &mut Vec<InputRow>) -> Result<()> {
     rows.clear();
+    let most =
+        process_limit(cores()).map_or(u64::MAX, |limit| limit / LIMIT_A_ROW).clamp(1, ROUND_ROWS) as usize;
     let (mut bytes, mut deadline) = (0, None);
-    while rows.len() < ROUND_ROWS
+    while rows.len() < most
         && bytes < ROUND_BYTES
         && let Some(row) = file.next(deadline)?
     {

@@ -44,7 +44,7 @@ pub(super) fn run(args: &SampleArgs) -> Result<()> {
     let (tablebase, console) = (args.folders.open_for(&selection), Console::new());
     let seed = args.seed.unwrap_or_else(|| fastrand::u32(..).into());
     let mut sampler = Sampler::new(&tablebase, &selection).seed(seed).observer(&console);
-    sampler = args.result.into_iter().fold(sampler, Sampler::result);
+    sampler = args.result.or(args.mate.map(|_| Wdl::Win)).into_iter().fold(sampler, Sampler::result);
     sampler = args.plies.or(args.mate.map(mate_plies)).into_iter().fold(sampler, Sampler::plies);
     if args.mirror {
         sampler = sampler.mirror();

@@ -144,7 +144,7 @@ impl<'a> Finder<'a> {
         let tablebase = &self.tablebase.accept(self.selection)?;
         self.conditions.check(self.selection.metric)?;
         let Inventory { tables, mut faults } = tablebase.readable(self.selection)?;
-        check_extent(self.selection, &tables, self.observer)?;
+        check_extent("search", self.selection, &tables, self.observer)?;
         faults.extend(
             Finder { tablebase, ..*self }
                 .search(tables.clone(), report)

@@ -4,8 +4,9 @@ use crate::machine::memory_budget;
 use crate::probe::{incompleteness, refuse_partial};
 use crate::{Error, Observer, Result, Selection, TableInfo};
 
-/// Refuses to search tables that lack some of their positions, and tells where tables are lacking.
+/// Refuses to work on tables that lack some of their positions, and tells where tables are lacking.
 pub(super) fn check_extent(
+    work: &str,
     selection: &Selection,
     tables: &[TableInfo],
     observer: &dyn Observer,
@@ -14,7 +15,7 @@ pub(super) fn check_extent(
     for level in tables.chunk_by(|a, b| a.configuration.men() == b.configuration.men()) {
         if let Some(why) = incompleteness(selection, level) {
             let men = level[0].configuration.men();
-            observer.notice(&format!("note: the search of {men} men is incomplete: {why}"));
+            observer.notice(&format!("note: the {work} of {men} men is incomplete: {why}"));
         }
     }
     Ok(())

@@ -86,7 +86,7 @@ impl<'a> Prober<'a> {
     }
 
     /// Reads the tables. The result takes four bytes for each position and for each value, and the work
-    /// up to about 100 MiB more, however many there are.
+    /// 100 to 200 MiB more, however many there are.
     ///
     /// # Errors
     /// [`Error::Stopped`](crate::Error::Stopped). A missing or damaged table is an error only of the

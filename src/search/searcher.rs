@@ -12,7 +12,7 @@ use super::lookahead::Lookahead;
 use super::notes::Notes;
 use super::team::Team;
 use super::timer::{Timer, in_time};
-use crate::machine::{Threads, memory_budget_on};
+use crate::machine::{Threads, memory_budget_on, most_memory};
 use crate::{Color, Error, Metric, Observer, Position, Result, Tablebase};
 
 /// The line of play is read off the notes, which takes no time unless some have had to make room.
@@ -63,6 +63,11 @@ impl<'a> Searcher<'a> {
     /// Stays within this many bytes, beside the tablebase's cache. It takes them only as it needs them.
     pub fn memory(self, bytes: u64) -> Searcher<'a> {
         Searcher { memory: Some(bytes), ..self }
+    }
+
+    /// Threads and memory for a front end that must go on: a budget that is too large or too small is put right.
+    pub(crate) fn within(self, threads: usize, bytes: u64) -> Searcher<'a> {
+        self.threads(threads).memory(bytes.min(most_memory(threads) / 2).max(Searcher::least_memory(threads)))
     }
 
     /// Reports progress to an observer, which can cancel. The `total` of each report is 0.

@@ -10,7 +10,6 @@ use serde::Serialize;
 use super::lichess::Question;
 use super::reply::{self, Reply};
 use super::site::Site;
-use crate::machine::most_memory;
 use crate::{Conclusion, Error, Evaluation, Metric, Move, Position, Result, Searcher};
 
 /// What one search may take.
@@ -68,8 +67,7 @@ pub(super) async fn search(State(site): State<Arc<Site>>, Query(question): Query
     let search = move |site: &Site| {
         let (position, tablebase, threads) =
             (question.fen.parse()?, site.tables_apart(), Site::threads_apart()?);
-        let bytes = SEARCH_BYTES.min(most_memory(threads) / 2).max(Searcher::least_memory(threads));
-        let searcher = Searcher::new(&tablebase).time(SEARCH_TIME).threads(threads).memory(bytes);
+        let searcher = Searcher::new(&tablebase).time(SEARCH_TIME).within(threads, SEARCH_BYTES);
         PositionView::new(site, &position, Some(&searcher.solve(&position)?))
     };
     reply::json(&site, &site.queues.searches, search).await

@@ -34,6 +34,15 @@ pub(crate) struct CachedPage {
     pub(crate) chunks: Vec<OnceLock<Vec<u8>>>,
 }
 
+/// When a page is put into the cache.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Admission {
+    Always,
+    /// For reads that go through more than it holds. They would only push out pages that they need
+    /// again, and the gaps that those leave in the heap would add up.
+    WhileThereIsRoom,
+}
+
 #[derive(Clone)]
 struct ByBytes;
 
@@ -68,6 +77,16 @@ impl TableCache {
         let options =
             options.estimated_items_capacity(1024 * shards).build().expect("both capacities are set");
         TableCache(Cache::with_options(options, ByBytes, FxBuildHasher, DefaultLifecycle::default()))
+    }
+
+    /// How a read of pages with up to this many bytes in all should use it.
+    pub(crate) fn admission(&self, bytes: u64) -> Admission {
+        if bytes <= self.0.capacity() { Admission::Always } else { Admission::WhileThereIsRoom }
+    }
+
+    pub(crate) fn admits(&self, admission: Admission) -> bool {
+        // The shards fill unevenly, and a full one drops pages.
+        admission == Admission::Always || self.0.weight() < self.0.capacity() / 8 * 7
     }
 
     pub(crate) fn get(&self, file: Signature, part: Part) -> Option<Decoded> {

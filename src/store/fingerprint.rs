@@ -31,11 +31,10 @@ impl Fingerprint {
     }
 
     pub(crate) fn weight(value: Value) -> u64 {
-        let is_off_parity = |plies: u16| (value < Value::Draw) != plies.is_multiple_of(2);
         scrambled(
             value
                 .plies()
-                .map_or(1000, |plies| u64::from(plies) + if is_off_parity(plies) { 2001 } else { 1001 }),
+                .map_or(1000, |plies| u64::from(plies) + if value.is_off_parity() { 2001 } else { 1001 }),
         )
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::cache::{CachedPage, Decoded, Part};
+use super::cache::{Admission, CachedPage, Decoded, Part};
 use super::format::{Address, Pages};
 use super::pack::Pack;
 use crate::Result;
@@ -11,8 +11,8 @@ const TOO_SHORT: &str = "a page is too short";
 
 impl Pack {
     /// The byte at an address.
-    pub(super) fn byte(&self, address: Address) -> Result<u8> {
-        if let Some(page) = self.cached(address.page) {
+    pub(super) fn byte(&self, address: Address, admission: Admission) -> Result<u8> {
+        if let Some(page) = self.cached(address.page, admission) {
             return self.byte_in(&page, address);
         }
         let place = self.layout().starts(address.page, address.geometry)[address.geometry] + address.within;
@@ -21,8 +21,8 @@ impl Pack {
     }
 
     /// A page to take several bytes from.
-    pub(super) fn page(&self, number: usize) -> Arc<CachedPage> {
-        self.cached(number).unwrap_or_else(|| self.undecoded(number))
+    pub(super) fn page(&self, number: usize, admission: Admission) -> Arc<CachedPage> {
+        self.cached(number, admission).unwrap_or_else(|| self.undecoded(number))
     }
 
     /// The byte at an address of that page.
@@ -43,10 +43,11 @@ impl Pack {
         values.get(place).copied().ok_or_else(|| self.damaged(TOO_SHORT))
     }
 
-    /// A page from the cache, unless this is the first time that it is asked for.
-    fn cached(&self, number: usize) -> Option<Arc<CachedPage>> {
+    /// A page from the cache, into which it goes when it is asked for a second time.
+    fn cached(&self, number: usize, admission: Admission) -> Option<Arc<CachedPage>> {
         let page = match self.cache().get(self.signature(), Part::Page(number)) {
             Some(Decoded::Page(page)) => return Some(page),
+            _ if !self.cache().admits(admission) => return None,
             probed => probed.map(|_| self.undecoded(number)),
         };
         self.cache().put(

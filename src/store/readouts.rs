@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
+use super::cache::Admission;
 use super::holders::{Holders, Register};
 use super::pack::Pack;
 use super::sheet::{Asker, OpenSheet, Readout, Request, Sheet};
@@ -17,7 +18,7 @@ use crate::Result;
 use crate::observer::Meter;
 
 /// How many questions a thread takes at a time.
-const SHEET_QUESTIONS: usize = 1024;
+const SHEET_QUESTIONS: usize = 256;
 /// The pages are read as soon as there are this many requests, of 24 bytes each.
 const MOST_REQUESTS: usize = 4 << 20;
 
@@ -78,18 +79,24 @@ impl Tablebase {
 fn read_pages(packs: &[Arc<Pack>], requests: &mut [Request], meter: &Meter) -> Result<()> {
     meter.go_on()?;
     requests.par_sort_unstable_by_key(|request| request.page);
-    requests.par_chunk_by_mut(|left, right| left.page == right.page).try_for_each(|requests| {
+    let is_same_page = |left: &Request, right: &Request| left.page == right.page;
+    let bytes = requests
+        .chunk_by(is_same_page)
+        .map(|page| packs[page[0].pack()].layout().page_entries() as u64)
+        .sum();
+    requests.par_chunk_by_mut(is_same_page).try_for_each(|requests| {
+        let pack = &packs[requests[0].pack()];
         // A fault is met again, and then told, when a position without a readout is looked up alone.
-        let _ = read_page(&packs[requests[0].pack()], requests);
+        let _ = read_page(pack, requests, pack.cache().admission(bytes));
         meter.go_on()
     })
 }
 
-fn read_page(pack: &Pack, requests: &mut [Request]) -> Result<()> {
+fn read_page(pack: &Pack, requests: &mut [Request], admission: Admission) -> Result<()> {
     if let [only] = requests {
-        return pack.byte(only.address()).map(|byte| only.byte = byte);
+        return pack.byte(only.address(), admission).map(|byte| only.byte = byte);
     }
-    let page = pack.page(requests[0].address().page);
+    let page = pack.page(requests[0].address().page, admission);
     requests
         .iter_mut()
         .try_for_each(|request| pack.byte_in(&page, request.address()).map(|byte| request.byte = byte))

@@ -51,18 +51,18 @@ pub(crate) struct Asker<'a> {
 
 /// Where a readout goes.
 #[derive(Clone, Copy)]
-enum Destination {
+enum Blank {
     Asked(u32),
     Successor(u32),
 }
 
 struct Successor {
-    parent: Destination,
+    parent: Blank,
     effect: Effect,
     readout: Readout,
 }
 
-/// A byte that is wanted. It is an [`Address`] and a [`Destination`], made small because sorting moves it often.
+/// A byte that is wanted. It is an [`Address`] and a [`Blank`], made small because sorting moves it often.
 pub(super) struct Request {
     /// The pack's number, and then the page's.
     pub(super) page: u64,
@@ -77,14 +77,14 @@ pub(super) struct Request {
 
 impl Request {
     /// `None` for an address that no real table has.
-    fn new(pack: u32, address: Address, sheet: u32, destination: Destination) -> Option<Request> {
-        let (Destination::Asked(place) | Destination::Successor(place)) = destination;
+    fn new(pack: u32, address: Address, sheet: u32, blank: Blank) -> Option<Request> {
+        let (Blank::Asked(place) | Blank::Successor(place)) = blank;
         Some(Request {
             page: u64::from(pack) << 32 | u64::from(u32::try_from(address.page).ok()?),
             within: address.within.try_into().ok()?,
             geometry: address.geometry.try_into().ok()?,
             byte: code::ILLEGAL,
-            is_successor: matches!(destination, Destination::Successor(_)),
+            is_successor: matches!(blank, Blank::Successor(_)),
             sheet,
             place,
         })
@@ -102,8 +102,8 @@ impl Request {
         }
     }
 
-    fn destination(&self) -> Destination {
-        if self.is_successor { Destination::Successor(self.place) } else { Destination::Asked(self.place) }
+    fn blank(&self) -> Blank {
+        if self.is_successor { Blank::Successor(self.place) } else { Blank::Asked(self.place) }
     }
 }
 
@@ -134,38 +134,37 @@ impl<'a> Asker<'a> {
 
     /// Adds the readout of a position.
     pub(crate) fn ask(&mut self, position: &Position) {
-        let destination = Destination::Asked(self.open.sheet.readouts.len() as u32);
+        let blank = Blank::Asked(self.open.sheet.readouts.len() as u32);
         self.note(Readout::Unread);
-        self.request(position, destination);
+        self.request(position, blank);
     }
 
-    fn request(&mut self, position: &Position, destination: Destination) {
+    fn request(&mut self, position: &Position, blank: Blank) {
         match self.holders.of(position) {
             Holder::Stored(pack) => {
                 let address = self.holders.pack(pack).layout().address(position);
-                self.requests.extend(
-                    address.and_then(|address| Request::new(pack, address, self.number, destination)),
-                );
+                self.requests
+                    .extend(address.and_then(|address| Request::new(pack, address, self.number, blank)));
             }
-            Holder::Derived => self.derive(position, destination),
-            Holder::Missing { is_partial } => *self.open.at(destination) = Readout::Missing { is_partial },
+            Holder::Derived => self.derive(position, blank),
+            Holder::Missing { is_partial } => *self.open.at(blank) = Readout::Missing { is_partial },
             Holder::Unreadable => {}
         }
     }
 
     /// Asks for the positions one move later. [`OpenSheet::close`] takes the best of them.
-    fn derive(&mut self, position: &Position, parent: Destination) {
+    fn derive(&mut self, position: &Position, parent: Blank) {
         let tablebase = self.holders.tablebase();
         let least = if position.is_stalemate() { Value::Draw } else { Value::Loss(0) };
         *self.open.at(parent) = Readout::Value(tablebase.metric().kept(least));
         for played in position.legal_moves(tablebase.pieces()) {
-            let destination = Destination::Successor(self.open.successors.len() as u32);
+            let blank = Blank::Successor(self.open.successors.len() as u32);
             self.open.successors.push(Successor {
                 parent,
                 effect: played.effect(),
                 readout: Readout::Unread,
             });
-            self.request(&position.play(played), destination);
+            self.request(&position.play(played), blank);
         }
     }
 }
@@ -174,7 +173,7 @@ impl OpenSheet {
     /// Takes the byte of one of its requests, if that could be read.
     pub(super) fn enter(&mut self, request: &Request, metric: Metric) {
         if request.byte != code::ILLEGAL {
-            *self.at(request.destination()) = Readout::Value(code::value(metric, request.byte));
+            *self.at(request.blank()) = Readout::Value(code::value(metric, request.byte));
         }
     }
 
@@ -191,10 +190,10 @@ impl OpenSheet {
         self.sheet
     }
 
-    fn at(&mut self, destination: Destination) -> &mut Readout {
-        match destination {
-            Destination::Asked(place) => &mut self.sheet.readouts[place as usize],
-            Destination::Successor(place) => &mut self.successors[place as usize].readout,
+    fn at(&mut self, blank: Blank) -> &mut Readout {
+        match blank {
+            Blank::Asked(place) => &mut self.sheet.readouts[place as usize],
+            Blank::Successor(place) => &mut self.successors[place as usize].readout,
         }
     }
 }

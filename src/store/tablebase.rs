@@ -6,7 +6,7 @@ use std::sync::Arc;
 use quick_cache::sync::Cache;
 use rustc_hash::FxHashSet;
 
-use super::cache::TableCache;
+use super::cache::{Admission, TableCache};
 use super::catalog::{Catalog, Inventory, LOOKS};
 use super::format::{Codec, Pages, code};
 use super::found::Found;
@@ -184,9 +184,10 @@ impl Tablebase {
                 return self.derive(position).map_err(|error| error.needing(|| self.selection_of(position)));
             }
             let address = pack.layout().address(position);
-            match pack
-                .byte(address.ok_or_else(|| Error::missing(self.catalog().collection(board), table))?)?
-            {
+            match pack.byte(
+                address.ok_or_else(|| Error::missing(self.catalog().collection(board), table))?,
+                Admission::Always,
+            )? {
                 code::ILLEGAL => Err(pack.damaged("a legal position has no value")),
                 byte => Ok(code::value(self.metric(), byte)),
             }

@@ -1,7 +1,7 @@
 //! The options that are numbers, and reading a `setoption` command.
 
 use super::gui::first_word;
-use crate::machine::{cores, most_memory};
+use crate::machine::cores;
 use crate::{Error, Result, Searcher, Tablebase};
 
 const MOST_LINES: u64 = 500;
@@ -43,10 +43,8 @@ impl Numbers {
         })
     }
 
-    /// A game must go on, so a budget that is too large or too small is put right and not refused.
     pub(super) fn searcher<'a>(&self, tablebase: &'a Tablebase) -> Searcher<'a> {
-        let bytes = self.mebibytes.saturating_mul(1 << 20).min(most_memory(self.threads) / 2);
-        Searcher::new(tablebase).threads(self.threads).memory(bytes.max(Searcher::least_memory(self.threads)))
+        Searcher::new(tablebase).within(self.threads, self.mebibytes.saturating_mul(1 << 20))
     }
 }
 

@@ -1,6 +1,7 @@
 // Setting up, analysing and the statistics, with a mouse.
 
 import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
 import { test } from "node:test";
 import { verdict } from "../../src/server/page/words.js";
 import { link, PAWN, prepare } from "./visitor.js";
@@ -28,6 +29,17 @@ test("a position is set up by dragging, probed, and comes back from its address"
   assert.equal(moves.length, 9);
   assert.match(moves[0], /^c4=R.*Mates in 2 moves$/);
   assert.ok(moves.includes("c4=QDraws"));
+});
+
+test("the board is saved as a picture, the way up that it is shown", async (context) => {
+  const { page, press } = await visit(context, link(PAWN));
+  await press("Flip");
+  const [download] = await Promise.all([page.waitForEvent("download"), press("Save SVG")]);
+  const svg = await readFile(await download.path(), "utf8");
+  assert.equal(download.suggestedFilename(), "minitb-4x4.svg");
+  assert.ok(svg.includes(`<title>${PAWN}</title>`) && svg.includes('data-piece="k" transform="translate(244 180)'));
+  const shapes = await page.locator("#board .piece path").evaluateAll((all) => all.map((it) => it.getAttribute("d")));
+  assert.ok(shapes.length > 10 && shapes.every((shape) => svg.includes(`d="${shape}"`)));
 });
 
 test("the statistics lead to the longest mates", async (context) => {

@@ -33,7 +33,7 @@ pub fn least_image(position: &Position) -> String {
 }
 
 /// One image of every legal position on a square board, with White to move.
-fn every_position(side: usize, men: usize) -> BTreeSet<String> {
+pub fn every_position(side: usize, men: usize) -> BTreeSet<String> {
     let place = |boards: &[Vec<u8>], letters: &[u8]| -> BTreeSet<Vec<u8>> {
         let with = |board: &Vec<u8>, at: usize, letter| [&board[..at], &[letter], &board[at + 1..]].concat();
         let free = boards

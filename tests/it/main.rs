@@ -1,7 +1,9 @@
 //! Tests of the library and the command from outside, in one binary to save link time.
 
+mod annotate;
 mod answers;
 mod arbitrary;
+mod bulk;
 mod certificates;
 mod cluster;
 mod common;
@@ -17,8 +19,10 @@ mod metrics;
 mod moves;
 mod openings;
 mod partial;
+mod pictures;
 mod plan;
 mod positions;
+mod problems;
 mod proofs;
 mod reference;
 #[cfg(unix)]
@@ -26,6 +30,7 @@ mod remedies;
 mod reproduce;
 #[cfg(unix)]
 mod resume;
+mod sample;
 mod schedule;
 mod serve;
 mod shrink;

@@ -59,6 +59,9 @@ fn every_form_of_a_file_gives_the_same_rows() {
         b"# caf\xe9\n\nfen\nk3/4/1K2/3R w\n \t\n  # two\n3r/1k2/4/K3\tb\n\n".into(),
         "\"note\",\"FEN\"\n\"a, b\",\"k3/4/1K2/3R w\"\n,\n2,3r/1k2/4/K3 b\n".into(),
         "sep=;\nposition;fen\n1;k3/4/1K2/3R w\n2;3r/1k2/4/K3 b\n".into(),
+        "Positions of 12/24/2026\n\"by size, then name\",,\n\nnote,fen\n1,k3/4/1K2/3R w\n2,3r/1k2/4/K3 b\n"
+            .into(),
+        "id, note, fen\n1, \"a, b\", k3/4/1K2/3R w\n2,  \"c\nd\" , \"3r/1k2/4/K3 b\"\n".into(),
         format!("```\n{clean}```\n").into(),
         expected.into(),
     ];

@@ -26,6 +26,15 @@ pub(super) enum ProbeFormat {
 }
 
 impl ProbeFormat {
+    /// How many answers a thread may render before they are printed: a few MiB at most.
+    pub(super) fn held_a_thread(self) -> usize {
+        match self {
+            ProbeFormat::Tsv => 4096,
+            ProbeFormat::Tree => 2,
+            _ => 512,
+        }
+    }
+
     /// The same, if other commands have it too.
     pub(super) fn shared(self) -> Option<Format> {
         match self {

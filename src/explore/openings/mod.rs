@@ -88,7 +88,7 @@ impl OpeningSearch<'_> {
     pub(crate) fn rank(&self, tablebase: &Tablebase, selection: &Selection) -> Result<Ranking> {
         Atlas::check(selection.board)?;
         let starts = tablebase.selected(selection)?;
-        check_extent(selection, &starts, self.observer)?;
+        check_extent("search", selection, &starts, self.observer)?;
         self.rank_among(tablebase, selection, &starts).map_err(needing_all(selection, &starts))
     }
 

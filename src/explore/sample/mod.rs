@@ -10,6 +10,7 @@ use fastrand::Rng;
 use rayon::prelude::*;
 
 use super::images::{least_image, random_image};
+use super::tables::check_memory;
 use crate::machine::Threads;
 use crate::observer::Meter;
 use crate::{Observer, Position, Result, Selection, Tablebase, Wdl};
@@ -102,13 +103,15 @@ impl<'a> Sampler<'a> {
     ///
     /// # Errors
     /// The first of `report`; [`Error::Usage`](crate::Error::Usage) if there is no such position;
-    /// [`Error::Limit`](crate::Error::Limit) for too many men; those of a table that is needed; and
+    /// [`Error::Limit`](crate::Error::Limit) for too many men, or [`Error::Memory`](crate::Error::Memory);
+    /// those of a table that is needed; and
     /// [`Error::Stopped`](crate::Error::Stopped).
     pub fn run(&self, count: u64, mut report: impl FnMut(&[Position]) -> Result<()>) -> Result<()> {
         let Sampler { selection, filter, observer, .. } = *self;
         let (tablebase, threads) = (&self.tablebase.accept(selection)?, Threads::start(self.threads)?);
         let population = threads.install(|| Population::of(tablebase, selection, filter, observer))?;
         let urn = Urn { tablebase, selection, filter, population, observer };
+        check_memory("drawing the sample", urn.memory(count.min(ROUND_DRAWS)))?;
         let (mut random, meter) = (Rng::with_seed(self.seed), Meter::new(observer, count, "positions"));
         let (mut left, mut surplus) = (count, 1);
         while left > 0 {

@@ -70,7 +70,7 @@ impl Population {
     ) -> Result<Population> {
         let there = || {
             let tables = tablebase.selected(selection)?;
-            check_extent(selection, &tables, observer).map(|()| tables)
+            check_extent("sample", selection, &tables, observer).map(|()| tables)
         };
         let mut strata = match filter {
             _ if filter.admits_all() && (selection.men.is_some() || !selection.named.is_empty()) => {

@@ -20,7 +20,7 @@ const RARE: u128 = 16;
 const LISTED_A_DRAW: u128 = 256;
 /// The most positions that are listed at a time, at 16 bytes each, and the most that are tried.
 const MOST_LISTED: u128 = 4 << 20;
-const MOST_TRIED: usize = 1 << 20;
+const MOST_TRIED: usize = 1 << 18;
 /// If a table has had this many times the tries that it should need, its figures are wrong.
 const HOPELESS: u128 = 100;
 
@@ -43,6 +43,12 @@ struct Quota<'a> {
 }
 
 impl Urn<'_> {
+    /// About the most bytes that this many draws take at a time.
+    pub(super) fn memory(&self, count: u64) -> u64 {
+        let for_values = MOST_LISTED as u64 * size_of::<u128>() as u64;
+        count * 3 * size_of::<Position>() as u64 + if self.filter.admits_all() { 0 } else { for_values }
+    }
+
     /// Independent draws from the population.
     pub(super) fn draw(&self, count: usize, random: &mut Rng) -> Result<Vec<Position>> {
         let mut picked: BTreeMap<usize, Vec<usize>> = BTreeMap::new();

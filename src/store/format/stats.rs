@@ -28,7 +28,7 @@ impl Stats {
             Some(1..) if metric == Metric::Wdl => self.unmeasured[usize::from(is_loss)] += positions,
             Some(plies) => {
                 add_at(&mut self.by_plies, plies, positions);
-                if is_loss != plies.is_multiple_of(2) {
+                if value.is_off_parity() {
                     add_at(&mut self.off_parity, plies, positions);
                 }
             }

@@ -7,7 +7,7 @@ mod text;
 
 use fastrand::Rng;
 
-use crate::common::{Run, command, rows, tables};
+use crate::common::{Run, command, rows, scratch, tables};
 
 const POSITIONS: [&str; 5] = [
     "4/k1P1/2K1/4 w - - 0 1",
@@ -83,6 +83,25 @@ fn files_of_positions() {
         assert!(matches!(run.code, Some(0..=2)) && (1..=lines).contains(&rows.len()), "{run:?}");
         assert!(rows.iter().all(|row| row.len() == 3) && !run.stdout.contains('"'), "{run:?}");
     }
+}
+
+#[test]
+fn games() {
+    let samples = [
+        "[FEN \"4/k1P1/2K1/4 w - - 0 1\"]\n\n1. c4=R! {é} (1. Kd3 $2 Kb4 (1... Ka4)) Ka2 ; x\n2. Ra4# 1-0",
+        "[Event \"a\"]\n[Variant \"mini4x4\"]\n[FEN \"3r/1k2/4/K3 b - - 0 65535\"]\n1… d4d1 {tb: draws} *",
+    ];
+    let mut random = Rng::with_seed(1);
+    let file = (0..1000).map(|_| mutated(&samples, &mut random)).collect::<Vec<_>>().join(&b'\n');
+    let folder = scratch();
+    std::fs::write(folder.path().join("games"), file).unwrap();
+    let output = command(tables())
+        .args(["annotate", "--time", "0s"])
+        .arg(folder.path().join("games"))
+        .output()
+        .unwrap();
+    let notes = String::from_utf8_lossy(&output.stdout).matches("{tb: wins").count();
+    assert!(output.status.code() == Some(2) && notes > 1000, "{:?}, {notes} notes", output.status);
 }
 
 #[test]

@@ -1,0 +1,131 @@
+//! `minitb sample`, against every placement of the men.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use minitb::{Position, Role, Tablebase, Value};
+
+use crate::common::{generated, minitb, scratch, tables};
+use crate::find::{every_position, least_image};
+
+const DRAWS_EACH: usize = 100;
+
+fn sample(folder: &Path, flags: &str) -> String {
+    minitb(folder, &Vec::from_iter(["sample"].into_iter().chain(flags.split(' ')))).ok()
+}
+
+/// How many standard deviations the chi-squared statistic of some draws lies from its mean.
+fn deviations<'a>(population: &[&str], draws: impl Iterator<Item = &'a str>) -> f64 {
+    let mut counts: BTreeMap<&str, f64> = population.iter().map(|&fen| (fen, 0.0)).collect();
+    draws.for_each(|fen| *counts.get_mut(fen).unwrap_or_else(|| panic!("{fen} is not wanted")) += 1.0);
+    let (mean, freedom) = (counts.values().sum::<f64>() / counts.len() as f64, counts.len() as f64 - 1.0);
+    let statistic: f64 = counts.values().map(|count| (count - mean).powi(2) / mean).sum();
+    (statistic - freedom) / (2.0 * freedom).sqrt()
+}
+
+fn has_pawn_at_home(position: &Position) -> bool {
+    let fen = position.to_string();
+    fen.split('/').next().unwrap().contains('p') || fen.rsplit('/').next().unwrap().contains('P')
+}
+
+#[test]
+fn passes_a_chi_squared_test_against_full_enumeration() {
+    let tablebase = Tablebase::open(tables());
+    let is = |position: &Position, name| position.configuration().to_string() == name;
+    type Condition<'a> = &'a dyn Fn(&Position, Value) -> bool;
+    let samples: [(&str, Condition); 9] = [
+        ("--men 3", &|_, _| true),
+        ("KvK", &|it, _| is(it, "KvK")),
+        ("KRvK KvKP", &|it, _| is(it, "KRvK") || is(it, "KvKP")),
+        ("--men 3 --pawn-ranks middle", &|it, _| !has_pawn_at_home(it)),
+        ("--men 3 --result win", &|_, value| value > Value::Draw),
+        ("--men 3 --result draw --pawn-ranks middle", &|it, value| {
+            value == Value::Draw && !has_pawn_at_home(it)
+        }),
+        // These are rare in some tables, which are then read, and common in others.
+        ("--men 3 --mate 2", &|_, value| value == Value::Win(3)),
+        ("--men 3 --plies 0", &|_, value| value == Value::Loss(0)),
+        ("--men 3 --plies 4 --pawn-ranks middle", &|it, value| {
+            value == Value::Loss(4) && !has_pawn_at_home(it)
+        }),
+    ];
+    for side in [3, 4] {
+        let all = every_position(side, 3);
+        for (flags, condition) in samples {
+            let is_wanted = |fen: &&str| {
+                let position = fen.parse().unwrap();
+                condition(&position, tablebase.value(&position).unwrap())
+            };
+            let wanted: Vec<&str> = all.iter().map(String::as_str).filter(is_wanted).collect();
+            let count = (DRAWS_EACH * wanted.len()).max(3000);
+            let drawn = sample(tables(), &format!("--board {side}x{side} --seed 1 --count {count} {flags}"));
+            let off = deviations(&wanted, drawn.lines());
+            assert!(drawn.lines().count() == count && off.abs() < 4.0, "{side}x{side} {flags}: {off}");
+        }
+    }
+}
+
+#[test]
+fn that_test_notices_when_symmetric_positions_come_half_as_often() {
+    let all = every_position(3, 2);
+    let drawn = sample(tables(), "--board 3x3 KvK --seed 1 --count 3000");
+    let is_symmetric = |fen: &str| {
+        let position: Position = fen.parse().unwrap();
+        let at = |file, rank| position.piece_at(position.board().square(file, rank).unwrap());
+        (0..3).all(|rank| at(0, rank) == at(2, rank))
+    };
+    let biased = drawn.lines().enumerate().filter(|&(place, fen)| place % 2 == 0 || !is_symmetric(fen));
+    assert!(deviations(&Vec::from_iter(all.iter().map(String::as_str)), biased.map(|(_, fen)| fen)) > 4.0);
+}
+
+#[test]
+fn mirror_gives_every_image_and_colour_of_the_same_draws() {
+    let (plain, mirrored) =
+        ["", " --mirror"].map(|more| sample(tables(), &format!("KvK --seed 2 --count 9000{more}"))).into();
+    let images: Vec<Position> = mirrored.lines().map(|fen| fen.parse().unwrap()).collect();
+    assert!(images.iter().map(least_image).eq(plain.lines()));
+    // Two kings stand apart on 4x4 in 156 ways.
+    assert_eq!(std::collections::HashSet::<&Position>::from_iter(&images).len(), 2 * 156);
+}
+
+#[test]
+fn a_seed_gives_the_same_whatever_the_threads_and_the_form_of_the_tables() {
+    let shrunk = generated(&["--board", "3x3", "--men", "4", "--shrink"]);
+    for flags in ["--pawns 1", "--result loss", "--mate 5"] {
+        let line = |more| format!("--board 3x3 --men 4 --count 500 {flags} {more}");
+        let usual = sample(tables(), &line("--seed 5 --threads 1"));
+        assert_eq!(sample(shrunk.path(), &line("--seed 5 --threads 3")), usual);
+        assert_ne!(sample(tables(), &line("--seed 6")), usual);
+    }
+    let run = minitb(tables(), &["sample", "--count", "20"]);
+    let seed = run.stderr.split(' ').skip_while(|&word| word != "--seed").nth(1).unwrap();
+    assert_eq!(sample(tables(), &format!("--count 20 --men 4 --seed {seed}")), run.stdout);
+}
+
+#[test]
+fn without_a_value_it_needs_no_tables() {
+    let drawn = sample(scratch().path(), "--men 11 --pieces QRP --count 200 --seed 1");
+    let positions: Vec<Position> = drawn.lines().map(|fen| fen.parse().unwrap()).collect();
+    assert!(positions.iter().filter(|position| position.men() == 11).count() > 100);
+    assert!(
+        positions
+            .iter()
+            .all(|position| position.men() <= 11 && position.configuration().white.count(Role::Knight) == 0)
+    );
+}
+
+#[test]
+fn says_why_it_cannot_draw() {
+    let refusal = |flags: &str| {
+        minitb(tables(), &Vec::from_iter("sample --count 5".split(' ').chain(flags.split(' '))))
+    };
+    refusal("KvK --result win").fails(2, "no position of the selection is a win;");
+    refusal("--mate 90").fails(2, "is a win in 179 plies");
+    // The longest wins of this table all have the pawn on its first rank.
+    refusal("KPvK --plies 23 --pawn-ranks middle").fails(2, "no position of the selection");
+    refusal("--board 3x3 KQQQQQQQvK").fails(2, "no legal position");
+    refusal("--men 5 --result win").fails(1, "minitb generate");
+    refusal("--mate 2 --metric dtz").fails(2, "choose DTM");
+    minitb(scratch().path(), &["sample", "--count", "5"]).fails(1, "minitb generate");
+    assert_eq!(sample(tables(), "--count 0 --seed 1"), "");
+}

@@ -1,0 +1,152 @@
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Final, Literal, Self, TypeAlias, final
+
+__all__ = [
+    "ILLEGAL",
+    "UNKNOWN",
+    "Batch",
+    "Move",
+    "Position",
+    "Probe",
+    "Progress",
+    "Selection",
+    "Solution",
+    "Tables",
+    "count",
+    "to_boards",
+    "to_fens",
+]
+
+UNKNOWN: Final = 2
+ILLEGAL: Final = 3
+
+_Result: TypeAlias = Literal["win", "draw", "loss", "unknown"]
+_OnProgress: TypeAlias = Callable[[Progress], object] | None
+_Resources: TypeAlias = tuple[int | None, int | None, _OnProgress]
+
+@final
+class Position:
+    def __new__(cls, fen: str) -> Self: ...
+    @property
+    def fen(self) -> str: ...
+    @property
+    def board(self) -> str: ...
+    @property
+    def white_to_move(self) -> bool: ...
+    @property
+    def is_check(self) -> bool: ...
+    def legal_moves(self, pieces: str = "KQRBNP") -> list[str]: ...
+    def play(self, move: str) -> Position: ...
+    def svg(self, flip: bool = False) -> str: ...
+    def _repr_svg_(self) -> str: ...
+
+@final
+class Move:
+    @property
+    def uci(self) -> str: ...
+    @property
+    def san(self) -> str: ...
+    @property
+    def result(self) -> _Result: ...
+    @property
+    def plies(self) -> int | None: ...
+    @property
+    def is_best(self) -> bool: ...
+
+@final
+class Probe:
+    @property
+    def position(self) -> Position: ...
+    @property
+    def result(self) -> Literal["win", "draw", "loss"]: ...
+    @property
+    def plies(self) -> int | None: ...
+    @property
+    def moves(self) -> list[Move]: ...
+    def _repr_svg_(self) -> str: ...
+
+@final
+class Solution:
+    @property
+    def result(self) -> _Result: ...
+    @property
+    def plies(self) -> int | None: ...
+    @property
+    def exact(self) -> bool: ...
+    @property
+    def line(self) -> list[str]: ...
+
+@final
+class Progress:
+    @property
+    def stage(self) -> str: ...
+    @property
+    def unit(self) -> str: ...
+    @property
+    def done(self) -> int: ...
+    @property
+    def total(self) -> int: ...
+    @property
+    def part(self) -> float: ...
+    @property
+    def seconds_left(self) -> float | None: ...
+
+@final
+class Batch:
+    @staticmethod
+    def of_fens(fens: Iterable[object]) -> Batch: ...
+    @staticmethod
+    def of_boards(
+        ranks: int, files: int, codes: bytes, white_to_move: bytes
+    ) -> Batch: ...
+
+@final
+class Selection:
+    def __new__(
+        cls,
+        tables: Sequence[str],
+        *,
+        board: str = "4x4",
+        men: int | None = None,
+        pawns: int | None = None,
+        per_side: int | None = None,
+        possible: str | None = None,
+        pawn_ranks: str = "all",
+    ) -> Self: ...
+
+@final
+class Tables:
+    def __new__(
+        cls, folders: Sequence[Path], pieces: str, metric: str | None, cache: int | None
+    ) -> Self: ...
+    def generate(
+        self, selection: Selection, verify: bool, shrink: bool, resources: _Resources
+    ) -> list[str]: ...
+    def verify(
+        self, selection: Selection, quick: bool, resources: _Resources
+    ) -> int: ...
+    def probe(self, fen: str) -> Probe: ...
+    def best_line(self, fen: str) -> list[str]: ...
+    def values(self, batch: Batch, wants_moves: bool) -> list[bytearray]: ...
+    def solve(self, fen: str, seconds: float, resources: _Resources) -> Solution: ...
+    def sample(
+        self,
+        selection: Selection,
+        count: int,
+        seed: int,
+        result: str | None,
+        plies: int | None,
+        mirror: bool,
+    ) -> list[str]: ...
+
+def count(
+    selection: Selection,
+    pieces: str,
+    what: str,
+    by_table: bool,
+    threads: int | None,
+    progress: _OnProgress,
+) -> list[tuple[str, str]]: ...
+def to_boards(batch: Batch) -> tuple[tuple[int, int], bytearray, bytearray]: ...
+def to_fens(batch: Batch) -> list[str]: ...
