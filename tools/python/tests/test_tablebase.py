@@ -57,7 +57,7 @@ def test_generate_verify_and_count_agree_and_damage_is_an_exception(tmp_path):
     assert minitb.count(men=3, what="checkmates", by="men") == {2: 0, 3: 19}
     assert minitb.count("KvK", by="table") == {"KvK": 21}
 
-    (file,) = tmp_path.rglob("KPvK.*")
+    (file,) = tmp_path.rglob("KPvK.*.mtb")
     file.write_bytes(file.read_bytes()[:-1])
     with pytest.raises(minitb.CheckError, match="cut short"):
         tablebase.verify()
