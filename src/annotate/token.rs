@@ -25,6 +25,8 @@ pub(super) enum TokenKind {
     Result,
 }
 
+/// Far past the 255 that PGN allows. Without a bound, each bracket would have the whole line searched.
+const LONGEST_TAG: usize = 4096;
 const RESULTS: [&str; 7] = ["1-0", "0-1", "1/2-1/2", "½-½", "1–0", "0–1", "*"];
 
 impl Token {
@@ -73,7 +75,7 @@ fn skip_spaces(mut text: &[u8]) -> &[u8] {
 /// it ends at the first quote with a bracket behind it.
 pub(super) fn tag_length(text: &[u8]) -> Option<usize> {
     text.strip_prefix(b"[")?.trim_ascii_start().first().filter(|first| first.is_ascii_alphabetic())?;
-    let mut ends = (1..=text.len()).filter(|&end| text[end - 1] == b']').peekable();
+    let mut ends = (1..=text.len().min(LONGEST_TAG)).filter(|&end| text[end - 1] == b']').peekable();
     let first = ends.peek().copied();
     ends.find(|&end| text[..end - 1].trim_ascii_end().ends_with(b"\"")).or(first)
 }
