@@ -33,6 +33,18 @@ pub(crate) fn time(seconds: f64) -> String {
     }
 }
 
+/// Some words in lines of at most `width` bytes.
+pub(crate) fn wrapped(text: &str, width: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split_whitespace() {
+        match lines.last_mut().filter(|line| line.len() + 1 + word.len() <= width) {
+            Some(line) => line.extend([" ", word]),
+            None => lines.push(word.into()),
+        }
+    }
+    lines
+}
+
 /// The start of some input, short and free of control characters, to quote in a message.
 pub(crate) fn excerpt(text: &str) -> String {
     const MOST: usize = 90;

@@ -120,6 +120,11 @@ impl Board {
         usize::from(square.0 / self.files)
     }
 
+    /// Whether a square has the colour of a1.
+    pub(crate) fn is_dark(self, square: Square) -> bool {
+        (self.file_of(square) + self.rank_of(square)).is_multiple_of(2)
+    }
+
     /// The name of a square, such as `c4`.
     pub fn name_of(self, square: Square) -> String {
         String::from_iter(self.letters_of(square))

@@ -106,7 +106,7 @@ impl Position {
     /// Whether no mate can be set up, on any board: one knight, or bishops of one square colour.
     pub(crate) fn has_insufficient_material(&self) -> bool {
         let (board, men) = (self.board, self.occupied() & !self.by_role(Role::King));
-        let is_dark = |at| (board.file_of(at) + board.rank_of(at)).is_multiple_of(2);
+        let is_dark = |at| board.is_dark(at);
         men == self.by_role(Role::Knight) && men.count_ones() == 1
             || men == self.by_role(Role::Bishop) && (squares(men).all(is_dark) || !squares(men).any(is_dark))
     }

@@ -32,12 +32,8 @@ pub(super) struct Lines {
 impl Lines {
     /// `-` is standard input.
     pub(super) fn open(path: &Path, longest: usize) -> Result<Lines> {
-        let source: Box<dyn Read + Send> = match path.to_str() {
-            Some("-") => Box::new(io::stdin()),
-            _ => Box::new(File::open(path).map_err(unreadable(path))?),
-        };
         let (sender, blocks) = mpsc::sync_channel(BLOCKS_AHEAD);
-        let text = decoded(source).map_err(unreadable(path))?;
+        let text = source(path).and_then(decoded).map_err(unreadable(path))?;
         std::thread::Builder::new().spawn(move || pass_on(text, &sender)).map_err(unreadable(path))?;
         let (block, line) = (Vec::new(), Vec::new());
         Ok(Lines { path: path.to_owned(), blocks, block, used: 0, line, longest, after_return: false })
@@ -73,8 +69,16 @@ impl Lines {
     }
 }
 
+/// The bytes of a file, or for `-` of standard input.
+pub(super) fn source(path: &Path) -> io::Result<Box<dyn Read + Send>> {
+    Ok(match path.to_str() {
+        Some("-") => Box::new(io::stdin()),
+        _ => Box::new(File::open(path)?),
+    })
+}
+
 /// The file is the user's input, so the request is at fault.
-fn unreadable(path: &Path) -> impl FnOnce(io::Error) -> Error {
+pub(super) fn unreadable(path: &Path) -> impl FnOnce(io::Error) -> Error {
     move |cause| Error::Usage(Error::io("read", path)(cause).to_string())
 }
 

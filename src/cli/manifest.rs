@@ -1,13 +1,13 @@
 //! `minitb manifest`, and reading what it has written.
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io::Read;
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytes;
 
 use super::args::{Cores, Folders, Select, size};
 use super::console::Console;
+use super::lines::{source, unreadable};
 use super::output::{self, Cell, Format};
 use crate::text::excerpt;
 use crate::{Configuration, Error, Fingerprint, ManifestEntry, Result, Verifier};
@@ -51,13 +51,9 @@ pub(super) fn run(args: &ManifestArgs) -> Result<()> {
 /// The tables of a manifest, as it was written or as an editor or a spreadsheet has saved it.
 pub(super) fn read(path: &Path) -> Result<Vec<(Configuration, Fingerprint)>> {
     let mut bytes = Vec::new();
-    let source: io::Result<Box<dyn Read>> = match path.to_str() {
-        Some("-") => Ok(Box::new(io::stdin())),
-        _ => File::open(path).map(|file| Box::new(file) as _),
-    };
-    let read =
-        source.and_then(|source| DecodeReaderBytes::new(source.take(LONGEST + 1)).read_to_end(&mut bytes));
-    if read.map_err(|cause| Error::Usage(Error::io("read", path)(cause).to_string()))? as u64 > LONGEST {
+    let read = source(path)
+        .and_then(|source| DecodeReaderBytes::new(source.take(LONGEST + 1)).read_to_end(&mut bytes));
+    if read.map_err(unreadable(path))? as u64 > LONGEST {
         return Err(Error::Limit(format!(
             "{} is too long for a manifest: over {LONGEST} bytes",
             path.display()

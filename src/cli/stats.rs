@@ -81,17 +81,13 @@ pub(super) fn run(args: &StatsArgs) -> Result<()> {
     output::remark_on(selection.board, &tables);
 
     let shown = match args.format.of_rows() {
-        Some(Format::Tsv) if !args.histogram => {
-            show(args.by, Format::Tsv, &selection, &tables, &gaps, &FxHashSet::default())
+        Some(format) if !args.histogram => {
+            let proved = match format {
+                Format::Tsv => FxHashSet::default(),
+                _ => proved_tables(&tablebase, selection.board, &tables)?,
+            };
+            show(args.by, format, &selection, &tables, &gaps, &proved)
         }
-        Some(format) if !args.histogram => show(
-            args.by,
-            format,
-            &selection,
-            &tables,
-            &gaps,
-            &proved_tables(&tablebase, selection.board, &tables)?,
-        ),
         _ if tables.is_empty() => Ok(()),
         format => histogram::show(&selection, &tables, args.by, format),
     };

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::{INK, open_svg};
+use crate::text::wrapped;
 use crate::{Analysis, Color, Evaluation, Move, Piece, Position, Square};
 
 /// A group for each type, drawn in a square of 100.
@@ -65,21 +66,14 @@ impl Diagram {
         let result = self.known.map(|known| format!(" {known}")).unwrap_or_default();
         let remark =
             self.known.and(self.position.remark()).map(|remark| format!("; {remark}")).unwrap_or_default();
-        let mut lines: Vec<String> = Vec::new();
-        for word in format!("{:?} to move{result}{remark}", self.position.turn()).split(' ') {
-            match lines.last_mut().filter(|line| line.len() + word.len() < width) {
-                Some(line) => *line = format!("{line} {word}"),
-                None => lines.push(word.into()),
-            }
-        }
-        lines
+        wrapped(&format!("{:?} to move{result}{remark}", self.position.turn()), width)
     }
 
     /// Draws a square, with the coordinates that stand beside it.
     fn square(&self, f: &mut fmt::Formatter<'_>, square: Square) -> fmt::Result {
         let (board, [x, y]) = (self.position.board(), self.centre(square));
-        let is_dark = (board.file_of(square) + board.rank_of(square)).is_multiple_of(2);
-        let (left, top, fill) = (x - SIDE / 2, y - SIDE / 2, if is_dark { "#79a08e" } else { "#efe9d6" });
+        let (left, top, fill) =
+            (x - SIDE / 2, y - SIDE / 2, if board.is_dark(square) { "#79a08e" } else { "#efe9d6" });
         write!(f, r#"<rect x="{left}" y="{top}" width="{SIDE}" height="{SIDE}" fill="{fill}"/>"#)?;
         let [file, rank] = board.letters_of(square);
         if left == MARGIN {

@@ -1,5 +1,6 @@
 //! What the tables of any metric say about one position.
 
+use super::subject::Subject;
 use crate::{Error, Evaluation, Metric, Position, Result, Tablebase, Value};
 
 impl Tablebase {
@@ -19,7 +20,7 @@ impl Tablebase {
     /// # Errors
     /// Those of [`Tablebase::value`].
     pub fn evaluate(&self, position: &Position) -> Result<Evaluation> {
-        first_found(self.metrics().iter().copied(), |metric| self.evaluate_in(position, metric))
+        Subject::new(self, position).evaluate()
     }
 
     /// The same from the tables of one metric alone.
@@ -44,17 +45,6 @@ pub(super) fn value_by_rules(position: &Position) -> Option<Value> {
         true if !position.has_insufficient_material() => None,
         _ => Some(Value::Draw),
     }
-}
-
-/// The outcome in the first of some metrics that lacks no table, or else that in the first of all.
-pub(super) fn first_found<T>(
-    metrics: impl Iterator<Item = Metric>,
-    look: impl Fn(Metric) -> Result<T>,
-) -> Result<T> {
-    let mut outcomes = metrics.map(look);
-    let first = outcomes.next().expect("there is a metric");
-    let is_found = |outcome: &Result<T>| !outcome.as_ref().is_err_and(Error::is_missing);
-    if is_found(&first) { first } else { outcomes.find(is_found).unwrap_or(first) }
 }
 
 /// An answer, or else the error for a missing table. Any other error stays one.

@@ -1,5 +1,6 @@
 //! Positions and their lines of play as PGN and EPD.
 
+use crate::text::wrapped;
 use crate::{Color, Evaluation, Move, Position, Value};
 
 /// The longest line that PGN's export format allows.
@@ -47,16 +48,10 @@ pub(crate) fn pgn(start: &Position, known: Evaluation, line: &[Move]) -> String 
         ("SetUp", "1"),
         ("FEN", &format!("{start:#}")),
     ];
-    let mut game: String = tags.iter().map(|(name, text)| format!("[{name} \"{text}\"]\n")).collect();
-    let mut width = PGN_WIDTH;
+    let tags: String = tags.iter().map(|(name, text)| format!("[{name} \"{text}\"]\n")).collect();
     let comment = start.remark().map(|remark| format!("{{{remark}}}")).unwrap_or_default();
-    for word in format!("{comment} {} {result}", movetext(start, line)).split_whitespace() {
-        let fits = width + 1 + word.len() <= PGN_WIDTH;
-        width = if fits { width + 1 + word.len() } else { word.len() };
-        game.push(if fits { ' ' } else { '\n' });
-        game.push_str(word);
-    }
-    game + "\n"
+    let lines = wrapped(&format!("{comment} {} {result}", movetext(start, line)), PGN_WIDTH);
+    format!("{tags}\n{}\n", lines.join("\n"))
 }
 
 /// An EPD record: `dm` for a mate of known length, in moves, then `bm` and `pv` unless they have no moves.

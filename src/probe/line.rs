@@ -1,7 +1,7 @@
 //! The line of best play.
 
-use super::evaluate::first_found;
 use super::problem::one_ply_on;
+use super::subject::first_found;
 use crate::{Error, Evaluation, Metric, Move, Position, Result, Tablebase, Value};
 
 impl Tablebase {

@@ -1,6 +1,5 @@
 //! A position that is being probed, with whatever has been read ahead for it.
 
-use super::evaluate::first_found;
 use crate::chess::Collection;
 use crate::store::Readout;
 use crate::{Error, Evaluation, Metric, Position, Result, Tablebase, Value};
@@ -57,4 +56,15 @@ impl<'a> Subject<'a> {
             Some(Readout::Unread) | None => self.tablebase.only(metric).judge(position),
         }
     }
+}
+
+/// The outcome in the first of some metrics that lacks no table, or else that in the first of all.
+pub(super) fn first_found<T>(
+    metrics: impl Iterator<Item = Metric>,
+    look: impl Fn(Metric) -> Result<T>,
+) -> Result<T> {
+    let mut outcomes = metrics.map(look);
+    let first = outcomes.next().expect("there is a metric");
+    let is_found = |outcome: &Result<T>| !outcome.as_ref().is_err_and(Error::is_missing);
+    if is_found(&first) { first } else { outcomes.find(is_found).unwrap_or(first) }
 }
