@@ -11,6 +11,7 @@ use rayon::prelude::*;
 use super::args::{Cores, Folders, Game, duration};
 use super::questions::{Emit, Questions, Rendered, Respondent};
 use crate::explore::check_mate_metric;
+use crate::probe::Subject;
 use crate::{Error, Metric, Result};
 use presenter::{Presenter, ProbeFormat};
 use recourse::Recourse;
@@ -96,11 +97,15 @@ fn render_all(
     emit: &mut Emit,
 ) -> Result<()> {
     let Questions { positions, turns_assumed } = questions;
-    let probes = presenter.prober().run(positions)?;
+    let probes = presenter.prober().map(|prober| prober.run(positions)).transpose()?;
+    let subject = |place| match &probes {
+        Some(probes) => probes.subject(place),
+        None => Subject::new(presenter.tablebase, &positions[place]),
+    };
     let at_once = presenter.format.held_a_thread() * rayon::current_num_threads();
     for start in (0..positions.len()).step_by(at_once) {
         let places = start..positions.len().min(start + at_once);
-        let render = |place| presenter.render(probes.subject(place), turns_assumed[place]);
+        let render = |place| presenter.render(subject(place), turns_assumed[place]);
         let outcomes: Vec<_> = places.clone().into_par_iter().map(render).collect();
         let Some(recourse) = recourse else {
             emit(outcomes)?;
@@ -109,8 +114,8 @@ fn render_all(
         // Each of these may take long, so none waits for the next to be printed.
         for (place, outcome) in places.zip(outcomes) {
             emit(vec![match outcome {
-                Ok(Rendered { shortfall: Some(Error::Missing { .. }), .. }) => {
-                    recourse.complete(presenter, &positions[place], turns_assumed[place])
+                Ok(rendered @ Rendered { shortfall: Some(Error::Missing { .. }), .. }) => {
+                    recourse.complete(presenter, &positions[place], turns_assumed[place], rendered)
                 }
                 outcome => outcome,
             }])?;

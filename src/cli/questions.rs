@@ -56,8 +56,10 @@ impl Respondent<'_> {
     pub(super) fn answer_file(&self, path: &Path) -> Result<()> {
         let (mut file, mut rows) = (PositionFile::open(path)?, Vec::new());
         let mut printer = Printer::begin(self.tablebase, self.format, self.columns, true)?;
+        let most = process_limit(cores()).map_or(u64::MAX, |limit| limit / LIMIT_A_ROW).clamp(1, ROUND_ROWS)
+            as usize;
         loop {
-            let read = read_round(&mut file, &mut rows);
+            let read = read_round(&mut file, most, &mut rows);
             self.answer(&rows, &mut printer).and(read)?;
             if rows.is_empty() {
                 break;
@@ -96,10 +98,8 @@ impl Respondent<'_> {
 }
 
 /// Waits for one row, and takes those that follow soon after. There are none at the end of the file.
-fn read_round(file: &mut PositionFile, rows: &mut Vec<InputRow>) -> Result<()> {
+fn read_round(file: &mut PositionFile, most: usize, rows: &mut Vec<InputRow>) -> Result<()> {
     rows.clear();
-    let most =
-        process_limit(cores()).map_or(u64::MAX, |limit| limit / LIMIT_A_ROW).clamp(1, ROUND_ROWS) as usize;
     let (mut bytes, mut deadline) = (0, None);
     while rows.len() < most
         && bytes < ROUND_BYTES

@@ -29,7 +29,8 @@ pub(super) fn report(analysis: &Analysis, line: &[Move], turn_assumed: bool) -> 
 /// The board, the result in words, and the whole solution if there is a mate.
 pub(super) fn tree(tablebase: &Tablebase, position: &Position, turn_assumed: bool) -> Result<String> {
     let tablebase = tablebase.only(Metric::Dtm);
-    let (value, solution) = (tablebase.judge(position)?, solution(&tablebase, position)?);
+    let value = tablebase.judge(position)?;
+    let solution = solution(&tablebase, position, value)?;
     let mut lines = heading(position, Some(value.into()), turn_assumed);
     if value > Value::Draw {
         lines.push(match tablebase.only_best_move(position, value)? {

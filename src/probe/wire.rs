@@ -109,25 +109,20 @@ impl Answer {
 impl Mainline {
     /// Fails with `Error::Missing` if the line needs a table that is not there.
     pub(crate) fn new(tablebase: &Tablebase, start: &Position) -> Result<Mainline> {
-        let (known, gauge) = (tablebase.infer(start)?, Gauge::new(Subject::new(tablebase, start)));
+        let (known, present) = (tablebase.infer(start)?, tablebase.metrics_of(start.board()));
+        let distances = |position: &Position, known| {
+            let subject = Subject { present: Some(&present), ..Subject::new(tablebase, position) };
+            Gauge::new(subject).distances(0, position, Some(known))
+        };
         let (mut position, mut mainline) = (*start, Vec::new());
         for played in tablebase.best_line(start)? {
             let (uci, san) = (position.uci(played), position.san(played));
             position = position.play(played);
-            let after = Gauge::new(Subject::new(tablebase, &position)).distances(
-                0,
-                &position,
-                Some(tablebase.infer(&position)?),
-            )?;
+            let after = distances(&position, tablebase.infer(&position)?)?;
             mainline.push(MainlineMove { uci, san, after });
         }
         let winner = known.winner(start.turn()).map(|color| if color == Color::White { 'w' } else { 'b' });
-        Ok(Mainline {
-            distances: gauge.distances(0, start, Some(known))?,
-            mainline,
-            winner,
-            remark: start.remark(),
-        })
+        Ok(Mainline { distances: distances(start, known)?, mainline, winner, remark: start.remark() })
     }
 }
 

@@ -61,19 +61,23 @@ impl Presenter<'_> {
         &["fen", "result", "plies", "best"][..3 + usize::from(self.shows_best)]
     }
 
-    /// What reads ahead the values that its format shows.
-    pub(super) fn prober(&self) -> Prober<'_> {
+    /// What reads ahead the values that its format shows, if it shows any.
+    pub(super) fn prober(&self) -> Option<Prober<'_>> {
         let prober = Prober::new(self.tablebase);
-        match self.format {
+        self.shows_values().then(|| match self.format {
             ProbeFormat::Json => prober.moves().every_metric(),
             _ if self.shows_best || self.format == ProbeFormat::Text => prober.moves(),
             _ => prober,
-        }
+        })
+    }
+
+    fn shows_values(&self) -> bool {
+        self.format != ProbeFormat::Svg || self.shows_best
     }
 
     pub(super) fn render(&self, subject: Subject, turn_assumed: bool) -> Result<Rendered> {
         let Subject { tablebase, position, .. } = subject;
-        if self.format == ProbeFormat::Svg && !self.shows_best {
+        if !self.shows_values() {
             return Ok(Rendered { text: Some(self.diagram(position).to_string()), shortfall: None });
         }
         let (known, mut missing) = split(subject.evaluate())?;

@@ -18,26 +18,28 @@ pub(super) enum Recourse {
 }
 
 impl Recourse {
-    /// Renders a position anew, since an earlier one may have had its tables made, and fills what it lacks.
+    /// Fills what a position lacked when it was rendered.
     pub(super) fn complete(
         self,
         presenter: &Presenter,
         position: &Position,
         turn_assumed: bool,
+        rendered: Rendered,
     ) -> Result<Rendered> {
-        let subject = Subject::new(presenter.tablebase, position);
-        let rendered = presenter.render(subject, turn_assumed)?;
-        let Some(error @ Error::Missing { needed, .. }) = &rendered.shortfall else { return Ok(rendered) };
+        let (tablebase, subject) = (presenter.tablebase, Subject::new(presenter.tablebase, position));
         match self {
             Recourse::Generate => {
-                generate(presenter.tablebase, position, needed, error)?;
+                // An earlier position may have had these tables made since.
+                let rendered = presenter.render(subject, turn_assumed)?;
+                let Some(error @ Error::Missing { needed, .. }) = &rendered.shortfall else {
+                    return Ok(rendered);
+                };
+                generate(tablebase, position, needed, error)?;
                 presenter.render(subject, turn_assumed)
             }
             Recourse::Search(time) => {
-                let conclusion = Searcher::new(presenter.tablebase)
-                    .time(time)
-                    .observer(&Console::new())
-                    .solve(position)?;
+                let conclusion =
+                    Searcher::new(tablebase).time(time).observer(&Console::new()).solve(position)?;
                 match conclusion.evaluation {
                     Some(_) => presenter.render_proved(subject, &conclusion, turn_assumed),
                     None => Ok(Rendered { shortfall: Some(unsettled(time, false)), ..rendered }),
