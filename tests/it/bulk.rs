@@ -63,7 +63,8 @@ fn what_is_read_needs_the_files_no_more() {
 #[test]
 fn more_requests_than_are_read_at_a_time_keep_their_places() {
     let (tablebase, few) = (Tablebase::open(tables()), drawn("4x4", 4, 1001));
-    let positions: Vec<Position> = few.iter().cycle().take(750_000).copied().collect();
+    // They make about five million requests.
+    let positions: Vec<Position> = few.iter().cycle().take(1_000_000).copied().collect();
     let probes = Prober::new(&tablebase).moves().run(&positions).unwrap();
     for (place, position) in positions.iter().enumerate().step_by(499) {
         assert_eq!(format!("{:?}", probes.analyse(place)), format!("{:?}", tablebase.analyse(position)));
