@@ -21,7 +21,7 @@ const ROUND_ROWS: u64 = 256 << 10;
 const ROUND_BYTES: usize = 16 << 20;
 /// Under a limit on the process's memory, a round has a row for each so many bytes of that.
 const LIMIT_A_ROW: u64 = 8 << 10;
-/// A round waits this long for each row that it has, about what answering it takes, for more to come.
+/// A round waits this long for each row past its first, about what answering it takes, for more to come.
 const PATIENCE_A_ROW: Duration = Duration::from_micros(5);
 
 /// The legal positions of a round.
@@ -107,7 +107,8 @@ fn read_round(file: &mut PositionFile, most: usize, rows: &mut Vec<InputRow>) ->
     {
         bytes += row.text.len();
         rows.push(row);
-        deadline = Some(deadline.unwrap_or_else(Instant::now) + PATIENCE_A_ROW);
+        // A lone row does not wait: its writer may be waiting, and the shortest sleep outlasts the answer.
+        deadline = Some(deadline.map_or_else(Instant::now, |deadline| deadline + PATIENCE_A_ROW));
     }
     Ok(())
 }
