@@ -138,6 +138,15 @@ fn probe_searches_only_if_it_is_asked_to() {
 }
 
 #[test]
+fn a_result_from_the_tables_is_not_credited_to_the_search_for_its_moves() {
+    let folder = generated(&["KRvKR"]);
+    std::fs::remove_dir_all(folder.path().join("4x4/3-men")).unwrap();
+    let text = minitb(folder.path(), &["probe", "1k1r/4/K3/3R w", "--search", "--time=10m"]).ok();
+    assert!(text.contains("wins in 11 plies") && text.contains("Best line: 1. Rxd4+"), "{text}");
+    assert!(!text.contains("proved by search"), "{text}");
+}
+
+#[test]
 fn a_file_goes_on_past_what_is_bad_or_stays_unknown() {
     let lines = "fen\nrnbqk/ppppp/5/PPPPP/RNBQK w\nkK2/4/4/4 w\nk2R/4/1K2/4 b\n";
     let run = Run::of(command(tables()).args(["solve", "--file", "-", "--time", "50ms"]), lines.as_bytes());
