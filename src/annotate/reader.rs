@@ -26,7 +26,7 @@ impl PgnGame {
     pub(crate) const LONGEST: usize = 4 << 20;
 
     pub(super) fn tag(&self, name: &str) -> Option<String> {
-        self.tokens.iter().filter(|token| token.kind == TokenKind::Tag).find_map(|token| token.value_of(name))
+        self.tokens.iter().find_map(|token| token.value_of(name))
     }
 
     /// Whether it is more than a title or a remark: it has a tag, or a move with a number.

@@ -50,10 +50,10 @@ impl Token {
 
     /// The value of a tag, if it has this name.
     pub(super) fn value_of(&self, name: &str) -> Option<String> {
-        let text = self.as_text();
+        let text = (self.kind == TokenKind::Tag).then(|| self.as_text())?;
         let (own, value) = text.strip_prefix('[')?.strip_suffix(']')?.trim().split_once([' ', '\t', '"'])?;
         let value = value.trim_matches([' ', '\t', '"', '“', '”']);
-        (self.kind == TokenKind::Tag && own.eq_ignore_ascii_case(name)).then(|| value.to_owned())
+        own.eq_ignore_ascii_case(name).then(|| value.to_owned())
     }
 }
 

@@ -1,6 +1,6 @@
 //! Positions, legal by construction.
 
-use super::{Army, Attacks, Board, Color, Configuration, Piece, Role, Square, squares};
+use super::{Army, Attacks, Board, Color, Configuration, Piece, Role, Square, Symmetry, squares};
 
 /// A legal position: each side has one king, and the side to move is not giving check.
 ///
@@ -101,6 +101,14 @@ impl Position {
     /// Whether the side to move is in check.
     pub fn is_check(&self) -> bool {
         self.checkers(self.turn) != 0
+    }
+
+    /// The same position from the other side: the ranks flipped, and the men and the turn of the other colour.
+    pub(crate) fn with_colours_swapped(&self) -> Position {
+        let flipped = |set| self.board.image_of_set(Symmetry::FLIP_RANKS, set);
+        let by_color = Color::BOTH.map(|color| flipped(self.by_color(!color)));
+        let by_role = Role::ALL.map(|role| flipped(self.by_role(role)));
+        Position::from_legal_sets(self.board, by_color, by_role, !self.turn())
     }
 
     /// Whether no mate can be set up, on any board: one knight, or bishops of one square colour.

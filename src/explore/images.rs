@@ -2,7 +2,6 @@
 
 use fastrand::Rng;
 
-use crate::chess::Symmetry;
 use crate::{Color, Position, Role};
 
 /// The position under each symmetry that keeps its value.
@@ -24,19 +23,12 @@ pub(super) fn least_image(position: &Position) -> Position {
 pub(super) fn random_image(position: &Position, random: &mut Rng) -> Position {
     let all: Vec<Position> = images(position).collect();
     let image = all[random.u8(..all.len() as u8) as usize];
-    if random.bool() { with_colours_swapped(&image) } else { image }
-}
-
-fn with_colours_swapped(position: &Position) -> Position {
-    let flipped = |set| position.board().image_of_set(Symmetry::FLIP_RANKS, set);
-    let by_color = Color::BOTH.map(|color| flipped(position.by_color(!color)));
-    let by_role = Role::ALL.map(|role| flipped(position.by_role(role)));
-    Position::from_legal_sets(position.board(), by_color, by_role, !position.turn())
+    if random.bool() { image.with_colours_swapped() } else { image }
 }
 
 /// Whether Black's men stand as White's do, as in a mirror or after a half turn of the board.
 pub(super) fn is_symmetric(position: &Position) -> bool {
-    let swapped = with_colours_swapped(position);
+    let swapped = position.with_colours_swapped();
     let men =
         |position: &Position| (position.by_color(Color::White), Role::ALL.map(|role| position.by_role(role)));
     images(position).take(2).any(|image| men(&image) == men(&swapped))

@@ -6,7 +6,7 @@
 
 use super::{KingPairs, subsets};
 use crate::chess::{
-    Board, Color, Configuration, PawnRanks, Piece, Position, PositionBuilder, Role, Square, Symmetry, squares,
+    Board, Color, Configuration, PawnRanks, Piece, Position, PositionBuilder, Role, Square, squares,
 };
 use crate::{Error, Result};
 
@@ -74,10 +74,8 @@ impl HeinzWirth {
         }
         let black_to_move = configuration != self.combination;
         let swapped = black_to_move != (position.turn() == Color::Black);
-        let men = |Piece { color, role }: Piece| {
-            let set = position.by_color(if swapped { !color } else { color }) & position.by_role(role);
-            if swapped { self.board.image_of_set(Symmetry::FLIP_RANKS, set) } else { set }
-        };
+        let position = if swapped { position.with_colours_swapped() } else { *position };
+        let men = |Piece { color, role }: Piece| position.by_color(color) & position.by_role(role);
         let images = self.board.symmetries(self.combination.pawns() > 0);
         let numbers = images.filter_map(|symmetry| {
             self.number_as_placed(|piece| self.board.image_of_set(symmetry, men(piece)))

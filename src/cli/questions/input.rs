@@ -58,12 +58,11 @@ impl PositionFile {
             let is_too_long = self.ahead[0].len() > PositionBuilder::LONGEST_TEXT;
             let lines = if is_comment || is_too_long { Some(1) } else { self.lines_of_row(deadline)? };
             let Some(row) = lines.map(|lines| self.take(lines)) else { break };
-            if is_too_long && !content(&row).starts_with('#') {
+            let content = content(&row);
+            if is_too_long && !content.starts_with('#') {
                 return Ok(Some(InputRow { number, text: row }));
             }
-            if content(&row).is_empty()
-                || ["#", "sep=", "```"].iter().any(|mark| content(&row).starts_with(mark))
-            {
+            if content.is_empty() || ["#", "sep=", "```"].iter().any(|mark| content.starts_with(mark)) {
                 continue;
             }
             if let Some(column) = fen_column(&mut self.splitters, &row) {
