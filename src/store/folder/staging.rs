@@ -14,6 +14,7 @@ use crate::store::format::table_set::class_in_name;
 use crate::{Error, Observer, Result};
 
 const SUFFIX: &str = ".partial";
+const RANDOM_LETTERS: usize = 6;
 /// Another machine's temporary file is an orphan once nothing has been written to it for this long.
 const ABANDONED_AFTER: Duration = Duration::from_secs(24 * 3600);
 
@@ -37,13 +38,17 @@ pub(crate) struct Staged {
 impl Staged {
     pub(crate) fn new(destination: PathBuf) -> Result<Staged> {
         refuse_to_replace_a_stranger(&destination)?;
-        let folder = destination.parent().unwrap_or(Path::new("."));
+        let folder = folder_of(&destination);
         fs::create_dir_all(folder).map_err(Error::io("create", folder))?;
         let prefix = format!(".{}.{}-", destination.file_name().unwrap_or_default().display(), *MACHINE);
         // Opened like any new file, so that the user's umask decides who may read the tables.
         let create = |path: &Path| File::options().read(true).write(true).create_new(true).open(path);
         loop {
-            let file = tempfile::Builder::new().prefix(&prefix).suffix(SUFFIX).make_in(folder, create);
+            let file = tempfile::Builder::new()
+                .prefix(&prefix)
+                .rand_bytes(RANDOM_LETTERS)
+                .suffix(SUFFIX)
+                .make_in(folder, create);
             let file = file.map_err(Error::io("write in", folder))?;
             // Where the file system has no locks, nobody can take this one for an orphan either.
             let _ = file.as_file().lock();
@@ -68,17 +73,47 @@ impl Staged {
         refuse_to_replace_a_stranger(&destination)?;
         let publish = || -> io::Result<()> {
             let (file, mut path) = file.into_parts();
-            file.sync_all()?;
+            sync(&file)?;
             patiently(|| fs::rename(&path, &destination))?;
             path.disable_cleanup(true);
             drop(file);
-            match destination.parent() {
-                Some(folder) if cfg!(unix) => File::open(folder)?.sync_all(),
-                _ => Ok(()),
+            match File::open(folder_of(&destination)) {
+                // Windows opens no folder, and elsewhere one may be writable without being readable.
+                Err(cause) if !cfg!(unix) || cause.kind() == io::ErrorKind::PermissionDenied => Ok(()),
+                folder => sync(&folder?),
             }
         };
         publish().map_err(Error::io("write", &destination))
     }
+}
+
+fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Puts a file or a folder on the disk, as far as its file system can. Some cannot sync a folder, and on
+/// macOS a network share refuses the `F_FULLFSYNC` of `sync_all` but takes a plain `fsync`.
+///
+/// Any other error is final: the system may have dropped the data, and would report no error again.
+#[cfg(unix)]
+pub(crate) fn sync(file: &File) -> io::Result<()> {
+    use rustix::io::Errno;
+
+    const UNSUPPORTED: [Errno; 6] =
+        [Errno::INVAL, Errno::NOTSUP, Errno::OPNOTSUPP, Errno::NOSYS, Errno::NOTTY, Errno::BADF];
+    match file.sync_all() {
+        Err(cause) if Errno::from_io_error(&cause).is_some_and(|code| UNSUPPORTED.contains(&code)) => {
+            rustix::fs::fsync(file)
+                .or_else(|code| if UNSUPPORTED.contains(&code) { Ok(()) } else { Err(code.into()) })
+        }
+        outcome => outcome,
+    }
+}
+
+/// Puts a file on the disk.
+#[cfg(not(unix))]
+pub(crate) fn sync(file: &File) -> io::Result<()> {
+    file.sync_all()
 }
 
 /// A file that has been given this name by mistake, or by a later release, may be the only copy.
@@ -105,7 +140,7 @@ pub(crate) fn patiently(change: impl Fn() -> io::Result<()>) -> io::Result<()> {
     }
 }
 
-/// Removes the temporary files that dead runs have left in a folder of packs.
+/// Removes the temporary files that dead runs have left in a folder.
 pub(crate) fn remove_orphans(folder: &Path, observer: &dyn Observer) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
@@ -121,9 +156,55 @@ pub(crate) fn remove_orphans(folder: &Path, observer: &dyn Observer) {
     }
 }
 
-/// The machine in the name of a pack's temporary file; `None` for any other name. The first release
-/// named none, and its files are taken for this machine's.
+/// The machine in the name of one of our temporary files; `None` for any other name.
+///
+/// A user's file could pass for another machine's, as `.notes.20240101-backup.partial` would, so those
+/// count only if they are named after a pack. The first release named no machine, and its files are
+/// taken for this one's.
 fn machine_in_name(name: &str) -> Option<&str> {
     let (destination, tag) = name.strip_prefix('.')?.strip_suffix(SUFFIX)?.rsplit_once('.')?;
-    class_in_name(destination).map(|_| tag.split_once('-').map_or(MACHINE.as_str(), |(machine, _)| machine))
+    let is_of_pack = Path::new(destination).with_extension("mtb").to_str().and_then(class_in_name).is_some();
+    match tag.split_once('-') {
+        Some((machine, random)) => {
+            (random.len() == RANDOM_LETTERS && (is_of_pack || machine == *MACHINE)).then_some(machine)
+        }
+        None => is_of_pack.then_some(MACHINE.as_str()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::SystemTime;
+
+    use super::*;
+
+    #[test]
+    fn orphans_of_any_destination_are_removed_and_no_other_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let staged = |name| Staged::new(folder.path().join(name)).unwrap();
+        let old = |name| {
+            let path = folder.path().join(name);
+            File::create(&path).unwrap().set_modified(SystemTime::now() - 2 * ABANDONED_AFTER).unwrap();
+            path
+        };
+        for name in ["KXvK.0123abcd.mtb", "KXvK.0123abcd.proof", "win.certificate", "key"] {
+            let (file, _) = staged(name).file.keep().unwrap();
+            // A process that another test starts may share the descriptor for a moment.
+            file.unlock().unwrap();
+        }
+        old(".KXvK.0123abcd.proof.00000000-AbC123.partial");
+
+        let (in_use, recent) =
+            (staged("KvK.0123abcd.proof"), folder.path().join(".KvK.0123abcd.proof.00000000-AbC123.partial"));
+        File::create(&recent).unwrap();
+        let strangers =
+            [".notes.20240101-backup.partial", ".notes.proof.AbC123.partial", "KvK.0123abcd.proof.partial"];
+        let mut kept = [&strangers.map(old)[..], &[in_use.file.path().to_owned(), recent]].concat();
+
+        remove_orphans(folder.path(), &());
+        let mut left = Vec::from_iter(fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path()));
+        left.sort();
+        kept.sort();
+        assert_eq!(left, kept);
+    }
 }
