@@ -1,6 +1,5 @@
 //! What this machine has to give: memory, threads and file descriptors.
 
-use std::path::Path;
 use std::sync::LazyLock;
 use std::time::Duration;
 
@@ -113,29 +112,37 @@ fn ulimits() -> [Option<u64>; 2] {
 fn memory() -> u64 {
     let mut system = System::new();
     system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
-    let limits = [
-        Some(system.total_memory()),
-        system.cgroup_limits().map(|limits| limits.total_memory),
-        own_cgroup_limit(),
-    ];
+    let limits = [system.total_memory()].into_iter().chain(linux_limits());
     // A system that does not tell gets the benefit of the doubt.
-    limits.into_iter().flatten().filter(|&limit| limit > 0).min().unwrap_or(u64::MAX)
+    limits.filter(|&limit| limit > 0).min().unwrap_or(u64::MAX)
 }
 
-/// `sysinfo` reads the root cgroup, which is a container's. A service or a batch job has its limit
-/// further down.
-fn own_cgroup_limit() -> Option<u64> {
-    let groups = std::fs::read_to_string("/proc/self/cgroup").ok()?;
-    let limits = groups.lines().flat_map(|line| {
-        let (root, file, group) = match line.split_once(":memory:/") {
-            Some((_, group)) => ("/sys/fs/cgroup/memory", "memory.limit_in_bytes", Some(group)),
-            None => ("/sys/fs/cgroup", "memory.max", line.strip_prefix("0::/")),
-        };
-        let ancestors = group.into_iter().flat_map(|group| Path::new(group).ancestors());
-        ancestors
-            .filter_map(move |group| std::fs::read_to_string(Path::new(root).join(group).join(file)).ok())
-    });
-    limits.filter_map(|limit| limit.trim().parse().ok()).min()
+/// The memory that the kernel has, which it tells without /proc too, and the limit of each cgroup from
+/// the process's own up to the root. A container has its limit at the root, and a batch job further down.
+#[cfg(target_os = "linux")]
+fn linux_limits() -> Vec<u64> {
+    use std::path::Path;
+
+    let kernel = rustix::system::sysinfo();
+    let mut limits = vec![(kernel.totalram as u64).saturating_mul(kernel.mem_unit.into())];
+    let lines = std::fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
+    // The line of version 2 names no controller.
+    for (controller, file) in [("", "memory.max"), ("memory", "memory.limit_in_bytes")] {
+        let own = lines.lines().find_map(|line| {
+            let (controllers, group) = line.split_once(':')?.1.split_once(":/")?;
+            controllers.split(',').any(|name| name == controller).then_some(group)
+        });
+        limits.extend(Path::new(own.unwrap_or_default()).ancestors().filter_map(|group| {
+            let path = Path::new("/sys/fs/cgroup").join(controller).join(group).join(file);
+            std::fs::read_to_string(path).ok()?.trim().parse::<u64>().ok()
+        }));
+    }
+    limits
+}
+
+#[cfg(not(target_os = "linux"))]
+fn linux_limits() -> Vec<u64> {
+    Vec::new()
 }
 
 /// The threads that some work runs on: a pool of its own, or else rayon's current one.

@@ -99,6 +99,10 @@ impl Start {
 fn check_memory(entries: u64) -> Result<()> {
     let mut system = sysinfo::System::new();
     system.refresh_memory();
+    // The system does not tell, and `cgroup_limits` would panic.
+    if system.total_memory() == 0 {
+        return Ok(());
+    }
     let limit = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory);
     let (needed, present) = (entries * 9 / 4, system.total_memory().min(limit));
     if (1..needed).contains(&present) {
