@@ -78,21 +78,23 @@ impl PositionBuilder {
         let turn = self.turn.unwrap_or(Color::White);
         let position = Position::from_legal_sets(board, by_color, by_role, turn);
         let checkers = position.checkers(!turn);
-        if checkers & by_role[Role::King as usize] != 0 {
+        if checkers == 0 {
+            return Ok(position);
+        } else if checkers & by_role[Role::King as usize] != 0 {
             return refuse("the kings are touching; leave a square between them".into());
         }
-        match squares(checkers).next() {
-            None => Ok(position),
-            Some(checker) => refuse(format!(
-                "the side not to move ({:?}) is in check from {}{}",
-                !turn,
-                board.name_of(checker),
-                if self.turn.is_none() {
-                    "; White was assumed to move, so add ` b` to a FEN for Black"
-                } else {
-                    ""
-                }
-            )),
+        let checker =
+            |color| String::from_iter(squares(position.checkers(color)).take(1).map(|at| board.name_of(at)));
+        if position.is_check() {
+            let [of_white, of_black] = Color::BOTH.map(checker);
+            return refuse(format!(
+                "both kings are in check, White's from {of_white} and Black's from {of_black}"
+            ));
         }
+        let remedy = match self.turn {
+            None => "; White was assumed to move, so add ` b` to a FEN for Black",
+            Some(_) => "",
+        };
+        refuse(format!("the side not to move ({:?}) is in check from {}{remedy}", !turn, checker(!turn)))
     }
 }

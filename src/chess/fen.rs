@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use smallvec::SmallVec;
 
-use super::{Board, Color, Piece, Position, PositionBuilder, Role, squares};
+use super::{Attacks, Board, Color, Piece, Position, PositionBuilder, Role, Square, squares};
 use crate::text::excerpt;
 use crate::{Error, Result};
 
@@ -38,7 +38,7 @@ impl PositionBuilder {
         } else {
             read_kryukov(placement)?
         };
-        check_later_fields(fields)?;
+        check_later_fields(&builder, fields)?;
         Ok(builder)
     }
 }
@@ -128,8 +128,8 @@ fn read_turn(field: &str) -> Result<Color> {
     }
 }
 
-/// Passes over dashes and move counters, up to the first EPD operation.
-fn check_later_fields<'a>(fields: impl Iterator<Item = &'a str>) -> Result<()> {
+/// Passes over dashes, move counters and rights that cannot be used, up to the first EPD operation.
+fn check_later_fields<'a>(men: &PositionBuilder, fields: impl Iterator<Item = &'a str>) -> Result<()> {
     for (place, field) in fields.enumerate() {
         let only = |letters: &str| field.chars().all(|letter| letters.contains(letter));
         if only("-–—") || only("0123456789") {
@@ -140,12 +140,21 @@ fn check_later_fields<'a>(fields: impl Iterator<Item = &'a str>) -> Result<()> {
             && field.starts_with(|first: char| first.is_ascii_alphabetic())
             && field.chars().all(|letter| letter.is_ascii_alphanumeric());
         let refusal = match field.as_bytes() {
-            _ if place == 0 && only("KQkqABCDEFGHabcdefgh") && !["acd", "ce"].contains(&field) => {
+            _ if place == 0 && only("KQkqABCDEFGHabcdefgh-") && !["acd", "ce"].contains(&field) => {
+                if !men.build().is_ok_and(|position| field.bytes().any(|right| position.could_castle(right)))
+                {
+                    continue;
+                }
                 Error::Illegal(format!("there is no castling in minichess; write - for the rights `{shown}`"))
             }
-            [b'a'..=b'h' | b'A'..=b'H', b'1'..=b'8'] if place < 2 => Error::Illegal(format!(
-                "there is no en passant in minichess; write - for the square `{shown}`"
-            )),
+            [b'a'..=b'h' | b'A'..=b'H', b'1'..=b'8'] if place < 2 => {
+                if !men.build().is_ok_and(|position| position.could_take_en_passant(field)) {
+                    continue;
+                }
+                Error::Illegal(format!(
+                    "there is no en passant in minichess; write - for the square `{shown}`"
+                ))
+            }
             b"moves" => Error::Syntax("a FEN takes no `moves`; give the position after them".into()),
             _ if is_opcode => break,
             _ => Error::Syntax(format!("`{shown}` is neither a field of a FEN nor an EPD operation")),
@@ -153,6 +162,47 @@ fn check_later_fields<'a>(fields: impl Iterator<Item = &'a str>) -> Result<()> {
         return Err(refusal);
     }
     Ok(())
+}
+
+impl Position {
+    /// Whether the king and the rook of a castling right stand where they could have begun, as in Chess960.
+    fn could_castle(&self, right: u8) -> bool {
+        let board = self.board();
+        let (color, rank) =
+            if right.is_ascii_uppercase() { (Color::White, 0) } else { (Color::Black, board.ranks() - 1) };
+        let (king, file) = (self.king(color), board.file_of(self.king(color)));
+        let rooks = self.by_color(color) & self.by_role(Role::Rook) & board.rank_set(rank);
+        let is_meant = |rook: usize| match right.to_ascii_lowercase() {
+            b'k' => rook > file,
+            b'q' => rook < file,
+            letter => usize::from(letter) == usize::from(b'a') + rook,
+        };
+        board.rank_of(king) == rank
+            && (1..board.files() - 1).contains(&file)
+            && squares(rooks).any(|rook| is_meant(board.file_of(rook)))
+    }
+
+    /// Whether a pawn could just have passed over the square of this name, and be taken there legally.
+    fn could_take_en_passant(&self, name: &str) -> bool {
+        let (board, is_white) = (self.board(), self.turn() == Color::White);
+        let (seen, rank) = (if is_white { *self } else { self.with_colours_swapped() }, board.ranks() - 3);
+        let is_named = |&file: &usize| {
+            let square = board.square(file, if is_white { rank } else { 2 });
+            square.is_some_and(|square| board.name_of(square).eq_ignore_ascii_case(name))
+        };
+        let Some(target) = (0..board.files()).find(is_named).and_then(|file| board.square(file, rank)) else {
+            return false;
+        };
+        let (origin, victim) = (target.bit() << board.files(), target.bit() >> board.files());
+        let pawns = |color| seen.by_color(color) & seen.by_role(Role::Pawn);
+        let is_legal = |taker: Square| {
+            let occupied = seen.occupied() ^ taker.bit() ^ victim | target.bit();
+            seen.attackers(Attacks::of(board), Color::Black, seen.king(Color::White), occupied) & !victim == 0
+        };
+        pawns(Color::Black) & victim != 0
+            && seen.occupied() & (origin | target.bit()) == 0
+            && squares(seen.attackers_of(target, Color::White) & pawns(Color::White)).any(is_legal)
+    }
 }
 
 impl Piece {

@@ -48,7 +48,8 @@ impl Position {
         }
     }
 
-    /// Reads a move in UCI or SAN. Signs for captures, checks and promotions may be left out.
+    /// Reads a move in UCI or SAN. Signs for captures, checks and promotions may be left out, and a
+    /// piece may be a figurine.
     ///
     /// # Errors
     /// [`Error::Syntax`] if the text spells no move or fits several, [`Error::Illegal`] if it fits
@@ -70,6 +71,13 @@ impl Position {
     }
 }
 
+impl Role {
+    /// The type of a figurine of either colour, such as `♖`.
+    pub(crate) fn from_figurine(figurine: char) -> Option<Role> {
+        ('♔'..='♟').position(|each| each == figurine).map(|place| Role::ALL[place % 6])
+    }
+}
+
 /// What the text of a move says about it.
 struct Pattern {
     role: Option<Role>,
@@ -81,7 +89,11 @@ struct Pattern {
 
 impl Pattern {
     fn read(text: &str) -> Option<Pattern> {
-        let text = text.trim_end_matches(['+', '#', '!', '?']).replace(['x', '-', '='], "");
+        let letters = text.trim_end_matches(['+', '#', '!', '?']).chars();
+        let text: String = letters
+            .filter(|&letter| !"x×:-–=/()\u{fe0e}\u{fe0f}".contains(letter))
+            .map(|letter| Role::from_figurine(letter).map_or(letter, Role::letter))
+            .collect();
         let mut rest = text.as_bytes();
         let mut role = None;
         if let [letter @ b'A'..=b'Z', tail @ ..] = rest {

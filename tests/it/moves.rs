@@ -49,6 +49,16 @@ fn a_game_without_a_type_has_no_promotion_to_it() {
 }
 
 #[test]
+fn figurines_and_older_signs_are_read() {
+    let start = position("3r/k1P1/2K1/4 w");
+    let spellings =
+        [("♔b1", "Kb1"), ("♚c2–b1", "Kb1"), ("c4(R)", "c4=R"), ("♙c4/♖", "c4=R"), ("c:d4♕", "cxd4=Q")];
+    for (text, san) in spellings {
+        assert_eq!(start.parse_move(text).unwrap(), start.parse_move(san).unwrap(), "{text}");
+    }
+}
+
+#[test]
 fn bad_moves_are_refused_with_their_cause() {
     let start = position("4/k1P1/2K1/4 w");
     assert!(matches!(start.parse_move("c3c4"), Err(Error::Syntax(cause)) if cause.contains("c4=Q, c4=R")));

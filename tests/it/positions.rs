@@ -104,8 +104,15 @@ fn each_bad_position_is_refused_with_its_own_cause() {
         ("4/4/4/K3 w", "Black has no king"),
         ("k3/4/4/K2K w", "White has 2 kings"),
         ("4/4/k3/K3 w", "the kings are touching"),
-        ("k3/4/1K2/3R w KQ - 0 1", "no castling"),
-        ("k3/4/1K2/3R w - b3 0 1", "no en passant"),
+        ("k2R/4/4/K2r w", "both kings are in check, White's from d1 and Black's from d4"),
+        ("k2R/4/4/K2r b", "both kings are in check, White's from d1 and Black's from d4"),
+        ("k2R/4/4/K2r", "both kings are in check"),
+        ("k3/4/4/1K1R w KQ - 0 1", "no castling"),
+        ("r3k3/8/8/8/8/8/8/4K3 w q - 0 1", "no castling"),
+        ("4k3/8/8/8/8/8/8/1R3K2 b B -", "no castling"),
+        ("4k3/8/8/3pP3/8/8/8/4K3 w - d6 0 1", "no en passant"),
+        ("8/8/8/1k6/Pp6/8/8/4K3 b - a3 0 1", "no en passant"),
+        ("4k/5/5/1pP2/5/K4 w - b4", "no en passant"),
         ("k3/4/1K2/3X w", "unknown letter `X`"),
         ("k3/4/1K2/3♖ w", "unknown letter `♖`"),
         ("k3/4/1K2/3R x", "not a side to move"),
@@ -119,6 +126,26 @@ fn each_bad_position_is_refused_with_its_own_cause() {
     for (text, cause) in cases {
         assert_eq!(minitb(tables(), &["probe", text]).fails(2, cause), "");
     }
+}
+
+#[test]
+fn rights_that_cannot_be_used_are_ignored() {
+    let cases = [
+        ("8/8/8/3k4/P7/8/8/4K3 b", "- a3 0 1"),
+        // The capture would uncover the king; the square is the mover's own; the pawn cannot have come by it.
+        ("8/8/8/8/k2Pp2R/8/8/4K3 b", "- d3"),
+        ("4k3/8/8/3pP3/8/8/8/4K3 w", "- d3"),
+        ("8/3k4/8/3pP3/8/8/8/4K3 w", "- d6"),
+        ("k3/4/1K2/3R w", "KQkq h6 0 1"),
+        ("k2/3/1KR w", "Q a1"),
+        ("4k3/8/8/8/8/8/8/R3K3 w", "Kkq -"),
+        ("4k3/8/8/8/8/8/8/R3K3 w", "Ha -"),
+        ("4k3/8/8/8/8/8/8/K6R w", "K -"),
+    ];
+    for (fen, rights) in cases {
+        assert_eq!(format!("{fen} {rights}").parse::<Position>().unwrap().to_string(), fen);
+    }
+    assert_eq!(probe("k3/4/1K2/3R w KQkq b3 0 1"), probe("k3/4/1K2/3R w"));
 }
 
 #[test]
