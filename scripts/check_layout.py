@@ -14,7 +14,7 @@ from pathlib import Path
 SRC = Path(__file__).resolve().parent.parent / "src"
 # docs/architecture.md has the same lists.
 ORDER = {
-    "": "chess index count store probe picture search verify solve generate explore annotate reproduce server uci cli",
+    "": "chess index count store probe picture search play verify solve generate explore annotate reproduce server uci cli",
     "store": "format codec folder",
     "solve": "kernel layout rows moves runtime steps",
 }

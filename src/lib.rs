@@ -78,6 +78,7 @@ mod index;
 mod machine;
 mod observer;
 mod picture;
+mod play;
 mod probe;
 mod processor;
 #[cfg(feature = "cli")]

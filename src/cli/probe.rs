@@ -11,6 +11,7 @@ use rayon::prelude::*;
 use super::args::{Cores, Folders, Game, duration};
 use super::questions::{Emit, Questions, Rendered, Respondent};
 use crate::explore::check_mate_metric;
+use crate::generate::TemporaryTables;
 use crate::probe::Subject;
 use crate::{Error, Metric, Result};
 use presenter::{Presenter, ProbeFormat};
@@ -75,7 +76,8 @@ pub(super) fn run(args: &ProbeArgs) -> Result<()> {
     args.threads.install()?;
     let tablebase = args.folders.open(args.game.pieces);
     let tablebase = &args.metric.into_iter().fold(tablebase, |tablebase, metric| tablebase.only(metric));
-    let presenter = Presenter { tablebase, format, shows_best: args.best_moves, flips: args.flip };
+    let distances = &TemporaryTables::for_lines(tablebase.pieces());
+    let presenter = Presenter { tablebase, distances, format, shows_best: args.best_moves, flips: args.flip };
     let recourse =
         args.search.then_some(Recourse::Search(args.time)).or(args.generate.then_some(Recourse::Generate));
     let respondent = Respondent {

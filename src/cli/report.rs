@@ -10,7 +10,8 @@ pub(super) fn report(analysis: &Analysis, line: &[Move], turn_assumed: bool) -> 
     lines.extend(analysis.is_searched.then(|| "That is proved by search.".into()));
     let sans: Vec<String> = analysis.moves.iter().map(|ranked| position.san(ranked.played)).collect();
     if let Some(width) = sans.iter().map(String::len).max() {
-        lines.push(format!("\n{mover:?}'s moves, best first:"));
+        let order = if analysis.best_moves().next().is_some() { "best first" } else { "by what is known" };
+        lines.push(format!("\n{mover:?}'s moves, {order}:"));
         lines.extend(analysis.moves.iter().zip(sans).map(|(ranked, san)| {
             let result = match ranked.evaluation() {
                 _ if ranked.after.is_stalemate() => "draws by stalemate".into(),

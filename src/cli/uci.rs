@@ -8,7 +8,7 @@ use std::thread;
 use super::args::{Folders, Game};
 use super::{output, remedy};
 use crate::chess::{DEFINITIONS, Variant};
-use crate::uci::{Gui, Player};
+use crate::uci::{Dialogue, Gui};
 use crate::{Error, Result};
 
 /// In bytes: room for a game of many thousand moves.
@@ -44,7 +44,7 @@ pub(super) fn run(args: &UciArgs) -> Result<()> {
     let listen = move || read_lines(&sender).or_else(|error| sender.send(Err(error)));
     thread::Builder::new().spawn(listen).map_err(unreadable)?;
     let gui = Gui::new(lines, |line| output::line(line));
-    Player::new(gui, args.folders.open(args.game.pieces), remedy::explain, args.only).run()
+    Dialogue::new(gui, args.folders.open(args.game.pieces), remedy::explain, args.only).run()
 }
 
 /// Hands on each line that is not blank, until there are no more or nobody takes them.

@@ -38,6 +38,7 @@ mod schedule;
 mod shrink;
 mod stages;
 mod survey;
+mod temporary;
 
 pub(crate) use budget::refuse_full_disk;
 pub(crate) use cost::Cost;
@@ -46,3 +47,4 @@ pub(crate) use journal::{JobKind, JobLabel, JobTimes, Journal};
 pub use options::{Order, Shrink};
 pub use plan::{Plan, PlannedJob};
 pub(crate) use replay::Replay;
+pub(crate) use temporary::TemporaryTables;

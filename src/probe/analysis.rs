@@ -13,7 +13,8 @@ pub struct Analysis {
     pub position: Position,
     /// Its value for the side to move; `None` if a missing table leaves that or its distance to mate open.
     pub value: Option<Value>,
-    /// Every legal move, best first: the fastest win, or the longest defence.
+    /// Every legal move, best first: the fastest win, or the longest defence. Without distances they are
+    /// only in the order of their results.
     pub moves: Vec<RankedMove>,
     /// The tables whose absence in every metric left a result unknown, the position's own first.
     pub missing: Vec<Configuration>,
@@ -70,6 +71,7 @@ impl Analysis {
     }
 
     /// The moves that are known to keep the position's value, in the metric of [`Analysis::evaluation`].
+    /// Of a win or a loss without a distance that is known only if no other move can keep the result.
     pub fn best_moves(&self) -> impl Iterator<Item = &RankedMove> {
         let is_best = self.test_of_best();
         self.moves.iter().filter(move |ranked| is_best(ranked))
@@ -100,8 +102,13 @@ impl Analysis {
     }
 
     fn test_of_best(&self) -> impl Fn(&RankedMove) -> bool + use<> {
-        let metric = self.metric();
-        let value = self.evaluation().and_then(|known| known.value_in(metric));
+        let (metric, known) = (self.metric(), self.evaluation());
+        let may_keep = |ranked: &&RankedMove| {
+            ranked.evaluation().zip(known).is_none_or(|(its, known)| its.result == known.result)
+        };
+        let value = known.and_then(|known| known.value_in(metric)).filter(|&value| {
+            metric != Metric::Wdl || value == Value::Draw || self.moves.iter().filter(may_keep).count() == 1
+        });
         move |ranked| {
             value.is_some()
                 && ranked.known_after.and_then(|after| after.worth_in(metric, ranked.played.effect()))

@@ -31,6 +31,14 @@ impl Tablebase {
         Ok(Evaluation::of(metric, self.only(metric).judge(position)?))
     }
 
+    /// Like [`Tablebase::evaluate`], but where the table is missing the moves may still settle it.
+    pub(crate) fn infer(&self, position: &Position) -> Result<Evaluation> {
+        match self.evaluate(position) {
+            Err(missing @ Error::Missing { .. }) => self.analyse(position)?.evaluation().ok_or(missing),
+            outcome => outcome,
+        }
+    }
+
     /// Like [`Tablebase::value`], but checkmate, stalemate and insufficient material need no table.
     pub(crate) fn judge(&self, position: &Position) -> Result<Value> {
         self.admit(position)?;
@@ -39,7 +47,7 @@ impl Tablebase {
 }
 
 /// The value of checkmate, stalemate or insufficient material.
-pub(super) fn value_by_rules(position: &Position) -> Option<Value> {
+pub(crate) fn value_by_rules(position: &Position) -> Option<Value> {
     match position.has_legal_move() {
         false if position.is_check() => Some(Value::Loss(0)),
         true if !position.has_insufficient_material() => None,

@@ -1,11 +1,10 @@
-//! Answers from the tables: ranked moves, best lines, and the forms that they are written in.
+//! Answers from the tables: ranked moves, solutions, and the forms that they are written in.
 
 mod analysis;
 mod evaluate;
 #[cfg(feature = "cli")]
 mod export;
 mod inventory;
-mod line;
 mod prober;
 mod problem;
 #[cfg(feature = "cli")]
@@ -15,7 +14,7 @@ mod subject;
 mod wire;
 
 pub use analysis::{Analysis, RankedMove};
-pub(crate) use evaluate::split;
+pub(crate) use evaluate::{split, value_by_rules};
 #[cfg(feature = "cli")]
 pub(crate) use export::{PGN_WIDTH, epd, move_number, movetext, pgn};
 pub(crate) use inventory::{incompleteness, refuse_partial};

@@ -59,10 +59,7 @@ impl<'a> Subject<'a> {
 }
 
 /// The outcome in the first of some metrics that lacks no table, or else that in the first of all.
-pub(super) fn first_found<T>(
-    metrics: impl Iterator<Item = Metric>,
-    look: impl Fn(Metric) -> Result<T>,
-) -> Result<T> {
+fn first_found<T>(metrics: impl Iterator<Item = Metric>, look: impl Fn(Metric) -> Result<T>) -> Result<T> {
     let mut outcomes = metrics.map(look);
     let first = outcomes.next().expect("there is a metric");
     let is_found = |outcome: &Result<T>| !outcome.as_ref().is_err_and(Error::is_missing);

@@ -22,13 +22,16 @@ pub(crate) struct Brief {
     pub(crate) position: Position,
     /// The legal moves to choose from. There is at least one.
     pub(crate) moves: Vec<Move>,
-    /// How many of them are wanted.
+    /// Those of them that come first, unless more is proved of another.
+    pub(crate) preferred: Vec<Move>,
+    /// How many moves are wanted.
     pub(crate) lines: usize,
     /// Positions that would end the game by repetition.
     pub(crate) stale: Vec<Position>,
 }
 
 /// One of the best moves.
+#[derive(Clone)]
 pub(crate) struct Suggestion {
     /// The move, and the play that is expected after it. It has one ply only if that ends the game.
     pub(crate) line: Vec<Move>,
@@ -43,6 +46,16 @@ pub(crate) struct Suggestion {
     pub(crate) is_best: bool,
     /// A guess, in centipawns.
     pub(crate) estimate: i16,
+    /// Whether it comes from a search.
+    pub(crate) is_searched: bool,
+}
+
+impl Suggestion {
+    /// One that took no search.
+    pub(crate) fn from_tables(line: Vec<Move>, known: Option<Evaluation>, is_best: bool) -> Suggestion {
+        let [is_safe, is_harmless, repeats, is_searched] = [false; 4];
+        Suggestion { line, known, is_safe, is_harmless, repeats, is_best, estimate: 0, is_searched }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -52,6 +65,7 @@ struct Contender {
     worth: Worth,
     proved: Proved,
     repeats: bool,
+    is_preferred: bool,
 }
 
 impl Contender {
@@ -66,7 +80,7 @@ impl Contender {
     }
 
     fn rank(&self) -> impl Ord + use<> {
-        Reverse((self.standing(), self.worth, self.proved.is_exact()))
+        Reverse((self.standing(), self.is_preferred, self.worth, self.proved.is_exact()))
     }
 }
 
@@ -79,7 +93,7 @@ impl Searcher<'_> {
         mut review: impl FnMut(usize, &[Suggestion]) -> ControlFlow<()> + Send,
     ) -> Result<Vec<Suggestion>> {
         self.inquire(&brief.position, |inquiry| {
-            let mut contest = Contest::new(inquiry, brief);
+            let mut contest = Contest::new(inquiry, brief)?;
             until_cancelled(contest.run(&mut review))?;
             contest.suggestions()
         })
@@ -95,9 +109,20 @@ struct Contest<'a, 'b> {
 
 impl<'a, 'b> Contest<'a, 'b> {
     /// Has an order at once, in which no move allows a mate in 1 if one can be helped.
-    fn new(inquiry: &'a mut Inquiry<'b>, brief: &Brief) -> Contest<'a, 'b> {
+    fn new(inquiry: &'a mut Inquiry<'b>, brief: &Brief) -> Result<Contest<'a, 'b>> {
+        // Tables know no repetitions, so where they have these men a proof that counts them could disagree.
+        let mut is_in_tables = false;
+        let quiet = brief.position.legal_moves(inquiry.team.leader().pieces).filter(|it| !it.is_conversion());
+        for position in quiet.map(|played| brief.position.play(played)).chain([brief.position]) {
+            is_in_tables |=
+                !brief.stale.is_empty() && inquiry.team.leader().endings.by_table(&position)?.is_some();
+        }
         for member in &inquiry.team.members {
-            member.lock().path.extend(brief.stale.iter().map(Key::of));
+            let member = &mut *member.lock();
+            member.path.extend(brief.stale.iter().map(Key::of));
+            member
+                .drawn
+                .extend(brief.stale.iter().filter(|&&stale| !is_in_tables && stale != brief.position));
         }
         let enter = |&played: &Move| {
             let after = brief.position.play(played);
@@ -112,10 +137,11 @@ impl<'a, 'b> Contest<'a, 'b> {
                 worth: proved.limit(estimate(&after, None).for_parent()),
                 proved,
                 repeats,
+                is_preferred: brief.preferred.contains(&played),
             }
         };
         let contenders: Vec<Contender> = brief.moves.iter().map(enter).collect();
-        Contest { inquiry, lines: brief.lines.min(contenders.len()), contenders }
+        Ok(Contest { inquiry, lines: brief.lines.min(contenders.len()), contenders })
     }
 
     fn run(&mut self, review: &mut impl FnMut(usize, &[Suggestion]) -> ControlFlow<()>) -> Halting<()> {
@@ -222,6 +248,7 @@ impl<'a, 'b> Contest<'a, 'b> {
                 repeats,
                 is_best: self.is_best(contender),
                 estimate: Worth::guess(worth.centipawns().into()).centipawns(),
+                is_searched: true,
             })
         };
         contenders[..self.lines].iter().map(suggest).collect()

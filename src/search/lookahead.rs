@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use rustc_hash::FxHashSet;
+
 use super::endings::Endings;
 use super::estimate::estimate;
 use super::key::Key;
@@ -75,24 +77,27 @@ pub(super) struct Lookahead<'a> {
     /// The side that is content with any way not to lose, if either is.
     pub(super) defender: Option<Color>,
     pub(super) visited: u64,
-    pub(super) endings: Endings<'a>,
+    pub(super) endings: Endings,
     pub(super) order: MoveOrder,
     pub(super) notes: &'a Notes,
     timer: &'a Timer<'a>,
     /// The positions that lead to the current one.
     pub(super) path: Vec<Key>,
+    /// Those that end the game in a draw, by repetition.
+    pub(super) drawn: FxHashSet<Position>,
 }
 
 impl<'a> Lookahead<'a> {
     pub(super) fn new(
         pieces: Pieces,
-        endings: Endings<'a>,
+        endings: Endings,
         notes: &'a Notes,
         timer: &'a Timer<'a>,
         thread: usize,
     ) -> Self {
         let order = MoveOrder::new(pieces, thread);
-        Lookahead { pieces, defender: None, visited: 0, endings, order, notes, timer, path: Vec::new() }
+        let (path, drawn) = Default::default();
+        Lookahead { pieces, defender: None, visited: 0, endings, order, notes, timer, path, drawn }
     }
 
     /// Counts a position as visited, and tells whether to go on.
@@ -107,6 +112,9 @@ impl<'a> Lookahead<'a> {
 
     /// What the notes and the tables have of a position.
     pub(super) fn recall(&mut self, position: &Position, key: Key) -> Halting<Note> {
+        if self.drawn.contains(position) {
+            return Ok(Note { proved: Proved::exactly(Value::Draw), ..Note::BLANK });
+        }
         let mut note = self.notes.get(key);
         note.proved = note.proved.and(Endings::by_material(position));
         if !note.proved.is_exact()
@@ -200,8 +208,8 @@ impl<'a> Lookahead<'a> {
     /// Plays on until no capture is worth making, and no king is in check.
     fn settle(&mut self, position: &Position, plies: u8, aim: Aim) -> Halting<Appraisal> {
         self.visit()?;
-        if !position.has_legal_move() {
-            return Ok(self.certain(position, Proved::at_the_end(position)));
+        if !position.has_legal_move() || self.drawn.contains(position) {
+            return Ok(self.certain(position, self.at_a_glance(position)));
         }
         let by_material = Endings::by_material(position);
         if let Some(proved) = self.endings.by_table(position)? {

@@ -38,5 +38,6 @@ mod worth;
 pub use certificate::Certificate;
 pub use conclusion::Conclusion;
 pub(crate) use contest::{Brief, Suggestion};
+pub(crate) use endings::Endings;
 pub(crate) use games::KnownGame;
 pub use searcher::Searcher;

@@ -32,11 +32,11 @@ const TIME_FOR_THE_LINE: Duration = Duration::from_millis(100);
 #[derive(Clone)]
 #[must_use]
 pub struct Searcher<'a> {
-    tablebase: &'a Tablebase,
+    pub(crate) tablebase: &'a Tablebase,
     time: Duration,
     threads: Option<usize>,
     memory: Option<u64>,
-    observer: &'a dyn Observer,
+    pub(crate) observer: &'a dyn Observer,
 }
 
 impl<'a> Searcher<'a> {
@@ -70,6 +70,11 @@ impl<'a> Searcher<'a> {
         self.threads(threads).memory(bytes.min(most_memory(threads) / 2).max(Searcher::least_memory(threads)))
     }
 
+    /// The same search in other tables.
+    pub(crate) fn with_tables(&self, tablebase: &'a Tablebase) -> Searcher<'a> {
+        Searcher { tablebase, ..*self }
+    }
+
     /// Reports progress to an observer, which can cancel. The `total` of each report is 0.
     pub fn observer(self, observer: &'a dyn Observer) -> Searcher<'a> {
         Searcher { observer, ..self }
@@ -91,7 +96,7 @@ impl<'a> Searcher<'a> {
     /// Those of [`Searcher::solve`].
     pub fn certify(&self, position: &Position) -> Result<(Conclusion, Option<Certificate>)> {
         // A win without a distance to mate would give its strategy nothing to go by.
-        Searcher { tablebase: &self.tablebase.only(Metric::Dtm), ..*self }.inquire(position, |inquiry| {
+        self.with_tables(&self.tablebase.only(Metric::Dtm)).inquire(position, |inquiry| {
             let conclusion = conclude(inquiry)?;
             inquiry.team.timer.allow(Duration::MAX);
             let certificate = inquiry.proved.bound().map(|claim| inquiry.certificate(claim));
@@ -121,8 +126,7 @@ impl<'a> Searcher<'a> {
         }
         let (tables, memory) = (Endings::survey(self.tablebase, position.board())?, budget - needed / 2);
         let (notes, timer) = (Notes::new(memory / 2, threads), Timer::start(self.time, self.observer));
-        let member =
-            |thread| Lookahead::new(self.tablebase.pieces(), Endings::new(&tables), &notes, &timer, thread);
+        let member = |thread| Lookahead::new(self.tablebase.pieces(), tables.clone(), &notes, &timer, thread);
         let team = Team { members: (0..threads).map(member).map(Mutex::new).collect(), timer: &timer };
         Threads::start(self.threads)?.install(|| work(&mut Inquiry::new(team, *position, memory / 5)))
     }

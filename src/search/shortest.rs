@@ -17,7 +17,7 @@ impl Lookahead<'_> {
     pub(super) fn decide(&mut self, position: &Position, target: Worth) -> Halting<Proved> {
         self.visit()?;
         let plies = target.mate().and_then(Value::plies).expect("the target is a mate");
-        if plies <= 1 {
+        if plies <= 1 || self.drawn.contains(position) {
             return Ok(self.at_a_glance(position));
         }
         let (key, visited) = (Key::of(position), self.visited);
@@ -49,6 +49,7 @@ impl Lookahead<'_> {
         let mut moves = position.legal_moves(self.pieces).peekable();
         match moves.peek().is_some() {
             false => Proved::at_the_end(position),
+            _ if self.drawn.contains(position) => Proved::exactly(Value::Draw),
             _ if moves.any(|played| position.play(played).is_checkmate()) => Proved::exactly(Value::Win(1)),
             _ => Proved::NOT_MATING,
         }

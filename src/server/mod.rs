@@ -73,6 +73,7 @@ fn routes(site: Site) -> Router {
         .route("/page/tables", get(figures::tables))
         .route("/page/example", get(example::find))
         .route("/page/position", get(position::report))
+        .route("/page/move", get(position::choose))
         .route("/page/picture", get(picture::draw))
         .route("/page/search", get(position::search))
         .route("/page/generate", post(starter::generate))

@@ -1,20 +1,36 @@
 //! All that the page shows of a position. Each move comes with the FEN after it, so that the page
 //! needs no rules of its own.
 
-use std::sync::Arc;
-use std::time::Duration;
+use std::ops::ControlFlow;
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
 
 use axum::extract::{Query, State};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::lichess::Question;
 use super::reply::{self, Reply};
 use super::site::Site;
-use crate::{Conclusion, Error, Evaluation, Metric, Move, Position, Result, Searcher};
+use crate::generate::TemporaryTables;
+use crate::play::{DistanceSource, History, Player};
+use crate::{Analysis, Error, Evaluation, Metric, Move, Position, Result, Searcher, Tablebase};
 
-/// What one search may take.
+/// What one search may take, and before that the wait for distances that are being solved.
 const SEARCH_TIME: Duration = Duration::from_secs(2);
 const SEARCH_BYTES: u64 = 256 << 20;
+const PATIENCE: Duration = Duration::from_secs(4);
+/// The same for a move of a game.
+const MOVE_TIME: Duration = Duration::from_millis(500);
+const MOVE_PATIENCE: Duration = Duration::from_millis(1500);
+const MOST_PLIES: usize = 500;
+
+#[derive(Deserialize, Default)]
+#[serde(default)]
+pub(super) struct GameQuery {
+    fen: String,
+    /// In UCI, with commas or spaces between them.
+    moves: String,
+}
 
 #[derive(Serialize)]
 struct PositionView {
@@ -29,6 +45,10 @@ struct PositionView {
     missing: Option<String>,
     /// Whether the result is proved by search.
     searched: bool,
+    /// Whether the result is a table's, and the distance to mate is searched or solved.
+    distance_searched: bool,
+    /// Whether a search has left the result or its distance open.
+    gave_up: bool,
     remark: Option<&'static str>,
 }
 
@@ -55,41 +75,124 @@ struct RatedMove {
     step: Step,
     #[serde(flatten)]
     rating: Rating,
+    /// Whether it is known to be best.
+    best: bool,
 }
 
 pub(super) async fn report(State(site): State<Arc<Site>>, Query(question): Query<Question>) -> Reply {
-    reply::json(&site, &site.queues.probes, move |site| PositionView::new(site, &question.fen.parse()?, None))
-        .await
+    let look_up = move |site: &Site| PositionView::of_tables(site, &site.tablebase, &question.fen.parse()?);
+    reply::json(&site, &site.queues.probes, look_up).await
 }
 
-/// The same, with what a short search can add.
+/// The same, with what solving the distances or a short search can add.
 pub(super) async fn search(State(site): State<Arc<Site>>, Query(question): Query<Question>) -> Reply {
-    let search = move |site: &Site| {
-        let (position, tablebase, threads) =
-            (question.fen.parse()?, site.tables_apart(), Site::threads_apart()?);
-        let searcher = Searcher::new(&tablebase).time(SEARCH_TIME).within(threads, SEARCH_BYTES);
-        PositionView::new(site, &position, Some(&searcher.solve(&position)?))
+    reply::json(&site, &site.queues.searches, move |site| {
+        PositionView::of_search(site, &question.fen.parse()?)
+    })
+    .await
+}
+
+/// The player's move in a game.
+pub(super) async fn choose(State(site): State<Arc<Site>>, Query(game): Query<GameQuery>) -> Reply {
+    let choose = move |site: &Site| {
+        let history = game.history()?;
+        let position = history.position();
+        let moves = Vec::from_iter(position.legal_moves(site.tablebase.pieces()));
+        let searcher = Searcher::new(&site.tablebase).time(MOVE_TIME).within(1, SEARCH_BYTES);
+        let player = Player { searcher, source: distances(site), patience: MOVE_PATIENCE };
+        let chosen = player.suggest(&history, &moves, 1, |_, _| ControlFlow::Continue(()))?.pop();
+        let chosen = chosen.ok_or_else(|| Error::Usage(format!("the game is over at {position}")))?;
+        let step = Step::new(&position, chosen.line[0]);
+        Ok(RatedMove { step, rating: Rating::new(chosen.known), best: chosen.is_best })
     };
-    reply::json(&site, &site.queues.searches, search).await
+    reply::json(&site, &site.queues.moves, choose).await
+}
+
+/// [`Tablebase::best_line`], with the distances that all requests share.
+#[expect(dead_code)]
+pub(super) fn best_line(site: &Site, position: &Position) -> Result<Vec<Move>> {
+    distances(site).best_line(&site.tablebase, position, PATIENCE)
+}
+
+fn distances(site: &Site) -> &'static TemporaryTables {
+    static DISTANCES: OnceLock<TemporaryTables> = OnceLock::new();
+    DISTANCES.get_or_init(|| TemporaryTables::for_games(site.tablebase.pieces()))
+}
+
+impl GameQuery {
+    fn history(&self) -> Result<History> {
+        let moves = Vec::from_iter(self.moves.split([',', ' ']).filter(|text| !text.is_empty()));
+        if moves.len() > MOST_PLIES {
+            return Err(Error::Limit(format!(
+                "a game may have {MOST_PLIES} plies; send only the last of them"
+            )));
+        }
+        let mut history = History::new(self.fen.parse()?);
+        for text in moves {
+            let position = history.position();
+            history.push(position.play(position.parse_move(text)?));
+        }
+        Ok(history)
+    }
 }
 
 impl PositionView {
-    fn new(site: &Site, position: &Position, conclusion: Option<&Conclusion>) -> Result<PositionView> {
-        let tablebase = &site.tablebase;
-        let mut analysis = tablebase.analyse(position)?;
-        conclusion.inspect(|conclusion| conclusion.add_to(&mut analysis));
-        let (line, broken) = match tablebase.best_line(position) {
-            Err(error @ (Error::Missing { .. } | Error::Damaged { .. })) => {
-                (conclusion.and_then(Conclusion::line_to_mate).unwrap_or_default().to_vec(), Some(error))
-            }
+    /// From some tables alone.
+    fn of_tables(site: &Site, tablebase: &Tablebase, position: &Position) -> Result<PositionView> {
+        let analysis = tablebase.analyse(position)?;
+        let player = Player { searcher: Searcher::new(tablebase), source: &(), patience: Duration::ZERO };
+        let line = match analysis.known {
+            // A table that has only results is not expected to give a line.
+            Some(Evaluation { distance: None, .. }) if analysis.value.is_none() => Ok(Vec::new()),
+            _ => player.best_line(position, false),
+        };
+        PositionView::new(site, &analysis, line)
+    }
+
+    fn of_search(site: &Site, position: &Position) -> Result<PositionView> {
+        let (mut analysis, began) = (site.tablebase.analyse(position)?, Instant::now());
+        let (has_result, has_value) = (analysis.evaluation().is_some(), analysis.value.is_some());
+        let solved = (analysis.known.is_some() && !has_value)
+            .then(|| distances(site).tables_for(position, &|| began.elapsed() > PATIENCE));
+        let solved =
+            solved.flatten().and_then(|solved| PositionView::of_tables(site, &solved, position).ok());
+        if let Some(view) = solved.filter(|view| view.rating.plies.is_some() && !view.line.is_empty()) {
+            return Ok(PositionView { distance_searched: true, ..view });
+        } else if has_value {
+            return PositionView::of_tables(site, &site.tablebase, position);
+        }
+        let tablebase = site.tables_apart();
+        let searcher =
+            Searcher::new(&tablebase).time(SEARCH_TIME).within(Site::threads_apart()?, SEARCH_BYTES);
+        let conclusion = searcher.solve(position)?;
+        conclusion.add_to(&mut analysis);
+        let line = match conclusion.line_to_mate() {
+            Some(line) => Ok(line.to_vec()),
+            None if analysis.value.is_some() => Ok(Vec::new()),
+            None => Player { searcher, source: &(), patience: Duration::ZERO }.best_line(position, false),
+        };
+        Ok(PositionView {
+            searched: analysis.is_searched && !has_result,
+            distance_searched: has_result && analysis.value.is_some(),
+            gave_up: analysis.value.is_none(),
+            ..PositionView::new(site, &analysis, line)?
+        })
+    }
+
+    fn new(site: &Site, analysis: &Analysis, line: Result<Vec<Move>>) -> Result<PositionView> {
+        let (tablebase, position) = (&site.tablebase, &analysis.position);
+        let (line, broken) = match line {
+            Err(error @ (Error::Missing { .. } | Error::Damaged { .. })) => (Vec::new(), Some(error)),
             line => (line?, None),
         };
         let advance = |position: &mut Position, played| {
             Some(Step::new(&std::mem::replace(position, position.play(played)), played))
         };
+        let best = Vec::from_iter(analysis.best_moves().map(|ranked| ranked.played));
         let choices = analysis.moves.iter().map(|ranked| RatedMove {
             step: Step::new(position, ranked.played),
             rating: Rating::new(ranked.evaluation()),
+            best: best.contains(&ranked.played),
         });
         // The look-up's own error tells a table that is absent from one that lacks the position.
         let unknown = analysis.moves.iter().filter(|ranked| ranked.known_after.is_none());
@@ -105,7 +208,9 @@ impl PositionView {
             missing: missing
                 .or(broken)
                 .map(|error| site.explain(&error.needing(|| tablebase.selection_of(position)))),
-            searched: analysis.is_searched,
+            searched: false,
+            distance_searched: false,
+            gave_up: false,
             remark: position.remark(),
         })
     }

@@ -14,18 +14,21 @@ pub(super) struct Queues {
     pub(super) examples: WorkQueue,
     /// Proving positions beyond the tables.
     pub(super) searches: WorkQueue,
+    /// Choosing the moves of games, which may take a search.
+    pub(super) moves: WorkQueue,
     pub(super) generation: WorkQueue,
 }
 
 impl Queues {
     /// The slow queues together can never hold all of these connections.
     pub(super) fn new(connections: usize) -> Queues {
-        let few = (connections / 5).min(32);
+        let few = (connections / 6).min(32);
         Queues {
             probes: WorkQueue::new(16, Semaphore::MAX_PERMITS),
             figures: WorkQueue::new(2, few),
             examples: WorkQueue::new(1, few),
             searches: WorkQueue::new(1, few),
+            moves: WorkQueue::new(4, few),
             generation: WorkQueue::new(1, few),
         }
     }

@@ -1,16 +1,14 @@
-//! A player that speaks the Universal Chess Interface. In the tables it is perfect, and beyond them
-//! it searches.
+//! The Universal Chess Interface to the [player](crate::play).
 
+mod dialogue;
+mod game;
 mod go;
 mod gui;
-mod history;
-mod lookup;
 mod options;
 mod orthodox;
-mod player;
 mod score;
 mod table_path;
 mod thinking;
 
+pub(crate) use dialogue::Dialogue;
 pub(crate) use gui::Gui;
-pub(crate) use player::Player;

@@ -61,7 +61,7 @@ impl Score {
     }
 
     /// That of a certain result.
-    pub(super) fn known(known: Evaluation) -> Score {
+    fn known(known: Evaluation) -> Score {
         let Evaluation { result, distance } = known;
         match (known.value(), distance) {
             (Some(value), _) => Score::Exact(value),

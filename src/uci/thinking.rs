@@ -1,4 +1,4 @@
-//! Choosing moves that the tables cannot judge, by a search that keeps to the limits of a `go`.
+//! Keeping the player to the limits of a `go`.
 
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
@@ -8,17 +8,20 @@ use parking_lot::Mutex;
 use super::go::{Go, MOMENT};
 use super::gui::Gui;
 use super::score::{Score, Variation};
-use crate::search::{Brief, Suggestion};
-use crate::{Observer, Progress, Result, Searcher, Wdl};
+use crate::play::{DistanceSource, History, Player};
+use crate::search::Suggestion;
+use crate::{Move, Observer, Progress, Result, Searcher, Wdl};
 
 /// A search tells of each depth that it finishes after this time.
 const SILENCE: Duration = Duration::from_millis(500);
 
-/// One search, which ends when this observer cancels it.
+/// The work on one move, which ends when this observer cancels it.
 pub(super) struct Thinking<'a> {
     gui: &'a Gui,
     go: Go<'a>,
-    brief: &'a Brief,
+    history: &'a History,
+    /// Those to choose from.
+    moves: &'a [Move],
     began: Instant,
     course: Mutex<Course>,
 }
@@ -32,13 +35,24 @@ struct Course {
 
 impl<'a> Thinking<'a> {
     /// For a `go` that came at this time.
-    pub(super) fn new(gui: &'a Gui, go: Go<'a>, brief: &'a Brief, began: Instant) -> Thinking<'a> {
+    pub(super) fn new(
+        gui: &'a Gui,
+        go: Go<'a>,
+        history: &'a History,
+        moves: &'a [Move],
+        began: Instant,
+    ) -> Thinking<'a> {
         let course = Mutex::new(Course { clock: (!go.waits()).then_some(began), depth: 1, nodes: 0 });
-        Thinking { gui, go, brief, began, course }
+        Thinking { gui, go, history, moves, began, course }
     }
 
     /// The best moves, the best first.
-    pub(super) fn variations(&self, searcher: Searcher<'_>) -> Result<Vec<Variation>> {
+    pub(super) fn variations(
+        &self,
+        searcher: Searcher<'_>,
+        source: &dyn DistanceSource,
+        lines: usize,
+    ) -> Result<Vec<Variation>> {
         let review = |depth: usize, suggestions: &[Suggestion]| {
             self.course.lock().depth = depth;
             let moves_to_mate = suggestions[0]
@@ -50,12 +64,14 @@ impl<'a> Thinking<'a> {
             if has_mate || self.go.depth().is_some_and(|most| depth as u64 >= most) {
                 return ControlFlow::Break(());
             }
-            let infos = Variation::infos(&self.brief.position, &self.describe(suggestions));
+            let infos = Variation::infos(&self.history.position(), &self.describe(suggestions));
             // If nobody listens any more, the next line that is said fails too.
             let is_unheard = self.began.elapsed() > SILENCE && self.gui.say(infos).is_err();
             if is_unheard { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
-        Ok(self.describe(&searcher.time(Duration::MAX).observer(self).suggest(self.brief, review)?))
+        let patience = if self.go.waits() { Searcher::DEFAULT_TIME } else { self.time() / 2 };
+        let player = Player { searcher: searcher.time(Duration::MAX).observer(self), source, patience };
+        Ok(self.describe(&player.suggest(self.history, self.moves, lines, review)?))
     }
 
     /// Whether `bestmove` must still wait.
@@ -66,17 +82,17 @@ impl<'a> Thinking<'a> {
     fn describe(&self, suggestions: &[Suggestion]) -> Vec<Variation> {
         let Course { depth, nodes, .. } = *self.course.lock();
         let describe = |(place, suggestion): (usize, &Suggestion)| Variation {
-            depth,
+            depth: if suggestion.is_searched { depth } else { suggestion.line.len() },
             score: Score::of(suggestion, place == 0),
-            effort: Some((nodes, self.began.elapsed())),
+            effort: suggestion.is_searched.then(|| (nodes, self.began.elapsed())),
             moves: suggestion.line.clone(),
         };
         suggestions.iter().enumerate().map(describe).collect()
     }
 
     fn time(&self) -> Duration {
-        let time = self.go.time(self.brief.position.turn());
-        let is_forced = self.brief.moves.len() == 1 && self.go.has_a_clock();
+        let time = self.go.time(self.history.position().turn());
+        let is_forced = self.moves.len() == 1 && self.go.has_a_clock();
         if is_forced { time.min(MOMENT) } else { time }
     }
 }

@@ -3,7 +3,9 @@
 mod clients;
 #[cfg(target_os = "linux")]
 mod noise;
+mod player;
 mod search;
+mod unranked;
 
 use std::fs;
 use std::path::Path;

@@ -1,8 +1,11 @@
 //! Printing all that is known of one position.
 
+use std::time::Duration;
+
 use crate::cli::output::{self, Format};
 use crate::cli::questions::Rendered;
 use crate::cli::report::{report, tree};
+use crate::generate::TemporaryTables;
 use crate::probe::{Answer, Subject, pgn, split};
 use crate::{
     Analysis, Color, Conclusion, Diagram, Error, Evaluation, Metric, Position, Prober, Result, Tablebase,
@@ -49,6 +52,8 @@ impl ProbeFormat {
 /// Renders what the tables say.
 pub(super) struct Presenter<'a> {
     pub(super) tablebase: &'a Tablebase,
+    /// For the lines of tables that have only results.
+    pub(super) distances: &'a TemporaryTables,
     pub(super) format: ProbeFormat,
     pub(super) shows_best: bool,
     /// Whether a picture has Black at the bottom.
@@ -81,6 +86,7 @@ impl Presenter<'_> {
             return Ok(Rendered { text: Some(self.diagram(position).to_string()), shortfall: None });
         }
         let (known, mut missing) = split(subject.evaluate())?;
+        let best_line = || self.distances.best_line(tablebase, position, Duration::MAX);
         let text = match self.format {
             ProbeFormat::Tsv if self.shows_best => Some(self.full_row(&analyse(subject, &mut missing)?)),
             ProbeFormat::Tsv if known.is_some() => Some(self.row(position, known)),
@@ -88,12 +94,14 @@ impl Presenter<'_> {
             ProbeFormat::Json => Some(json(subject, &analyse(subject, &mut missing)?)?),
             ProbeFormat::Text => {
                 let analysis = analyse(subject, &mut missing)?;
-                // A table that has only results is not expected to give a line.
-                let has_line = known.is_none_or(|known| known.distance.is_some());
-                let line = if has_line { needed(tablebase.best_line(position), &mut missing)? } else { None };
+                let line = match known {
+                    // A table that has only results is not expected to give a line.
+                    Some(Evaluation { distance: None, .. }) => split(best_line())?.0,
+                    _ => needed(best_line(), &mut missing)?,
+                };
                 Some(report(&analysis, &line.unwrap_or_default(), turn_assumed))
             }
-            ProbeFormat::Pgn => match needed(tablebase.best_line(position), &mut missing)? {
+            ProbeFormat::Pgn => match needed(best_line(), &mut missing)? {
                 Some(line) => Some(pgn(position, tablebase.infer(position)?, &line)),
                 None => None,
             },

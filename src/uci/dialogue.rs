@@ -4,16 +4,15 @@ use std::fmt::Display;
 use std::path::PathBuf;
 use std::time::Instant;
 
+use super::game::UciGame;
 use super::go::Go;
 use super::gui::{Gui, command, first_word};
-use super::history::History;
-use super::lookup::Lookup;
 use super::options::{Numbers, name_and_value};
 use super::score::{Score, Variation};
 use super::table_path::{absences, read_folders};
 use super::thinking::Thinking;
 use crate::chess::Variant;
-use crate::search::Brief;
+use crate::generate::TemporaryTables;
 use crate::text::excerpt;
 use crate::{Analysis, Error, Result, Tablebase, Value};
 
@@ -25,15 +24,17 @@ const IGNORED: [&str; 5] = ["ponder", "clear hash", "variantpath", "uci_chess960
 type Explain = fn(&Error, &[PathBuf]) -> String;
 
 /// The state of a dialogue.
-pub(crate) struct Player {
+pub(crate) struct Dialogue {
     gui: Gui,
     tablebase: Tablebase,
+    /// Kept from move to move.
+    distances: TemporaryTables,
     explain: Explain,
     /// The one variant that is offered, if not all are.
     only: Option<Variant>,
     variant: Variant,
     /// `None` after a `position` that was refused, so that no move is given for the one before it.
-    history: Option<History>,
+    game: Option<UciGame>,
     numbers: Numbers,
     /// The `bestmove` that must wait for `stop` or `ponderhit`.
     held: Option<String>,
@@ -47,11 +48,22 @@ struct Decision {
     waits: bool,
 }
 
-impl Player {
-    pub(crate) fn new(gui: Gui, tablebase: Tablebase, explain: Explain, only: Option<Variant>) -> Player {
+impl Dialogue {
+    pub(crate) fn new(gui: Gui, tablebase: Tablebase, explain: Explain, only: Option<Variant>) -> Dialogue {
         let variant = only.unwrap_or_default();
-        let history = History::new(variant, variant.start()).ok();
-        Player { gui, tablebase, explain, only, variant, history, numbers: Numbers::DEFAULT, held: None }
+        let game = UciGame::new(variant, variant.start()).ok();
+        let distances = TemporaryTables::for_games(tablebase.pieces());
+        Dialogue {
+            gui,
+            tablebase,
+            distances,
+            explain,
+            only,
+            variant,
+            game,
+            numbers: Numbers::DEFAULT,
+            held: None,
+        }
     }
 
     /// Replies to each line, until one says to quit. Only a failure to read or to write is an error.
@@ -108,7 +120,7 @@ impl Player {
     }
 
     fn set_position(&mut self, arguments: &str) -> Result<()> {
-        self.history = None;
+        self.game = None;
         let (start, moves) = arguments.split_once("moves").unwrap_or((arguments, ""));
         let fen = match first_word(start) {
             ("startpos", "") => self.variant.start(),
@@ -119,8 +131,7 @@ impl Player {
                 ));
             }
         };
-        self.history =
-            Some(moves.split_whitespace().try_fold(History::new(self.variant, fen)?, History::play)?);
+        self.game = Some(moves.split_whitespace().try_fold(UciGame::new(self.variant, fen)?, UciGame::play)?);
         Ok(())
     }
 
@@ -136,22 +147,16 @@ impl Player {
 
     fn decide(&self, go: Go) -> Result<Decision> {
         let (began, tablebase, lines) = (Instant::now(), &self.tablebase, self.numbers.multi_pv);
-        let history =
-            self.history.as_ref().ok_or_else(|| Error::Usage("the last position was refused".into()))?;
-        let (position, mut analysis) = (history.position, tablebase.analyse(&history.position)?);
+        let game = self.game.as_ref().ok_or_else(|| Error::Usage("the last position was refused".into()))?;
+        let position = game.history.position();
+        let mut analysis = tablebase.analyse(&position)?;
         let notes = [keep_only(&mut analysis, go), self.gap(&analysis)];
-        self.gui
-            .say(notes.into_iter().flatten().chain(history.remarks().map(String::from)).map(info_string))?;
+        self.gui.say(notes.into_iter().flatten().chain(game.remarks().map(String::from)).map(info_string))?;
 
-        let (variations, waits) = match (Lookup { tablebase, history }).variations(&analysis, lines)? {
-            Some(variations) => (variations, go.waits()),
-            None => {
-                let moves = analysis.moves.iter().map(|ranked| ranked.played).collect();
-                let brief = Brief { position, moves, lines, stale: history.stale() };
-                let thinking = Thinking::new(&self.gui, go, &brief, began);
-                (thinking.variations(self.numbers.searcher(tablebase))?, thinking.waits())
-            }
-        };
+        let moves = Vec::from_iter(analysis.moves.iter().map(|ranked| ranked.played));
+        let thinking = Thinking::new(&self.gui, go, &game.history, &moves, began);
+        let variations = thinking.variations(self.numbers.searcher(tablebase), &self.distances, lines)?;
+        let waits = thinking.waits();
         let Some(words) = variations.first().map(|best| best.words(&position)) else {
             let score = Score::Exact(analysis.value.unwrap_or(Value::Draw));
             return Ok(Decision {
