@@ -1,11 +1,13 @@
 //! Answers in the shape of the lichess tablebase API.
 
+use std::cmp::Reverse;
+
 use serde::Serialize;
 
 use super::analysis::Analysis;
 use super::evaluate::split;
 use super::subject::{Place, Subject};
-use crate::{Color, Evaluation, Metric, Position, Result, Tablebase, Value};
+use crate::{Color, Evaluation, Metric, Move, Position, Result, Role, Tablebase, Value, Wdl};
 
 /// A position with its moves, best first.
 #[derive(Serialize)]
@@ -44,6 +46,8 @@ struct Status {
     category: &'static str,
     #[serde(flatten)]
     distances: Distances,
+    /// The distance to a win by a variant's own rules, which these games lack.
+    dtw: Option<i32>,
 }
 
 /// Each is negative for a loss, and null unless its metric's tables are there.
@@ -54,7 +58,7 @@ struct Distances {
     /// In plies, and -1 when checkmated. Ours are never rounded.
     dtz: Option<i32>,
     precise_dtz: Option<i32>,
-    /// In the winner's moves.
+    /// In the winner's moves, and -1 for a loss that takes none.
     dtc: Option<i32>,
 }
 
@@ -87,22 +91,55 @@ struct MainlineMove {
 impl Answer {
     pub(crate) fn new(subject: Subject, analysis: &Analysis) -> Result<Answer> {
         let (position, gauge) = (subject.position, Gauge::new(subject));
-        let moves = analysis.moves.iter().map(|ranked| {
-            Ok(AnsweredMove {
+        // Where some moves are not measured, lichess's rule could put one before those known to be best.
+        let is_settled = analysis.value.is_some() || analysis.is_searched;
+        let best: Vec<Move> =
+            analysis.best_moves().filter(|_| is_settled).map(|ranked| ranked.played).collect();
+        let mut moves = Vec::with_capacity(analysis.moves.len());
+        for ranked in &analysis.moves {
+            let answered = AnsweredMove {
                 uci: position.uci(ranked.played),
                 san: position.san(ranked.played),
                 zeroing: Metric::Dtz.ends_with(ranked.played.effect()),
                 conversion: ranked.played.is_conversion(),
                 after: gauge.status(ranked.place, &ranked.after, ranked.known_after)?,
-            })
-        });
+            };
+            let gains = [position.role_at(ranked.played.to()), ranked.played.promotion()];
+            let order = answered.order(ranked.known_after.map(|after| after.result), gains);
+            moves.push(((!best.contains(&ranked.played), order), answered));
+        }
+        moves.sort_by(|(left, _), (right, _)| left.cmp(right));
         Ok(Answer {
             status: gauge.status(0, position, analysis.evaluation())?,
-            moves: moves.collect::<Result<_>>()?,
+            moves: moves.into_iter().map(|(_, answered)| answered).collect(),
             missing: analysis.missing.iter().map(ToString::to_string).collect(),
             searched: analysis.is_searched,
             remark: position.remark(),
         })
+    }
+}
+
+impl AnsweredMove {
+    /// Its place in lichess's order, given the opponent's result and what it captures and promotes to.
+    fn order(&self, result: Option<Wdl>, gains: [Option<Role>; 2]) -> impl Ord + use<> {
+        let Status { checkmate, stalemate, insufficient_material, distances, .. } = &self.after;
+        let category =
+            [Some(Wdl::Loss), None, Some(Wdl::Draw), Some(Wdl::Win)].iter().position(|&it| it == result);
+        let loses = result == Some(Wdl::Win);
+        // The winner hurries and the loser delays. A distance that is not known counts as the longest.
+        let pace = |distance: Option<i32>| {
+            let length = distance.map_or(i32::MAX, i32::abs);
+            if loses { -length } else { length }
+        };
+        (
+            category,
+            Reverse([*checkmate, *stalemate, *insufficient_material]),
+            pace(distances.dtm),
+            (self.conversion == loses, pace(distances.dtc)),
+            (self.zeroing == loses, pace(distances.dtz)),
+            // Types are declared from the strongest down.
+            gains.map(|role| (role.is_none(), role)),
+        )
     }
 }
 
@@ -141,6 +178,7 @@ impl<'a> Gauge<'a> {
             variant_loss: false,
             category: known.map_or("unknown", |known| known.result.name()),
             distances: self.distances(place, position, known)?,
+            dtw: None,
         })
     }
 
@@ -151,8 +189,9 @@ impl<'a> Gauge<'a> {
         };
         let dtm = known.and_then(Evaluation::value).filter(|&value| value != Value::Loss(0));
         let dtz = value_in(Metric::Dtz)?.map(|value| signed(value.max(Value::Loss(1))));
-        // Rounding towards zero after one more ply for a win gives the winner's moves.
-        let dtc = value_in(Metric::Dtc)?.map(|value| (signed(value) + i32::from(value > Value::Draw)) / 2);
+        // Rounding towards zero after one more ply for a win gives the winner's moves. Only a draw may read 0.
+        let moves = |value: Value| (signed(value.max(Value::Loss(2))) + i32::from(value > Value::Draw)) / 2;
+        let dtc = value_in(Metric::Dtc)?.map(moves);
         Ok(Distances { dtm: dtm.map(signed), dtz, precise_dtz: dtz, dtc })
     }
 }
