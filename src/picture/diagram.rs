@@ -33,7 +33,7 @@ pub struct Diagram {
 }
 
 impl Diagram {
-    /// The board with White at the bottom, and below it whose turn it is.
+    /// The board with White at the bottom, and below it whose turn it is, or how the game has ended.
     pub fn new(position: &Position) -> Diagram {
         Diagram { position: *position, bottom: Color::White, known: None, arrows: Vec::new() }
     }
@@ -63,6 +63,10 @@ impl Diagram {
 
     /// In lines of at most this many letters.
     fn caption(&self, width: usize) -> Vec<String> {
+        if !self.position.has_legal_move() {
+            let winner = format!("Checkmate: {:?} has won", !self.position.turn());
+            return wrapped(if self.position.is_check() { &winner } else { "Stalemate: a draw" }, width);
+        }
         let result = self.known.map(|known| format!(" {known}")).unwrap_or_default();
         let remark =
             self.known.and(self.position.remark()).map(|remark| format!("; {remark}")).unwrap_or_default();

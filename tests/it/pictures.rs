@@ -22,6 +22,20 @@ fn a_picture_needs_no_table_and_has_each_man_on_his_square() {
 }
 
 #[test]
+fn a_picture_of_an_ended_game_says_how_it_ended() {
+    for (fen, caption) in [
+        ("k2R/4/1K2/4 b", ">Checkmate: White has won<"),
+        ("4/1k2/4/K2r w", ">Checkmate: Black has won<"),
+        ("2Q1/k3/2K1/4 b", ">Stalemate: a draw<"),
+    ] {
+        for more in [&[][..], &["--best-moves"]] {
+            let svg = minitb(scratch().path(), &[&["probe", fen, "--format", "svg"], more].concat()).ok();
+            assert!(svg.contains(caption) && !svg.contains("to move"), "{svg}");
+        }
+    }
+}
+
+#[test]
 fn the_best_moves_are_arrows() {
     let draw = |folder| minitb(folder, &["probe", "4/k1P1/2K1/4 b", "--format", "svg", "--best-moves"]);
     let svg = draw(tables()).ok();
