@@ -15,7 +15,7 @@ pub(super) struct ServeArgs {
     /// The address to listen on; 0.0.0.0 lets other machines in
     #[arg(long, default_value_t = Ipv4Addr::LOCALHOST.into(), value_name = "ADDRESS", value_parser = address)]
     host: IpAddr,
-    /// Never let the page generate tables; use this behind a proxy or a tunnel
+    /// Never let the page generate tables, even with the owner's key
     #[arg(long)]
     no_generate: bool,
     /// How long a client may take to send a request, or to take an answer
@@ -53,11 +53,18 @@ pub(super) fn run(args: &ServeArgs) -> Result<()> {
         Ok(_) => {}
         Err(error) => output::warn(format_args!("warning: {error}")),
     }
-    output::line(format_args!("Serving on http://{}/", listener.local_addr().map_err(refused)?))?;
-    server::serve(
-        listener,
-        tablebase,
-        server::Advice { explain: remedy::explain, command: remedy::generate_command },
-        &server::Policy { generates: !args.no_generate, patience: args.timeout },
-    )
+    let (address, key) = (listener.local_addr().map_err(refused)?, server::OwnerKey::new()?);
+    output::line(format_args!("Serving on http://{address}/"))?;
+    // Programs read the address on standard output, and add their routes to it.
+    output::warn(format_args!(
+        "Your own address, which {}names your folders (do not share it): http://{address}/#key={key}",
+        if args.no_generate { "" } else { "can generate tables and " }
+    ));
+    let advice = server::Advice {
+        explain: remedy::explain,
+        command: remedy::generate_command,
+        is_feasible: remedy::is_feasible,
+    };
+    let policy = server::Policy { key, generates: !args.no_generate, patience: args.timeout };
+    server::serve(listener, &tablebase, advice, &policy)
 }

@@ -1,12 +1,11 @@
-//! One position at a given distance to mate, found quickly enough for someone who waits.
+//! One position of a given value, found quickly enough for someone who waits.
 
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use parking_lot::Mutex;
 
-use super::tables::count_at;
-use crate::{Board, Configuration, Error, Position, Result, TableInfo, Tablebase, Value};
+use crate::{Board, Configuration, Error, Evaluation, Position, Result, TableInfo, Tablebase, Value};
 
 /// A larger table is read only if no other has such a position.
 const QUICK_POSITIONS: u64 = 5_000_000;
@@ -26,23 +25,23 @@ enum Merit {
     OneSolution,
 }
 
-/// A position of these tables that is `plies` from mate: if such a one turns up, with several legal
+/// A position of these tables that has this value in their metric: if such a one turns up, with several legal
 /// moves of which one is best. With a seed it comes from a random table, and without from one with the
 /// fewest men. Damaged files are passed over, unless nothing else is found.
 pub(crate) fn example(
     tablebase: &Tablebase,
     board: Board,
     tables: &[TableInfo],
-    plies: u16,
+    value: Value,
     seed: Option<u64>,
 ) -> Result<Position> {
     let (mut best, mut fault) = (None::<(Merit, Position)>, None);
-    for (read, table) in candidates(tables, plies, seed).into_iter().take(TABLES_FOR_ANY).enumerate() {
-        let is_worth_reading = plies > 0 && read < TABLES_FOR_BETTER && is_quick(table);
+    for (read, table) in candidates(tables, value, seed).into_iter().take(TABLES_FOR_ANY).enumerate() {
+        let is_worth_reading = value != Value::Loss(0) && read < TABLES_FOR_BETTER && is_quick(table);
         if best.is_some_and(|(merit, _)| merit > Merit::OnlyMove || !is_worth_reading) {
             break;
         }
-        let drawn = draw(tablebase, board, table.configuration, plies, seed);
+        let drawn = draw(tablebase, board, table.configuration, value, seed);
         for position in drawn.map_err(|error| fault = Some(error)).unwrap_or_default() {
             match merit(tablebase, &position) {
                 Ok(Merit::OneSolution) => return Ok(position),
@@ -52,8 +51,12 @@ pub(crate) fn example(
             }
         }
     }
-    let none =
-        || Error::Usage(format!("these {board} tables have no position that is {plies} plies from mate"));
+    let none = || {
+        Error::Usage(format!(
+            "these {board} tables have no position in which the side to move {}",
+            Evaluation::of(tablebase.metric(), value)
+        ))
+    };
     best.map(|(_, position)| position).ok_or_else(|| fault.unwrap_or_else(none))
 }
 
@@ -62,8 +65,9 @@ fn is_quick(table: &TableInfo) -> bool {
 }
 
 /// The tables that have such a position, in the order to try them.
-fn candidates(tables: &[TableInfo], plies: u16, seed: Option<u64>) -> Vec<&TableInfo> {
-    let holders: Vec<&TableInfo> = tables.iter().filter(|table| count_at(table, plies) > 0).collect();
+fn candidates(tables: &[TableInfo], value: Value, seed: Option<u64>) -> Vec<&TableInfo> {
+    let holders: Vec<&TableInfo> =
+        tables.iter().filter(|table| table.stats.by_value().any(|(other, _)| other == value)).collect();
     let (Some(seed), Some(first)) = (seed, holders.first().map(|table| table.configuration)) else {
         return holders;
     };
@@ -75,12 +79,12 @@ fn candidates(tables: &[TableInfo], plies: u16, seed: Option<u64>) -> Vec<&Table
     [good, rest].concat()
 }
 
-/// A few of a table's positions at this distance, the most promising first.
+/// A few of a table's positions of this value, the most promising first.
 fn draw(
     tablebase: &Tablebase,
     board: Board,
     table: Configuration,
-    plies: u16,
+    value: Value,
     seed: Option<u64>,
 ) -> Result<Vec<Position>> {
     // The lowest hashes are a fair sample, whatever the order of the scan.
@@ -95,7 +99,7 @@ fn draw(
         }
         Ok(())
     };
-    tablebase.scan(board, &[table], |_, value: Value| value.plies() == Some(plies), enter)?;
+    tablebase.scan(board, &[table], |_, other| other == value, enter)?;
     let mut drawn: Vec<Position> = drawn.into_inner().into_values().collect();
     // A check gives the first move away.
     drawn.sort_by_key(Position::is_check);

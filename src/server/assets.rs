@@ -19,8 +19,9 @@ const FILES: &[(&str, &str, &str)] = embedded! {
     "text/css; charset=utf-8": "base.css" "board.css" "panels.css" "stats.css";
     "text/javascript; charset=utf-8": "actions.js" "analyse.js" "api.js" "arrow.js" "board.js" "boards.js"
         "diagram.js" "dom.js" "drag.js" "fen-field.js" "figures.js" "focus.js" "game.js" "histogram.js"
-        "history.js" "kept.js" "main.js" "navigation.js" "picture.js" "pieces.js" "place.js" "play.js" "promotion.js"
-        "scene.js" "search.js" "session.js" "setup.js" "solve.js" "stage.js" "stats.js" "tray.js" "words.js";
+        "history.js" "kept.js" "key.js" "main.js" "moves.js" "navigation.js" "picture.js" "pieces.js" "place.js"
+        "play.js" "promotion.js" "scene.js" "search.js" "session.js" "setup.js" "solve.js" "stage.js" "stats.js"
+        "tray.js" "words.js";
 };
 
 pub(super) async fn index() -> Html<String> {

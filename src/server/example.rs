@@ -8,26 +8,29 @@ use serde::Deserialize;
 use super::filter::Filter;
 use super::reply::{self, Reply};
 use super::site::Site;
-use crate::explore;
 use crate::machine::Threads;
+use crate::{Value, explore};
 
 #[derive(Deserialize)]
 pub(super) struct Puzzle {
     #[serde(default)]
     plies: u16,
+    /// Whether the side to move wins. In DTM that follows from the plies.
+    wins: Option<bool>,
     seed: Option<u64>,
 }
 
 pub(super) async fn find(
     State(site): State<Arc<Site>>,
     Query(filter): Query<Filter>,
-    Query(Puzzle { plies, seed }): Query<Puzzle>,
+    Query(Puzzle { plies, wins, seed }): Query<Puzzle>,
 ) -> Reply {
+    let value = if wins.unwrap_or(plies % 2 == 1) { Value::Win(plies) } else { Value::Loss(plies) };
     let search = move |site: &Site| {
-        let board = filter.board()?;
-        let tables = filter.apply(site.tablebase.inventory(board)?.tables)?;
-        let (tablebase, threads) = (site.tables_apart(), Threads::start(Some(Site::threads_apart()?))?);
-        Ok(threads.install(|| explore::example(&tablebase, board, &tables, plies, seed))?.to_string())
+        let (board, tablebase) = (filter.board()?, site.tables_apart().only(filter.metric()?));
+        let tables = filter.apply(site.tablebase.only(tablebase.metric()).inventory(board)?.tables)?;
+        let threads = Threads::start(Some(Site::threads_apart()?))?;
+        Ok(threads.install(|| explore::example(&tablebase, board, &tables, value, seed))?.to_string())
     };
     reply::json(&site, &site.queues.examples, search).await
 }

@@ -5,16 +5,15 @@ use std::slice;
 use std::sync::Arc;
 
 use axum::extract::{Query, State};
-use axum::http::request::Parts;
 use serde::{Deserialize, Serialize};
 
 use super::filter::Filter;
 use super::reply::{self, Reply};
 use super::site::Site;
-use super::starter::{has_all, may_generate, starter_set};
+use super::starter::{has_all, starter_set};
 use crate::probe::incompleteness;
 use crate::text::counted;
-use crate::{Board, Metric, Selection, Stats, TableInfo};
+use crate::{Board, Metric, Selection, Stats, TableInfo, Value};
 
 /// The most configurations in one answer; 3x4 has 184,756.
 const MOST_ROWS: usize = 50;
@@ -46,14 +45,26 @@ struct Figures {
     losses: u64,
     longest_win: u16,
     longest_loss: u16,
-    histogram: Vec<u64>,
+    /// By rising distance. WDL has none.
+    histogram: Vec<Bar>,
     /// Why the figures cover less than their name says.
     incomplete: Option<String>,
 }
 
+/// The positions that are won, or lost, at one distance.
+#[derive(Serialize)]
+struct Bar {
+    plies: u16,
+    wins: bool,
+    positions: u64,
+}
+
 impl Figures {
-    fn new(name: String, tables: &[TableInfo], incomplete: Option<String>) -> Figures {
+    fn new(name: String, metric: Metric, tables: &[TableInfo], incomplete: Option<String>) -> Figures {
         let stats: Stats = tables.iter().map(|table| &table.stats).sum();
+        let bars = stats.by_value().filter(|_| metric != Metric::Wdl).filter_map(|(value, positions)| {
+            Some(Bar { plies: value.plies()?, wins: value > Value::Draw, positions })
+        });
         Figures {
             name,
             men: tables.last().map_or(0, |table| table.configuration.men()),
@@ -63,34 +74,44 @@ impl Figures {
             losses: stats.losses(),
             longest_win: stats.longest_win(),
             longest_loss: stats.longest_loss(),
-            histogram: stats.histogram().to_vec(),
+            histogram: bars.collect(),
             incomplete,
         }
     }
 
     fn of_level(game: &Selection, level: &[TableInfo]) -> Figures {
-        Figures::new(format!("{} men", level[0].configuration.men()), level, incompleteness(game, level))
+        Figures::new(
+            format!("{} men", level[0].configuration.men()),
+            game.metric,
+            level,
+            incompleteness(game, level),
+        )
     }
 
     fn of_table(game: &Selection, table: &TableInfo) -> Figures {
         let alone = Selection { named: vec![table.configuration], ..game.clone() };
         let tables = slice::from_ref(table);
-        Figures::new(table.configuration.to_string(), tables, incompleteness(&alone, tables))
+        Figures::new(table.configuration.to_string(), game.metric, tables, incompleteness(&alone, tables))
     }
 }
 
 #[derive(Serialize)]
 struct Summary {
+    /// That of the figures: the one asked for if it has tables, or else the first that has.
+    metric: &'static str,
+    /// Those that have tables.
+    metrics: Vec<&'static str>,
     total: Figures,
     by_men: Vec<Figures>,
     /// A sentence for each damaged file, which the figures leave out.
     faults: Vec<String>,
     pieces: String,
     command: String,
+    starter_men: usize,
     has_starter: bool,
-    /// Whether the board has tables in other metrics, which the figures leave out.
-    has_others: bool,
-    can_generate: bool,
+    is_owner: bool,
+    /// Whether the server generates tables for its owner.
+    generates: bool,
 }
 
 #[derive(Serialize)]
@@ -104,29 +125,39 @@ pub(super) async fn boards(State(site): State<Arc<Site>>) -> Reply {
     reply::json(&site, &site.queues.probes, list).await
 }
 
-pub(super) async fn summary(
-    State(site): State<Arc<Site>>,
-    Query(filter): Query<Filter>,
-    request: Parts,
-) -> Reply {
-    let can_generate = may_generate(&site, &request);
+pub(super) async fn summary(State(site): State<Arc<Site>>, Query(filter): Query<Filter>) -> Reply {
     let summarise = move |site: &Site| {
-        let game = site.game(filter.board()?);
-        let starter = starter_set(game.board, game.pieces);
-        let inventory = site.tablebase.inventory(game.board)?;
-        let has_starter = has_all(&starter, &inventory.tables);
-        let tables = filter.apply(inventory.tables)?;
+        let (board, asked) = (filter.board()?, filter.metric()?);
+        let starter = starter_set(board, site.tablebase.pieces());
+        let (mut found, mut faults) = (Vec::new(), Vec::new());
+        for &metric in site.tablebase.metrics() {
+            let inventory = site.tablebase.only(metric).inventory(board)?;
+            faults.extend(
+                inventory.faults.iter().take(MOST_FAULTS - faults.len()).map(|fault| site.explain(fault)),
+            );
+            found.extend((!inventory.tables.is_empty()).then_some((metric, inventory)));
+        }
+        let metrics = found.iter().map(|(metric, _)| metric.name()).collect();
+        let has_starter = found
+            .iter()
+            .any(|(metric, inventory)| *metric == starter.metric && has_all(&starter, &inventory.tables));
+        let (metric, inventory) =
+            found.into_iter().min_by_key(|&(metric, _)| metric != asked).unwrap_or_default();
+        let (game, tables) = (Selection { metric, ..site.game(board) }, filter.apply(inventory.tables)?);
         let levels = tables.chunk_by(|left, right| left.configuration.men() == right.configuration.men());
         let by_men: Vec<Figures> = levels.map(|level| Figures::of_level(&game, level)).collect();
         Ok(Summary {
-            total: Figures::new(String::new(), &tables, shortfall(&by_men, inventory.faults.len())),
+            metric: metric.name(),
+            metrics,
+            total: Figures::new(String::new(), metric, &tables, shortfall(&by_men, inventory.faults.len())),
             by_men,
-            faults: inventory.faults.iter().take(MOST_FAULTS).map(|fault| site.explain(fault)).collect(),
+            faults,
             pieces: game.pieces.to_string(),
             command: site.command(&starter),
+            starter_men: starter.most_men(),
             has_starter,
-            has_others: site.tablebase.metrics_of(game.board).iter().any(|&metric| metric != Metric::Dtm),
-            can_generate,
+            is_owner: site.is_owner,
+            generates: site.generates,
         })
     };
     reply::json(&site, &site.queues.figures, summarise).await
@@ -149,8 +180,8 @@ pub(super) async fn tables(
     Query(Sorting { sort }): Query<Sorting>,
 ) -> Reply {
     let list = move |site: &Site| {
-        let game = site.game(filter.board()?);
-        let mut tables = filter.apply(site.tablebase.inventory(game.board)?.tables)?;
+        let game = Selection { metric: filter.metric()?, ..site.game(filter.board()?) };
+        let mut tables = filter.apply(site.tablebase.only(game.metric).inventory(game.board)?.tables)?;
         let exact = filter.exact();
         tables.sort_by_cached_key(|table| {
             let size = match sort {

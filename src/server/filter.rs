@@ -2,12 +2,13 @@
 
 use serde::Deserialize;
 
-use crate::{Board, Configuration, Result, TableInfo};
+use crate::{Board, Configuration, Error, Metric, Result, TableInfo};
 
 /// Some of a board's tables.
 #[derive(Deserialize)]
 pub(super) struct Filter {
     board: String,
+    metric: Option<String>,
     men: Option<usize>,
     table: Option<String>,
     /// A name, or a part of one.
@@ -18,6 +19,13 @@ pub(super) struct Filter {
 impl Filter {
     pub(super) fn board(&self) -> Result<Board> {
         self.board.parse()
+    }
+
+    /// DTM unless another is asked for.
+    pub(super) fn metric(&self) -> Result<Metric> {
+        let Some(name) = &self.metric else { return Ok(Metric::Dtm) };
+        let metric = Metric::ALL.into_iter().find(|metric| metric.name() == name);
+        metric.ok_or_else(|| Error::Usage("the metric is one of dtm, dtc, dtz and wdl".into()))
     }
 
     /// The table whose whole name is searched for.

@@ -5,6 +5,7 @@ mod connections;
 mod example;
 mod figures;
 mod filter;
+mod key;
 mod lichess;
 mod picture;
 mod position;
@@ -12,18 +13,21 @@ mod queues;
 mod reply;
 mod site;
 mod starter;
-mod visitor;
 
 use std::net::TcpListener;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use axum::extract::Request;
 use axum::routing::{get, post};
 use axum::{Router, middleware};
+use hyper::service::Service;
+use hyper_util::service::TowerToHyperService;
 
 use crate::{Error, Result, Tablebase};
 use connections::{Connections, most_connections};
+pub(crate) use key::OwnerKey;
 use queues::Queues;
 use reply::Refusal;
 pub(crate) use site::Advice;
@@ -32,7 +36,9 @@ pub(crate) use starter::starter_set;
 
 /// What the server lets its clients do.
 pub(crate) struct Policy {
-    /// Whether the page may generate tables, which it can only ever do on the server's own machine.
+    /// Only a request with this key is told of folders, and may generate tables.
+    pub(crate) key: OwnerKey,
+    /// Whether even that one may.
     pub(crate) generates: bool,
     /// How long a client may take to send a request, or to take an answer.
     pub(crate) patience: Duration,
@@ -41,14 +47,22 @@ pub(crate) struct Policy {
 /// Answers requests until the process ends.
 pub(crate) fn serve(
     listener: TcpListener,
-    tablebase: Tablebase,
+    tablebase: &Tablebase,
     advice: Advice,
     policy: &Policy,
 ) -> Result<()> {
-    let is_local = listener.local_addr().is_ok_and(|address| address.ip().is_loopback());
-    let most = most_connections();
-    let site = Site { tablebase, advice, generates: policy.generates && is_local, queues: Queues::new(most) };
-    let connections = Connections::new(routes(site), most, policy.patience);
+    let (most, &Policy { key, generates, patience }) = (most_connections(), policy);
+    let queues = Arc::new(Queues::new(most));
+    // Each has a site of its own, so that no route can forget to ask who is there.
+    let [owner, visitors] = [true, false].map(|is_owner| {
+        let site = Site { tablebase: tablebase.share(), advice, is_owner, generates, queues: queues.clone() };
+        TowerToHyperService::new(routes(site))
+    });
+    let answer = move |request: Request| {
+        let site = if key.is_in(request.headers()) { &owner } else { &visitors };
+        site.call(request)
+    };
+    let connections = Connections::new(Router::new().fallback(answer), most, patience);
     let run = || {
         listener.set_nonblocking(true)?;
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;

@@ -60,15 +60,14 @@ pub(super) async fn json<T: Serialize>(
     queue: &WorkQueue,
     work: impl FnOnce(&Site) -> Result<T> + Send + 'static,
 ) -> Reply {
-    let failed = |cause: &dyn std::error::Error| {
-        Refusal(StatusCode::INTERNAL_SERVER_ERROR, format!("cannot answer: {cause}"))
-    };
+    // The text of a panic goes to standard error, and may hold a path.
+    let failed = || Refusal(StatusCode::INTERNAL_SERVER_ERROR, "cannot answer: minitb has met a bug".into());
     let site = site.clone();
     let answer = move || {
         let found = work(&site).map_err(|error| Refusal::of(&error, &site))?;
-        serde_json::to_vec(&found).map_err(|cause| failed(&cause))
+        serde_json::to_vec(&found).map_err(|_| failed())
     };
-    let body = queue.run(answer).await.ok_or_else(Refusal::busy)?.map_err(|cause| failed(&cause))??;
+    let body = queue.run(answer).await.ok_or_else(Refusal::busy)?.map_err(|_| failed())??;
     Ok(([(header::CONTENT_TYPE, "application/json")], body).into_response())
 }
 

@@ -1,6 +1,7 @@
 //! What all requests share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::queues::Queues;
 use crate::machine::Threads;
@@ -9,19 +10,25 @@ use crate::{Board, Error, Result, Selection, Tablebase};
 const CACHE_APART: u64 = 64 << 20;
 
 /// How the program that runs the server words its remedies. Each function is given the folders.
+#[derive(Clone, Copy)]
 pub(crate) struct Advice {
     /// An error with its remedy.
     pub(crate) explain: fn(&Error, &[PathBuf]) -> String,
     /// The command that makes a selection's tables.
     pub(crate) command: fn(&Selection, &[PathBuf]) -> String,
+    /// Whether this machine can make them.
+    pub(crate) is_feasible: fn(&Selection, &[PathBuf]) -> bool,
 }
 
+/// The server as its owner sees it, or as its visitors do.
 pub(super) struct Site {
     pub(super) tablebase: Tablebase,
     pub(super) advice: Advice,
-    /// Whether tables may be generated at all, which requires that only this machine can connect.
+    /// Whether the requests carry the owner's key.
+    pub(super) is_owner: bool,
+    /// Whether the owner may generate tables.
     pub(super) generates: bool,
-    pub(super) queues: Queues,
+    pub(super) queues: Arc<Queues>,
 }
 
 impl Site {
@@ -40,11 +47,50 @@ impl Site {
         Ok(Threads::count(None)?.div_ceil(2))
     }
 
+    /// An error with its remedy. A visitor's text is put together here from parts that hold no path.
     pub(super) fn explain(&self, error: &Error) -> String {
-        (self.advice.explain)(error, self.tablebase.folders())
+        const MEND: &str = "`minitb verify` on the server says how to mend it";
+        let folders = self.tablebase.folders();
+        match error {
+            Error::Missing { board, configuration, needed, .. }
+                if !(self.advice.is_feasible)(&needed.covering([*configuration]), folders) =>
+            {
+                let men = configuration.men();
+                format!("the {board} table for {configuration}, with {men} men, is too large to make here")
+            }
+            _ if self.is_owner => (self.advice.explain)(error, folders),
+            Error::Missing { needed, .. } => {
+                format!("{error} on this server; `{}` makes it", self.command(needed))
+            }
+            Error::Damaged { path, problem, proper: None } => {
+                format!("{}: {problem}; {MEND}", file_name(path))
+            }
+            Error::Damaged { path, .. } => {
+                format!("{}: this table file was renamed or moved; {MEND}", file_name(path))
+            }
+            Error::LaterFormat { path, version } => {
+                Error::LaterFormat { path: file_name(path).into(), version: *version }.to_string()
+            }
+            Error::Io { action, path, source } => {
+                format!("the server cannot {action} {}: {}", file_name(path), source.kind())
+            }
+            Error::Syntax(cause) | Error::Illegal(cause) | Error::Usage(cause) | Error::Limit(cause) => {
+                cause.clone()
+            }
+            Error::Memory { .. } => error.to_string(),
+            Error::Disk { .. } => "the server's disk is too full".into(),
+            _ => "the server's tables do not answer as they should; `minitb verify` there checks them".into(),
+        }
     }
 
+    /// The command that makes a selection's tables. A visitor's has no `--dir`.
     pub(super) fn command(&self, selection: &Selection) -> String {
-        (self.advice.command)(selection, self.tablebase.folders())
+        (self.advice.command)(selection, if self.is_owner { self.tablebase.folders() } else { &[] })
     }
+}
+
+/// The name of a table's file, which minitb chose. That of a folder is its owner's business.
+fn file_name(path: &Path) -> String {
+    let name = path.file_name().filter(|_| path.extension().is_some_and(|ending| ending == "mtb"));
+    name.map_or("one of its folders or files".into(), |name| name.display().to_string())
 }

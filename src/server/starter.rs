@@ -4,13 +4,11 @@ use std::sync::Arc;
 
 use axum::extract::{Query, State};
 use axum::http::StatusCode;
-use axum::http::request::Parts;
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
 
 use super::reply::{self, Refusal, Reply};
 use super::site::Site;
-use super::visitor::is_direct;
 use crate::{Board, Generator, Pieces, Selection, TableInfo};
 
 /// As many men as take seconds to solve.
@@ -30,27 +28,17 @@ pub(super) fn has_all(selection: &Selection, tables: &[TableInfo]) -> bool {
     selection.configurations().all(|wanted| whole.contains(&wanted))
 }
 
-/// Whether the client that sent a request may generate tables.
-pub(super) fn may_generate(site: &Site, request: &Parts) -> bool {
-    site.generates && is_direct(request)
-}
-
 #[derive(Deserialize)]
 pub(super) struct Wanted {
     board: String,
 }
 
-pub(super) async fn generate(
-    State(site): State<Arc<Site>>,
-    Query(wanted): Query<Wanted>,
-    request: Parts,
-) -> Reply {
+pub(super) async fn generate(State(site): State<Arc<Site>>, Query(wanted): Query<Wanted>) -> Reply {
     let board = wanted.board.parse().map_err(|error| Refusal::of(&error, &site))?;
     let selection = starter_set(board, site.tablebase.pieces());
-    // A browser lets no other site add a header.
-    if !(may_generate(&site, &request) && request.headers.contains_key("x-minitb")) {
+    if !(site.generates && site.is_owner) {
         let cause = match site.generates {
-            true => "only the page on the server's own machine may generate tables",
+            true => "only the address with the key that `minitb serve` printed may generate tables",
             false => "this server does not generate tables",
         };
         return Err(Refusal(StatusCode::FORBIDDEN, format!("{cause}; run `{}`", site.command(&selection))));

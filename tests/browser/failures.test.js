@@ -17,9 +17,10 @@ const hang = () => {};
 
 test("refused text stays in the field, with its cause", async (context) => {
   const { page, open, load, says, warns, fen } = await visit(context, link(ROOK));
-  await load(`${PAWN} KQkq - 0 1`);
+  const castling = "k3/4/4/1K1R w K - 0 1";
+  await load(castling);
   await warns("no castling");
-  assert.equal(await fen(), `${PAWN} KQkq - 0 1`);
+  assert.equal(await fen(), castling);
   assert.ok(page.url().endsWith(link(ROOK)));
   await open(`${link(PAWN)}.`);
   await warns("w. is not a side to move");
@@ -51,6 +52,13 @@ test("a king left in check is marked, with a remedy, and the tabs that need a po
   await press("Give Black the move");
   await says("White mates in");
   assert.ok(await button("Analyse").isEnabled());
+});
+
+test("with both kings in check, passing the turn is not offered", async (context) => {
+  const { page, says } = await visit(context, link("k2R/4/4/K2r w"));
+  await says("Both kings are in check");
+  assert.equal(await page.locator(".square.alarm").count(), 4);
+  assert.doesNotMatch(await page.locator("main").innerText(), /Give \w+ the move/);
 });
 
 test("any failure gives its cause and a retry, and leaves the text and the board", async (context) => {

@@ -31,6 +31,21 @@ export const HISTORY_TESTS = {
     assert.equal(await fen(), PAWN);
   },
 
+  async "Back always has something to undo"({ load, press, back, fen }) {
+    await load(PAWN);
+    await press("To the end of the line");
+    const end = await fen();
+    await press("Back to the start");
+    await back();
+    assert.equal(await fen(), end);
+    await back();
+    assert.equal(await fen(), PAWN);
+    await press("One move forward");
+    await press("One move back");
+    await back();
+    assert.equal(await fen(), "2R1/k3/2K1/4 b");
+  },
+
   async "Back and reload keep a game and its sides"({ open, move, back, reload, says, fen, played }) {
     await open(`${link(ROOK, "play")}&side=b&moves=a1a2`);
     const first = await fen();

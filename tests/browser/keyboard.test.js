@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { link, PAWN, prepare } from "./visitor.js";
+import { link, PAWN, prepare, ROOK } from "./visitor.js";
 
 /** @import { Visitor } from "./visitor.js" */
 
@@ -58,7 +58,7 @@ test("the focus is kept at mate, and when its view goes", async (context) => {
   assert.equal(await focused(user), "verdict");
 });
 
-test("F flips in either case, and / goes to the FEN field", async (context) => {
+test("F flips in either case, and / goes to the FEN field, ready for a paste", async (context) => {
   const user = await visit(context, link(PAWN));
   const corner = () => user.page.getByRole("gridcell").first().getAttribute("data-square");
   await user.type("Shift+F");
@@ -67,6 +67,8 @@ test("F flips in either case, and / goes to the FEN field", async (context) => {
   assert.equal(await corner(), "a4");
   await user.type("/");
   assert.deepEqual([await focused(user), await user.fen()], ["fen", PAWN]);
+  await user.page.keyboard.insertText(ROOK);
+  assert.equal(await user.fen(), ROOK);
 });
 
 test("the best line is played to mate and back, and pieces move by keyboard", async (context) => {

@@ -68,6 +68,30 @@ test("a name is found whichever men are chosen, and a table of losses has its lo
   await says("Black mates in");
 });
 
+test("the statistics of a table say what they count, link to its twin, and have an address", async (context) => {
+  const { page, click, press, choose, reload, back, open } = await visit(context, "?mode=stats");
+  const title = () => page.locator("#histogram-title").innerText();
+  await page.getByText("unique positions: White is to move").waitFor();
+  await choose("Sort by", "positions");
+  await page.getByLabel("Name").pressSequentially("KR v KB");
+  await press("KRvKB");
+  await reload();
+  assert.match(await title(), /KRvKB/);
+  assert.deepEqual([await page.getByLabel("Name").inputValue(), await page.getByLabel("Sort by").inputValue()], [
+    "KR v KB",
+    "positions",
+  ]);
+  await click(page.locator("#twin").getByRole("link", { name: "KBvKR" }));
+  for (const tab of ["Analyse", "Statistics"]) await press(tab);
+  assert.match(await title(), /KBvKR/);
+  for (let steps = 0; steps < 3; steps++) await back();
+  assert.match(await title(), /KRvKB/);
+  await open("?mode=stats&table=kqkr");
+  assert.match(await title(), /KQvKR/);
+  await open("?mode=stats&table=<b>&men=x&sort=y&metric=z");
+  await page.getByText("There is no DTM table for <b>.").waitFor();
+});
+
 /** The relative luminance of WCAG. @param {string} colour such as rgb(1, 2, 3) */
 function luminance(colour) {
   const linear = (/** @type {number} */ part) => (part <= 0.04045 ? part / 12.92 : ((part + 0.055) / 1.055) ** 2.4);
@@ -88,9 +112,10 @@ test("coordinates have a contrast of 4.5 or more, by day and by night", async (c
 });
 
 test("a win in 145 plies and a loss in 144 cannot be confused", () => {
-  const facts = { ending: null, check: false, moves: [], line: [], missing: null, searched: false, remark: null };
+  const facts = { ending: null, check: false, moves: [], line: [], missing: null, remark: null };
+  const search = { searched: false, distance_searched: false, gave_up: false };
   const words = (/** @type {"win" | "loss"} */ result, /** @type {number} */ plies) =>
-    verdict({ ...facts, fen: "b1p1/N1Pk/PBb1/BK2 w", result, plies }).join(". ");
+    verdict({ ...facts, ...search, fen: "b1p1/N1Pk/PBb1/BK2 w", result, plies }).join(". ");
   assert.equal(words("win", 145), "White mates in 73 moves. White to move. 145 plies with perfect play.");
   assert.equal(words("loss", 144), "Black mates in 72 moves. White to move. 144 plies with perfect play.");
 });

@@ -55,6 +55,30 @@ test("a move from the end of the list brings the board back", async (context) =>
   await assertInView(page.locator("#board"));
 });
 
+test("a button below the board that changes it brings it back", async (context) => {
+  const short = { ...PHONE, viewport: { width: 390, height: 500 } };
+  const { page, press } = await visit(context, link("k3/4/4/R2K w"), short);
+  for (const name of ["Give Black the move", "Analyse it", "Play from here", "Swap sides"]) {
+    await page.evaluate(() => scrollTo(0, 9999));
+    await press(name);
+    await assertInView(page.locator("#board"));
+  }
+});
+
+test("with text twice as big, no tab or button runs into another or off the screen", async (context) => {
+  const { page, press } = await visit(context, link(PAWN), PHONE);
+  await page.evaluate(() => (document.documentElement.style.fontSize = "200%"));
+  assert.ok((await boxOf(page.locator("#verdict-title"))).height > 50);
+  for (const view of ["Set up", "Play", "Solve", "Statistics", "Analyse"]) {
+    await press(view);
+    const cramped = await page.locator("nav button, #toolbar button, #moves button, td").evaluateAll((all) =>
+      all.filter((it) => it.scrollWidth > it.clientWidth).map((it) => it.textContent),
+    );
+    assert.deepEqual(cramped, [], view);
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width, view);
+  }
+});
+
 test("a tap that slides is a tap", async (context) => {
   const { page, square, button, click, fen } = await visit(context, link(PAWN, "setup"), PHONE);
   for (const [name, pixels, to] of /** @type {const} */ ([["White rook", 6, "a1"], ["Black knight", 24, "d4"]])) {

@@ -49,12 +49,20 @@ export async function serve(sets, { flags, spoil } = {}) {
   const names = readdirSync(folder, { recursive: true, encoding: "utf8" });
   spoil?.(names.filter((name) => name.endsWith(".mtb")).map((name) => join(folder, name)));
   const command = ["serve", "--dir", folder, "--port", "0", ...(flags?.split(" ") ?? [])];
-  const server = spawn(MINITB, command, { stdio: ["ignore", "pipe", "ignore"] });
+  const server = spawn(MINITB, command, { stdio: ["ignore", "pipe", "pipe"] });
   const exited = once(server, "exit");
   const [line] = await Promise.race([once(createInterface(server.stdout), "line"), exited]);
   if (typeof line !== "string") throw new Error(`minitb serve ended with status ${line}`);
+  let key = "";
+  for await (const note of createInterface(server.stderr)) {
+    key = note.match(/#key=\w+/)?.[0] ?? "";
+    if (key) break;
+  }
   return {
     url: line.replace("Serving on ", ""),
+    /** The end of an address that makes it the owner's. */
+    key,
+    folder,
     async stop() {
       server.kill();
       await exited;

@@ -5,14 +5,14 @@ import { rmSync, truncateSync } from "node:fs";
 import { basename } from "node:path";
 import { test } from "node:test";
 import { serve } from "./site.js";
-import { link, PAWN, prepare } from "./visitor.js";
+import { link, PAWN, prepare, ROOK } from "./visitor.js";
 
 /** @import { TestContext } from "node:test" */
 
 const visit = await prepare();
 
 /**
- * Opens the page of a server with tables of its own.
+ * Opens the page of a server with tables of its own, as its owner.
  * @param {TestContext} context
  * @param {string} query
  * @param {Parameters<typeof serve>} folder
@@ -20,7 +20,7 @@ const visit = await prepare();
 async function visitOwn(context, query, ...folder) {
   const site = await serve(...folder);
   context.after(site.stop);
-  return visit(context, site.url + query);
+  return visit(context, site.url + query + site.key);
 }
 
 /** @param {string[]} files @param {string} name */
@@ -34,6 +34,58 @@ test("an empty folder offers to generate tables", async (context) => {
   await says("White mates in");
   assert.ok(await page.locator("#offer").isHidden());
 });
+
+test("only the address with the key has Generate and the folder's name, and the key leaves it", async (context) => {
+  const site = await serve([]);
+  context.after(site.stop);
+  const { page, button, open, reload } = await visit(context, site.url);
+  await page.getByText("the address with the key").waitFor();
+  assert.ok(await button("Generate them now").isHidden());
+  assert.ok(!(await page.content()).includes(site.folder));
+  await Promise.all([page.waitForEvent("load"), page.evaluate((key) => (location.hash = key), site.key)]);
+  for (const load of [reload, () => open(link(PAWN))]) {
+    await load();
+    assert.ok(await button("Generate them now").isVisible());
+    assert.ok((await page.locator("#offer").innerText()).includes(site.folder));
+    assert.doesNotMatch(page.url(), /key/);
+  }
+});
+
+test("without DTM, Solve says what it needs and Statistics use the metric that is there", async (context) => {
+  const sets = ["--men 3 --metric wdl", "--board 3x3 --men 3 --metric dtz", "--board 3x3 --men 4 --metric wdl"];
+  const { page, click, press, choose, reload, says } = await visitOwn(context, "?mode=solve", sets);
+  const figures = () => page.locator("#stats").innerText();
+  for (const board of ["4x4", "5x5", "3x3"]) {
+    await choose("Board", board);
+    await says(`Those come from DTM tables, and there are none for ${board}`);
+  }
+  await press("Statistics");
+  assert.match(await figures(), /plies to a capture, pawn move or mate[^]*11 configurations/);
+  await choose("Metric", "WDL");
+  await reload();
+  assert.match(await figures(), /results only[^]*of 66 configurations/);
+  assert.doesNotMatch(await figures(), /Longest/);
+  await choose("Board", "5x5");
+  assert.match(await figures(), /Statistics need tables, and there are none for 5x5/);
+  assert.doesNotMatch(await figures(), /configurations/);
+  await choose("Board", "3x3");
+  await choose("Metric", "DTZ");
+  await click(page.getByRole("button", { name: /^Side to move loses, with a capture, pawn move or mate in 2 plies/ }));
+  await says("Black mates in");
+});
+
+for (const name of ["KXvK", "KvKX"]) {
+  test(`with ${name} cut short, the home page and a link to it have a board and the notice`, async (context) => {
+    const spoil = (/** @type {string[]} */ files) => truncateSync(fileOf(files, name), 100);
+    const { page, open, warns, fen } = await visitOwn(context, "", ["--men 3"], { spoil });
+    assert.ok((await page.getByRole("grid").isVisible()) && (await page.locator("#alert").isHidden()));
+    assert.ok((await page.locator("#faults").innerText()).includes(`${name}.`));
+    await open(link(ROOK));
+    await warns(`${name}.`);
+    assert.ok(await page.getByRole("grid").isVisible());
+    assert.equal(await fen(), ROOK);
+  });
+}
 
 test("a Generate that was stopped half way is offered again, and its level is marked", async (context) => {
   const spoil = (/** @type {string[]} */ files) => rmSync(fileOf(files, "KXvKP"));
@@ -68,8 +120,8 @@ test("an empty line says why it is empty", async (context) => {
   const gardner = link("rnbqk/ppppp/5/PPPPP/RNBQK w");
   const { page, load, says } = await visitOwn(context, gardner, ["--men 3"], { spoil });
   const note = () => page.locator("#line-note").innerText();
-  await says("KQRBNPPPPPvKQRBNPPPPP");
-  assert.match(await note(), /result is unknown/);
+  await says("Not solved");
+  assert.match(await note(), /longer search.*KQRBNPPPPPvKQRBNPPPPP/);
   await load("2Q1/k3/2K1/4 b");
   assert.match(await note(), /game is over: stalemate/);
   await load("k3/P3/4/K3 b");
@@ -86,18 +138,6 @@ test("a result that is certain without a table is given", async (context) => {
   assert.ok((await page.locator("#moves li").count()) > 0);
 });
 
-test("a position beyond the tables is proved by search, and its line can be followed", async (context) => {
-  const { page, press, says, line } = await visit(context, link("rqkr/pppp/PPPP/RQKR w"));
-  await says("White mates in 4 moves");
-  await says("proved by search");
-  assert.match(await line(), /^1\. .* 4\. \S+#$/);
-  await press("Play the best move");
-  await says("White mates in 3 moves");
-  await press("To the end of the line");
-  await says("Checkmate");
-  assert.ok(await page.locator("#alert").isHidden());
-});
-
 test("the page goes on while a search runs, and calls it off", async (context) => {
   const { page, load, says } = await visit(context, link(PAWN));
   await page.route("**/page/search?*", () => {});
@@ -107,20 +147,6 @@ test("the page goes on while a search runs, and calls it off", async (context) =
   await load(PAWN);
   await says("White mates in 2 moves");
   assert.ok(await page.locator("#alert").isHidden());
-});
-
-test("a win without its distance is a win", async (context) => {
-  const { page, load, press, move, says } = await visitOwn(context, "", ["--men 3"]);
-  await page.route(
-    (url) => url.searchParams.get("fen") === PAWN,
-    async (route) => route.fulfill({ json: { ...(await (await route.fetch()).json()), plies: null, line: [] } }),
-  );
-  await load(PAWN);
-  await says("White wins");
-  await says("The distance to mate is not known");
-  await press("Play");
-  await move("c3c4r");
-  await says("c4=R keeps the result");
 });
 
 test("where chess has a double step, the page says that these rules have none", async (context) => {
@@ -134,7 +160,7 @@ test("where chess has a double step, the page says that these rules have none", 
 
 test("a game of fewer piece types opens on a legal position, and offers only its pieces", async (context) => {
   const { page, press, says } = await visitOwn(context, "", [], { flags: "--pieces QP" });
-  await says("Outside the tables");
+  await says("White to move");
   await press("Set up");
   const tools = page.getByRole("group", { name: "White pieces" }).getByRole("button");
   const names = await tools.evaluateAll((all) => all.map((it) => it.ariaLabel));

@@ -3,7 +3,8 @@
 #[cfg(unix)]
 mod busy;
 pub mod client;
-mod generate;
+mod lichess;
+mod owner;
 mod page;
 
 use std::sync::Barrier;
@@ -11,7 +12,7 @@ use std::{fs, thread};
 
 use serde_json::{Value as Json, json};
 
-use crate::common::{files, generated, minitb, scratch, tables};
+use crate::common::{files, generated, minitb, name, scratch, tables};
 use client::{Response, Server, each};
 
 #[test]
@@ -131,7 +132,7 @@ fn a_damaged_table_is_a_500_that_names_it_and_the_server_lives_on() {
     let cut_short =
         || sound.iter().for_each(|(bytes, path)| fs::write(path, &bytes[..bytes.len() / 2]).unwrap());
     let names_a_file = |response: &Response| {
-        response.status == 500 && sound.iter().any(|(_, path)| response.body.contains(path.to_str().unwrap()))
+        response.status == 500 && sound.iter().any(|(_, path)| response.body.contains(name(path)))
     };
     let server = Server::start(folder.path());
     cut_short();

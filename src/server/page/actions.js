@@ -16,10 +16,12 @@ let batch = new AbortController();
 let running = batch.signal;
 let isStalled = false;
 let unfinished = 0;
+/** Runs out when the running action has kept the user waiting. */
+let timer = 0;
 /** What the notice's button does. @type {(() => void) | undefined} */
 let retry;
-/** What is left to do of the running action. @type {Action | undefined} */
-let remainder;
+/** What is left to do of the running action. @type {Action} */
+let remainder = () => {};
 
 /** Aborted when the running action is called off. */
 export const actionSignal = () => running;
@@ -60,17 +62,24 @@ async function whileBusy(work) {
   byId("main").ariaBusy = String(unfinished > 0);
 }
 
+/** Gives the running action this much longer before the user is told of the wait. @param {number} ms */
+export function allow(ms) {
+  clearTimeout(timer);
+  timer = window.setTimeout(() => {
+    isStalled = true;
+    notify("Waiting for the server…", "unknown", retryRunning);
+  }, ms + PATIENCE_MS);
+}
+
+const retryRunning = () => act(remainder);
+
 /** @param {Action} action @param {AbortSignal} signal */
 async function run(action, signal) {
   if (signal.aborted) return;
   running = signal;
-  remainder = undefined;
+  remainder = action;
   notify("");
-  const again = () => act(remainder ?? action);
-  const timer = setTimeout(() => {
-    isStalled = true;
-    notify("Waiting for the server…", "unknown", again);
-  }, PATIENCE_MS);
+  allow(0);
   try {
     await action();
     if (isStalled) notify("");
@@ -78,7 +87,7 @@ async function run(action, signal) {
     if (signal.aborted) return;
     // Those behind it were meant for a position that never came.
     interrupt();
-    complain(error, again);
+    complain(error, retryRunning);
   } finally {
     clearTimeout(timer);
     isStalled = false;

@@ -2,31 +2,26 @@
 
 import { act } from "./actions.js";
 import { turnOf } from "./diagram.js";
-import { button, byId, enable, html, ignoreSecondClicks, onPress, tell } from "./dom.js";
+import { button, byId, enable, ignoreSecondClicks, onPress, tell } from "./dom.js";
 import { refill, rove } from "./focus.js";
-import { advance, beginsWith, carry } from "./place.js";
+import { bestMove, drawMoves } from "./moves.js";
+import { addressOf, advance, beginsWith, carry } from "./place.js";
 import { locate } from "./scene.js";
-import { isSearching, search, withProof } from "./search.js";
-import { current, go, redraw, scene as shown } from "./session.js";
-import { actOn, announce, board, revealBoard, showPosition } from "./stage.js";
-import { count, numbered, pliesIn, sentence, verdict, whyNoLine, worth } from "./words.js";
+import { isSearching, needsSearch, search, withProof } from "./search.js";
+import { current, go, redraw } from "./session.js";
+import { actOn, announce, revealBoard, showPosition } from "./stage.js";
+import { numbered, sentence, verdict, whyNoLine } from "./words.js";
 
 /** @import { Report, Step } from "./api.js" */
 /** @import { Scene } from "./scene.js" */
 
+/** The buttons of the line, by their text and the position after them. @type {Map<string, HTMLElement>} */
+let lineButtons = new Map();
+/** The place that they were drawn for. */
+let drawnAt = "";
+
 /** @param {Step[]} steps */
 const inUci = (steps) => steps.map(({ uci }) => uci);
-
-/** The first move, if it is known to keep the result. @param {Report | undefined} report */
-function bestMove(report) {
-  const best = report?.moves[0];
-  return best?.result === report?.result && best?.result !== "unknown" && !report?.ending ? best : undefined;
-}
-
-/** A row can lose the pointer or the focus because another view has come. */
-function pointAtBest() {
-  if (shown?.place.mode === "analyse") board.point(bestMove(shown.report)?.uci);
-}
 
 /** The user's line, and the best line after it unless the user's goes another way. @param {Scene} scene */
 function wholeLine({ place, steps, report }) {
@@ -62,52 +57,44 @@ const STEPPER = {
 };
 for (const [id, press] of Object.entries(STEPPER)) onPress(id, press);
 onPress("play-here", () => act(() => go(carry(current().place, "play"))));
-for (const list of [byId("line"), byId("moves")]) {
-  rove(list, "up and down");
-  ignoreSecondClicks(list);
-}
+rove(byId("line"), "up and down");
+ignoreSecondClicks(byId("line"));
 
-/** Makes a choice from a list, and shows its result. @param {Scene} scene @param {() => Promise<void>} choose */
-const fromList = (scene, choose) => () => actOn(scene, () => choose().then(revealBoard));
+/** Makes a choice from a list, and shows its result. @param {() => Promise<void>} choose */
+const fromList = (choose) => actOn(current(), () => choose().then(revealBoard));
+
+/** What stands below the line. @param {Report} report */
+function lineNote(report) {
+  if (isSearching(report)) return "Searching for a proof…";
+  const isSettled = report.result === "draw" || (report.line.length > 0 && report.plies !== null);
+  const longer = "For a longer search, give the FEN to `minitb solve --time 10m`.";
+  return `${report.gave_up ? longer : whyNoLine(report)} ${sentence((!isSettled && report.missing) || "")}`.trim();
+}
 
 /** @param {Scene} scene @param {Report} report */
 function drawLine(scene, report) {
   const { fen, moves, ply: played } = scene.place;
-  const buttons = wholeLine(scene).map(({ san }, ply) => {
-    const attributes = { class: ply < moves.length ? "" : "ahead", "aria-current": ply === played - 1 };
-    return button(attributes, fromList(scene, () => jump(ply + 1)), numbered(san, ply, turnOf(fen)));
-  });
-  const line = byId("line");
+  const isSame = drawnAt === addressOf(scene.place);
+  drawnAt = addressOf(scene.place);
+  lineButtons = new Map(wholeLine(scene).map((step, ply) => {
+    const text = numbered(step.san, ply, turnOf(fen));
+    const key = `${ply} ${text} ${step.fen}`;
+    const element = (isSame && lineButtons.get(key)) || button({}, () => fromList(() => jump(ply + 1)), text);
+    element.className = ply < moves.length ? "" : "ahead";
+    element.ariaCurrent = String(ply === played - 1);
+    return [key, element];
+  }));
+  const [line, buttons] = [byId("line"), [...lineButtons.values()]];
   line.hidden = buttons.length === 0;
-  refill(line, buttons, Math.max(0, played - 1));
-  line.scrollTop = (buttons[played - 1]?.offsetTop ?? 0) - line.clientHeight / 3;
-  byId("line-title").textContent = moves.length > 0 ? "Line" : "Best line";
-  // The verdict names the table of an unknown result.
-  const missing = report.missing && report.result !== "unknown" ? sentence(report.missing) : "";
-  tell("line-note", `${isSearching(report) ? "Searching for a proof…" : whyNoLine(report)} ${missing}`.trim());
+  refill(line, buttons, isSame ? undefined : Math.max(0, played - 1));
+  if (!isSame) line.scrollTop = (buttons[played - 1]?.offsetTop ?? 0) - line.clientHeight / 3;
+  const isBest = report.line.length === 0 || report.plies !== null;
+  byId("line-title").textContent = moves.length === 0 && isBest ? "Best line" : "Line";
+  tell("line-note", lineNote(report));
   for (const id of ["first", "back"]) enable(id, played > 0);
   enable("next", played < buttons.length || bestMove(report) !== undefined);
   enable("last", played < buttons.length);
-  byId("next").ariaLabel = played < moves.length ? "One move forward" : "Play the best move";
-}
-
-/** @param {Scene} scene @param {Report} report */
-function drawMoves(scene, report) {
-  const rows = report.moves.map((move) => {
-    const row = button(
-      {},
-      fromList(scene, () => play(move)),
-      html("span", { class: "san" }, move.san),
-      html("span", { class: "quiet" }, move.plies ? pliesIn(move.plies) : (move.distance ?? "")),
-      html("span", { class: `badge ${move.result}` }, worth(move)),
-    );
-    for (const type of ["pointerenter", "focus"]) row.addEventListener(type, () => board.point(move.uci));
-    for (const type of ["pointerleave", "blur"]) row.addEventListener(type, pointAtBest);
-    return html("li", {}, row);
-  });
-  refill(byId("moves"), rows, 0);
-  byId("moves").scrollTop = 0;
-  byId("moves-count").textContent = count(rows.length, "legal move");
+  byId("next").ariaLabel = played >= moves.length && bestMove(report) ? "Play the best move" : "One move forward";
 }
 
 /** @type {import("./session.js").View} */
@@ -125,11 +112,11 @@ export const analyse = {
     const { report } = scene;
     if (!report) return;
     showPosition(scene, play);
-    announce(report.result, verdict(report));
+    announce(report.result, verdict(report, isSearching(report)));
+    byId("answer").classList.toggle("searched", needsSearch(report));
     drawLine(scene, report);
-    drawMoves(scene, report);
-    pointAtBest();
-    enable("play-here", !report.ending && report.result !== "unknown" && !report.searched);
+    drawMoves(report, (move) => fromList(() => play(move)));
+    enable("play-here", !report.ending);
   },
   keys: { Home: STEPPER.first, ArrowLeft: STEPPER.back, ArrowRight: STEPPER.next, End: STEPPER.last },
 };

@@ -1,20 +1,24 @@
-// Which boards have tables, and the offer to make a small set for one that lacks it.
+// Which boards have tables, which files are damaged, and the offer to make a small set of tables.
 
 import { act, aside } from "./actions.js";
 import * as api from "./api.js";
-import { byId, enable, field, html, onPress } from "./dom.js";
+import { sizeOf } from "./diagram.js";
+import { byId, enable, field, html, onPress, prose, tell } from "./dom.js";
 import { keepingFocus } from "./focus.js";
 import { refresh, scene } from "./session.js";
 import { offerPieces } from "./tray.js";
+import { sentence } from "./words.js";
 
 /** @import { Summary } from "./api.js" */
-/** @import { Mode } from "./place.js" */
+/** @import { Scene } from "./scene.js" */
 
 const SIDES = [3, 4, 5, 6, 7, 8];
 const SIZES = SIDES.flatMap((files) => SIDES.map((ranks) => `${files}x${ranks}`));
 
 /** The board and view on the screen. */
 let shown = { size: "", mode: "" };
+/** What is known of that board. @type {Summary | undefined} */
+let known;
 /** The groups in the menu, as text. An open menu closes if it is rebuilt for nothing. */
 let listed = "";
 
@@ -30,16 +34,27 @@ function drawMenu(groups) {
   field("size").value = value;
 }
 
-/** @param {string} size @param {Summary} summary */
-function drawOffer(size, { by_men, has_starter, has_others, command, can_generate }) {
-  byId("offer").hidden = has_starter;
-  const lack = has_others ? "Problems and statistics need distances to mate" : `There are no ${size} tables yet`;
-  byId("offer-text").textContent =
-    by_men.length > 0
-      ? `Some of the small ${size} tables are missing. This command makes them:`
-      : `${lack}. This command makes a small set:`;
-  byId("offer-command").textContent = command;
-  byId("generate").hidden = !can_generate;
+/** @param {Scene} scene @param {Summary} summary */
+function drawOffer({ place, diagram }, { metrics, starter_men, has_starter, command, is_owner, generates }) {
+  const size = sizeOf(diagram);
+  const canHelp = place.mode === "solve" || place.mode === "stats" || diagram.pieces.size <= starter_men;
+  byId("offer").hidden = has_starter || !canHelp;
+  const none = metrics.length > 0 ? `The ${size} tables have no distances to mate` : `There are no ${size} tables yet`;
+  const lack = metrics.includes("dtm") ? `Some of the small ${size} DTM tables are missing` : none;
+  const subject = is_owner ? "This command" : "On the server, and with its `--dir`, this command";
+  // Text that is being selected stays as it is.
+  if (byId("offer-command").textContent !== command) byId("offer-command").textContent = command;
+  tell("offer-text", `${lack}. ${subject} makes a small set:`);
+  byId("offer-key").hidden = is_owner || !generates;
+  byId("generate").hidden = !(is_owner && generates);
+}
+
+function drawNotices() {
+  const faults = known?.faults ?? [];
+  byId("faults").hidden = faults.length === 0;
+  byId("faults-list").replaceChildren(...faults.map((fault) => html("li", {}, prose(sentence(fault)))));
+  if (scene && known) drawOffer(scene, known);
+  else byId("offer").hidden = true;
 }
 
 async function survey() {
@@ -47,18 +62,21 @@ async function survey() {
   const [solved, summary] = await Promise.all([api.boards({ aside: true }), api.summary(size, { aside: true })]);
   drawMenu({ "With tables": solved, "No tables yet": SIZES.filter((other) => !solved.includes(other)) });
   offerPieces(summary.pieces);
-  if (size === shown.size) keepingFocus(() => drawOffer(size, summary));
+  if (size !== shown.size) return;
+  known = summary;
+  keepingFocus(drawNotices);
 }
 
-/** @param {string} size @param {Mode} mode */
-export function drawBoards(size, mode) {
-  const offer = byId("offer");
-  const before = shown;
+/** @param {Scene} scene */
+export function drawBoards({ place: { mode }, diagram, summary }) {
+  const [before, size] = [shown, sizeOf(diagram)];
   shown = { size, mode };
-  if (size !== before.size) offer.hidden = true;
-  if (mode !== before.mode) byId(mode === "stats" ? "stats-notes" : "notes").append(byId("faults"), offer);
-  // The user may have run the command in the meantime.
-  if (size !== before.size || (mode !== before.mode && !offer.hidden)) aside(survey);
+  known = summary ?? (size === before.size ? known : undefined);
+  if (mode !== before.mode) byId(mode === "stats" ? "stats-notes" : "notes").append(byId("faults"), byId("offer"));
+  drawNotices();
+  // The user may have run a command in the meantime.
+  const isWanting = !known?.has_starter || known.faults.length > 0;
+  if (size !== before.size || (mode !== before.mode && isWanting)) aside(survey);
 }
 
 /** @param {boolean} isRunning */

@@ -9,7 +9,7 @@ import { current } from "./session.js";
 import { revealBoard } from "./stage.js";
 import { sentence } from "./words.js";
 
-const input = field("fen");
+const input = /** @type {HTMLInputElement} */ (field("fen"));
 /** The position on the board when the field was last drawn. */
 let drawn = "";
 
@@ -25,6 +25,12 @@ export function drawFen(fen) {
   const isBeingTyped = document.activeElement === input && input.value !== drawn;
   if (fen !== drawn && !isBeingTyped) fill(fen);
   drawn = fen;
+}
+
+/** Goes to the field, so that what is typed or pasted replaces its text. */
+export function selectFen() {
+  input.focus();
+  input.select();
 }
 
 /**

@@ -42,14 +42,18 @@ export function rove(group, keys) {
 }
 
 /**
- * Replaces a group's content. If the group had the focus, its new Tab stop gets it.
+ * Gives a group these children, without touching those that are already in their place. If that takes
+ * the focus away, its new Tab stop gets it.
  * @param {HTMLElement} group
- * @param {Node[]} children
+ * @param {Element[]} children
  * @param {number} [stop] which button is the Tab stop; the same as before unless given
  */
 export function refill(group, children, stop = buttonsOf(group).findIndex(({ tabIndex }) => tabIndex === 0)) {
   const hadFocus = group.contains(document.activeElement);
-  group.replaceChildren(...children);
+  for (const old of [...group.children]) if (!children.includes(old)) old.remove();
+  for (const [place, child] of children.entries()) {
+    if (group.children[place] !== child) group.insertBefore(child, group.children[place]);
+  }
   const buttons = buttonsOf(group);
   const button = buttons[stop] ?? buttons.at(0);
   setStop(group, button);

@@ -1,12 +1,13 @@
-// What Play and Solve share: the user moves, and the tables answer.
+// What Play and Solve share: the user moves, and the server's player answers.
 
-import { pause } from "./actions.js";
+import { allow, pause } from "./actions.js";
+import * as api from "./api.js";
 import { turnOf } from "./diagram.js";
 import { byId, enable, html, onPress, tell } from "./dom.js";
 import { advance, turnAt, userOf } from "./place.js";
 import { fenAt, locate, probe } from "./scene.js";
 import { current, go } from "./session.js";
-import { board, showPosition } from "./stage.js";
+import { actOn, board, showPosition } from "./stage.js";
 import { flaw, numbered } from "./words.js";
 
 /** @import { Choice } from "./api.js" */
@@ -16,6 +17,11 @@ import { flaw, numbered } from "./words.js";
 
 /** Long enough to see one's own move land. */
 const PAUSE_MS = 350;
+/** How long the player may think where the tables give no distance. */
+const THINKING_MS = 3000;
+/** As much of a game as the server takes. */
+const MOST_PLIES = 500;
+const EITHER = new Intl.ListFormat("en-GB", { type: "disjunction" });
 
 /** @param {Place} place */
 export const isUsersTurn = (place) => turnAt(place, place.ply) === userOf(place);
@@ -31,7 +37,7 @@ export function isRepeated(scene) {
 }
 
 /** @param {Scene} scene */
-const goesOn = (scene) => !scene.report?.ending && scene.report?.result !== "unknown" && !isRepeated(scene);
+const goesOn = (scene) => !scene.report?.ending && !isRepeated(scene);
 
 /** @param {Place} place @returns {Promise<Scene>} */
 export async function loadGame(place) {
@@ -40,11 +46,19 @@ export async function loadGame(place) {
   return ply < scene.place.from ? scene : { ...scene, review: await probe(fenAt(scene, ply)) };
 }
 
-/** Makes the tables' move if it is due. It shares the history's entry with the user's. @param {Scene} scene */
+/** The player's move, which depends on the positions that the game has been through. @param {Scene} scene */
+function playersMove(scene) {
+  const { moves, from, ply } = scene.place;
+  const start = Math.max(from, ply - MOST_PLIES);
+  allow(THINKING_MS);
+  return api.move(fenAt(scene, start), moves.slice(start, ply));
+}
+
+/** Makes the player's move if it is due. It shares the history's entry with the user's. @param {Scene} scene */
 export async function reply(scene) {
   if (!scene.report || isUsersTurn(scene.place) || !goesOn(scene)) return;
-  await pause(PAUSE_MS);
-  await go(advance(current().place, scene.report.moves[0].uci), "same entry");
+  const [{ uci }] = await Promise.all([playersMove(scene), pause(PAUSE_MS)]);
+  await go(advance(current().place, uci), "same entry");
 }
 
 /** What there is to say of the user's last move. @param {Scene} scene @returns {Feedback | undefined} */
@@ -52,9 +66,11 @@ export function judge({ place, review }) {
   const move = review?.moves.find(({ uci }) => uci === place.moves[lastTurn(place)]);
   if (!review || !move || review.result === "unknown") return undefined;
   const fault = flaw(move, review);
-  if (fault) return { tone: "slip", text: `${fault} ${review.moves[0].san} was best.` };
-  const isMeasured = review.plies !== null && move.plies !== null;
-  return { tone: "praise", text: `${move.san} ${isMeasured ? "is best" : "keeps the result"}.` };
+  if (!fault) return { tone: "praise", text: `${move.san} ${move.best ? "is best" : "keeps the result"}.` };
+  const best = review.moves.find((other) => other.best);
+  const keepers = review.moves.filter(({ result }) => result === review.result).map(({ san }) => san);
+  const others = keepers.length > 0 ? ` ${EITHER.format(keepers)} would have kept the result.` : "";
+  return { tone: "slip", text: fault + (best ? ` ${best.san} was best.` : others) };
 }
 
 /**
@@ -76,9 +92,11 @@ export function drawGame(scene, feedback, attempt) {
   played.scrollTop = played.scrollHeight;
 }
 
-onPress("hint", () => {
-  const best = current().report?.moves[0];
-  board.point(best?.uci);
-  tell("feedback", `Try ${best?.san}.`);
-  byId("feedback").className = "card";
-});
+onPress("hint", () =>
+  actOn(current(), async () => {
+    const { uci, san, best } = await playersMove(current());
+    board.point(best ? uci : undefined);
+    tell("feedback", `Try ${san}.`);
+    byId("feedback").className = "card";
+  }),
+);

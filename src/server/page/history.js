@@ -13,13 +13,19 @@ const address = () => location.search + location.hash;
 
 export const currentPlace = () => placeOf(address());
 
+/** What a place puts on the screen, whatever the rest of its line. @param {Place} place */
+const sightOf = (place) => addressOf({ ...place, moves: place.moves.slice(0, place.ply) });
+
 /** @param {Place} place @param {boolean} isNew whether it gets an entry of its own */
 export function record(place, isNew) {
   const wanted = addressOf(place);
   isNew ||= owed?.isNew ?? false;
+  // Each entry knows what the one before it shows. To become the same would leave Back nothing to do.
+  const [sight, before] = [sightOf(currentPlace()), history.state];
+  isNew ||= sightOf(place) === before && sight !== before;
   dropOwed();
   try {
-    if (address() !== wanted) history[isNew ? "pushState" : "replaceState"](null, "", wanted);
+    if (address() !== wanted) history[isNew ? "pushState" : "replaceState"](isNew ? sight : before, "", wanted);
   } catch {
     // Under a held key, some browsers throw and others ignore the write. Both are seen below.
   }

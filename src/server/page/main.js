@@ -2,34 +2,38 @@
 
 import { act, actionSignal, interrupt } from "./actions.js";
 import { analyse } from "./analyse.js";
+import { TableFault } from "./api.js";
 import { drawBoards } from "./boards.js";
 import { sizeOf, write } from "./diagram.js";
-import { byId, enable, field, html, onPress, prose, tell } from "./dom.js";
-import { drawFen, keepText } from "./fen-field.js";
+import { byId, enable, field, onPress, tell } from "./dom.js";
+import { drawFen, keepText, selectFen } from "./fen-field.js";
 import { keepingFocus } from "./focus.js";
 import { currentPlace } from "./history.js";
 import { openAddress, openBoard, openView } from "./navigation.js";
 import "./picture.js";
+import { startAt } from "./place.js";
 import { play } from "./play.js";
 import { cancelPromotion } from "./promotion.js";
-import { connect, scene, showNothing } from "./session.js";
+import { sketch } from "./scene.js";
+import { connect, scene, showInstead } from "./session.js";
 import { setup } from "./setup.js";
 import { solve } from "./solve.js";
-import { flip } from "./stage.js";
+import { flip, revealBoard } from "./stage.js";
 import { stats } from "./stats.js";
 import { pickUp } from "./tray.js";
 import { sentence } from "./words.js";
 
 /** @import { Mode } from "./place.js" */
-/** @import { Scene } from "./scene.js" */
 
 const VIEWS = { analyse, setup, play, solve, stats };
 const MODES = /** @type {Mode[]} */ (Object.keys(VIEWS));
 /** The keys of every view that has a board. @type {Record<string, () => void>} */
-const BOARD_KEYS = { f: flip, "/": () => field("fen").focus() };
+const BOARD_KEYS = { f: flip, "/": selectFen };
 
 /** How many choices of board are still being opened. */
 let boardsPending = 0;
+/** The view and the position that were last drawn. */
+let drawn = { mode: "", fen: "" };
 
 function drawTabs() {
   const mode = scene?.place.mode ?? "none";
@@ -48,26 +52,22 @@ function drawSize() {
   if (boardsPending === 0) field("size").value = scene ? sizeOf(scene.diagram) : "";
 }
 
-/** @param {Scene} shown */
-function drawNotes({ report, warning, summary }) {
-  tell("warning", warning ?? "");
-  tell("remark", sentence(report?.remark ?? ""));
-  const faults = summary?.faults ?? [];
-  byId("faults").hidden = faults.length === 0;
-  byId("faults-list").replaceChildren(...faults.map((fault) => html("li", {}, prose(sentence(fault)))));
-}
-
 function draw() {
-  cancelPromotion();
+  const before = drawn;
+  drawn = { mode: scene?.place.mode ?? "", fen: scene ? write(scene.diagram) : "" };
+  // A late answer about the same position must not close the dialog.
+  if (drawn.mode !== before.mode || drawn.fen !== before.fen) cancelPromotion();
   drawTabs();
   drawSize();
-  drawFen(scene ? write(scene.diagram) : "");
+  drawFen(drawn.fen);
   if (!scene) return;
   const { mode } = scene.place;
   if (mode !== "setup") pickUp(null);
-  drawBoards(sizeOf(scene.diagram), mode);
-  drawNotes(scene);
+  drawBoards(scene);
+  tell("warning", scene.warning ?? "");
+  tell("remark", sentence(scene.report?.remark ?? ""));
   VIEWS[mode].draw(scene);
+  if (mode !== before.mode) revealBoard();
 }
 
 function followAddress() {
@@ -80,7 +80,9 @@ function followAddress() {
       await openAddress(place);
     } catch (error) {
       if (actionSignal().aborted || scene !== before) throw error;
-      showNothing();
+      // A position whose table is damaged can still be seen, and changed.
+      const bare = error instanceof TableFault && place.ply === 0 && sketch(startAt(place.fen, "setup"));
+      showInstead(bare ? { ...bare, refusal: "one of its tables cannot be read" } : undefined);
       keepText(place.fen, error);
     }
   });

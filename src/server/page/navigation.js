@@ -4,6 +4,7 @@ import * as api from "./api.js";
 import { simple, sizeOf, write } from "./diagram.js";
 import { forget, pushUndo, recall } from "./kept.js";
 import { beginsWith, carry, startAt } from "./place.js";
+import { probe } from "./scene.js";
 import { current, go, redraw, refresh, scene } from "./session.js";
 import { newProblem } from "./solve.js";
 
@@ -25,12 +26,24 @@ async function homeBoard() {
 async function opening(size, mode) {
   const problem = mode === "solve" && (await newProblem(size));
   if (problem) return problem;
-  const { by_men, pieces, faults } = await api.summary(size);
+  const { metric, by_men, pieces, faults } = await api.summary(size);
   const row = by_men.findLast(({ men, longest_win }) => men <= EXAMPLE_MEN && longest_win > 0);
+  const plain = (/** @type {string} */ types) => write(simple(size, types));
   // A long mate passes through many tables, so it is likely to meet a damaged one.
   const wantsMate = faults.length === 0 && mode !== "setup" && mode !== "stats";
-  if (!row || !wantsMate) return startAt(write(simple(size, pieces)), mode);
-  return startAt(await api.example({ board: size, men: row.men, plies: row.longest_win }), mode);
+  const mate = row && wantsMate && { board: size, metric, men: `${row.men}`, plies: row.longest_win, wins: true };
+  const fen = mate && (await api.example(mate).catch(passOverFault));
+  if (fen) return startAt(fen, mode);
+  for (const types of [pieces, pieces.replace(/[^P]/g, "")]) {
+    if (await probe(plain(types)).catch(passOverFault)) return startAt(plain(types), mode);
+  }
+  // Bare kings need no table.
+  return startAt(plain(""), mode);
+}
+
+/** @param {unknown} error */
+function passOverFault(error) {
+  if (!(error instanceof api.TableFault)) throw error;
 }
 
 /** Where a view goes on from. @param {string} size @param {Mode} mode @returns {Promise<Place>} */
@@ -39,6 +52,7 @@ async function resume(size, mode) {
   if (mode === "solve") return own ?? opening(size, mode);
   const latest = recall(size) ?? (scene && sizeOf(scene.diagram) === size ? scene.place : undefined);
   if (!latest) return opening(size, mode);
+  if (mode === "stats") return { ...carry(latest, mode), filter: own?.filter };
   const hasWork = mode === "analyse" || (mode === "play" && own && own.ply > own.from);
   return hasWork && own?.fen === latest.fen ? own : carry(latest, mode);
 }
@@ -69,7 +83,7 @@ export async function openText(text) {
 
 /** @param {Place} place as read from the address */
 export async function openAddress(place) {
-  if (!place.fen) return go(await opening(await homeBoard(), place.mode), "same entry");
+  if (!place.fen) return go({ ...(await opening(await homeBoard(), place.mode)), filter: place.filter }, "same entry");
   // Back takes a move off the board, but not off the line.
   const before = scene?.place;
   const isEarlier = place.mode === "analyse" && before?.mode === "analyse" && before.fen === place.fen;

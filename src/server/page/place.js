@@ -4,6 +4,7 @@ import { other, turnOf } from "./diagram.js";
 
 /** @import { Side } from "./diagram.js" */
 /** @typedef {"analyse" | "setup" | "play" | "solve" | "stats"} Mode */
+/** What is chosen in Statistics. @typedef {{ [Name in keyof typeof FILTERS]?: string }} Filter */
 /**
  * All that it takes to show the page again.
  * @typedef {object} Place
@@ -14,10 +15,19 @@ import { other, turnOf } from "./diagram.js";
  * @property {number} from the ply at which a game began
  * @property {Side} [side] the user's side in a game, if not the first to move in it
  * @property {Side} [bottom] the side at the bottom of the board, if not the view's own choice
+ * @property {Filter} [filter]
  */
 
 /** @type {Mode[]} */
 const MODES = ["analyse", "setup", "play", "solve", "stats"];
+/** The values that each field of a filter can have. */
+const FILTERS = {
+  metric: /^(dt[mcz]|wdl)$/,
+  men: /^\d\d?$/,
+  table: /^.{1,70}$/,
+  search: /^.{1,70}$/,
+  sort: /^(positions|men)$/,
+};
 /** The server takes 4,096 bytes of an address, but is never sent the fragment. */
 const LONGEST_QUERY = 4000;
 
@@ -51,6 +61,9 @@ export function advance(place, ...played) {
   return { ...place, moves: beginsWith(place.moves, moves) ? place.moves : moves, ply: moves.length };
 }
 
+/** As a browser leaves it in an address. @param {string} text */
+const escaped = (text) => String(new URLSearchParams({ "": text })).slice(1);
+
 /** The query and fragment of a place, without what goes without saying. @param {Place} place */
 export function addressOf(place) {
   const { mode, fen, moves, ply, from } = place;
@@ -61,6 +74,7 @@ export function addressOf(place) {
     from,
     bottom: bottomOf(place) !== usualBottom(place) && bottomOf(place),
     ply: ply < moves.length && String(ply),
+    ...Object.fromEntries(Object.entries(place.filter ?? {}).map(([name, value]) => [name, escaped(value ?? "")])),
   };
   const query = Object.entries(fields).flatMap(([name, value]) => (value ? `${name}=${value}` : [])).join("&");
   if (moves.length === 0) return `?${query}`;
@@ -79,5 +93,8 @@ export function placeOf(address) {
   const moves = words("moves");
   const ply = Math.min(number("ply") ?? moves.length, moves.length);
   const game = mode === "play" ? { side: side("side"), from: Math.min(number("from") ?? 0, ply) } : { from: 0 };
-  return { mode, fen: query.get("fen")?.replaceAll("_", " ") ?? "", moves, ply, bottom: side("bottom"), ...game };
+  const given = Object.entries(FILTERS).filter(([name, form]) => mode === "stats" && form.test(query.get(name) ?? ""));
+  const filter = Object.fromEntries(given.map(([name]) => [name, query.get(name)]));
+  const fen = query.get("fen")?.replaceAll("_", " ") ?? "";
+  return { mode, fen, moves, ply, bottom: side("bottom"), filter, ...game };
 }

@@ -1,4 +1,4 @@
-// The Play view: a game against the longest defence or the fastest mate.
+// The Play view: a game against the server's player.
 
 import { act } from "./actions.js";
 import { other } from "./diagram.js";
@@ -6,7 +6,7 @@ import { byId, enable, ignoreSecondClicks, onPress } from "./dom.js";
 import { drawGame, isRepeated, isUsersTurn, judge, lastTurn, loadGame, reply } from "./game.js";
 import { advance, turnAt, userOf } from "./place.js";
 import { current, go } from "./session.js";
-import { announce } from "./stage.js";
+import { announce, revealBoard } from "./stage.js";
 import { sideName, verdict } from "./words.js";
 
 /** @import { Report } from "./api.js" */
@@ -29,6 +29,7 @@ ignoreSecondClicks(byId("swap"));
 onPress("swap", () =>
   act(() => {
     const { place } = current();
+    revealBoard();
     return go({ ...place, side: other(userOf(place)), bottom: undefined });
   }),
 );
@@ -54,8 +55,8 @@ export const play = {
       return announce("draw", ["Draw by repetition", `The position has come up three times. ${moral}`]);
     }
     const [title, detail] = verdict(report);
-    const isOver = report.ending || report.result === "unknown";
-    announce(outlook, [title, isOver ? detail : `You play ${sideName(userOf(place))}.`]);
+    const searches = report.result === "unknown" ? " Your opponent searches for its moves, and may go wrong." : "";
+    announce(outlook, [title, report.ending ? detail : `You play ${sideName(userOf(place))}.${searches}`]);
   },
   keys: { ArrowLeft: () => rewind(lastTurn) },
 };

@@ -17,6 +17,7 @@ import { startAt } from "./place.js";
  * @property {string} [warning] what was wrong with the address
  * @property {Report} [review] in a game, the position in which the user last moved
  * @property {Summary} [summary] in the views that use the board's figures
+ * @property {import("./stats.js").Listing} [listing] in Statistics
  */
 
 export const ILLEGAL = "illegal position: ";

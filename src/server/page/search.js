@@ -1,49 +1,78 @@
-// Proving a position that the tables leave open, while the page goes on.
+// Proving what the tables leave open while the page goes on, and keeping a proved line.
 
 import { aside } from "./actions.js";
 import * as api from "./api.js";
 import { learn } from "./scene.js";
 import { scene, show } from "./session.js";
 
-/** @import { Report } from "./api.js" */
+/** @import { Choice, Report } from "./api.js" */
 
-/** The reports that searches have given, by FEN. @type {Map<string, Report>} */
+/** The reports of the searches that proved something, by FEN. @type {Map<string, Report>} */
 const proofs = new Map();
-/** The search that is running. @type {{ report: Report, stop: AbortController } | undefined} */
+/** For each position of a line that was shown, the rest of it. @type {Map<string, Pick<Report, "result" | "line">>} */
+const lines = new Map();
+/** The search that is running. @type {{ fen: string, stop: AbortController } | undefined} */
 let running;
 
-/** Whether the result or its distance is not known. @param {Report} report */
+/** Whether the result or its distance is not known. @param {Pick<Report, "result" | "plies">} outcome */
 const isOpen = ({ result, plies }) => result === "unknown" || plies === null;
 
-/** The report of an earlier search, if it has more to say than the tables. @param {Report} report */
-export const withProof = (report) => (isOpen(report) && proofs.get(report.fen)) || report;
+/** Whether the tables alone do not settle it. @param {Report} report */
+export const needsSearch = (report) => isOpen(report) || report.searched || report.distance_searched;
 
 /** @param {Report} report */
-export const isSearching = (report) => running?.report === report;
+export const isSearching = (report) => running?.fen === report.fen && isOpen(report);
 
-/** Calls off the search, unless it is of what Analyse shows. */
-function dropStale() {
-  if (running?.report === scene?.report && scene?.place.mode === "analyse") return;
-  running?.stop.abort();
-  running = undefined;
+/** A report with the line that led here, which no later answer may change under the user. @param {Report} report */
+function onKeptLine(report) {
+  const kept = lines.get(report.fen);
+  if (!kept) return report;
+  const outcome = { result: kept.result, plies: kept.line.length, distance: undefined };
+  /** @param {Choice} move @returns {Choice} */
+  const rate = (move) => {
+    if (move.uci === kept.line[0].uci) return { ...move, ...outcome, best: true };
+    if (!isOpen(report)) return move;
+    return { ...move, best: false, ...(kept.result === "loss" && isOpen(move) && { result: "loss", plies: null }) };
+  };
+  const moves = report.moves.map(rate).sort((left, right) => Number(right.best) - Number(left.best));
+  const isUnknown = report.result === "unknown";
+  const credit = isOpen(report) && { searched: report.searched || isUnknown, gave_up: false, missing: null };
+  const distance_searched = credit ? !credit.searched : report.distance_searched;
+  return { ...report, ...outcome, ...credit, distance_searched, line: kept.line, moves };
 }
 
-/** Searches the position on the screen if it is open, and shows what comes of it. @param {Report} report */
+/** A report with all that is proved of its position. Its line is kept in turn. @param {Report} tables */
+export function withProof(tables) {
+  const report = onKeptLine((isOpen(tables) && proofs.get(tables.fen)) || tables);
+  const { fen, plies, line } = report;
+  if (plies !== line.length) return report;
+  for (const ply of line.keys()) {
+    const result = (plies - ply) % 2 === 1 ? "win" : "loss";
+    lines.set(line[ply - 1]?.fen ?? fen, { result, line: line.slice(ply) });
+  }
+  return report;
+}
+
+/** Searches the position on the screen if that can add anything, and shows what comes of it. @param {Report} report */
 export function search(report) {
-  dropStale();
-  if (!isOpen(report) || report.searched) return;
+  const { fen } = report;
+  running?.stop.abort();
+  running = undefined;
+  // On a kept line, a table's other moves still lack their distances.
+  if (proofs.has(fen) || !(isOpen(report) || (report.distance_searched && report.moves.some(isOpen)))) return;
   aside(async () => {
     const stop = new AbortController();
-    running = { report, stop };
+    running = { fen, stop };
     let found = report;
     try {
-      found = learn(await api.search(report.fen, stop.signal));
-      if (found.searched) proofs.set(report.fen, found);
+      found = learn(await api.search(fen, stop.signal));
+      if (found.searched || found.distance_searched) proofs.set(fen, found);
     } catch (error) {
       if (!stop.signal.aborted) throw error;
     } finally {
       if (running?.stop === stop) running = undefined;
-      if (scene?.report === report && scene.place.mode === "analyse") show({ ...scene, report: found }, "same entry");
+      const isShown = !stop.signal.aborted && scene?.report?.fen === fen && scene.place.mode === "analyse";
+      if (scene && isShown) show({ ...scene, report: withProof(found) }, "same entry");
     }
   });
 }

@@ -45,9 +45,9 @@ export function show(next, entry) {
   redraw();
 }
 
-/** Takes the position away, as one that the address does not stand for. */
-export function showNothing() {
-  scene = undefined;
+/** Takes the position away, as one that the address does not stand for. @param {Scene} [standIn] */
+export function showInstead(standIn) {
+  scene = standIn;
   redraw();
 }
 

@@ -7,7 +7,7 @@ import { lastUndo, pushUndo } from "./kept.js";
 import { bottomOf, startAt } from "./place.js";
 import { ILLEGAL, locate, sketch } from "./scene.js";
 import { current, go, refresh, scene as shown, show } from "./session.js";
-import { announce, board, squaresOf } from "./stage.js";
+import { announce, board, revealBoard, squaresOf } from "./stage.js";
 import { brush, ERASER, fillTrays } from "./tray.js";
 import { sentence, sideName, verdict } from "./words.js";
 
@@ -55,11 +55,14 @@ const passTurn = () => edit((diagram) => (diagram.turn = other(diagram.turn)));
 
 fillTrays((square, letter) => edit((diagram) => put(diagram, square, letter)));
 byId("turn").addEventListener("change", passTurn);
-onPress("pass-turn", passTurn);
+onPress("pass-turn", () => {
+  passTurn();
+  revealBoard();
+});
 onPress("clear", () => edit(({ pieces }) => pieces.clear()));
 onPress("undo", undo);
 
-/** @param {string} refusal */
+/** Whether passing the turn puts it right. @param {string} refusal */
 const isLeftInCheck = (refusal) => refusal.includes("is in check");
 
 /** The squares of the men that a refusal is about. @param {Diagram} diagram @param {string} refusal */
@@ -67,7 +70,7 @@ function culprits(diagram, refusal) {
   const named = refusal.match(/\b[a-h][1-8]\b/g) ?? [];
   if (isLeftInCheck(refusal)) return [...named, ...squaresOf(diagram, kingOf(other(diagram.turn)))];
   const kings = [squaresOf(diagram, "K"), squaresOf(diagram, "k")];
-  return [...named, ...kings.filter((squares) => squares.length > 1 || refusal.includes("touching")).flat()];
+  return [...named, ...kings.filter((squares) => squares.length > 1 || /touching|both kings/.test(refusal)).flat()];
 }
 
 /** @param {Scene} scene */

@@ -8,10 +8,10 @@ import { drawGame, isUsersTurn, judge, loadGame, reply } from "./game.js";
 import { advance, carry, startAt, userOf } from "./place.js";
 import { probe } from "./scene.js";
 import { current, go, scene as shown } from "./session.js";
-import { announce } from "./stage.js";
+import { announce, revealBoard } from "./stage.js";
 import { flaw, movesIn, sideName, verdict } from "./words.js";
 
-/** @import { Choice, Summary } from "./api.js" */
+/** @import { Choice, Report, Summary } from "./api.js" */
 /** @import { Scene } from "./scene.js" */
 
 const USUAL_PLIES = 3;
@@ -20,8 +20,8 @@ const MOST_DRAWS = 6;
 
 /** The lengths of mate that the tables have, in plies. @param {Summary | undefined} summary */
 function lengthsIn(summary) {
-  const histogram = summary?.total.histogram ?? [];
-  return [...histogram.keys()].filter((plies) => plies % 2 === 1 && histogram[plies] > 0);
+  const bars = summary?.metric === "dtm" ? summary.total.histogram : [];
+  return bars.filter(({ wins }) => wins).map(({ plies }) => plies);
 }
 
 /** @param {number[]} lengths @param {number} wanted */
@@ -49,14 +49,14 @@ export async function newProblem(size, wanted = Number(field("length").value) ||
   const plies = nearest(lengthsIn(summary), wanted);
   if (!plies) return undefined;
   for (let draws = 1; ; draws++) {
-    const fen = await api.example({ board: size, plies, seed: Math.floor(Math.random() * 2 ** 32) });
+    const fen = await api.example({ board: size, plies, wins: true, seed: Math.floor(Math.random() * 2 ** 32) });
     if (draws === MOST_DRAWS || (await isWorthSetting(fen, summary))) return startAt(fen, "solve");
   }
 }
 
 function setProblem() {
   const wanted = Number(field("length").value);
-  act(async () => go((await newProblem(sizeOf(current().diagram), wanted)) ?? current().place));
+  act(async () => go((await newProblem(sizeOf(current().diagram), wanted)) ?? current().place).then(revealBoard));
 }
 
 onPress("new-problem", setProblem);
@@ -88,6 +88,14 @@ function drawLengths(scene) {
   enable("new-problem", lengths.length > 0);
 }
 
+/** @param {Scene} scene @param {Report} report @returns {[string, string]} */
+function whyNoProblem({ place, diagram, summary }, report) {
+  const mayMate = report.result === "unknown" || report.result === (isUsersTurn(place) ? "win" : "loss");
+  if (!mayMate) return [`No mate for ${sideName(userOf(place))} to find`, verdict(report).join(". ")];
+  const lack = lengthsIn(summary).length > 0 ? "none has this position" : `there are none for ${sizeOf(diagram)}`;
+  return ["Problems need distances to mate", `Those come from DTM tables, and ${lack}. Analyse can search for it.`];
+}
+
 /** @type {import("./session.js").View} */
 export const solve = {
   async load(place) {
@@ -102,7 +110,7 @@ export const solve = {
     drawGame(scene, judge(scene), length ? attempt : undefined);
     drawLengths(scene);
     const user = sideName(userOf(place));
-    if (!length) return announce("unknown", [`No mate for ${user} to find`, verdict(report).join(". ")]);
+    if (!length) return announce("unknown", whyNoProblem(scene, report));
     const task = `${user} mates in ${movesIn(length)}`;
     if (report.ending) announce("win", ["Solved", `${task}.`]);
     else announce("", [task, place.ply > 0 ? `${movesIn(length - place.ply)} to go.` : "Find the fastest mate."]);

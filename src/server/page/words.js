@@ -8,6 +8,17 @@ import { other, sideOf, turnOf } from "./diagram.js";
 /** @type {Record<string, string>} */
 const ROLES = { k: "king", q: "queen", r: "rook", b: "bishop", n: "knight", p: "pawn" };
 
+/**
+ * What each metric's figures are called, and what its distances run up to.
+ * @type {Record<string, { title: string, end: string }>}
+ */
+export const METRICS = {
+  dtm: { title: "Distance to mate", end: "mate" },
+  dtc: { title: "Distance to conversion", end: "a capture, promotion or mate" },
+  dtz: { title: "Distance to zeroing", end: "a capture, pawn move or mate" },
+  wdl: { title: "Results", end: "" },
+};
+
 /** @param {Side} side */
 export const sideName = (side) => (side === "w" ? "White" : "Black");
 
@@ -38,28 +49,40 @@ export function worth({ result, plies }) {
 }
 
 /** A headline and its detail. @param {Report} report @returns {[string, string]} */
-export function verdict({ fen, result, plies, distance, ending, missing, searched }) {
+export function verdict(report, isSearching = false) {
+  const { fen, result, plies, distance, ending, missing, searched, distance_searched, gave_up } = report;
   const turn = turnOf(fen);
   const toMove = `${sideName(turn)} to move`;
   if (ending === "checkmate") return ["Checkmate", `${sideName(other(turn))} has won.`];
   if (ending === "stalemate") return ["Stalemate", `${sideName(turn)} has no move: a draw.`];
   if (ending === "bare kings") return ["Draw", "Only the kings are left."];
   if (ending) return ["Draw", "Neither side has the material to mate."];
-  const source = searched ? " Outside the tables, and proved by search." : "";
+  const credit = distance_searched ? " The result is from the tables, and the distance from a search." : "";
+  const source = searched ? " Outside the tables, and proved by search." : credit;
   if (result === "draw") return ["Draw", `${toMove}. Neither side can force mate.${source}`];
-  if (result === "unknown") return ["Outside the tables", sentence(missing ?? toMove)];
+  if (result === "unknown") {
+    const outside = `${toMove}. No table has this position`;
+    if (isSearching) return ["Searching…", `${outside}, so a search is trying to prove it.`];
+    if (gave_up) return ["Not solved", `${outside}, and a short search gave up.`];
+    return ["Outside the tables", sentence(missing ?? toMove)];
+  }
   const winner = sideName(result === "win" ? turn : other(turn));
-  const instead = distance ? `, but there is ${distance}` : "";
-  if (plies === null) return [`${winner} wins`, `${toMove}. The distance to mate is not known${instead}.${source}`];
-  return [`${winner} mates in ${movesIn(plies)}`, `${toMove}. ${pliesIn(plies)} with perfect play.${source}`];
+  if (plies !== null) {
+    return [`${winner} mates in ${movesIn(plies)}`, `${toMove}. ${pliesIn(plies)} with perfect play.${source}`];
+  }
+  const known = distance ? ` There is ${distance}.` : "";
+  const open = gave_up ? "A short search for the distance to mate gave up" : "The distance to mate is not known";
+  const state = isSearching ? "Searching for the distance to mate…" : `${open}.`;
+  return [`${winner} wins`, `${toMove}.${source || " The result is from the tables."}${known} ${state}`];
 }
 
 /** Why the best line is empty, or "" if it is not. @param {Report} report */
-export function whyNoLine({ result, ending, line }) {
+export function whyNoLine({ result, plies, ending, line }) {
   if (line.length > 0) return "";
   if (ending) return `The game is over: ${ending}.`;
   if (result === "draw") return "A draw has no line to mate.";
-  return result === "unknown" ? "The result is unknown, so there is no line." : "The line leaves the tables.";
+  if (result === "unknown") return "The result is unknown, so there is no line.";
+  return plies === null ? "The fastest mate is not known, so there is no line." : "The line leaves the tables.";
 }
 
 /** How a move falls short of the best, or "" if it is not known to. @param {Choice} move @param {Outcome} best */

@@ -17,6 +17,8 @@ pub const FOR_EVER: Duration = Duration::from_secs(180);
 pub struct Server {
     process: Child,
     pub address: String,
+    /// The header that makes a request the owner's.
+    pub key: String,
 }
 
 pub struct Response {
@@ -31,11 +33,13 @@ impl Server {
     }
 
     pub fn with(mut command: Command, flags: &[&str]) -> Server {
-        command.args(["serve", "--port", "0"]).args(flags).stdout(Stdio::piped()).stderr(Stdio::null());
+        command.args(["serve", "--port", "0"]).args(flags).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut process = command.spawn().unwrap();
         let line = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let address = line.trim_start_matches("Serving on http://").trim_end_matches('/').to_owned();
-        Server { process, address }
+        let mut notes = BufReader::new(process.stderr.take().unwrap()).lines().map(Result::unwrap);
+        let key = notes.find_map(|note| Some(format!("X-Minitb-Key: {}\r\n", note.split_once("/#key=")?.1)));
+        Server { process, address, key: key.unwrap() }
     }
 
     /// A connection on which this text has been sent.

@@ -1,19 +1,11 @@
 //! What the page is told, above all when it is less than the whole.
 
 use std::fs;
-use std::path::{Path, PathBuf};
 
 use serde_json::{Value as Json, json};
 
 use super::client::{Server, each};
-use crate::common::{command, files, generated, scratch, tables};
-
-/// The file of a class, such as `KvKX`.
-fn file_of(folder: &Path, class: &str) -> PathBuf {
-    let is_named =
-        |path: &PathBuf| path.file_name().unwrap().to_str().unwrap().starts_with(&format!("{class}."));
-    files(folder).into_iter().find(is_named).unwrap()
-}
+use crate::common::{command, file_of, generated, minitb, name, scratch, tables};
 
 fn position(server: &Server, fen: &str) -> Json {
     server.json(&format!("/page/position?fen={}", fen.replace(' ', "_")))
@@ -43,7 +35,7 @@ fn a_run_that_was_stopped_leaves_its_level_marked_and_the_offer_open() {
     let summary = server.json("/page/summary?board=4x4");
     assert_eq!(each(&summary["by_men"], "incomplete"), json!([null, null, "54 of 55 tables"]));
     assert!(text(&summary["total"]["incomplete"]).contains("54 of 55"));
-    assert_eq!(json!([summary["has_starter"], summary["can_generate"]]), json!([false, true]));
+    assert_eq!(json!([summary["has_starter"], summary["generates"]]), json!([false, true]));
 
     fs::remove_dir_all(folder.path().join("4x4/3-men")).unwrap();
     assert_eq!(server.json("/page/summary?board=4x4")["total"]["incomplete"], "no tables of 3 men");
@@ -73,9 +65,7 @@ fn a_damaged_file_stops_neither_the_figures_nor_the_problems() {
     let cut = file_of(folder.path(), "KXvKX");
     fs::write(&cut, &fs::read(&cut).unwrap()[..100]).unwrap();
     let summary = server.json("/page/summary?board=4x4");
-    assert!(
-        text(&summary["faults"][0]).contains(cut.to_str().unwrap()) && summary["faults"].get(1).is_none()
-    );
+    assert!(text(&summary["faults"][0]).contains(name(&cut)) && summary["faults"].get(1).is_none());
     assert!(text(&summary["total"]["incomplete"]).contains("1 damaged file"));
     assert_eq!(summary["by_men"][2]["incomplete"], "39 of 55 tables");
     assert_eq!(server.json("/page/tables?board=4x4&men=4")["matches"], 39);
@@ -88,6 +78,38 @@ fn a_damaged_file_stops_neither_the_figures_nor_the_problems() {
     bytes[length / 4..length / 2].fill(0xff);
     fs::write(scratched, bytes).unwrap();
     (6..18).for_each(solves);
+}
+
+#[test]
+fn figures_and_examples_are_in_the_metric_that_is_there() {
+    let folder = generated(&["--men", "3", "--metric", "wdl"]);
+    let server = Server::start(folder.path());
+    let (results, dtm) = (server.json("/page/summary?board=4x4"), Server::start(tables()));
+    assert_eq!(json!([results["metric"], results["total"]["histogram"]]), json!(["wdl", []]));
+    assert_eq!(results["by_men"][1]["wins"], dtm.json("/page/summary?board=4x4")["by_men"][1]["wins"]);
+
+    minitb(folder.path(), &["generate", "KPvKP", "--metric", "dtz"]).ok();
+    assert_eq!(server.json("/page/summary?board=4x4")["metrics"], json!(["dtz", "wdl"]));
+    assert_eq!(server.json("/page/summary?board=4x4&metric=wdl")["metric"], "wdl");
+    let row = &server.json("/page/tables?board=4x4&metric=dtz&table=KPvKP")["rows"][0];
+    // In DTZ one distance can have both wins and losses.
+    let bars: Vec<_> = row["histogram"].as_array().unwrap().iter().filter(|bar| bar["plies"] == 1).collect();
+    assert_eq!(bars.len(), 2);
+    for wins in bars.iter().map(|bar| &bar["wins"]) {
+        let fen = server.json(&format!("/page/example?board=4x4&metric=dtz&table=KPvKP&plies=1&wins={wins}"));
+        assert_eq!(position(&server, text(&fen))["result"], if *wins == true { "win" } else { "loss" });
+    }
+    server.refuses("/page/summary?board=4x4&metric=dtq", 400, "dtm, dtc, dtz and wdl");
+}
+
+#[test]
+fn a_table_that_cannot_be_made_is_not_offered() {
+    let server = Server::start(tables());
+    for key in ["", &server.key] {
+        let refusal = server.send("GET /5x5/mainline?fen=kqbnr/ppppp/5/PPPPP/KQBNR_w", key);
+        refusal.assert_refusal(404, "with 20 men, is too large to make here");
+        assert!(!refusal.body.contains("generate") && !refusal.body.contains("years"));
+    }
 }
 
 #[test]
