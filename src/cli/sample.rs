@@ -1,5 +1,7 @@
 //! `minitb sample`
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 
 use super::args::{Cores, Folders, Select};
@@ -28,13 +30,41 @@ pub(super) struct SampleArgs {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=30_000))]
     #[arg(conflicts_with_all = ["result", "plies"])]
     mate: Option<u16>,
+    /// Leave out positions in which the game is over
+    #[arg(long)]
+    playable: bool,
+    /// Only positions in which two moves differ in their result
+    #[arg(long)]
+    critical: bool,
+    /// Only a fixed share of the positions, in percent: 0..90 and 90..100 have none in common, whatever the seeds
+    #[arg(long, value_name = "FROM..TO", value_parser = percentages)]
+    split: Option<Range<u8>>,
     /// Write each as a random mirror image, with a random colour to move
     #[arg(long)]
     mirror: bool,
+    /// How each position is written
+    #[arg(long, value_enum, default_value_t)]
+    format: SampleFormat,
     #[command(flatten)]
     pub(super) folders: Folders,
     #[command(flatten)]
     threads: Cores,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum SampleFormat {
+    /// The placement and the side to move
+    #[default]
+    Fen,
+    /// All six fields of a FEN, for a book that other programs read
+    FullFen,
+}
+
+fn percentages(text: &str) -> Result<Range<u8>, String> {
+    let number = |text: &str| text.trim().trim_end_matches('%').parse().ok();
+    let ends = text.split_once("..").or_else(|| text.split_once(['-', ':']));
+    ends.and_then(|(from, to)| Some(number(from)?..number(to)?))
+        .ok_or_else(|| "write a range of whole percentages, such as 0..90 or 90..100".into())
 }
 
 pub(super) fn run(args: &SampleArgs) -> Result<()> {
@@ -46,9 +76,14 @@ pub(super) fn run(args: &SampleArgs) -> Result<()> {
     let mut sampler = Sampler::new(&tablebase, &selection).seed(seed).observer(&console);
     sampler = args.result.or(args.mate.map(|_| Wdl::Win)).into_iter().fold(sampler, Sampler::result);
     sampler = args.plies.or(args.mate.map(mate_plies)).into_iter().fold(sampler, Sampler::plies);
-    if args.mirror {
-        sampler = sampler.mirror();
-    }
+    sampler = args.split.clone().into_iter().fold(sampler, Sampler::split);
+    sampler = if args.playable { sampler.playable() } else { sampler };
+    sampler = if args.critical { sampler.critical() } else { sampler };
+    sampler = if args.mirror { sampler.mirror() } else { sampler };
+    let write = |position: &Position| match args.format {
+        SampleFormat::Fen => position.to_string(),
+        SampleFormat::FullFen => format!("{position:#}"),
+    };
     let mut notes = Vec::from_iter(args.seed.is_none().then(|| format!("--seed {seed} draws these again")));
     let mut remark = None;
     sampler.run(args.count, |positions| {
@@ -58,8 +93,8 @@ pub(super) fn run(args: &SampleArgs) -> Result<()> {
             notes.extend(remark.map(String::from));
         }
         notes.drain(..).for_each(|note| output::warn(format_args!("note: {note}")));
-        positions.chunks(1 << 14).try_for_each(|some| {
-            output::line(some.par_iter().map(Position::to_string).collect::<Vec<_>>().join("\n"))
-        })
+        positions
+            .chunks(1 << 14)
+            .try_for_each(|some| output::line(some.par_iter().map(write).collect::<Vec<_>>().join("\n")))
     })
 }

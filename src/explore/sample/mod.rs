@@ -1,10 +1,14 @@
 //! Drawing positions at random, for users of the library.
 //!
-//! A draw first picks a table, by how many of its positions are wanted, and then one of those. No step
-//! depends on the threads, or on how the tables are stored.
+//! A draw first picks a table, by how many of its positions are wanted, and then one of those. It is
+//! dropped if it fails a condition that the tables' figures do not count, which leaves the others equally likely.
+//! No step depends on the threads, or on how the tables are stored.
 
+mod filter;
 mod population;
 mod urn;
+
+use std::ops::Range;
 
 use fastrand::Rng;
 use rayon::prelude::*;
@@ -14,11 +18,14 @@ use super::tables::check_memory;
 use crate::machine::Threads;
 use crate::observer::Meter;
 use crate::{Observer, Position, Result, Selection, Tablebase, Wdl};
-use population::{Population, ValueFilter};
+use filter::SampleFilter;
+use population::Population;
 use urn::Urn;
 
 /// How many positions are drawn at a time.
 const ROUND_DRAWS: u64 = 1 << 20;
+/// If a first round of this many draws keeps none, there may be none to keep.
+const DRAWS_BEFORE_CHECK: u64 = 1 << 12;
 
 /// Draws from the legal positions of a selection, each as likely as any other, and with replacement.
 ///
@@ -41,7 +48,7 @@ const ROUND_DRAWS: u64 = 1 << 20;
 pub struct Sampler<'a> {
     tablebase: &'a Tablebase,
     selection: &'a Selection,
-    filter: ValueFilter,
+    filter: SampleFilter,
     seed: u64,
     mirrors: bool,
     threads: Option<usize>,
@@ -50,9 +57,9 @@ pub struct Sampler<'a> {
 
 impl<'a> Sampler<'a> {
     /// A sampler with the seed 0, on rayon's current thread pool. Without names or a number of men the
-    /// selection narrows the tables that are there. With them, only a result or a distance needs tables.
+    /// selection narrows the tables that are there. With them, only a condition on values needs tables.
     pub fn new(tablebase: &'a Tablebase, selection: &'a Selection) -> Sampler<'a> {
-        let filter = ValueFilter::default();
+        let filter = SampleFilter::default();
         Sampler { tablebase, selection, filter, seed: 0, mirrors: false, threads: None, observer: &() }
     }
 
@@ -63,12 +70,30 @@ impl<'a> Sampler<'a> {
 
     /// Only positions in which the side to move has this result.
     pub fn result(self, result: Wdl) -> Sampler<'a> {
-        Sampler { filter: ValueFilter { result: Some(result), ..self.filter }, ..self }
+        Sampler { filter: SampleFilter { result: Some(result), ..self.filter }, ..self }
     }
 
     /// Only positions at this distance, in the selection's metric.
     pub fn plies(self, plies: u16) -> Sampler<'a> {
-        Sampler { filter: ValueFilter { plies: Some(plies), ..self.filter }, ..self }
+        Sampler { filter: SampleFilter { plies: Some(plies), ..self.filter }, ..self }
+    }
+
+    /// Leaves out positions in which the game is over: by checkmate, stalemate or insufficient material.
+    pub fn playable(self) -> Sampler<'a> {
+        Sampler { filter: SampleFilter { playable: true, ..self.filter }, ..self }
+    }
+
+    /// Only positions in which the choice of move matters: two moves differ in their result. It needs
+    /// the tables that the moves lead to.
+    pub fn critical(self) -> Sampler<'a> {
+        Sampler { filter: SampleFilter { critical: true, ..self.filter }, ..self }
+    }
+
+    /// Only a fixed share of the positions, in percent: samples of `0..90` and of `90..100` have none in
+    /// common, whatever their seeds and other options. A position's mirror images and their colour swaps
+    /// fall into the same share, with either side to move.
+    pub fn split(self, percent: Range<u8>) -> Sampler<'a> {
+        Sampler { filter: SampleFilter { split: Some(percent), ..self.filter }, ..self }
     }
 
     /// Gives each position as a random mirror image, with a random colour to move.
@@ -102,23 +127,28 @@ impl<'a> Sampler<'a> {
     /// Hands this many positions over as they come, some at a time.
     ///
     /// # Errors
-    /// The first of `report`; [`Error::Usage`](crate::Error::Usage) if there is no such position;
+    /// The first of `report`; [`Error::Usage`](crate::Error::Usage) if there is no such position or split;
     /// [`Error::Limit`](crate::Error::Limit) for too many men, or [`Error::Memory`](crate::Error::Memory);
     /// those of a table that is needed; and
     /// [`Error::Stopped`](crate::Error::Stopped).
     pub fn run(&self, count: u64, mut report: impl FnMut(&[Position]) -> Result<()>) -> Result<()> {
-        let Sampler { selection, filter, observer, .. } = *self;
+        let Sampler { selection, ref filter, observer, .. } = *self;
+        filter.check()?;
         let (tablebase, threads) = (&self.tablebase.accept(selection)?, Threads::start(self.threads)?);
         let population = threads.install(|| Population::of(tablebase, selection, filter, observer))?;
         let urn = Urn { tablebase, selection, filter, population, observer };
         check_memory("drawing the sample", urn.memory(count.min(ROUND_DRAWS)))?;
         let (mut random, meter) = (Rng::with_seed(self.seed), Meter::new(observer, count, "positions"));
-        let (mut left, mut surplus) = (count, 1);
+        let (mut left, mut surplus, mut has_any) = (count, 1, false);
         while left > 0 {
-            let draws = left.saturating_mul(surplus).min(ROUND_DRAWS) as usize;
-            let mut drawn = threads.install(|| urn.draw(draws, &mut random))?;
-            // The tables may have more pawn ranks than are selected.
-            drawn.retain(|position| selection.pawn_ranks.has(position));
+            let draws = left.saturating_mul(surplus).min(ROUND_DRAWS);
+            let mut drawn = threads
+                .install(|| filter.kept(tablebase, selection, urn.draw(draws as usize, &mut random)?))?;
+            has_any |= !drawn.is_empty();
+            if !has_any && draws >= DRAWS_BEFORE_CHECK {
+                threads.install(|| urn.population.refuse_empty(tablebase, selection, filter, observer))?;
+                has_any = true;
+            }
             drawn.truncate(left.min(ROUND_DRAWS) as usize);
             threads.install(|| drawn.par_iter_mut().for_each(|position| *position = least_image(position)));
             if self.mirrors {

@@ -2,47 +2,15 @@
 
 use fastrand::Rng;
 
+use super::filter::SampleFilter;
 use crate::count::{legal_by_table, listed};
 use crate::explore::tables::check_extent;
 use crate::index::Reduced;
-use crate::text::counted;
-use crate::{
-    Configuration, Error, Metric, Observer, PawnRanks, Result, Selection, TableInfo, Tablebase, Value, Wdl,
-};
+use crate::observer::go_on;
+use crate::{Configuration, Error, Metric, Observer, PawnRanks, Result, Selection, TableInfo, Tablebase};
 
 /// An entry of an index is tried at most this often, on average, for one that is a legal position.
 const MOST_TRIES: u128 = 100_000;
-
-/// Which values are wanted.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct ValueFilter {
-    pub(super) result: Option<Wdl>,
-    pub(super) plies: Option<u16>,
-}
-
-impl ValueFilter {
-    pub(super) fn admits_all(self) -> bool {
-        self == ValueFilter::default()
-    }
-
-    pub(super) fn admits(self, value: Value) -> bool {
-        self.result.is_none_or(|result| result == value.into())
-            && self.plies.is_none_or(|plies| value.plies() == Some(plies))
-    }
-
-    /// The error for a selection that has no position with such a value.
-    fn lack(self) -> Error {
-        let result = self.result.map_or("win or loss", Wdl::name);
-        let plies =
-            self.plies.map_or(String::new(), |plies| format!(" in {}", counted(plies, "ply", "plies")));
-        Error::Usage(match self.admits_all() {
-            true => "the selection has no legal position; widen it".into(),
-            false => format!(
-                "no position of the selection is a {result}{plies}; widen it, or ask for another value"
-            ),
-        })
-    }
-}
 
 /// One table's part of a population.
 pub(super) struct Stratum {
@@ -61,11 +29,11 @@ pub(super) struct Population {
 }
 
 impl Population {
-    /// Fails unless a position can be drawn.
+    /// Fails unless a position has a wanted value.
     pub(super) fn of(
         tablebase: &Tablebase,
         selection: &Selection,
-        filter: ValueFilter,
+        filter: &SampleFilter,
         observer: &dyn Observer,
     ) -> Result<Population> {
         let there = || {
@@ -73,20 +41,20 @@ impl Population {
             check_extent("sample", selection, &tables, observer).map(|()| tables)
         };
         let mut strata = match filter {
-            _ if filter.admits_all() && (selection.men.is_some() || !selection.named.is_empty()) => {
+            _ if !filter.needs_tables() && (selection.men.is_some() || !selection.named.is_empty()) => {
                 counted_strata(selection, listed(selection)?)?
             }
-            _ if filter.admits_all() => {
+            _ if !filter.needs_tables() => {
                 counted_strata(selection, there()?.iter().map(|table| table.configuration).collect())?
             }
-            ValueFilter { plies: Some(_), .. } if selection.metric == Metric::Wdl => {
+            SampleFilter { plies: Some(_), .. } if selection.metric == Metric::Wdl => {
                 return Err(Error::Usage("WDL has no distances; choose another metric".into()));
             }
             _ => there()?.iter().map(|table| stored_stratum(table, filter)).collect(),
         };
         strata.retain(|stratum| stratum.wanted > 0);
         strata.sort_unstable_by_key(|stratum| stratum.table);
-        if !has_selected_ranks(tablebase, selection, filter, &strata)? {
+        if strata.is_empty() {
             return Err(filter.lack());
         }
         let add = |sum: &mut u128, stratum: &Stratum| {
@@ -94,6 +62,40 @@ impl Population {
         };
         let ends: Option<Vec<u128>> = strata.iter().scan(0, add).collect();
         Ok(Population { ends: ends.ok_or_else(too_crowded)?, strata })
+    }
+
+    /// Fails unless a position meets every condition. The tables' figures do not tell, so this goes through
+    /// the positions up to the first that does.
+    pub(super) fn refuse_empty(
+        &self,
+        tablebase: &Tablebase,
+        selection: &Selection,
+        filter: &SampleFilter,
+        observer: &dyn Observer,
+    ) -> Result<()> {
+        let stop_if_kept = |position: &_| match filter.keeps(tablebase, selection, position)? {
+            true => Err(Error::Stopped),
+            false => go_on(observer),
+        };
+        let outcome = if filter.needs_tables() {
+            let tables = Vec::from_iter(self.strata.iter().map(|stratum| stratum.table));
+            tablebase.scan(
+                selection.board,
+                &tables,
+                |_, value| filter.admits(value),
+                |it, _| stop_if_kept(it),
+            )
+        } else {
+            self.strata.iter().try_for_each(|stratum| {
+                let index = stratum.index(selection)?;
+                let mut all = (0..index.size()).filter_map(|number| index.unique_position(number));
+                all.try_for_each(|position| stop_if_kept(&position))
+            })
+        };
+        match outcome {
+            Err(Error::Stopped) => go_on(observer),
+            outcome => outcome.and_then(|()| Err(filter.lack())),
+        }
     }
 
     /// The place of the stratum of a random wanted position.
@@ -126,32 +128,12 @@ fn counted_strata(selection: &Selection, tables: Vec<Configuration>) -> Result<V
         .collect())
 }
 
-fn stored_stratum(table: &TableInfo, filter: ValueFilter) -> Stratum {
+fn stored_stratum(table: &TableInfo, filter: &SampleFilter) -> Stratum {
     let wanted = table.stats.by_value().filter(|&(value, _)| filter.admits(value));
     Stratum {
         table: table.configuration,
         pawn_ranks: table.pawn_ranks,
         legal: table.stats.legal().into(),
         wanted: wanted.map(|(_, positions)| u128::from(positions)).sum(),
-    }
-}
-
-/// Whether a wanted position has its pawns on the selected ranks. The figures of a table with more ranks do
-/// not tell, so it is read up to the first that has.
-fn has_selected_ranks(
-    tablebase: &Tablebase,
-    selection: &Selection,
-    filter: ValueFilter,
-    strata: &[Stratum],
-) -> Result<bool> {
-    if strata.iter().any(|stratum| stratum.pawn_ranks == selection.pawn_ranks || stratum.table.pawns() == 0) {
-        return Ok(true);
-    }
-    let tables: Vec<Configuration> = strata.iter().map(|stratum| stratum.table).collect();
-    let stop_at_first =
-        |position: &_, _| if selection.pawn_ranks.has(position) { Err(Error::Stopped) } else { Ok(()) };
-    match tablebase.scan(selection.board, &tables, |_, value| filter.admits(value), stop_at_first) {
-        Err(Error::Stopped) => Ok(true),
-        outcome => outcome.map(|()| false),
     }
 }

@@ -9,7 +9,8 @@ use parking_lot::Mutex;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::population::{Population, Stratum, ValueFilter};
+use super::filter::SampleFilter;
+use super::population::{Population, Stratum};
 use crate::index::{Class, Reduced};
 use crate::observer::go_on;
 use crate::{Configuration, Error, Observer, Position, Prober, Result, Selection, Tablebase};
@@ -27,7 +28,7 @@ const HOPELESS: u128 = 100;
 pub(super) struct Urn<'a> {
     pub(super) tablebase: &'a Tablebase,
     pub(super) selection: &'a Selection,
-    pub(super) filter: ValueFilter,
+    pub(super) filter: &'a SampleFilter,
     pub(super) population: Population,
     pub(super) observer: &'a dyn Observer,
 }
@@ -46,7 +47,7 @@ impl Urn<'_> {
     /// About the most bytes that this many draws take at a time.
     pub(super) fn memory(&self, count: u64) -> u64 {
         let for_values = MOST_LISTED as u64 * size_of::<u128>() as u64;
-        count * 3 * size_of::<Position>() as u64 + if self.filter.admits_all() { 0 } else { for_values }
+        count * 3 * size_of::<Position>() as u64 + if self.filter.needs_tables() { for_values } else { 0 }
     }
 
     /// Independent draws from the population.
@@ -109,7 +110,7 @@ impl Urn<'_> {
     }
 
     fn are_wanted(&self, positions: &[Position]) -> Result<Vec<bool>> {
-        if self.filter.admits_all() {
+        if !self.filter.needs_tables() {
             return Ok(vec![true; positions.len()]);
         }
         let probes = Prober::new(self.tablebase).run(positions)?;

@@ -1,0 +1,107 @@
+//! Which positions a sample may have.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use crate::explore::images::split_number;
+use crate::probe::Subject;
+use crate::text::counted;
+use crate::{Error, Position, Prober, Result, Selection, Tablebase, Value, Wdl};
+
+/// The conditions of a `Sampler`, whose methods say what each means.
+#[derive(Clone, Default)]
+pub(super) struct SampleFilter {
+    pub(super) result: Option<Wdl>,
+    pub(super) plies: Option<u16>,
+    pub(super) playable: bool,
+    pub(super) critical: bool,
+    pub(super) split: Option<Range<u8>>,
+}
+
+impl SampleFilter {
+    pub(super) fn check(&self) -> Result<()> {
+        match self.split {
+            Some(Range { start, end }) if start >= end || end > 100 => Err(Error::Usage(format!(
+                "a split is a rising range of percentages, such as 0..90 or 90..100, not {start}..{end}"
+            ))),
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn needs_tables(&self) -> bool {
+        self.result.is_some() || self.plies.is_some() || self.critical
+    }
+
+    /// Whether a position of this value can be wanted. In a lost one every move loses.
+    pub(super) fn admits(&self, value: Value) -> bool {
+        self.result.is_none_or(|result| result == value.into())
+            && self.plies.is_none_or(|plies| value.plies() == Some(plies))
+            && !(self.critical && value < Value::Draw)
+    }
+
+    /// Whether a position meets the conditions that need no table. The tables may have more pawn ranks
+    /// than are selected.
+    fn passes(&self, selection: &Selection, position: &Position) -> bool {
+        let goes_on = || position.has_legal_move() && !position.has_insufficient_material();
+        selection.pawn_ranks.has(position)
+            && (!(self.playable || self.critical) || goes_on())
+            && self.split.as_ref().is_none_or(|split| split.contains(&split_number(position)))
+    }
+
+    /// Whether a position whose value is admitted meets all the rest.
+    pub(super) fn keeps(
+        &self,
+        tablebase: &Tablebase,
+        selection: &Selection,
+        position: &Position,
+    ) -> Result<bool> {
+        Ok(self.passes(selection, position)
+            && (!self.critical || is_critical(Subject::new(tablebase, position))?))
+    }
+
+    /// The same for many: those that are kept, in their order.
+    pub(super) fn kept(
+        &self,
+        tablebase: &Tablebase,
+        selection: &Selection,
+        drawn: Vec<Position>,
+    ) -> Result<Vec<Position>> {
+        let passed: Vec<Position> = drawn.into_par_iter().filter(|it| self.passes(selection, it)).collect();
+        if !self.critical {
+            return Ok(passed);
+        }
+        let probes = Prober::new(tablebase).moves().run(&passed)?;
+        let keep = |(place, &position)| {
+            is_critical(probes.subject(place)).map(|is| is.then_some(position)).transpose()
+        };
+        passed.par_iter().enumerate().filter_map(keep).collect()
+    }
+
+    /// The error for a selection that has no such position.
+    pub(super) fn lack(&self) -> Error {
+        let result = self.result.map_or("win or loss", Wdl::name);
+        let plies =
+            self.plies.map_or(String::new(), |plies| format!(" in {}", counted(plies, "ply", "plies")));
+        let conditions = [
+            (self.result.is_some() || self.plies.is_some()).then(|| format!("is a {result}{plies}")),
+            self.playable.then(|| "has a game to play".into()),
+            self.critical.then(|| "has moves with different results".into()),
+            self.split.as_ref().map(|split| format!("lies in the split {split:?}")),
+        ];
+        Error::Usage(match Vec::from_iter(conditions.into_iter().flatten()).join(" and ").as_str() {
+            "" => "the selection has no legal position; widen it".into(),
+            all => format!("no position of the selection {all}; widen it, or ask for other positions"),
+        })
+    }
+}
+
+fn is_critical(subject: Subject) -> Result<bool> {
+    let (analysis, tablebase) = (subject.analyse()?, subject.tablebase);
+    if let Some(&table) = analysis.missing.first() {
+        return Err(Error::missing(tablebase.catalog().collection(subject.position.board()), table)
+            .needing(|| tablebase.selection_of(subject.position)));
+    }
+    let mut results = analysis.moves.iter().map(|ranked| ranked.evaluation().map(|known| known.result));
+    Ok(results.next().is_some_and(|first| results.any(|other| other != first)))
+}
