@@ -34,6 +34,9 @@ struct ConditionFlags {
     /// The longest wins among the positions that meet the other conditions
     #[arg(long, conflicts_with_all = ["mate", "zugzwang", "stalemate", "result"])]
     longest: bool,
+    /// With --longest, those of each table instead of the longest of all
+    #[arg(long, requires = "longest", conflicts_with_all = ["mate", "zugzwang", "stalemate", "result"])]
+    per_table: bool,
     /// The side to move mates in exactly N moves
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=30_000))]
     #[arg(conflicts_with_all = ["zugzwang", "stalemate", "result"])]
@@ -65,6 +68,7 @@ impl ConditionFlags {
     fn apply<'a>(&self, finder: Finder<'a>) -> Finder<'a> {
         let switches = [
             (self.longest, Finder::longest as fn(_) -> _),
+            (self.per_table, Finder::longest_per_table),
             (self.unique, Finder::unique),
             (self.sound, Finder::sound),
             (self.quiet_key, Finder::quiet_key),
@@ -85,6 +89,8 @@ enum Notation {
     /// The position alone
     #[default]
     Fen,
+    /// With all six fields of a FEN, for a book that other programs read
+    FullFen,
     /// With the moves to mate (dm), the best moves (bm) and the best line (pv)
     Epd,
     /// The best line as a game
@@ -98,6 +104,7 @@ pub(super) fn run(args: &FindArgs) -> Result<()> {
     let (mut found, mut remark, mut unwritten) = (0_u64, None, None);
     let write = |&Find { ref position, evaluation, .. }: &Find| match args.format {
         Notation::Fen => Ok(position.to_string()),
+        Notation::FullFen => Ok(format!("{position:#}")),
         Notation::Epd => epd(&tablebase, position, evaluation),
         Notation::Pgn => pgn(&tablebase, position, evaluation),
     };

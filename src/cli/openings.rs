@@ -44,11 +44,24 @@ pub(super) struct OpeningsArgs {
     seed: u64,
     /// How the rows are written
     #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    format: OpeningsFormat,
     #[command(flatten)]
     pub(super) folders: Folders,
     #[command(flatten)]
     threads: Cores,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum OpeningsFormat {
+    /// Aligned columns, and what the measures mean
+    #[default]
+    Text,
+    /// Tab-separated values with a header
+    Tsv,
+    /// JSON
+    Json,
+    /// The positions alone, with all six fields of a FEN, for a book that other programs read
+    FullFen,
 }
 
 pub(super) fn run(args: &OpeningsArgs) -> Result<()> {
@@ -57,10 +70,21 @@ pub(super) fn run(args: &OpeningsArgs) -> Result<()> {
     let OpeningsArgs { top, symmetric, exact, shortlist, seed, .. } = *args;
     let search = OpeningSearch { top, symmetric, exact, shortlist, seed, observer: &Console::new() };
     let ranking = search.rank(&args.folders.open_for(&selection), &selection)?;
+    let format = match args.format {
+        OpeningsFormat::Text => Format::Text,
+        OpeningsFormat::Tsv => Format::Tsv,
+        OpeningsFormat::Json => Format::Json,
+        OpeningsFormat::FullFen => {
+            return ranking
+                .best
+                .iter()
+                .try_for_each(|opening| output::line(format_args!("{:#}", opening.position)));
+        }
+    };
     let rows: Vec<Vec<Cell>> = ranking.best.iter().map(row).collect();
     let header = ["fen", "score", "reach", "white", "black", "balance", "choices", "mistakes", "reached"];
-    output::table(args.format, &header[..rows.first().map_or(0, Vec::len)], &rows)?;
-    if args.format == Format::Text {
+    output::table(format, &header[..rows.first().map_or(0, Vec::len)], &rows)?;
+    if format == Format::Text {
         let (candidates, positions) = (grouped(ranking.candidates), grouped(ranking.positions));
         output::line(format_args!(
             "\nThe best of {candidates} candidates, among {positions} positions in all.\n{MEASURES}"

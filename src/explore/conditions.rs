@@ -6,6 +6,7 @@ use crate::{Color, Error, Metric, Move, Position, Result, Role, TableInfo, Table
 #[derive(Clone, Copy, Default)]
 pub(super) struct Conditions {
     pub(super) longest: bool,
+    pub(super) per_table: bool,
     pub(super) mate: Option<u16>,
     pub(super) unique: bool,
     pub(super) sound: bool,

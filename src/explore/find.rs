@@ -65,6 +65,11 @@ impl<'a> Finder<'a> {
         Finder { conditions: Conditions { longest: true, ..self.conditions }, ..self }
     }
 
+    /// Only the longest wins of each table, among its positions that meet the other conditions.
+    pub fn longest_per_table(self) -> Finder<'a> {
+        Finder { conditions: Conditions { longest: true, per_table: true, ..self.conditions }, ..self }
+    }
+
     /// The side to move mates in exactly this many moves. It needs DTM.
     pub fn mate_in(self, moves: u16) -> Finder<'a> {
         Finder { conditions: Conditions { mate: Some(moves), ..self.conditions }, ..self }
@@ -164,18 +169,20 @@ impl<'a> Finder<'a> {
         let threads = Threads::start(self.threads)?;
         tables.retain(|table| self.conditions.candidates(table, 0) > 0);
         let Finder { tablebase, selection, conditions, observer, limit, .. } = *self;
+        let with_own_floor = tables.iter().filter(|_| conditions.per_table);
         let mut scanner = Scanner {
             tablebase,
             selection,
             conditions,
             observer,
             limit,
-            floor: 0.into(),
+            common_floor: 0.into(),
+            own_floors: with_own_floor.map(|table| (table.configuration, 0.into())).collect(),
             faults: Vec::new().into(),
         };
         if self.conditions.longest {
-            let longest = threads.install(|| scanner.longest(&tables))?;
-            tables.retain(|table| count_at(table, longest) > 0);
+            threads.install(|| scanner.raise_floors(&tables))?;
+            tables.retain(|table| count_at(table, scanner.floor(table.configuration)) > 0);
         }
         let meter = Meter::new(self.observer, positions(&tables), "positions");
         for group in scanner.groups(&tables) {

@@ -43,20 +43,34 @@ pub(super) struct Scanner<'a> {
     pub(super) observer: &'a dyn Observer,
     /// How many more finds are wanted.
     pub(super) limit: usize,
-    /// The longest mate so far, when only the longest are wanted.
-    pub(super) floor: AtomicU16,
+    /// The longest mate so far, when only the longest are wanted: of all tables, or of each.
+    pub(super) common_floor: AtomicU16,
+    pub(super) own_floors: FxHashMap<Configuration, AtomicU16>,
     /// An error for each time that a damaged file cut a part of the search short.
     pub(super) faults: Mutex<Vec<Error>>,
 }
 
 impl Scanner<'_> {
+    /// The least distance of a find in a table.
+    pub(super) fn floor(&self, table: Configuration) -> u16 {
+        self.own_floors.get(&table).unwrap_or(&self.common_floor).load(Relaxed)
+    }
+
+    fn raise_floor(&self, table: Configuration, plies: u16) {
+        self.own_floors.get(&table).unwrap_or(&self.common_floor).fetch_max(plies, Relaxed);
+    }
+
+    fn candidates(&self, table: &TableInfo) -> u64 {
+        self.conditions.candidates(table, self.floor(table.configuration))
+    }
+
     pub(super) fn groups<'t>(&self, mut tables: &'t [TableInfo]) -> Vec<&'t [TableInfo]> {
         let (mut groups, mut most) = (Vec::new(), FIRST_CANDIDATES.max(self.limit as u64));
         while !tables.is_empty() {
             let (mut legal, mut candidates) = (0, 0);
             let fills = |table: &TableInfo| {
                 legal += table.stats.legal();
-                candidates += self.conditions.candidates(table, self.floor.load(Relaxed));
+                candidates += self.candidates(table);
                 legal >= GROUP_POSITIONS || candidates >= most.min(GROUP_CANDIDATES)
             };
             let level =
@@ -68,23 +82,25 @@ impl Scanner<'_> {
         groups
     }
 
-    /// Raises the floor to the longest mate that meets the conditions. It starts with the tables
+    /// Raises each floor to the longest mate that meets the conditions. It starts with the tables
     /// whose mates are longest, so that most of the others are never read.
-    pub(super) fn longest(&self, tables: &[TableInfo]) -> Result<u16> {
+    pub(super) fn raise_floors(&self, tables: &[TableInfo]) -> Result<()> {
         let mut tables = tables.to_vec();
         tables.sort_by_key(|table| Reverse(table.stats.longest_win()));
         if !self.conditions.need_probes() && self.selection.pawn_ranks == PawnRanks::All {
-            self.floor.store(tables.first().map_or(0, |table| table.stats.longest_win()), Relaxed);
+            tables.iter().for_each(|table| self.raise_floor(table.configuration, table.stats.longest_win()));
         }
         let meter = Meter::new(self.observer, positions(&tables), "positions");
         for peers in tables.chunk_by(|left, right| left.stats.longest_win() == right.stats.longest_win()) {
-            if peers[0].stats.longest_win() <= self.floor.load(Relaxed) {
+            if peers.iter().all(|table| table.stats.longest_win() <= self.floor(table.configuration)) {
                 break;
             }
-            self.visit(peers, |_, value| _ = self.floor.fetch_max(value.plies().unwrap_or(0), Relaxed))?;
+            self.visit(peers, |position, value| {
+                self.raise_floor(position.configuration(), value.plies().unwrap_or(0))
+            })?;
             meter.advance(positions(peers));
         }
-        Ok(self.floor.load(Relaxed))
+        Ok(())
     }
 
     /// The first finds of a group, in order.
@@ -97,8 +113,7 @@ impl Scanner<'_> {
             finds.truncate(self.limit);
         };
         if !self.conditions.need_probes() {
-            let all: u64 =
-                group.iter().map(|table| self.conditions.candidates(table, self.floor.load(Relaxed))).sum();
+            let all: u64 = group.iter().map(|table| self.candidates(table)).sum();
             let held = all.min((self.limit as u64).saturating_mul(2));
             check_memory("sorting the finds", held * BYTES_A_FIND)?;
         }
@@ -135,21 +150,16 @@ impl Scanner<'_> {
     fn visit_together(&self, tables: &[TableInfo], found: impl Fn(&Position, Value) + Sync) -> Result<()> {
         let names: Vec<Configuration> = tables.iter().map(|table| table.configuration).collect();
         let Scanner { tablebase, selection, conditions, observer, .. } = *self;
-        let admits = |value| conditions.admits(value, self.floor.load(Relaxed));
-        tablebase.scan(
-            selection.board,
-            &names,
-            |_, value| admits(value),
-            |position, value| {
-                go_on(observer)?;
-                if admits(value)
-                    && selection.pawn_ranks.has(position)
-                    && conditions.are_met(tablebase, position, value)?
-                {
-                    found(position, value);
-                }
-                Ok(())
-            },
-        )
+        let admits = |table, value| conditions.admits(value, self.floor(table));
+        tablebase.scan(selection.board, &names, admits, |position, value| {
+            go_on(observer)?;
+            if (!conditions.longest || admits(position.configuration(), value))
+                && selection.pawn_ranks.has(position)
+                && conditions.are_met(tablebase, position, value)?
+            {
+                found(position, value);
+            }
+            Ok(())
+        })
     }
 }

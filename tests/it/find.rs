@@ -1,6 +1,6 @@
 //! `minitb find`, against a plain scan: every placement of the men, looked up one at a time.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use minitb::{Analysis, Color, Position, Role, Tablebase, Value};
 
@@ -78,7 +78,7 @@ fn is_zugzwang(tablebase: &Tablebase, analysis: &Analysis) -> bool {
 fn agrees_with_a_plain_scan() {
     let tablebase = Tablebase::open(tables());
     type Condition<'a> = &'a dyn Fn(&Analysis) -> bool;
-    let searches: [(&str, Condition); 11] = [
+    let searches: [(&str, Condition); 14] = [
         ("--mate 2", &|it| it.value == Some(Value::Win(3))),
         ("--mate 3 --unique", &|it| it.value == Some(Value::Win(5)) && is_unique(it)),
         ("--unique", &is_unique),
@@ -92,14 +92,22 @@ fn agrees_with_a_plain_scan() {
         ("--longest", &|it| wins(it.value)),
         ("--longest --unique", &|it| wins(it.value) && is_unique(it)),
         ("--longest --underpromotion", &needs_underpromotion),
+        ("--longest --per-table", &|it| wins(it.value)),
+        ("--longest --per-table --unique", &|it| wins(it.value) && is_unique(it)),
+        ("--longest --per-table --underpromotion", &needs_underpromotion),
     ];
     for (side, men) in [(3, 4), (4, 3)] {
         let analyse = |fen: &String| tablebase.analyse(&fen.parse().unwrap()).unwrap();
         let all: Vec<Analysis> = every_position(side, men).iter().map(analyse).collect();
         for (flags, condition) in searches {
             let mut wanted: Vec<&Analysis> = all.iter().filter(|it| condition(it)).collect();
-            let longest = wanted.iter().map(|it| it.value).min();
-            wanted.retain(|it| !flags.contains("--longest") || Some(it.value) == longest);
+            let group = |it: &Analysis| flags.contains("--per-table").then(|| it.position.configuration());
+            let mut longest = BTreeMap::new();
+            for it in &wanted {
+                let least = longest.entry(group(it)).or_insert(it.value);
+                *least = it.value.min(*least);
+            }
+            wanted.retain(|it| !flags.contains("--longest") || it.value == longest[&group(it)]);
             let wanted: Vec<String> = wanted.iter().map(|it| it.position.to_string()).collect();
             let line = format!("find --board {side}x{side} --men {men} {flags}");
             let found = minitb(tables(), &line.split(' ').collect::<Vec<_>>()).ok();
@@ -133,8 +141,21 @@ fn the_order_is_fixed_and_a_limit_cuts_it_short() {
 }
 
 #[test]
-fn writes_epd_and_pgn() {
+fn several_names_can_each_give_their_own_longest() {
+    for ranks in ["all", "middle"] {
+        let find = |more: &[&str]| {
+            minitb(tables(), &[&["find", "--longest", "--pawn-ranks", ranks], more].concat()).ok()
+        };
+        let names = ["KQvK", "KRvK", "KNvK", "KPvK", "KBNvK"];
+        assert_eq!(find(&[&names[..], &["--per-table"]].concat()), names.map(|name| find(&[name])).concat());
+    }
+    minitb(tables(), &["find", "--per-table", "--unique"]).fails(2, "--longest");
+}
+
+#[test]
+fn writes_full_fen_epd_and_pgn() {
     let find = |format| minitb(tables(), &["find", "KPvK", "--mate", "2", "--format", format]).ok();
+    assert_eq!(find("full-fen"), find("fen").replace(" w\n", " w - - 0 1\n"));
     assert!(find("epd").contains("4/1P1k/1K2/4 w - - dm 2; bm b4=R; pv b4=R Kd2 Rd4#;\n"));
     assert!(find("pgn").contains("[FEN \"4/1P1k/1K2/4 w - - 0 1\"]\n\n1. b4=R Kd2 2. Rd4# 1-0\n"));
 }

@@ -94,3 +94,10 @@ fn defines_its_measures_and_its_limits() {
     minitb(tables(), &["openings", "--men", "3"]).fails(1, "select more men");
     minitb(tables(), &["openings", "--board", "5x5"]).fails(2, "16 squares");
 }
+
+#[test]
+fn a_book_has_the_ranked_positions_as_full_fens() {
+    let book =
+        Vec::from_iter(rows(&openings("--format tsv")).iter().map(|row| format!("{} - - 0 1\n", row[0])));
+    assert_eq!((book.len(), book.concat()), (2, openings("--format full-fen")));
+}
