@@ -33,7 +33,7 @@ pub(super) fn run(args: &ReproduceArgs) -> Result<()> {
     // Stopping by a flag lets the temporary tables be removed, and the margin leaves time for that.
     let time = args.time - (args.time / 10).min(Duration::from_secs(6));
     let console = Console::stopping(Some(time))?.quiet();
-    let rows = reproduce::reproduce(&figures, &args.folders.list(), Clock::start(time, &console))?;
+    let (rows, faults) = reproduce::reproduce(&figures, &args.folders.list(), Clock::start(time, &console))?;
     if console.is_signalled() {
         return Err(Error::Failed("stopped before the report was complete".into()));
     }
@@ -55,7 +55,10 @@ pub(super) fn run(args: &ReproduceArgs) -> Result<()> {
             rows.len() - shown.len()
         ))?;
     }
-    reproduce::check(&rows)
+    let mut errors = Vec::from_iter(faults.into_iter().chain(reproduce::check(&rows).err()));
+    let last = errors.pop();
+    errors.iter().for_each(|error| output::warn(format_args!("error: {error}")));
+    last.map_or(Ok(()), Err)
 }
 
 fn verdict(row: &Reproduced<'_>) -> String {

@@ -9,11 +9,12 @@ use crate::verify::published::{Figure, Verdict};
 use crate::{Error, Result};
 
 /// Computes the figures: first those that need no tables, then the others, the cheapest first.
+/// With them comes an error for each file that could not be used.
 pub(crate) fn reproduce<'a>(
     figures: &[Figure<'a>],
     folders: &[PathBuf],
     mut clock: Clock,
-) -> Result<Vec<Reproduced<'a>>> {
+) -> Result<(Vec<Reproduced<'a>>, Vec<Error>)> {
     let mut counter = counted::Counts::default();
     let mut ours =
         figures.iter().map(|figure| counter.compute(figure, &mut clock)).collect::<Result<Vec<_>>>()?;
@@ -25,11 +26,8 @@ pub(crate) fn reproduce<'a>(
     for (_, row) in by_cost {
         ours[row] = Some(solved.compute(&figures[row], &mut clock)?);
     }
-    Ok(figures
-        .iter()
-        .zip(ours.into_iter().flatten())
-        .map(|(&figure, ours)| Reproduced { figure, ours })
-        .collect())
+    let rows = figures.iter().zip(ours.into_iter().flatten());
+    Ok((rows.map(|(&figure, ours)| Reproduced { figure, ours }).collect(), solved.faults))
 }
 
 /// Fails if any figure differs, other than by a known error of its source.
@@ -58,7 +56,7 @@ mod tests {
         let found = PUBLISHED.lines().find(|text| text.starts_with(row)).unwrap();
         let list = format!("header\n{}", found.replace(row, changed));
         let figures: Vec<_> = figures(&list).collect();
-        let rows = reproduce(&figures, &[], Clock::start(time, &())).unwrap();
+        let (rows, _) = reproduce(&figures, &[], Clock::start(time, &())).unwrap();
         (rows[0].verdict(), check(&rows).is_ok())
     }
 
@@ -85,6 +83,21 @@ mod tests {
             [227_362, 227_363].map(|count| format!("legal\t4x4\tmen=4\t227863\tthread\t{count}"));
         assert_eq!(outcome(&right, &right, Duration::MAX), (Some(Verdict::Erratum), true));
         assert_eq!(outcome(&right, &wrong, Duration::MAX), (Some(Verdict::Differs), false));
+    }
+
+    #[test]
+    fn with_time_a_damaged_table_is_made_afresh() {
+        let row =
+            PUBLISHED.lines().find(|row| row.starts_with("longest mate in moves\t4x4\tKRvK\t")).unwrap();
+        let (list, folder) = (format!("header\n{row}"), tempfile::tempdir().unwrap());
+        crate::generate(&crate::Selection::through(crate::Board::default(), 3), &folder).unwrap();
+        for file in std::fs::read_dir(folder.path().join("4x4/3-men")).unwrap() {
+            std::fs::write(file.unwrap().path(), "minitb").unwrap();
+        }
+        let (figures, clock) = (Vec::from_iter(figures(&list)), Clock::start(Duration::MAX, &()));
+        let (rows, faults) = reproduce(&figures, &[folder.path().into()], clock).unwrap();
+        assert_eq!(rows[0].verdict(), Some(Verdict::Agrees));
+        assert!(matches!(faults[..], [Error::Damaged { .. }, ..]));
     }
 
     #[test]

@@ -23,6 +23,8 @@ pub(super) struct Solved {
     _temporary: TempDir,
     costs: FxHashMap<Need, Duration>,
     totals: FxHashMap<Need, Totals>,
+    /// An error for each file that could not be used.
+    pub(super) faults: Vec<Error>,
 }
 
 impl Solved {
@@ -35,12 +37,43 @@ impl Solved {
             _temporary: temporary,
             costs: FxHashMap::default(),
             totals: FxHashMap::default(),
+            faults: Vec::new(),
         })
     }
 
     /// A rough guess at one core's time for making what the user's folders lack.
     pub(super) fn cost(&mut self, figure: &Figure<'_>) -> Result<Duration> {
         let need = need(figure)?;
+        self.past_bad_files(|solved| solved.cost_of(need), |_| Duration::ZERO)
+    }
+
+    pub(super) fn compute(&mut self, figure: &Figure<'_>, clock: &mut Clock) -> Result<Ours> {
+        self.past_bad_files(|solved| solved.make_and_read(figure, clock), Ours::Missing)
+    }
+
+    /// Does some work again without each damaged file that it meets, whose tables are then missing. A file
+    /// that cannot be passed over, such as one of a later format, ends it with a reason.
+    fn past_bad_files<T>(
+        &mut self,
+        mut work: impl FnMut(&mut Solved) -> Result<T>,
+        failed: fn(String) -> T,
+    ) -> Result<T> {
+        loop {
+            let fault = match work(self) {
+                Err(fault) if fault.file().is_some() => fault,
+                outcome => return outcome,
+            };
+            if self.faults.iter().any(|known| known.file() == fault.file()) {
+                return Ok(failed(fault.to_string()));
+            }
+            fault.file().map(|file| self.tablebase.catalog().discard(file, &())).transpose()?;
+            self.faults.push(fault);
+            self.costs.clear();
+            self.totals.clear();
+        }
+    }
+
+    fn cost_of(&mut self, need: Need) -> Result<Duration> {
         if let Some(&cost) = self.costs.get(&need) {
             return Ok(cost);
         }
@@ -54,8 +87,9 @@ impl Solved {
         Ok(cost)
     }
 
-    pub(super) fn compute(&mut self, figure: &Figure<'_>, clock: &mut Clock) -> Result<Ours> {
-        let (need, cost) = (need(figure)?, self.cost(figure)?);
+    fn make_and_read(&mut self, figure: &Figure<'_>, clock: &mut Clock) -> Result<Ours> {
+        let need = need(figure)?;
+        let cost = self.cost_of(need)?;
         if !self.totals.contains_key(&need) && cost > clock.affordable() {
             return Ok(clock.too_long(cost));
         }
@@ -87,7 +121,9 @@ impl Solved {
         if !self.totals.contains_key(&need) {
             let (board, scope) = need;
             let standard = Collection { board, pieces: Pieces::ALL, metric: Metric::Dtm };
-            let totals = Coverage::new(standard, &self.tablebase.tables(board)?).totals(scope);
+            let men = scope.selection(board).most_men();
+            let tables = self.tablebase.catalog().inventory(board, men, |table| scope.has(table))?.whole()?;
+            let totals = Coverage::new(standard, &tables).totals(scope);
             self.totals.extend(totals.map(|totals| (need, totals)));
         }
         Ok(self.totals.get(&need))
