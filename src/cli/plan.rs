@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use super::output;
 use super::summary::summarise;
 use super::work::Work;
+use crate::generate::refuse_full_disk;
 use crate::text::{bytes, grouped, time};
 use crate::{PawnRanks, Pieces, Plan, PlannedJob, Result, Selection, Shrink};
 
@@ -65,10 +66,11 @@ struct ShrinkRecord {
 
 pub(super) fn run(args: &PlanArgs) -> Result<()> {
     let selection = args.work.selection()?;
-    let plan = args.work.generator(&args.work.folders.open_for(&selection), &selection)?.plan()?;
+    let tablebase = args.work.folders.open_for(&selection);
+    let plan = args.work.generator(&tablebase, &selection)?.plan()?;
 
     match args.format {
-        PlanFormat::Json => list(&plan, |number, job| json(number, job, &selection, args.work.shrink)),
+        PlanFormat::Json => list(&plan, |number, job| json(number, job, &selection, args.work.shrink))?,
         PlanFormat::Text => {
             if args.jobs {
                 let header = ["job", "material", "tables", "positions", "time", "memory", "disk", ""];
@@ -76,9 +78,15 @@ pub(super) fn run(args: &PlanArgs) -> Result<()> {
                 list(&plan, text)?;
                 output::line("\nAn X is any of Q, R, B and N.\n")?;
             }
-            summarise(&plan)
+            summarise(&plan)?;
         }
     }
+    if let Err(refusal) = refuse_full_disk(tablebase.catalog().home(), plan.peak_disk()) {
+        output::warn(format_args!(
+            "warning: this run does not fit the disk, so `generate` would refuse it: {refusal}"
+        ));
+    }
+    Ok(())
 }
 
 /// Prints a line for each job, with its number.

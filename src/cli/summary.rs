@@ -35,8 +35,9 @@ impl Remainder {
             self.proving += job.seconds();
         } else {
             self.unfit += u128::from(!job.fits());
-            self.tables += job.tables().count() as u128;
-            self.positions = self.positions.saturating_add(job.positions());
+            let (tables, positions) = job.distinct();
+            self.tables += tables as u128;
+            self.positions = self.positions.saturating_add(positions);
             self.disk = self.disk.saturating_add(job.disk());
         }
     }

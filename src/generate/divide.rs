@@ -44,9 +44,31 @@ impl Divider<'_> {
     fn add(&mut self, batch: Batch) {
         let footprint = Footprint::of(&batch.lead, &self.numbering);
         let job = Job { is_done: self.held.has_all(&batch), ..Job::new(batch, &footprint, self.settings) };
-        match smaller_parts(&job, &footprint).or_else(|| self.missing_and_held(&job)) {
+        match self.smaller_parts(&job, &footprint).or_else(|| self.missing_and_held(&job)) {
             Some(parts) => parts.into_iter().for_each(|sides| self.add(part_of(&job.batch, sides))),
             None => self.jobs.push(job),
+        }
+    }
+
+    /// The parts of a job that is too large, if it has any. No two write the same table, unless one writes
+    /// all that the other does.
+    fn smaller_parts(&self, job: &Job, footprint: &Footprint) -> Option<Vec<Sides>> {
+        let (TableSet { movers, others, .. }, parts) = (&job.batch.lead, halve(job, footprint)?);
+        let would_overlap =
+            movers == others && parts.iter().any(|part| self.writes_twins(part_of(&job.batch, part.clone())));
+        Some(if would_overlap { quarters(movers) } else { parts })
+    }
+
+    /// Whether a batch, or a part that it is halved into, has no army on both sides. That writes its twins
+    /// too, which in a batch of some armies against themselves belong to another part.
+    fn writes_twins(&self, batch: Batch) -> bool {
+        let footprint = Footprint::of(&batch.lead, &self.numbering);
+        batch.outputs().len() > 1 || {
+            let job = Job::new(batch, &footprint, self.settings);
+            halve(&job, &footprint)
+                .into_iter()
+                .flatten()
+                .any(|part| self.writes_twins(part_of(&job.batch, part)))
         }
     }
 
@@ -71,8 +93,8 @@ impl Divider<'_> {
     }
 }
 
-/// The parts of a job that is too large, if it has any.
-fn smaller_parts(job: &Job, footprint: &Footprint) -> Option<Vec<Sides>> {
+/// Halves a job on one side or on both, if it is too large.
+fn halve(job: &Job, footprint: &Footprint) -> Option<Vec<Sides>> {
     let TableSet { movers, others, .. } = &job.batch.lead;
     let side = (0..2).filter(|&side| [movers, others][side].len() > 1);
     let side = side.max_by_key(|&side| footprint.labels[side])?;
@@ -91,15 +113,19 @@ fn smaller_parts(job: &Job, footprint: &Footprint) -> Option<Vec<Sides>> {
         _ => (side, movers == others),
     };
     (is_large || job.is_cramped || !job.fits).then(|| {
-        let [a, b] = halves([movers, others][side]);
-        let parts = match side {
-            // Halving both sides alike keeps each part its own twin, or the twin of another.
-            _ if is_alike => vec![(a, a), (a, b), (b, a), (b, b)],
-            0 => vec![(a, &others[..]), (b, others)],
-            _ => vec![(&movers[..], a), (movers, b)],
-        };
-        parts.into_iter().map(|(movers, others)| (movers.to_vec(), others.to_vec())).collect()
+        let halves = halves([movers, others][side]);
+        match side {
+            _ if is_alike => quarters(movers),
+            0 => halves.map(|half| (half.to_vec(), others.clone())).into(),
+            _ => halves.map(|half| (movers.clone(), half.to_vec())).into(),
+        }
     })
+}
+
+/// Halving both sides alike keeps each part its own twin, or the twin of another.
+fn quarters(armies: &[Army]) -> Vec<Sides> {
+    let [a, b] = halves(armies);
+    [(a, a), (a, b), (b, a), (b, b)].map(|(movers, others)| (movers.to_vec(), others.to_vec())).into()
 }
 
 /// Neighbours in an army list lose men into the same armies, so a half reads about half as much.

@@ -40,6 +40,9 @@ pub(super) struct Job {
     pub(super) effort: Effort,
     /// The positions of each of [`Batch::outputs`].
     pub(super) counts: Vec<u128>,
+    /// Its tables and their positions, without those that are counted for another job of the run. A table
+    /// is solved twice if the order takes some of its positions first, or if leaving it out would be slower.
+    pub(super) distinct: (usize, u128),
     /// How many threads can share its work.
     pub(super) threads: usize,
     /// Whether more would, if it left room for their buffers.
@@ -82,6 +85,7 @@ impl Job {
             effort: Effort::of(footprint, load.empty_squares),
             batch,
             counts: Vec::new(),
+            distinct: (0, 0),
             threads,
             is_cramped: threads < wanted,
             memory: fixed.saturating_add(cache) + lists,

@@ -39,15 +39,22 @@ impl Jobs {
 
     /// Counts the positions of jobs that are in their order.
     pub(super) fn counted(mut jobs: Vec<Job>) -> Result<Jobs> {
-        for ranks in [PawnRanks::Middle, PawnRanks::All] {
+        let mut to_do = FxHashSet::default();
+        for ranks in [PawnRanks::All, PawnRanks::Middle] {
             let alike = Vec::from_iter(jobs.iter_mut().filter(|job| job.batch.lead.pawn_ranks == ranks));
             let Some(board) = alike.first().map(|job| job.batch.lead.board) else { continue };
             let packs = Vec::from_iter(alike.iter().flat_map(|job| job.batch.outputs()));
             let tables: Vec<Configuration> = packs.iter().flat_map(TableSet::tables).collect();
-            let mut counts = count::legal_by_table(board, ranks, &tables)?.into_iter();
+            let mut counts = count::legal_by_table(board, ranks, &tables)?.into_iter().zip(tables);
             for job in alike {
                 let sizes = job.batch.outputs().into_iter().map(|pack| pack.movers.len() * pack.others.len());
-                job.counts = sizes.map(|tables| counts.by_ref().take(tables).sum()).collect();
+                let mut note = |(positions, table)| {
+                    if !job.is_done && to_do.insert(table) {
+                        job.distinct = (job.distinct.0 + 1, job.distinct.1 + positions);
+                    }
+                    positions
+                };
+                job.counts = sizes.map(|tables| counts.by_ref().take(tables).map(&mut note).sum()).collect();
                 job.load.positions = job.counts.iter().sum();
             }
         }

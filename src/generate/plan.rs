@@ -220,6 +220,11 @@ impl<'a> PlannedJob<'a> {
         shrinking + if self.is_done() { 0.0 } else { self.seconds() }
     }
 
+    /// How many tables and positions it adds to the run's totals, in which each counts once.
+    pub(crate) fn distinct(self) -> (usize, u128) {
+        self.job.distinct
+    }
+
     pub(crate) fn men(self) -> usize {
         self.job.men()
     }

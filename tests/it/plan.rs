@@ -81,3 +81,40 @@ fn the_text_ends_with_a_summary_by_men_and_lists_no_job_unasked() {
 fn what_no_disk_could_hold_is_refused() {
     minitb(scratch().path(), &["plan", "--board", "8x8", "--men", "16"]).fails(2, "select less");
 }
+
+/// Tables of some armies against themselves are each other's twins, and a job may write those too.
+#[test]
+fn no_table_is_solved_twice_however_the_jobs_are_cut() {
+    let folder = scratch();
+    for (board, men, memory, tables) in [
+        ("4x4", "10", "18GiB", 43_758),
+        ("4x4", "8", "300MiB", 8008),
+        ("4x4", "6", "20MiB", 1001),
+        ("3x4", "10", "200MiB", 43_758),
+        ("5x5", "6", "100MiB", 1001),
+    ] {
+        let jobs =
+            plan(folder.path(), &["--board", board, "--men", men, "--memory", memory, "--threads", "2"]);
+        assert_eq!(sum(&jobs, "tables"), tables, "{board} through {men} men in {memory}");
+    }
+}
+
+#[test]
+fn the_summary_counts_each_table_once_in_every_order() {
+    let folder = scratch();
+    for order in ["men", "pawns", "side", "middle", "possible --possible KQRP"] {
+        let line = format!("plan --men 5 --order {order}");
+        let text = minitb(folder.path(), &Vec::from_iter(line.split(' '))).ok();
+        let all = Vec::from_iter(text.lines().last().unwrap().split_whitespace());
+        assert_eq!(all[2..4], ["286", "9,034,399"], "{order}");
+    }
+}
+
+#[test]
+fn a_run_that_does_not_fit_the_disk_gets_a_warning() {
+    for format in ["text", "json"] {
+        let plan = |name| minitb(scratch().path(), &["plan", "--board", "8x8", name, "--format", format]);
+        assert!(!plan("KQRBNvKQRB").fails(0, "does not fit the disk").is_empty());
+        assert_eq!(plan("KRvK").stderr, "");
+    }
+}
