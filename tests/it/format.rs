@@ -1,6 +1,7 @@
-//! Files of format version 1 stay readable, and files of later versions stay untouched.
+//! Files of every format version so far stay readable, and files of later versions stay untouched.
 //!
-//! `tests/data/format-1` has packs of every codec as the first release wrote them. Never replace them.
+//! `tests/data/format-N` has the same tables in the codecs that came with version N, as a release wrote
+//! them. Never replace them.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -8,21 +9,37 @@ use std::path::{Path, PathBuf};
 
 use minitb::{Error, Position, Tablebase};
 
-use crate::common::{Run, command, data, files, generated, minitb, rows, scratch, tables};
+use crate::common::{Run, command, data, files, generated, list, minitb, rows, scratch, tables};
 
+const VERSION_AT: usize = 8;
 const CODEC_AT: usize = 20;
 
-fn fixtures() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/format-1")
+fn fixtures() -> [PathBuf; 2] {
+    [1, 2].map(|version| Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/data/format-{version}")))
+}
+
+/// The version and the codec of each file.
+fn forms(folder: &Path) -> BTreeSet<(u8, u8)> {
+    let all = files(folder).into_iter().map(|file| fs::read(file).unwrap());
+    all.map(|bytes| (bytes[VERSION_AT], bytes[CODEC_AT])).collect()
+}
+
+#[test]
+fn the_fixtures_have_every_codec_that_was_or_is_written() {
+    let [first, second] = fixtures().map(|folder| forms(&folder));
+    let all = &first | &second;
+    assert_eq!(all, [(1, 0), (1, 1), (1, 2), (2, 3)].into());
+    let shrunk = generated(&["--board", "3x4", "KPvKP", "--shrink"]);
+    assert!((&forms(tables()) | &forms(shrunk.path())).is_subset(&all));
 }
 
 #[test]
 fn packs_of_every_codec_give_the_values_of_the_reference() {
-    let codecs: BTreeSet<u8> =
-        files(&fixtures()).iter().map(|file| fs::read(file).unwrap()[CODEC_AT]).collect();
-    assert_eq!(codecs, [0, 1, 2].into());
+    fixtures().iter().for_each(|folder| assert_values_of_the_reference(folder));
+}
 
-    let tablebase = Tablebase::open(fixtures());
+fn assert_values_of_the_reference(folder: &Path) {
+    let tablebase = Tablebase::open(folder);
     for (board, name, count) in [("3x3", "3x3-9", 11 + 80), ("4x4", "4x4-5", 4)] {
         let held = tablebase.tables(board.parse().unwrap()).unwrap();
         assert_eq!(held.len(), count);
@@ -35,22 +52,25 @@ fn packs_of_every_codec_give_the_values_of_the_reference() {
         assert!(known.len() >= count);
         let fens = known.iter().map(|row| row[0]).collect::<Vec<_>>().join("\n");
         let probe = ["probe", "--file", "-", "--format", "tsv"];
-        assert_eq!(rows(&Run::of(command(&fixtures()).args(probe), fens.as_bytes()).ok()), known);
+        assert_eq!(rows(&Run::of(command(folder).args(probe), fens.as_bytes()).ok()), known);
     }
 }
 
 #[test]
 fn packs_of_every_codec_decode_whole() {
-    // The first folder gets the record of what is proved.
-    let (record, rest) = (scratch(), generated(&["--board", "3x3", "KRBNvKN"]));
-    let folders = std::env::join_paths([record.path(), &fixtures(), rest.path(), tables()]).unwrap();
+    let rest = generated(&["--board", "3x3", "KRBNvKN"]);
     let selections: [&[&str]; 3] = [
         &["--board", "3x3", "--men", "3"],
         &["--board", "3x3", "KRBNvKN"],
         &["KQvKP", "KRvKP", "KBvKP", "KNvKP"],
     ];
-    for selection in selections {
-        minitb(Path::new(&folders), &[&["verify"], selection].concat()).ok();
+    for fixture in fixtures() {
+        // The first folder gets the record of what is proved.
+        let record = scratch();
+        let folders = list(&[record.path(), &fixture, rest.path(), tables()]);
+        for selection in selections {
+            minitb(&folders, &[&["verify"], selection].concat()).ok();
+        }
     }
 }
 
