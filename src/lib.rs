@@ -106,4 +106,4 @@ pub use picture::Diagram;
 pub use probe::{Analysis, Prober, Probes, RankedMove};
 pub use search::{Certificate, Conclusion, Searcher};
 pub use store::{Fingerprint, Stats, TableInfo, Tablebase};
-pub use verify::{Depth, ManifestEntry, Report, Verifier};
+pub use verify::{Depth, ManifestEntry, Report, Standing, Verifier};

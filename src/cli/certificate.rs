@@ -1,46 +1,45 @@
 //! The files of `solve --proof` and `verify --proof`.
 
 use std::fs::File;
-use std::io;
+use std::io::Read;
 use std::path::Path;
 use std::time::Duration;
 
-use tempfile::NamedTempFile;
-
 use super::args::Folders;
 use super::console::Console;
-use super::output;
+use super::remedy::verify_command;
+use super::{output, trust};
+use crate::store::Staged;
 use crate::text::{counted, grouped};
-use crate::{Certificate, Error, Result};
+use crate::{Certificate, Configuration, Error, Metric, Result, Standing};
 
-/// A temporary file that replaces its destination only once it is whole.
-pub(super) struct Draft<'a> {
-    file: NamedTempFile,
-    destination: &'a Path,
-}
+/// A temporary file that takes the name of a new file, or of an older certificate, once it is whole.
+pub(super) struct Draft(Staged);
 
-impl<'a> Draft<'a> {
-    pub(super) fn new(destination: &'a Path) -> Result<Draft<'a>> {
-        if destination.metadata().is_ok_and(|there| !there.is_file()) {
-            return Err(Error::Usage(format!(
-                "{} is not a file; give --proof the name of one",
-                destination.display()
-            )));
+impl Draft {
+    pub(super) fn new(destination: &Path) -> Result<Draft> {
+        let refusal = |what: &str| Error::Usage(format!("{} {what}", destination.display()));
+        let is_certificate = || File::open(destination).is_ok_and(begins_like_a_certificate);
+        match destination.metadata() {
+            Ok(there) if !there.is_file() => Err(refusal("is not a file; give --proof the name of one")),
+            Ok(there) if there.len() > 0 && !is_certificate() => {
+                Err(refusal("is not a certificate, and is left as it is; give --proof another name"))
+            }
+            // `Staged` would make a folder that is missing, which is more likely a slip.
+            Err(cause)
+                if destination.parent().is_some_and(|folder| !Path::new(".").join(folder).is_dir()) =>
+            {
+                Err(Error::io("write", destination)(cause))
+            }
+            _ => Staged::new(destination.to_owned()).map(Draft),
         }
-        let folder = destination.parent().unwrap_or(Path::new("."));
-        // Opened like any new file, so that the user's umask decides who may read it.
-        let file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path));
-        Ok(Draft { file: file.map_err(Error::io("write", destination))?, destination })
     }
 
     pub(super) fn publish(self, certificate: &Certificate) -> Result<()> {
-        let Draft { file, destination } = self;
-        let write = || -> io::Result<u64> {
-            certificate.write(file.as_file())?;
-            file.as_file().sync_all()?;
-            Ok(file.persist(destination)?.metadata()?.len())
-        };
-        let bytes = grouped(write().map_err(Error::io("write", destination))?);
+        let (Draft(file), write) = (self, |file| certificate.write(file).and_then(|()| File::metadata(file)));
+        let destination = file.destination().to_owned();
+        let bytes = grouped(write(file.file()).map_err(Error::io("write", &destination))?.len());
+        file.publish()?;
         output::warn(format_args!(
             "wrote {}: {}, {bytes} bytes",
             destination.display(),
@@ -48,6 +47,12 @@ impl<'a> Draft<'a> {
         ));
         Ok(())
     }
+}
+
+fn begins_like_a_certificate(file: File) -> bool {
+    const START: &[u8] = b"minitb certificate";
+    let mut start = [0; START.len()];
+    zstd::Decoder::new(file).and_then(|mut text| text.read_exact(&mut start)).is_ok() && start == START
 }
 
 /// Checks the certificate in a file, and says what it proves and on what that rests.
@@ -62,25 +67,40 @@ pub(super) fn check(path: &Path, folders: &Folders, time: Option<Duration>) -> R
     };
     let certificate = Certificate::read(file).map_err(with_remedy)?;
     let (position, pieces) = (certificate.position(), certificate.pieces());
-    let tables = certificate.check(&folders.open(pieces), &Console::stopping(time)?).map_err(with_remedy)?;
+    let tablebase = folders.open(pieces).only(Metric::Dtm);
+    let tables = certificate.check(&tablebase, &Console::stopping(time)?).map_err(with_remedy)?;
 
-    let names: Vec<String> = tables.iter().map(ToString::to_string).collect();
-    let basis = match names.len() as u64 {
-        0 => "It rests on no table.".into(),
-        count => format!(
-            "It rests on {} of {}: {}",
-            counted(count, "table", "tables"),
-            position.board(),
-            names.join(" ")
-        ),
-    };
-    position.remark().inspect(|remark| output::warn(format_args!("note: {remark}")));
-    output::line(format_args!(
-        "OK: in {position}, with the pieces {pieces}, {:?} to move {}.\nThe certificate has {}. {basis}",
+    let standings = trust::standings(&tablebase, position.board(), tables.iter().copied())?;
+    let verify = verify_command(tablebase.catalog().collection(position.board()), tablebase.folders());
+    if let Some(failed) = tables.iter().find(|table| standings[table] == Standing::Failed) {
+        return Err(Error::Failed(format!(
+            "the certificate rests on {failed}, which has failed a check, or leads to a table that has; `{verify}` names the fault"
+        )));
+    }
+    let (proved, unproved): (Vec<_>, Vec<_>) =
+        tables.iter().partition(|table| standings[table] == Standing::Proved);
+    let claim = format!(
+        "in {position}, with the pieces {pieces}, {:?} to move {}",
         position.turn(),
-        certificate.claim(),
-        entries(&certificate),
-    ))
+        certificate.claim()
+    );
+    let mut lines = vec![match unproved[..] {
+        [] => format!("OK: {claim}."),
+        _ => format!("Not proved yet. The certificate is sound, so if its tables are right, then {claim}."),
+    }];
+    lines.push(format!("The certificate has {}.", entries(&certificate)));
+    for (some, how) in [(&proved, "proved here"), (&unproved, "not proved here")] {
+        let names = Vec::from_iter(some.iter().map(Configuration::to_string)).join(" ");
+        let count = counted(some.len() as u64, "table", "tables");
+        lines.extend(
+            (!some.is_empty())
+                .then(|| format!("It rests on {count} of {}, {how}: {names}", position.board())),
+        );
+    }
+    lines.extend(tables.is_empty().then(|| "It rests on no table.".into()));
+    lines.extend((!unproved.is_empty()).then(|| format!("`{verify} --resume` proves them.")));
+    position.remark().inspect(|remark| output::warn(format_args!("note: {remark}")));
+    output::line(lines.join("\n"))
 }
 
 fn entries(certificate: &Certificate) -> String {

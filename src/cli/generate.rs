@@ -7,17 +7,18 @@ use super::args::duration;
 use super::console::Console;
 use super::log::Log;
 use super::output::{self, Cell, Format};
+use super::trust;
 use super::work::Work;
 use crate::text::grouped;
-use crate::verify::Coverage;
 use crate::verify::published::{Comparison, Scope, Verdict};
-use crate::{Error, Metric, Result, Selection, Stats, TableInfo};
+use crate::verify::{Coverage, Ledger};
+use crate::{Error, Metric, Result, Selection, Stats, TableInfo, Tablebase};
 
 #[derive(clap::Args)]
 pub(super) struct GenerateArgs {
     #[command(flatten)]
     pub(super) work: Work,
-    /// Stop cleanly after this long, such as 8h; the same command goes on from there
+    /// Stop cleanly after this long, such as 8h; it then exits with 1, and the same command goes on from there
     #[arg(long, value_name = "TIME", value_parser = duration)]
     time: Option<Duration>,
     /// Do just one job of `minitb plan`, whose subtables must be there; with --verify prove it
@@ -42,29 +43,32 @@ pub(super) fn run(args: &GenerateArgs) -> Result<()> {
     let outcome = match &args.job {
         Some(name) => generator.run_job(name),
         None => generator.run().and_then(|tables| {
-            summarise(&selection, &tables)?;
-            match selection.metric {
-                _ if !args.work.verify => Ok(()),
-                Metric::Wdl => output::line(
-                    "\nEvery result of these tables follows from its moves. Without distances that does not rule out \
-                     wins that rest only on each other.",
-                ),
-                _ => output::line("\nEvery position of these tables is proved."),
-            }
+            summarise(&tablebase, &selection, &tables)?;
+            if args.work.verify { tell_of_proof(&tablebase, &selection, &tables) } else { Ok(()) }
         }),
     };
     log.iter().for_each(|log| log.end(&outcome));
     match outcome {
         Err(Error::Stopped) if !console.is_signalled() => {
-            output::warn("the time is up; run the same command again to go on");
-            Ok(())
+            Err(Error::Failed("the time is up before the end; run the same command again to go on".into()))
         }
         outcome => outcome,
     }
 }
 
+fn tell_of_proof(tablebase: &Tablebase, selection: &Selection, tables: &[TableInfo]) -> Result<()> {
+    let names = tables.iter().map(|table| table.configuration);
+    let all = trust::standings(tablebase, selection.board, names.clone())?;
+    match trust::shortfall(&Vec::from_iter(names.map(|table| all[&table])), selection, tablebase) {
+        Some(shortfall) => {
+            output::line(format_args!("\nThese tables have passed their check, but {shortfall}"))
+        }
+        None => output::line("\nEvery position of these tables is proved."),
+    }
+}
+
 /// Prints the tables' counts beside the published ones, and fails if any differs.
-fn summarise(selection: &Selection, tables: &[TableInfo]) -> Result<()> {
+fn summarise(tablebase: &Tablebase, selection: &Selection, tables: &[TableInfo]) -> Result<()> {
     let board = selection.board;
     let comparisons = Coverage::new(selection.collection(), tables).comparisons();
     let mut scopes: Vec<Scope> = tables
@@ -79,7 +83,7 @@ fn summarise(selection: &Selection, tables: &[TableInfo]) -> Result<()> {
     scopes.extend(selection.named.is_empty().then_some(Scope::All));
 
     let (mut rows, mut notes) = (Vec::new(), Vec::new());
-    let mut differences = 0;
+    let mut suspects = Vec::new();
     for scope in scopes {
         let group: Vec<&TableInfo> = tables.iter().filter(|table| scope.has(table.configuration)).collect();
         let stats: Stats = group.iter().map(|table| &table.stats).sum();
@@ -104,7 +108,9 @@ fn summarise(selection: &Selection, tables: &[TableInfo]) -> Result<()> {
             beside("longest mate in moves"),
             Cell::count(group.iter().map(|table| table.bytes).sum::<u64>()),
         ]);
-        differences += compared.iter().filter(|row| row.verdict == Verdict::Differs).count();
+        if compared.iter().any(|row| row.verdict == Verdict::Differs) {
+            suspects.push(Vec::from_iter(group.iter().map(|table| table.configuration)));
+        }
         let is_shown =
             |row: &&Comparison| ["legal", "checkmates", "longest mate in moves"].contains(&row.figure.name);
         let noted = compared.iter().filter(|row| row.verdict != Verdict::Agrees || !is_shown(row));
@@ -119,6 +125,8 @@ fn summarise(selection: &Selection, tables: &[TableInfo]) -> Result<()> {
             )
         }));
     }
+
+    Ledger::open(tablebase.folders(), None).blame(tablebase, board, &suspects)?;
 
     let first = if selection.named.is_empty() { "men" } else { "table" };
     let header = [
@@ -138,7 +146,7 @@ fn summarise(selection: &Selection, tables: &[TableInfo]) -> Result<()> {
         output::line(format_args!("\n{}", notes.join("\n")))?;
     }
     output::remark_on(board, tables);
-    match differences {
+    match suspects.len() {
         0 => Ok(()),
         _ => Err(Error::Failed(
             "the tables differ from a published figure; verify them before you use them".into(),

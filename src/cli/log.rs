@@ -1,7 +1,7 @@
 //! The log of `generate`: a JSON object on a line for each event. docs/generating.md lists the fields.
 
 use std::fs::File;
-use std::io::Write;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -97,6 +97,12 @@ impl<'a> Log<'a> {
         has_tasks: bool,
         console: &'a Console,
     ) -> Result<Log<'a>> {
+        if holds_something_else(path) {
+            return Err(Error::Usage(format!(
+                "{} is not a log of `generate`, and is left as it is; give --log another name",
+                path.display()
+            )));
+        }
         let file = File::options().create(true).append(true).open(path).map_err(Error::io("write", path))?;
         let (file, start) = (Mutex::new(Some(file)), Instant::now());
         let log =
@@ -123,6 +129,14 @@ impl<'a> Log<'a> {
             self.console.notice(&format!("note: the run goes on without its log: {error}"));
         }
     }
+}
+
+/// Whether a file is there that does not begin as a log does. A pipe or a terminal holds nothing.
+fn holds_something_else(path: &Path) -> bool {
+    const START: &[u8] = br#"{"seconds":"#;
+    let mut start = Vec::new();
+    let mut read = || File::open(path)?.take(START.len() as u64).read_to_end(&mut start);
+    path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) && (read().is_err() || start != START)
 }
 
 /// The times of a round's tasks. Most are very short, and those are added up with their neighbours.

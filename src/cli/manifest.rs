@@ -9,6 +9,7 @@ use super::args::{Cores, Folders, Select, size};
 use super::console::Console;
 use super::lines::{source, unreadable};
 use super::output::{self, Cell, Format};
+use super::trust;
 use crate::text::excerpt;
 use crate::{Configuration, Error, Fingerprint, ManifestEntry, Result, Verifier};
 
@@ -38,6 +39,7 @@ pub(super) fn run(args: &ManifestArgs) -> Result<()> {
     let verifier = Verifier::new(&tablebase, &selection).threads(args.threads.count()?).observer(&console);
     let entries = args.memory.into_iter().fold(verifier, Verifier::memory).manifest()?;
     output::note_gaps(&selection, &tablebase.selected(&selection)?, "tables");
+    trust::note_doubts(&Vec::from_iter(entries.iter().map(|entry| entry.standing)), &selection, &tablebase);
     let row = |entry: &ManifestEntry| {
         vec![Cell::text(entry.configuration), Cell::text(entry.fingerprint), Cell::yes_or_no(entry.is_proved)]
     };

@@ -26,8 +26,10 @@ mod sample;
 mod serve;
 mod shrink;
 mod solve;
+mod state;
 mod stats;
 mod summary;
+mod trust;
 mod uci;
 mod verify;
 mod work;
@@ -39,6 +41,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use crate::machine::most_heaps;
+use crate::verify::Ledger;
 use crate::{Error, Result};
 
 /// Exact distance-to-mate tablebases for minichess
@@ -61,6 +64,8 @@ enum Command {
     Verify(verify::VerifyArgs),
     /// List each table's fingerprint, and whether it is proved
     Manifest(manifest::ManifestArgs),
+    /// Show the folder that holds this installation's key and the failures that it has seen
+    State,
     /// Count configurations, positions, checkmates or index entries, without tables
     Count(count::CountArgs),
     /// Show a position's number, or the position with a number
@@ -96,7 +101,7 @@ impl Command {
             Command::Stats(args) => args.folders.list(),
             Command::Verify(args) => args.folders.list(),
             Command::Manifest(args) => args.folders.list(),
-            Command::Count(_) | Command::Index(_) | Command::Replay(_) => Vec::new(),
+            Command::State | Command::Count(_) | Command::Index(_) | Command::Replay(_) => Vec::new(),
             Command::Reproduce(args) => args.folders.list(),
             Command::Find(args) => args.folders.list(),
             Command::Sample(args) => args.folders.list(),
@@ -152,6 +157,7 @@ impl Command {
             Command::Stats(args) => stats::run(args),
             Command::Verify(args) => verify::run(args),
             Command::Manifest(args) => manifest::run(args),
+            Command::State => state::run(),
             Command::Count(args) => count::run(args),
             Command::Index(args) => index::run(args),
             Command::Reproduce(args) => reproduce::run(args),
@@ -199,6 +205,10 @@ fn finish(command: &Command) -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(Error::Io { source, .. }) if source.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         Err(error) => {
+            if matches!(error, Error::Damaged { .. }) {
+                // The damage matters more to the user than a failure to record it.
+                let _ = Ledger::open(&[], None).note_damage(&error);
+            }
             let explained = remedy::explain(&error, &command.folders());
             let alternative = command.alternative(&error).map(|other| format!("; {other}"));
             output::warn(format_args!("error: {explained}{}", alternative.unwrap_or_default()));

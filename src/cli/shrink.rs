@@ -61,5 +61,8 @@ fn report(selection: &Selection, before: &[TableInfo], after: &[TableInfo]) -> R
     rows.push(row(Cell::text("all"), Scope::All));
     output::line(format_args!("Sizes of the {} tables:\n", selection.collection()))?;
     let header = ["men", "tables", "legal", "bytes before", "bytes now", "published", "bits a position"];
-    output::table(Format::Text, &header, &rows)
+    output::table(Format::Text, &header, &rows)?;
+    output::line(
+        "\nKeep the folder whole: some shrunk tables take their values from those that their moves lead to.",
+    )
 }

@@ -4,14 +4,12 @@ mod histogram;
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashSet;
-
 use super::args::{Folders, Select};
 use super::output::{self, By, Cell, Format};
-use super::remedy;
+use super::{remedy, trust};
 use crate::store::Inventory;
-use crate::verify::proved_tables;
-use crate::{Configuration, Result, Selection, Stats, TableInfo};
+use crate::verify::Standings;
+use crate::{Configuration, Error, Result, Selection, Standing, Stats, TableInfo, Tablebase};
 
 const MOST_FAULTS_SHOWN: usize = 20;
 
@@ -74,19 +72,25 @@ pub(super) fn run(args: &StatsArgs) -> Result<()> {
     args.select.check_ranks(&tablebase, &selection)?;
     let Inventory { mut tables, mut faults } = tablebase.readable(&selection)?;
     let names: Vec<Configuration> = tables.iter().map(|table| table.configuration).collect();
+    note_lacking(&tablebase, &selection, &tables)?;
     tablebase
         .narrow(selection.board, &mut tables, selection.pawn_ranks)
-        .map_err(|error| error.needing(|| selection.covering(names)))?;
+        .map_err(|error| error.needing(|| selection.covering(names.clone())))?;
     let gaps = output::note_gaps(&selection, &tables, "figures");
     output::remark_on(selection.board, &tables);
 
     let shown = match args.format.of_rows() {
         Some(format) if !args.histogram => {
-            let proved = match format {
-                Format::Tsv => FxHashSet::default(),
-                _ => proved_tables(&tablebase, selection.board, &tables)?,
-            };
-            show(args.by, format, &selection, &tables, &gaps, &proved)
+            let mut standings = Standings::default();
+            if format != Format::Tsv {
+                standings = trust::standings(&tablebase, selection.board, names.clone())?;
+                trust::note_doubts(
+                    &Vec::from_iter(names.iter().map(|table| standings[table])),
+                    &selection,
+                    &tablebase,
+                );
+            }
+            show(args.by, format, &selection, &tables, &gaps, &standings)
         }
         _ if tables.is_empty() => Ok(()),
         format => histogram::show(&selection, &tables, args.by, format),
@@ -100,6 +104,20 @@ pub(super) fn run(args: &StatsArgs) -> Result<()> {
     Err(last)
 }
 
+/// Names the missing tables without which some shrunk ones give no values.
+fn note_lacking(tablebase: &Tablebase, selection: &Selection, tables: &[TableInfo]) -> Result<()> {
+    let lacking = tablebase.lacking_sources(selection.board, tables)?;
+    let Some(&first) = lacking.first() else { return Ok(()) };
+    let names = Vec::from_iter(lacking.iter().take(MOST_FAULTS_SHOWN).map(ToString::to_string)).join(", ");
+    let more = if lacking.len() > MOST_FAULTS_SHOWN { " and more" } else { "" };
+    let error = Error::missing(selection.collection(), first).needing(|| selection.covering(lacking));
+    let remedy = remedy::explain(&error, tablebase.folders());
+    output::warn(format_args!(
+        "note: some shrunk tables cannot answer without {names}{more}: there is {remedy}"
+    ));
+    Ok(())
+}
+
 /// The tables of each row.
 fn groups(tables: &[TableInfo], by: By) -> impl Iterator<Item = &[TableInfo]> {
     tables.chunk_by(move |a, b| by == By::Men && a.configuration.men() == b.configuration.men())
@@ -111,27 +129,31 @@ fn show(
     selection: &Selection,
     tables: &[TableInfo],
     gaps: &BTreeMap<usize, String>,
-    proved: &FxHashSet<Configuration>,
+    standings: &Standings,
 ) -> Result<()> {
     let by = by.unwrap_or(if selection.named.is_empty() { By::Men } else { By::Table });
     // The columns of TSV are fixed, so that it can be compared with other programs' figures.
     let with_size = format != Format::Tsv;
     let mut header = if by == By::Men { vec!["men"] } else { vec!["configuration", "men"] };
     header.extend(FIGURES);
-    header.extend(match by {
-        By::Men if with_size => &["tables", "bytes", "proved"][..],
-        By::Table if with_size => &["bytes", "proved"],
-        _ => &[],
-    });
+    header.extend((with_size && by == By::Men).then_some("tables"));
+    header.extend(with_size.then_some("bytes"));
+    let count = |kind, tables: &[TableInfo]| {
+        tables.iter().filter(|table| standings.get(&table.configuration) == Some(&kind)).count()
+    };
+    let mut kinds =
+        vec![("proved", Standing::Proved), ("claimed", Standing::Claimed), ("failed", Standing::Failed)];
+    kinds.retain(|&(_, kind)| with_size && (kind == Standing::Proved || count(kind, tables) > 0));
+    header.extend(kinds.iter().map(|&(name, _)| name));
     let with_gaps = with_size && by == By::Men && !gaps.is_empty();
     header.extend(with_gaps.then_some("incomplete"));
     let row = |mut cells: Vec<Cell>, group: &[TableInfo]| {
         cells.extend(figures(&group.iter().map(|table| &table.stats).sum()).map(Cell::count));
         cells.extend((with_size && by == By::Men).then(|| Cell::count(group.len() as u64)));
         cells.extend(with_size.then(|| Cell::count(group.iter().map(|table| table.bytes).sum::<u64>())));
-        let proved = group.iter().filter(|table| proved.contains(&table.configuration)).count();
-        cells.extend(with_size.then(|| {
-            if by == By::Men { Cell::count(proved as u64) } else { Cell::yes_or_no(proved == group.len()) }
+        cells.extend(kinds.iter().map(|&(_, kind)| match by {
+            By::Men => Cell::count(count(kind, group) as u64),
+            By::Table => Cell::yes_or_no(count(kind, group) == group.len()),
         }));
         cells
     };

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::args::{Cores, Folders, Select, duration, size};
 use super::console::Console;
 use super::output::{self, Cell, Format};
-use super::{certificate, manifest, remedy};
+use super::{certificate, manifest, remedy, trust};
 use crate::text::{counted, grouped};
 use crate::verify::published::Comparison;
 use crate::{Depth, Error, Report, Result, TableInfo, Verifier};
@@ -33,7 +33,7 @@ pub(super) struct VerifyArgs {
     /// Check every position one at a time, as a probe reads it; slow, and not recorded
     #[arg(long, conflicts_with_all = ["quick", "sample"])]
     plain: bool,
-    /// Go on from the folder's record of what is proved; every checksum is still checked
+    /// Pass over the files that have passed here before; every checksum is still checked
     #[arg(long, conflicts_with_all = ["quick", "sample", "plain"])]
     resume: bool,
     /// Stop cleanly after this long, such as 8h; --resume goes on from there
@@ -92,10 +92,13 @@ pub(super) fn run(args: &VerifyArgs) -> Result<()> {
         };
         shown?;
         let agreed = if expected.is_empty() { "" } else { " They agree with the manifest." };
-        return output::line(format_args!(
+        output::line(format_args!(
             "\nOK: {tables} of {}. Checked {checks}.{agreed}",
             selection.collection()
-        ));
+        ))?;
+        let shortfall =
+            trust::shortfall(&report.standings, &selection, &tablebase).filter(|_| depth == Depth::Full);
+        return shortfall.map_or(Ok(()), output::line);
     }
     // A closed pipe must not turn a failed check into a success, so `shown` is dropped.
     let (count, needed) = (report.problems.len() as u64, remedy::needed_by(&selection, report.problems()));

@@ -8,9 +8,10 @@ use rustc_hash::FxHashSet;
 use super::run::Run;
 use crate::observer::Meter;
 use crate::solve::Batch;
+use crate::store::packs_with;
 use crate::verify::shipped::{LevelFingerprint, shipped, whole_levels};
-use crate::verify::{Coverage, Prover, Report, compare_counts, fingerprints, packs_with};
-use crate::{Fingerprint, Result, TableInfo};
+use crate::verify::{Coverage, Ledger, Prover, Report, compare_counts, fingerprints};
+use crate::{Error, Fingerprint, Result, Standing, TableInfo};
 
 /// Tables that have no record and were not just solved are read for their fingerprints if they have
 /// no more positions than this, or than the run has solved, which takes it little longer.
@@ -26,27 +27,45 @@ pub(super) struct SolvedTables {
 
 impl Run<'_> {
     /// If the run verifies, fails unless each table has as many positions as are counted without tables.
-    pub(super) fn compare_legal_counts(&self, tables: &[TableInfo]) -> Result<()> {
+    pub(super) fn compare_legal_counts(&self, ledger: &Ledger, tables: &[TableInfo]) -> Result<()> {
         let mut report = Report::default();
         if self.settings.verifies {
             compare_counts(self.selection.board, tables, Duration::ZERO, &mut report)?;
         }
-        report.problems.into_iter().next().map_or(Ok(()), Err)
+        let recorded = ledger.blame(&self.tablebase, self.selection.board, &report.suspects);
+        report.problems.into_iter().next().map_or(recorded, Err)
+    }
+
+    /// If the run verifies, fails if a table rests on one that has failed and that the run has not checked.
+    pub(super) fn refuse_failed(&self, ledger: &Ledger, tables: &[TableInfo]) -> Result<()> {
+        let names = tables.iter().map(|table| table.configuration).filter(|_| self.settings.verifies);
+        let standings = ledger.standings(&self.tablebase, self.selection.board, names.clone())?;
+        names.into_iter().find(|table| standings[table] == Standing::Failed).map_or(Ok(()), |table| {
+            Err(Error::Failed(format!(
+                "an earlier check has failed for {table}, or for a table that it rests on; verify all tables of the board"
+            )))
+        })
     }
 
     /// Fails if a level that is there in full differs from its shipped fingerprint.
-    pub(super) fn compare_with_shipped(&self, tables: &[TableInfo], solved: &[SolvedTables]) -> Result<()> {
+    pub(super) fn compare_with_shipped(
+        &self,
+        ledger: &Ledger,
+        tables: &[TableInfo],
+        solved: &[SolvedTables],
+    ) -> Result<()> {
         // Of two jobs with a table in common only one can count, and the other tables are read.
         let mut solved = Vec::from_iter(solved);
         solved.sort_by_key(|some| Reverse(some.positions));
-        let (board, prover) = (self.selection.board, Prover::new(&self.tablebase, true, self.observer));
+        let (board, prover) =
+            (self.selection.board, Prover::new(&self.tablebase, ledger, true, self.observer));
         let all = self.selection.collection();
         let affordable = solved.iter().map(|some| some.positions).sum::<u128>().max(ALWAYS_READ.into());
         let levels = whole_levels(&Coverage::new(all, tables), board);
         let (mut agreeing, mut passed_over) = (Vec::new(), Vec::new());
         for men in levels {
-            let mut rest: FxHashSet<_> =
-                tables.iter().map(|table| table.configuration).filter(|table| table.men() == men).collect();
+            let members = tables.iter().map(|table| table.configuration).filter(|table| table.men() == men);
+            let mut rest: FxHashSet<_> = members.clone().collect();
             let mut ours = Fingerprint::default();
             for some in solved.iter().filter(|some| some.batch.lead.class().men() == men) {
                 if let Some(fingerprint) = some.fingerprint
@@ -67,7 +86,9 @@ impl Run<'_> {
                 Meter::new(self.observer, rest.len() as u64, "tables"),
             );
             ours += fingerprints(&prover, &packs, rest, memory, &meter)?.into_values().sum();
-            LevelFingerprint::new(all, men, ours).problem().map_or(Ok(()), Err)?;
+            if let Some(problem) = LevelFingerprint::new(all, men, ours).problem() {
+                return ledger.blame(&self.tablebase, board, &[members.collect()]).and(Err(problem));
+            }
             if is_shipped {
                 agreeing.push(men.to_string());
             } else {

@@ -54,6 +54,7 @@ pub struct Generator<'a> {
     order: Order,
     shrink: Option<Shrink>,
     verifies: bool,
+    state: Option<&'a Path>,
     observer: &'a dyn Observer,
     journal: &'a dyn Journal,
 }
@@ -70,6 +71,7 @@ impl<'a> Generator<'a> {
             order: Order::Men,
             shrink: None,
             verifies: false,
+            state: None,
             observer: &(),
             journal: &(),
         }
@@ -97,9 +99,14 @@ impl<'a> Generator<'a> {
     }
 
     /// Proves each table as a [`Verifier`](crate::Verifier) does, before any shrinking, and records
-    /// that in the folder. Tables that are recorded as checked are passed over.
+    /// that. Tables that have passed here before, and not failed since, are passed over.
     pub fn verify(self) -> Generator<'a> {
         Generator { verifies: true, ..self }
+    }
+
+    /// The same as [`Verifier::state`](crate::Verifier::state).
+    pub fn state(self, folder: &'a Path) -> Generator<'a> {
+        Generator { state: Some(folder), ..self }
     }
 
     /// Reports progress to an observer, which can cancel.
@@ -183,7 +190,7 @@ impl<'a> Generator<'a> {
             self.selection,
             Settings { order, shrink, verifies, ..Settings::new(budget) },
         )?;
-        Ok(Run { observer, journal, ..run })
+        Ok(Run { observer, journal, state: self.state, ..run })
     }
 
     fn start(&self) -> Result<Run<'a>> {

@@ -12,8 +12,8 @@ use super::run::Run;
 use super::schedule;
 use super::survey::Survey;
 use crate::solve::Batch;
-use crate::store::{Pack, remove_orphans};
-use crate::verify::{IsWanted, packs_with};
+use crate::store::{Pack, packs_with, remove_orphans};
+use crate::verify::IsWanted;
 use crate::{Configuration, Error, Result, TableInfo};
 
 /// A run starts over as long as another program changes the folder under it, and this often when
@@ -27,7 +27,7 @@ impl Run<'_> {
     pub(super) fn make_selection(&self) -> Result<Vec<TableInfo>> {
         let ([early, all], mut attempts, mut last) = (self.batches()?, 1..ATTEMPTS, None);
         let solved = loop {
-            let inspect = || Survey::inspect(self.catalog(), &all, self.observer);
+            let inspect = || Survey::inspect(self.catalog(), &self.ledger(), &all, self.observer);
             let survey = self.threads.install(|| again_if_replaced(inspect))?;
             let outcome = self.make(&early, &all, &survey);
             let seen = (survey.held, survey.stored);
@@ -43,16 +43,18 @@ impl Run<'_> {
         // The survey has told of any file that is in the wrong place.
         let (board, men) = (self.selection.board, self.selection.most_men());
         let tables = self.catalog().inventory(board, men, |table| self.selection.contains(table))?.tables;
+        let ledger = &self.ledger();
         let (counts, fingerprints) = self.threads.install(|| {
-            let compare = || again_if_replaced(|| self.compare_with_shipped(&tables, &solved));
-            rayon::join(|| self.compare_legal_counts(&tables), compare)
+            let compare = || again_if_replaced(|| self.compare_with_shipped(ledger, &tables, &solved));
+            rayon::join(|| self.compare_legal_counts(ledger, &tables), compare)
         });
-        counts.and(fingerprints).map(|()| tables)
+        counts.and(fingerprints)?;
+        self.refuse_failed(ledger, &tables).map(|()| tables)
     }
 
     /// Solves one batch, whose subtables are there.
     pub(super) fn make_batch(&self, batch: Batch) -> Result<()> {
-        let inspect = || Survey::inspect_own(self.catalog(), &batch, self.observer);
+        let inspect = || Survey::inspect_own(self.catalog(), &self.ledger(), &batch, self.observer);
         let mut survey = self.threads.install(|| again_if_replaced(inspect))?;
         // The plan asked for this job, perhaps because another needs its values stored again.
         survey.held = survey.stored.clone();

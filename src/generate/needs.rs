@@ -5,7 +5,6 @@ use rustc_hash::FxHashMap;
 
 use super::batches::batch_of;
 use super::journal::JobKind;
-use super::survey::overlap;
 use crate::index::Class;
 use crate::store::TableSet;
 
@@ -37,7 +36,7 @@ pub(super) fn needs(jobs: &[Access], packs: &[KnownPack]) -> Vec<Vec<usize>> {
         let mut found = Vec::new();
         for set in &sets {
             let candidates = by_class.get(&set.class()).into_iter().flatten();
-            found.extend(candidates.copied().filter(|&pack| overlap(packs[pack].tables, set)));
+            found.extend(candidates.copied().filter(|&pack| packs[pack].tables.overlaps(set)));
         }
         found
     };

@@ -9,13 +9,15 @@ use super::progress::RunMeter;
 use super::run::Run;
 use crate::solve::{Round, Solution};
 use crate::store::Staged;
-use crate::verify::{IsWanted, PassedPack, Proofs, Prover};
+use crate::verify::{IsWanted, Ledger, PassedPack, Prover, SeenPack};
 use crate::{Fingerprint, Result};
 
 /// What a job's work leaves to be published.
 #[derive(Default)]
 pub(super) struct Unpublished {
     files: Vec<Staged>,
+    /// The pack whose record goes to the file that is its smaller form.
+    replaced: Option<SeenPack>,
     fingerprint: Fingerprint,
     passed: Vec<PassedPack>,
     rounds: Vec<Round>,
@@ -31,8 +33,13 @@ pub(super) struct Performer<'a> {
 }
 
 impl<'a> Performer<'a> {
-    pub(super) fn new(run: &'a Run, agenda: &[QueuedJob], is_wanted: &'a IsWanted) -> Performer<'a> {
-        let prover = Prover::new(&run.tablebase, true, run.observer);
+    pub(super) fn new(
+        run: &'a Run,
+        ledger: &'a Ledger,
+        agenda: &[QueuedJob],
+        is_wanted: &'a IsWanted,
+    ) -> Performer<'a> {
+        let prover = Prover::new(&run.tablebase, ledger, true, run.observer);
         Performer { run, prover, meter: RunMeter::new(run.observer, agenda), is_wanted }
     }
 
@@ -52,9 +59,11 @@ impl<'a> Performer<'a> {
                 Unpublished { passed, rounds, ..Unpublished::default() }
             }
             (None, _) => {
-                let files = Vec::from_iter(run.shrink(&queued.tables, |part| meter.report(part))?);
+                let (file, replaced) =
+                    run.shrink(self.prover.ledger, &queued.tables, |part| meter.report(part))?.unzip();
                 Unpublished {
-                    files,
+                    files: Vec::from_iter(file),
+                    replaced: replaced.flatten(),
                     rounds: vec![vec![began.elapsed().as_secs_f32()]],
                     ..Unpublished::default()
                 }
@@ -69,9 +78,9 @@ impl<'a> Performer<'a> {
         let (run, catalog, began) = (self.run, self.run.catalog(), Instant::now());
         work.passed.into_iter().try_for_each(|pack| self.prover.record(pack))?;
         for file in work.files {
-            match queued.kind {
-                JobKind::Shrink => Proofs::new(catalog.folders(), true).replace(file, catalog)?,
-                _ => catalog.publish(file)?,
+            match &work.replaced {
+                Some(old) => self.prover.ledger.replace(old, file, catalog)?,
+                None => catalog.publish(file)?,
             }
         }
         for contents in queued.job.iter().flat_map(|job| job.batch.outputs()) {

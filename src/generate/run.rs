@@ -1,5 +1,6 @@
 //! What the parts of one run share.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -15,7 +16,7 @@ use super::survey::Survey;
 use crate::machine::{Threads, descriptors};
 use crate::solve::{Batch, Footprint, KernelChoice, LaneKind, Solution, Solver, SpareArrays};
 use crate::store::{Catalog, Pack};
-use crate::verify::{IsWanted, Prover};
+use crate::verify::{IsWanted, Ledger};
 use crate::{Error, Observer, PawnRanks, Pieces, Result, Selection, Tablebase, observer};
 
 /// A selection to make, and the means to do it.
@@ -27,6 +28,8 @@ pub(super) struct Run<'a> {
     pub(super) tablebase: Tablebase,
     pub(super) settings: Settings,
     pub(super) limits: Limits,
+    /// The installation's folder, unless that is the usual one.
+    pub(super) state: Option<&'a Path>,
     pub(super) observer: &'a dyn Observer,
     pub(super) journal: &'a dyn Journal,
     pub(super) threads: Threads,
@@ -49,6 +52,7 @@ impl<'a> Run<'a> {
             early,
             settings,
             limits,
+            state: None,
             observer: &(),
             journal: &(),
             threads: Threads::CURRENT,
@@ -59,6 +63,11 @@ impl<'a> Run<'a> {
 
     pub(super) fn catalog(&self) -> &Catalog {
         self.tablebase.catalog()
+    }
+
+    /// What is known now of the checks of the folders' files.
+    pub(super) fn ledger(&self) -> Ledger {
+        Ledger::open(self.tablebase.folders(), self.state)
     }
 
     /// The largest batches of the early part, and those of the whole selection.
@@ -75,7 +84,7 @@ impl<'a> Run<'a> {
     /// Those of some packs that have a wanted table, if the run may have to prove or shrink them.
     pub(super) fn list(&self, packs: &[Arc<Pack>], is_wanted: &IsWanted) -> Result<Vec<ListedPack>> {
         let Settings { verifies, shrink, .. } = self.settings;
-        let prover = Prover::new(&self.tablebase, true, &());
+        let ledger = self.ledger();
         let listed = |pack: &Arc<Pack>| {
             let (tables, batch) = (pack.contents().clone(), batch_of(pack.contents()));
             let wanted = tables.tables().zip(pack.stats()?).filter(|&(table, _)| is_wanted(table));
@@ -86,7 +95,7 @@ impl<'a> Run<'a> {
                 load: Workload { positions, ..load },
                 codec: pack.codec(),
                 is_home: self.catalog().is_home(pack.path()),
-                is_recorded: verifies && prover.recorded(pack).is_some(),
+                is_recorded: verifies && ledger.check_of(pack.path()).is_some(),
             })
         };
         let matters =

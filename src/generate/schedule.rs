@@ -31,7 +31,10 @@ type Message = (usize, thread::Result<Milestone>);
 /// Runs an agenda, whose proofs are of the wanted tables. After a failure, the jobs in flight may
 /// still finish.
 pub(super) fn run(run: &Run, agenda: &[QueuedJob], is_wanted: &IsWanted) -> Result<Vec<SolvedTables>> {
-    let (performer, mut queue) = (&Performer::new(run, agenda, is_wanted), Queue::new(agenda, run.limits));
+    let ledger = run.ledger();
+    ledger.tidy(run.selection.collection(), run.observer);
+    let (performer, mut queue) =
+        (&Performer::new(run, &ledger, agenda, is_wanted), Queue::new(agenda, run.limits));
     let ((sender, receiver), mut solved, mut failure) = (mpsc::channel(), Vec::new(), None);
     // A bound on the spare arrays, which only a job that solves takes over.
     let mut spare = 0;

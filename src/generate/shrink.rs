@@ -8,23 +8,32 @@ use rustc_hash::FxHashSet;
 use super::run::Run;
 use crate::index::Class;
 use crate::store::{Codec, Found, Pack, Staged, TableSet};
+use crate::verify::{Ledger, SeenPack};
 use crate::{Configuration, Result};
 
 impl Run<'_> {
-    /// The smaller form of the home folder's pack of these tables, if it is there and has one. `report`
-    /// is told the part that is done.
-    pub(super) fn shrink(&self, tables: &TableSet, report: impl FnMut(f64)) -> Result<Option<Staged>> {
+    /// The smaller form of the home folder's pack of these tables, if it is there and has one, and the pack if
+    /// it has passed a check. `report` is told the part that is done.
+    pub(super) fn shrink(
+        &self,
+        ledger: &Ledger,
+        tables: &TableSet,
+        report: impl FnMut(f64),
+    ) -> Result<Option<(Staged, Option<SeenPack>)>> {
         let (catalog, class) = (self.catalog(), tables.class());
         let mut packs = catalog.of_class(tables.board, class)?.packs.into_iter();
         let pack = packs.find(|pack| pack.contents() == tables && catalog.is_home(pack.path()));
         let Some((pack, shrink)) = pack.zip(self.settings.shrink) else { return Ok(None) };
-        let shrunk = if pack.codec() != Codec::Derived && self.sources(tables)?.is_some() {
-            pack.derived(catalog.home()).map(Some)
-        } else if shrink.recodes(pack.codec()) {
-            pack.modelled(catalog.home(), || self.go_on(), report)
-        } else {
-            Ok(None)
-        };
+        let shrunk = ledger.see_passed(&pack).and_then(|seen| {
+            let file = if pack.codec() != Codec::Derived && self.sources(tables)?.is_some() {
+                Some(pack.derived(catalog.home())?)
+            } else if shrink.recodes(pack.codec()) {
+                pack.modelled(catalog.home(), || self.go_on(), report)?
+            } else {
+                None
+            };
+            Ok(file.map(|file| (file, seen)))
+        });
         // Another run may have replaced the pack.
         shrunk.or_else(|fault| if fault.is_not_found() { Ok(None) } else { Err(fault) })
     }
@@ -38,7 +47,8 @@ impl Run<'_> {
         sources.checked(|pack| self.go_on().and_then(|()| pack.check())).sound(|_| true).map(drop)
     }
 
-    /// The packs that the values of some tables can be derived from, if they can.
+    /// The packs that the values of some tables can be derived from, if they can. They must be in the same
+    /// folder, which may be used without the others.
     fn sources(&self, tables: &TableSet) -> Result<Option<Vec<Arc<Pack>>>> {
         if !Codec::derives(tables.class()) {
             return Ok(None);
@@ -49,7 +59,10 @@ impl Run<'_> {
         for class in BTreeSet::from_iter(missing.iter().copied().map(Class::of)) {
             for pack in self.catalog().of_class(tables.board, class)?.packs {
                 let before = missing.len();
-                if pack.codec() != Codec::Derived && pack.contents().pawn_ranks >= tables.pawn_ranks {
+                if self.catalog().is_home(pack.path())
+                    && pack.codec() != Codec::Derived
+                    && pack.contents().pawn_ranks >= tables.pawn_ranks
+                {
                     pack.contents().tables().for_each(|table| _ = missing.remove(&table));
                 }
                 sources.extend((missing.len() < before).then_some(pack));

@@ -9,7 +9,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::index::Class;
 use crate::observer::Meter;
 use crate::solve::Batch;
-use crate::store::{Catalog, Found, Pack, TableSet, remove_orphans};
+use crate::store::{Catalog, Found, Pack, remove_orphans};
+use crate::verify::Ledger;
 use crate::{Configuration, Error, Observer, PawnRanks, Result};
 
 /// Some tables, each with the most pawn ranks that it is there for.
@@ -55,26 +56,36 @@ impl Survey {
     }
 
     /// Checks every checksum of the batches' classes, and discards damaged packs and orphaned temporary files.
-    pub(super) fn inspect(catalog: &Catalog, batches: &[Batch], observer: &dyn Observer) -> Result<Survey> {
+    pub(super) fn inspect(
+        catalog: &Catalog,
+        ledger: &Ledger,
+        batches: &[Batch],
+        observer: &dyn Observer,
+    ) -> Result<Survey> {
         if let Some(Batch { lead }) = batches.first() {
             (2..=lead.board.area())
                 .for_each(|men| remove_orphans(&catalog.home_level(lead.board, men), observer));
         }
-        Survey::check(catalog, open(catalog, batches)?, observer)
+        Survey::check(catalog, ledger, open(catalog, batches)?, observer)
     }
 
     /// The same for just the packs that have a table of one batch. A class may fill many disks.
-    pub(super) fn inspect_own(catalog: &Catalog, batch: &Batch, observer: &dyn Observer) -> Result<Survey> {
+    pub(super) fn inspect_own(
+        catalog: &Catalog,
+        ledger: &Ledger,
+        batch: &Batch,
+        observer: &dyn Observer,
+    ) -> Result<Survey> {
         remove_orphans(&catalog.home_level(batch.lead.board, batch.lead.class().men()), observer);
         let (mut found, outputs) = (open(catalog, std::slice::from_ref(batch))?, batch.outputs());
-        found.packs.retain(|pack| outputs.iter().any(|own| overlap(own, pack.contents())));
+        found.packs.retain(|pack| outputs.iter().any(|own| own.overlaps(pack.contents())));
         found.faults.retain(|fault| {
             fault.file().is_none_or(|file| outputs.iter().any(|own| file.ends_with(own.path())))
         });
-        Survey::check(catalog, found, observer)
+        Survey::check(catalog, ledger, found, observer)
     }
 
-    fn check(catalog: &Catalog, found: Found, observer: &dyn Observer) -> Result<Survey> {
+    fn check(catalog: &Catalog, ledger: &Ledger, found: Found, observer: &dyn Observer) -> Result<Survey> {
         let meter = Meter::new(observer, found.packs.iter().map(|pack| pack.bytes()).sum(), "bytes");
         meter.stage("checking what is there");
         let Found { packs, mut faults } = found
@@ -84,8 +95,11 @@ impl Survey {
             return Err(faults.swap_remove(place));
         }
         for fault in faults {
-            match fault {
-                Error::Damaged { path, proper: None, .. } => catalog.discard(&path, observer)?,
+            match &fault {
+                Error::Damaged { path, proper: None, .. } => {
+                    catalog.discard(path, observer)?;
+                    ledger.note_damage(&fault)?;
+                }
                 misplaced => observer.notice(&format!("{misplaced}; it is left alone")),
             }
         }
@@ -102,13 +116,6 @@ impl Survey {
         }
         Survey { packs, held, stored }
     }
-}
-
-/// Whether two table sets have a table in common.
-pub(super) fn overlap(a: &TableSet, b: &TableSet) -> bool {
-    [(&a.movers, &b.movers), (&a.others, &b.others)].into_iter().all(|(a, b)| {
-        a.first() <= b.last() && b.first() <= a.last() && a.iter().any(|army| b.binary_search(army).is_ok())
-    })
 }
 
 /// The packs of the batches' classes, and an error for each that does not open.

@@ -196,10 +196,15 @@ impl Catalog {
             self.remove(path)?;
             observer.notice(&format!("removed {}, which is damaged", path.display()));
         } else {
-            self.passed_over.lock().push(path.to_owned());
+            self.pass_over(path);
             observer.notice(&format!("{} is damaged, and is passed over", path.display()));
         }
         Ok(())
+    }
+
+    /// From now on acts as if a file were not there.
+    pub(crate) fn pass_over(&self, path: &Path) {
+        self.passed_over.lock().push(path.to_owned());
     }
 
     fn remove(&self, path: &Path) -> Result<()> {

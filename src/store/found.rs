@@ -44,17 +44,19 @@ impl Found {
 
     /// Forgets each bad file whose wanted tables are all in sound ones too.
     pub(super) fn forgive(&mut self, wanted: impl Fn(Configuration) -> bool) {
-        let is_held = |table, ranks: PawnRanks| {
-            let mut all = self.packs.iter().map(|pack| pack.contents());
-            all.any(|contents| contents.pawn_ranks >= ranks && contents.place(table).is_some())
-        };
-        let is_spare = |file: &Path| {
-            self.packs.iter().any(|pack| pack.path().file_name() == file.file_name())
-                || lost_tables(file).is_none_or(|lost| {
-                    lost.tables().all(|table| !wanted(table) || is_held(table, lost.pawn_ranks))
-                })
-        };
+        let is_spare = |file: &Path| is_covered(file, &self.packs, &wanted).unwrap_or(true);
         self.faults.retain(|fault| !fault.file().is_some_and(is_spare));
+    }
+
+    /// Takes out each damaged file whose tables are in sound ones too, if it `is_harmless`.
+    pub(super) fn take_spares(&mut self, is_harmless: impl Fn(&Path) -> bool) -> Vec<Error> {
+        let is_spare = |fault: &mut Error| match fault {
+            Error::Damaged { path, proper: None, .. } => {
+                is_covered(path, &self.packs, |_| true) == Some(true) && is_harmless(path)
+            }
+            _ => false,
+        };
+        self.faults.extract_if(.., is_spare).collect()
     }
 
     /// The wanted ones of the packs' tables, each once, the strongest mover first. A pack whose
@@ -74,4 +76,16 @@ impl Found {
         });
         tables.into_values().collect()
     }
+}
+
+/// Whether some packs have all wanted tables of a bad file; `None` if no table can have such a file.
+fn is_covered(file: &Path, packs: &[Arc<Pack>], wanted: impl Fn(Configuration) -> bool) -> Option<bool> {
+    let is_held = |table, ranks: PawnRanks| {
+        let mut all = packs.iter().map(|pack| pack.contents());
+        all.any(|contents| contents.pawn_ranks >= ranks && contents.place(table).is_some())
+    };
+    if packs.iter().any(|pack| pack.path().file_name() == file.file_name()) {
+        return Some(true);
+    }
+    lost_tables(file).map(|lost| lost.tables().all(|table| !wanted(table) || is_held(table, lost.pawn_ranks)))
 }

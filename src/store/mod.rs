@@ -18,6 +18,7 @@ mod readouts;
 mod scan;
 mod sheet;
 mod shrunk;
+mod spare;
 mod table_info;
 mod tablebase;
 #[cfg(test)]
@@ -37,6 +38,7 @@ pub(crate) use readouts::Readouts;
 pub(crate) use sheet::{Asker, Readout};
 pub use table_info::TableInfo;
 pub use tablebase::Tablebase;
+pub(crate) use tablebase::packs_with;
 #[cfg(test)]
-pub(crate) use tamper::{recode, tamper, tamper_in};
+pub(crate) use tamper::{forge, recode, tamper, tamper_in};
 pub(crate) use writer::PackWriter;

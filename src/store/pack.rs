@@ -53,6 +53,20 @@ impl Pack {
         }
     }
 
+    /// The file that has its path now.
+    pub(crate) fn reopened(&self) -> Result<Pack> {
+        Pack::open(&self.storage, self.path.clone())
+    }
+
+    /// Fails if another file has its path now. From here on it reads the one that has.
+    pub(crate) fn confirm(&self) -> Result<()> {
+        match self.reopened() {
+            Ok(now) if now.signature() != self.signature() => Err(Error::replaced(&self.path)),
+            Err(gone) if gone.is_not_found() => Err(Error::replaced(&self.path)),
+            _ => Ok(()),
+        }
+    }
+
     pub(crate) fn path(&self) -> &Path {
         &self.path
     }
@@ -214,11 +228,7 @@ impl Pages for Pack {
     /// A file that another run has shrunk since it was opened only looks damaged, and must not be
     /// removed for that.
     fn damaged(&self, how: &str) -> Error {
-        match Pack::open(&self.storage, self.path.clone()) {
-            Ok(now) if now.signature() != self.signature() => Error::replaced(&self.path),
-            Err(gone) if gone.is_not_found() => Error::replaced(&self.path),
-            _ => Error::damaged(&self.path, how),
-        }
+        self.confirm().err().unwrap_or_else(|| Error::damaged(&self.path, how))
     }
 }
 

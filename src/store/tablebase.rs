@@ -253,20 +253,37 @@ impl Tablebase {
         }
     }
 
+    /// The tables that are missing, and from which the values of some derived ones among these would come.
+    pub(crate) fn lacking_sources(&self, board: Board, tables: &[TableInfo]) -> Result<Vec<Configuration>> {
+        let mut rest: FxHashSet<Configuration> = tables.iter().map(|table| table.configuration).collect();
+        let mut lacking = FxHashSet::default();
+        for pack in packs_with(self, board, &rest)? {
+            let served = pack.contents().tables().filter(|table| rest.remove(table));
+            let derived = served.filter(|_| pack.codec() == Codec::Derived);
+            lacking.extend(derived.flat_map(|table| table.successors(self.pieces())));
+        }
+        for pack in packs_with(self, board, &lacking)? {
+            pack.contents().tables().for_each(|table| _ = lacking.remove(&table));
+        }
+        let mut lacking = Vec::from_iter(lacking);
+        lacking.sort_unstable_by_key(|&table| (table.men(), table));
+        Ok(lacking)
+    }
+
     /// Checks every checksum of every file that holds one of these tables, or with `None` of every
-    /// file of the board, and returns one error for each bad file.
+    /// file of the board. It gives an error for each bad file, and then for each that is only a spare copy.
     pub(crate) fn check_files(
         &self,
         board: Board,
         tables: Option<&FxHashSet<Configuration>>,
         observer: &dyn Observer,
-    ) -> Result<Vec<Error>> {
+    ) -> Result<[Vec<Error>; 2]> {
         let classes: Option<FxHashSet<Class>> =
             tables.as_ref().map(|tables| tables.iter().copied().map(Class::of).collect());
         let is_wanted = |pack: &Pack| {
             tables.as_ref().is_none_or(|tables| pack.contents().tables().any(|table| tables.contains(&table)))
         };
-        let mut faults = Vec::new();
+        let (mut faults, mut spares) = (Vec::new(), Vec::new());
         for men in 2..=board.area() {
             let found = self
                 .catalog()
@@ -276,11 +293,39 @@ impl Tablebase {
             meter.stage(format!("checksums of {men} men"));
             let check =
                 |pack: &Pack| meter.go_on().and_then(|()| pack.check()).map(|()| meter.advance(pack.bytes()));
-            faults.extend(found.checked(|pack| if is_wanted(pack) { check(pack) } else { Ok(()) }).faults);
+            let opened = found.packs.clone();
+            let mut found = found.checked(|pack| if is_wanted(pack) { check(pack) } else { Ok(()) });
             meter.go_on()?;
+            let bad = Vec::from_iter(
+                faults.iter().chain(&spares).chain(&found.faults).filter_map(Error::file).map(Path::to_owned),
+            );
+            let opened = |file: &Path| opened.iter().find(|pack| pack.path() == file);
+            spares.extend(
+                found.take_spares(|file| opened(file).is_none_or(|pack| self.agrees_without(pack, &bad))),
+            );
+            faults.extend(found.faults);
         }
-        Ok(faults)
+        Ok([faults, spares])
     }
+}
+
+/// The packs that have one of some tables, by rising number of men. Among those of a class, the one
+/// that a probe would read comes first.
+pub(crate) fn packs_with(
+    tablebase: &Tablebase,
+    board: Board,
+    tables: &FxHashSet<Configuration>,
+) -> Result<Vec<Arc<Pack>>> {
+    let classes: FxHashSet<Class> = tables.iter().copied().map(Class::of).collect();
+    let mut packs = Vec::new();
+    for men in (2..=board.area()).filter(|&men| classes.iter().any(|class| class.men() == men)) {
+        let mut level = tablebase.catalog().of_men(board, men, |class| classes.contains(&class))?.packs;
+        level.retain(|pack| pack.contents().tables().any(|table| tables.contains(&table)));
+        // Twins follow each other, and each class those that its promotions lead to.
+        level.sort_by_key(|pack| (pack.contents().class().pawns(), pack.contents().class().lead()));
+        packs.extend(level);
+    }
+    Ok(packs)
 }
 
 /// The first answer of the packs that have a table with these pawn ranks, or with the most that any

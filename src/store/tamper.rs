@@ -7,7 +7,7 @@ use super::format::{Codec, Pages, code};
 use super::pack::Pack;
 use super::tablebase::Tablebase;
 use super::writer::PackWriter;
-use crate::{Metric, Position, Value};
+use crate::{Metric, Position, Stats, Value};
 
 /// Rewrites the file that holds a position so that it gives `value`. The statistics stay.
 pub(crate) fn tamper(folder: &Path, position: &Position, value: Value) {
@@ -16,18 +16,26 @@ pub(crate) fn tamper(folder: &Path, position: &Position, value: Value) {
 
 /// The same in any metric.
 pub(crate) fn tamper_in(folder: &Path, metric: Metric, position: &Position, value: Value) {
-    let pack = holder(folder, metric, position);
-    let address = pack.layout().address(position).unwrap();
-    let place = pack.layout().starts(address.page, address.geometry)[address.geometry] + address.within;
-    let writer = PackWriter::new(folder, pack.contents(), pack.layout(), Codec::Fast).unwrap();
-    for page in 0..pack.layout().pages() {
-        let mut values = pack.decode(page).unwrap();
-        if page == address.page {
-            values[place] = code::byte(metric, value);
+    forge(folder, metric, &[(*position, value)], None);
+}
+
+/// Rewrites a file so that some of its positions have these values, and perhaps its tables other statistics.
+pub(crate) fn forge(folder: &Path, metric: Metric, values: &[(Position, Value)], stats: Option<&[Stats]>) {
+    let pack = holder(folder, metric, &values[0].0);
+    let (layout, old_stats) = (pack.layout(), pack.stats().unwrap());
+    let writer = PackWriter::new(folder, pack.contents(), layout, Codec::Fast).unwrap();
+    for page in 0..layout.pages() {
+        let mut bytes = pack.decode(page).unwrap();
+        for (position, value) in values {
+            let Some(address) = layout.address(position).filter(|address| address.page == page) else {
+                continue;
+            };
+            bytes[layout.starts(page, address.geometry)[address.geometry] + address.within] =
+                code::byte(metric, *value);
         }
-        writer.append(&[writer.encode(page, &values)]).unwrap();
+        writer.append(&[writer.encode(page, &bytes)]).unwrap();
     }
-    writer.finish(&[], &pack.stats().unwrap()).unwrap().publish().unwrap();
+    writer.finish(&[], stats.unwrap_or(&old_stats)).unwrap().publish().unwrap();
 }
 
 /// Rewrites the file that holds a position under a model, even if that makes it no smaller.

@@ -6,7 +6,6 @@ use rustc_hash::FxHashMap;
 
 use super::report::Report;
 use crate::count::Positions;
-use crate::text::counted;
 use crate::{Board, Error, Metric, PawnRanks, Result, Selection, Stats, TableInfo, Tablebase};
 
 /// Reports each figure of a table that differs from the one counted without tables. Counting the
@@ -45,7 +44,7 @@ pub(crate) fn compare_counts(
             for (table, count) in group.zip(counts) {
                 let (name, recorded) = (table.configuration, recorded(&table.stats));
                 if count != u128::from(recorded) {
-                    report.fail(format!("{name} records {recorded} {words}, but there are {count}"));
+                    report.fail([name], format!("{name} records {recorded} {words}, but there are {count}"));
                 }
             }
         }
@@ -72,16 +71,10 @@ pub(super) fn compare_results(
             let Some(ours) = open.get(&name).filter(|ours| ours.pawn_ranks == pawn_ranks) else { continue };
             let [ours, theirs] = [ours.stats.draws(), stats.draws()];
             if ours != theirs {
-                report.fail(format!("{name} has {ours} draws in WDL, but {theirs} in {metric}"));
+                report.fail([name], format!("{name} has {ours} draws in WDL, but {theirs} in {metric}"));
             }
             open.remove(&name);
         }
-    }
-    if !open.is_empty() {
-        report.notes.push(format!(
-            "without distances no check can see wins that rest only on each other; for {} there are none to compare with",
-            counted(open.len() as u64, "table", "tables")
-        ));
     }
     Ok(())
 }

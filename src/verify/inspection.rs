@@ -8,17 +8,18 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::coverage::Coverage;
 use super::figures::{compare_counts, compare_results};
-use super::manifest::{ManifestEntry, fingerprints, packs_with, proved_tables};
+use super::manifest::{ManifestEntry, fingerprints};
 use super::plain;
 use super::positions::TablePositions;
 use super::prover::Prover;
 use super::published::Verdict;
 use super::report::Report;
 use super::shipped::{LevelFingerprint, whole_levels};
+use super::trust::Standing;
 use crate::chess::Collection;
 use crate::observer::Meter;
-use crate::store::Pack;
-use crate::text::grouped;
+use crate::store::{Pack, packs_with};
+use crate::text::{counted, grouped};
 use crate::{Configuration, Error, Fingerprint, Metric, Observer, Result, Selection, TableInfo, Tablebase};
 
 /// What counting checkmates without tables, and then stalemates, may take of one core. A full check
@@ -58,7 +59,6 @@ pub(super) struct Inspection<'a> {
     pub(super) tablebase: &'a Tablebase,
     pub(super) selection: &'a Selection,
     pub(super) prover: Prover<'a>,
-    pub(super) resumes: bool,
     /// The bytes that it may take beside the tablebase's cache.
     pub(super) memory: u64,
     pub(super) observer: &'a dyn Observer,
@@ -79,17 +79,17 @@ impl Inspection<'_> {
             }
             tables => tables,
         };
-        let packs = packs_with(self.tablebase, board, &names(tables.as_deref().unwrap_or_default()))?;
-        if depth == Depth::Full && !self.resumes {
-            packs.iter().for_each(|pack| self.prover.proofs.doubt(pack.path()));
-        }
-        let bad_files = self.bad_files(tables.as_deref().ok())?;
+        let bad_files = self.bad_files(tables.as_deref().ok(), &mut report)?;
         if !bad_files.is_empty() {
             // Values read from or around a bad file would only repeat the news.
             return Ok(Report { problems: bad_files, ..Report::default() });
         }
         let tables = tables?;
+        let packs = packs_with(self.tablebase, board, &names(&tables))?;
         self.check_figures(&tables, depth, &mut report)?;
+        // The values may take hours, and the run may be killed in them.
+        self.prover.ledger.blame(self.tablebase, board, &report.suspects)?;
+        self.compare_with_published(&tables, &mut report);
 
         report.tables = tables.iter().map(|table| (table.clone(), 0)).collect();
         let checked = match depth {
@@ -107,8 +107,11 @@ impl Inspection<'_> {
             Ok(found) => self.compare_fingerprints(&tables, &found, expected, &mut report),
             Err(Error::Stopped) if report.is_ok() => return Err(Error::Stopped),
             Err(Error::Stopped) => report.notes.push("the check was stopped before the end".into()),
+            // Another run that keeps changing the files says nothing against them.
+            Err(error) if error.is_not_found() && report.is_ok() => return Err(error),
             Err(problem) => report.problems.push(problem),
         }
+        self.conclude(&tables, depth, &mut report)?;
         let mut seen = FxHashSet::default();
         report.problems.retain(|problem| seen.insert(problem.to_string()));
         Ok(report)
@@ -118,13 +121,40 @@ impl Inspection<'_> {
         let (board, tables) = (self.selection.board, self.tablebase.selected(self.selection)?);
         let found =
             self.read_fingerprints(&packs_with(self.tablebase, board, &names(&tables))?, names(&tables))?;
-        let proved = proved_tables(self.tablebase, board, &tables)?;
+        let standings = self.prover.ledger.standings(self.tablebase, board, names(&tables))?;
         let entry = |&TableInfo { configuration, .. }: &TableInfo| {
             let gone = || Error::missing(self.selection.collection(), configuration);
-            let fingerprint = *found.get(&configuration).ok_or_else(gone)?;
-            Ok(ManifestEntry { configuration, fingerprint, is_proved: proved.contains(&configuration) })
+            let (fingerprint, standing) =
+                (*found.get(&configuration).ok_or_else(gone)?, standings[&configuration]);
+            Ok(ManifestEntry {
+                configuration,
+                fingerprint,
+                is_proved: standing == Standing::Proved,
+                standing,
+            })
         };
         tables.iter().map(entry).collect()
+    }
+
+    /// Records what has failed, and finds how the tables stand now. A failure that was seen earlier still counts.
+    fn conclude(&self, tables: &[TableInfo], depth: Depth, report: &mut Report) -> Result<()> {
+        let (board, ledger) = (self.selection.board, self.prover.ledger);
+        let noted = report.problems.iter().try_for_each(|problem| ledger.note_damage(problem));
+        report.problems.extend(noted.and(ledger.blame(self.tablebase, board, &report.suspects)).err());
+        let standings = ledger.standings(self.tablebase, board, names(tables))?;
+        report.standings = tables.iter().map(|table| standings[&table.configuration]).collect();
+        let failed = report.standings.iter().filter(|&&standing| standing == Standing::Failed).count();
+        if failed > 0 && report.is_ok() {
+            let news = format!(
+                "an earlier check has failed for {}, or for tables that moves lead to; a full check of them all tells whether that still holds",
+                counted(failed as u64, "table", "tables")
+            );
+            match depth {
+                Depth::Full => report.fail([], news),
+                _ => report.notes.push(news),
+            }
+        }
+        Ok(())
     }
 
     fn selects_everything(&self) -> bool {
@@ -132,18 +162,22 @@ impl Inspection<'_> {
     }
 
     /// Checks every checksum of the files that have these tables, or else of all the board's.
-    fn bad_files(&self, tables: Option<&[TableInfo]>) -> Result<Vec<Error>> {
+    /// A damaged copy of a sound file is only noted, and then passed over.
+    fn bad_files(&self, tables: Option<&[TableInfo]>, report: &mut Report) -> Result<Vec<Error>> {
         let tables = tables.filter(|_| !self.selects_everything()).map(names);
-        let faults = self.tablebase.check_files(self.selection.board, tables.as_ref(), self.observer)?;
-        for fault in &faults {
-            if let Error::Damaged { path, .. } = fault {
-                self.prover.proofs.revoke(path);
-            }
+        let [mut faults, spares] =
+            self.tablebase.check_files(self.selection.board, tables.as_ref(), self.observer)?;
+        faults.extend(
+            faults.iter().chain(&spares).try_for_each(|fault| self.prover.ledger.note_damage(fault)).err(),
+        );
+        for spare in spares {
+            spare.file().inspect(|file| self.tablebase.catalog().pass_over(file));
+            report.notes.push(format!("{spare}; a sound copy serves, so this one can be removed"));
         }
         Ok(faults)
     }
 
-    /// Looks for gaps, and compares the tables' figures with counted and published ones.
+    /// Looks for gaps, and compares the tables' figures with those that are counted without them.
     fn check_figures(&self, tables: &[TableInfo], depth: Depth, report: &mut Report) -> Result<()> {
         let all @ Collection { board, pieces, metric } = self.selection.collection();
         let mut known = names(tables);
@@ -151,10 +185,14 @@ impl Inspection<'_> {
         let mut outside = needed.filter(|&table| known.insert(table));
         if self.selects_everything() {
             report.problems.extend(outside.map(|table| Error::missing(all, table)));
-        } else if depth != Depth::Quick && outside.next().is_some() {
-            report
-                .notes
-                .push("moves lead to tables that are not selected, and those were taken as right".into());
+        } else {
+            let lacking = self.tablebase.lacking_sources(board, tables)?;
+            report.problems.extend(lacking.into_iter().map(|table| Error::missing(all, table)));
+            if depth != Depth::Quick && outside.next().is_some() {
+                report
+                    .notes
+                    .push("moves lead to tables that are not selected, and those were taken as right".into());
+            }
         }
 
         let share = Duration::from_nanos(positions(tables.iter()).saturating_mul(COUNTING_NANOSECONDS));
@@ -167,17 +205,23 @@ impl Inspection<'_> {
         if metric == Metric::Wdl && depth != Depth::Quick {
             compare_results(self.tablebase, board, tables, report)?;
         }
-        for (_, row) in Coverage::new(all, tables).comparisons() {
+        Ok(())
+    }
+
+    fn compare_with_published(&self, tables: &[TableInfo], report: &mut Report) {
+        for (scope, row) in Coverage::new(self.selection.collection(), tables).comparisons() {
             if row.verdict == Verdict::Differs {
                 let right = row.figure.right.map_or(row.figure.value.to_owned(), |right| right.to_string());
-                report.fail(format!(
-                    "{} ({}) is {} here, but {right} is right",
-                    row.figure.name, row.figure.scope, row.ours
-                ));
+                report.fail(
+                    names(tables).into_iter().filter(|&table| scope.has(table)),
+                    format!(
+                        "{} ({}) is {} here, but {right} is right",
+                        row.figure.name, row.figure.scope, row.ours
+                    ),
+                );
             }
             report.comparisons.push(row);
         }
-        Ok(())
     }
 
     /// Checks every copy of each table, and gives the fingerprints of those that a probe would read.
@@ -189,6 +233,7 @@ impl Inspection<'_> {
         let meter =
             Meter::new(self.observer, positions(held.map(|&place| &report.tables[place].0)), "positions");
         let (memory, mut found) = (self.memory_beside(places.len()), Fingerprints::default());
+        self.prover.ledger.tidy(self.selection.collection(), self.observer);
         for pack in packs {
             meter.stage(format!("{} men", pack.contents().class().men()));
             meter.go_on()?;
@@ -236,9 +281,15 @@ impl Inspection<'_> {
                 None => plain::check_sample(self.tablebase, table, size, seed, &meter),
             };
             *checked = findings.stats.legal();
-            findings.problem(configuration, recorded).filter(|problem| !matches!(problem, Error::Stopped))
+            findings.problem(configuration, recorded).map(|problem| (configuration, problem))
         };
-        report.problems.par_extend(report.tables.par_iter_mut().filter_map(check));
+        for (table, problem) in report.tables.par_iter_mut().filter_map(check).collect::<Vec<_>>() {
+            match problem {
+                Error::Stopped => {}
+                Error::Failed(wrong) => report.fail([table], wrong),
+                unread => report.problems.push(unread),
+            }
+        }
         meter.go_on()
     }
 
@@ -269,16 +320,17 @@ impl Inspection<'_> {
             match found.get(&table) {
                 _ if !there.contains(&table) => report.problems.push(Error::missing(all, table)),
                 Some(&ours) if ours == theirs => {}
-                Some(ours) => report.fail(format!(
-                    "{table} differs from the manifest: its fingerprint is {ours}, not {theirs}"
-                )),
-                None => report.fail(format!("{table} cannot be compared with the manifest")),
+                Some(ours) => report.fail(
+                    [table],
+                    format!("{table} differs from the manifest: its fingerprint is {ours}, not {theirs}"),
+                ),
+                None => report.fail([], format!("{table} cannot be compared with the manifest")),
             }
         }
         match expected.iter().filter(|&&(table, _)| !self.selection.contains(table)).count() {
             0 => {}
             every if every == expected.len() => {
-                report.fail("none of the manifest's tables is selected".into())
+                report.fail([], "none of the manifest's tables is selected".into())
             }
             some => report.notes.push(format!(
                 "{} of the manifest's tables are not selected, and were not compared",
@@ -286,10 +338,10 @@ impl Inspection<'_> {
             )),
         }
         for men in whole_levels(&Coverage::new(all, tables), all.board) {
-            let level = there.iter().filter(|table| table.men() == men);
-            let Some(ours) = level.map(|table| found.get(table).copied()).sum() else { continue };
+            let members = there.iter().copied().filter(|table| table.men() == men);
+            let Some(ours) = members.clone().map(|table| found.get(&table).copied()).sum() else { continue };
             let level = LevelFingerprint::new(all, men, ours);
-            report.problems.extend(level.problem());
+            level.problem().inspect(|problem| report.fail(members, problem.to_string()));
             report.levels.push(level);
         }
     }

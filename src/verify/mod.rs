@@ -12,23 +12,23 @@ mod inspection;
 mod manifest;
 mod plain;
 mod positions;
-mod proofs;
 mod prover;
 pub(crate) mod published;
-mod record;
 mod report;
 pub(crate) mod shipped;
 mod strategies;
 #[cfg(test)]
 mod tests;
+mod trust;
 mod verifier;
 
 pub(crate) use coverage::{Coverage, Totals};
 pub(crate) use figures::compare_counts;
 pub use inspection::Depth;
 pub use manifest::ManifestEntry;
-pub(crate) use manifest::{fingerprints, packs_with, proved_tables};
-pub(crate) use proofs::Proofs;
+pub(crate) use manifest::fingerprints;
 pub(crate) use prover::{IsWanted, PassedPack, Prover};
 pub use report::Report;
+pub use trust::Standing;
+pub(crate) use trust::{Installation, Ledger, SeenPack, Standings};
 pub use verifier::Verifier;

@@ -11,8 +11,7 @@ use super::bulk::{Goal, Pass, PassResult};
 use super::findings::Findings;
 use super::plain;
 use super::positions::TablePositions;
-use super::proofs::Proofs;
-use super::record::Record;
+use super::trust::{Ledger, SeenPack};
 use crate::heap::release_freed;
 use crate::observer::{Meter, go_on};
 use crate::store::{Pack, TableSet};
@@ -25,6 +24,10 @@ const LEAST_SAMPLE: u64 = 3;
 const POSITIONS_A_SAMPLE: u64 = 8 << 20;
 /// About how many times as long a shrunk table takes to read.
 const SHRUNK_COST: u128 = 20;
+
+/// A pack is read again whenever another run has replaced it or a file that its moves lead to, as `shrink` does
+/// once to each.
+const READINGS: usize = 256;
 
 /// Tells which tables are meant.
 pub(crate) type IsWanted<'a> = dyn Fn(Configuration) -> bool + Sync + 'a;
@@ -43,34 +46,36 @@ pub(crate) struct PackResult {
 
 /// A pack whose tables have all passed, which is still to be recorded.
 pub(crate) struct PassedPack {
-    pack: Arc<Pack>,
+    pack: SeenPack,
     /// The packs that its moves lead to.
-    read: Vec<Arc<Pack>>,
+    read: Vec<SeenPack>,
     fingerprints: Vec<(Configuration, Fingerprint)>,
 }
 
 /// The means to check packs in bulk.
 pub(crate) struct Prover<'a> {
     tablebase: &'a Tablebase,
-    pub(crate) proofs: Proofs,
-    /// Whether a pack with a confirmed record is passed over.
+    pub(crate) ledger: &'a Ledger,
+    /// Whether a pack that has passed here is passed over.
     resumes: bool,
     observer: &'a dyn Observer,
-    /// Whether the observer has been told of too small a budget, and of a record not written.
+    /// Whether the observer has been told of too small a budget, and of records that will not last.
     has_told: [AtomicBool; 2],
 }
 
 impl<'a> Prover<'a> {
-    pub(crate) fn new(tablebase: &'a Tablebase, resumes: bool, observer: &'a dyn Observer) -> Prover<'a> {
-        let proofs = Proofs::new(tablebase.folders(), resumes);
-        Prover { tablebase, proofs, resumes, observer, has_told: Default::default() }
+    pub(crate) fn new(
+        tablebase: &'a Tablebase,
+        ledger: &'a Ledger,
+        resumes: bool,
+        observer: &'a dyn Observer,
+    ) -> Prover<'a> {
+        Prover { tablebase, ledger, resumes, observer, has_told: Default::default() }
     }
 
     /// The fingerprints of a pack's tables, if it need not be checked again.
     pub(crate) fn recorded(&self, pack: &Pack) -> Option<Vec<(Configuration, Fingerprint)>> {
-        let found = self.proofs.vouching(pack.path()).filter(|found| self.resumes && found.is_confirmed())?;
-        let is_whole = found.record.tables.iter().map(|&(table, _)| table).eq(pack.contents().tables());
-        self.proofs.supports(pack.path(), &found.record).filter(|_| is_whole).map(|_| found.record.tables)
+        self.resumes.then(|| self.ledger.check_of(pack.path())).flatten().map(|check| check.fingerprints)
     }
 
     /// Checks the wanted tables of a pack within some bytes of memory, and records it if those are all.
@@ -94,42 +99,48 @@ impl<'a> Prover<'a> {
         memory: u64,
         meter: &Meter,
     ) -> Result<(PackResult, Option<PassedPack>)> {
+        let counted = AtomicU64::new(0);
+        let reach = |done: u64| meter.advance(done.saturating_sub(counted.fetch_max(done, Relaxed)));
+        let outcome = again_if_replaced(pack, |pack| self.examine_once(pack, is_wanted, memory, &reach));
+        outcome.or_else(|error| self.ledger.note_damage(&error).and(Err(error)))
+    }
+
+    /// `reach` is told how many of the positions are done.
+    fn examine_once(
+        &self,
+        pack: &Arc<Pack>,
+        is_wanted: &IsWanted,
+        memory: u64,
+        reach: &(dyn Fn(u64) + Sync),
+    ) -> Result<(PackResult, Option<PassedPack>)> {
         let mut alone_from = Instant::now();
         let recorded: BTreeMap<Configuration, Stats> = pack.contents().tables().zip(pack.stats()?).collect();
         let positions =
             |tables: &TableSet| tables.tables().map(|table| recorded[&table].legal()).sum::<u64>();
         let parts = rectangles(pack.contents(), is_wanted);
-        if self.resumes
-            && let Some(mut fingerprints) = self.recorded(pack)
-        {
-            meter.advance(parts.iter().map(positions).sum());
+        if let Some(mut fingerprints) = self.recorded(pack) {
+            reach(parts.iter().map(positions).sum());
             fingerprints.retain(|&(table, _)| is_wanted(table));
             return Ok((PackResult { fingerprints, is_resumed: true, ..PackResult::default() }, None));
         }
 
         let (is_whole, mut read, mut result) =
             (parts == [pack.contents().clone()], Vec::new(), PackResult::default());
-        let mut note_read = |pack: &Arc<Pack>| {
-            read.push(pack.clone());
-            // Only a form that was seen before the reading can be recorded.
-            if is_whole {
-                self.proofs.form(pack.path()).map(drop).map_err(Error::io("read", pack.path()))
-            } else {
-                Ok(())
-            }
-        };
-        note_read(pack)?;
+        // Only a form that was seen before the reading can be recorded.
+        let (seen, mut done) = (self.ledger.see(pack)?, 0);
         for tables in &parts {
-            let reported = AtomicU64::new(0);
-            let all = positions(tables);
+            let (before, all) = (done, positions(tables));
+            done += all;
             let report = |part: f64| {
-                let done = (part * all as f64) as u64;
-                meter.advance(done.saturating_sub(reported.fetch_max(done, Relaxed)));
-                meter.go_on()
+                reach(before + (part * all as f64) as u64);
+                go_on(self.observer)
             };
             let mut find = |wanted: &TableSet| {
                 let packs = self.holders(wanted)?;
-                packs.iter().try_for_each(&mut note_read).map(|()| packs)
+                for pack in packs.iter().filter(|_| is_whole) {
+                    read.push(self.ledger.see(pack)?);
+                }
+                Ok(packs)
             };
             let mut found =
                 Pass { pack, tables, goal: Goal::Check, memory, report: &report }.run(&mut find)?;
@@ -145,15 +156,20 @@ impl<'a> Prover<'a> {
             }
         }
         if result.problems.is_empty() {
-            result.problems.extend(self.sample(pack.contents(), &result.fingerprints, &recorded));
+            match self.sample(pack.contents(), &result.fingerprints, &recorded) {
+                Some(wrong @ Error::Failed(_)) => result.problems.push(wrong),
+                unread => unread.map_or(Ok(()), Err)?,
+            }
         }
+        read.iter().chain([&seen]).try_for_each(SeenPack::confirm)?;
         if !result.problems.is_empty() {
-            self.proofs.revoke(pack.path());
+            let unrecorded = self.ledger.fail(&seen).err();
+            result.problems.extend(unrecorded);
         }
         result.rounds.push(vec![alone_from.elapsed().as_secs_f32()]);
         let passed = (is_whole && result.problems.is_empty()).then(|| PassedPack {
-            pack: pack.clone(),
-            read: read.split_off(1),
+            pack: seen,
+            read,
             fingerprints: result.fingerprints.clone(),
         });
         Ok((result, passed))
@@ -169,8 +185,10 @@ impl<'a> Prover<'a> {
         let mut fingerprints = Vec::new();
         for tables in &rectangles(pack.contents(), is_wanted) {
             let report = |_| go_on(self.observer);
-            let found = Pass { pack, tables, goal: Goal::Read, memory, report: &report }
-                .run(&mut |wanted| self.holders(wanted))?;
+            let found = again_if_replaced(pack, |pack| {
+                Pass { pack, tables, goal: Goal::Read, memory, report: &report }
+                    .run(&mut |wanted| self.holders(wanted))
+            })?;
             let findings = tables.tables().zip(self.findings(found, memory));
             fingerprints
                 .extend(findings.filter_map(|(table, findings)| Some((table, findings.fingerprint?))));
@@ -237,17 +255,25 @@ impl<'a> Prover<'a> {
     }
 
     pub(crate) fn record(&self, PassedPack { pack, read, fingerprints }: PassedPack) -> Result<()> {
-        let mut read: Vec<_> = read.iter().map(|pack| pack.path()).collect();
-        read.sort_unstable();
-        read.dedup();
-        let record = Record { tables: fingerprints, ..Record::default() };
-        if !self.proofs.write(pack.path(), &read, record)? && !self.has_told[1].swap(true, Relaxed) {
-            self.observer.notice(
-                "note: the proof is not recorded, since the folder is read-only or its files are changing",
-            );
+        if !self.has_told[1].swap(true, Relaxed)
+            && let Err(cause) = self.ledger.installation().folder()
+        {
+            self.observer.notice(&format!("note: later runs will not know of this check: {cause}"));
         }
-        Ok(())
+        self.ledger.pass(pack, &read, fingerprints)
     }
+}
+
+/// Reads a pack, and starts again with what is there now if a file is replaced meanwhile.
+fn again_if_replaced<T>(pack: &Arc<Pack>, read: impl Fn(&Arc<Pack>) -> Result<T>) -> Result<T> {
+    let mut outcome = read(pack);
+    for _ in 1..READINGS {
+        if !outcome.as_ref().is_err_and(Error::is_not_found) {
+            break;
+        }
+        outcome = read(&Arc::new(pack.reopened()?));
+    }
+    outcome
 }
 
 /// The wanted tables of a pack, as few rectangles.

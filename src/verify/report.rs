@@ -2,7 +2,8 @@
 
 use super::published::Comparison;
 use super::shipped::LevelFingerprint;
-use crate::{Error, TableInfo};
+use super::trust::Standing;
+use crate::{Configuration, Error, TableInfo};
 
 /// What a [`Verifier`](crate::Verifier) found.
 #[derive(Debug, Default)]
@@ -17,6 +18,10 @@ pub struct Report {
     pub(crate) resumed: u64,
     pub(crate) notes: Vec<String>,
     pub(crate) problems: Vec<Error>,
+    /// For each problem with figures or values, the tables that may be at fault.
+    pub(crate) suspects: Vec<Vec<Configuration>>,
+    /// That of each table after the check.
+    pub(crate) standings: Vec<Standing>,
 }
 
 impl Report {
@@ -46,7 +51,13 @@ impl Report {
         self.tables.iter().map(|(_, checked)| checked).sum()
     }
 
-    pub(super) fn fail(&mut self, problem: String) {
+    /// Whether every check passed, and each of the tables is now [proved](Standing::Proved).
+    pub fn is_proved(&self) -> bool {
+        self.is_ok() && self.standings.iter().all(|&standing| standing == Standing::Proved)
+    }
+
+    pub(super) fn fail(&mut self, suspects: impl IntoIterator<Item = Configuration>, problem: String) {
+        self.suspects.push(Vec::from_iter(suspects));
         self.problems.push(Error::Failed(problem));
     }
 }

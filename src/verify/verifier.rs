@@ -1,9 +1,12 @@
 //! Checking a selection's tables, for users of the library.
 
+use std::path::Path;
+
 use super::inspection::{Depth, Inspection};
 use super::manifest::ManifestEntry;
 use super::prover::Prover;
 use super::report::Report;
+use super::trust::Ledger;
 use crate::machine::{Threads, memory_budget};
 use crate::{Configuration, Fingerprint, Observer, Result, Selection, Tablebase};
 
@@ -32,6 +35,7 @@ pub struct Verifier<'a> {
     expected: &'a [(Configuration, Fingerprint)],
     threads: Option<usize>,
     memory: Option<u64>,
+    state: Option<&'a Path>,
     observer: &'a dyn Observer,
 }
 
@@ -47,6 +51,7 @@ impl<'a> Verifier<'a> {
             expected: &[],
             threads: None,
             memory: None,
+            state: None,
             observer: &(),
         }
     }
@@ -56,8 +61,8 @@ impl<'a> Verifier<'a> {
         Verifier { depth, ..self }
     }
 
-    /// Passes over the values of the files that the folder records as checked. Without this no record
-    /// is trusted, since the folder may be someone else's. Every checksum is checked either way.
+    /// Passes over the values of the files that have passed here before, and not failed since. Every checksum
+    /// is checked either way.
     pub fn resume(self) -> Verifier<'a> {
         Verifier { resumes: true, ..self }
     }
@@ -77,34 +82,43 @@ impl<'a> Verifier<'a> {
         Verifier { memory: Some(bytes), ..self }
     }
 
+    /// Keeps [what makes a record one's own](crate::Standing) in this folder, instead of `MINITB_STATE` or the
+    /// system's place for state.
+    pub fn state(self, folder: &'a Path) -> Verifier<'a> {
+        Verifier { state: Some(folder), ..self }
+    }
+
     /// Reports progress to an observer, which can cancel.
     pub fn observer(self, observer: &'a dyn Observer) -> Verifier<'a> {
         Verifier { observer, ..self }
     }
 
     /// Makes the checks. What is wrong with the tables is in the report. A full check records each
-    /// file that passes in the first folder, unless that is read-only.
+    /// file that passes, and any check records each that fails.
     ///
     /// # Errors
     /// [`Error::NoTables`](crate::Error::NoTables) or [`Error::Missing`](crate::Error::Missing) if there is
     /// nothing to check or too little, and [`Error::Stopped`](crate::Error::Stopped) if it is cancelled
     /// before it has found anything wrong.
     pub fn run(&self) -> Result<Report> {
-        self.inspect(self.resumes, |inspection| inspection.run(self.depth, self.expected))
+        // Only a full check records files, so only that needs to hash them.
+        self.inspect(self.resumes || self.depth != Depth::Full, |inspection| {
+            inspection.run(self.depth, self.expected)
+        })
     }
 
     /// The fingerprint of each selected table, and whether it is proved. Nothing is checked: both are
-    /// taken from the folder's records, and a table without one is read.
+    /// taken from this installation's records, and a table without one is read.
     ///
     /// # Errors
     /// Those of [`Verifier::run`], and [`Error::Damaged`](crate::Error::Damaged).
     pub fn manifest(&self) -> Result<Vec<ManifestEntry>> {
-        self.inspect(true, |inspection| inspection.manifest())
+        self.clone().resume().inspect(true, |inspection| inspection.manifest())
     }
 
     fn inspect<T: Send>(
         &self,
-        resumes: bool,
+        trusts_stamps: bool,
         work: impl FnOnce(&Inspection) -> Result<T> + Send,
     ) -> Result<T> {
         let tablebase = self.tablebase.accept(self.selection)?;
@@ -112,10 +126,11 @@ impl<'a> Verifier<'a> {
         // The plain method reads everything through the tablebase's cache, and the bulk method little.
         let cache = if self.depth == Depth::Full { (memory / 16).min(FULL_CACHE) } else { memory / 2 };
         let tablebase = &tablebase.with_cache(cache);
-        let Verifier { selection, observer, .. } = *self;
-        let prover = Prover::new(tablebase, resumes, observer);
-        let inspection =
-            Inspection { tablebase, selection, prover, resumes, memory: memory - cache, observer };
+        let Verifier { selection, resumes, observer, .. } = *self;
+        let ledger = Ledger::open(tablebase.folders(), self.state);
+        let ledger = if trusts_stamps { ledger } else { ledger.hashing_every_file() };
+        let prover = Prover::new(tablebase, &ledger, resumes, observer);
+        let inspection = Inspection { tablebase, selection, prover, memory: memory - cache, observer };
         Threads::start(self.threads)?.install(|| work(&inspection))
     }
 }

@@ -58,15 +58,22 @@ impl Run {
 /// The command, set to use the tables in a folder.
 pub fn command(folder: &Path) -> Command {
     let mut command = Command::new(BINARY);
-    command.env("MINITB_DIR", folder);
+    command.env("MINITB_DIR", folder).env("MINITB_STATE", state());
     command
+}
+
+/// Where the command keeps its state. Each test has its own, since a failure counts against every copy of a file.
+pub fn state() -> PathBuf {
+    thread_local!(static STATE: TempDir = scratch());
+    STATE.with(|folder| folder.path().to_owned())
 }
 
 /// The command under a limit of the shell's `ulimit`, such as `-n 64`.
 #[cfg(unix)]
 pub fn limited(folder: &Path, limit: &str) -> Command {
     let mut shell = Command::new("sh");
-    shell.env("MINITB_DIR", folder).args(["-c", &format!("ulimit {limit} && exec \"$0\" \"$@\""), BINARY]);
+    shell.env("MINITB_DIR", folder).env("MINITB_STATE", state());
+    shell.args(["-c", &format!("ulimit {limit} && exec \"$0\" \"$@\""), BINARY]);
     shell
 }
 
@@ -113,7 +120,7 @@ pub fn tables() -> &'static Path {
     })
 }
 
-fn set_writable(folder: &Path, is_writable: bool) {
+pub fn set_writable(folder: &Path, is_writable: bool) {
     if let Ok(mut permissions) = fs::metadata(folder).map(|folder| folder.permissions()) {
         permissions.set_readonly(!is_writable);
         fs::set_permissions(folder, permissions).unwrap();
@@ -169,6 +176,16 @@ impl Damage {
 /// Some folders as one value of `--dir`.
 pub fn list(folders: &[&Path]) -> PathBuf {
     std::env::join_paths(folders).unwrap().into()
+}
+
+/// A scratch folder with the files of another.
+pub fn copied(folder: &Path) -> TempDir {
+    let copy = scratch();
+    for (file, bytes) in snapshot(folder) {
+        fs::create_dir_all(copy.path().join(&file).parent().unwrap()).unwrap();
+        fs::write(copy.path().join(file), bytes).unwrap();
+    }
+    copy
 }
 
 /// Every file below a folder, by its path from there, with its bytes.

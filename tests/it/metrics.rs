@@ -92,7 +92,7 @@ fn the_api_has_each_distance_of_which_there_are_tables_in_lichesss_units() {
         [json!([7, 7, 7, 4]), json!([-6, -6, -6, -3])]
     );
     assert_eq!(distances(&server.json("/4x4?fen=4/k1P1/2K1/4_w")), json!([3, 1, 1, 1]));
-    assert_eq!(distances(&server.json("/4x4?fen=k2R/4/1K2/4_b")), json!([null, -1, -1, 0]));
+    assert_eq!(distances(&server.json("/4x4?fen=k2R/4/1K2/4_b")), json!([null, -1, -1, -1]));
     assert_eq!(distances(&server.json("/4x4?fen=k3/4/4/3K_w")), json!([0, 0, 0, 0]));
     assert_eq!(server.json("/4x4/mainline?fen=4/k1P1/2K1/4_w")["mainline"][0]["dtz"], -2);
 
@@ -103,7 +103,7 @@ fn the_api_has_each_distance_of_which_there_are_tables_in_lichesss_units() {
         json!(["win", "loss", null])
     );
     assert_eq!(distances(&answer), json!([null, null, null, null]));
-    server.refuses("/4x4/mainline?fen=3k/4/4/KP2_w", 404, "no 4x4 table");
+    assert_eq!(server.json("/4x4/mainline?fen=3k/4/4/KP2_w")["mainline"].as_array().unwrap().len(), 17);
     assert_eq!(server.json("/page/boards"), json!(["4x4"]));
     assert_eq!(server.json("/page/position?fen=3k/4/4/KP2_w")["result"], "win");
 }
@@ -145,7 +145,7 @@ fn probe_and_the_library_say_what_a_distance_runs_up_to_and_invent_none() {
     let folder = small(&["wdl"]);
     let text = minitb(folder.path(), &["probe", PAWN]).ok();
     assert!(text.contains("White to move wins.\n") && !text.contains("plies"), "{text}");
-    minitb(folder.path(), &["probe", PAWN, "--pgn"]).fails(1, "generate --board 4x4 KPvK");
+    assert!(minitb(folder.path(), &["probe", PAWN, "--pgn"]).ok().contains("# 1-0"));
     let text = minitb(folder.path(), &["probe", PAWN, "--metric=dtz", "--generate"]).ok();
     assert!(
         text.contains("wins, with a capture, pawn move or mate in 1 ply.") && text.contains('#'),

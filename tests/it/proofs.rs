@@ -5,7 +5,9 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::common::{Damage, file_of, files, generated, minitb, name, rows, scratch, snapshot, tables};
+use crate::common::{
+    Damage, copied, file_of, files, generated, minitb, name, rows, scratch, snapshot, tables,
+};
 
 const SMALL: [&str; 4] = ["--board", "3x3", "--men", "5"];
 const TABLES: usize = 286;
@@ -79,16 +81,13 @@ fn a_table_is_proved_only_with_all_that_it_rests_on() {
 
 #[test]
 fn shrinking_copying_and_checking_a_part_again_keep_the_proof() {
-    let (folder, copy) = (generated(&SMALL), scratch());
+    let folder = generated(&SMALL);
     run(folder.path(), "verify");
     for step in ["shrink --quick", "shrink", "verify --pawns 0"] {
         run(folder.path(), step);
         assert_eq!(run(folder.path(), "manifest"), proved_manifest(), "{step}");
     }
-    for (file, bytes) in snapshot(folder.path()) {
-        fs::create_dir_all(copy.path().join(&file).parent().unwrap()).unwrap();
-        fs::write(copy.path().join(file), bytes).unwrap();
-    }
+    let copy = copied(folder.path());
     assert_eq!(proved(copy.path()), TABLES);
     // Without the records the fingerprints are read from the shrunk values.
     fs::remove_dir_all(copy.path().join("3x3/proofs")).unwrap();

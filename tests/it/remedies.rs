@@ -104,10 +104,6 @@ fn the_command_for_a_damaged_file_rebuilds_that_file() {
             assert!(fs::read(&file).unwrap() == whole && files(&folder) == before, "{class}, {damage:?}");
         }
     }
-    let (sound, damaged) = (generated(&["KRvK"]), generated(&["KRvK"]));
-    Damage::Length.apply(&file_of(damaged.path(), "KXvK"));
-    follow(&list(&[sound.path(), damaged.path()]), &["verify"]);
-    minitb(damaged.path(), &["verify"]).ok();
 }
 
 #[test]

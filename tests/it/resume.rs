@@ -83,7 +83,7 @@ fn each_signal_stops_a_run_and_leaves_no_temporary_file() {
 fn a_run_stops_cleanly_when_its_time_is_up() {
     let folder = scratch();
     minitb(folder.path(), &["generate", "--board", "3x4", "--men", "8", "--time", "50ms"])
-        .fails(0, "the time is up");
+        .fails(1, "the time is up");
     assert!(files(folder.path()).iter().all(|file| is_pack(file)));
     (6..=8).for_each(|men| drop(fs::remove_dir_all(folder.path().join(format!("3x4/{men}-men")))));
     finish(folder.path());

@@ -82,7 +82,7 @@ fn every_reader_takes_the_sound_copy_whichever_comes_first() {
         ["KXvK", "KPvK", "KvKX"].into_iter().for_each(|class| damage.apply(&file_of(fast.path(), class)));
         for both in [list(&[shrunk.path(), fast.path()]), list(&[fast.path(), shrunk.path()])] {
             assert_eq!(readers.map(|args| minitb(&both, args).ok()), right, "{damage:?}");
-            minitb(&both, &["verify", "--quick"]).fails(1, "damaged");
+            minitb(&both, &["verify", "--quick"]).fails(0, "a sound copy serves");
         }
         minitb(&list(&[shrunk.path(), fast.path()]), &["shrink", "--quick"]).ok();
     }

@@ -47,7 +47,8 @@ fn command(folder: &Path, words: &[&str]) -> Command {
     let name = words.iter().position(|&word| word == "minitb").unwrap();
     let variables = words[..name].iter().map(|word| word.split_once('=').unwrap());
     let mut command = Command::new(BINARY);
-    command.current_dir(folder).env_remove("MINITB_DIR").envs(variables).args(&words[name + 1..]);
+    command.current_dir(folder).env_remove("MINITB_DIR").env("MINITB_STATE", common::state());
+    command.envs(variables).args(&words[name + 1..]);
     command
 }
 

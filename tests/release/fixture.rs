@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
-use crate::common::{data, files, scratch, snapshot};
+use crate::common::{copied, data, files};
 
 /// A complete folder through four men.
 pub struct Fixture {
@@ -26,14 +26,7 @@ pub const DTZ: Fixture =
 impl Fixture {
     /// A scratch copy, so that no test can change the original.
     pub fn copy(&self) -> TempDir {
-        let original = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/release").join(self.name);
-        let folder = scratch();
-        for (name, bytes) in snapshot(&original) {
-            let path = folder.path().join(name);
-            fs::create_dir_all(path.parent().unwrap()).unwrap();
-            fs::write(path, bytes).unwrap();
-        }
-        folder
+        copied(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/release").join(self.name))
     }
 
     /// What the release printed for `stats --by table --format tsv`.

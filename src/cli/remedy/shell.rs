@@ -3,14 +3,24 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
+use crate::chess::Collection;
 use crate::cli::args::{DEFAULT_FOLDER, FOLDER_VARIABLE};
 use crate::{PawnRanks, Pieces, Selection};
 
 /// The command that makes a selection's tables in the first of these folders.
 pub(crate) fn generate_command(selection: &Selection, folders: &[PathBuf]) -> String {
+    command("generate", selection, folders)
+}
+
+/// The command that checks all tables that these folders have of a collection.
+pub(crate) fn verify_command(tables: Collection, folders: &[PathBuf]) -> String {
+    command("verify", &Selection::of(tables), folders)
+}
+
+fn command(name: &str, selection: &Selection, folders: &[PathBuf]) -> String {
     let Selection { board, men, pawns, per_side, possible, pieces, metric, pawn_ranks, ref named } =
         *selection;
-    let mut words = vec![format!("minitb generate --board {board}")];
+    let mut words = vec![format!("minitb {name} --board {board}")];
     words.extend(men.map(|men| format!("--men {men}")));
     words.extend(pawns.map(|pawns| format!("--pawns {pawns}")));
     words.extend(per_side.map(|men| format!("--per-side {men}")));

@@ -56,6 +56,15 @@ impl TableSet {
             && includes(&self.others, &other.others)
     }
 
+    /// Whether the two have a table in common.
+    pub(crate) fn overlaps(&self, other: &TableSet) -> bool {
+        [(&self.movers, &other.movers), (&self.others, &other.others)].into_iter().all(|(a, b)| {
+            a.first() <= b.last()
+                && b.first() <= a.last()
+                && a.iter().any(|army| b.binary_search(army).is_ok())
+        })
+    }
+
     /// A selection that has these tables.
     pub(crate) fn selection(&self) -> Selection {
         Selection { pawn_ranks: self.pawn_ranks, ..Selection::of(self.collection()) }.covering(self.tables())

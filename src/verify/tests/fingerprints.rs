@@ -52,7 +52,7 @@ fn fingerprints_are_as_defined_whether_read_or_proved() {
             Selection { board, ..Selection::default() },
         );
         let tablebase = Tablebase::open(&folder);
-        let verifier = Verifier::new(&tablebase, &all);
+        let verifier = Verifier::new(&tablebase, &all).state(folder.path());
         let read = verifier.manifest().unwrap();
         assert!(verifier.run().unwrap().is_ok());
         for (read, proved) in read.iter().zip(verifier.manifest().unwrap()) {
@@ -78,6 +78,16 @@ fn a_level_that_differs_from_the_shipped_one_fails_generating_and_verifying() {
     let tablebase = Tablebase::open(&folder);
     let says_so =
         |error: &crate::Error| error.to_string().contains("the tables of 3 men have the fingerprint");
-    assert!(Generator::new(&tablebase, &selection).run().is_err_and(|error| says_so(&error)));
-    assert!(Verifier::new(&tablebase, &selection).run().unwrap().problems().iter().any(says_so));
+    assert!(
+        Generator::new(&tablebase, &selection).state(folder.path()).run().is_err_and(|error| says_so(&error))
+    );
+    assert!(
+        Verifier::new(&tablebase, &selection)
+            .state(folder.path())
+            .run()
+            .unwrap()
+            .problems()
+            .iter()
+            .any(says_so)
+    );
 }

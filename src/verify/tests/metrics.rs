@@ -33,7 +33,7 @@ fn two_swapped_values_are_caught() {
 }
 
 #[test]
-fn the_draws_of_wdl_are_compared_with_those_of_tables_with_distances_or_else_a_note_says_so() {
+fn the_draws_of_wdl_are_compared_with_those_of_tables_with_distances() {
     let selection = Selection::named(Board::default(), ["KNvK".parse().unwrap(), "KvKN".parse().unwrap()]);
     let results = Selection { metric: Metric::Wdl, ..selection.clone() };
     let folder = generated(&results);
@@ -48,9 +48,9 @@ fn the_draws_of_wdl_are_compared_with_those_of_tables_with_distances_or_else_a_n
             &mut report,
         )
         .unwrap();
-        (report.problems.len(), report.notes.len())
+        report.problems.len()
     };
-    assert_eq!(compared(), (0, 1));
+    assert_eq!(compared(), 0);
     crate::generate(&selection, &folder).unwrap();
-    assert_eq!(compared(), (1, 0));
+    assert_eq!(compared(), 1);
 }

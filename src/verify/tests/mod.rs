@@ -2,12 +2,20 @@
 
 mod fingerprints;
 mod metrics;
-mod records;
+mod sequences;
+mod trust;
 mod values;
+
+use std::ops::ControlFlow;
+use std::path::Path;
 
 use tempfile::TempDir;
 
-use crate::{Depth, Selection, Tablebase, Verifier};
+use super::Ledger;
+use super::positions::TablePositions;
+use crate::{
+    Board, Color, Configuration, Depth, Fingerprint, PawnRanks, Position, Selection, Tablebase, Verifier,
+};
 
 fn generated(selection: &Selection) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
@@ -17,11 +25,33 @@ fn generated(selection: &Selection) -> TempDir {
 
 /// What the checks of values and counts find. The shipped fingerprints are to be no help.
 fn problems(folder: &TempDir, selection: &Selection, depth: Depth) -> Vec<String> {
-    let report = Verifier::new(&Tablebase::open(folder), selection).depth(depth).run().unwrap();
+    let report =
+        Verifier::new(&Tablebase::open(folder), selection).state(folder.path()).depth(depth).run().unwrap();
     report
         .problems()
         .iter()
         .map(ToString::to_string)
         .filter(|problem| !problem.contains("fingerprint"))
         .collect()
+}
+
+/// The unique positions of a table.
+fn positions(board: Board, configuration: Configuration) -> Vec<Position> {
+    let (table, mut all) = (TablePositions { board, configuration, pawn_ranks: PawnRanks::All }, Vec::new());
+    for kings in table.unique_kings() {
+        let _ = table.each(kings, |grid, counts| {
+            all.extend(counts.then(|| grid.position(Color::White)));
+            ControlFlow::<()>::Continue(())
+        });
+    }
+    all
+}
+
+/// Has the installation with some state record that every file of a folder has passed, without a check.
+fn vouch_for_all(folder: &Path, board: Board, state: &Path) {
+    let (tablebase, ledger) = (Tablebase::open(folder), Ledger::open(&[folder.to_owned()], Some(state)));
+    for pack in (2..=4).flat_map(|men| tablebase.catalog().of_men(board, men, |_| true).unwrap().packs) {
+        let fingerprints = pack.contents().tables().map(|table| (table, Fingerprint::default())).collect();
+        ledger.pass(ledger.see(&pack).unwrap(), &[], fingerprints).unwrap();
+    }
 }

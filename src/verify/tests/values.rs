@@ -211,12 +211,14 @@ fn faults_of_the_engine_are_caught() {
 
         let folder = tempfile::tempdir().unwrap();
         let tablebase = Tablebase::open(&folder);
-        let outcome = fault.run(|| crate::Generator::new(&tablebase, &selection).verify().run());
+        let outcome =
+            fault.run(|| crate::Generator::new(&tablebase, &selection).state(folder.path()).verify().run());
         assert!(
             outcome.is_err_and(|error| error.to_string().contains("not follow from the moves")),
             "{fault:?}"
         );
-        let manifest = Verifier::new(&tablebase, &Selection::default()).manifest().unwrap();
+        let manifest =
+            Verifier::new(&tablebase, &Selection::default()).state(folder.path()).manifest().unwrap();
         assert!(manifest.iter().all(|entry| !entry.is_proved || entry.configuration.men() < 4), "{fault:?}");
     }
 }

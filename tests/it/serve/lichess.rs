@@ -9,7 +9,8 @@ use crate::common::{command, generated, minitb, tables};
 fn only_a_draw_has_a_dtc_of_zero_and_dtw_is_there() {
     let folder = generated(&["--men", "4", "--metric", "dtc", "--pieces", "QP"]);
     let server = Server::with(command(folder.path()), &["--pieces", "QP"]);
-    for (fen, dtc) in [("k2Q/4/1K2/4_b", -1), ("4/4/p1kp/K3_w", -1), ("k3/4/1K2/2Q1_w", 1), ("k3/4/4/3K_w", 0)]
+    for (fen, dtc) in
+        [("k2Q/4/1K2/4_b", -1), ("4/4/p1kp/K3_w", -1), ("k3/4/1K2/2Q1_w", 1), ("k3/4/4/3K_w", 0)]
     {
         let answer = server.json(&format!("/4x4?fen={fen}"));
         assert_eq!(answer["dtc"], dtc, "{fen}");

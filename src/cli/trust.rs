@@ -1,0 +1,71 @@
+//! Telling people how far some tables can be trusted.
+
+use super::output;
+use super::remedy::verify_command;
+use crate::text::counted;
+use crate::verify::{Ledger, Standings};
+use crate::{Board, Configuration, Metric, Result, Selection, Standing, Tablebase};
+
+/// The standings of some tables, by this installation's ledger.
+pub(super) fn standings(
+    tablebase: &Tablebase,
+    board: Board,
+    tables: impl IntoIterator<Item = Configuration>,
+) -> Result<Standings> {
+    Ledger::open(tablebase.folders(), None).standings(tablebase, board, tables)
+}
+
+/// A sentence for each kind of table that has a record and still is not proved, with what would prove it.
+pub(super) fn doubts(standings: &[Standing], selection: &Selection, tablebase: &Tablebase) -> Vec<String> {
+    let verify = verify_command(selection.collection(), tablebase.folders());
+    let consistent = match selection.metric {
+        Metric::Wdl => "results that follow from the moves, which is no proof in WDL, where wins may lead round in a \
+                        circle; agreement with proved tables of another metric in the same folders proves them"
+            .into(),
+        _ => format!("values that follow from tables which are not all proved; `{verify} --resume` checks those"),
+    };
+    let kinds = [
+        (
+            Standing::Failed,
+            format!("failed a check, or moves into tables that have; `{verify}` names the fault"),
+        ),
+        (
+            Standing::Claimed,
+            format!(
+                "only someone else's word, or an earlier release's, for a proof; `{verify}` gives you your own"
+            ),
+        ),
+        (Standing::Consistent, consistent),
+    ];
+    let sentence = |(kind, words): (Standing, String)| {
+        let count = standings.iter().filter(|&&standing| standing == kind).count() as u64;
+        (count > 0).then(|| format!("{} {words}", counted(count, "table has", "tables have")))
+    };
+    kinds.into_iter().filter_map(sentence).collect()
+}
+
+/// Prints those sentences as notes.
+pub(super) fn note_doubts(standings: &[Standing], selection: &Selection, tablebase: &Tablebase) {
+    doubts(standings, selection, tablebase)
+        .iter()
+        .for_each(|doubt| output::warn(format_args!("note: {doubt}")));
+}
+
+/// What a full check that has passed ends with, unless every table is now proved.
+pub(super) fn shortfall(
+    standings: &[Standing],
+    selection: &Selection,
+    tablebase: &Tablebase,
+) -> Option<String> {
+    let count = standings.iter().filter(|&&standing| standing != Standing::Proved).count() as u64;
+    let mut reasons = doubts(standings, selection, tablebase);
+    if standings.contains(&Standing::Unchecked) {
+        let verify = verify_command(selection.collection(), tablebase.folders());
+        reasons.push(format!(
+            "a file is recorded only if it is checked whole and does not change, as by `{verify} --resume`"
+        ));
+    }
+    (count > 0).then(|| {
+        format!("{} not proved: {}.", counted(count, "of them is", "of them are"), reasons.join(". Also, "))
+    })
+}
