@@ -114,7 +114,7 @@ def starts(minitb: str, tables: list[str], games: int, seed: int) -> list[str]:
         limit = f"--limit={wanted - len(fens)}"
         fens += output(minitb, "find", *tables, f"--mate={moves}", limit)
         moves -= 1
-    sample = ["--result=win", "--format=fen", f"--seed={seed}"]
+    sample = ["--result=win", f"--seed={seed}"]
     return fens + output(
         minitb, "sample", *tables, *sample, f"--count={games - wanted}"
     )

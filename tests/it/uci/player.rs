@@ -84,7 +84,7 @@ impl Game {
 fn wins() -> Vec<Position> {
     let listed = |words: &str| minitb(tables(), &Vec::from_iter(words.split(' '))).ok();
     let longest = listed("find --board 4x4 --men 4 --longest --limit 3");
-    let sampled = listed("sample --board 4x4 --men 4 --result win --count 12 --seed 1 --format fen");
+    let sampled = listed("sample --board 4x4 --men 4 --result win --count 12 --seed 1");
     longest.lines().chain(sampled.lines()).map(|fen| fen.parse().unwrap()).collect()
 }
 
@@ -269,7 +269,6 @@ fn among_equal_moves_it_leaves_the_most_ways_to_go_wrong() {
             "--men=4",
             "--count=100",
             "--seed=1",
-            "--format=fen",
             "--result",
             result,
         ];
