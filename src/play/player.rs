@@ -32,7 +32,8 @@ pub(crate) struct Player<'a> {
     /// For what no distances settle. Its tables and its observer are the player's.
     pub(crate) searcher: Searcher<'a>,
     pub(crate) source: &'a dyn DistanceSource,
-    /// How long it may wait for distances, or work them out, before it turns to the search.
+    /// How long it may wait for distances. Without them it looks for a way forward for half as long again,
+    /// before it turns to the search.
     pub(crate) patience: Duration,
 }
 
@@ -46,14 +47,16 @@ impl Player<'_> {
         review: impl FnMut(usize, &[Suggestion]) -> ControlFlow<()> + Send,
     ) -> Result<Vec<Suggestion>> {
         let began = Instant::now();
-        let is_late = || began.elapsed() >= self.patience || self.searcher.observer.is_cancelled();
+        let is_past = |time| began.elapsed() >= time || self.searcher.observer.is_cancelled();
+        let is_late = || is_past(self.patience);
         let mut tables = self.tables(&history.position())?;
         if moves.is_empty() {
             return Ok(Vec::new());
         }
-        let ranking = self.rank(&mut tables, history, moves, lines, &is_late)?;
+        let mut ranking = self.rank(&mut tables, history, moves, lines, &is_late)?;
+        ranking.break_ties(&mut tables, history);
         if !ranking.is_settled() {
-            return self.search(&mut tables, history, &ranking, &is_late, review);
+            return self.search(&mut tables, history, &ranking, &|| is_past(self.patience * 3 / 2), review);
         }
         let best = ranking.candidates[0].worth;
         let suggest = |leader: &Candidate| {
@@ -143,7 +146,12 @@ impl Player<'_> {
         while !history.is_drawn(&after) && after.has_legal_move() {
             history.push(after);
             let moves = Vec::from_iter(after.legal_moves(tables.pieces()));
-            let next = self.rank(&mut tables, &history, &moves, 1, is_late)?.candidates[0];
+            let mut ranking = self.rank(&mut tables, &history, &moves, 1, is_late)?;
+            // Nobody goes wrong in a line, so any longest defence will do. A drawn one should go on.
+            if ranking.candidates[0].worth == Some(Value::Draw) {
+                ranking.break_ties(&mut tables, &history);
+            }
+            let next = ranking.candidates[0];
             let is_long = next.worth == Some(Value::Draw) && line.len() >= DRAWN_PLIES;
             if line.len() > 1 && (is_long || next.worth.is_none() || next.is_doubtful) {
                 break;
@@ -163,49 +171,52 @@ impl Player<'_> {
         is_late: &dyn Fn() -> bool,
         mut review: impl FnMut(usize, &[Suggestion]) -> ControlFlow<()> + Send,
     ) -> Result<Vec<Suggestion>> {
-        let (all, lines) = (&ranking.candidates, ranking.leaders().len());
-        let mut brief = Brief {
-            position: history.position(),
-            moves: all.iter().map(|each| each.played).collect(),
-            preferred: Vec::new(),
-            lines,
-            stale: history.drawn(),
-        };
-        let is_unranked_win = |each: &Candidate| each.result() == Some(Wdl::Win) && each.worth.is_none();
-        if !all.iter().any(is_unranked_win) && all.iter().any(|each| each.known.is_none()) {
-            return self.searcher.suggest(&brief, review);
-        }
-        let [mut allowed, preferred] = shortlist(tables, history, all, is_late)?;
-        // A mate that the search finds may be slow, and to take turns with it could undo the progress.
-        if !brief.stale.is_empty() {
-            allowed.clone_from(&preferred);
-        }
-        if lines == 1 {
-            brief.moves.clone_from(&allowed);
-        }
-        brief.preferred = preferred;
-        let with_results = |suggestions: &[Suggestion]| {
-            let mut suggestions = suggestions.to_vec();
-            for suggestion in &mut suggestions {
-                let known =
-                    all.iter().find(|each| each.played == suggestion.line[0]).and_then(|each| each.known);
-                suggestion.known = suggestion.known.or(known);
-                // The search may not have seen all moves that can be as good.
-                let result = known.map(|known| known.result);
-                let mut rivals = all.iter().filter(|each| each.known.is_none() || each.result() >= result);
-                suggestion.is_best = rivals.clone().count() == 1
-                    || suggestion.is_best && rivals.all(|rival| brief.moves.contains(&rival.played));
+        let (all, lines, stale) = (&ranking.candidates, ranking.leaders().len(), history.drawn());
+        let is_win = |each: &&Candidate| each.result() == Some(Wdl::Win);
+        let has_result = all.iter().filter(is_win).any(|win| win.worth.is_none())
+            || all.iter().all(|each| each.known.is_some());
+        let [allowed, preferred] = match all.iter().find(is_win).map(|win| win.played) {
+            _ if has_result => shortlist(tables, history, all, is_late)?,
+            // Only a move without a table can be better than the first of the ranked wins.
+            win => {
+                let may_lead =
+                    |each: &&Candidate| each.known.is_none() || win.is_none_or(|win| win == each.played);
+                [all.iter().filter(may_lead).map(|each| each.played).collect(), Vec::new()]
             }
-            suggestions.sort_by_key(|each| {
-                Reverse((allowed.contains(&each.line[0]), each.known.map(|known| known.result)))
-            });
-            suggestions
+        };
+        let moves = if lines == 1 { allowed.clone() } else { all.iter().map(|each| each.played).collect() };
+        let brief = Brief { position: history.position(), moves, preferred, lines, stale };
+        let completed = |found: &[Suggestion]| {
+            let mut found = Vec::from_iter(found.iter().map(|each| complete(each, all, &brief.moves)));
+            if has_result {
+                found.sort_by_key(|each| {
+                    Reverse((allowed.contains(&each.line[0]), each.known.map(|known| known.result)))
+                });
+            }
+            found
         };
         // To the search all wins without a distance look alike, so it would not see which way is forward.
         let to_mate = self.searcher.tablebase.only(Metric::Dtm);
-        let searcher = self.searcher.with_tables(&to_mate);
-        Ok(with_results(&searcher.suggest(&brief, |depth, found| review(depth, &with_results(found)))?))
+        let searcher = self.searcher.with_tables(if has_result { &to_mate } else { self.searcher.tablebase });
+        Ok(completed(&searcher.suggest(&brief, |depth, found| review(depth, &completed(found)))?))
     }
+}
+
+/// A suggestion of a search among some moves, with what the tables say of them all.
+fn complete(suggestion: &Suggestion, all: &[Candidate], searched: &[Move]) -> Suggestion {
+    let played = suggestion.line[0];
+    let by_table = all.iter().find(|each| each.played == played).and_then(|each| each.known);
+    let known = by_table.filter(|known| known.value().is_some()).or(suggestion.known).or(by_table);
+    let is_no_better = |other: &Candidate| {
+        let Some((other, known)) = other.known.zip(known) else { return false };
+        other.result < known.result || other.value().is_some_and(|value| Some(value) <= known.value())
+    };
+    let is_beaten = |other: &Candidate| {
+        other.played == played
+            || is_no_better(other)
+            || suggestion.is_best && searched.contains(&other.played)
+    };
+    Suggestion { known, is_best: all.iter().all(is_beaten), ..suggestion.clone() }
 }
 
 /// The moves that keep the best result, and those of them to prefer. A winner prefers the fastest way to a
@@ -227,7 +238,9 @@ fn shortlist(
         (played, (plies.least == NEVER, plies.most, history.times(&position.play(played))))
     }));
     let least = costs.iter().map(|&(_, cost)| cost).min().expect("a move wins");
-    let allowed = costs.iter().filter(|(_, cost)| cost.0 == least.0);
+    // A mate that the search finds may be a slow one. If that has led to repetitions, only progress counts.
+    let is_free = history.drawn().is_empty();
+    let allowed = costs.iter().filter(|(_, cost)| is_free || *cost == least);
     let preferred = costs.iter().filter(|(_, cost)| *cost == least);
     Ok([allowed.map(|&(played, _)| played).collect(), preferred.map(|&(played, _)| played).collect()])
 }

@@ -80,10 +80,11 @@ impl MoveRanking {
         let limit = value.or(own.map(|own| best_of(own.result))).unwrap_or(Value::Win(1));
         ranking.candidates.sort_by_key(|candidate| {
             let most = candidate.worth.unwrap_or(candidate.result().map_or(limit, best_of).min(limit));
-            let to_mate = candidate.known.and_then(Evaluation::value).filter(|&value| value > Value::Draw);
-            Reverse((most, candidate.worth.is_some(), !candidate.is_doubtful, to_mate))
+            // A distance to mate that is not known counts as the longest.
+            let to_mate = candidate.known.map(|known| known.value().unwrap_or(known.result.after(NEVER)));
+            let is_new = most > Value::Draw && history.times(&candidate.after) == 0;
+            Reverse((most, candidate.worth.is_some(), !candidate.is_doubtful, to_mate, is_new))
         });
-        ranking.break_ties(tables, history);
         Ok(ranking)
     }
 
@@ -142,17 +143,14 @@ impl MoveRanking {
         Ok(())
     }
 
-    /// Orders the equals of the leaders. A winner avoids what has stood before, and anyone else sets problems.
-    fn break_ties(&mut self, tables: &mut Endings, history: &History) {
+    /// Orders the equals of the leaders by the problems that they set. After a winning move there are none.
+    pub(super) fn break_ties(&mut self, tables: &mut Endings, history: &History) {
         let standing =
             |each: &Candidate| (each.worth, each.is_doubtful, each.known.and_then(Evaluation::value));
         let mut wanted = self.lines;
         for equals in self.candidates.chunk_by_mut(|one, other| standing(one) == standing(other)) {
-            match equals[0].worth {
-                _ if wanted == 0 => break,
-                Some(Value::Win(_)) => equals.sort_by_key(|each| history.times(&each.after)),
-                Some(_) => equals.sort_by_cached_key(|each| Reverse(problems(tables, history, each))),
-                None => {}
+            if wanted > 0 && equals[0].worth.is_some_and(|worth| worth <= Value::Draw) {
+                equals.sort_by_cached_key(|each| Reverse(problems(tables, history, each)));
             }
             wanted = wanted.saturating_sub(equals.len());
         }

@@ -263,15 +263,7 @@ fn among_equal_moves_it_leaves_the_most_ways_to_go_wrong() {
     assert_ne!(ask(tables(), "fen 3k/4/p3/2K1 w moves c1b2").pv[0], "a2a1b");
     let (dtm, mut engine, mut choices) = (Tablebase::open(tables()), Engine::start(command(tables())), 0);
     for result in ["draw", "loss"] {
-        let words = [
-            "sample",
-            "--board=4x4",
-            "--men=4",
-            "--count=100",
-            "--seed=1",
-            "--result",
-            result,
-        ];
+        let words = ["sample", "--board=4x4", "--men=4", "--count=100", "--seed=1", "--result", result];
         for fen in minitb(tables(), &words).ok().lines() {
             let analysis = dtm.analyse(&fen.parse().unwrap()).unwrap();
             let mistakes = |after: &Position| {

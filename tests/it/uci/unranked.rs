@@ -28,9 +28,7 @@ fn no_move_is_called_best_unless_it_is_known_to_be() {
     assert!(!probe(PROMOTION, "svg").contains("rotate("));
 
     let (dtm, wdl, mut named) = (Tablebase::open(tables()), Tablebase::open(&folder), 0);
-    for fen in
-        minitb(tables(), &["sample", "--board=4x4", "--men=3", "--count=500"]).ok().lines()
-    {
+    for fen in minitb(tables(), &["sample", "--board=4x4", "--men=3", "--count=500"]).ok().lines() {
         let position: Position = fen.parse().unwrap();
         let [truly, called] = [&dtm, &wdl].map(|tables| {
             Vec::from_iter(tables.analyse(&position).unwrap().best_moves().map(|best| best.played))
@@ -44,9 +42,7 @@ fn no_move_is_called_best_unless_it_is_known_to_be() {
 #[test]
 fn the_best_line_is_the_same_from_results_as_from_distances() {
     let folder = results();
-    let fens =
-        minitb(tables(), &["sample", "--board=4x4", "--men=3", "--count=40", "--seed=1"])
-            .ok();
+    let fens = minitb(tables(), &["sample", "--board=4x4", "--men=3", "--count=40", "--seed=1"]).ok();
     let [ours, theirs] = [folder.path(), tables()].map(|folder| {
         let games = Run::of(command(folder).args(["probe", "--pgn", "--file", "-"]), fens.as_bytes()).ok();
         Vec::from_iter(games.lines().filter(|line| !line.starts_with("[Event")).map(String::from))
