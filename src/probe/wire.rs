@@ -145,14 +145,14 @@ impl AnsweredMove {
 
 impl Mainline {
     /// Fails with `Error::Missing` if the line needs a table that is not there.
-    pub(crate) fn new(tablebase: &Tablebase, start: &Position) -> Result<Mainline> {
+    pub(crate) fn new(tablebase: &Tablebase, start: &Position, line: &[Move]) -> Result<Mainline> {
         let (known, present) = (tablebase.infer(start)?, tablebase.metrics_of(start.board()));
         let distances = |position: &Position, known| {
             let subject = Subject { present: Some(&present), ..Subject::new(tablebase, position) };
             Gauge::new(subject).distances(0, position, Some(known))
         };
         let (mut position, mut mainline) = (*start, Vec::new());
-        for played in tablebase.best_line(start)? {
+        for &played in line {
             let (uci, san) = (position.uci(played), position.san(played));
             position = position.play(played);
             let after = distances(&position, tablebase.infer(&position)?)?;

@@ -5,19 +5,13 @@ use std::time::Duration;
 
 use axum::extract::{Path, Query, State};
 use axum::http::Method;
-use serde::{Deserialize, Serialize};
 use tower_http::cors::{AllowHeaders, Any, CorsLayer};
 
+use super::position::{Question, best_line};
 use super::reply::{self, Refusal, Reply};
 use super::site::Site;
 use crate::probe::{Answer, Mainline, Subject};
-use crate::{Board, Error, Position, Result, Tablebase};
-
-#[derive(Deserialize)]
-pub(super) struct Question {
-    #[serde(default)]
-    pub(super) fen: String,
-}
+use crate::{Board, Error, Position, Result, Wdl};
 
 /// Lets clients in a browser come from other origins, with whatever headers they like to send.
 pub(super) fn any_origin() -> CorsLayer {
@@ -28,25 +22,39 @@ pub(super) fn any_origin() -> CorsLayer {
         .max_age(Duration::from_hours(24))
 }
 
-pub(super) async fn probe(site: State<Arc<Site>>, board: Path<String>, query: Query<Question>) -> Reply {
-    answer(site, board, query, |tablebase, position| {
-        Answer::new(Subject::new(tablebase, position), &tablebase.analyse(position)?)
-    })
-    .await
-}
-
-pub(super) async fn mainline(site: State<Arc<Site>>, board: Path<String>, query: Query<Question>) -> Reply {
-    answer(site, board, query, Mainline::new).await
-}
-
-async fn answer<T: Serialize + 'static>(
+pub(super) async fn probe(
     State(site): State<Arc<Site>>,
-    Path(board): Path<String>,
-    Query(Question { fen }): Query<Question>,
-    look_up: fn(&Tablebase, &Position) -> Result<T>,
+    board: Path<String>,
+    query: Query<Question>,
 ) -> Reply {
+    let position = asked(&site, &board, &query)?;
+    let look_up = move |Site { tablebase, .. }: &Site| {
+        Answer::new(Subject::new(tablebase, &position), &tablebase.analyse(&position)?)
+    };
+    reply::json(&site, &site.queues.probes, look_up).await
+}
+
+pub(super) async fn mainline(
+    State(site): State<Arc<Site>>,
+    board: Path<String>,
+    query: Query<Question>,
+) -> Reply {
+    let (position, tablebase) = (asked(&site, &board, &query)?, site.tablebase.share());
+    // A line from a table that has only results waits for its distances, and must hold up no probe meanwhile.
+    let lacks_distance = move || {
+        tablebase.evaluate(&position).is_ok_and(|known| known.distance.is_none() && known.result != Wdl::Draw)
+    };
+    let queue = match site.queues.probes.run(lacks_distance).await {
+        Some(Ok(true)) => &site.queues.moves,
+        _ => &site.queues.probes,
+    };
+    let follow = move |site: &Site| Mainline::new(&site.tablebase, &position, &best_line(site, &position)?);
+    reply::json(&site, queue, follow).await
+}
+
+fn asked(site: &Site, board: &str, Question { fen }: &Question) -> Result<Position, Refusal> {
     let board = board.parse().map_err(|_| Refusal::no_route())?;
-    reply::json(&site, &site.queues.probes, move |site| look_up(&site.tablebase, &read(board, &fen)?)).await
+    read(board, fen).map_err(|error| Refusal::of(&error, site))
 }
 
 fn read(board: Board, fen: &str) -> Result<Position> {

@@ -8,7 +8,6 @@ use std::time::{Duration, Instant};
 use axum::extract::{Query, State};
 use serde::{Deserialize, Serialize};
 
-use super::lichess::Question;
 use super::reply::{self, Reply};
 use super::site::Site;
 use crate::generate::TemporaryTables;
@@ -23,6 +22,12 @@ const PATIENCE: Duration = Duration::from_secs(4);
 const MOVE_TIME: Duration = Duration::from_millis(500);
 const MOVE_PATIENCE: Duration = Duration::from_millis(1500);
 const MOST_PLIES: usize = 500;
+
+#[derive(Deserialize)]
+pub(super) struct Question {
+    #[serde(default)]
+    pub(super) fen: String,
+}
 
 #[derive(Deserialize, Default)]
 #[serde(default)]
@@ -109,7 +114,6 @@ pub(super) async fn choose(State(site): State<Arc<Site>>, Query(game): Query<Gam
 }
 
 /// [`Tablebase::best_line`], with the distances that all requests share.
-#[expect(dead_code)]
 pub(super) fn best_line(site: &Site, position: &Position) -> Result<Vec<Move>> {
     distances(site).best_line(&site.tablebase, position, PATIENCE)
 }

@@ -47,3 +47,10 @@ fn among_equal_moves_conversion_and_zeroing_come_first_unless_they_lose() {
     let minors = each(&promotions["moves"], "san").to_string();
     assert!(minors.contains(r#""c4=B","c4=N""#), "{minors}");
 }
+
+#[test]
+fn a_main_line_reaches_mate_from_tables_that_have_only_results() {
+    let folder = generated(&["--men", "3", "--metric", "wdl"]);
+    let line = Server::start(folder.path()).json("/4x4/mainline?fen=4/k1P1/2K1/4_w");
+    assert_eq!(each(&line["mainline"], "san").to_string(), r#"["c4=R","Ka2","Ra4#"]"#);
+}

@@ -47,7 +47,7 @@ fn a_flag_turns_generation_off() {
 fn assert_private(folder: &Path, cause: &str) {
     const FEN: &str = "fen=3k/4/4/KR2_w";
     let server = Server::start(folder);
-    let of_position = ["4x4", "4x4/mainline", "page/position", "page/search", "page/picture"];
+    let of_position = ["4x4", "4x4/mainline", "page/position", "page/search", "page/move", "page/picture"];
     let of_board = ["page/boards", "page/summary", "page/tables", "page/example"];
     let requests = (of_position.map(|route| format!("GET /{route}?{FEN}")).into_iter())
         .chain(of_board.map(|route| format!("GET /{route}?board=4x4&table=KRvK&plies=3")));
