@@ -1,8 +1,12 @@
 //! What the tables or a search say of one position, as Python objects.
 
+use std::fmt::Display;
+use std::hash::{Hash, Hasher};
+
 use minitb::{Analysis, Conclusion, Diagram, Distance, Evaluation, Metric, RankedMove};
 use pyo3::prelude::*;
 
+use crate::Reduced;
 use crate::position::Position;
 
 /// The exact distance in a metric, if it is known. Checkmate and mate in 1 are the same in all.
@@ -28,7 +32,8 @@ fn shown(result: &str, plies: Option<u16>) -> String {
 }
 
 /// A legal move, with what it is worth to the side that makes it, the move itself counted.
-#[pyclass(module = "minitb", frozen, get_all)]
+#[pyclass(module = "minitb", frozen, get_all, eq, hash, from_py_object)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Move {
     uci: String,
     san: String,
@@ -39,62 +44,99 @@ pub(crate) struct Move {
 
 #[pymethods]
 impl Move {
+    #[new]
+    fn new(uci: String, san: String, result: String, plies: Option<u16>, is_best: bool) -> Move {
+        Move { uci, san, result, plies, is_best }
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py, (&str, &str, &str, Option<u16>, bool)> {
+        (py.get_type::<Move>(), (&self.uci, &self.san, &self.result, self.plies, self.is_best))
+    }
+
     fn __repr__(&self) -> String {
         format!("Move(uci='{}', san='{}', {})", self.uci, self.san, shown(&self.result, self.plies))
     }
 }
 
 /// What the tables say of a position, for the side to move. It draws itself in a notebook.
-#[pyclass(module = "minitb", frozen)]
+#[pyclass(module = "minitb", frozen, eq, hash)]
 pub(crate) struct Probe {
-    pub(crate) analysis: Analysis,
-    pub(crate) metric: Metric,
+    #[pyo3(get)]
+    position: Position,
+    /// "win", "draw" or "loss".
+    #[pyo3(get)]
+    result: String,
+    /// The distance; None for a draw, and where the tables do not have it.
+    #[pyo3(get)]
+    plies: Option<u16>,
+    /// Every legal move, best first.
+    #[pyo3(get)]
+    moves: Vec<Move>,
+    /// A diagram, which is drawn only when it is wanted; after pickling, its text.
+    svg: Box<dyn Display + Send + Sync>,
 }
 
-#[pymethods]
 impl Probe {
-    #[getter]
-    fn position(&self) -> Position {
-        Position(self.analysis.position)
-    }
-
-    /// "win", "draw" or "loss".
-    #[getter]
-    fn result(&self) -> String {
-        result(self.analysis.evaluation())
-    }
-
-    /// The distance; None for a draw, and where the tables do not have it.
-    #[getter]
-    fn plies(&self) -> Option<u16> {
-        plies_in(self.metric, self.analysis.evaluation()?)
-    }
-
-    /// Every legal move, best first.
-    #[getter]
-    fn moves(&self) -> Vec<Move> {
-        let position = &self.analysis.position;
-        let each = with_best(&self.analysis).map(|(ranked, is_best)| Move {
+    pub(crate) fn of(analysis: &Analysis, metric: Metric) -> Probe {
+        let (position, known) = (analysis.position, analysis.evaluation());
+        let moves = with_best(analysis).map(|(ranked, is_best)| Move {
             uci: position.uci(ranked.played),
             san: position.san(ranked.played),
             result: result(ranked.evaluation()),
-            plies: ranked.evaluation().and_then(|known| plies_in(self.metric, known)),
+            plies: ranked.evaluation().and_then(|known| plies_in(metric, known)),
             is_best,
         });
-        each.collect()
+        Probe {
+            position: Position(position),
+            result: result(known),
+            plies: known.and_then(|known| plies_in(metric, known)),
+            moves: moves.collect(),
+            svg: Box::new(Diagram::new(&position).answered_by(analysis)),
+        }
+    }
+}
+
+impl PartialEq for Probe {
+    fn eq(&self, other: &Probe) -> bool {
+        (self.position, &self.result, self.plies, &self.moves)
+            == (other.position, &other.result, other.plies, &other.moves)
+    }
+}
+
+impl Hash for Probe {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.position.hash(state);
+    }
+}
+
+type ProbeFields<'a> = (Position, &'a str, Option<u16>, Vec<Move>, String);
+
+#[pymethods]
+impl Probe {
+    #[new]
+    fn new(position: Position, result: String, plies: Option<u16>, moves: Vec<Move>, svg: String) -> Probe {
+        Probe { position, result, plies, moves, svg: Box::new(svg) }
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py, ProbeFields<'_>> {
+        (
+            py.get_type::<Probe>(),
+            (self.position, &self.result, self.plies, self.moves.clone(), self._repr_svg_()),
+        )
     }
 
     fn _repr_svg_(&self) -> String {
-        Diagram::new(&self.analysis.position).answered_by(&self.analysis).to_string()
+        self.svg.to_string()
     }
 
     fn __repr__(&self) -> String {
-        format!("Probe('{}', {})", self.analysis.position, shown(&self.result(), self.plies()))
+        format!("Probe('{}', {})", self.position.0, shown(&self.result, self.plies))
     }
 }
 
 /// What a search has proved, for the side to move.
-#[pyclass(module = "minitb", frozen, get_all)]
+#[pyclass(module = "minitb", frozen, get_all, eq, hash)]
+#[derive(PartialEq, Eq, Hash)]
 pub(crate) struct Solution {
     result: String,
     plies: Option<u16>,
@@ -103,7 +145,7 @@ pub(crate) struct Solution {
 }
 
 impl Solution {
-    pub(crate) fn new(position: &minitb::Position, conclusion: &Conclusion) -> Solution {
+    pub(crate) fn of(position: &minitb::Position, conclusion: &Conclusion) -> Solution {
         let known = conclusion.evaluation;
         Solution {
             result: result(known),
@@ -117,6 +159,15 @@ impl Solution {
 
 #[pymethods]
 impl Solution {
+    #[new]
+    fn new(result: String, plies: Option<u16>, exact: bool, line: Vec<String>) -> Solution {
+        Solution { result, plies, exact, line }
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py, (&str, Option<u16>, bool, &[String])> {
+        (py.get_type::<Solution>(), (&self.result, self.plies, self.exact, &self.line))
+    }
+
     fn __repr__(&self) -> String {
         format!(
             "Solution({}, exact={})",

@@ -11,6 +11,9 @@ mod selection;
 mod tables;
 mod watch;
 
+/// What `pickle` takes: a class, and the arguments that make the same object again.
+type Reduced<'py, Arguments> = (pyo3::Bound<'py, pyo3::types::PyType>, Arguments);
+
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]

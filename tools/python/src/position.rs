@@ -3,11 +3,12 @@
 use minitb::{Color, Diagram, Pieces};
 use pyo3::prelude::*;
 
+use crate::Reduced;
 use crate::errors::{exception, parse};
 
 /// A legal position, read from FEN or EPD. It draws itself in a notebook.
-#[pyclass(module = "minitb", frozen, eq, hash)]
-#[derive(PartialEq, Eq, Hash)]
+#[pyclass(module = "minitb", frozen, eq, hash, from_py_object)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Position(pub(crate) minitb::Position);
 
 #[pymethods]
@@ -68,7 +69,7 @@ impl Position {
         format!("Position('{}')", self.0)
     }
 
-    fn __getnewargs__(&self) -> (String,) {
-        (self.fen(),)
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py, (String,)> {
+        (py.get_type::<Position>(), (self.fen(),))
     }
 }

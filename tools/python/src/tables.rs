@@ -86,7 +86,7 @@ impl Tables {
             probes.evaluate(0).and_then(|_| probes.analyse(0))
         };
         let analysis = py.detach(|| pool.install(analyse)).map_err(exception)?;
-        Ok(Probe { analysis, metric: self.metric.unwrap_or_default() })
+        Ok(Probe::of(&analysis, self.metric.unwrap_or_default()))
     }
 
     fn best_line(&self, py: Python, fen: &str) -> PyResult<Vec<String>> {
@@ -121,7 +121,7 @@ impl Tables {
             let searcher = Searcher::new(&self.tablebase).time(time).threads(threads).observer(watch);
             memory.into_iter().fold(searcher, Searcher::memory).solve(&position)
         })?;
-        Ok(Solution::new(&position, &conclusion))
+        Ok(Solution::of(&position, &conclusion))
     }
 
     #[expect(clippy::too_many_arguments, reason = "they are those of the Python method")]
@@ -133,15 +133,26 @@ impl Tables {
         seed: u64,
         result: Option<&str>,
         plies: Option<u16>,
+        playable: bool,
+        critical: bool,
+        split: Option<[i64; 2]>,
         mirror: bool,
     ) -> PyResult<Vec<String>> {
         let results = [("win", Wdl::Win), ("draw", Wdl::Draw), ("loss", Wdl::Loss)];
         let result = result.map(|name| choose("result", name, &results)).transpose()?;
+        let percent = |number: i64| {
+            u8::try_from(number)
+                .map_err(|_| InputError::new_err(format!("`split` takes percentages, not {number}")))
+        };
+        let split = split.map(|[from, to]| PyResult::Ok(percent(from)?..percent(to)?)).transpose()?;
         let (selection, pool, mut fens) = (self.select(selection), pool()?, Vec::new());
         watched(py, None, |watch| {
             let mut sampler = Sampler::new(&self.tablebase, &selection).seed(seed).observer(watch);
             sampler = result.into_iter().fold(sampler, Sampler::result);
             sampler = plies.into_iter().fold(sampler, Sampler::plies);
+            sampler = split.into_iter().fold(sampler, Sampler::split);
+            sampler = if playable { sampler.playable() } else { sampler };
+            sampler = if critical { sampler.critical() } else { sampler };
             sampler = if mirror { sampler.mirror() } else { sampler };
             let keep = |positions: &[minitb::Position]| {
                 fens.extend(positions.iter().map(ToString::to_string));

@@ -9,6 +9,7 @@ use parking_lot::Mutex;
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use crate::Reduced;
 use crate::errors::{ResourceError, exception};
 
 /// How often the calling thread wakes.
@@ -18,15 +19,36 @@ const TICK: Duration = Duration::from_millis(100);
 #[pyclass(module = "minitb", frozen, get_all)]
 pub(crate) struct Progress {
     stage: String,
-    unit: &'static str,
+    unit: String,
     done: u64,
     total: u64,
     part: f64,
     seconds_left: Option<f64>,
 }
 
+type ProgressFields<'a> = (&'a str, &'a str, u64, u64, f64, Option<f64>);
+
 #[pymethods]
 impl Progress {
+    #[new]
+    fn new(
+        stage: String,
+        unit: String,
+        done: u64,
+        total: u64,
+        part: f64,
+        seconds_left: Option<f64>,
+    ) -> Progress {
+        Progress { stage, unit, done, total, part, seconds_left }
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py, ProgressFields<'_>> {
+        (
+            py.get_type::<Progress>(),
+            (&self.stage, &self.unit, self.done, self.total, self.part, self.seconds_left),
+        )
+    }
+
     fn __repr__(&self) -> String {
         let Progress { stage, unit, done, total, part, .. } = self;
         format!("{stage} {:.0}%, {done} of {total} {unit}", 100.0 * part).trim_start().into()
@@ -49,8 +71,14 @@ impl Observer for Watch {
             return;
         }
         let seconds_left = progress.time_left().map(|time| time.as_secs_f64());
-        *self.latest.lock() =
-            Some(Progress { stage: progress.stage.clone(), unit, done, total, part, seconds_left });
+        *self.latest.lock() = Some(Progress {
+            stage: progress.stage.clone(),
+            unit: unit.into(),
+            done,
+            total,
+            part,
+            seconds_left,
+        });
     }
 
     fn notice(&self, text: &str) {

@@ -101,6 +101,15 @@ def test_a_sample_is_that_of_the_command(tablebase, folder, command):
     flags = ["--count=50", "--seed=3", "--plies=5", "--pawns=1", f"--dir={folder}"]
     drawn = tablebase.sample(50, seed=3, plies=5, pawns=1)
     assert drawn == command("sample", *flags).splitlines()
+    common = ["--count=50", "--seed=3", "--men=3", f"--dir={folder}"]
+    for flag, option in [
+        ("--playable", {"playable": True}),
+        ("--critical", {"critical": True}),
+        ("--split=90..100", {"split": (90, 100)}),
+    ]:
+        drawn = tablebase.sample(50, seed=3, men=3, **option)
+        assert drawn == command("sample", flag, *common).splitlines()
+        assert drawn != tablebase.sample(50, seed=3, men=3)
 
 
 @pytest.mark.parametrize(
@@ -111,6 +120,8 @@ def test_a_sample_is_that_of_the_command(tablebase, folder, command):
         (lambda it: it.generate(men=7, memory=1000), minitb.ResourceError, "memory"),
         (lambda it: it.generate(mens=3), TypeError, "mens"),
         (lambda it: it.sample(1, result="won"), minitb.InputError, "win, draw, loss"),
+        (lambda it: it.sample(1, split=(90, 10)), minitb.InputError, "percentages"),
+        (lambda it: it.sample(1, split=(-1, 900)), minitb.InputError, "percentages"),
         (lambda it: it.verify(board="5x5"), minitb.MissingTableError, "generate"),
         (lambda it: it.solve(PAWN, -1), minitb.InputError, "seconds"),
     ],

@@ -43,6 +43,9 @@ class Position:
 
 @final
 class Move:
+    def __new__(
+        cls, uci: str, san: str, result: _Result, plies: int | None, is_best: bool
+    ) -> Self: ...
     @property
     def uci(self) -> str: ...
     @property
@@ -56,6 +59,14 @@ class Move:
 
 @final
 class Probe:
+    def __new__(
+        cls,
+        position: Position,
+        result: _Result,
+        plies: int | None,
+        moves: Sequence[Move],
+        svg: str,
+    ) -> Self: ...
     @property
     def position(self) -> Position: ...
     @property
@@ -68,6 +79,9 @@ class Probe:
 
 @final
 class Solution:
+    def __new__(
+        cls, result: _Result, plies: int | None, exact: bool, line: Sequence[str]
+    ) -> Self: ...
     @property
     def result(self) -> _Result: ...
     @property
@@ -79,6 +93,15 @@ class Solution:
 
 @final
 class Progress:
+    def __new__(
+        cls,
+        stage: str,
+        unit: str,
+        done: int,
+        total: int,
+        part: float,
+        seconds_left: float | None,
+    ) -> Self: ...
     @property
     def stage(self) -> str: ...
     @property
@@ -137,6 +160,9 @@ class Tables:
         seed: int,
         result: str | None,
         plies: int | None,
+        playable: bool,
+        critical: bool,
+        split: tuple[int, int] | None,
         mirror: bool,
     ) -> list[str]: ...
 

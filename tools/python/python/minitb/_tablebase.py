@@ -141,13 +141,22 @@ class Tablebase:
         seed: int | None = None,
         result: Literal["win", "draw", "loss"] | None = None,
         plies: int | None = None,
+        playable: bool = False,
+        critical: bool = False,
+        split: tuple[int, int] | None = None,
         mirror: bool = False,
         **limits: Unpack[Limits],
     ) -> list[str]:
         """Draw FENs with replacement, each unique position of the selection as likely as another.
 
+        `playable` leaves out positions in which the game is over, and `critical` also those in
+        which every move has the same result. `split` takes a fixed share in percent: (0, 90) and
+        (90, 100) have no position in common, in any mirror image and whatever the seeds.
+
         White is to move, unless `mirror` gives each a random mirror image and colour.
         """
         seed = secrets.randbits(64) if seed is None else seed
         selection = _native.Selection(tables, **limits)
-        return self._tables.sample(selection, count, seed, result, plies, mirror)
+        return self._tables.sample(
+            selection, count, seed, result, plies, playable, critical, split, mirror
+        )
