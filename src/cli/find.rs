@@ -1,11 +1,14 @@
 //! `minitb find`
 
+use std::time::Duration;
+
 use rayon::iter::Either;
 use rayon::prelude::*;
 
 use super::args::{Cores, Folders, Select};
 use super::console::Console;
 use super::output;
+use crate::generate::TemporaryTables;
 use crate::text::counted;
 use crate::{Error, Evaluation, Find, Finder, Move, Position, Result, Tablebase, Wdl, probe};
 
@@ -102,11 +105,15 @@ pub(super) fn run(args: &FindArgs) -> Result<()> {
     args.threads.install()?;
     let tablebase = args.folders.open_for(&selection);
     let (mut found, mut remark, mut unwritten) = (0_u64, None, None);
+    // WDL tables have no distances, so those of a line are solved, once for all finds.
+    let distances = TemporaryTables::for_lines(tablebase.pieces());
     let write = |&Find { ref position, evaluation, .. }: &Find| match args.format {
         Notation::Fen => Ok(position.to_string()),
         Notation::FullFen => Ok(format!("{position:#}")),
         Notation::Epd => epd(&tablebase, position, evaluation),
-        Notation::Pgn => pgn(&tablebase, position, evaluation),
+        Notation::Pgn => {
+            Ok(probe::pgn(position, evaluation, &distances.best_line(&tablebase, position, Duration::MAX)?))
+        }
     };
     let console = Console::new();
     let finder =
@@ -144,8 +151,4 @@ fn epd(tablebase: &Tablebase, position: &Position, known: Evaluation) -> Result<
     let best: Vec<Move> = analysis.best_moves().map(|ranked| ranked.played).collect();
     let line = if known.distance.is_some() { tablebase.best_line(position)? } else { Vec::new() };
     Ok(probe::epd(position, known, &best, &line))
-}
-
-fn pgn(tablebase: &Tablebase, position: &Position, known: Evaluation) -> Result<String> {
-    Ok(probe::pgn(position, known, &tablebase.best_line(position)?))
 }

@@ -168,3 +168,11 @@ fn says_what_is_missing() {
     minitb(scratch().path(), &["find", "--longest"]).fails(1, "minitb generate");
     assert_eq!(minitb(tables(), &["find", "--mate", "500"]).fails(0, "Found 0 positions"), "");
 }
+
+#[test]
+fn with_wdl_tables_each_game_ends_in_mate() {
+    let folder = generated(&["KRvK", "--metric", "wdl"]);
+    let flags = "find KRvK --metric wdl --result win --format pgn --limit 20 --threads 2";
+    let games = minitb(folder.path(), &Vec::from_iter(flags.split(' '))).ok();
+    assert_eq!(games.replace('\n', " ").matches("# 1-0").count(), 20, "{games}");
+}
