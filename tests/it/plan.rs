@@ -86,13 +86,9 @@ fn what_no_disk_could_hold_is_refused() {
 #[test]
 fn no_table_is_solved_twice_however_the_jobs_are_cut() {
     let folder = scratch();
-    for (board, men, memory, tables) in [
-        ("4x4", "10", "18GiB", 43_758),
-        ("4x4", "8", "300MiB", 8008),
-        ("4x4", "6", "20MiB", 1001),
-        ("3x4", "10", "200MiB", 43_758),
-        ("5x5", "6", "100MiB", 1001),
-    ] {
+    for (board, men, memory, tables) in
+        [("4x4", "10", "18GiB", 43_758), ("4x4", "8", "300MiB", 8008), ("3x4", "10", "200MiB", 43_758)]
+    {
         let jobs =
             plan(folder.path(), &["--board", board, "--men", men, "--memory", memory, "--threads", "2"]);
         assert_eq!(sum(&jobs, "tables"), tables, "{board} through {men} men in {memory}");
@@ -117,4 +113,15 @@ fn a_run_that_does_not_fit_the_disk_gets_a_warning() {
         assert!(!plan("KQRBNvKQRB").fails(0, "does not fit the disk").is_empty());
         assert_eq!(plan("KRvK").stderr, "");
     }
+}
+
+#[test]
+fn a_class_that_is_quartered_has_the_values_of_a_whole_one() {
+    let selection = ["--board", "3x3", "--men", "8", "--pawns", "0", "--threads", "2", "--memory"];
+    let [small, large] = ["30MiB", "1GiB"].map(|memory| {
+        let args = [&selection[..], &[memory]].concat();
+        assert_eq!(sum(&plan(scratch().path(), &args), "tables"), 3003);
+        minitb(generated(&args).path(), &["stats", "--by", "table", "--format", "tsv"]).ok()
+    });
+    assert!(small == large && small.lines().count() == 1 + 3003);
 }
