@@ -33,7 +33,7 @@ const FOR_A_FORMATION: i16 = 4;
 const AGAINST_A_MOVE: i16 = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Standing {
+enum PostState {
     Open,
     Answered,
     GivenUp,
@@ -41,7 +41,7 @@ enum Standing {
 
 /// A position of the set. The first is the start, in which either side may be to move.
 struct Post {
-    standing: Standing,
+    standing: PostState,
     /// To the defender.
     worth: Worth,
     /// One post that counts on it, nearer to the start.
@@ -103,7 +103,7 @@ impl Defence {
         // A halt has dropped the posts that were being worked on, and a walk finds them again.
         self.open.clear();
         loop {
-            if self.posts[0].standing == Standing::GivenUp {
+            if self.posts[0].standing == PostState::GivenUp {
                 self.abandon(self.patience.braver());
                 return Ok(());
             } else if self.posts.len() > self.patience.most_posts.min(self.most_posts) {
@@ -141,7 +141,7 @@ impl Defence {
         self.floor = self.patience.floor(worth);
         self.posts.insert(
             Key::of(&start),
-            Post { standing: Standing::Open, worth, parent: 0, next: Box::default() },
+            Post { standing: PostState::Open, worth, parent: 0, next: Box::default() },
         );
         Ok(())
     }
@@ -159,15 +159,15 @@ impl Defence {
         while let Some(&post) = queue.get(done) {
             let next = std::mem::take(&mut self.posts[post as usize].next);
             for &child in &next {
-                if self.posts[child as usize].standing == Standing::GivenUp {
-                    self.posts[post as usize].standing = Standing::Open;
+                if self.posts[child as usize].standing == PostState::GivenUp {
+                    self.posts[post as usize].standing = PostState::Open;
                 } else if !std::mem::replace(&mut reached[child as usize], true) {
                     self.posts[child as usize].parent = post;
                     queue.push(child);
                 }
             }
             let Post { standing, worth, .. } = self.posts[post as usize];
-            if standing != Standing::Answered {
+            if standing != PostState::Answered {
                 self.open.push(Reverse((if next.is_empty() { worth } else { Worth::NOTHING }, post)));
             }
             (self.posts[post as usize].next, done) = (next, done + 1);
@@ -181,7 +181,7 @@ impl Defence {
         let is_needed = |&post: &u32| {
             let parent = |&post: &u32| (post > 0).then(|| posts[post as usize].parent);
             let mut way = std::iter::successors(Some(post), parent).map(|post| posts[post as usize].standing);
-            way.next() == Some(Standing::Open) && way.all(|standing| standing != Standing::GivenUp)
+            way.next() == Some(PostState::Open) && way.all(|standing| standing != PostState::GivenUp)
         };
         let urgent = std::iter::from_fn(|| self.open.pop()).map(|Reverse((_, post))| post);
         let mut batch: Vec<u32> = urgent.filter(is_needed).take(most).collect();
@@ -225,9 +225,9 @@ impl Defence {
         let (mut known, mut refuges) = (None, SmallVec::<[Refuge; 16]>::new());
         for position in threat.legal_moves(lookahead.pieces).map(|played| threat.play(played)) {
             match self.posts.get_full(&Key::of(&position)) {
-                Some((_, _, Post { standing: Standing::GivenUp, .. })) => {}
+                Some((_, _, Post { standing: PostState::GivenUp, .. })) => {}
                 Some((place, _, post)) => {
-                    known = known.max(Some((post.standing == Standing::Answered, post.worth, place)))
+                    known = known.max(Some((post.standing == PostState::Answered, post.worth, place)))
                 }
                 None => refuges.push(Refuge { position, liking: 0 }),
             }
@@ -253,16 +253,16 @@ impl Defence {
         let Some(replies) = replies else {
             let Post { standing, parent, .. } = &mut self.posts[post as usize];
             let parent = *parent;
-            *standing = Standing::GivenUp;
-            if self.posts[parent as usize].standing == Standing::Answered {
-                self.posts[parent as usize].standing = Standing::Open;
+            *standing = PostState::GivenUp;
+            if self.posts[parent as usize].standing == PostState::Answered {
+                self.posts[parent as usize].standing = PostState::Open;
                 self.open.push(Reverse((Worth::NOTHING, parent)));
             }
             return;
         };
         let next = replies.into_iter().map(|(key, worth)| self.post_at(key, worth, post)).collect();
         let post = &mut self.posts[post as usize];
-        (post.standing, post.next) = (Standing::Answered, next);
+        (post.standing, post.next) = (PostState::Answered, next);
     }
 
     /// The place of a post, which is added if it is new.
@@ -273,7 +273,7 @@ impl Defence {
         let (place, position) = (self.posts.len() as u32, key.position(self.start.board()));
         *self.formations.entry(self.formation(&position)).or_default() += 1;
         self.by_men[position.men()] += 1;
-        self.posts.insert(key, Post { standing: Standing::Open, worth, parent, next: Box::default() });
+        self.posts.insert(key, Post { standing: PostState::Open, worth, parent, next: Box::default() });
         self.open.push(Reverse((worth, place)));
         place
     }

@@ -29,6 +29,7 @@ fn json_has_the_fields_of_the_lichess_api() {
     let mut expected = json!({
         "checkmate": false, "stalemate": false, "insufficient_material": false, "variant_win": false,
         "variant_loss": false, "category": "win", "dtm": 3, "dtz": null, "precise_dtz": null, "dtc": null,
+        "dtw": null,
     });
     assert_eq!(answer, expected);
     let of_move = json!({
