@@ -21,6 +21,7 @@ from pathlib import Path
 from match_fairy import Engine, output
 
 ENDINGS = ["KQvK", "KRvK", "KBNvK"]
+MOST_PLIES = 1000
 SMALL_BOARD = ["--board=4x4", "--men=5"]
 
 
@@ -86,6 +87,8 @@ def play(engine: Engine, defence: Defence, start: str, movetime: int) -> Outcome
     fen, seen, slowest = start, Counter([start]), 0.0
     moves: list[str] = []
     while seen[fen] < 3:
+        if len(moves) == MOST_PLIES:
+            return Outcome("does not end", moves, slowest)
         if len(moves) % 2:
             move = defence.choose(fen, seen)
         else:
