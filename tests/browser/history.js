@@ -40,7 +40,8 @@ export const HISTORY_TESTS = {
     assert.equal(await fen(), end);
     await back();
     assert.equal(await fen(), PAWN);
-    await press("One move forward");
+    await load(PAWN);
+    await press("Play the best move");
     await press("One move back");
     await back();
     assert.equal(await fen(), "2R1/k3/2K1/4 b");

@@ -97,7 +97,7 @@ test("the statistics can be read and tapped", async (context) => {
     const { x, width } = await boxOf(page.locator(`#by-men [data-title="${title}"]`).last());
     assert.ok(x + width <= PHONE.viewport.width, title);
   }
-  const sides = await page.locator("#stats button:enabled").evaluateAll((all) =>
+  const sides = await page.locator("#stats button:enabled:visible").evaluateAll((all) =>
     all.map((it) => Math.min(it.clientWidth, it.clientHeight)),
   );
   assert.ok(Math.min(...sides) >= FINGER);

@@ -87,6 +87,14 @@ test("a move is called best, or gets the arrow, only once that is known", async 
   assert.equal(await user.line(), "1. c4=R Ka2 2. Ra4#");
 });
 
+test("the quickest way to a pawn move is not called best", async (context) => {
+  const zeroing = await serve(["--men 3 --metric dtz"]);
+  context.after(zeroing.stop);
+  const { move, says } = await visit(context, zeroing.url + link(PAWN, "play"));
+  await move("c3c4q");
+  await says("would have kept the result");
+});
+
 for (const [fen, plies] of /** @type {const} */ ([[LONG, 39], [SILVERMAN, 7]])) {
   test(`the proved line of ${fen} and its distances are kept while later searches are held back`, async (context) => {
     const { page, says, line, settled } = await visit(context, link(fen));

@@ -94,8 +94,9 @@ export function drawGame(scene, feedback, attempt) {
 
 onPress("hint", () =>
   actOn(current(), async () => {
-    const { uci, san, best } = await playersMove(current());
-    board.point(best ? uci : undefined);
+    const { uci, san, best, plies } = await playersMove(current());
+    const isBest = (best && plies !== null) || current().report?.moves.some((move) => move.best && move.uci === uci);
+    board.point(isBest ? uci : undefined);
     tell("feedback", `Try ${san}.`);
     byId("feedback").className = "card";
   }),

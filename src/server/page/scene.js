@@ -30,6 +30,9 @@ const knownSteps = new Map();
 
 /** Notes the moves of a report, and gives it back. @param {Report} report */
 export function learn(report) {
+  // The page's "best" is about mate, and the quickest way to a capture may be the slowest to that.
+  const rivals = report.moves.filter(({ result }) => result === report.result);
+  if (report.plies === null && rivals.length > 1) for (const move of rivals) move.best = false;
   for (const step of report.moves) knownSteps.set(`${report.fen} ${step.uci}`, step);
   report.line.forEach((step, ply) => knownSteps.set(`${report.line[ply - 1]?.fen ?? report.fen} ${step.uci}`, step));
   return report;
