@@ -49,7 +49,7 @@ impl Site {
 
     /// An error with its remedy. A visitor's text is put together here from parts that hold no path.
     pub(super) fn explain(&self, error: &Error) -> String {
-        const MEND: &str = "`minitb verify` on the server says how to mend it";
+        const MEND: &str = "the address with the owner's key shows how to mend it";
         let folders = self.tablebase.folders();
         match error {
             Error::Missing { board, configuration, needed, .. }
