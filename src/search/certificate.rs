@@ -16,6 +16,9 @@ const LONGEST_LINE: u64 = 256;
 const COMPRESSION: i32 = 12;
 /// A bound on what an entry takes while it is read and checked.
 const BYTES_AN_ENTRY: u64 = 640;
+/// These are parsed as they come, so that nonsense is refused at once. The others are counted first, so
+/// that too many are.
+const FIRST_LINES: u64 = 10_000;
 
 /// A proof of a position's result that needs no search: a move for each position that the winner can
 /// come to, or in a draw that either side can, until the game or a table ends it.
@@ -92,14 +95,23 @@ impl Certificate {
             moves: FxHashMap::default(),
         };
         let most = memory_budget(None)? / BYTES_AN_ENTRY;
+        let mut later = String::new();
         while let Some(line) = lines.next()? {
             if lines.number > most {
                 return Err(Error::Limit(format!(
-                    "this machine has the memory for a certificate of {} lines, and this one has more",
+                    "there is memory for a certificate of {} lines, and this one has more; check it where \
+                     there is more",
                     grouped(most)
                 )));
+            } else if lines.number < FIRST_LINES {
+                certificate.add(&line).map_err(|cause| lines.fault(&cause))?;
+            } else {
+                later.extend([&line, "\n"]);
             }
-            certificate.add(&line).map_err(|cause| lines.fault(&cause))?;
+        }
+        for (number, line) in (FIRST_LINES..).zip(later.lines()) {
+            lines.number = number;
+            certificate.add(line).map_err(|cause| lines.fault(&cause))?;
         }
         Ok(certificate)
     }

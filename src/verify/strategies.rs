@@ -11,36 +11,6 @@ use crate::{
     Certificate, Color, Configuration, Error, Move, Observer, Piece, Position, Result, Role, Tablebase, Value,
 };
 
-/// What a strategy has to bring about from some position on.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Duty {
-    NotToLose,
-    /// The fewer the plies, the greater the duty.
-    MateWithin(std::cmp::Reverse<u16>),
-}
-
-impl Duty {
-    fn of(claim: Value) -> Duty {
-        claim.plies().map_or(Duty::NotToLose, |plies| Duty::MateWithin(std::cmp::Reverse(plies)))
-    }
-
-    /// One ply later, unless it is too late then.
-    fn later(self) -> Option<Duty> {
-        match self {
-            Duty::NotToLose => Some(self),
-            Duty::MateWithin(plies) => Some(Duty::MateWithin(std::cmp::Reverse(plies.0.checked_sub(1)?))),
-        }
-    }
-
-    /// Whether a position of this value fulfils it for one side.
-    fn is_met(self, side: Color, value: Value, mover: Color) -> bool {
-        match value.winner(mover) {
-            Some(winner) => winner == side && Duty::of(value) >= self,
-            None => self == Duty::NotToLose,
-        }
-    }
-}
-
 impl Certificate {
     /// Checks that the claim holds, with moves that share no code with the search, and gives the tables
     /// on which it rests. Their values are taken on trust; a [`Verifier`](crate::Verifier) checks those.
@@ -70,45 +40,91 @@ struct Audit<'a> {
     tables: BTreeSet<Configuration>,
 }
 
+/// What is left to do in following a strategy. `ply` counts from the certificate's position.
+enum AuditStep {
+    Enter {
+        position: Position,
+        ply: u32,
+    },
+    /// Every line from this entry has been followed. `earlier` is the longest of those before it.
+    Leave {
+        position: Position,
+        ply: u32,
+        earlier: u32,
+    },
+}
+
 impl Audit<'_> {
-    /// Follows one side's strategy wherever the other side can take it. A position is gone through again
-    /// only for a greater duty. So a cycle is accepted in a draw, and in a win runs out of plies.
+    /// Follows one side's strategy wherever the other side can take it, through each entry once. A line
+    /// may come round to its own entry in a draw, and in a win must mate within the bound.
     fn play_out(&mut self, side: Color) -> Result<()> {
         let Certificate { position, pieces, claim, moves, .. } = self.certificate;
-        let (mut unread, mut taken_on) = (vec![(*position, Duty::of(*claim))], FxHashMap::default());
-        while let Some((position, duty)) = unread.pop() {
-            if taken_on.get(&position).is_some_and(|&earlier| earlier >= duty) {
-                continue;
-            }
+        let bound = claim.plies().map(u32::from);
+        let mut steps = vec![AuditStep::Enter { position: *position, ply: 0 }];
+        // For each entry that has been met, the most plies from it to mate, once it has been left.
+        let mut distances: FxHashMap<Position, Option<u32>> = FxHashMap::default();
+        // The ply of the latest mate in the lines from the last entry that has not been left.
+        let mut latest = 0;
+        while let Some(step) = steps.pop() {
+            let (position, ply) = match step {
+                AuditStep::Enter { position, ply } => (position, ply),
+                AuditStep::Leave { position, ply, earlier } => {
+                    distances.insert(position, Some(latest - ply));
+                    latest = latest.max(earlier);
+                    continue;
+                }
+            };
             self.meter.go_on()?;
             let refusal = |fault: &str| {
                 Error::Failed(format!("the certificate is unsound: {side:?}'s strategy {fault} {position}"))
             };
+            let too_slow = |bound| {
+                refusal(&format!("does not mate within {} by way of", counted(bound, "ply", "plies")))
+            };
+            match (distances.get(&position), bound) {
+                (None, _) => {}
+                (Some(_), None) => continue,
+                (Some(None), Some(_)) => return Err(refusal("goes round in a circle through")),
+                (Some(Some(distance)), Some(bound)) if ply + distance > bound => return Err(too_slow(bound)),
+                (Some(Some(distance)), Some(_)) => {
+                    latest = latest.max(ply + distance);
+                    continue;
+                }
+            }
             let (grid, mover) = (Grid::for_mover(&position), position.turn());
             let mut next = grid.successors_for(mover, *pieces);
             if let Some(value) = self.ending(&position, &grid, next.is_empty())? {
-                if !duty.is_met(side, value, mover) {
+                let (winner, end) = (value.winner(mover), ply + u32::from(value.plies().unwrap_or(0)));
+                if winner == Some(!side) || bound.is_some_and(|bound| winner.is_none() || end > bound) {
                     return Err(refusal(&format!("ends too badly, since {mover:?} {value} in")));
                 }
-                continue;
-            } else if duty == Duty::NotToLose
-                && cannot_mate(&grid, if mover == side { Color::Black } else { Color::White })
-            {
+                latest = latest.max(end);
                 continue;
             }
-            let plies = claim.plies().unwrap_or(0);
-            let later = duty.later().ok_or_else(|| {
-                refusal(&format!("has not mated after {} in", counted(plies, "ply", "plies")))
-            })?;
+            match bound {
+                None if cannot_mate(&grid, if mover == side { Color::Black } else { Color::White }) => {
+                    continue;
+                }
+                Some(bound) if ply == bound => return Err(too_slow(bound)),
+                _ => {}
+            }
             if mover == side {
                 let &played = moves.get(&position).ok_or_else(|| refusal("has no move in"))?;
                 next.retain(|after| is_made_by(played, &position, after));
                 if next.len() != 1 {
                     return Err(refusal("has a move that is not legal in"));
                 }
-                self.meter.advance(taken_on.insert(position, duty).is_none().into());
+                self.meter.advance(1);
+                distances.insert(position, None);
+                if bound.is_some() {
+                    steps.push(AuditStep::Leave {
+                        position,
+                        ply,
+                        earlier: std::mem::replace(&mut latest, ply),
+                    });
+                }
             }
-            unread.extend(next.into_iter().map(|after| (after, later)));
+            steps.extend(next.into_iter().map(|position| AuditStep::Enter { position, ply: ply + 1 }));
         }
         Ok(())
     }

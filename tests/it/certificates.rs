@@ -1,8 +1,12 @@
 //! `solve --proof` and `verify --proof`: a certificate passes only if it is sound.
 
+use std::collections::HashMap;
 use std::fs;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use minitb::{Certificate, Error, Pieces, Position, Searcher, Tablebase, Value};
+use minitb::{
+    Certificate, Error, Observer, Pieces, Position, Sampler, Searcher, Selection, Tablebase, Value,
+};
 
 use crate::common::{minitb, scratch, tables};
 use crate::solve::{AMPLE, solve};
@@ -80,14 +84,97 @@ fn a_claim_that_is_too_good_is_refused() {
 
 #[test]
 fn going_round_in_a_circle_is_no_win() {
-    // Black's king has only a4 and a3, and White's goes to and fro.
-    let head = ["minitb certificate 1", "position k3/4/4/1R1K w", "pieces KQRBNP", "result win 99"];
-    let mut lines = head.map(String::from).to_vec();
-    for rank in ["k3/4/4", "4/k3/4", "4/4/k3"] {
-        lines.push(format!("move {rank}/1R1K w d1c1"));
-        lines.push(format!("move {rank}/1RK1 w c1d1"));
+    // Black's king has only the a-file, and White's goes to and fro.
+    for result in ["result win 99", "result win 65535"] {
+        let head = ["minitb certificate 1", "position k3/4/4/1R1K w", "pieces KQRBNP", result];
+        let mut lines = head.map(String::from).to_vec();
+        for rank in ["k3/4/4", "4/k3/4", "4/4/k3"] {
+            lines.push(format!("move {rank}/1R1K w d1c1"));
+            lines.push(format!("move {rank}/1RK1 w c1d1"));
+        }
+        let outcome = check(&lines);
+        assert!(
+            matches!(&outcome, Err(Error::Failed(cause)) if cause.contains("in a circle")),
+            "{outcome:?}"
+        );
     }
-    assert!(matches!(check(&lines), Err(Error::Failed(cause)) if cause.contains("unsound")));
+}
+
+/// Counts how often the checker asks whether to go on, which it does for each position that it visits.
+struct Visits(AtomicUsize);
+
+impl Observer for Visits {
+    fn is_cancelled(&self) -> bool {
+        self.0.fetch_add(1, Ordering::Relaxed);
+        false
+    }
+}
+
+/// Adds the entries of a best strategy, whose lines meet again at many depths, and gives its longest line.
+fn add_strategy(
+    tablebase: &Tablebase,
+    position: Position,
+    entries: &mut HashMap<Position, (String, u16)>,
+) -> u16 {
+    if let Some(&(_, plies)) = entries.get(&position) {
+        return plies;
+    }
+    let (value, moves) = (tablebase.value(&position).ok(), tablebase.analyse(&position).unwrap().moves);
+    let chosen = moves.iter().rfind(|ranked| ranked.value() == value).unwrap();
+    let replies = chosen.after.legal_moves(Pieces::ALL).map(|reply| chosen.after.after(reply).unwrap());
+    let plies = replies.map(|next| add_strategy(tablebase, next, entries) + 2).max().unwrap_or(1);
+    entries.insert(position, (format!("move {position} {}", position.uci(chosen.played)), plies));
+    plies
+}
+
+#[test]
+fn the_bound_is_held_to_the_longest_line_and_no_entry_is_followed_twice() {
+    let (tablebase, selection) = (Tablebase::open(tables()), Selection::through("4x4".parse().unwrap(), 4));
+    let positions = Sampler::new(&tablebase, &selection).collect(600).unwrap();
+    let is_long = |position: &&Position| matches!(tablebase.value(position), Ok(Value::Win(9..)));
+    assert!(positions.iter().filter(is_long).count() > 20);
+    for position in positions.iter().filter(is_long) {
+        let mut entries = HashMap::new();
+        let plies = add_strategy(&tablebase, *position, &mut entries);
+        for bound in [plies - 2, plies, 65535] {
+            let head =
+                format!("minitb certificate 1\nposition {position}\npieces KQRBNP\nresult win {bound}");
+            let text = entries.values().fold(head, |text, (entry, _)| text + "\n" + entry);
+            let certificate = Certificate::read(&zstd::encode_all(text.as_bytes(), 1).unwrap()[..]).unwrap();
+            let visits = Visits(AtomicUsize::new(0));
+            assert_eq!(
+                certificate.check(&tablebase, &visits).is_ok(),
+                bound >= plies,
+                "{position} in {bound}"
+            );
+            let after = |(at, (entry, _)): (&Position, &(String, u16))| {
+                at.after(at.parse_move(entry.rsplit(' ').next().unwrap()).unwrap()).unwrap()
+            };
+            let most =
+                1 + entries.iter().map(|it| 1 + after(it).legal_moves(Pieces::ALL).count()).sum::<usize>();
+            assert!((1..=most).contains(&visits.0.into_inner()), "{position} in {bound}");
+        }
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn more_lines_than_fit_in_memory_are_refused_before_they_are_parsed() {
+    let (folder, selection) = (scratch(), Selection::through("8x8".parse().unwrap(), 4));
+    let positions = Sampler::new(&Tablebase::open(&folder), &selection).collect(12_000).unwrap();
+    let entry = |at: &Position| Some(format!("move {at} {}\n", at.uci(at.legal_moves(Pieces::ALL).next()?)));
+    let entries: String =
+        std::collections::BTreeSet::from_iter(positions.iter().filter_map(entry)).into_iter().collect();
+    let head = "minitb certificate 1\nposition k3/4/4/1R1K w\npieces KQRBNP\nresult win 9\n";
+    let (path, last) = (folder.path().join("it.proof"), 5 + entries.lines().count());
+    for (more, code, cause) in
+        [(1, 1, format!("line {last}: `x`")), (200_000, 2, "there is memory for".into())]
+    {
+        let text = [head, &entries, &"x\n".repeat(more)].concat();
+        fs::write(&path, zstd::encode_all(text.as_bytes(), 1).unwrap()).unwrap();
+        let mut limited = crate::common::limited(folder.path(), "-v 150000");
+        crate::common::Run::of(limited.args(["verify", "--proof"]).arg(&path), b"").fails(code, &cause);
+    }
 }
 
 #[test]
