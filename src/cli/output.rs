@@ -52,6 +52,18 @@ pub(super) fn note_gaps(selection: &Selection, tables: &[TableInfo], what: &str)
     gaps
 }
 
+/// Any text as one cell of TSV. It loses what would end the cell or join it to others, and gets an
+/// apostrophe in front if it would be taken for a formula or a comment. A signed number is neither.
+pub(super) fn tsv_text(text: &str) -> String {
+    let text = text.replace(char::is_control, " ").replace('"', "");
+    let is_number =
+        |rest: &str| rest.starts_with(|first: char| first.is_ascii_digit()) && text.parse::<f64>().is_ok();
+    match text.trim_start().strip_prefix(['=', '+', '-', '@', '#', '＝', '＋', '－', '＠']) {
+        Some(rest) if !is_number(rest) => format!("'{text}"),
+        _ => text,
+    }
+}
+
 /// How rows are printed.
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum Format {
@@ -101,6 +113,7 @@ impl Cell {
 
     fn show(&self, format: Format) -> String {
         match (self, format) {
+            (Cell::Text(text), Format::Tsv) => tsv_text(text),
             (Cell::Text(text) | Cell::Amount(text), _) => text.clone(),
             (Cell::Count(count), Format::Text) => grouped(count),
             (Cell::Count(count), _) => count.to_string(),

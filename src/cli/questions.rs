@@ -49,7 +49,7 @@ pub(super) struct Respondent<'a> {
 impl Respondent<'_> {
     pub(super) fn answer_text(&self, text: &str) -> Result<()> {
         let mut printer = Printer::begin(self.tablebase, self.format, self.columns, false)?;
-        self.answer(&[InputRow { number: 1, text: text.to_owned() }], &mut printer)
+        self.answer(&[InputRow { number: 1, text: text.to_owned(), fault: None }], &mut printer)
     }
 
     /// Answers every line that it can, and fails at the end if there was one that it could not.
@@ -118,6 +118,7 @@ fn parse(rows: &[InputRow]) -> (Questions, Vec<(usize, Error)>) {
     /// Rows are parsed this many at a time, so that a round's results are not held twice.
     const AT_ONCE: usize = 8192;
     let read = |row: &InputRow| {
+        row.fault.map_or(Ok(()), |fault| Err(Error::Syntax(fault.into())))?;
         PositionBuilder::from_fen(&row.text).and_then(|men| Ok((men.build()?, men.is_turn_assumed())))
     };
     let (mut questions, mut refusals) = (Questions::default(), Vec::new());

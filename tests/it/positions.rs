@@ -1,5 +1,7 @@
 //! Positions as people type, paste and save them.
 
+mod csv;
+
 use minitb::Position;
 
 use crate::common::{Run, command, generated, minitb, rows, scratch, tables};

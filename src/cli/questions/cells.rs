@@ -1,93 +1,74 @@
 //! The cells of a row of CSV.
 
+use std::borrow::Cow;
+
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 
-pub(super) const SEPARATORS: [char; 3] = ['\t', ',', ';'];
-
-/// Splits rows at one separator.
-pub(super) struct Splitter {
-    separator: char,
+/// Reads a row line by line, so that a command never waits for more input than the row has.
+pub(super) struct CellReader {
     reader: Reader,
-    cell: Vec<u8>,
+    /// The cells one after another, and where each ends.
+    text: Vec<u8>,
+    ends: Vec<usize>,
 }
 
-/// What the quotes of some text make of it.
+/// How a row stands after one of its lines.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Quoting {
-    /// A row, in which each cell with a line break is properly quoted.
+pub(super) enum RowState {
     Whole,
-    /// It ends within a quoted cell.
+    /// A quoted cell goes on in the next line.
     Open,
-    /// A stray quote has joined lines that do not belong together.
-    Broken,
+    /// A cell of several lines has text after its closing quote, which RFC 4180 forbids.
+    Malformed,
 }
 
-impl Splitter {
-    pub(super) fn new(separator: char) -> Splitter {
-        Splitter {
-            separator,
-            reader: ReaderBuilder::new().delimiter(separator as u8).build(),
-            cell: Vec::new(),
+impl CellReader {
+    pub(super) fn new(separator: char) -> CellReader {
+        let reader = ReaderBuilder::new().delimiter(separator as u8).build();
+        CellReader { reader, text: Vec::new(), ends: Vec::new() }
+    }
+
+    /// Reads a line with its line break: the first of a row, or the next of one that is open.
+    pub(super) fn read(&mut self, line: &str, is_first: bool) -> RowState {
+        if is_first {
+            self.reader.reset();
+            self.text.clear();
+            self.ends.clear();
         }
-    }
-
-    /// The place and text of the first cell that is wanted, without its quotes.
-    pub(super) fn find(
-        &mut self,
-        row: &str,
-        wanted: impl Fn(usize, &str) -> bool,
-    ) -> Option<(usize, String)> {
-        let (mut place, mut found) = (0, None);
-        self.read(&(self.tight(row) + "\n"), |cell| {
-            found = found.take().or_else(|| wanted(place, cell).then(|| (place, cell.to_owned())));
-            place += 1;
-        });
-        found
-    }
-
-    /// A reader of CSV takes any stray quote for the start of one long cell. Here most lines are FEN or
-    /// EPD with whatever quotes were pasted along, so only a cell that is well formed may span lines.
-    pub(super) fn quoting(&mut self, lines: &str) -> Quoting {
-        let (text, mut is_broken) = (self.tight(lines) + "\n", false);
-        let is_closed = self.read(&text, |cell| {
-            // Spaces may follow the closing quote, and are then part of the cell.
-            let bare = |text: &str| text.replace(' ', "");
-            let quoted = || format!("\"{}\"", bare(cell).replace('"', "\"\""));
-            is_broken |= cell.contains('\n') && !bare(&text).contains(&quoted());
-        });
-        match (is_broken, is_closed) {
-            (true, _) => Quoting::Broken,
-            (false, true) => Quoting::Whole,
-            (false, false) => Quoting::Open,
-        }
-    }
-
-    /// A row without the spaces that people put after separators, behind which a quote would open no cell.
-    fn tight(&self, row: &str) -> String {
-        if !row.contains(" \"") {
-            return row.to_owned();
-        }
-        let parts: Vec<&str> = row.split(self.separator).map(|part| part.trim_start_matches(' ')).collect();
-        parts.join(self.separator.encode_utf8(&mut [0; 4]))
-    }
-
-    /// Calls `visit` with each cell of the first row, and tells whether that ends.
-    fn read(&mut self, text: &str, mut visit: impl FnMut(&str)) -> bool {
-        self.reader.reset();
-        self.cell.resize(text.len(), 0);
-        let mut rest = text.as_bytes();
-        while !rest.is_empty() {
-            let (ReadFieldResult::Field { record_end }, taken, length) =
-                self.reader.read_field(rest, &mut self.cell)
-            else {
-                break;
+        let (mut rest, mut used, mut is_continued) = (line.as_bytes(), self.text.len(), !is_first);
+        self.text.resize(used + line.len(), 0);
+        loop {
+            // Spaces after a separator are no part of the cell.
+            rest = &rest[rest.iter().take_while(|&&byte| byte == b' ' && !is_continued).count()..];
+            let (result, taken, written) = self.reader.read_field(rest, &mut self.text[used..]);
+            used += written;
+            let ReadFieldResult::Field { record_end } = result else {
+                self.text.truncate(used);
+                return RowState::Open;
             };
-            visit(&String::from_utf8_lossy(&self.cell[..length]));
+            if std::mem::take(&mut is_continued) && !ends_with_its_quote(&line[..taken - 1]) {
+                return RowState::Malformed;
+            }
+            self.ends.push(used);
             if record_end {
-                return true;
+                return RowState::Whole;
             }
             rest = &rest[taken..];
         }
-        false
     }
+
+    /// A cell of the row, without its quotes.
+    pub(super) fn cell(&self, place: usize) -> Option<Cow<'_, str>> {
+        let end = *self.ends.get(place)?;
+        let start = place.checked_sub(1).map_or(0, |before| self.ends[before]);
+        Some(String::from_utf8_lossy(&self.text[start..end]))
+    }
+
+    pub(super) fn cells(&self) -> impl Iterator<Item = Cow<'_, str>> {
+        (0..).map_while(|place| self.cell(place))
+    }
+}
+
+fn ends_with_its_quote(last_line: &str) -> bool {
+    last_line.trim_end().strip_suffix('"').is_some_and(|text| !text.replace("\"\"", "").contains('"'))
 }

@@ -74,8 +74,7 @@ impl<'a> Printer<'a> {
     /// Prints a row that is no position.
     pub(super) fn refuse(&mut self, row: &InputRow, error: Error) -> Result<()> {
         self.start_row()?;
-        // A stray quote would make a reader of TSV join this row with the next.
-        self.fail(row, &excerpt(row.text.trim()).replace('"', ""), Problem::Input(error))
+        self.fail(row, &output::tsv_text(&excerpt(row.text.trim())), Problem::Input(error))
     }
 
     pub(super) fn answer(
