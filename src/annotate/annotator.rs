@@ -1,26 +1,29 @@
 //! Playing through a game and its variations, and writing it back with a note to each move.
 
+use std::cell::OnceCell;
 use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
-use super::appraiser::{Appraiser, Assessment};
+use super::appraiser::Appraiser;
+use super::commentary::{Commentary, EarlierNotes};
 use super::movetext::Movetext;
+use super::note;
 use super::reader::PgnGame;
 use super::setup::Setup;
-use super::token::{Token, TokenKind};
+use super::token::{Token, TokenKind, Tokens};
 use crate::probe::move_number;
-use crate::text::counted;
-use crate::{Error, Evaluation, Move, Observer, Pieces, Position, Result, Tablebase, Value};
+use crate::text::{excerpt, grouped};
+use crate::{Error, Observer, Pieces, Position, Result, Tablebase};
 
-/// What the annotator's own comments begin with, so that a second run can replace them.
-const OWN_COMMENT: &str = "{tb: ";
-/// The marks that may follow a move, in the order of their glyphs from `$1`.
-const MARKS: [&str; 6] = ["!", "?", "!!", "??", "!?", "?!"];
+/// How many variations may be open at one time.
+const DEEPEST_NESTING: usize = 1000;
+/// How many flaws of one game are named.
+const MOST_FLAWS: usize = 100;
 
 /// Something that a person should hear of a game.
 pub(crate) enum Flaw {
-    /// It has no position to start from, so it is only copied.
+    /// It has no position to start from or is past a limit, so it is only copied.
     Start(Error),
     /// Its text is faulty, and what follows the fault is only copied.
     Text(String),
@@ -28,10 +31,9 @@ pub(crate) enum Flaw {
     Remark(String),
 }
 
-/// A game with its notes.
+/// What was found in a game.
 #[derive(Default)]
 pub(crate) struct Annotated {
-    pub(crate) text: Vec<u8>,
     pub(crate) flaws: Vec<Flaw>,
     pub(crate) moves: u64,
     pub(crate) slips: u64,
@@ -66,6 +68,8 @@ struct Branch {
 
 /// One game on its way through.
 struct Playthrough<'a, 'b> {
+    game: &'a PgnGame,
+    earlier_notes: OnceCell<EarlierNotes>,
     appraiser: &'a mut Appraiser<'b>,
     branch: Branch,
     /// Those that the open variations have left.
@@ -85,49 +89,77 @@ impl<'a> Annotator<'a> {
         Annotator { open, time, start, observer, appraisers: FxHashMap::default() }
     }
 
-    /// Fails only if a table cannot be read.
-    pub(crate) fn annotate(&mut self, game: &PgnGame) -> Result<Annotated> {
-        let setup = match Setup::of(game, self.start) {
-            _ if !game.is_game() => return Ok(copied(game, None)),
-            Ok(setup) => setup,
-            Err(error) => return Ok(copied(game, Some(error))),
+    /// Writes a game with its notes. Fails only if a table cannot be read, or the text not written.
+    pub(crate) fn annotate(
+        &mut self,
+        game: &PgnGame,
+        write: impl Fn(&[u8]) -> Result<()>,
+    ) -> Result<Annotated> {
+        let (setup, appraiser) = match game.is_game.then(|| self.prepare(game)) {
+            Some(Ok(prepared)) => prepared,
+            refusal => {
+                // A comment that is never closed would swallow the games that follow.
+                write(
+                    &[game.text.trim_ascii_end(), if game.has_open_comment { b"}\n\n" } else { b"\n\n" }]
+                        .concat(),
+                )?;
+                let flaws = Vec::from_iter(refusal.and_then(Result::err).map(Flaw::Start));
+                return Ok(Annotated { flaws, ..Annotated::default() });
+            }
         };
+        let mut playthrough = Playthrough {
+            game,
+            earlier_notes: OnceCell::new(),
+            appraiser,
+            branch: Branch { now: Some(Cursor { position: setup.start, ply: setup.ply }), before: None },
+            outer: Vec::new(),
+            out: Movetext::default(),
+            done: Annotated { flaws: Vec::from_iter(setup.remark.map(Flaw::Remark)), ..Annotated::default() },
+        };
+        let mut rest = game.tokens();
+        while let Some(token) = rest.next() {
+            playthrough.step(&token, &mut rest)?;
+            playthrough.out.take_if_long().map_or(Ok(()), |lines| write(&lines))?;
+        }
+        if game.has_open_comment {
+            playthrough.flaw("a comment is never closed, and is taken to end with the game; add its `}`");
+        } else if !playthrough.outer.is_empty() {
+            playthrough.flaw("a variation is never closed; add its `)`");
+        }
+        write(&playthrough.out.finish())?;
+        Ok(playthrough.done)
+    }
+
+    fn prepare(&mut self, game: &PgnGame) -> Result<(Setup, &mut Appraiser<'a>)> {
+        if game.nesting > DEEPEST_NESTING {
+            let most = grouped(DEEPEST_NESTING);
+            return Err(Error::Limit(format!(
+                "its variations are nested more than {most} deep; is a `)` missing?"
+            )));
+        }
+        // Such a tag may have hidden the start.
+        let cause = |error| game.tokens().find_map(|token| unclosed_tag(&token)).map_or(error, Error::Syntax);
+        let setup = Setup::of(game, self.start).map_err(cause)?;
         let new = || Appraiser::new((self.open)(setup.pieces), self.time, self.observer);
         let appraiser = self.appraisers.entry(setup.pieces).or_insert_with(new);
-        if let Err(error) = appraiser.admit(&setup.start) {
-            return Ok(copied(game, Some(error)));
-        }
-        let branch = Branch { now: Some(Cursor { position: setup.start, ply: setup.ply }), before: None };
-        let done =
-            Annotated { flaws: Vec::from_iter(setup.remark.map(Flaw::Remark)), ..Annotated::default() };
-        let mut playthrough =
-            Playthrough { appraiser, branch, outer: Vec::new(), out: Movetext::default(), done };
-        let mut rest = game.tokens.as_slice();
-        while let Some(token) = rest.split_off_first() {
-            playthrough.step(token, &mut rest)?;
-        }
-        Ok(playthrough.finish(game))
+        appraiser.admit(&setup.start)?;
+        Ok((setup, appraiser))
     }
 }
 
-fn copied(game: &PgnGame, error: Option<Error>) -> Annotated {
-    let mut out = Movetext::default();
-    game.tokens.iter().for_each(|token| out.copy(token));
-    Annotated { text: out.finish(), flaws: Vec::from_iter(error.map(Flaw::Start)), ..Annotated::default() }
-}
-
-fn is_own_comment(token: &Token) -> bool {
-    token.text.starts_with(OWN_COMMENT.as_bytes())
-}
-
 impl Playthrough<'_, '_> {
-    fn step(&mut self, token: &Token, rest: &mut &[Token]) -> Result<()> {
+    fn step(&mut self, token: &Token, rest: &mut Tokens) -> Result<()> {
         match (token.kind, self.branch.now) {
             (TokenKind::Move, Some(cursor)) => return self.play(cursor, token, rest),
-            // The move brings its own number, and a new note.
-            (TokenKind::Number, Some(_)) => return Ok(()),
-            (TokenKind::Comment, Some(_)) if is_own_comment(token) => return Ok(()),
-            (TokenKind::Move, None) => self.branch.before = None,
+            (TokenKind::Null, Some(cursor)) => {
+                let cause = "a side that is in check cannot pass";
+                self.copy_move(cursor, token, cursor.position.passed().ok_or(Error::Illegal(cause.into())));
+                return Ok(());
+            }
+            // The move brings its own number.
+            (TokenKind::Number, Some(_)) if is_move_number(token, rest) => return Ok(()),
+            (TokenKind::Move | TokenKind::Null, None) => self.branch.before = None,
+            (TokenKind::Tag, _) => unclosed_tag(token).into_iter().for_each(|flaw| self.flaw(flaw)),
             (TokenKind::Open, _) => {
                 // Before a line's first move, a variation is another way to begin it.
                 let start = self.branch.before.or(self.branch.now);
@@ -135,83 +167,80 @@ impl Playthrough<'_, '_> {
             }
             (TokenKind::Close, _) => match self.outer.pop() {
                 Some(outer) => self.branch = outer,
-                None => self.done.flaws.push(Flaw::Text("a `)` closes no variation".into())),
+                None => self.flaw("a `)` closes no variation"),
             },
             _ => {}
         }
-        self.out.copy(token);
+        self.out.copy(&Token { is_glued: token.is_glued && self.branch.now.is_none(), ..*token });
         Ok(())
     }
 
-    /// Takes the glyphs of the move from the `rest`.
-    fn play(&mut self, cursor: Cursor, token: &Token, rest: &mut &[Token]) -> Result<()> {
-        let (Cursor { position, ply }, text) = (cursor, token.as_text());
+    /// Takes the glyphs and comments of the move from the `rest`.
+    fn play(&mut self, cursor: Cursor, token: &Token, rest: &mut Tokens) -> Result<()> {
+        let Cursor { position, ply } = cursor;
         let read = position
-            .parse_move(&text)
+            .parse_move(&token.as_text())
             .and_then(|played| self.appraiser.admit(&position.play(played)).map(|()| played));
-        self.branch = Branch { now: None, before: Some(cursor) };
         let played = match read {
             Ok(played) => played,
             Err(error) => {
-                let within = if self.outer.is_empty() { "" } else { " of a variation" };
-                let (number, mover) = (ply / 2 + 1, position.turn());
-                self.done.flaws.push(Flaw::Text(format!("{mover:?}'s move {number}{within}: {error}")));
-                self.out.end_line();
-                self.out.word(&[move_number(ply).as_bytes(), b" ", &token.text].concat());
+                self.copy_move(cursor, token, Err(error));
                 return Ok(());
             }
         };
-        self.branch.now = Some(Cursor { position: position.play(played), ply: ply + 1 });
+        self.branch = Branch {
+            now: Some(Cursor { position: position.play(played), ply: ply + 1 }),
+            before: Some(cursor),
+        };
         let assessment = self.appraiser.appraise(&position, played)?;
         self.done.moves += 1;
         self.done.slips += u64::from(assessment.slip.is_some());
         self.done.unknown += u64::from(assessment.worth.is_none());
 
-        let mark = assessment.slip.as_ref().map_or("", |slip| if slip.changes_result { "??" } else { "?!" });
+        let new_note = |is_marked| note::write(&position, played, &assessment, is_marked);
+        let commentary = Commentary::take(token, rest, |old| {
+            let earlier = self.earlier_notes.get_or_init(|| EarlierNotes::of(self.game));
+            earlier.include(old == new_note(false).as_bytes())
+        });
+        let mark = assessment.slip.as_ref().map_or("", |slip| note::mark(slip.changes_result));
         self.out.end_line();
         self.out.word(format!("{} {}{mark}", move_number(ply), position.san(played)).as_bytes());
-        // A mark of the author's becomes a glyph, so the one at the move is always the annotator's.
-        let glyphs;
-        (glyphs, *rest) =
-            rest.split_at(rest.iter().take_while(|token| token.kind == TokenKind::Glyph).count());
-        let is_noted = rest.first().is_some_and(is_own_comment);
-        let theirs = MARKS.iter().position(|&mark| mark == &text[text.trim_end_matches(['!', '?']).len()..]);
-        theirs.filter(|_| !is_noted).inspect(|place| self.out.word(format!("${}", place + 1).as_bytes()));
-        glyphs.iter().for_each(|glyph| self.out.copy(glyph));
-        self.out.word(note(&position, played, &assessment).as_bytes());
+        commentary.write(&new_note(commentary.has_mark(mark)), &mut self.out);
         Ok(())
     }
 
-    fn finish(mut self, game: &PgnGame) -> Annotated {
-        if game.has_open_comment {
-            self.done.flaws.push(Flaw::Text(
-                "a comment is never closed, and is taken to end with the game; add its `}`".into(),
-            ));
-        } else if !self.outer.is_empty() {
-            self.done.flaws.push(Flaw::Text("a variation is never closed; add its `)`".into()));
+    /// Writes a move that gets no note, and goes on from the position after it if there is one.
+    fn copy_move(&mut self, cursor: Cursor, token: &Token, after: Result<Position>) {
+        let Cursor { position, ply } = cursor;
+        if let Err(error) = &after {
+            let within = if self.outer.is_empty() { "" } else { " of a variation" };
+            self.flaw(format!("{:?}'s move {}{within}: {error}", position.turn(), ply / 2 + 1));
         }
-        Annotated { text: self.out.finish(), ..self.done }
+        self.branch = Branch {
+            now: after.ok().map(|position| Cursor { position, ply: ply + 1 }),
+            before: Some(cursor),
+        };
+        self.out.end_line();
+        self.out.word(&[move_number(ply).as_bytes(), b" ", token.text].concat());
+    }
+
+    fn flaw(&mut self, text: impl Into<String>) {
+        match self.done.flaws.len() {
+            ..MOST_FLAWS => self.done.flaws.push(Flaw::Text(text.into())),
+            MOST_FLAWS => self.done.flaws.push(Flaw::Text("it has more faults, which are not listed".into())),
+            _ => {}
+        }
     }
 }
 
-/// The comment to a move.
-fn note(position: &Position, played: Move, assessment: &Assessment) -> String {
-    let worth = match assessment.worth {
-        _ if position.play(played).is_stalemate() => "draws by stalemate".into(),
-        worth => worth.map_or("unknown".into(), words),
-    };
-    let better = assessment
-        .slip
-        .as_ref()
-        .map(|slip| format!("; better is {}, which {}", position.san(slip.better), words(slip.better_worth)));
-    format!("{OWN_COMMENT}{worth}{}}}", better.unwrap_or_default())
+fn unclosed_tag(token: &Token) -> Option<String> {
+    (token.kind == TokenKind::Tag && !token.text.ends_with(b"]"))
+        .then(|| format!("the tag `{}` is never closed; end it with `\"]`", excerpt(&token.as_text())))
 }
 
-/// What a move does, in few words.
-fn words(worth: Evaluation) -> String {
-    match worth.value() {
-        Some(Value::Win(plies)) => format!("wins in {}", counted(plies, "ply", "plies")),
-        Some(Value::Loss(plies)) => format!("loses in {}", counted(plies, "ply", "plies")),
-        _ => worth.to_string(),
-    }
+/// Digits without a dot number a move only if one follows.
+fn is_move_number(number: &Token, rest: &Tokens) -> bool {
+    let is_move =
+        |next: Token| matches!(next.kind, TokenKind::Move | TokenKind::Null) || next.text.starts_with(b".");
+    !number.text.iter().all(u8::is_ascii_digit) || rest.clone().next().is_some_and(is_move)
 }

@@ -5,7 +5,9 @@
 
 mod annotator;
 mod appraiser;
+mod commentary;
 mod movetext;
+mod note;
 mod reader;
 mod setup;
 mod token;

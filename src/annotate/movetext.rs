@@ -18,12 +18,12 @@ impl Movetext {
     pub(super) fn copy(&mut self, token: &Token) {
         match token.kind {
             TokenKind::Tag => {
-                self.whole_line(&token.text);
+                self.whole_line(token.text);
                 self.is_after_tags = true;
             }
-            TokenKind::LineComment if token.text.starts_with(b"%") => self.whole_line(&token.text),
+            TokenKind::LineComment if token.text.starts_with(b"%") => self.whole_line(token.text),
             TokenKind::LineComment => {
-                self.word(&token.text);
+                self.word(token.text);
                 self.end_line();
             }
             // One that is never closed would swallow the games that follow.
@@ -34,7 +34,12 @@ impl Movetext {
             TokenKind::Close if self.opening == 0 && (1..PGN_WIDTH).contains(&self.column()) => {
                 self.text.push(b')')
             }
-            _ => self.word(&token.text),
+            TokenKind::Move | TokenKind::Glyph | TokenKind::Number
+                if token.is_glued && self.opening == 0 && self.column() > 0 =>
+            {
+                self.text.extend(token.text)
+            }
+            _ => self.word(token.text),
         }
     }
 
@@ -55,7 +60,13 @@ impl Movetext {
         }
     }
 
-    /// The text, with an empty line at its end.
+    /// Takes the whole lines once there are many, so that a long game is not held in memory.
+    pub(super) fn take_if_long(&mut self) -> Option<Vec<u8>> {
+        (self.line_start > 64 << 10)
+            .then(|| self.text.drain(..std::mem::take(&mut self.line_start)).collect())
+    }
+
+    /// The rest of the text, with an empty line at its end.
     pub(super) fn finish(mut self) -> Vec<u8> {
         if self.opening > 0 {
             self.word(b"");

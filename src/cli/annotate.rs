@@ -44,16 +44,17 @@ struct GameTotals {
 }
 
 pub(super) fn run(args: &AnnotateArgs) -> Result<()> {
-    let (mut lines, mut reader) = (Lines::open(&args.file, PgnGame::LONGEST)?, GameReader::default());
+    let mut lines = Lines::open(&args.file, PgnGame::LONGEST)?;
+    let mut reader =
+        GameReader::new(|| Ok(if let Poll::Ready(line) = lines.next(None)? { line } else { None }));
     args.threads.install()?;
     let open = |pieces: Option<Pieces>| args.folders.open(args.pieces.or(pieces).unwrap_or_default());
     let console = Console::new();
     let (mut annotator, mut totals) =
         (Annotator::new(&open, args.time, args.start, &console), GameTotals::default());
-    while let Poll::Ready(Some(line)) = lines.next(None)? {
-        reader.read(&line)?.iter().try_for_each(|game| totals.print(&mut annotator, game))?;
+    while let Some(game) = reader.next()? {
+        totals.print(&mut annotator, &game)?;
     }
-    reader.finish().map_or(Ok(()), |game| totals.print(&mut annotator, &game))?;
 
     let GameTotals { games, faulty_games, moves, slips, unknown } = totals;
     let (all_games, all_moves) = (counted(games, "game", "games"), counted(moves, "move", "moves"));
@@ -75,9 +76,9 @@ pub(super) fn run(args: &AnnotateArgs) -> Result<()> {
 
 impl GameTotals {
     fn print(&mut self, annotator: &mut Annotator, game: &PgnGame) -> Result<()> {
-        let annotated = annotator.annotate(game)?;
-        std::io::stdout().write_all(&annotated.text).map_err(output::failed)?;
-        self.games += u64::from(game.is_game());
+        let annotated =
+            annotator.annotate(game, |text| std::io::stdout().write_all(text).map_err(output::failed))?;
+        self.games += u64::from(game.is_game);
         self.faulty_games += u64::from(annotated.flaws.iter().any(|flaw| !matches!(flaw, Flaw::Remark(_))));
         self.moves += annotated.moves;
         self.slips += annotated.slips;

@@ -24,8 +24,10 @@ pub(super) struct Lines {
     /// How much of the block is used up.
     used: usize,
     line: Vec<u8>,
-    /// Of a longer line only one byte more is kept, which is enough to refuse it.
+    /// A longer line is given as soon as it has one byte more, which is enough to refuse it.
     longest: usize,
+    /// Whether the rest of such a line is still to be passed over.
+    is_cut: bool,
     after_return: bool,
 }
 
@@ -36,10 +38,19 @@ impl Lines {
         let text = source(path).and_then(decoded).map_err(unreadable(path))?;
         std::thread::Builder::new().spawn(move || pass_on(text, &sender)).map_err(unreadable(path))?;
         let (block, line) = (Vec::new(), Vec::new());
-        Ok(Lines { path: path.to_owned(), blocks, block, used: 0, line, longest, after_return: false })
+        Ok(Lines {
+            path: path.to_owned(),
+            blocks,
+            block,
+            used: 0,
+            line,
+            longest,
+            is_cut: false,
+            after_return: false,
+        })
     }
 
-    /// The next line, unless it has not come by the deadline. `None` at the end.
+    /// The next line with `\n` at its end, unless it has not come by the deadline. `None` at the end.
     pub(super) fn next(&mut self, deadline: Option<Instant>) -> Result<Poll<Option<Vec<u8>>>> {
         loop {
             let rest = &self.block[self.used..];
@@ -48,24 +59,35 @@ impl Lines {
                 continue;
             }
             let end = rest.iter().position(|byte| matches!(byte, b'\n' | b'\r'));
-            let (part, room) = (&rest[..end.unwrap_or(rest.len())], self.longest + 1 - self.line.len());
+            let part = &rest[..end.unwrap_or(rest.len())];
+            let room = if self.is_cut { 0 } else { self.longest + 1 - self.line.len() };
+            self.line.reserve(part.len().min(room) + 1);
             self.line.extend_from_slice(&part[..part.len().min(room)]);
             self.used += part.len();
             if let Some(end) = end {
                 (self.after_return, self.used) = (rest[end] == b'\r', self.used + 1);
-                return Ok(Poll::Ready(Some(std::mem::take(&mut self.line))));
+                if std::mem::take(&mut self.is_cut) {
+                    continue;
+                }
+            }
+            if end.is_some() || self.line.len() > self.longest {
+                self.is_cut = end.is_none();
+                return Ok(Poll::Ready(Some(self.take())));
             }
             let patience = deadline.map_or(Duration::MAX, |deadline| deadline.duration_since(Instant::now()));
             match self.blocks.recv_timeout(patience) {
                 Ok(block) => (self.block, self.used) = (block.map_err(unreadable(&self.path))?, 0),
                 Err(RecvTimeoutError::Timeout) => return Ok(Poll::Pending),
                 Err(RecvTimeoutError::Disconnected) => {
-                    return Ok(Poll::Ready(
-                        Some(std::mem::take(&mut self.line)).filter(|last| !last.is_empty()),
-                    ));
+                    return Ok(Poll::Ready((!self.line.is_empty()).then(|| self.take())));
                 }
             }
         }
+    }
+
+    fn take(&mut self) -> Vec<u8> {
+        self.line.push(b'\n');
+        std::mem::take(&mut self.line)
     }
 }
 

@@ -1,5 +1,8 @@
 //! `minitb annotate`
 
+mod again;
+mod spellings;
+
 use std::path::Path;
 
 use crate::common::{Run, command, minitb, scratch, tables};
@@ -55,7 +58,7 @@ fn comments_glyphs_and_variations_stay_and_a_second_run_changes_nothing() {
         "{before} 1. c4=R! $14 {good (really)} (1. c4=Q?? ; a trap\n) Ka2 2. Kc3 (2. Ra4# (2. Rb4)) 1-0";
     let once = noted(moves);
     let expected = "{before} 1. c4=R $1 $14 {tb: wins in 3 plies} {good (really)} \
-        (1. c4=Q?? $4 {tb: draws by stalemate; better is c4=R, which wins in 3 plies} ; a trap ) \
+        (1. c4=Q?? $4 {tb: draws by stalemate; better is c4=R, which wins in 3 plies; already marked} ; a trap ) \
         1... Ka2 {tb: loses in 2 plies} 2. Kc3?! {tb: wins in 5 plies; better is Ra4#, which wins in 1 ply} \
         (2. Ra4# {tb: wins in 1 ply} (2. Rb4?! {tb: wins in 5 plies; better is Ra4#, which wins in 1 ply})) 1-0";
     assert_eq!(once, expected);
