@@ -13,7 +13,7 @@ use crate::{
 
 impl Certificate {
     /// Checks that the claim holds, with moves that share no code with the search, and gives the tables
-    /// on which it rests. Their values are taken on trust; a [`Verifier`](crate::Verifier) checks those.
+    /// on which it rests. The claim is proved only if those are: see [`Standing`](crate::Standing).
     ///
     /// # Errors
     /// [`Error::Failed`] if it proves less than it claims, [`Error::Missing`] if one of its tables is

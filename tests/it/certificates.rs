@@ -208,7 +208,10 @@ fn the_command_names_the_tables_and_says_what_to_do_about_a_missing_one_or_a_dam
     );
     solve(tables(), &solving).ok();
     let said = minitb(tables(), &checking).ok();
-    assert!(said.starts_with(&format!("OK: in {fen}")) && said.contains(" of 4x4: K"), "{said}");
+    assert!(
+        said.starts_with("Not proved yet") && said.contains(fen) && said.contains("not proved here: K"),
+        "{said}"
+    );
     minitb(folder.path(), &checking).fails(1, "minitb generate");
 
     let whole = fs::read(&path).unwrap();
