@@ -19,7 +19,7 @@ ORDER = {
     "solve": "kernel layout rows moves runtime steps",
 }
 # Errors name boards and tables, whose parsers return errors.
-EXEMPT = SRC / "error.rs"
+EXEMPT = SRC / "error"
 MODULES = {path.stem for path in SRC.rglob("*")}
 ITEM = r"^(?:pub(?:\([\w: ]+\))? )?(struct|enum|trait|type|fn|const|static) (\w+)"
 
@@ -46,7 +46,7 @@ def uses(file: Path, homes: dict[str, list[Path]]) -> set[Path]:
             if len(homes.get(word, [])) == 1
             and is_meant(homes[word][0], word, file, words)
         }
-    return used - {file, EXEMPT}
+    return {home for home in used if home != file and home.parent != EXEMPT}
 
 
 def is_meant(home: Path, name: str, user: Path, words: list[str]) -> bool:

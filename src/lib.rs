@@ -70,7 +70,7 @@ mod chess;
 #[doc(hidden)]
 pub mod cli;
 mod count;
-mod error;
+pub mod error;
 mod explore;
 mod generate;
 mod heap;

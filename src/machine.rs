@@ -7,8 +7,8 @@ use parking_lot::{Mutex, RwLock};
 use rayon::{Scope, ThreadPool, ThreadPoolBuilder};
 use sysinfo::{MemoryRefreshKind, System};
 
-use crate::text::bytes;
-use crate::{Error, Result};
+use crate::Result;
+use crate::error::Limit;
 
 /// The memory that a piece of work may take: what was asked for, or else three quarters of the
 /// machine's. That does not depend on what is free just now, so the same run makes the same files.
@@ -19,13 +19,9 @@ pub(crate) fn memory_budget(asked: Option<u64>) -> Result<u64> {
 /// The same, for work on this many threads.
 pub(crate) fn memory_budget_on(threads: usize, asked: Option<u64>) -> Result<u64> {
     let most = most_memory(threads);
+    let limit = || if is_process_limited() { Limit::ProcessMemory } else { Limit::MachineMemory };
     match asked {
-        Some(asked) if asked > most => Err(Error::Limit(format!(
-            "the memory budget is {}, but {} only {}; lower it",
-            bytes(asked.into()),
-            if is_process_limited() { "the limits on this process leave" } else { "this machine has" },
-            bytes(most.into())
-        ))),
+        Some(asked) if asked > most => Err(limit()(asked.into(), most.into()).into()),
         asked => Ok(asked.unwrap_or(most / 4 * 3)),
     }
 }
@@ -155,7 +151,7 @@ impl Threads {
     pub(crate) fn start(asked: Option<usize>) -> Result<Threads> {
         let Some(count) = asked else { return Ok(Threads::CURRENT) };
         let pool = ThreadPoolBuilder::new().num_threads(Threads::count(asked)?).build();
-        let refused = |cause| Error::Limit(format!("cannot start {count} threads: {cause}; use fewer"));
+        let refused = |cause| Limit::ThreadPool(count, std::io::Error::other(cause));
         Ok(Threads(Some(pool.map_err(refused)?)))
     }
 
@@ -164,9 +160,7 @@ impl Threads {
         match asked {
             None => Ok(rayon::current_num_threads()),
             Some(count @ 1..=Threads::MOST) => Ok(count),
-            Some(count) => {
-                Err(Error::Limit(format!("there can be 1 to {} threads, not {count}", Threads::MOST)))
-            }
+            Some(count) => Err(Limit::Threads { asked: count, most: Threads::MOST }.into()),
         }
     }
 

@@ -2,7 +2,8 @@
 
 use std::sync::LazyLock;
 
-use crate::{Error, Result};
+use crate::Result;
+use crate::error::Usage;
 
 /// A set of instructions. The engine and the codecs have code for each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,10 +41,8 @@ impl Extension {
     pub(crate) fn from_environment() -> Result<Extension> {
         let name = std::env::var_os("MINITB_KERNEL").unwrap_or_default();
         let name = name.to_string_lossy().trim().to_lowercase();
-        Extension::available().find(|found| name.is_empty() || found.name() == name).ok_or_else(|| {
-            let names = Vec::from_iter(Extension::available().map(Extension::name)).join(", ");
-            Error::Usage(format!("MINITB_KERNEL is `{name}`, but this processor runs only: {names}"))
-        })
+        let found = Extension::available().find(|found| name.is_empty() || found.name() == name);
+        found.ok_or_else(|| Usage::Kernel(name, Extension::available().map(Extension::name).collect()).into())
     }
 
     /// The same, for code that only reads and writes files, and can do without a name that is wrong.

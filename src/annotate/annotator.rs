@@ -12,9 +12,11 @@ use super::note;
 use super::reader::PgnGame;
 use super::setup::Setup;
 use super::token::{Token, TokenKind, Tokens};
+use crate::error::Illegal;
+use crate::error::command::{CommandError, CommandResult, Refused};
 use crate::probe::move_number;
 use crate::text::{excerpt, grouped};
-use crate::{Error, Observer, Pieces, Position, Result, Tablebase};
+use crate::{Observer, Pieces, Position, Result, Tablebase};
 
 /// How many variations may be open at one time.
 const DEEPEST_NESTING: usize = 1000;
@@ -24,7 +26,7 @@ const MOST_FLAWS: usize = 100;
 /// Something that a person should hear of a game.
 pub(crate) enum Flaw {
     /// It has no position to start from or is past a limit, so it is only copied.
-    Start(Error),
+    Start(CommandError),
     /// Its text is faulty, and what follows the fault is only copied.
     Text(String),
     /// Its rules may not be ours.
@@ -130,15 +132,15 @@ impl<'a> Annotator<'a> {
         Ok(playthrough.done)
     }
 
-    fn prepare(&mut self, game: &PgnGame) -> Result<(Setup, &mut Appraiser<'a>)> {
+    fn prepare(&mut self, game: &PgnGame) -> CommandResult<(Setup, &mut Appraiser<'a>)> {
         if game.nesting > DEEPEST_NESTING {
             let most = grouped(DEEPEST_NESTING);
-            return Err(Error::Limit(format!(
+            return Err(Refused(format!(
                 "its variations are nested more than {most} deep; is a `)` missing?"
             )));
         }
         // Such a tag may have hidden the start.
-        let cause = |error| game.tokens().find_map(|token| unclosed_tag(&token)).map_or(error, Error::Syntax);
+        let cause = |error| game.tokens().find_map(|token| unclosed_tag(&token)).map_or(error, Refused);
         let setup = Setup::of(game, self.start).map_err(cause)?;
         let new = || Appraiser::new((self.open)(setup.pieces), self.time, self.observer);
         let appraiser = self.appraisers.entry(setup.pieces).or_insert_with(new);
@@ -152,8 +154,7 @@ impl Playthrough<'_, '_> {
         match (token.kind, self.branch.now) {
             (TokenKind::Move, Some(cursor)) => return self.play(cursor, token, rest),
             (TokenKind::Null, Some(cursor)) => {
-                let cause = "a side that is in check cannot pass";
-                self.copy_move(cursor, token, cursor.position.passed().ok_or(Error::Illegal(cause.into())));
+                self.copy_move(cursor, token, cursor.position.passed().ok_or(Illegal::PassInCheck.into()));
                 return Ok(());
             }
             // The move brings its own number.

@@ -2,7 +2,7 @@
 
 use super::token::{LONGEST_TAG, Token, TokenKind, Tokens, find, space_length, tag_length};
 use crate::text::bytes;
-use crate::{Error, Result};
+use crate::error::command::{CommandError, CommandResult, Refused};
 
 /// The tags that a game has only once.
 const SINGLE_TAGS: [&str; 2] = ["Event", "FEN"];
@@ -90,13 +90,13 @@ pub(crate) struct GameReader<F> {
     lines: u64,
 }
 
-impl<F: FnMut() -> Result<Option<Vec<u8>>>> GameReader<F> {
+impl<F: FnMut() -> CommandResult<Option<Vec<u8>>>> GameReader<F> {
     pub(crate) fn new(next_line: F) -> GameReader<F> {
         GameReader { next_line, buffer: Vec::new(), start: 0, lines: 0 }
     }
 
     /// The next game; `None` at the end of the file.
-    pub(crate) fn next(&mut self) -> Result<Option<PgnGame>> {
+    pub(crate) fn next(&mut self) -> CommandResult<Option<PgnGame>> {
         let (mut outline, mut end, mut at, mut line_breaks) = (GameOutline::default(), 0, 0, 0);
         loop {
             let spaces = space_length(&self.text()[at..]);
@@ -143,7 +143,7 @@ impl<F: FnMut() -> Result<Option<Vec<u8>>>> GameReader<F> {
     }
 
     /// Adds a line to the text; `false` at the end of the file.
-    fn read_line(&mut self) -> Result<bool> {
+    fn read_line(&mut self) -> CommandResult<bool> {
         let Some(line) = (self.next_line)()? else { return Ok(false) };
         if line.len() > PgnGame::LONGEST + 1 {
             return Err(self.too_long());
@@ -156,7 +156,7 @@ impl<F: FnMut() -> Result<Option<Vec<u8>>>> GameReader<F> {
     }
 
     /// Reads the lines that the token at some place may need, and gives a place that it does not go past.
-    fn read_token(&mut self, at: usize) -> Result<usize> {
+    fn read_token(&mut self, at: usize) -> CommandResult<usize> {
         match self.text()[at] {
             b'{' => return self.read_comment(at),
             b'[' if !self.text().ends_with(b"\"]\n") => {
@@ -170,7 +170,7 @@ impl<F: FnMut() -> Result<Option<Vec<u8>>>> GameReader<F> {
     /// A comment ends at its closing brace, whatever is in it. But if a tag begins one of its lines, and
     /// another comment or the end of the file comes before that brace, the brace was forgotten. The comment
     /// then ends before the tag, so that the later games are still read.
-    fn read_comment(&mut self, start: usize) -> Result<usize> {
+    fn read_comment(&mut self, start: usize) -> CommandResult<usize> {
         let (mut at, mut first_tag) = (start + 1, None);
         while at <= PgnGame::LONGEST && (at < self.text().len() || self.read_line()?) {
             let text = self.text();
@@ -189,9 +189,9 @@ impl<F: FnMut() -> Result<Option<Vec<u8>>>> GameReader<F> {
         Ok(first_tag.unwrap_or(at))
     }
 
-    fn too_long(&self) -> Error {
+    fn too_long(&self) -> CommandError {
         let (line, most) = (self.lines + 1, bytes(PgnGame::LONGEST as u128));
-        Error::Limit(format!(
+        Refused(format!(
             "line {line}: a game is over {most} long, so the rest is not read; is this PGN?"
         ))
     }

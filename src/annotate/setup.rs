@@ -2,9 +2,10 @@
 
 use super::reader::PgnGame;
 use crate::chess::Variant;
+use crate::error::command::{CommandResult, Refused};
 use crate::search::KnownGame;
 use crate::text::excerpt;
-use crate::{Color, Error, Pieces, Position, Result};
+use crate::{Color, Pieces, Position};
 
 /// Values of the `Variant` tag that say nothing of the rules.
 const USUAL: [&str; 5] = ["", "standard", "from position", "normal", "minichess"];
@@ -21,14 +22,14 @@ pub(super) struct Setup {
 
 impl Setup {
     /// By the `FEN` tag, or else the `Variant` tag, or else `otherwise`.
-    pub(super) fn of(game: &PgnGame, otherwise: Option<Position>) -> Result<Setup> {
+    pub(super) fn of(game: &PgnGame, otherwise: Option<Position>) -> CommandResult<Setup> {
         let (fen, name) = (game.tag("FEN"), game.tag("Variant").unwrap_or_default());
         let (known, variant) = (KnownGame::named(&name).ok(), Variant::named(&name).ok());
         let start: Position = match (&fen, known, variant.filter(|&variant| variant != Variant::Chess)) {
             (Some(fen), ..) => fen.parse()?,
             (None, Some(known), _) => known.start(),
             (None, None, Some(variant)) => variant.start().parse()?,
-            _ => otherwise.ok_or_else(|| Error::Usage("it has no FEN tag to say where it starts".into()))?,
+            _ => otherwise.ok_or_else(|| Refused("it has no FEN tag to say where it starts; add one, or give --start".into()))?,
         };
         let moves: Option<u16> = fen.and_then(|fen| fen.split_whitespace().nth(5)?.parse().ok());
         let is_strange =

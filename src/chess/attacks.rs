@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::{Board, Color, Role, Square};
+use super::{Board, Color, Role, Square, SquareSet};
 
 type Offset = (isize, isize);
 
@@ -13,10 +13,10 @@ const JUMPS: [Offset; 8] = [(1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1)
 
 /// The attack tables of one board.
 pub(crate) struct Attacks {
-    king: [u64; 64],
-    knight: [u64; 64],
-    pawn: [[u64; 64]; 2],
-    rays: [[u64; 8]; 64],
+    king: [SquareSet; 64],
+    knight: [SquareSet; 64],
+    pawn: [[SquareSet; 64]; 2],
+    rays: [[SquareSet; 8]; 64],
     /// For each square, if there are no more than 16.
     small: Vec<SmallRays>,
 }
@@ -38,76 +38,77 @@ impl Attacks {
 
     fn new(board: Board) -> Attacks {
         let mut tables = Attacks {
-            king: [0; 64],
-            knight: [0; 64],
-            pawn: [[0; 64]; 2],
-            rays: [[0; 8]; 64],
+            king: [SquareSet::EMPTY; 64],
+            knight: [SquareSet::EMPTY; 64],
+            pawn: [[SquareSet::EMPTY; 64]; 2],
+            rays: [[SquareSet::EMPTY; 8]; 64],
             small: Vec::new(),
         };
         for from in board.squares() {
-            let reach = |steps: &[Offset]| {
-                steps.iter().filter_map(|&step| board.offset(from, step)).map(Square::bit).sum()
-            };
+            let reach =
+                |steps: &[Offset]| steps.iter().filter_map(|&step| board.offset(from, step)).collect();
             let at = from.index();
             tables.king[at] = reach(&DIRECTIONS);
             tables.knight[at] = reach(&JUMPS);
             tables.pawn[Color::White as usize][at] = reach(&[(-1, 1), (1, 1)]);
             tables.pawn[Color::Black as usize][at] = reach(&[(-1, -1), (1, -1)]);
             tables.rays[at] = DIRECTIONS.map(|step| {
-                std::iter::successors(Some(from), |&square| board.offset(square, step))
-                    .skip(1)
-                    .map(Square::bit)
-                    .sum()
+                std::iter::successors(Some(from), |&square| board.offset(square, step)).skip(1).collect()
             });
         }
         let small = |from| {
-            let open = |men: u64| (tables.rook(from, men) | tables.bishop(from, men)) as u16;
+            let open =
+                |men| tables.of_man(Color::White, Role::Queen, from, SquareSet::from_bits(men)).bits() as u16;
             let open = [0, 8].map(|shift| std::array::from_fn(|men| open((men as u64) << shift)));
-            SmallRays { straight: tables.rook(from, 0) as u16, diagonal: tables.bishop(from, 0) as u16, open }
+            let [straight, diagonal] = [Attacks::rook, Attacks::bishop]
+                .map(|rays| rays(&tables, from, SquareSet::EMPTY).bits() as u16);
+            SmallRays { straight, diagonal, open }
         };
         tables.small = board.squares().filter(|_| board.area() <= 16).map(small).collect();
         tables
     }
 
     #[inline(always)]
-    pub(crate) fn king(&self, from: Square) -> u64 {
+    pub(crate) fn king(&self, from: Square) -> SquareSet {
         self.king[from.index()]
     }
 
     #[inline(always)]
-    pub(crate) fn knight(&self, from: Square) -> u64 {
+    pub(crate) fn knight(&self, from: Square) -> SquareSet {
         self.knight[from.index()]
     }
 
     #[inline(always)]
-    pub(crate) fn pawn(&self, color: Color, from: Square) -> u64 {
+    pub(crate) fn pawn(&self, color: Color, from: Square) -> SquareSet {
         self.pawn[color as usize][from.index()]
     }
 
     #[inline(always)]
-    pub(crate) fn rook(&self, from: Square, occupied: u64) -> u64 {
+    pub(crate) fn rook(&self, from: Square, occupied: SquareSet) -> SquareSet {
         self.both_ways(from, 0, occupied) | self.both_ways(from, 2, occupied)
     }
 
     #[inline(always)]
-    pub(crate) fn bishop(&self, from: Square, occupied: u64) -> u64 {
+    pub(crate) fn bishop(&self, from: Square, occupied: SquareSet) -> SquareSet {
         self.both_ways(from, 4, occupied) | self.both_ways(from, 6, occupied)
     }
 
     /// The squares that a rook, a bishop and a knight attack.
     #[inline(always)]
-    pub(crate) fn by_kind(&self, from: Square, occupied: u64) -> [u64; 3] {
+    pub(crate) fn by_kind(&self, from: Square, occupied: SquareSet) -> [SquareSet; 3] {
         match self.small.get(from.index()) {
             Some(SmallRays { straight, diagonal, open }) => {
-                let open = open[0][occupied as usize % 256] & open[1][(occupied >> 8) as usize % 256];
-                [(open & straight).into(), (open & diagonal).into(), self.knight(from)]
+                let men = occupied.bits() as usize;
+                let open = open[0][men % 256] & open[1][(men >> 8) % 256];
+                let set = |rays: u16| SquareSet::from_bits((open & rays).into());
+                [set(*straight), set(*diagonal), self.knight(from)]
             }
             None => [self.rook(from, occupied), self.bishop(from, occupied), self.knight(from)],
         }
     }
 
     /// The squares that any man attacks, the first occupied one on each ray included.
-    pub(crate) fn of_man(&self, color: Color, role: Role, from: Square, occupied: u64) -> u64 {
+    pub(crate) fn of_man(&self, color: Color, role: Role, from: Square, occupied: SquareSet) -> SquareSet {
         match role {
             Role::King => self.king(from),
             Role::Queen => self.rook(from, occupied) | self.bishop(from, occupied),
@@ -120,11 +121,11 @@ impl Attacks {
 
     /// Two opposite rays, each up to its first occupied square.
     #[inline(always)]
-    fn both_ways(&self, from: Square, direction: usize, occupied: u64) -> u64 {
+    fn both_ways(&self, from: Square, direction: usize, occupied: SquareSet) -> SquareSet {
         let (up, down) = (self.rays[from.index()][direction], self.rays[from.index()][direction + 1]);
-        let above = up & occupied;
-        let through_lowest = above ^ above.wrapping_sub(1);
-        let from_highest = u64::MAX << (down & occupied | 1).ilog2();
+        let above = (up & occupied).bits();
+        let through_lowest = SquareSet::from_bits(above ^ above.wrapping_sub(1));
+        let from_highest = SquareSet::from_bits(u64::MAX << ((down & occupied).bits() | 1).ilog2());
         up & through_lowest | down & from_highest
     }
 }

@@ -1,11 +1,12 @@
-//! Boards, their squares and their symmetries.
+//! Boards and their symmetries.
 //!
-//! Squares are numbered rank by rank from a1, without gaps, and a set of squares is a `u64` with
-//! those bits.
+//! Squares are numbered rank by rank from a1, without gaps.
 
 use std::fmt;
 use std::str::FromStr;
 
+use super::{Color, Square, SquareSet};
+use crate::error::{Limit, Syntax};
 use crate::{Error, Result};
 
 /// The size of a board, from 3x3 to 8x8, written files first: `3x4` has three files.
@@ -13,30 +14,6 @@ use crate::{Error, Result};
 pub struct Board {
     files: u8,
     ranks: u8,
-}
-
-/// A square of some [`Board`], which knows its file, rank and name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Square(pub(crate) u8);
-
-impl Square {
-    /// The square's number, counted rank by rank from 0 at a1.
-    pub fn index(self) -> usize {
-        usize::from(self.0)
-    }
-
-    pub(crate) fn bit(self) -> u64 {
-        1 << self.0
-    }
-}
-
-/// The squares of a set, in rising order.
-pub(crate) fn squares(mut set: u64) -> impl Iterator<Item = Square> + Clone {
-    std::iter::from_fn(move || {
-        let lowest = (set != 0).then(|| Square(set.trailing_zeros() as u8));
-        set &= set.wrapping_sub(1);
-        lowest
-    })
 }
 
 /// A way to turn a board over: mirror the files, flip the ranks, then swap files with ranks.
@@ -71,7 +48,7 @@ impl Board {
         if (3..=8).contains(&files) && (3..=8).contains(&ranks) {
             Ok(Board { files: files as u8, ranks: ranks as u8 })
         } else {
-            Err(Error::Limit(format!("a {files}x{ranks} board is not supported; boards run from 3x3 to 8x8")))
+            Err(Limit::Board(files, ranks).into())
         }
     }
 
@@ -144,13 +121,13 @@ impl Board {
     }
 
     /// The set of all squares.
-    pub(crate) fn full(self) -> u64 {
-        u64::MAX >> (64 - self.area())
+    pub(crate) fn full(self) -> SquareSet {
+        SquareSet::from_bits(u64::MAX >> (64 - self.area()))
     }
 
     /// The set of the squares of a rank.
-    pub(crate) fn rank_set(self, rank: usize) -> u64 {
-        ((1 << self.files) - 1) << (rank * self.files())
+    pub(crate) fn rank_set(self, rank: usize) -> SquareSet {
+        SquareSet::from_bits(((1 << self.files) - 1) << (rank * self.files()))
     }
 
     /// The symmetries that keep a position's value, the identity first.
@@ -179,8 +156,15 @@ impl Board {
     }
 
     /// Where a symmetry takes a set of squares.
-    pub(crate) fn image_of_set(self, symmetry: Symmetry, set: u64) -> u64 {
-        squares(set).fold(0, |image, square| image | self.image(symmetry, square).bit())
+    pub(crate) fn image_of_set(self, symmetry: Symmetry, set: SquareSet) -> SquareSet {
+        set.iter().map(|square| self.image(symmetry, square)).collect()
+    }
+
+    /// The square in front of a pawn, as a set. It is not cut to the board, since no pawn is on its last rank.
+    #[inline]
+    pub(crate) fn ahead(self, color: Color, pawn: Square) -> SquareSet {
+        let bits = SquareSet::from(pawn).bits();
+        SquareSet::from_bits(if color == Color::White { bits << self.files } else { bits >> self.files })
     }
 }
 
@@ -204,9 +188,7 @@ impl FromStr for Board {
         let size = text
             .split_once(['x', 'X', '×'])
             .and_then(|(files, ranks)| Some((files.trim().parse().ok()?, ranks.trim().parse().ok()?)));
-        let Some((files, ranks)) = size else {
-            return Err(Error::Syntax(format!("`{text}` is not a board; write FILESxRANKS, such as 3x4")));
-        };
+        let (files, ranks) = size.ok_or_else(|| Syntax::Board(text.into()))?;
         Board::new(files, ranks)
     }
 }

@@ -1,6 +1,7 @@
 //! Building a position from its squares, and judging whether it is legal.
 
-use super::{Board, Color, PawnRanks, Piece, Position, Role, Square, squares};
+use super::{Board, Color, PawnRanks, Piece, Position, Role, Square, SquareSet};
+use crate::error::Illegal;
 use crate::{Error, Result};
 
 /// Any placement of men. It becomes a [`Position`] only by passing [`PositionBuilder::build`].
@@ -22,8 +23,8 @@ use crate::{Error, Result};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct PositionBuilder {
     board: Board,
-    by_color: [u64; 2],
-    by_role: [u64; 6],
+    by_color: [SquareSet; 2],
+    by_role: [SquareSet; 6],
     /// The side to move, if it was given.
     turn: Option<Color>,
 }
@@ -31,14 +32,14 @@ pub struct PositionBuilder {
 impl PositionBuilder {
     /// An empty board, with White to move.
     pub fn new(board: Board) -> PositionBuilder {
-        PositionBuilder { board, by_color: [0; 2], by_role: [0; 6], turn: None }
+        PositionBuilder { board, by_color: [SquareSet::EMPTY; 2], by_role: [SquareSet::EMPTY; 6], turn: None }
     }
 
     /// Puts a man on a square, in place of any that is there.
     pub fn put(&mut self, square: Square, piece: Piece) -> &mut PositionBuilder {
-        self.by_color.iter_mut().chain(&mut self.by_role).for_each(|set| *set &= !square.bit());
-        self.by_color[piece.color as usize] |= square.bit();
-        self.by_role[piece.role as usize] |= square.bit();
+        self.by_color.iter_mut().chain(&mut self.by_role).for_each(|set| *set -= square);
+        self.by_color[piece.color as usize] |= square;
+        self.by_role[piece.role as usize] |= square;
         self
     }
 
@@ -59,42 +60,30 @@ impl PositionBuilder {
     /// [`Error::Illegal`], which names the first rule that is broken.
     pub fn build(&self) -> Result<Position> {
         let PositionBuilder { board, by_color, by_role, .. } = *self;
-        let refuse = |cause: String| Err(Error::Illegal(format!("illegal position: {cause}")));
-        if (by_color[0] | by_color[1]) & !board.full() != 0 {
-            return refuse(format!("a man is on a square of a board larger than {board}"));
+        if !(by_color[0] | by_color[1]).is_subset(board.full()) {
+            return Err(Illegal::OffBoard(board).into());
         }
         for color in Color::BOTH {
             let men = |role: Role| by_color[color as usize] & by_role[role as usize];
-            match men(Role::King).count_ones() {
+            match men(Role::King).len() {
                 1 => {}
-                0 => return refuse(format!("{color:?} has no king; each side needs one")),
-                kings => return refuse(format!("{color:?} has {kings} kings; each side needs exactly one")),
+                0 => return Err(Illegal::NoKing(color).into()),
+                kings => return Err(Illegal::Kings(color, kings).into()),
             }
-            if let Some(pawn) = squares(men(Role::Pawn) & !PawnRanks::All.squares(board, color)).next() {
-                let square = board.name_of(pawn);
-                return refuse(format!("{color:?}'s pawn on {square} is on its last rank; promote it"));
+            if let Some(pawn) = (men(Role::Pawn) - PawnRanks::All.squares(board, color)).first() {
+                return Err(Illegal::PawnOnLastRank { board, color, pawn }.into());
             }
         }
         let turn = self.turn.unwrap_or(Color::White);
         let position = Position::from_legal_sets(board, by_color, by_role, turn);
         let checkers = position.checkers(!turn);
-        if checkers == 0 {
-            return Ok(position);
-        } else if checkers & by_role[Role::King as usize] != 0 {
-            return refuse("the kings are touching; leave a square between them".into());
-        }
-        let checker =
-            |color| String::from_iter(squares(position.checkers(color)).take(1).map(|at| board.name_of(at)));
-        if position.is_check() {
-            let [of_white, of_black] = Color::BOTH.map(checker);
-            return refuse(format!(
-                "both kings are in check, White's from {of_white} and Black's from {of_black}"
-            ));
-        }
-        let remedy = match self.turn {
-            None => "; White was assumed to move, so add ` b` to a FEN for Black",
-            Some(_) => "",
-        };
-        refuse(format!("the side not to move ({:?}) is in check from {}{remedy}", !turn, checker(!turn)))
+        let Some(checker) = checkers.first() else { return Ok(position) };
+        Err(Error::Illegal(match Color::BOTH.map(|color| position.checkers(color).first()) {
+            _ if checkers.intersects(by_role[Role::King as usize]) => Illegal::KingsTouch,
+            [Some(of_white), Some(of_black)] => Illegal::BothInCheck(board, of_white, of_black),
+            _ => {
+                Illegal::OppositeCheck { board, color: !turn, checker, is_turn_assumed: self.turn.is_none() }
+            }
+        }))
     }
 }

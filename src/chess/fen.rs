@@ -5,11 +5,10 @@ use std::str::FromStr;
 
 use smallvec::SmallVec;
 
-use super::{Attacks, Board, Color, Piece, Position, PositionBuilder, Role, Square, squares};
+use super::{Attacks, Board, Color, Piece, Position, PositionBuilder, Role, Square};
+use crate::error::{Illegal, Limit, Syntax};
 use crate::text::excerpt;
 use crate::{Error, Result};
-
-const EXAMPLE: &str = "k3/4/1K2/3R w";
 
 impl PositionBuilder {
     /// The longest text that is read, in bytes: room for an EPD with a long line of play.
@@ -17,8 +16,7 @@ impl PositionBuilder {
 
     pub(crate) fn from_fen(text: &str) -> Result<PositionBuilder> {
         if text.len() > PositionBuilder::LONGEST_TEXT {
-            let most = PositionBuilder::LONGEST_TEXT;
-            return Err(Error::Limit(format!("the text is too long for a position: over {most} bytes")));
+            return Err(Limit::PositionText(PositionBuilder::LONGEST_TEXT).into());
         }
         let uncommented = text.split('#').next().unwrap_or_default();
         let mut fields = uncommented
@@ -26,9 +24,7 @@ impl PositionBuilder {
             .filter(|field| !field.is_empty())
             .skip_while(|field| ["fen", "fen:", "[fen"].iter().any(|tag| field.eq_ignore_ascii_case(tag)))
             .take_while(|&field| field != "]");
-        let Some(placement) = fields.next() else {
-            return Err(Error::Syntax(format!("the position is empty; write a FEN such as `{EXAMPLE}`")));
-        };
+        let placement = fields.next().ok_or(Syntax::EmptyPosition)?;
         let builder = if placement.contains('/') {
             let mut builder = read_ranks(placement.trim_end_matches('/').split('/'))?;
             if let Some(turn) = fields.next() {
@@ -66,12 +62,8 @@ fn read_ranks<'a>(ranks: impl Iterator<Item = &'a str>) -> Result<PositionBuilde
         rows.push((text, read_squares(text, |file, piece| men.push((file, row, piece)))?));
     }
     let (top, files) = rows.first().copied().unwrap_or_default();
-    if let Some((text, length)) = rows.iter().find(|&&(_, length)| length != files) {
-        return Err(Error::Syntax(format!(
-            "the ranks differ in length: `{}` has {files} squares and `{}` has {length}",
-            excerpt(top),
-            excerpt(text),
-        )));
+    if let Some(&(text, length)) = rows.iter().find(|&&(_, length)| length != files) {
+        return Err(Syntax::RankLengths(excerpt(top), files, excerpt(text), length).into());
     }
     let board = Board::new(files, rows.len())?;
     let mut builder = PositionBuilder::new(board);
@@ -93,14 +85,7 @@ fn read_squares(text: &str, mut put: impl FnMut(usize, Piece)) -> Result<usize> 
             }
             ('.' | '-', _) => 1,
             ('1'..='9', _) => usize::from(letter as u8 - b'0'),
-            _ => {
-                return Err(Error::Syntax(format!(
-                    "unknown letter `{}` in `{}`; use KQRBNP for White, kqrbnp for Black and 1 to 8 for \
-                     empty squares",
-                    letter.escape_debug(),
-                    excerpt(text)
-                )));
-            }
+            _ => return Err(Syntax::Letter(letter, excerpt(text)).into()),
         };
     }
     Ok(length)
@@ -114,9 +99,10 @@ fn read_kryukov(text: &str) -> Result<PositionBuilder> {
         builder.turn(read_turn(turn).ok()?);
         Some(builder)
     };
-    text.split_at_checked(1).filter(|_| text.len() == 10).and_then(read).ok_or_else(|| {
-        Error::Syntax(format!("`{}` is not a position; write a FEN such as `{EXAMPLE}`", excerpt(text)))
-    })
+    text.split_at_checked(1)
+        .filter(|_| text.len() == 10)
+        .and_then(read)
+        .ok_or_else(|| Syntax::Position(excerpt(text)).into())
 }
 
 fn read_turn(field: &str) -> Result<Color> {
@@ -124,7 +110,7 @@ fn read_turn(field: &str) -> Result<Color> {
     match field {
         _ if is(["w", "white"]) => Ok(Color::White),
         _ if is(["b", "black"]) => Ok(Color::Black),
-        _ => Err(Error::Syntax(format!("`{}` is not a side to move; write w or b", excerpt(field)))),
+        _ => Err(Syntax::Turn(excerpt(field)).into()),
     }
 }
 
@@ -145,19 +131,17 @@ fn check_later_fields<'a>(men: &PositionBuilder, fields: impl Iterator<Item = &'
                 {
                     continue;
                 }
-                Error::Illegal(format!("there is no castling in minichess; write - for the rights `{shown}`"))
+                Illegal::Castling(shown).into()
             }
             [b'a'..=b'h' | b'A'..=b'H', b'1'..=b'8'] if place < 2 => {
                 if !men.build().is_ok_and(|position| position.could_take_en_passant(field)) {
                     continue;
                 }
-                Error::Illegal(format!(
-                    "there is no en passant in minichess; write - for the square `{shown}`"
-                ))
+                Illegal::EnPassant(shown).into()
             }
-            b"moves" => Error::Syntax("a FEN takes no `moves`; give the position after them".into()),
+            b"moves" => Syntax::MovesAfterFen.into(),
             _ if is_opcode => break,
-            _ => Error::Syntax(format!("`{shown}` is neither a field of a FEN nor an EPD operation")),
+            _ => Syntax::Field(shown).into(),
         };
         return Err(refusal);
     }
@@ -171,7 +155,7 @@ impl Position {
         let (color, rank) =
             if right.is_ascii_uppercase() { (Color::White, 0) } else { (Color::Black, board.ranks() - 1) };
         let (king, file) = (self.king(color), board.file_of(self.king(color)));
-        let rooks = self.by_color(color) & self.by_role(Role::Rook) & board.rank_set(rank);
+        let rooks = self.by_piece(color, Role::Rook) & board.rank_set(rank);
         let is_meant = |rook: usize| match right.to_ascii_lowercase() {
             b'k' => rook > file,
             b'q' => rook < file,
@@ -179,7 +163,7 @@ impl Position {
         };
         board.rank_of(king) == rank
             && (1..board.files() - 1).contains(&file)
-            && squares(rooks).any(|rook| is_meant(board.file_of(rook)))
+            && rooks.iter().any(|rook| is_meant(board.file_of(rook)))
     }
 
     /// Whether a pawn could just have passed over the square of this name, and be taken there legally.
@@ -193,15 +177,16 @@ impl Position {
         let Some(target) = (0..board.files()).find(is_named).and_then(|file| board.square(file, rank)) else {
             return false;
         };
-        let (origin, victim) = (target.bit() << board.files(), target.bit() >> board.files());
-        let pawns = |color| seen.by_color(color) & seen.by_role(Role::Pawn);
+        let (origin, victim) = (board.ahead(Color::White, target), board.ahead(Color::Black, target));
+        let pawns = |color| seen.by_piece(color, Role::Pawn);
         let is_legal = |taker: Square| {
-            let occupied = seen.occupied() ^ taker.bit() ^ victim | target.bit();
-            seen.attackers(Attacks::of(board), Color::Black, seen.king(Color::White), occupied) & !victim == 0
+            let occupied = seen.occupied() ^ taker ^ victim | target;
+            seen.attackers(Attacks::of(board), Color::Black, seen.king(Color::White), occupied)
+                .is_subset(victim)
         };
-        pawns(Color::Black) & victim != 0
-            && seen.occupied() & (origin | target.bit()) == 0
-            && squares(seen.attackers_of(target, Color::White) & pawns(Color::White)).any(is_legal)
+        pawns(Color::Black).intersects(victim)
+            && !seen.occupied().intersects(origin | target)
+            && (seen.attackers_of(target, Color::White) & pawns(Color::White)).iter().any(is_legal)
     }
 }
 
@@ -220,7 +205,7 @@ impl Position {
     pub(crate) fn fen_bytes(&self) -> SmallVec<[u8; 96]> {
         let (board, mut letters, mut fen) = (self.board(), [b'1'; 64], SmallVec::new());
         for (color, role) in Color::BOTH.into_iter().flat_map(|color| Role::ALL.map(|role| (color, role))) {
-            let men = squares(self.by_color(color) & self.by_role(role));
+            let men = self.by_piece(color, role).iter();
             men.for_each(|square| letters[square.index()] = Piece { color, role }.letter() as u8);
         }
         for rank in letters[..board.area()].rchunks(board.files()) {

@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::{Pieces, Role};
+use crate::error::Syntax;
 use crate::text::excerpt;
 use crate::{Error, Result};
 
@@ -116,12 +117,7 @@ impl FromStr for Army {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Army> {
-        Army::from_letters(text.trim()).ok_or_else(|| {
-            Error::Syntax(format!(
-                "`{}` is not an army; write a K and then letters of QRBNP, such as KQRBPPPP",
-                excerpt(text)
-            ))
-        })
+        Army::from_letters(text.trim()).ok_or_else(|| Syntax::Army(excerpt(text)).into())
     }
 }
 
@@ -183,12 +179,7 @@ impl FromStr for Configuration {
                 black: Army::from_letters(black)?,
             })
         });
-        armies.ok_or_else(|| {
-            Error::Syntax(format!(
-                "`{}` is not a configuration; write each side from its king, such as KRvKB",
-                excerpt(text)
-            ))
-        })
+        armies.ok_or_else(|| Syntax::Configuration(excerpt(text)).into())
     }
 }
 

@@ -13,13 +13,14 @@ mod notation;
 mod piece;
 mod position;
 mod selection;
+mod square_set;
 mod value;
 #[cfg(feature = "cli")]
 mod variant;
 
 pub(crate) use attacks::Attacks;
-pub use board::{Board, Square};
-pub(crate) use board::{Symmetry, squares};
+pub use board::Board;
+pub(crate) use board::Symmetry;
 pub use builder::PositionBuilder;
 pub(crate) use collection::Collection;
 pub use evaluation::{Distance, Evaluation, Wdl};
@@ -30,6 +31,8 @@ pub use moves::Move;
 pub use piece::{Color, Piece, Pieces, Role};
 pub use position::Position;
 pub use selection::{PawnRanks, Selection};
+pub use square_set::Square;
+pub(crate) use square_set::SquareSet;
 pub use value::Value;
 #[cfg(feature = "cli")]
 pub(crate) use variant::{DEFINITIONS, Variant};

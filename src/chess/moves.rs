@@ -1,7 +1,8 @@
 //! Legal moves, generated on demand and without allocation.
 
-use super::{Attacks, Color, Pieces, Position, Role, Square, squares};
-use crate::{Error, Result};
+use super::{Attacks, Color, Pieces, Position, Role, Square, SquareSet};
+use crate::Result;
+use crate::error::Illegal;
 
 /// A legal move of some [`Position`], which knows how to write it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -69,10 +70,10 @@ impl Position {
 
     /// The position after a move that the caller knows to be legal here.
     pub(crate) fn play(&self, played: Move) -> Position {
-        let (from, to) = (played.from().bit(), played.to().bit());
-        let mut by_role = self.by_role.map(|set| set & !(from | to));
+        let (from, to) = (played.from(), played.to());
+        let mut by_role = self.by_role.map(|set| set - from - to);
         by_role[played.promotion().unwrap_or(played.role()) as usize] |= to;
-        let mut by_color = self.by_color.map(|set| set & !(from | to));
+        let mut by_color = self.by_color.map(|set| set - from - to);
         by_color[self.turn() as usize] |= to;
         Position::from_legal_sets(self.board(), by_color, by_role, !self.turn())
     }
@@ -81,20 +82,19 @@ impl Position {
     pub(crate) fn gives_check(&self, played: Move) -> bool {
         // A move of another position may take a king off. The test of legality is the slower, so it comes last.
         let after = self.play(played);
-        after.by_role(Role::King) & after.by_color(after.turn()) != 0
-            && after.is_check()
-            && self.after(played).is_ok()
+        !after.by_piece(after.turn(), Role::King).is_empty() && after.is_check() && self.after(played).is_ok()
     }
 
     /// The position after a move.
     ///
     /// # Errors
-    /// [`Error::Illegal`] if the move came from another position and is not legal in this one.
+    /// [`Error::Illegal`](crate::Error::Illegal) if the move came from another position and is not
+    /// legal in this one.
     pub fn after(&self, played: Move) -> Result<Position> {
         if self.legal_moves(Pieces::ALL).any(|legal| legal == played) {
             Ok(self.play(played))
         } else {
-            Err(Error::Illegal(format!("the move is not legal in {self}")))
+            Err(Illegal::ForeignMove(Box::new(*self)).into())
         }
     }
 }
@@ -106,13 +106,13 @@ struct Moves {
     attacks: &'static Attacks,
     pieces: Pieces,
     king: Square,
-    last_rank: u64,
+    last_rank: SquareSet,
     /// The men whose moves may leave the king attacked, and so need a test.
-    doubtful: u64,
-    men_left: u64,
+    doubtful: SquareSet,
+    men_left: SquareSet,
     role: Role,
     from: Square,
-    targets_left: u64,
+    targets_left: SquareSet,
     /// How many promotions on the first of the targets have been given.
     promoted: usize,
 }
@@ -122,8 +122,8 @@ impl Moves {
         let (board, us, occupied) = (position.board(), position.turn(), position.occupied());
         let (attacks, king) = (Attacks::of(board), position.king(us));
         let doubtful = match position.attackers(attacks, !us, king, occupied) {
-            0 => attacks.of_man(us, Role::Queen, king, occupied) | king.bit(),
-            _ => u64::MAX,
+            SquareSet::EMPTY => attacks.of_man(us, Role::Queen, king, occupied) | king,
+            _ => SquareSet::ALL,
         };
         Moves {
             position: *position,
@@ -135,31 +135,29 @@ impl Moves {
             men_left: position.by_color(us),
             role: Role::King,
             from: king,
-            targets_left: 0,
+            targets_left: SquareSet::EMPTY,
             promoted: 0,
         }
     }
 
     /// Where the current man can go if the king's safety is left aside.
-    fn targets(&self) -> u64 {
+    fn targets(&self) -> SquareSet {
         let Moves { position, from, .. } = self;
         let (us, occupied) = (position.turn(), position.occupied());
         let attacked = self.attacks.of_man(us, self.role, *from, occupied);
         if self.role != Role::Pawn {
-            return attacked & !position.by_color(us);
+            return attacked - position.by_color(us);
         }
-        let files = position.board().files();
-        let ahead = if us == Color::White { from.bit() << files } else { from.bit() >> files };
-        ahead & !occupied | attacked & position.by_color(!us)
+        (position.board().ahead(us, *from) - occupied) | attacked & position.by_color(!us)
     }
 
     fn is_safe(&self, to: Square) -> bool {
-        if self.doubtful & self.from.bit() == 0 {
+        if !self.doubtful.contains(self.from) {
             return true;
         }
         let king = if self.role == Role::King { to } else { self.king };
-        let occupied = self.position.occupied() ^ self.from.bit() | to.bit();
-        self.position.attackers(self.attacks, !self.position.turn(), king, occupied) & !to.bit() == 0
+        let occupied = self.position.occupied() ^ self.from | to;
+        self.position.attackers(self.attacks, !self.position.turn(), king, occupied).is_subset(to.into())
     }
 }
 
@@ -168,17 +166,17 @@ impl Iterator for Moves {
 
     fn next(&mut self) -> Option<Move> {
         loop {
-            let Some(to) = squares(self.targets_left).next() else {
-                self.from = squares(self.men_left).next()?;
-                self.men_left ^= self.from.bit();
+            let Some(to) = self.targets_left.first() else {
+                self.from = self.men_left.first()?;
+                self.men_left ^= self.from;
                 self.role = self.position.role_at(self.from)?;
                 self.targets_left = self.targets();
                 continue;
             };
-            let capture = self.position.occupied() & to.bit() != 0;
+            let capture = self.position.occupied().contains(to);
             let plain = Move { role: self.role, from: self.from, to, capture, promotion: None };
             let legal = self.promoted > 0 || self.is_safe(to);
-            let promotes = self.role == Role::Pawn && self.last_rank & to.bit() != 0;
+            let promotes = self.role == Role::Pawn && self.last_rank.contains(to);
             if legal
                 && promotes
                 && let promotion @ Some(_) = self.pieces.promotions().nth(self.promoted)
@@ -186,7 +184,7 @@ impl Iterator for Moves {
                 self.promoted += 1;
                 return Some(Move { promotion, ..plain });
             }
-            self.targets_left ^= to.bit();
+            self.targets_left ^= to;
             self.promoted = 0;
             if legal && !promotes {
                 return Some(plain);

@@ -3,8 +3,11 @@
 use std::ops::Range;
 
 use super::{Move, Pieces, Position, Role};
+#[cfg(doc)]
+use crate::Error;
+use crate::Result;
+use crate::error::{Illegal, Syntax};
 use crate::text::excerpt;
-use crate::{Error, Result};
 
 impl Position {
     /// A move of this position as UCI, such as `c3c4r`.
@@ -33,7 +36,7 @@ impl Position {
     /// The letters of the square that a move leaves which SAN needs to tell it from others.
     fn origin(&self, played: Move) -> Range<usize> {
         let (board, from) = (self.board(), played.from());
-        let is_alone = (self.by_color(self.turn()) & self.by_role(played.role())).is_power_of_two();
+        let is_alone = self.by_piece(self.turn(), played.role()).len() == 1;
         let rivals = self
             .legal_moves(Pieces::ALL)
             .filter(|other| other.role() == played.role() && other.to() == played.to())
@@ -56,17 +59,12 @@ impl Position {
     /// none of the legal ones.
     pub fn parse_move(&self, text: &str) -> Result<Move> {
         let shown = excerpt(text.trim());
-        let Some(pattern) = Pattern::read(text.trim()) else {
-            return Err(Error::Syntax(format!("`{shown}` is not a move; write it as d1d4 or Rd4")));
-        };
+        let Some(pattern) = Pattern::read(text.trim()) else { return Err(Syntax::Move(shown).into()) };
         let fitting: Vec<Move> = self.legal_moves(Pieces::ALL).filter(|&m| pattern.fits(self, m)).collect();
         match fitting[..] {
             [only] => Ok(only),
-            [] => Err(Error::Illegal(format!("`{shown}` is not a legal move in {self}"))),
-            _ => {
-                let choices: Vec<String> = fitting.iter().map(|&choice| self.san(choice)).collect();
-                Err(Error::Syntax(format!("`{shown}` is ambiguous; write one of {}", choices.join(", "))))
-            }
+            [] => Err(Illegal::Move(shown, Box::new(*self)).into()),
+            _ => Err(Syntax::AmbiguousMove(shown, fitting.iter().map(|&m| self.san(m)).collect()).into()),
         }
     }
 }

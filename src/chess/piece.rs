@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::Not;
 use std::str::FromStr;
 
+use crate::error::{Syntax, Usage};
 use crate::{Error, Result};
 
 /// White or Black.
@@ -115,7 +116,7 @@ impl FromStr for Pieces {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Pieces> {
-        let refuse = || Error::Syntax(format!("`{text}` is not a set of piece types; use letters of KQRBNP"));
+        let refuse = || Error::from(Syntax::Pieces(text.into()));
         if text.trim().is_empty() {
             return Err(refuse());
         }
@@ -124,7 +125,7 @@ impl FromStr for Pieces {
             pieces.0 |= 1 << Role::from_letter(letter).ok_or_else(refuse)? as u8;
         }
         if pieces.contains(Role::Pawn) && pieces.promotions().next().is_none() {
-            return Err(Error::Usage("pawns need a type to promote to; add one of QRBN".into()));
+            return Err(Usage::NoPromotion.into());
         }
         Ok(pieces)
     }

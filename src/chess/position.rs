@@ -1,6 +1,8 @@
 //! Positions, legal by construction.
 
-use super::{Army, Attacks, Board, Color, Configuration, Piece, Role, Square, Symmetry, squares};
+use std::hash::{Hash, Hasher};
+
+use super::{Army, Attacks, Board, Color, Configuration, Piece, Role, Square, SquareSet, Symmetry};
 
 /// A legal position: each side has one king, and the side to move is not giving check.
 ///
@@ -14,12 +16,20 @@ use super::{Army, Attacks, Board, Color, Configuration, Piece, Role, Square, Sym
 /// assert_eq!(mate.to_string(), "k2R/4/1K2/4 b");
 /// # Ok::<(), minitb::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Position {
     board: Board,
-    pub(super) by_color: [u64; 2],
-    pub(super) by_role: [u64; 6],
+    pub(super) by_color: [SquareSet; 2],
+    pub(super) by_role: [SquareSet; 6],
     turn: Color,
+}
+
+/// Arrays of plain numbers are hashed in one call.
+impl Hash for Position {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.board, self.by_color.map(SquareSet::bits), self.by_role.map(SquareSet::bits), self.turn)
+            .hash(state);
+    }
 }
 
 impl Board {
@@ -34,8 +44,8 @@ impl Position {
     /// For callers that know the position to be legal. The sets are in the order of the enums.
     pub(crate) fn from_legal_sets(
         board: Board,
-        by_color: [u64; 2],
-        by_role: [u64; 6],
+        by_color: [SquareSet; 2],
+        by_role: [SquareSet; 6],
         turn: Color,
     ) -> Position {
         Position { board, by_color, by_role, turn }
@@ -52,55 +62,65 @@ impl Position {
     }
 
     /// The squares of one side's men.
-    pub(crate) fn by_color(&self, color: Color) -> u64 {
+    pub(crate) fn by_color(&self, color: Color) -> SquareSet {
         self.by_color[color as usize]
     }
 
     /// The squares of both sides' men of one type.
-    pub(crate) fn by_role(&self, role: Role) -> u64 {
+    pub(crate) fn by_role(&self, role: Role) -> SquareSet {
         self.by_role[role as usize]
     }
 
+    /// The squares of one side's men of one type.
+    pub(crate) fn by_piece(&self, color: Color, role: Role) -> SquareSet {
+        self.by_color[color as usize] & self.by_role[role as usize]
+    }
+
+    /// Whether either side has a man of this type.
+    pub(crate) fn has(&self, role: Role) -> bool {
+        !self.by_role(role).is_empty()
+    }
+
     /// The squares of all men.
-    pub(crate) fn occupied(&self) -> u64 {
+    pub(crate) fn occupied(&self) -> SquareSet {
         self.by_color[0] | self.by_color[1]
     }
 
     /// The number of men, kings included.
     pub fn men(&self) -> usize {
-        self.occupied().count_ones() as usize
+        self.occupied().len()
     }
 
     /// The square of one side's king.
     pub(crate) fn king(&self, color: Color) -> Square {
-        Square((self.by_color(color) & self.by_role(Role::King)).trailing_zeros() as u8)
+        Square(self.by_piece(color, Role::King).bits().trailing_zeros() as u8)
     }
 
     /// The type of the man on a square.
     pub(crate) fn role_at(&self, square: Square) -> Option<Role> {
-        Role::ALL.into_iter().find(|&role| self.by_role(role) & square.bit() != 0)
+        Role::ALL.into_iter().find(|&role| self.by_role(role).contains(square))
     }
 
     /// The man on a square.
     pub fn piece_at(&self, square: Square) -> Option<Piece> {
         let role = self.role_at(square)?;
-        let color = if self.by_color(Color::White) & square.bit() != 0 { Color::White } else { Color::Black };
+        let color = if self.by_color(Color::White).contains(square) { Color::White } else { Color::Black };
         Some(Piece { color, role })
     }
 
     /// The table that holds this position: the side to move comes first, whatever its colour.
     pub fn configuration(&self) -> Configuration {
         let army = |color| {
-            Role::MEN.into_iter().fold(Army::KING, |army, role| {
-                army.with_count(role, (self.by_color(color) & self.by_role(role)).count_ones() as usize)
-            })
+            Role::MEN
+                .into_iter()
+                .fold(Army::KING, |army, role| army.with_count(role, self.by_piece(color, role).len()))
         };
         Configuration { white: army(self.turn), black: army(!self.turn) }
     }
 
     /// Whether the side to move is in check.
     pub fn is_check(&self) -> bool {
-        self.checkers(self.turn) != 0
+        !self.checkers(self.turn).is_empty()
     }
 
     /// The same position from the other side: the ranks flipped, and the men and the turn of the other colour.
@@ -115,8 +135,8 @@ impl Position {
     pub(crate) fn has_insufficient_material(&self) -> bool {
         let (board, men) = (self.board, self.occupied() & !self.by_role(Role::King));
         let is_dark = |at| board.is_dark(at);
-        men == self.by_role(Role::Knight) && men.count_ones() == 1
-            || men == self.by_role(Role::Bishop) && (squares(men).all(is_dark) || !squares(men).any(is_dark))
+        men == self.by_role(Role::Knight) && men.len() == 1
+            || men == self.by_role(Role::Bishop) && (men.iter().all(is_dark) || !men.iter().any(is_dark))
     }
 
     /// What every answer must say if the position might be taken for one of chess, with another
@@ -124,23 +144,29 @@ impl Position {
     pub(crate) fn remark(&self) -> Option<&'static str> {
         let at_home = |color, ranks: [usize; 2]| {
             let home = self.board.rank_set(ranks[0]) | self.board.rank_set(ranks[1]);
-            self.by_color(color) & self.by_role(Role::Pawn) & home != 0
+            self.by_piece(color, Role::Pawn).intersects(home)
         };
         self.board.remark().filter(|_| at_home(Color::White, [0, 1]) || at_home(Color::Black, [6, 7]))
     }
 
     /// The men that attack this side's king.
-    pub(super) fn checkers(&self, color: Color) -> u64 {
+    pub(super) fn checkers(&self, color: Color) -> SquareSet {
         self.attackers_of(self.king(color), !color)
     }
 
     /// The men of one side that attack a square.
-    pub(crate) fn attackers_of(&self, target: Square, color: Color) -> u64 {
+    pub(crate) fn attackers_of(&self, target: Square, color: Color) -> SquareSet {
         self.attackers(Attacks::of(self.board), color, target, self.occupied())
     }
 
     /// The men of one side that would attack a square if just the `occupied` squares blocked rays.
-    pub(super) fn attackers(&self, attacks: &Attacks, color: Color, target: Square, occupied: u64) -> u64 {
+    pub(super) fn attackers(
+        &self,
+        attacks: &Attacks,
+        color: Color,
+        target: Square,
+        occupied: SquareSet,
+    ) -> SquareSet {
         let [kings, queens, rooks, bishops, knights, pawns] = self.by_role;
         let [straight, diagonal, jumps] = attacks.by_kind(target, occupied);
         self.by_color(color)

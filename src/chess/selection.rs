@@ -1,7 +1,8 @@
 //! Choosing configurations by their material.
 
-use super::{Army, Board, Collection, Color, Configuration, Metric, Pieces, Position, Role};
-use crate::{Error, Result};
+use super::{Army, Board, Collection, Color, Configuration, Metric, Pieces, Position, Role, SquareSet};
+use crate::Result;
+use crate::error::{Limit, Usage};
 
 /// Where pawns may stand.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -16,13 +17,14 @@ pub enum PawnRanks {
 
 impl PawnRanks {
     /// Whether White's and Black's pawns may stand on these squares.
-    pub(crate) fn admits(self, board: Board, [white, black]: [u64; 2]) -> bool {
-        white & !self.squares(board, Color::White) == 0 && black & !self.squares(board, Color::Black) == 0
+    pub(crate) fn admits(self, board: Board, [white, black]: [SquareSet; 2]) -> bool {
+        white.is_subset(self.squares(board, Color::White))
+            && black.is_subset(self.squares(board, Color::Black))
     }
 
     /// Whether a position's pawns may stand where they do. A table may hold more than is selected.
     pub(crate) fn has(self, position: &Position) -> bool {
-        let pawns = |color| position.by_role(Role::Pawn) & position.by_color(color);
+        let pawns = |color| position.by_piece(color, Role::Pawn);
         self.admits(position.board(), Color::BOTH.map(pawns))
     }
 
@@ -32,10 +34,10 @@ impl PawnRanks {
     }
 
     /// The set of squares on which a pawn of this colour may stand.
-    pub(crate) fn squares(self, board: Board, color: Color) -> u64 {
+    pub(crate) fn squares(self, board: Board, color: Color) -> SquareSet {
         let (bottom, top) = (board.rank_set(0), board.rank_set(board.ranks() - 1));
         board.full()
-            & !match (self, color) {
+            - match (self, color) {
                 (PawnRanks::Middle, _) => bottom | top,
                 (PawnRanks::All, Color::White) => top,
                 (PawnRanks::All, Color::Black) => bottom,
@@ -115,19 +117,14 @@ impl Selection {
     pub(crate) fn check(&self) -> Result<()> {
         let (board, area) = (self.board, self.board.area());
         if let Some(men) = self.men.filter(|men| !(2..=area).contains(men)) {
-            return Err(Error::Limit(format!("{board} takes from 2 to {area} men, not {men}")));
+            return Err(Limit::Men(board, men).into());
         }
         if self.per_side == Some(0) {
-            return Err(Error::Usage("each side has a king, so the limit per side is at least 1".into()));
+            return Err(Usage::NoMenPerSide.into());
         }
         match self.named.iter().find(|&&named| !self.within_limits(named)) {
-            Some(named) if named.men() > area => Err(Error::Limit(format!(
-                "{named} has {} men, and {board} takes {area} at most",
-                named.men()
-            ))),
-            Some(named) => Err(Error::Usage(format!(
-                "{named} is outside the limits given with it; leave them out or raise them"
-            ))),
+            Some(&named) if named.men() > area => Err(Limit::Crowded(board, named).into()),
+            Some(&named) => Err(Usage::OutsideLimits(named).into()),
             None => Ok(()),
         }
     }

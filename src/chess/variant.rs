@@ -2,8 +2,8 @@
 
 use std::fmt;
 
+use crate::Board;
 use crate::text::excerpt;
-use crate::{Board, Error, Result};
 
 /// Their definitions, in the format of Fairy-Stockfish's `variants.ini`.
 pub(crate) const DEFINITIONS: &str = include_str!("../../variants.ini");
@@ -23,9 +23,9 @@ impl Variant {
         Board::all().map(Variant::Mini).chain([Variant::Chess])
     }
 
-    pub(crate) fn named(name: &str) -> Result<Variant> {
+    pub(crate) fn named(name: &str) -> Result<Variant, String> {
         Variant::all().find(|variant| variant.to_string().eq_ignore_ascii_case(name)).ok_or_else(|| {
-            Error::Usage(format!("no variant `{}`; choose from mini3x3 to mini8x8, or chess", excerpt(name)))
+            format!("no variant `{}`; choose from mini3x3 to mini8x8, or chess", excerpt(name))
         })
     }
 

@@ -9,9 +9,10 @@ use super::args::{Cores, Folders, duration};
 use super::console::Console;
 use super::lines::Lines;
 use super::output;
+use crate::error::command::{CommandResult, Failed, Refused};
 use crate::annotate::{Annotator, Flaw, GameReader, PgnGame};
 use crate::text::counted;
-use crate::{Error, Pieces, Position, Result};
+use crate::{Pieces, Position};
 
 #[derive(clap::Args)]
 pub(super) struct AnnotateArgs {
@@ -43,7 +44,7 @@ struct GameTotals {
     unknown: u64,
 }
 
-pub(super) fn run(args: &AnnotateArgs) -> Result<()> {
+pub(super) fn run(args: &AnnotateArgs) -> CommandResult<()> {
     let mut lines = Lines::open(&args.file, PgnGame::LONGEST)?;
     let mut reader =
         GameReader::new(|| Ok(if let Poll::Ready(line) = lines.next(None)? { line } else { None }));
@@ -63,19 +64,19 @@ pub(super) fn run(args: &AnnotateArgs) -> Result<()> {
         format!("{unknown} of {all_moves} stayed unknown; give it more --time, or tables of more men");
     match (faulty_games, unknown) {
         _ if games == 0 => {
-            Err(Error::Syntax(format!("there is no game in {}; it should be PGN", args.file.display())))
+            Err(Refused(format!("there is no game in {}; it should be PGN", args.file.display())))
         }
         (0, 0) => Ok(()),
-        (0, _) => Err(Error::Failed(unknown_moves)),
+        (0, _) => Err(Failed(unknown_moves)),
         _ => {
             (unknown > 0).then(|| output::warn(format_args!("note: {unknown_moves}")));
-            Err(Error::Syntax(format!("{faulty_games} of {all_games} could not be read in full")))
+            Err(Refused(format!("{faulty_games} of {all_games} could not be read in full")))
         }
     }
 }
 
 impl GameTotals {
-    fn print(&mut self, annotator: &mut Annotator, game: &PgnGame) -> Result<()> {
+    fn print(&mut self, annotator: &mut Annotator, game: &PgnGame) -> CommandResult<()> {
         let annotated =
             annotator.annotate(game, |text| std::io::stdout().write_all(text).map_err(output::failed))?;
         self.games += u64::from(game.is_game);
@@ -85,7 +86,6 @@ impl GameTotals {
         self.unknown += annotated.unknown;
         for flaw in annotated.flaws {
             let text = match flaw {
-                Flaw::Start(error @ Error::Usage(_)) => format!("{error}; add one, or give --start"),
                 Flaw::Start(error) => error.to_string(),
                 Flaw::Text(text) => text,
                 Flaw::Remark(remark) => format!("note: {remark}"),

@@ -7,9 +7,10 @@ use std::time::Duration;
 use bytesize::ByteSize;
 
 use super::output;
+use crate::error::command::{CommandResult, Refused};
 use crate::machine::{Threads, cores};
 use crate::probe::refuse_partial;
-use crate::{Army, Board, Configuration, Error, Metric, PawnRanks, Pieces, Result, Selection, Tablebase};
+use crate::{Army, Board, Configuration, Metric, PawnRanks, Pieces, Selection, Tablebase};
 
 pub(super) const DEFAULT_FOLDER: &str = "tables";
 pub(super) const FOLDER_VARIABLE: &str = "MINITB_DIR";
@@ -84,12 +85,12 @@ pub(super) struct Select {
 }
 
 impl Select {
-    pub(super) fn selection(&self) -> Result<Selection> {
+    pub(super) fn selection(&self) -> CommandResult<Selection> {
         self.on(self.board.unwrap_or_default())
     }
 
     /// The same for a command that reads tables, where a lone board need not be named.
-    pub(super) fn among(&self, folders: &Folders) -> Result<Selection> {
+    pub(super) fn among(&self, folders: &Folders) -> CommandResult<Selection> {
         match self
             .board
             .map_or_else(|| folders.open(self.game.pieces).only(self.metric).boards(), |_| Ok(Vec::new()))?[..]
@@ -104,14 +105,14 @@ impl Select {
 
     /// For a command that otherwise takes tables as they are: refuses those that lack pawn ranks
     /// which the flag asks for.
-    pub(super) fn check_ranks(&self, tablebase: &Tablebase, selection: &Selection) -> Result<()> {
+    pub(super) fn check_ranks(&self, tablebase: &Tablebase, selection: &Selection) -> CommandResult<()> {
         match self.pawn_ranks {
-            Some(PawnRanks::All) => refuse_partial(selection, &tablebase.readable(selection)?.tables),
+            Some(PawnRanks::All) => Ok(refuse_partial(selection, &tablebase.readable(selection)?.tables)?),
             _ => Ok(()),
         }
     }
 
-    fn on(&self, board: Board) -> Result<Selection> {
+    fn on(&self, board: Board) -> CommandResult<Selection> {
         let Select { men, pawns, per_side, possible, metric, .. } = *self;
         let (pieces, pawn_ranks, named) =
             (self.game.pieces, self.pawn_ranks.unwrap_or_default(), self.named.clone());
@@ -132,14 +133,14 @@ pub(super) struct Cores {
 
 impl Cores {
     /// The number of threads that is asked for.
-    pub(super) fn count(&self) -> Result<usize> {
-        Threads::count(Some(self.threads.map_or_else(cores, usize::from)))
+    pub(super) fn count(&self) -> CommandResult<usize> {
+        Ok(Threads::count(Some(self.threads.map_or_else(cores, usize::from)))?)
     }
 
     /// Sizes the process's thread pool.
-    pub(super) fn install(&self) -> Result<()> {
+    pub(super) fn install(&self) -> CommandResult<()> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.count()?).build_global();
-        pool.map_err(|cause| Error::Limit(format!("cannot start the threads: {cause}; lower --threads")))
+        pool.map_err(|cause| Refused(format!("cannot start the threads: {cause}; lower --threads")))
     }
 }
 

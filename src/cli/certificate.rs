@@ -9,16 +9,17 @@ use super::args::Folders;
 use super::console::Console;
 use super::remedy::verify_command;
 use super::{output, trust};
+use crate::error::command::{CommandResult, Failed, Library, Refused};
 use crate::store::Staged;
 use crate::text::{counted, grouped};
-use crate::{Certificate, Configuration, Error, Metric, Result, Standing};
+use crate::{Certificate, Configuration, Error, Metric, Standing};
 
 /// A temporary file that takes the name of a new file, or of an older certificate, once it is whole.
 pub(super) struct Draft(Staged);
 
 impl Draft {
-    pub(super) fn new(destination: &Path) -> Result<Draft> {
-        let refusal = |what: &str| Error::Usage(format!("{} {what}", destination.display()));
+    pub(super) fn new(destination: &Path) -> CommandResult<Draft> {
+        let refusal = |what: &str| Refused(format!("{} {what}", destination.display()));
         let is_certificate = || File::open(destination).is_ok_and(begins_like_a_certificate);
         match destination.metadata() {
             Ok(there) if !there.is_file() => Err(refusal("is not a file; give --proof the name of one")),
@@ -29,13 +30,13 @@ impl Draft {
             Err(cause)
                 if destination.parent().is_some_and(|folder| !Path::new(".").join(folder).is_dir()) =>
             {
-                Err(Error::io("write", destination)(cause))
+                Err(Error::io("write", destination)(cause).into())
             }
-            _ => Staged::new(destination.to_owned()).map(Draft),
+            _ => Ok(Draft(Staged::new(destination.to_owned())?)),
         }
     }
 
-    pub(super) fn publish(self, certificate: &Certificate) -> Result<()> {
+    pub(super) fn publish(self, certificate: &Certificate) -> CommandResult<()> {
         let (Draft(file), write) = (self, |file| certificate.write(file).and_then(|()| File::metadata(file)));
         let destination = file.destination().to_owned();
         let bytes = grouped(write(file.file()).map_err(Error::io("write", &destination))?.len());
@@ -56,14 +57,14 @@ fn begins_like_a_certificate(file: File) -> bool {
 }
 
 /// Checks the certificate in a file, and says what it proves and on what that rests.
-pub(super) fn check(path: &Path, folders: &Folders, time: Option<Duration>) -> Result<()> {
-    let file = File::open(path).map_err(|cause| Error::Usage(Error::io("read", path)(cause).to_string()))?;
+pub(super) fn check(path: &Path, folders: &Folders, time: Option<Duration>) -> CommandResult<()> {
+    let file = File::open(path).map_err(|cause| Refused(Error::io("read", path)(cause).to_string()))?;
     let with_remedy = |error| match error {
         Error::Failed(cause) => {
-            Error::Failed(format!("{}: {cause}; `solve --proof` makes a new one", path.display()))
+            Failed(format!("{}: {cause}; `solve --proof` makes a new one", path.display()))
         }
-        Error::Stopped => Error::Failed("stopped before the whole certificate was checked".into()),
-        error => error,
+        Error::Stopped => Failed("stopped before the whole certificate was checked".into()),
+        error => Library(error),
     };
     let certificate = Certificate::read(file).map_err(with_remedy)?;
     let (position, pieces) = (certificate.position(), certificate.pieces());
@@ -73,7 +74,7 @@ pub(super) fn check(path: &Path, folders: &Folders, time: Option<Duration>) -> R
     let standings = trust::standings(&tablebase, position.board(), tables.iter().copied())?;
     let verify = verify_command(tablebase.catalog().collection(position.board()), tablebase.folders());
     if let Some(failed) = tables.iter().find(|table| standings[table] == Standing::Failed) {
-        return Err(Error::Failed(format!(
+        return Err(Failed(format!(
             "the certificate rests on {failed}, which has failed a check, or leads to a table that has; `{verify}` names the fault"
         )));
     }

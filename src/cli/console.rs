@@ -9,8 +9,9 @@ use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 use parking_lot::Mutex;
 
 use super::output;
+use crate::error::command::{CommandResult, Failed};
 use crate::text::grouped;
-use crate::{Error, Observer, Progress, Result};
+use crate::{Observer, Progress};
 
 const REDRAW_INTERVAL: Duration = Duration::from_millis(100);
 const BAR_STEPS: u64 = 10_000;
@@ -39,7 +40,7 @@ impl Console {
     }
 
     /// For work that should end cleanly on Ctrl-C and its like, or once it has had its time.
-    pub(super) fn stopping(time: Option<Duration>) -> Result<Console> {
+    pub(super) fn stopping(time: Option<Duration>) -> CommandResult<Console> {
         let console =
             Console { deadline: time.and_then(|time| Instant::now().checked_add(time)), ..Console::new() };
         stop_on_signals(&console.signalled)?;
@@ -106,7 +107,7 @@ fn pace(progress: &Progress) -> String {
 }
 
 /// Sets `stop` on Ctrl-C and its like. A second Ctrl-C ends the process at once, which is safe too.
-fn stop_on_signals(stop: &Arc<AtomicBool>) -> Result<()> {
+fn stop_on_signals(stop: &Arc<AtomicBool>) -> CommandResult<()> {
     use signal_hook::consts::signal;
     use signal_hook::flag;
 
@@ -125,7 +126,7 @@ fn stop_on_signals(stop: &Arc<AtomicBool>) -> Result<()> {
         }
         Ok(())
     };
-    install().map_err(|cause| Error::Failed(format!("cannot listen for Ctrl-C: {cause}")))
+    install().map_err(|cause| Failed(format!("cannot listen for Ctrl-C: {cause}")))
 }
 
 /// Where the system does not tell, a hang-up is left to do what it would do anyway: nothing under

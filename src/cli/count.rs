@@ -6,8 +6,9 @@ use super::args::{Cores, Select};
 use super::console::Console;
 use super::output::{self, Cell, Format};
 use crate::count::{self, Configurations, Estimate, SideLimits};
+use crate::error::command::{CommandResult, Refused};
 use crate::index::Scheme;
-use crate::{Configuration, Count, Counter, Error, Positions, Result, Selection};
+use crate::{Configuration, Count, Counter, Positions, Selection};
 
 /// What an open-ended count of checkmates or stalemates may take of one core.
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
@@ -73,20 +74,18 @@ enum CountBy {
 /// A row's label and its counts.
 type Row = (Cell, Vec<Count>);
 
-pub(super) fn run(args: &CountArgs) -> Result<()> {
+pub(super) fn run(args: &CountArgs) -> CommandResult<()> {
     let selection = args.select.selection()?;
     args.threads.install()?;
     if matches!(args.by, CountBy::Pawns | CountBy::Side) && args.what != What::Configurations {
-        return Err(Error::Usage(
+        return Err(Refused(
             "only configurations are counted by pawns or by side; set a limit with --pawns or --per-side"
                 .into(),
         ));
     }
     if args.what != What::Index && (args.scheme.is_some() || args.per_type.or(args.pawns_per_side).is_some())
     {
-        return Err(Error::Usage(
-            "--scheme, --per-type and --pawns-per-side go only with `count index`".into(),
-        ));
+        return Err(Refused("--scheme, --per-type and --pawns-per-side go only with `count index`".into()));
     }
     let board = selection.board;
     match args.what {
@@ -108,13 +107,13 @@ pub(super) fn run(args: &CountArgs) -> Result<()> {
             let row = |way: Estimate| {
                 Ok(vec![Cell::text(way.name()), Cell::Real(way.of(board)?, 0), Cell::Real(way.divisor()?, 3)])
             };
-            let rows = Estimate::ALL.into_iter().map(row).collect::<Result<Vec<_>>>()?;
+            let rows = Estimate::ALL.into_iter().map(row).collect::<CommandResult<Vec<_>>>()?;
             output::table(args.format, &["method", "estimate", "divisor"], &rows)
         }
     }
 }
 
-fn configurations(args: &CountArgs, selection: &Selection) -> Result<()> {
+fn configurations(args: &CountArgs, selection: &Selection) -> CommandResult<()> {
     let (all, most) = (Configurations::of(selection), selection.most_men());
     let limits: Vec<usize> = if args.by == CountBy::Side { (1..most).rev().collect() } else { vec![most] };
     let by_men = |men| {
@@ -138,7 +137,12 @@ fn configurations(args: &CountArgs, selection: &Selection) -> Result<()> {
     print(args, &titles.iter().map(String::as_str).collect::<Vec<_>>(), rows, |_| None)
 }
 
-fn positions(args: &CountArgs, mut selection: Selection, positions: Positions, title: &str) -> Result<()> {
+fn positions(
+    args: &CountArgs,
+    mut selection: Selection,
+    positions: Positions,
+    title: &str,
+) -> CommandResult<()> {
     if selection.men.is_none() && selection.named.is_empty() {
         let men = positions.reach(&selection, args.by == CountBy::Table, DEFAULT_TIME);
         if men < selection.most_men() {
@@ -164,7 +168,7 @@ fn positions(args: &CountArgs, mut selection: Selection, positions: Positions, t
     print(args, &[title], rows, |_| None)
 }
 
-fn index(args: &CountArgs, selection: &Selection) -> Result<()> {
+fn index(args: &CountArgs, selection: &Selection) -> CommandResult<()> {
     let scheme = args.scheme.unwrap_or_default();
     let (names, sizes): (Vec<Configuration>, Vec<u128>) = count::index_sizes(
         scheme,
@@ -194,7 +198,7 @@ fn print(
     titles: &[&str],
     mut rows: Vec<Row>,
     derived: impl Fn(&[Count]) -> Option<Cell>,
-) -> Result<()> {
+) -> CommandResult<()> {
     if args.format == Format::Text && rows.len() > 1 {
         let total = |column: usize| rows.iter().map(|(_, counts)| counts[column]).sum();
         rows.push((Cell::text("all"), (0..rows[0].1.len()).map(total).collect()));

@@ -8,9 +8,10 @@ use rayon::prelude::*;
 use super::args::{Cores, Folders, Select};
 use super::console::Console;
 use super::output;
+use crate::error::command::CommandResult;
 use crate::generate::TemporaryTables;
 use crate::text::counted;
-use crate::{Error, Evaluation, Find, Finder, Move, Position, Result, Tablebase, Wdl, probe};
+use crate::{Error, Evaluation, Find, Finder, Move, Position, Tablebase, Wdl, probe};
 
 #[derive(clap::Args)]
 pub(super) struct FindArgs {
@@ -100,7 +101,7 @@ enum Notation {
     Pgn,
 }
 
-pub(super) fn run(args: &FindArgs) -> Result<()> {
+pub(super) fn run(args: &FindArgs) -> CommandResult<()> {
     let selection = args.select.among(&args.folders)?;
     args.threads.install()?;
     let tablebase = args.folders.open_for(&selection);
@@ -129,19 +130,19 @@ pub(super) fn run(args: &FindArgs) -> Result<()> {
             remark = finds.iter().find_map(|find| find.position.remark());
             remark.inspect(|remark| output::warn(format_args!("note: {remark}")));
         }
-        if written.is_empty() { Ok(()) } else { output::line(written.join("\n")) }
+        if written.is_empty() { Ok(()) } else { output::print(written.join("\n")) }
     })?;
     if let Some(error) = unwritten {
         output::warn(
             "note: the list is incomplete: it leaves out positions whose best play could not be read",
         );
-        return Err(error);
+        return Err(error.into());
     }
     output::warn(format_args!("Found {}.", counted(found, "position", "positions")));
     Ok(())
 }
 
-fn epd(tablebase: &Tablebase, position: &Position, known: Evaluation) -> Result<String> {
+fn epd(tablebase: &Tablebase, position: &Position, known: Evaluation) -> Result<String, Error> {
     let analysis = tablebase.analyse(position)?;
     // A move into a missing table might be as good as the best.
     if let Some(&table) = analysis.missing.first() {

@@ -9,10 +9,11 @@ use super::log::Log;
 use super::output::{self, Cell, Format};
 use super::trust;
 use super::work::Work;
+use crate::error::command::{CommandResult, Failed, Library};
 use crate::text::grouped;
 use crate::verify::published::{Comparison, Scope, Verdict};
 use crate::verify::{Coverage, Ledger};
-use crate::{Error, Metric, Result, Selection, Stats, TableInfo, Tablebase};
+use crate::{Error, Metric, Selection, Stats, TableInfo, Tablebase};
 
 #[derive(clap::Args)]
 pub(super) struct GenerateArgs {
@@ -33,7 +34,7 @@ pub(super) struct GenerateArgs {
     log_tasks: bool,
 }
 
-pub(super) fn run(args: &GenerateArgs) -> Result<()> {
+pub(super) fn run(args: &GenerateArgs) -> CommandResult<()> {
     let selection = args.work.selection()?;
     let (tablebase, console) = (args.work.folders.open_for(&selection), Console::stopping(args.time)?);
     let generator = args.work.generator(&tablebase, &selection)?.observer(&console);
@@ -41,22 +42,22 @@ pub(super) fn run(args: &GenerateArgs) -> Result<()> {
     let log = args.log.as_ref().map(open).transpose()?;
     let generator = log.iter().fold(generator, |generator, log| generator.observer(log).journal(log));
     let outcome = match &args.job {
-        Some(name) => generator.run_job(name),
-        None => generator.run().and_then(|tables| {
+        Some(name) => generator.run_job(name).map_err(Library),
+        None => generator.run().map_err(Library).and_then(|tables| {
             summarise(&tablebase, &selection, &tables)?;
             if args.work.verify { tell_of_proof(&tablebase, &selection, &tables) } else { Ok(()) }
         }),
     };
     log.iter().for_each(|log| log.end(&outcome));
     match outcome {
-        Err(Error::Stopped) if !console.is_signalled() => {
-            Err(Error::Failed("the time is up before the end; run the same command again to go on".into()))
+        Err(Library(Error::Stopped)) if !console.is_signalled() => {
+            Err(Failed("the time is up before the end; run the same command again to go on".into()))
         }
         outcome => outcome,
     }
 }
 
-fn tell_of_proof(tablebase: &Tablebase, selection: &Selection, tables: &[TableInfo]) -> Result<()> {
+fn tell_of_proof(tablebase: &Tablebase, selection: &Selection, tables: &[TableInfo]) -> CommandResult<()> {
     let names = tables.iter().map(|table| table.configuration);
     let all = trust::standings(tablebase, selection.board, names.clone())?;
     match trust::shortfall(&Vec::from_iter(names.map(|table| all[&table])), selection, tablebase) {
@@ -68,7 +69,7 @@ fn tell_of_proof(tablebase: &Tablebase, selection: &Selection, tables: &[TableIn
 }
 
 /// Prints the tables' counts beside the published ones, and fails if any differs.
-fn summarise(tablebase: &Tablebase, selection: &Selection, tables: &[TableInfo]) -> Result<()> {
+fn summarise(tablebase: &Tablebase, selection: &Selection, tables: &[TableInfo]) -> CommandResult<()> {
     let board = selection.board;
     let comparisons = Coverage::new(selection.collection(), tables).comparisons();
     let mut scopes: Vec<Scope> = tables
@@ -148,9 +149,7 @@ fn summarise(tablebase: &Tablebase, selection: &Selection, tables: &[TableInfo])
     output::remark_on(board, tables);
     match suspects.len() {
         0 => Ok(()),
-        _ => Err(Error::Failed(
-            "the tables differ from a published figure; verify them before you use them".into(),
-        )),
+        _ => Err(Failed("the tables differ from a published figure; verify them before you use them".into())),
     }
 }
 

@@ -1,9 +1,10 @@
 //! `minitb index`
 
 use super::output::{self, Cell, Format};
+use crate::error::command::{CommandResult, Refused};
 use crate::index::Scheme;
 use crate::text::{excerpt, grouped};
-use crate::{Board, Configuration, Error, PawnRanks, Position, Result, Selection};
+use crate::{Board, Configuration, PawnRanks, Position, Selection};
 
 #[derive(clap::Args)]
 #[command(
@@ -27,7 +28,7 @@ pub(super) struct IndexArgs {
     format: Format,
 }
 
-pub(super) fn run(args: &IndexArgs) -> Result<()> {
+pub(super) fn run(args: &IndexArgs) -> CommandResult<()> {
     let rows = match args.words[0].parse() {
         Ok(configuration) => positions(args, configuration)?,
         Err(_) => vec![number(args, args.words.join(" ").parse()?)?],
@@ -35,36 +36,34 @@ pub(super) fn run(args: &IndexArgs) -> Result<()> {
     output::table(args.format, &["configuration", "number", "size", "fen"], &rows)
 }
 
-fn number(args: &IndexArgs, position: Position) -> Result<Vec<Cell>> {
+fn number(args: &IndexArgs, position: Position) -> CommandResult<Vec<Cell>> {
     let (board, configuration) = (position.board(), position.configuration());
     if let Some(other) = args.board.filter(|&other| other != board) {
-        return Err(Error::Usage(format!("the position is on {board}, not {other}; leave out --board")));
+        return Err(Refused(format!("the position is on {board}, not {other}; leave out --board")));
     }
     let index = args.scheme.index(board, configuration, args.pawn_ranks)?;
     let number = index.number(&position).ok_or_else(|| {
-        Error::Usage(
-            "a pawn stands on its first rank, which this index leaves out; use --pawn-ranks all".into(),
-        )
+        Refused("a pawn stands on its first rank, which this index leaves out; use --pawn-ranks all".into())
     })?;
     Ok(row(args.scheme.name(configuration), number, index.size(), position))
 }
 
-fn positions(args: &IndexArgs, configuration: Configuration) -> Result<Vec<Vec<Cell>>> {
+fn positions(args: &IndexArgs, configuration: Configuration) -> CommandResult<Vec<Vec<Cell>>> {
     let board = args.board.unwrap_or_default();
     Selection::named(board, [configuration]).check()?;
     let (index, name) =
         (args.scheme.index(board, configuration, args.pawn_ranks)?, args.scheme.name(configuration));
     let range = format!("{name} has {} numbers on {board}, counted from 0", grouped(index.size()));
     if args.words.len() == 1 {
-        return Err(Error::Usage(format!("give a number after the configuration; {range}")));
+        return Err(Refused(format!("give a number after the configuration; {range}")));
     }
     let position = |word: &String| {
         let number = word.trim().replace([',', '_'], "").parse().ok().filter(|&number| number < index.size());
-        let number = number
-            .ok_or_else(|| Error::Limit(format!("`{}` is not in the index; {range}", excerpt(word))))?;
-        let position = index.position(number).ok_or_else(|| {
-            Error::Illegal(format!("number {number} of {name} stands for no legal position"))
-        })?;
+        let number =
+            number.ok_or_else(|| Refused(format!("`{}` is not in the index; {range}", excerpt(word))))?;
+        let position = index
+            .position(number)
+            .ok_or_else(|| Refused(format!("number {number} of {name} stands for no legal position")))?;
         Ok(row(name, number, index.size(), position))
     };
     args.words[1..].iter().map(position).collect()

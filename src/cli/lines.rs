@@ -9,7 +9,8 @@ use std::time::{Duration, Instant};
 
 use encoding_rs_io::DecodeReaderBytes;
 
-use crate::{Error, Result};
+use crate::Error;
+use crate::error::command::{CommandError, CommandResult, Refused};
 
 /// The bytes that are read at a time, and how many such blocks may wait.
 const BLOCK: usize = 64 << 10;
@@ -33,7 +34,7 @@ pub(super) struct Lines {
 
 impl Lines {
     /// `-` is standard input.
-    pub(super) fn open(path: &Path, longest: usize) -> Result<Lines> {
+    pub(super) fn open(path: &Path, longest: usize) -> CommandResult<Lines> {
         let (sender, blocks) = mpsc::sync_channel(BLOCKS_AHEAD);
         let text = source(path).and_then(decoded).map_err(unreadable(path))?;
         std::thread::Builder::new().spawn(move || pass_on(text, &sender)).map_err(unreadable(path))?;
@@ -51,7 +52,7 @@ impl Lines {
     }
 
     /// The next line with `\n` at its end, unless it has not come by the deadline. `None` at the end.
-    pub(super) fn next(&mut self, deadline: Option<Instant>) -> Result<Poll<Option<Vec<u8>>>> {
+    pub(super) fn next(&mut self, deadline: Option<Instant>) -> CommandResult<Poll<Option<Vec<u8>>>> {
         loop {
             let rest = &self.block[self.used..];
             if !rest.is_empty() && std::mem::take(&mut self.after_return) && rest[0] == b'\n' {
@@ -100,8 +101,8 @@ pub(super) fn source(path: &Path) -> io::Result<Box<dyn Read + Send>> {
 }
 
 /// The file is the user's input, so the request is at fault.
-pub(super) fn unreadable(path: &Path) -> impl FnOnce(io::Error) -> Error {
-    move |cause| Error::Usage(Error::io("read", path)(cause).to_string())
+pub(super) fn unreadable(path: &Path) -> impl FnOnce(io::Error) -> CommandError {
+    move |cause| Refused(Error::io("read", path)(cause).to_string())
 }
 
 fn decoded(source: impl Read + Send) -> io::Result<impl Read + Send> {

@@ -9,8 +9,9 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use super::console::Console;
+use crate::error::command::{CommandResult, Refused};
 use crate::generate::{JobKind, JobLabel, JobTimes, Journal};
-use crate::{Error, Observer, PawnRanks, Progress, Result, Selection};
+use crate::{Error, Observer, PawnRanks, Progress, Selection};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(1);
 /// Waking a thread takes about this many seconds, so less is not worth sharing.
@@ -96,9 +97,9 @@ impl<'a> Log<'a> {
         selection: &Selection,
         has_tasks: bool,
         console: &'a Console,
-    ) -> Result<Log<'a>> {
+    ) -> CommandResult<Log<'a>> {
         if holds_something_else(path) {
-            return Err(Error::Usage(format!(
+            return Err(Refused(format!(
                 "{} is not a log of `generate`, and is left as it is; give --log another name",
                 path.display()
             )));
@@ -114,8 +115,8 @@ impl<'a> Log<'a> {
         Ok(log)
     }
 
-    pub(super) fn end(&self, outcome: &Result<()>) {
-        self.write(LogEvent::RunEnded { error: outcome.as_ref().err().map(Error::to_string) });
+    pub(super) fn end(&self, outcome: &CommandResult<()>) {
+        self.write(LogEvent::RunEnded { error: outcome.as_ref().err().map(ToString::to_string) });
     }
 
     /// A night's work is not given up for its log.

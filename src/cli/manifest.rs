@@ -10,8 +10,9 @@ use super::console::Console;
 use super::lines::{source, unreadable};
 use super::output::{self, Cell, Format};
 use super::trust;
+use crate::error::command::{CommandResult, Refused};
 use crate::text::excerpt;
-use crate::{Configuration, Error, Fingerprint, ManifestEntry, Result, Verifier};
+use crate::{Configuration, Fingerprint, ManifestEntry, Verifier};
 
 /// In bytes: room for all two million tables of 4x4, also in UTF-16.
 const LONGEST: u64 = 256 << 20;
@@ -32,7 +33,7 @@ pub(super) struct ManifestArgs {
     threads: Cores,
 }
 
-pub(super) fn run(args: &ManifestArgs) -> Result<()> {
+pub(super) fn run(args: &ManifestArgs) -> CommandResult<()> {
     let selection = args.select.among(&args.folders)?;
     let (tablebase, console) = (args.folders.open_for(&selection), Console::new());
     args.select.check_ranks(&tablebase, &selection)?;
@@ -51,18 +52,14 @@ pub(super) fn run(args: &ManifestArgs) -> Result<()> {
 }
 
 /// The tables of a manifest, as it was written or as an editor or a spreadsheet has saved it.
-pub(super) fn read(path: &Path) -> Result<Vec<(Configuration, Fingerprint)>> {
+pub(super) fn read(path: &Path) -> CommandResult<Vec<(Configuration, Fingerprint)>> {
     let mut bytes = Vec::new();
     let read = source(path)
         .and_then(|source| DecodeReaderBytes::new(source.take(LONGEST + 1)).read_to_end(&mut bytes));
     if read.map_err(unreadable(path))? as u64 > LONGEST {
-        return Err(Error::Limit(format!(
-            "{} is too long for a manifest: over {LONGEST} bytes",
-            path.display()
-        )));
+        return Err(Refused(format!("{} is too long for a manifest: over {LONGEST} bytes", path.display())));
     }
-    parse(&String::from_utf8_lossy(&bytes))
-        .map_err(|cause| Error::Syntax(format!("{}: {cause}", path.display())))
+    parse(&String::from_utf8_lossy(&bytes)).map_err(|cause| Refused(format!("{}: {cause}", path.display())))
 }
 
 /// A row is known by what its cells hold, so neither their order nor their separator matters.

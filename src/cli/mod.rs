@@ -40,9 +40,10 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
+use crate::Error;
+use crate::error::command::{CommandResult, Library};
 use crate::machine::most_heaps;
 use crate::verify::Ledger;
-use crate::{Error, Result};
 
 /// Exact distance-to-mate tablebases for minichess
 #[derive(Parser)]
@@ -147,7 +148,7 @@ impl Command {
         }
     }
 
-    fn run(&self) -> Result<()> {
+    fn run(&self) -> CommandResult<()> {
         match self {
             Command::Generate(args) => generate::run(args),
             Command::Plan(args) => plan::run(args),
@@ -203,16 +204,18 @@ pub fn uci_main() -> ExitCode {
 fn finish(command: &Command) -> ExitCode {
     match command.run() {
         Ok(()) => ExitCode::SUCCESS,
-        Err(Error::Io { source, .. }) if source.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(Library(Error::Io { source, .. })) if source.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         Err(error) => {
-            if matches!(error, Error::Damaged { .. }) {
+            if let Library(damage @ Error::Damaged { .. }) = &error {
                 // The damage matters more to the user than a failure to record it.
-                let _ = Ledger::open(&[], None).note_damage(&error);
+                let _ = Ledger::open(&[], None).note_damage(damage);
             }
-            let explained = remedy::explain(&error, &command.folders());
-            let alternative = command.alternative(&error).map(|other| format!("; {other}"));
-            output::warn(format_args!("error: {explained}{}", alternative.unwrap_or_default()));
-            ExitCode::from(if error.is_bad_request() { 2 } else { 1 })
+            let explained = error.explain(|error| {
+                let alternative = command.alternative(error).map(|other| format!("; {other}"));
+                remedy::explain(error, &command.folders()) + &alternative.unwrap_or_default()
+            });
+            output::warn(format_args!("error: {explained}"));
+            ExitCode::from(error.exit_code())
         }
     }
 }

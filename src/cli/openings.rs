@@ -3,7 +3,7 @@
 use super::args::{Cores, Folders, Select};
 use super::console::Console;
 use super::output::{self, Cell, Format};
-use crate::Result;
+use crate::error::command::CommandResult;
 use crate::explore::{Opening, OpeningSearch};
 use crate::text::grouped;
 
@@ -64,7 +64,7 @@ enum OpeningsFormat {
     FullFen,
 }
 
-pub(super) fn run(args: &OpeningsArgs) -> Result<()> {
+pub(super) fn run(args: &OpeningsArgs) -> CommandResult<()> {
     let selection = args.select.among(&args.folders)?;
     args.threads.install()?;
     let OpeningsArgs { top, symmetric, exact, shortlist, seed, .. } = *args;

@@ -8,12 +8,18 @@ use serde::{Serialize, Serializer};
 use serde_json::ser::Formatter;
 use serde_json::value::RawValue;
 
+use crate::error::command::CommandResult;
 use crate::probe::incompleteness;
 use crate::text::grouped;
-use crate::{Board, Count, Error, Result, Selection, TableInfo};
+use crate::{Board, Count, Error, Selection, TableInfo};
 
 /// Writes a line to standard output. Unlike `println!`, it returns an error when that fails.
-pub(super) fn line(text: impl std::fmt::Display) -> Result<()> {
+pub(super) fn line(text: impl std::fmt::Display) -> CommandResult<()> {
+    Ok(print(text)?)
+}
+
+/// The same, inside a call of the library.
+pub(super) fn print(text: impl std::fmt::Display) -> Result<(), Error> {
     writeln!(std::io::stdout().lock(), "{text}").map_err(failed)
 }
 
@@ -171,7 +177,7 @@ impl Formatter for OneRowEach {
 }
 
 /// Prints rows under a header.
-pub(super) fn table(format: Format, header: &[&str], rows: &[Vec<Cell>]) -> Result<()> {
+pub(super) fn table(format: Format, header: &[&str], rows: &[Vec<Cell>]) -> CommandResult<()> {
     let shown = rows.iter().map(|row| row.iter().map(|cell| cell.show(format)).collect::<Vec<_>>());
     let titles: Vec<String> = header.iter().map(ToString::to_string).collect();
     let lines = match format {
@@ -186,7 +192,7 @@ pub(super) fn table(format: Format, header: &[&str], rows: &[Vec<Cell>]) -> Resu
             let mut out = io::BufWriter::new(io::stdout().lock());
             let mut json = serde_json::Serializer::with_formatter(&mut out, OneRowEach);
             let written = json.collect_seq(rows.iter().map(|row| Object(header, row)));
-            return written.map_err(io::Error::from).and_then(|()| out.flush()).map_err(failed);
+            return Ok(written.map_err(io::Error::from).and_then(|()| out.flush()).map_err(failed)?);
         }
     };
     line(lines.join("\n"))

@@ -5,9 +5,10 @@ use rayon::prelude::*;
 use super::output;
 use super::summary::summarise;
 use super::work::Work;
+use crate::error::command::CommandResult;
 use crate::generate::refuse_full_disk;
 use crate::text::{bytes, grouped, time};
-use crate::{PawnRanks, Pieces, Plan, PlannedJob, Result, Selection, Shrink};
+use crate::{PawnRanks, Pieces, Plan, PlannedJob, Selection, Shrink};
 
 #[derive(clap::Args)]
 pub(super) struct PlanArgs {
@@ -64,7 +65,7 @@ struct ShrinkRecord {
     args: Vec<String>,
 }
 
-pub(super) fn run(args: &PlanArgs) -> Result<()> {
+pub(super) fn run(args: &PlanArgs) -> CommandResult<()> {
     let selection = args.work.selection()?;
     let tablebase = args.work.folders.open_for(&selection);
     let plan = args.work.generator(&tablebase, &selection)?.plan()?;
@@ -90,7 +91,7 @@ pub(super) fn run(args: &PlanArgs) -> Result<()> {
 }
 
 /// Prints a line for each job, with its number.
-fn list(plan: &Plan, line: impl Fn(usize, PlannedJob) -> String + Sync) -> Result<()> {
+fn list(plan: &Plan, line: impl Fn(usize, PlannedJob) -> String + Sync) -> CommandResult<()> {
     Vec::from_iter((1..).zip(plan.jobs())).chunks(1 << 14).try_for_each(|jobs| {
         output::line(jobs.par_iter().map(|&(number, job)| line(number, job)).collect::<Vec<_>>().join("\n"))
     })

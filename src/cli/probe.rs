@@ -10,10 +10,11 @@ use rayon::prelude::*;
 
 use super::args::{Cores, Folders, Game, duration};
 use super::questions::{Emit, Questions, Rendered, Respondent};
+use crate::error::command::{CommandResult, Library, Refused};
 use crate::explore::check_mate_metric;
 use crate::generate::TemporaryTables;
 use crate::probe::Subject;
-use crate::{Error, Metric, Result};
+use crate::{Error, Metric};
 use presenter::{Presenter, ProbeFormat};
 use recourse::Recourse;
 
@@ -60,7 +61,7 @@ pub(super) struct ProbeArgs {
     threads: Cores,
 }
 
-pub(super) fn run(args: &ProbeArgs) -> Result<()> {
+pub(super) fn run(args: &ProbeArgs) -> CommandResult<()> {
     let format = args.format.unwrap_or(match args {
         ProbeArgs { pgn: true, .. } => ProbeFormat::Pgn,
         ProbeArgs { tree: true, .. } => ProbeFormat::Tree,
@@ -70,7 +71,7 @@ pub(super) fn run(args: &ProbeArgs) -> Result<()> {
     if format == ProbeFormat::Tree {
         check_mate_metric(args.metric.unwrap_or_default())?;
         if args.search {
-            return Err(Error::Usage("a tree needs the tables; use --generate in place of --search".into()));
+            return Err(Refused("a tree needs the tables; use --generate in place of --search".into()));
         }
     }
     args.threads.install()?;
@@ -97,7 +98,7 @@ fn render_all(
     recourse: Option<Recourse>,
     questions: &Questions,
     emit: &mut Emit,
-) -> Result<()> {
+) -> CommandResult<()> {
     let Questions { positions, turns_assumed } = questions;
     let probes = presenter.prober().map(|prober| prober.run(positions)).transpose()?;
     let subject = |place| match &probes {
@@ -116,7 +117,7 @@ fn render_all(
         // Each of these may take long, so none waits for the next to be printed.
         for (place, outcome) in places.zip(outcomes) {
             emit(vec![match outcome {
-                Ok(rendered @ Rendered { shortfall: Some(Error::Missing { .. }), .. }) => {
+                Ok(rendered @ Rendered { shortfall: Some(Library(Error::Missing { .. })), .. }) => {
                     recourse.complete(presenter, &positions[place], turns_assumed[place], rendered)
                 }
                 outcome => outcome,

@@ -10,8 +10,9 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 
 use super::output::{self, Format};
+use crate::error::command::CommandResult;
 use crate::machine::{cores, process_limit};
-use crate::{Error, Position, PositionBuilder, Result, Tablebase};
+use crate::{Error, Position, PositionBuilder, Tablebase};
 use input::{InputRow, PositionFile};
 use printer::Printer;
 pub(super) use printer::Rendered;
@@ -33,7 +34,7 @@ pub(super) struct Questions {
 }
 
 /// Prints what there is of the next few positions, at once.
-pub(super) type Emit<'a> = dyn FnMut(Vec<Result<Rendered>>) -> Result<()> + 'a;
+pub(super) type Emit<'a> = dyn FnMut(Vec<CommandResult<Rendered>>) -> CommandResult<()> + 'a;
 
 /// A command that answers positions.
 pub(super) struct Respondent<'a> {
@@ -43,17 +44,17 @@ pub(super) struct Respondent<'a> {
     /// Those of TSV, which begin with `fen` and `result`.
     pub(super) columns: &'a [&'a str],
     /// Must emit every position, in order.
-    pub(super) render: &'a dyn Fn(&Questions, &mut Emit) -> Result<()>,
+    pub(super) render: &'a dyn Fn(&Questions, &mut Emit) -> CommandResult<()>,
 }
 
 impl Respondent<'_> {
-    pub(super) fn answer_text(&self, text: &str) -> Result<()> {
+    pub(super) fn answer_text(&self, text: &str) -> CommandResult<()> {
         let mut printer = Printer::begin(self.tablebase, self.format, self.columns, false)?;
         self.answer(&[InputRow { number: 1, text: text.to_owned(), fault: None }], &mut printer)
     }
 
     /// Answers every line that it can, and fails at the end if there was one that it could not.
-    pub(super) fn answer_file(&self, path: &Path) -> Result<()> {
+    pub(super) fn answer_file(&self, path: &Path) -> CommandResult<()> {
         let (mut file, mut rows) = (PositionFile::open(path)?, Vec::new());
         let mut printer = Printer::begin(self.tablebase, self.format, self.columns, true)?;
         let most = process_limit(cores()).map_or(u64::MAX, |limit| limit / LIMIT_A_ROW).clamp(1, ROUND_ROWS)
@@ -71,7 +72,7 @@ impl Respondent<'_> {
         printer.finish()
     }
 
-    fn answer(&self, rows: &[InputRow], printer: &mut Printer) -> Result<()> {
+    fn answer(&self, rows: &[InputRow], printer: &mut Printer) -> CommandResult<()> {
         let (questions, refusals) = parse(rows);
         let (mut rows, mut refusals) = (rows.iter().enumerate(), refusals.into_iter().peekable());
         // Prints the rows up to the next that is a position, and gives that.
@@ -82,7 +83,7 @@ impl Respondent<'_> {
                     None => return Ok(Some(row)),
                 }
             }
-            Result::Ok(None)
+            CommandResult::Ok(None)
         };
         let (mut asked, mut due) =
             (questions.positions.iter().zip(&questions.turns_assumed), next_asked(printer)?);
@@ -98,7 +99,7 @@ impl Respondent<'_> {
 }
 
 /// Waits for one row, and takes those that follow soon after. There are none at the end of the file.
-fn read_round(file: &mut PositionFile, most: usize, rows: &mut Vec<InputRow>) -> Result<()> {
+fn read_round(file: &mut PositionFile, most: usize, rows: &mut Vec<InputRow>) -> CommandResult<()> {
     rows.clear();
     let (mut bytes, mut deadline) = (0, None);
     while rows.len() < most

@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 use super::args::size;
 use super::log::{LogEvent, LogLine};
 use super::output::{self, Cell, Format};
+use crate::error::command::{CommandResult, Refused};
 use crate::generate::{JobTimes, Replay};
 use crate::machine::Threads;
 use crate::text::{bytes, grouped, time};
-use crate::{Error, Result, Selection};
+use crate::{Error, Selection};
 
 #[derive(clap::Args)]
 pub(super) struct ReplayArgs {
@@ -24,7 +25,7 @@ pub(super) struct ReplayArgs {
     memory: u64,
 }
 
-pub(super) fn run(args: &ReplayArgs) -> Result<()> {
+pub(super) fn run(args: &ReplayArgs) -> CommandResult<()> {
     let (replay, outside) = read(&args.log)?;
     let (work, mut rows) = (replay.work() + outside, Vec::new());
     for &threads in &args.threads {
@@ -45,7 +46,7 @@ pub(super) fn run(args: &ReplayArgs) -> Result<()> {
 }
 
 /// The jobs of all runs in a log, and the seconds of the last run before its first job and after its last.
-fn read(path: &Path) -> Result<(Replay, f64)> {
+fn read(path: &Path) -> CommandResult<(Replay, f64)> {
     let mut replay = Replay { selection: Selection::default(), jobs: Default::default() };
     let (mut first, mut last, mut end) = (None, 0.0, 0.0);
     for line in BufReader::new(File::open(path).map_err(Error::io("read", path))?).lines() {
@@ -75,10 +76,7 @@ fn read(path: &Path) -> Result<(Replay, f64)> {
         }
     }
     if replay.work() == 0.0 {
-        return Err(Error::Usage(format!(
-            "{} has no times of tasks; write it with --log-tasks",
-            path.display()
-        )));
+        return Err(Refused(format!("{} has no times of tasks; write it with --log-tasks", path.display())));
     }
     Ok((replay, first.unwrap_or(0.0) + end - last))
 }

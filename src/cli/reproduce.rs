@@ -5,9 +5,9 @@ use std::time::Duration;
 use super::args::{Cores, Folders, duration};
 use super::console::Console;
 use super::output::{self, Cell, Format};
+use crate::error::command::{CommandResult, Failed, Library};
 use crate::reproduce::{self, Clock, Ours, Reproduced};
 use crate::verify::published::{self, PUBLISHED, Verdict};
-use crate::{Error, Result};
 
 const HEADER: [&str; 8] = ["figure", "board", "scope", "source", "published", "ours", "verdict", "reason"];
 const VERDICTS: [&str; 5] = ["agrees", "known erratum", "differs", "for comparison", "not computed"];
@@ -27,7 +27,7 @@ pub(super) struct ReproduceArgs {
     threads: Cores,
 }
 
-pub(super) fn run(args: &ReproduceArgs) -> Result<()> {
+pub(super) fn run(args: &ReproduceArgs) -> CommandResult<()> {
     args.threads.install()?;
     let figures: Vec<_> = published::figures(PUBLISHED).collect();
     // Stopping by a flag lets the temporary tables be removed, and the margin leaves time for that.
@@ -35,7 +35,7 @@ pub(super) fn run(args: &ReproduceArgs) -> Result<()> {
     let console = Console::stopping(Some(time))?.quiet();
     let (rows, faults) = reproduce::reproduce(&figures, &args.folders.list(), Clock::start(time, &console))?;
     if console.is_signalled() {
-        return Err(Error::Failed("stopped before the report was complete".into()));
+        return Err(Failed("stopped before the report was complete".into()));
     }
 
     // People get the totals of the large table of configurations, and any cell that differs.
@@ -55,7 +55,7 @@ pub(super) fn run(args: &ReproduceArgs) -> Result<()> {
             rows.len() - shown.len()
         ))?;
     }
-    let mut errors = Vec::from_iter(faults.into_iter().chain(reproduce::check(&rows).err()));
+    let mut errors = Vec::from_iter(faults.into_iter().map(Library).chain(reproduce::check(&rows).err()));
     let last = errors.pop();
     errors.iter().for_each(|error| output::warn(format_args!("error: {error}")));
     last.map_or(Ok(()), Err)

@@ -7,8 +7,9 @@ use rayon::prelude::*;
 use super::args::{Cores, Folders, Select};
 use super::console::Console;
 use super::output;
+use crate::error::command::CommandResult;
 use crate::explore::{check_mate_metric, mate_plies};
-use crate::{Position, Result, Sampler, Wdl};
+use crate::{Position, Sampler, Wdl};
 
 #[derive(clap::Args)]
 pub(super) struct SampleArgs {
@@ -67,7 +68,7 @@ fn percentages(text: &str) -> Result<Range<u8>, String> {
         .ok_or_else(|| "write a range of whole percentages, such as 0..90 or 90..100".into())
 }
 
-pub(super) fn run(args: &SampleArgs) -> Result<()> {
+pub(super) fn run(args: &SampleArgs) -> CommandResult<()> {
     let selection = args.select.among(&args.folders)?;
     args.threads.install()?;
     args.mate.map(|_| check_mate_metric(selection.metric)).transpose()?;
@@ -86,7 +87,7 @@ pub(super) fn run(args: &SampleArgs) -> Result<()> {
     };
     let mut notes = Vec::from_iter(args.seed.is_none().then(|| format!("--seed {seed} draws these again")));
     let mut remark = None;
-    sampler.run(args.count, |positions| {
+    Ok(sampler.run(args.count, |positions| {
         console.clear();
         if remark.is_none() {
             remark = positions.iter().find_map(Position::remark);
@@ -95,6 +96,6 @@ pub(super) fn run(args: &SampleArgs) -> Result<()> {
         notes.drain(..).for_each(|note| output::warn(format_args!("note: {note}")));
         positions
             .chunks(1 << 14)
-            .try_for_each(|some| output::line(some.par_iter().map(write).collect::<Vec<_>>().join("\n")))
-    })
+            .try_for_each(|some| output::print(some.par_iter().map(write).collect::<Vec<_>>().join("\n")))
+    })?)
 }

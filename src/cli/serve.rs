@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use super::args::{Folders, Game, duration};
 use super::{output, remedy};
-use crate::{Board, Error, Result, server};
+use crate::error::command::{CommandResult, Failed};
+use crate::{Board, server};
 
 #[derive(clap::Args)]
 pub(super) struct ServeArgs {
@@ -36,10 +37,10 @@ fn timeout(text: &str) -> Result<Duration, String> {
     if time < Duration::from_secs(1) { Err("give clients at least 1s".into()) } else { Ok(time) }
 }
 
-pub(super) fn run(args: &ServeArgs) -> Result<()> {
+pub(super) fn run(args: &ServeArgs) -> CommandResult<()> {
     let wanted = SocketAddr::new(args.host, args.port);
     let refused =
-        |cause| Error::Failed(format!("cannot listen on {wanted}: {cause}; choose another --port or --host"));
+        |cause| Failed(format!("cannot listen on {wanted}: {cause}; choose another --port or --host"));
     let listener = TcpListener::bind(wanted).map_err(refused)?;
     let tablebase = args.folders.open(args.game.pieces);
     match tablebase.boards() {
@@ -66,5 +67,5 @@ pub(super) fn run(args: &ServeArgs) -> Result<()> {
         is_feasible: remedy::is_feasible,
     };
     let policy = server::Policy { key, generates: !args.no_generate, patience: args.timeout };
-    server::serve(listener, &tablebase, advice, &policy)
+    Ok(server::serve(listener, &tablebase, advice, &policy)?)
 }

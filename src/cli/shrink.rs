@@ -3,9 +3,10 @@
 use super::args::{Cores, Folders, Select};
 use super::console::Console;
 use super::output::{self, Cell, Format};
+use crate::error::command::CommandResult;
 use crate::verify::Coverage;
 use crate::verify::published::{self, Scope};
-use crate::{Generator, Metric, Result, Selection, Shrink, TableInfo};
+use crate::{Generator, Metric, Selection, Shrink, TableInfo};
 
 #[derive(clap::Args)]
 pub(super) struct ShrinkArgs {
@@ -20,7 +21,7 @@ pub(super) struct ShrinkArgs {
     quick: bool,
 }
 
-pub(super) fn run(args: &ShrinkArgs) -> Result<()> {
+pub(super) fn run(args: &ShrinkArgs) -> CommandResult<()> {
     let selection = args.select.among(&args.folders)?;
     let (tablebase, console) = (args.folders.open_for(&selection), Console::stopping(None)?);
     let generator = Generator::new(&tablebase, &selection).threads(args.threads.count()?).observer(&console);
@@ -30,7 +31,7 @@ pub(super) fn run(args: &ShrinkArgs) -> Result<()> {
 }
 
 /// Prints the sizes by men, beside the published ones.
-fn report(selection: &Selection, before: &[TableInfo], after: &[TableInfo]) -> Result<()> {
+fn report(selection: &Selection, before: &[TableInfo], after: &[TableInfo]) -> CommandResult<()> {
     let board = selection.board;
     let coverage = Coverage::new(selection.collection(), after);
     let row = |name: Cell, scope: Scope| {

@@ -9,11 +9,12 @@ use super::console::Console;
 use super::output::{self, Format};
 use super::questions::{Emit, Questions, Rendered, Respondent};
 use super::report::heading;
+use crate::error::command::{CommandError, CommandResult, Failed};
 use crate::machine::memory_budget_on;
 use crate::probe::movetext;
 use crate::search::KnownGame;
 use crate::text::{grouped, time};
-use crate::{Conclusion, Error, Pieces, Position, Result, Searcher};
+use crate::{Conclusion, Error, Pieces, Position, Searcher};
 
 const COLUMNS: [&str; 4] = ["fen", "result", "plies", "exact"];
 /// What the process takes for itself, and the least and the most for decoded tables.
@@ -54,7 +55,7 @@ pub(super) struct SolveArgs {
     pieces: Option<Pieces>,
 }
 
-pub(super) fn run(args: &SolveArgs) -> Result<()> {
+pub(super) fn run(args: &SolveArgs) -> CommandResult<()> {
     let (cache, memory) = share_memory(args)?;
     args.threads.install()?;
     let pieces = args.pieces.or(args.game.map(KnownGame::pieces)).unwrap_or_default();
@@ -100,7 +101,7 @@ pub(super) fn run(args: &SolveArgs) -> Result<()> {
 }
 
 /// The bytes for decoded tables, and those for the search.
-fn share_memory(args: &SolveArgs) -> Result<(u64, u64)> {
+fn share_memory(args: &SolveArgs) -> CommandResult<(u64, u64)> {
     let threads = args.threads.count()?;
     let budget = memory_budget_on(threads, args.memory)?;
     let needed = PROCESS_MEMORY + LEAST_CACHE + Searcher::least_memory(threads);
@@ -109,12 +110,10 @@ fn share_memory(args: &SolveArgs) -> Result<(u64, u64)> {
     Ok((cache, budget - PROCESS_MEMORY - cache))
 }
 
-pub(super) fn unsettled(time: Duration, wants_certificate: bool) -> Error {
+pub(super) fn unsettled(time: Duration, wants_certificate: bool) -> CommandError {
     let (time, no_file) = (humantime::format_duration(time), ", so no certificate is written");
     let consequence = if wants_certificate { no_file } else { "" };
-    Error::Failed(format!(
-        "no result was proved in {time}{consequence}; give it more --time, or tables of more men"
-    ))
+    Failed(format!("no result was proved in {time}{consequence}; give it more --time, or tables of more men"))
 }
 
 fn report(position: &Position, conclusion: &Conclusion, turn_assumed: bool, taken: Duration) -> String {

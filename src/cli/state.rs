@@ -1,9 +1,9 @@
 //! `minitb state`
 
 use super::output;
-use crate::Result;
+use crate::error::command::CommandResult;
 use crate::verify::Installation;
 
-pub(super) fn run() -> Result<()> {
+pub(super) fn run() -> CommandResult<()> {
     output::line(Installation::open(None).folder()?.display())
 }

@@ -7,9 +7,10 @@ use std::collections::BTreeMap;
 use super::args::{Folders, Select};
 use super::output::{self, By, Cell, Format};
 use super::{remedy, trust};
+use crate::error::command::CommandResult;
 use crate::store::Inventory;
 use crate::verify::Standings;
-use crate::{Configuration, Error, Result, Selection, Standing, Stats, TableInfo, Tablebase};
+use crate::{Configuration, Error, Selection, Standing, Stats, TableInfo, Tablebase};
 
 const MOST_FAULTS_SHOWN: usize = 20;
 
@@ -66,7 +67,7 @@ impl StatsFormat {
     }
 }
 
-pub(super) fn run(args: &StatsArgs) -> Result<()> {
+pub(super) fn run(args: &StatsArgs) -> CommandResult<()> {
     let selection = args.select.among(&args.folders)?;
     let tablebase = args.folders.open_for(&selection);
     args.select.check_ranks(&tablebase, &selection)?;
@@ -101,11 +102,11 @@ pub(super) fn run(args: &StatsArgs) -> Result<()> {
     for fault in faults.iter().take(MOST_FAULTS_SHOWN) {
         output::warn(format_args!("error: {}", remedy::explain(fault, tablebase.folders())));
     }
-    Err(last)
+    Err(last.into())
 }
 
 /// Names the missing tables without which some shrunk ones give no values.
-fn note_lacking(tablebase: &Tablebase, selection: &Selection, tables: &[TableInfo]) -> Result<()> {
+fn note_lacking(tablebase: &Tablebase, selection: &Selection, tables: &[TableInfo]) -> CommandResult<()> {
     let lacking = tablebase.lacking_sources(selection.board, tables)?;
     let Some(&first) = lacking.first() else { return Ok(()) };
     let names = Vec::from_iter(lacking.iter().take(MOST_FAULTS_SHOWN).map(ToString::to_string)).join(", ");
@@ -130,7 +131,7 @@ fn show(
     tables: &[TableInfo],
     gaps: &BTreeMap<usize, String>,
     standings: &Standings,
-) -> Result<()> {
+) -> CommandResult<()> {
     let by = by.unwrap_or(if selection.named.is_empty() { By::Men } else { By::Table });
     // The columns of TSV are fixed, so that it can be compared with other programs' figures.
     let with_size = format != Format::Tsv;

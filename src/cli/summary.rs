@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::output::{self, Cell, Format};
+use crate::error::command::CommandResult;
 use crate::text::{bytes, grouped, time};
-use crate::{Plan, PlannedJob, Result};
+use crate::{Plan, PlannedJob};
 
 /// What is left to do of some jobs.
 #[derive(Default)]
@@ -49,7 +50,7 @@ impl Remainder {
     }
 }
 
-pub(super) fn summarise(plan: &Plan) -> Result<()> {
+pub(super) fn summarise(plan: &Plan) -> CommandResult<()> {
     let (mut all, mut by_men) = (Remainder::default(), BTreeMap::<usize, Remainder>::new());
     for job in plan.jobs() {
         all.add(job);

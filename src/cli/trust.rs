@@ -2,17 +2,18 @@
 
 use super::output;
 use super::remedy::verify_command;
+use crate::error::command::CommandResult;
 use crate::text::counted;
 use crate::verify::{Ledger, Standings};
-use crate::{Board, Configuration, Metric, Result, Selection, Standing, Tablebase};
+use crate::{Board, Configuration, Metric, Selection, Standing, Tablebase};
 
 /// The standings of some tables, by this installation's ledger.
 pub(super) fn standings(
     tablebase: &Tablebase,
     board: Board,
     tables: impl IntoIterator<Item = Configuration>,
-) -> Result<Standings> {
-    Ledger::open(tablebase.folders(), None).standings(tablebase, board, tables)
+) -> CommandResult<Standings> {
+    Ok(Ledger::open(tablebase.folders(), None).standings(tablebase, board, tables)?)
 }
 
 /// A sentence for each kind of table that has a record and still is not proved, with what would prove it.

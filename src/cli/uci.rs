@@ -7,9 +7,10 @@ use std::thread;
 
 use super::args::{Folders, Game};
 use super::{output, remedy};
+use crate::Error;
 use crate::chess::{DEFINITIONS, Variant};
+use crate::error::command::{CommandResult, Refused};
 use crate::uci::{Dialogue, Gui};
-use crate::{Error, Result};
 
 /// In bytes: room for a game of many thousand moves.
 const LONGEST_LINE: usize = 1 << 20;
@@ -36,25 +37,25 @@ pub(super) struct UciArgs {
     game: Game,
 }
 
-pub(super) fn run(args: &UciArgs) -> Result<()> {
+pub(super) fn run(args: &UciArgs) -> CommandResult<()> {
     if args.variants {
         return output::line(DEFINITIONS.trim_end());
     }
     let (sender, lines) = mpsc::sync_channel(0);
     let listen = move || read_lines(&sender).or_else(|error| sender.send(Err(error)));
     thread::Builder::new().spawn(listen).map_err(unreadable)?;
-    let gui = Gui::new(lines, |line| output::line(line));
+    let gui = Gui::new(lines, |line| output::print(line));
     Dialogue::new(gui, args.folders.open(args.game.pieces), remedy::explain, args.only).run()
 }
 
 /// Hands on each line that is not blank, until there are no more or nobody takes them.
-fn read_lines(sender: &SyncSender<Result<String>>) -> Result<()> {
+fn read_lines(sender: &SyncSender<CommandResult<String>>) -> CommandResult<()> {
     let mut input = std::io::stdin().lock();
     loop {
         let mut bytes = Vec::new();
         match input.by_ref().take(LONGEST_LINE as u64).read_until(b'\n', &mut bytes).map_err(unreadable)? {
             0 => return Ok(()),
-            LONGEST_LINE => return Err(Error::Limit(format!("a command is over {LONGEST_LINE} bytes long"))),
+            LONGEST_LINE => return Err(Refused(format!("a command is over {LONGEST_LINE} bytes long"))),
             _ => {}
         }
         let text = String::from_utf8_lossy(&bytes);

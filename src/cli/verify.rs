@@ -8,9 +8,10 @@ use super::args::{Cores, Folders, Select, duration, size};
 use super::console::Console;
 use super::output::{self, Cell, Format};
 use super::{certificate, manifest, remedy, trust};
+use crate::error::command::{CommandError, CommandResult, Failed};
 use crate::text::{counted, grouped};
 use crate::verify::published::Comparison;
-use crate::{Depth, Error, Report, Result, TableInfo, Verifier};
+use crate::{Depth, Error, Report, TableInfo, Verifier};
 
 /// One wrong table can upset thousands that depend on it. The smallest come first.
 const MOST_PROBLEMS_SHOWN: usize = 20;
@@ -52,7 +53,7 @@ pub(super) struct VerifyArgs {
     threads: Cores,
 }
 
-pub(super) fn run(args: &VerifyArgs) -> Result<()> {
+pub(super) fn run(args: &VerifyArgs) -> CommandResult<()> {
     if let Some(path) = &args.proof {
         return certificate::check(path, &args.folders, args.time);
     }
@@ -111,20 +112,20 @@ pub(super) fn run(args: &VerifyArgs) -> Result<()> {
         }
         output::warn(remedy::explain(&problem.needing(|| needed.clone()), tablebase.folders()));
     }
-    Err(Error::Failed(format!(
+    Err(Failed(format!(
         "verification failed with {}; do not rely on these tables",
         counted(count, "problem", "problems")
     )))
 }
 
 /// A check that was cut short has not passed, whatever the reason.
-fn unfinished(depth: Depth, is_signalled: bool) -> Error {
+fn unfinished(depth: Depth, is_signalled: bool) -> CommandError {
     let cause = if is_signalled { "stopped" } else { "the time is up" };
     let remedy = if depth == Depth::Full { "; go on with the same command and --resume" } else { "" };
-    Error::Failed(format!("{cause} before every table was checked{remedy}"))
+    Failed(format!("{cause} before every table was checked{remedy}"))
 }
 
-fn show(report: &Report) -> Result<()> {
+fn show(report: &Report) -> CommandResult<()> {
     report.notes.iter().for_each(|note| output::warn(format_args!("note: {note}")));
     if report.tables.iter().any(|(table, _)| table.is_partial()) {
         output::warn("note: some tables cover only pawns on the middle ranks, and so does this check");

@@ -1,8 +1,9 @@
 //! The flags that `generate` and `plan` share.
 
 use super::args::{Cores, Folders, Select, size};
+use crate::error::command::CommandResult;
 use crate::machine::{is_process_limited, most_memory};
-use crate::{Generator, Order, Result, Selection, Shrink, Tablebase};
+use crate::{Generator, Order, Selection, Shrink, Tablebase};
 
 /// How far `generate` and `plan` go if nothing is selected.
 const DEFAULT_MEN: usize = 5;
@@ -32,7 +33,7 @@ pub(super) struct Work {
 
 impl Work {
     /// Without a limit that bounds the number of men, the selection goes through five.
-    pub(super) fn selection(&self) -> Result<Selection> {
+    pub(super) fn selection(&self) -> CommandResult<Selection> {
         let mut selection = self.select.selection()?;
         if selection.named.is_empty() && selection.per_side.is_none() && selection.possible.is_none() {
             selection.men.get_or_insert(DEFAULT_MEN);
@@ -55,7 +56,7 @@ impl Work {
         &self,
         tablebase: &'a Tablebase,
         selection: &'a Selection,
-    ) -> Result<Generator<'a>> {
+    ) -> CommandResult<Generator<'a>> {
         let generator = Generator::new(tablebase, selection).threads(self.threads.count()?).order(self.order);
         let generator = self.memory.into_iter().fold(generator, Generator::memory);
         let generator = if self.verify { generator.verify() } else { generator };

@@ -12,10 +12,11 @@ use super::occupancy::Occupancy;
 use super::piece_set::PieceSet;
 use super::product::{Product, SLOTS};
 use super::product_sum::ProductSum;
+use crate::Result;
 use crate::chess::{Board, PawnRanks};
+use crate::error::Limit;
 use crate::index::subsets::choose;
 use crate::observer::{Meter, Observer};
-use crate::{Error, Result};
 
 /// The most men, kings included.
 pub(super) const MOST_MEN: usize = SLOTS + 2;
@@ -42,20 +43,18 @@ pub(super) struct EndedCount<'a> {
 /// About how many occupancies have one of these numbers of men, kings included.
 ///
 /// # Errors
-/// [`Error::Limit`] if they cannot be counted.
+/// [`Error::Limit`](crate::Error::Limit) if they cannot be counted.
 pub(super) fn occupancies(board: Board, levels: &[usize]) -> Result<u64> {
     let pairs = kings::king_pairs(board, true) as u128;
     let occupancies: u128 =
         levels.iter().map(|men| pairs * u128::from(choose(board.area() - 2, men - 2))).sum();
-    let most = levels.iter().copied().max().unwrap_or(0);
-    let limit = match () {
-        () if most > MOST_MEN => format!("{MOST_MEN} men"),
-        () if occupancies > MOST_OCCUPANCIES => format!("{MOST_OCCUPANCIES:e} sets of occupied squares"),
-        () => return Ok(occupancies as u64),
-    };
-    Err(Error::Limit(format!(
-        "{most} men on {board} are past the limit for checkmates and stalemates, {limit}; use fewer men"
-    )))
+    match levels.iter().copied().max().unwrap_or(0) {
+        men if men > MOST_MEN => Err(Limit::CountedMen { board, men, most: MOST_MEN }.into()),
+        men if occupancies > MOST_OCCUPANCIES => {
+            Err(Limit::Occupancies { board, men, most: MOST_OCCUPANCIES }.into())
+        }
+        _ => Ok(occupancies as u64),
+    }
 }
 
 impl Ending {

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::Positions;
-use crate::chess::Symmetry;
+use crate::chess::{SquareSet, Symmetry};
 use crate::index::HeinzWirth;
 use crate::{Board, Color, Configuration, PawnRanks, Piece, Position, PositionBuilder, Role, Square};
 
@@ -31,15 +31,15 @@ fn positions() -> impl Strategy<Value = Position> {
     let men = prop::collection::vec((0..64u8, any::<bool>(), 0..5usize), 2..20);
     (3..=8usize, 3..=8usize, any::<bool>(), men).prop_filter_map("illegal", |(files, ranks, white, men)| {
         let board = Board::new(files, ranks).unwrap();
-        let (mut builder, mut taken) = (PositionBuilder::new(board), 0);
+        let (mut builder, mut taken) = (PositionBuilder::new(board), SquareSet::EMPTY);
         builder.turn(if white { Color::White } else { Color::Black });
         for (nth, (square, white, role)) in men.into_iter().enumerate() {
             let square = Square(square % board.area() as u8);
             let (white, role) = if nth < 2 { (nth == 0, Role::King) } else { (white, Role::MEN[role]) };
             let mut more = builder;
             more.put(square, Piece { color: if white { Color::White } else { Color::Black }, role });
-            if taken & square.bit() == 0 && (nth < 2 || more.build().is_ok()) {
-                (builder, taken) = (more, taken | square.bit());
+            if !taken.contains(square) && (nth < 2 || more.build().is_ok()) {
+                (builder, taken) = (more, taken | square);
             }
         }
         builder.build().ok()

@@ -13,7 +13,9 @@ use rayon::prelude::*;
 use super::material_index::MaterialIndex;
 use super::piece_set::PieceSet;
 use crate::Result;
-use crate::chess::{Army, Attacks, Board, Color, Configuration, PawnRanks, Role, Square, Symmetry};
+use crate::chess::{
+    Army, Attacks, Board, Color, Configuration, PawnRanks, Role, Square, SquareSet, Symmetry,
+};
 use crate::index::Labels;
 use crate::observer::{Meter, Observer};
 
@@ -141,7 +143,8 @@ impl Rules<'_> {
                     continue;
                 }
                 let paired = image != square;
-                let checks = |role| attacks.of_man(Color::White, role, square, 0) & king.bit() != 0;
+                let checks =
+                    |role| attacks.of_man(Color::White, role, square, SquareSet::EMPTY).contains(king);
                 let any = men.on(self.board, self.pawn_ranks, square);
                 let non_checking = any - PieceSet::matching(Color::White, checks);
                 // From the most men down, so that nothing is read after this square has added to it.
@@ -176,8 +179,9 @@ impl Rules<'_> {
     fn rays(self, king: Square) -> Vec<Vec<Square>> {
         let steps = [(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, -1), (-1, 1), (1, -1)];
         let ray = |step| std::iter::successors(Some(king), move |&at| self.board.offset(at, step)).skip(1);
-        let on_rays = Attacks::of(self.board).of_man(Color::White, Role::Queen, king, 0) | king.bit();
-        let others = self.board.squares().filter(|square| on_rays & square.bit() == 0);
+        let on_rays =
+            Attacks::of(self.board).of_man(Color::White, Role::Queen, king, SquareSet::EMPTY) | king;
+        let others = self.board.squares().filter(|&square| !on_rays.contains(square));
         steps.into_iter().map(|step| ray(step).collect()).chain(others.map(|square| vec![square])).collect()
     }
 }

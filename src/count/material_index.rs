@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::piece_set::PieceSet;
 use crate::chess::{Army, Color, Configuration, Piece, Role};
+use crate::error::Limit;
 use crate::{Error, Result};
 
 /// The most configurations that are counted apart at once. All of 4x4 fits.
@@ -81,9 +82,7 @@ impl MaterialIndex {
 
 /// The error for a request with more than [`MOST_MATERIALS`].
 pub(super) fn too_many() -> Error {
-    Error::Limit(format!(
-        "this needs more than the limit of {MOST_MATERIALS} configurations counted apart; select fewer men"
-    ))
+    Limit::Configurations(MOST_MATERIALS).into()
 }
 
 fn with(Configuration { white, black }: Configuration, piece: Piece) -> Configuration {

@@ -16,7 +16,7 @@
 use super::occupancy::{Occupancy, Pin};
 use super::piece_set::PieceSet;
 use super::product::{Product, SLOTS};
-use crate::chess::{Color, Role, squares};
+use crate::chess::{Color, Role, SquareSet};
 
 /// An occupancy in which the white king can be left without a move.
 struct Guarded<'a, Sink> {
@@ -36,7 +36,7 @@ pub(super) fn checkmates(occupancy: &Occupancy, sink: impl FnMut(&Product, i64))
         let (checkers, pins) = (checkers & legal, occupancy.pins());
         for slot in checkers.slots().filter(|&slot| !occupancy.is_paired(slot)) {
             let (single_check, checker) = (no_check.with(slot, checkers[slot]), occupancy.square(slot));
-            let targets = squares(occupancy.between(checker) | checker.bit());
+            let targets = (occupancy.between(checker) | checker).iter();
             let helpless = targets.fold(single_check, |product, target| product - occupancy.movers(target));
             let defenders = single_check - helpless;
             if defenders.filled() > 0 {
@@ -52,27 +52,28 @@ pub(super) fn checkmates(occupancy: &Occupancy, sink: impl FnMut(&Product, i64))
 pub(super) fn stalemates(occupancy: &Occupancy, sink: impl FnMut(&Product, i64)) {
     with_guards(occupancy, sink, |guarded, legal, checkers| {
         let (no_check, pins) = (legal - checkers, occupancy.pins());
-        let mut moves = [[0; Role::ALL.len()]; SLOTS];
+        let mut moves = [[SquareSet::EMPTY; Role::ALL.len()]; SLOTS];
         for (slot, moves) in moves.iter_mut().enumerate().take(occupancy.len()) {
             Role::MEN.into_iter().for_each(|role| moves[role as usize] = occupancy.moves(slot, role));
         }
-        let going = |slot: usize, to: u64| {
-            PieceSet::matching(Color::White, |role| moves[slot][role as usize] & to != 0)
+        let going = |slot: usize, to: SquareSet| {
+            PieceSet::matching(Color::White, |role| moves[slot][role as usize].intersects(to))
         };
         let mut pinnable = Product::NONE;
         pins.iter().for_each(|pin| pinnable[pin.shield] = PieceSet::WHITE - going(pin.shield, pin.path));
-        let may_be_stuck = |slot: usize, white: u64| {
-            let mobile = going(slot, !(white | occupancy.white_king.bit())) - pinnable[slot];
+        let may_be_stuck = |slot: usize, white: SquareSet| {
+            let mobile = going(slot, !(white | occupancy.white_king)) - pinnable[slot];
             !((no_check[slot] & PieceSet::WHITE) - mobile).is_empty()
         };
 
         // Whether a man can move depends on his neighbours' colours, so these are tried one by one.
-        colourings(occupancy, 0, occupancy.men, &may_be_stuck, &mut |white| {
+        colourings(occupancy, SquareSet::EMPTY, occupancy.men, &may_be_stuck, &mut |white| {
             let (mut coloured, mut mobile) = (no_check, Product::NONE);
             for slot in 0..occupancy.len() {
-                let other = if occupancy.set(slot) & white == 0 { PieceSet::WHITE } else { PieceSet::BLACK };
+                let other =
+                    if occupancy.set(slot).intersects(white) { PieceSet::BLACK } else { PieceSet::WHITE };
                 coloured[slot] = coloured[slot] - other;
-                mobile[slot] = going(slot, !(white | occupancy.white_king.bit()));
+                mobile[slot] = going(slot, !(white | occupancy.white_king));
             }
             guarded.unless_pinned(coloured, mobile, &pins, &|pin| going(pin.shield, pin.path));
         });
@@ -82,19 +83,19 @@ pub(super) fn stalemates(occupancy: &Occupancy, sink: impl FnMut(&Product, i64))
 /// Visits each set of White's squares, from `white` up to `most`, whose men may all be stuck.
 fn colourings(
     occupancy: &Occupancy,
-    mut white: u64,
-    mut most: u64,
-    may_be_stuck: &impl Fn(usize, u64) -> bool,
-    visit: &mut impl FnMut(u64),
+    mut white: SquareSet,
+    mut most: SquareSet,
+    may_be_stuck: &impl Fn(usize, SquareSet) -> bool,
+    visit: &mut impl FnMut(SquareSet),
 ) {
     // A man who can move even among the most white men is black, which may free others in turn.
-    while let Some(free) = squares(most).find(|&man| !may_be_stuck(occupancy.slot(man), most)) {
-        if white & free.bit() != 0 {
+    while let Some(free) = most.iter().find(|&man| !may_be_stuck(occupancy.slot(man), most)) {
+        if white.contains(free) {
             return;
         }
         most ^= occupancy.set(occupancy.slot(free));
     }
-    while let Some(open) = squares(most & !white).next() {
+    while let Some(open) = (most - white).first() {
         let set = occupancy.set(occupancy.slot(open));
         colourings(occupancy, white, most ^ set, may_be_stuck, visit);
         white |= set;
@@ -113,10 +114,10 @@ fn with_guards<Sink: FnMut(&Product, i64)>(
     let legal = occupancy.anything - occupancy.attackers(Color::White, occupancy.black_king, occupied);
     let mut guards = [Product::NONE; 8];
     let mut flights = 0;
-    for flight in squares(occupancy.attacks.king(king) & !occupancy.attacks.king(occupancy.black_king)) {
+    for flight in (occupancy.attacks.king(king) - occupancy.attacks.king(occupancy.black_king)).iter() {
         // The king does not shield a square behind him.
-        guards[flights] = occupancy.attackers(Color::Black, flight, occupied ^ king.bit());
-        if occupancy.men & flight.bit() != 0 {
+        guards[flights] = occupancy.attackers(Color::Black, flight, occupied ^ king);
+        if occupancy.men.contains(flight) {
             guards[flights][occupancy.slot(flight)] |= PieceSet::WHITE;
         }
         if (guards[flights] & legal).filled() == 0 {

@@ -3,13 +3,13 @@
 use super::kings::Case;
 use super::piece_set::PieceSet;
 use super::product::{Product, SLOTS};
-use crate::chess::{Attacks, Board, Color, PawnRanks, Role, Square, squares};
+use crate::chess::{Attacks, Board, Color, PawnRanks, Role, Square, SquareSet};
 
 /// A square that a man may take. In a symmetric position it includes the mirror image.
 #[derive(Clone, Copy)]
 struct Seat {
     square: Square,
-    set: u64,
+    set: SquareSet,
     pieces: PieceSet,
 }
 
@@ -20,7 +20,7 @@ pub(super) struct Occupancy {
     pub(super) white_king: Square,
     pub(super) black_king: Square,
     /// The squares of the men other than the kings.
-    pub(super) men: u64,
+    pub(super) men: SquareSet,
     /// Whatever each man may be, attacks on kings aside.
     pub(super) anything: Product,
     board: Board,
@@ -35,10 +35,10 @@ pub(super) struct Pin {
     pub(super) pinner: usize,
     pub(super) pinning: PieceSet,
     /// Where the shield may still go.
-    pub(super) path: u64,
+    pub(super) path: SquareSet,
 }
 
-type Rays = fn(&Attacks, Square, u64) -> u64;
+type Rays = fn(&Attacks, Square, SquareSet) -> SquareSet;
 const SLIDERS: [(Role, Rays); 2] = [(Role::Rook, Attacks::rook), (Role::Bishop, Attacks::bishop)];
 
 impl Occupancy {
@@ -56,14 +56,14 @@ impl Occupancy {
         let seat = |square: Square| {
             let (image, pieces) = (board.image(symmetry, square), pieces.on(board, pawn_ranks, square));
             let free = square != white_king && square != black_king;
-            (free && square <= image).then_some(Seat { square, set: square.bit() | image.bit(), pieces })
+            (free && square <= image).then_some(Seat { square, set: SquareSet::from(square) | image, pieces })
         };
         let seats: Vec<Seat> = board.squares().filter_map(seat).collect();
         let mut occupancy = Occupancy {
             attacks: Attacks::of(board),
             white_king,
             black_king,
-            men: 0,
+            men: SquareSet::EMPTY,
             anything: Product::UNIT,
             board,
             seated: Vec::with_capacity(SLOTS),
@@ -77,14 +77,14 @@ impl Occupancy {
             return visit(self);
         }
         let slot = self.seated.len();
-        let mut room: u32 = seats.iter().map(|seat| seat.set.count_ones()).sum();
+        let mut room: usize = seats.iter().map(|seat| seat.set.len()).sum();
         for (taken, &seat) in seats.iter().enumerate() {
-            if (room as usize) < men {
+            if room < men {
                 break;
             }
-            room -= seat.set.count_ones();
-            let Some(left) = men.checked_sub(seat.set.count_ones() as usize) else { continue };
-            squares(seat.set).for_each(|square| self.slot_of[square.index()] = slot as u8);
+            room -= seat.set.len();
+            let Some(left) = men.checked_sub(seat.set.len()) else { continue };
+            seat.set.iter().for_each(|square| self.slot_of[square.index()] = slot as u8);
             self.seated.push(seat);
             self.men ^= seat.set;
             self.anything[slot] = seat.pieces;
@@ -103,8 +103,8 @@ impl Occupancy {
         self.seated.len()
     }
 
-    pub(super) fn occupied(&self) -> u64 {
-        self.men | self.white_king.bit() | self.black_king.bit()
+    pub(super) fn occupied(&self) -> SquareSet {
+        self.men | self.white_king | self.black_king
     }
 
     pub(super) fn slot(&self, square: Square) -> usize {
@@ -116,30 +116,30 @@ impl Occupancy {
     }
 
     /// A slot's square and its mirror image.
-    pub(super) fn set(&self, slot: usize) -> u64 {
+    pub(super) fn set(&self, slot: usize) -> SquareSet {
         self.seated[slot].set
     }
 
     /// Whether a slot stands for two men.
     pub(super) fn is_paired(&self, slot: usize) -> bool {
-        !self.set(slot).is_power_of_two()
+        self.set(slot).len() > 1
     }
 
     /// What each man would have to be, in this colour, to attack a square.
-    pub(super) fn attackers(&self, color: Color, target: Square, occupied: u64) -> Product {
+    pub(super) fn attackers(&self, color: Color, target: Square, occupied: SquareSet) -> Product {
         self.reaching(color, target, occupied, self.attacks.pawn(!color, target))
     }
 
     /// What each man would have to be to move to a square for White, capturing any man there.
     pub(super) fn movers(&self, target: Square) -> Product {
-        let pawns = match self.men & target.bit() {
-            0 => target.bit() >> self.board.files(),
-            _ => self.attacks.pawn(Color::Black, target),
+        let pawns = match self.men.contains(target) {
+            false => self.board.ahead(Color::Black, target),
+            true => self.attacks.pawn(Color::Black, target),
         };
         self.reaching(Color::White, target, self.occupied(), pawns)
     }
 
-    fn reaching(&self, color: Color, target: Square, occupied: u64, pawns: u64) -> Product {
+    fn reaching(&self, color: Color, target: Square, occupied: SquareSet, pawns: SquareSet) -> Product {
         let man = |role| PieceSet::of(color, role);
         let sources = [
             (self.attacks.rook(target, occupied), man(Role::Queen) | man(Role::Rook)),
@@ -149,26 +149,26 @@ impl Occupancy {
         ];
         let mut reaching = Product::NONE;
         for (from, pieces) in sources {
-            squares(from & self.men).for_each(|square| reaching[self.slot(square)] |= pieces);
+            (from & self.men).iter().for_each(|square| reaching[self.slot(square)] |= pieces);
         }
         reaching
     }
 
     /// Where a white man of this type could go from a slot, were all other men black.
-    pub(super) fn moves(&self, slot: usize, role: Role) -> u64 {
+    pub(super) fn moves(&self, slot: usize, role: Role) -> SquareSet {
         let (from, occupied) = (self.square(slot), self.occupied());
         let attacked = self.attacks.of_man(Color::White, role, from, occupied);
         match role {
-            Role::Pawn => attacked & occupied | (from.bit() << self.board.files()) & !occupied,
+            Role::Pawn => attacked & occupied | (self.board.ahead(Color::White, from) - occupied),
             _ => attacked,
         }
     }
 
     /// The empty squares between the white king and a man that he sees.
-    pub(super) fn between(&self, man: Square) -> u64 {
+    pub(super) fn between(&self, man: Square) -> SquareSet {
         let seen = |rays: Rays, from| rays(self.attacks, from, self.occupied());
-        let on_ray = SLIDERS.into_iter().find(|&(_, rays)| seen(rays, self.white_king) & man.bit() != 0);
-        on_ray.map_or(0, |(_, rays)| seen(rays, self.white_king) & seen(rays, man))
+        let on_ray = SLIDERS.into_iter().find(|&(_, rays)| seen(rays, self.white_king).contains(man));
+        on_ray.map_or(SquareSet::EMPTY, |(_, rays)| seen(rays, self.white_king) & seen(rays, man))
     }
 
     /// The white king's rays that hold two men, leaving out mirror images.
@@ -176,14 +176,14 @@ impl Occupancy {
         let mut pins = Vec::new();
         for (role, rays) in SLIDERS {
             let seen = rays(self.attacks, self.white_king, self.occupied());
-            for shield in squares(seen & self.men).filter(|&man| self.square(self.slot(man)) == man) {
-                let without = self.occupied() ^ shield.bit();
+            for shield in (seen & self.men).iter().filter(|&man| self.square(self.slot(man)) == man) {
+                let without = self.occupied() ^ shield;
                 let through = rays(self.attacks, self.white_king, without);
-                pins.extend(squares(through & !seen & self.men).map(|pinner| Pin {
+                pins.extend((through & !seen & self.men).iter().map(|pinner| Pin {
                     shield: self.slot(shield),
                     pinner: self.slot(pinner),
                     pinning: PieceSet::of(Color::Black, Role::Queen) | PieceSet::of(Color::Black, role),
-                    path: through & rays(self.attacks, pinner, without) | pinner.bit(),
+                    path: through & rays(self.attacks, pinner, without) | pinner,
                 }));
             }
         }

@@ -2,7 +2,8 @@
 
 use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
 
-use crate::chess::{Board, Color, PawnRanks, Piece, Role, Square, squares};
+use crate::chess::{Board, Color, PawnRanks, Piece, Role, Square};
+use crate::index::subsets::ones;
 
 /// A set of the ten men that are not kings: White's QRBNP, then Black's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -33,13 +34,13 @@ impl PieceSet {
     /// The set without the pawns that may not stand on this square.
     pub(super) fn on(self, board: Board, pawn_ranks: PawnRanks, square: Square) -> PieceSet {
         let barred =
-            Color::BOTH.into_iter().filter(|&color| pawn_ranks.squares(board, color) & square.bit() == 0);
+            Color::BOTH.into_iter().filter(|&color| !pawn_ranks.squares(board, color).contains(square));
         barred.fold(self, |set, color| set - PieceSet::of(color, Role::Pawn))
     }
 
     /// The numbers of the men in the set.
     pub(super) fn kinds(self) -> impl Iterator<Item = usize> + Clone {
-        squares(self.0.into()).map(Square::index)
+        ones(self.0.into())
     }
 
     pub(super) fn bits(self) -> u16 {

@@ -10,7 +10,8 @@ use super::legal;
 use super::material_index::{MOST_MATERIALS, MaterialIndex, too_many};
 use super::piece_set::PieceSet;
 use crate::chess::{Army, Board, Color, Configuration, PawnRanks, Piece, Role, Selection};
-use crate::{Error, Observer, Result};
+use crate::error::Limit;
+use crate::{Observer, Result};
 
 /// Which unique positions to count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -45,7 +46,7 @@ pub(crate) fn legal_by_table(
 
 /// A count for callers that keep 128 bits. 256 always suffice: 8x8 has under 64² · 11⁶² arrangements.
 pub(crate) fn narrow(count: U256) -> Result<u128> {
-    count.try_into().map_err(|_| Error::Limit("a count passes the limit of 128 bits; use fewer men".into()))
+    count.try_into().map_err(|_| Limit::Count.into())
 }
 
 impl Positions {

@@ -1,6 +1,7 @@
 //! What a search can ask of a position.
 
-use crate::{Color, Error, Metric, Move, Position, Result, Role, TableInfo, Tablebase, Value, Wdl};
+use crate::error::Usage;
+use crate::{Color, Metric, Move, Position, Result, Role, TableInfo, Tablebase, Value, Wdl};
 
 /// Conditions, all of which a position must meet. The methods of a `Finder` say what each means.
 #[derive(Clone, Copy, Default)]
@@ -21,9 +22,7 @@ impl Conditions {
     /// Refuses those that ask for more than a metric has.
     pub(super) fn check(&self, metric: Metric) -> Result<()> {
         match metric {
-            Metric::Wdl if self.longest => {
-                Err(Error::Usage("WDL has no distances, so none is longest; choose another metric".into()))
-            }
+            Metric::Wdl if self.longest => Err(Usage::NoLongest.into()),
             _ if self.mate.is_some() || self.sound || self.quiet_key => check_mate_metric(metric),
             _ => Ok(()),
         }
@@ -80,7 +79,7 @@ pub(crate) fn mate_plies(moves: u16) -> u16 {
 
 /// Refuses a metric that knows nothing of mates.
 pub(crate) fn check_mate_metric(metric: Metric) -> Result<()> {
-    let refusal = |metric| Err(Error::Usage(format!("{metric} does not tell when mate comes; choose DTM")));
+    let refusal = |metric| Err(Usage::NoMates(metric).into());
     metric.unusual().map_or(Ok(()), refusal)
 }
 
@@ -95,7 +94,7 @@ fn wins_only_by_underpromotion(tablebase: &Tablebase, position: &Position) -> Re
     let strongest = tablebase.pieces().promotions().next();
     let is_under = |played: &Move| played.promotion().is_some() && played.promotion() != strongest;
     let about_to_promote = position.board().rank_set(position.board().ranks() - 2);
-    if position.by_role(Role::Pawn) & position.by_color(Color::White) & about_to_promote == 0 {
+    if !position.by_piece(Color::White, Role::Pawn).intersects(about_to_promote) {
         return Ok(false);
     }
     for played in position.legal_moves(tablebase.pieces()).filter(|played| !is_under(played)) {

@@ -5,7 +5,8 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use parking_lot::Mutex;
 
-use crate::{Board, Configuration, Error, Evaluation, Position, Result, TableInfo, Tablebase, Value};
+use crate::error::command::{CommandResult, Refused};
+use crate::{Board, Configuration, Error, Evaluation, Position, TableInfo, Tablebase, Value};
 
 /// A larger table is read only if no other has such a position.
 const QUICK_POSITIONS: u64 = 5_000_000;
@@ -34,7 +35,7 @@ pub(crate) fn example(
     tables: &[TableInfo],
     value: Value,
     seed: Option<u64>,
-) -> Result<Position> {
+) -> CommandResult<Position> {
     let (mut best, mut fault) = (None::<(Merit, Position)>, None);
     for (read, table) in candidates(tables, value, seed).into_iter().take(TABLES_FOR_ANY).enumerate() {
         let is_worth_reading = value != Value::Loss(0) && read < TABLES_FOR_BETTER && is_quick(table);
@@ -52,7 +53,7 @@ pub(crate) fn example(
         }
     }
     let none = || {
-        Error::Usage(format!(
+        Refused(format!(
             "these {board} tables have no position in which the side to move {}",
             Evaluation::of(tablebase.metric(), value)
         ))
@@ -86,7 +87,7 @@ fn draw(
     table: Configuration,
     value: Value,
     seed: Option<u64>,
-) -> Result<Vec<Position>> {
+) -> CommandResult<Vec<Position>> {
     // The lowest hashes are a fair sample, whatever the order of the scan.
     let drawn = Mutex::new(BTreeMap::new());
     let enter = |position: &Position, _| {
@@ -107,11 +108,11 @@ fn draw(
 }
 
 /// Fails if a move or the best line runs into a damaged file.
-fn merit(tablebase: &Tablebase, position: &Position) -> Result<Merit> {
+fn merit(tablebase: &Tablebase, position: &Position) -> CommandResult<Merit> {
     let analysis = tablebase.analyse(position)?;
     match tablebase.best_line(position) {
         Err(Error::Missing { .. }) => Ok(Merit::Unsolved),
-        Err(error) => Err(error),
+        Err(error) => Err(error.into()),
         Ok(_) if analysis.moves.len() <= 1 => Ok(Merit::OnlyMove),
         Ok(_) if analysis.best_moves().count() > 1 => Ok(Merit::SeveralSolutions),
         Ok(_) => Ok(Merit::OneSolution),

@@ -7,7 +7,7 @@ use crate::{Color, Position, Role};
 /// The position under each symmetry that keeps its value.
 fn images(position: &Position) -> impl Iterator<Item = Position> {
     let board = position.board();
-    board.symmetries(position.by_role(Role::Pawn) != 0).map(move |symmetry| {
+    board.symmetries(position.has(Role::Pawn)).map(move |symmetry| {
         let by_color = Color::BOTH.map(|color| board.image_of_set(symmetry, position.by_color(color)));
         let by_role = Role::ALL.map(|role| board.image_of_set(symmetry, position.by_role(role)));
         Position::from_legal_sets(board, by_color, by_role, position.turn())

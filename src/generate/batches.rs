@@ -5,10 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashSet;
 
 use super::cover::{Sides, cover};
+use crate::error::Limit;
 use crate::index::{Class, Labels, Shape};
 use crate::solve::Batch;
 use crate::store::TableSet;
-use crate::{Army, Configuration, Error, Result, Selection};
+use crate::{Army, Configuration, Result, Selection};
 
 /// The largest batches that make up a selection and all that it depends on.
 pub(super) fn largest_batches(selection: &Selection) -> Result<Vec<Batch>> {
@@ -67,5 +68,5 @@ fn refuse_past_limits(class: Class) -> Result<()> {
     if class.men() <= most {
         return Ok(());
     }
-    Err(Error::Limit(format!("tables can be generated for {most} men at most; select fewer")))
+    Err(Limit::GeneratedMen(most).into())
 }

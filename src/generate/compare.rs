@@ -6,12 +6,13 @@ use std::time::Duration;
 use rustc_hash::FxHashSet;
 
 use super::run::Run;
+use crate::error::Failure;
 use crate::observer::Meter;
 use crate::solve::Batch;
 use crate::store::packs_with;
 use crate::verify::shipped::{LevelFingerprint, shipped, whole_levels};
 use crate::verify::{Coverage, Ledger, Prover, Report, compare_counts, fingerprints};
-use crate::{Error, Fingerprint, Result, Standing, TableInfo};
+use crate::{Fingerprint, Result, Standing, TableInfo};
 
 /// Tables that have no record and were not just solved are read for their fingerprints if they have
 /// no more positions than this, or than the run has solved, which takes it little longer.
@@ -40,11 +41,10 @@ impl Run<'_> {
     pub(super) fn refuse_failed(&self, ledger: &Ledger, tables: &[TableInfo]) -> Result<()> {
         let names = tables.iter().map(|table| table.configuration).filter(|_| self.settings.verifies);
         let standings = ledger.standings(&self.tablebase, self.selection.board, names.clone())?;
-        names.into_iter().find(|table| standings[table] == Standing::Failed).map_or(Ok(()), |table| {
-            Err(Error::Failed(format!(
-                "an earlier check has failed for {table}, or for a table that it rests on; verify all tables of the board"
-            )))
-        })
+        names
+            .into_iter()
+            .find(|table| standings[table] == Standing::Failed)
+            .map_or(Ok(()), |table| Err(Failure::Earlier(table).into()))
     }
 
     /// Fails if a level that is there in full differs from its shipped fingerprint.
@@ -87,7 +87,7 @@ impl Run<'_> {
             );
             ours += fingerprints(&prover, &packs, rest, memory, &meter)?.into_values().sum();
             if let Some(problem) = LevelFingerprint::new(all, men, ours).problem() {
-                return ledger.blame(&self.tablebase, board, &[members.collect()]).and(Err(problem));
+                return ledger.blame(&self.tablebase, board, &[members.collect()]).and(Err(problem.into()));
             }
             if is_shipped {
                 agreeing.push(men.to_string());

@@ -7,10 +7,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::budget::Budget;
 use super::effort::{Effort, faster_with_king, legal_entries};
 use super::estimate::bits_a_position;
+use crate::error::Limit;
 use crate::index::{Labels, Shape};
 use crate::solve::{Batch, Footprint};
-use crate::text::bytes;
-use crate::{Army, Configuration, Error, Result, Selection};
+use crate::{Army, Configuration, Result, Selection};
 
 /// The memory is what a run would insist on. Time and disk are good to a factor of a few.
 #[derive(Clone, Copy, Default)]
@@ -68,9 +68,7 @@ impl Cost {
     /// Refuses a selection that is too large to be worth listing its jobs.
     pub(super) fn refuse_absurd(selection: &Selection) -> Result<()> {
         match Cost::of(selection, 1) {
-            Some(Cost { disk, .. }) if disk > u128::from(u64::MAX) => {
-                Err(Error::Limit(format!("these tables would take {} of disk; select less", bytes(disk))))
-            }
+            Some(Cost { disk, .. }) if disk > u128::from(u64::MAX) => Err(Limit::TableSize(disk).into()),
             _ => Ok(()),
         }
     }

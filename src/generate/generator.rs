@@ -10,9 +10,11 @@ use super::options::{Order, Settings, Shrink};
 use super::pace::measure_pace;
 use super::plan::Plan;
 use super::run::Run;
+#[cfg(doc)]
+use crate::Error;
 use crate::machine::{Threads, memory_budget_on};
 use crate::solve::Batch;
-use crate::{Error, Observer, Result, Selection, TableInfo, Tablebase};
+use crate::{Observer, Result, Selection, TableInfo, Tablebase};
 
 /// Solves a selection of configurations, and all that they depend on, into a folder of tables.
 ///
@@ -20,13 +22,9 @@ use crate::{Error, Observer, Result, Selection, TableInfo, Tablebase};
 /// call that was cut short can simply be repeated.
 ///
 /// # Errors
-/// [`Error::Limit`] at once if the work cannot fit in the machine's memory or disk, and
-/// [`Error::Io`] if a file cannot be written.
+/// Those of [`Generator::run`].
 pub fn generate(selection: &Selection, folder: impl AsRef<Path>) -> Result<()> {
-    match Generator::new(&Tablebase::open_all([folder], selection.pieces), selection).run() {
-        Err(error @ (Error::Memory { .. } | Error::Disk { .. })) => Err(Error::Limit(error.to_string())),
-        outcome => outcome.map(drop),
-    }
+    Generator::new(&Tablebase::open_all([folder], selection.pieces), selection).run().map(drop)
 }
 
 /// Makes the tables of a selection, and all that they depend on.

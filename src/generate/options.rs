@@ -1,10 +1,11 @@
 //! The choices that a run has: its path through the configurations, and the form of its files.
 
 use super::budget::Budget;
+use crate::error::Usage;
 use crate::index::Class;
 use crate::solve::LaneKind;
 use crate::store::Codec;
-use crate::{Error, PawnRanks, Result, Selection};
+use crate::{PawnRanks, Result, Selection};
 
 /// What a run finishes first. In every order a table comes after those that it depends on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -46,9 +47,7 @@ impl Order {
             Order::Middle if selection.pawn_ranks == PawnRanks::All => {
                 Ok((Some(Selection { pawn_ranks: PawnRanks::Middle, ..asked.clone() }), asked))
             }
-            Order::Possible if selection.possible.is_none() => {
-                Err(Error::Usage("this order needs the army whose possible tables come first".into()))
-            }
+            Order::Possible if selection.possible.is_none() => Err(Usage::NoArmy.into()),
             Order::Possible => {
                 let all = Selection { possible: None, men: Some(asked.most_men()), ..asked.clone() };
                 Ok((Some(asked), all))

@@ -13,6 +13,7 @@ use super::compare::SolvedTables;
 use super::perform::{Performer, Unpublished};
 use super::queue::Queue;
 use super::run::Run;
+use crate::error::Limit;
 use crate::verify::IsWanted;
 use crate::{Error, Result};
 
@@ -91,7 +92,7 @@ fn tell(sender: &Sender<Message>, place: usize, step: impl FnOnce() -> Milestone
 }
 
 fn refused_thread(cause: std::io::Error) -> Error {
-    Error::Limit(format!("cannot start one more thread: {cause}; use fewer"))
+    Limit::Thread(cause).into()
 }
 
 /// A caller that is itself a thread of the pool must work while it waits, as it may be the only one.

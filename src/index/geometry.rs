@@ -1,32 +1,33 @@
 //! A position taken apart into the squares of its men and the types of its officers.
 
 use super::KingPairs;
-use crate::chess::{Attacks, Board, Color, Position, Role, Square, Symmetry, squares};
+use crate::chess::{Attacks, Board, Color, Position, Role, Square, SquareSet, Symmetry};
 
 /// Where the pawns and kings stand. Each array is by colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Frame {
-    pub(crate) pawns: [u64; 2],
+    pub(crate) pawns: [SquareSet; 2],
     pub(crate) kings: [Square; 2],
 }
 
 impl Frame {
     /// The squares of the pawns and kings.
     #[inline]
-    pub(crate) fn occupied(&self) -> u64 {
-        self.pawns[0] | self.pawns[1] | self.kings[0].bit() | self.kings[1].bit()
+    pub(crate) fn occupied(&self) -> SquareSet {
+        self.pawns[0] | self.pawns[1] | self.kings[0] | self.kings[1]
     }
 
     /// Whether the kings have their squares to themselves.
     #[inline]
     pub(crate) fn exists(&self) -> bool {
-        (self.pawns[0] | self.pawns[1]) & (self.kings[0].bit() | self.kings[1].bit()) == 0
+        !(self.pawns[0] | self.pawns[1]).intersects(SquareSet::from_iter(self.kings))
     }
 
     /// Whether it can be this side's turn: none of its pawns gives check.
     #[inline]
     pub(crate) fn allows(&self, attacks: &Attacks, turn: Color) -> bool {
-        self.exists() && attacks.pawn(!turn, self.kings[!turn as usize]) & self.pawns[turn as usize] == 0
+        self.exists()
+            && !attacks.pawn(!turn, self.kings[!turn as usize]).intersects(self.pawns[turn as usize])
     }
 
     #[inline]
@@ -51,7 +52,7 @@ impl Frame {
 pub(crate) struct Geometry {
     pub(crate) frame: Frame,
     /// By colour.
-    pub(crate) officers: [u64; 2],
+    pub(crate) officers: [SquareSet; 2],
 }
 
 impl Geometry {
@@ -73,7 +74,7 @@ impl Entry {
     /// A position under a symmetry, with its colours swapped if `swap` is set.
     pub(crate) fn of(position: &Position, kings: &KingPairs, symmetry: Symmetry, swap: bool) -> Entry {
         let sides = if swap { [Color::Black, Color::White] } else { [Color::White, Color::Black] };
-        let turned = |color, men: u64| kings.image(symmetry, position.by_color(color) & men);
+        let turned = |color, men: SquareSet| kings.image(symmetry, position.by_color(color) & men);
         let role = |role| position.by_role(role);
         let officers = sides.map(|color| turned(color, !role(Role::King) & !role(Role::Pawn)));
         let frame = Frame {
@@ -84,8 +85,9 @@ impl Entry {
         let low = kings.image(symmetry, role(Role::Rook) | role(Role::Knight));
         let high = kings.image(symmetry, role(Role::Bishop) | role(Role::Knight));
         let labels = officers.map(|officers| {
-            let digits =
-                squares(officers).map(|Square(at)| u128::from((low >> at & 1) | (high >> at & 1) << 1));
+            let digits = officers
+                .iter()
+                .map(|at| u128::from(u8::from(low.contains(at)) | u8::from(high.contains(at)) << 1));
             digits.enumerate().fold(0, |label, (place, digit)| label | digit << (2 * place))
         });
         Entry { geometry: Geometry { frame, officers }, labels }
@@ -95,16 +97,16 @@ impl Entry {
     /// to move in the result, which must be legal.
     pub(crate) fn position(&self, board: Board, symmetry: Symmetry, swap: bool, turn: Color) -> Position {
         let Geometry { frame, officers } = self.geometry;
-        let (mut by_color, mut by_role) = ([0; 2], [0; 6]);
+        let (mut by_color, mut by_role) = ([SquareSet::EMPTY; 2], [SquareSet::EMPTY; 6]);
         let images = KingPairs::of(board, false).images(symmetry);
         for side in 0..2 {
             let mut put = |role: Role, square: Square| {
-                by_color[side ^ usize::from(swap)] |= images[square.index()].bit();
-                by_role[role as usize] |= images[square.index()].bit();
+                by_color[side ^ usize::from(swap)] |= images[square.index()];
+                by_role[role as usize] |= images[square.index()];
             };
             put(Role::King, frame.kings[side]);
-            squares(frame.pawns[side]).for_each(|square| put(Role::Pawn, square));
-            for (place, square) in squares(officers[side]).enumerate() {
+            frame.pawns[side].iter().for_each(|square| put(Role::Pawn, square));
+            for (place, square) in officers[side].iter().enumerate() {
                 put(Role::OFFICERS[(self.labels[side] >> (2 * place)) as usize & 3], square);
             }
         }

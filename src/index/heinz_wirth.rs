@@ -5,10 +5,11 @@
 //! placed without regard to the kings, so some numbers stand for no position.
 
 use super::{KingPairs, subsets};
+use crate::Result;
 use crate::chess::{
-    Board, Color, Configuration, PawnRanks, Piece, Position, PositionBuilder, Role, Square, squares,
+    Board, Color, Configuration, PawnRanks, Piece, Position, PositionBuilder, Role, Square, SquareSet,
 };
-use crate::{Error, Result};
+use crate::error::Limit;
 
 /// The index of a combination: a configuration together with its twin.
 pub(crate) struct HeinzWirth {
@@ -27,7 +28,7 @@ pub(crate) struct HeinzWirth {
 struct Group {
     piece: Piece,
     men: usize,
-    zone: u64,
+    zone: SquareSet,
     /// How many squares of the zone the earlier groups leave free.
     room: usize,
 }
@@ -40,7 +41,7 @@ impl Group {
 
 impl HeinzWirth {
     /// # Errors
-    /// [`Error::Limit`] if the size passes 128 bits.
+    /// [`Error::Limit`](crate::Error::Limit) if the size passes 128 bits.
     pub(crate) fn new(
         board: Board,
         configuration: Configuration,
@@ -50,9 +51,7 @@ impl HeinzWirth {
         let king_pairs = KingPairs::of(board, combination.pawns() > 0).all();
         let mut index =
             HeinzWirth { board, combination, pawn_ranks, king_pairs, placements: Vec::new(), size: 0 };
-        index.measure().ok_or_else(|| {
-            Error::Limit(format!("the index of {configuration} on {board} passes the limit of 128 bits"))
-        })?;
+        index.measure().ok_or(Limit::Index(board, configuration))?;
         Ok(index)
     }
 
@@ -75,7 +74,7 @@ impl HeinzWirth {
         let black_to_move = configuration != self.combination;
         let swapped = black_to_move != (position.turn() == Color::Black);
         let position = if swapped { position.with_colours_swapped() } else { *position };
-        let men = |Piece { color, role }: Piece| position.by_color(color) & position.by_role(role);
+        let men = |Piece { color, role }: Piece| position.by_piece(color, role);
         let images = self.board.symmetries(self.combination.pawns() > 0);
         let numbers = images.filter_map(|symmetry| {
             self.number_as_placed(|piece| self.board.image_of_set(symmetry, men(piece)))
@@ -95,21 +94,21 @@ impl HeinzWirth {
         let [white_king, black_king] = self.king_pairs[pair % self.king_pairs.len()];
         builder.put(white_king, Piece { color: Color::White, role: Role::King });
         builder.put(black_king, Piece { color: Color::Black, role: Role::King });
-        let kings = white_king.bit() | black_king.bit();
+        let kings = SquareSet::from_iter([white_king, black_king]);
 
         let mut at_home = 0;
         while rest >= self.placements[at_home] {
             rest -= self.placements[at_home];
             at_home += 1;
         }
-        let (mut taken, mut unit) = (0, self.placements[at_home]);
+        let (mut taken, mut unit) = (SquareSet::EMPTY, self.placements[at_home]);
         for group in self.groups(at_home, kings) {
             unit /= group.ways();
-            let set = subsets::deposit(subsets::unrank((rest / unit) as u64, group.men), group.zone & !taken);
-            if set & kings != 0 {
+            let set = (group.zone - taken).select(subsets::unrank((rest / unit) as u64, group.men));
+            if set.intersects(kings) {
                 return None;
             }
-            squares(set).for_each(|square| _ = builder.put(square, group.piece));
+            set.iter().for_each(|square| _ = builder.put(square, group.piece));
             (taken, rest) = (taken | set, rest % unit);
         }
         builder.build().ok()
@@ -117,7 +116,7 @@ impl HeinzWirth {
 
     fn measure(&mut self) -> Option<()> {
         for at_home in 0..=self.combination.white.pawns() {
-            let mut ways = self.groups(at_home, 0).map(|group| group.ways());
+            let mut ways = self.groups(at_home, SquareSet::EMPTY).map(|group| group.ways());
             self.placements.push(ways.try_fold(1, u128::checked_mul)?);
         }
         let sides = if self.combination == self.combination.twin() { 1 } else { 2 };
@@ -127,19 +126,18 @@ impl HeinzWirth {
     }
 
     /// The number of these men with White to move, if the index has their kings where they stand.
-    fn number_as_placed(&self, men: impl Fn(Piece) -> u64) -> Option<u128> {
+    fn number_as_placed(&self, men: impl Fn(Piece) -> SquareSet) -> Option<u128> {
         let kings = Color::BOTH.map(|color| men(Piece { color, role: Role::King }));
-        let pair = self.king_pairs.iter().position(|pair| pair.map(Square::bit) == kings)?;
+        let pair = self.king_pairs.iter().position(|pair| pair.map(SquareSet::from) == kings)?;
         let white_pawns = men(Piece { color: Color::White, role: Role::Pawn });
-        let at_home = (white_pawns & self.board.rank_set(0)).count_ones() as usize;
-        let (mut taken, mut number) = (0, 0);
+        let at_home = (white_pawns & self.board.rank_set(0)).len();
+        let (mut taken, mut number) = (SquareSet::EMPTY, 0);
         for group in self.groups(at_home, kings[0] | kings[1]) {
             let set = men(group.piece) & group.zone;
-            if set.count_ones() as usize != group.men {
+            if set.len() != group.men {
                 return None;
             }
-            number =
-                number * group.ways() + u128::from(subsets::rank(subsets::extract(set, group.zone & !taken)));
+            number = number * group.ways() + u128::from(set.rank_among(group.zone - taken));
             taken |= set;
         }
         let before = |at_home: usize| self.placements[..at_home].iter().sum::<u128>();
@@ -148,19 +146,19 @@ impl HeinzWirth {
 
     /// The groups in the order of their digits. White pawns on their first rank, where no black
     /// pawn can be, are a group apart, so that the room for Black's is known.
-    fn groups(&self, at_home: usize, kings: u64) -> impl Iterator<Item = Group> + use<> {
+    fn groups(&self, at_home: usize, kings: SquareSet) -> impl Iterator<Item = Group> + use<> {
         let (board, Configuration { white, black }) = (self.board, self.combination);
-        let pawns = |color, men, zone: u64, taken: usize| Group {
+        let pawns = |color, men, zone: SquareSet, taken: usize| Group {
             piece: Piece { color, role: Role::Pawn },
             men,
             zone,
-            room: (zone.count_ones() as usize).saturating_sub(taken),
+            room: zone.len().saturating_sub(taken),
         };
         let zone = |color| self.pawn_ranks.squares(board, color);
         let advanced = white.pawns() - at_home;
         let pawns = [
             pawns(Color::White, at_home, zone(Color::White) & board.rank_set(0), 0),
-            pawns(Color::White, advanced, zone(Color::White) & !board.rank_set(0), 0),
+            pawns(Color::White, advanced, zone(Color::White) - board.rank_set(0), 0),
             pawns(Color::Black, black.pawns(), zone(Color::Black), advanced),
         ];
         let mut free = board.area().saturating_sub(2 + self.combination.pawns());
@@ -168,7 +166,7 @@ impl HeinzWirth {
             .into_iter()
             .flat_map(|(color, army)| Role::OFFICERS.map(|role| (Piece { color, role }, army.count(role))));
         pawns.into_iter().chain(officers.map(move |(piece, men)| {
-            let group = Group { piece, men, zone: board.full() & !kings, room: free };
+            let group = Group { piece, men, zone: board.full() - kings, room: free };
             free = free.saturating_sub(men);
             group
         }))

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use crate::chess::{Attacks, Board, Square, Symmetry, squares};
+use crate::chess::{Attacks, Board, Square, SquareSet, Symmetry};
 
 /// How to turn the board so that two kings become one of the listed pairs.
 #[derive(Clone, Copy, Debug)]
@@ -43,7 +43,7 @@ impl KingPairs {
         }
         let (mut pairs, mut turnings) = (Vec::new(), vec![None; 64 * 64]);
         for white in board.squares() {
-            for black in squares(board.full() & !white.bit() & !Attacks::of(board).king(white)) {
+            for black in (board.full() - white - Attacks::of(board).king(white)).iter() {
                 let turned = |symmetry| [white, black].map(|king| board.image(symmetry, king));
                 let lowest = board.symmetries(with_pawns).map(turned).fold([white, black], Ord::min);
                 if lowest == [white, black] {
@@ -90,11 +90,11 @@ impl KingPairs {
 
     /// Where a symmetry takes a set of squares.
     #[inline]
-    pub(crate) fn image(&self, symmetry: Symmetry, set: u64) -> u64 {
+    pub(crate) fn image(&self, symmetry: Symmetry, set: SquareSet) -> SquareSet {
         if symmetry == Symmetry::IDENTITY {
             return set;
         }
         let images = self.images(symmetry);
-        squares(set).fold(0, |image, square| image | images[square.index()].bit())
+        set.iter().map(|square| images[square.index()]).collect()
     }
 }

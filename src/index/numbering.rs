@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::pawns::PawnPlacements;
-use super::subsets::{self, BitOps, choose, deposit, extract, ones, rank, unrank};
+use super::subsets::{self, BitOps, choose, ones, unrank};
 use super::{Checks, Class, Entry, Frame, Geometry, KingPairs};
-use crate::chess::{Attacks, Board, Color, PawnRanks, Position, Symmetry};
+use crate::chess::{Attacks, Board, Color, PawnRanks, Position, SquareSet, Symmetry};
 
 /// The geometries of a class, with the side to move playing one given colour.
 ///
@@ -30,7 +30,7 @@ pub(crate) struct Block {
     pub(crate) offset: usize,
     pub(crate) frame: Frame,
     /// The squares of all officers.
-    pub(crate) occupied: u64,
+    pub(crate) occupied: SquareSet,
     /// Which of the officers, in square order, are White's.
     pub(crate) colouring: u64,
     pub(crate) checks: Checks,
@@ -38,7 +38,7 @@ pub(crate) struct Block {
 
 impl Block {
     pub(crate) fn geometry(&self) -> Geometry {
-        let white = deposit(self.colouring, self.occupied);
+        let white = self.occupied.select(self.colouring);
         Geometry { frame: self.frame, officers: [white, self.occupied ^ white] }
     }
 }
@@ -84,15 +84,15 @@ impl Numbering {
         self.kings.all().len() as u128 * self.per_frame()
     }
 
-    pub(crate) fn has_pawns_on(&self, pawns: [u64; 2]) -> bool {
+    pub(crate) fn has_pawns_on(&self, pawns: [SquareSet; 2]) -> bool {
         self.placements.has(pawns)
     }
 
-    pub(crate) fn placement_of(&self, pawns: [u64; 2]) -> u128 {
+    pub(crate) fn placement_of(&self, pawns: [SquareSet; 2]) -> u128 {
         self.placements.number(pawns)
     }
 
-    pub(crate) fn pawns_of(&self, placement: u128) -> [u64; 2] {
+    pub(crate) fn pawns_of(&self, placement: u128) -> [SquareSet; 2] {
         self.placements.placement(placement)
     }
 
@@ -107,19 +107,19 @@ impl Numbering {
         let entry = Entry::of(position, self.kings, symmetry, swap);
 
         let Geometry { frame, officers: [white, black] } = entry.geometry;
-        let cell = rank(extract(white | black, self.board.full() & !frame.occupied()));
+        let cell = (white | black).rank_among(self.board.full() - frame.occupied());
         let cell = u128::from(turning.pair) * u128::from(self.cells) + u128::from(cell);
-        (entry, cell * u128::from(self.colourings) + u128::from(rank(extract(white, white | black))))
+        (entry, cell * u128::from(self.colourings) + u128::from(white.rank_among(white | black)))
     }
 
     /// The geometry at an offset of a placement.
-    pub(crate) fn geometry(&self, pawns: [u64; 2], offset: u128) -> Option<Geometry> {
+    pub(crate) fn geometry(&self, pawns: [SquareSet; 2], offset: u128) -> Option<Geometry> {
         let frame = Frame { pawns, kings: self.kings.all()[(offset / self.per_frame()) as usize] };
         let (cell, colouring) =
             (offset % self.per_frame() / u128::from(self.colourings), offset % u128::from(self.colourings));
         let occupied = unrank(cell as u64, self.officers[0] + self.officers[1]);
-        let occupied = deposit(occupied, self.board.full() & !frame.occupied());
-        let white = deposit(unrank(colouring as u64, self.officers[0]), occupied);
+        let occupied = (self.board.full() - frame.occupied()).select(occupied);
+        let white = occupied.select(unrank(colouring as u64, self.officers[0]));
         frame.exists().then_some(Geometry { frame, officers: [white, occupied ^ white] })
     }
 
@@ -139,7 +139,7 @@ impl Numbering {
     pub(crate) fn walk(
         &self,
         bits: impl BitOps,
-        pawns: [u64; 2],
+        pawns: [SquareSet; 2],
         offsets: Range<usize>,
         mut visit: impl FnMut(&Block),
     ) {
@@ -154,12 +154,12 @@ impl Numbering {
                 offset = end;
                 continue;
             }
-            let free = self.board.full() & !frame.occupied();
+            let free = self.board.full() - frame.occupied();
             let mut cell = unrank((within / colourings) as u64, self.officers[0] + self.officers[1]);
             let mut skipped = within % colourings;
             let mut colouring = unrank(skipped as u64, self.officers[0]);
             while offset < end {
-                let occupied = bits.deposit(cell, free);
+                let occupied = SquareSet::from_bits(bits.deposit(cell, free.bits()));
                 let kinds = self.kinds_to_king(&frame, occupied);
                 for _ in 0..(colourings - skipped).min(end - offset) {
                     let checks = self.checks(bits, kinds, occupied, colouring);
@@ -174,7 +174,7 @@ impl Numbering {
     /// The squares from which a straight or a diagonal move or a jump reaches the king that must not be in
     /// check, as the two bits of each [`MoveKind`](super::MoveKind).
     #[inline(always)]
-    pub(crate) fn kinds_to_king(&self, frame: &Frame, occupied: u64) -> [u64; 2] {
+    pub(crate) fn kinds_to_king(&self, frame: &Frame, occupied: SquareSet) -> [SquareSet; 2] {
         let (king, men) = (frame.kings[!self.turn as usize], occupied | frame.occupied());
         let [straight, diagonal, jump] = self.attacks.by_kind(king, men);
         [straight | jump, diagonal | jump]
@@ -185,12 +185,13 @@ impl Numbering {
     pub(crate) fn checks<B: BitOps>(
         &self,
         bits: B,
-        [low, high]: [u64; 2],
-        occupied: u64,
+        kinds: [SquareSet; 2],
+        occupied: SquareSet,
         colouring: u64,
     ) -> Checks {
         const LOW_BITS: u64 = u64::MAX / 3;
-        let own = bits.deposit(self.officers_of(self.turn, colouring), occupied);
+        let [low, high] = kinds.map(SquareSet::bits);
+        let own = bits.deposit(self.officers_of(self.turn, colouring), occupied.bits());
         if B::ARE_INSTRUCTIONS {
             let spread = |squares: u64| bits.deposit(bits.extract(squares, own), LOW_BITS);
             return Checks(spread(low) | spread(high) << 1);

@@ -2,8 +2,9 @@
 
 use super::labels::arrangements;
 use super::{Class, Entry, Labels, Numbering};
+use crate::Result;
 use crate::chess::{Army, Board, Color, Configuration, PawnRanks, Position, Role};
-use crate::{Error, Result};
+use crate::error::Limit;
 
 /// Numbers the positions of a configuration in the order in which tables hold them: by geometry,
 /// then by the mover's label, then by the other side's.
@@ -23,12 +24,10 @@ impl Reduced {
             Labels::count(configuration.white),
             Labels::count(configuration.black),
         ];
-        let size =
-            factors.into_iter().try_fold(numbering.placements(), u128::checked_mul).ok_or_else(|| {
-                Error::Limit(format!(
-                    "the {board} index of {configuration} needs more than 128 bits, which is the limit"
-                ))
-            })?;
+        let size = factors
+            .into_iter()
+            .try_fold(numbering.placements(), u128::checked_mul)
+            .ok_or(Limit::Index(board, configuration))?;
         Ok(Reduced { configuration, numbering, size })
     }
 
@@ -83,7 +82,7 @@ impl Reduced {
         let (attacks, king) = (self.numbering.attacks, position.king(Color::Black));
         let gives_check = |role| {
             let seen = attacks.of_man(Color::Black, role, king, position.occupied());
-            seen & position.by_role(role) & position.by_color(Color::White) != 0
+            seen.intersects(position.by_piece(Color::White, role))
         };
         (!Role::MEN.into_iter().any(gives_check)).then_some(position)
     }
@@ -152,7 +151,7 @@ mod tests {
         let crowded = format!("K{}vK{}", "QRBN".repeat(7), "QRBN".repeat(7)).parse().unwrap();
         assert!(matches!(
             Reduced::new("8x8".parse().unwrap(), crowded, PawnRanks::All),
-            Err(Error::Limit(_))
+            Err(crate::Error::Limit(_))
         ));
     }
 

@@ -1,6 +1,8 @@
 //! Numbering the sets of one size in colexicographic order, which is the order of their bit
 //! patterns as numbers.
 
+use crate::chess::SquareSet;
+
 static BINOMIALS: [[u64; 65]; 65] = {
     let mut table = [[0; 65]; 65];
     let mut n = 0;
@@ -128,6 +130,20 @@ pub(crate) trait BitOps: Copy {
 }
 
 impl BitOps for () {}
+
+impl SquareSet {
+    /// The set's number among those of its size that lie within some squares.
+    #[inline]
+    pub(crate) fn rank_among(self, squares: SquareSet) -> u64 {
+        rank(extract((self & squares).bits(), squares.bits()))
+    }
+
+    /// The squares at some places of this set, which are counted from its lowest square.
+    #[inline]
+    pub(crate) fn select(self, places: u64) -> SquareSet {
+        SquareSet::from_bits(deposit(places, self.bits()))
+    }
+}
 
 #[cfg(test)]
 mod tests {

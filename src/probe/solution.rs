@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::export::move_number;
 use super::problem::one_ply_on;
-use crate::text::grouped;
+use crate::error::Limit;
 use crate::{Color, Error, Move, Position, Result, Tablebase, Value};
 
 const MOST_LINES: usize = 10_000;
@@ -42,10 +42,7 @@ impl SolutionWriter<'_> {
         defence: Option<String>,
     ) -> Result<()> {
         if self.lines.len() == MOST_LINES {
-            let most = grouped(MOST_LINES);
-            return Err(Error::Limit(format!(
-                "the solution has over {most} lines; ask for the best line instead"
-            )));
+            return Err(Limit::SolutionLines(MOST_LINES).into());
         }
         let best: Vec<Move> = self.tablebase.best_moves(position, value).collect::<Result<_>>()?;
         let (&played, duals) = best.split_first().ok_or_else(|| Error::contradiction(position))?;

@@ -8,11 +8,10 @@ use rustc_hash::FxHashMap;
 use super::clock::Clock;
 use super::ours::{Ours, unknown};
 use crate::count::{self, Configurations, Estimate, Positions, SideLimits, narrow};
+use crate::error::command::CommandResult;
 use crate::index::Scheme;
 use crate::verify::published::{Figure, Scope};
-use crate::{
-    Board, Configuration, PawnRanks, Pieces, Position, Result, Searcher, Selection, Tablebase, Value,
-};
+use crate::{Board, Configuration, PawnRanks, Pieces, Position, Searcher, Selection, Tablebase, Value};
 
 /// Indexes with their sizes.
 type Sizes = Vec<(Configuration, u128)>;
@@ -27,7 +26,7 @@ pub(super) struct Counts {
 
 impl Counts {
     /// `None` if the figure needs tables.
-    pub(super) fn compute(&mut self, figure: &Figure<'_>, clock: &mut Clock) -> Result<Option<Ours>> {
+    pub(super) fn compute(&mut self, figure: &Figure<'_>, clock: &mut Clock) -> CommandResult<Option<Ours>> {
         let board = figure.board;
         let men = limit(figure, "men=");
         let estimate = || {
@@ -66,7 +65,12 @@ impl Counts {
         }))
     }
 
-    fn positions(&mut self, positions: Positions, figure: &Figure<'_>, clock: &mut Clock) -> Result<Ours> {
+    fn positions(
+        &mut self,
+        positions: Positions,
+        figure: &Figure<'_>,
+        clock: &mut Clock,
+    ) -> CommandResult<Ours> {
         let board = figure.board;
         let levels = match figure.plain_scope().ok_or_else(|| unknown(figure))? {
             Scope::All => 2..=board.area(),
@@ -99,7 +103,7 @@ impl Counts {
     }
 
     /// One of Kominek's lists of material, or a single combination.
-    fn list(&mut self, board: Board, name: &str) -> Result<&Sizes> {
+    fn list(&mut self, board: Board, name: &str) -> CommandResult<&Sizes> {
         let new = match self.lists.entry((board, name.into())) {
             Entry::Occupied(known) => return Ok(known.into_mut()),
             Entry::Vacant(new) => new,
@@ -121,7 +125,7 @@ impl Counts {
 
 /// The moves to mate, if a search finds them at once. A longer mate is left to the tables, since
 /// whether the search gets that far would depend on the machine.
-fn short_mate(position: &Position) -> Result<Option<Ours>> {
+fn short_mate(position: &Position) -> CommandResult<Option<Ours>> {
     const MOST_MOVES: u16 = 4;
     let no_tables = Tablebase::open_all(Vec::<&str>::new(), Pieces::ALL);
     let conclusion = Searcher::new(&no_tables).time(Duration::from_millis(50)).solve(position)?;

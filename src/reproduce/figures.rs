@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use super::clock::Clock;
 use super::ours::Reproduced;
 use super::{counted, solved};
+use crate::Error;
+use crate::error::command::{CommandResult, Failed};
 use crate::verify::published::{Figure, Verdict};
-use crate::{Error, Result};
 
 /// Computes the figures: first those that need no tables, then the others, the cheapest first.
 /// With them comes an error for each file that could not be used.
@@ -14,14 +15,17 @@ pub(crate) fn reproduce<'a>(
     figures: &[Figure<'a>],
     folders: &[PathBuf],
     mut clock: Clock,
-) -> Result<(Vec<Reproduced<'a>>, Vec<Error>)> {
+) -> CommandResult<(Vec<Reproduced<'a>>, Vec<Error>)> {
     let mut counter = counted::Counts::default();
-    let mut ours =
-        figures.iter().map(|figure| counter.compute(figure, &mut clock)).collect::<Result<Vec<_>>>()?;
+    let mut ours = figures
+        .iter()
+        .map(|figure| counter.compute(figure, &mut clock))
+        .collect::<CommandResult<Vec<_>>>()?;
 
     let open = (0..figures.len()).filter(|&row| ours[row].is_none());
     let mut solved = solved::Solved::new(folders)?;
-    let mut by_cost = open.map(|row| Ok((solved.cost(&figures[row])?, row))).collect::<Result<Vec<_>>>()?;
+    let mut by_cost =
+        open.map(|row| Ok((solved.cost(&figures[row])?, row))).collect::<CommandResult<Vec<_>>>()?;
     by_cost.sort_unstable();
     for (_, row) in by_cost {
         ours[row] = Some(solved.compute(&figures[row], &mut clock)?);
@@ -31,14 +35,14 @@ pub(crate) fn reproduce<'a>(
 }
 
 /// Fails if any figure differs, other than by a known error of its source.
-pub(crate) fn check(rows: &[Reproduced<'_>]) -> Result<()> {
+pub(crate) fn check(rows: &[Reproduced<'_>]) -> CommandResult<()> {
     let mut differing = rows.iter().filter(|row| row.verdict() == Some(Verdict::Differs));
     let Some(Reproduced { figure, .. }) = differing.next() else { return Ok(()) };
     let others = match differing.count() {
         0 => String::new(),
         others => format!(", and in {others} more"),
     };
-    Err(Error::Failed(format!(
+    Err(Failed(format!(
         "we differ from the published figures in `{}` of {} {}{others}; verify the tables",
         figure.name, figure.board, figure.scope
     )))

@@ -1,6 +1,6 @@
 //! Our figure beside a published one.
 
-use crate::Error;
+use crate::error::command::{CommandError, Failed};
 use crate::verify::published::{Figure, Verdict};
 
 /// What came of computing a figure.
@@ -33,6 +33,6 @@ impl Reproduced<'_> {
     }
 }
 
-pub(super) fn unknown(figure: &Figure<'_>) -> Error {
-    Error::Failed(format!("no way is known to compute `{}` of `{}`", figure.name, figure.scope))
+pub(super) fn unknown(figure: &Figure<'_>) -> CommandError {
+    Failed(format!("no way is known to compute `{}` of `{}`", figure.name, figure.scope))
 }

@@ -9,9 +9,10 @@ use tempfile::TempDir;
 use super::clock::Clock;
 use super::ours::{Ours, unknown};
 use crate::chess::Collection;
+use crate::error::command::{CommandResult, Library};
 use crate::verify::published::{Figure, Scope};
 use crate::verify::{Coverage, Totals};
-use crate::{Board, Error, Generator, Metric, Pieces, Position, Result, Tablebase, Value};
+use crate::{Board, Error, Generator, Metric, Pieces, Position, Tablebase, Value};
 
 /// The tables that a figure is read from.
 type Need = (Board, Scope);
@@ -28,7 +29,7 @@ pub(super) struct Solved {
 }
 
 impl Solved {
-    pub(super) fn new(folders: &[PathBuf]) -> Result<Solved> {
+    pub(super) fn new(folders: &[PathBuf]) -> CommandResult<Solved> {
         let temporary = tempfile::Builder::new().prefix("minitb-").tempdir();
         let temporary = temporary.map_err(Error::io("make a folder in", &std::env::temp_dir()))?;
         let tablebase = Tablebase::open_all([&[temporary.path().to_owned()], folders].concat(), Pieces::ALL);
@@ -42,12 +43,12 @@ impl Solved {
     }
 
     /// A rough guess at one core's time for making what the user's folders lack.
-    pub(super) fn cost(&mut self, figure: &Figure<'_>) -> Result<Duration> {
+    pub(super) fn cost(&mut self, figure: &Figure<'_>) -> CommandResult<Duration> {
         let need = need(figure)?;
         self.past_bad_files(|solved| solved.cost_of(need), |_| Duration::ZERO)
     }
 
-    pub(super) fn compute(&mut self, figure: &Figure<'_>, clock: &mut Clock) -> Result<Ours> {
+    pub(super) fn compute(&mut self, figure: &Figure<'_>, clock: &mut Clock) -> CommandResult<Ours> {
         self.past_bad_files(|solved| solved.make_and_read(figure, clock), Ours::Missing)
     }
 
@@ -55,12 +56,12 @@ impl Solved {
     /// that cannot be passed over, such as one of a later format, ends it with a reason.
     fn past_bad_files<T>(
         &mut self,
-        mut work: impl FnMut(&mut Solved) -> Result<T>,
+        mut work: impl FnMut(&mut Solved) -> CommandResult<T>,
         failed: fn(String) -> T,
-    ) -> Result<T> {
+    ) -> CommandResult<T> {
         loop {
             let fault = match work(self) {
-                Err(fault) if fault.file().is_some() => fault,
+                Err(Library(fault)) if fault.file().is_some() => fault,
                 outcome => return outcome,
             };
             if self.faults.iter().any(|known| known.file() == fault.file()) {
@@ -73,7 +74,7 @@ impl Solved {
         }
     }
 
-    fn cost_of(&mut self, need: Need) -> Result<Duration> {
+    fn cost_of(&mut self, need: Need) -> CommandResult<Duration> {
         if let Some(&cost) = self.costs.get(&need) {
             return Ok(cost);
         }
@@ -87,7 +88,7 @@ impl Solved {
         Ok(cost)
     }
 
-    fn make_and_read(&mut self, figure: &Figure<'_>, clock: &mut Clock) -> Result<Ours> {
+    fn make_and_read(&mut self, figure: &Figure<'_>, clock: &mut Clock) -> CommandResult<Ours> {
         let need = need(figure)?;
         let cost = self.cost_of(need)?;
         if !self.totals.contains_key(&need) && cost > clock.affordable() {
@@ -117,7 +118,7 @@ impl Solved {
     }
 
     /// The totals of the needed tables, if every one of them is there in full.
-    fn look_for(&mut self, need: Need) -> Result<Option<&Totals>> {
+    fn look_for(&mut self, need: Need) -> CommandResult<Option<&Totals>> {
         if !self.totals.contains_key(&need) {
             let (board, scope) = need;
             let standard = Collection { board, pieces: Pieces::ALL, metric: Metric::Dtm };
@@ -130,7 +131,7 @@ impl Solved {
     }
 }
 
-fn need(figure: &Figure<'_>) -> Result<Need> {
+fn need(figure: &Figure<'_>) -> CommandResult<Need> {
     let of_position = || Some(Scope::Table(figure.scope.parse::<Position>().ok()?.configuration()));
     Ok((figure.board, figure.plain_scope().or_else(of_position).ok_or_else(|| unknown(figure))?))
 }

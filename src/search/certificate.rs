@@ -7,8 +7,9 @@ use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 
 use rustc_hash::FxHashMap;
 
+use crate::error::{Failure, Limit, Syntax};
 use crate::machine::memory_budget;
-use crate::text::{excerpt, grouped};
+use crate::text::excerpt;
 use crate::{Configuration, Error, Evaluation, Move, Pieces, Position, Result, Value};
 
 const TITLE: &str = "minitb certificate 1";
@@ -81,11 +82,11 @@ impl Certificate {
     /// not fit this machine's memory.
     pub fn read(reader: impl Read) -> Result<Certificate> {
         let mut lines = CertificateLines {
-            text: BufReader::new(zstd::Decoder::new(reader).map_err(unreadable)?),
+            text: BufReader::new(zstd::Decoder::new(reader).map_err(Failure::CertificateBytes)?),
             number: 0,
         };
         if lines.next()?.as_deref() != Some(TITLE) {
-            return Err(unreadable(format_args!("it does not begin with `{TITLE}`")));
+            return Err(Failure::CertificateTitle(TITLE).into());
         }
         let mut certificate = Certificate {
             position: lines.field("position", str::parse)?,
@@ -104,7 +105,7 @@ impl Certificate {
                     grouped(most)
                 )));
             } else if lines.number < FIRST_LINES {
-                certificate.add(&line).map_err(|cause| lines.fault(&cause))?;
+                certificate.add(&line).map_err(|cause| lines.fault(cause))?;
             } else {
                 later.extend([&line, "\n"]);
             }
@@ -125,9 +126,9 @@ impl Certificate {
             let position: Position = fen.parse()?;
             self.moves.insert(position, position.parse_move(played)?).is_none()
         } else {
-            return Err(Error::Syntax(format!("`{}` is neither a table nor a move", excerpt(line))));
+            return Err(Syntax::CertificateEntry(excerpt(line)).into());
         };
-        is_new.then_some(()).ok_or_else(|| Error::Syntax("it repeats an earlier line's subject".into()))
+        is_new.then_some(()).ok_or_else(|| Syntax::RepeatedLine.into())
     }
 }
 
@@ -136,12 +137,8 @@ fn read_claim(text: &str) -> Result<Value> {
         None if text == "draw" => Ok(Value::Draw),
         Some(("win", Ok(plies))) if plies % 2 == 1 => Ok(Value::Win(plies)),
         Some(("loss", Ok(plies))) if plies % 2 == 0 => Ok(Value::Loss(plies)),
-        _ => Err(Error::Syntax(format!("`{}` is not a result", excerpt(text)))),
+        _ => Err(Syntax::Claim(excerpt(text)).into()),
     }
-}
-
-fn unreadable(cause: impl std::fmt::Display) -> Error {
-    Error::Failed(format!("this is no certificate, or a damaged one: {cause}"))
 }
 
 struct CertificateLines<R> {
@@ -153,22 +150,23 @@ impl<R: BufRead> CertificateLines<R> {
     fn next(&mut self) -> Result<Option<String>> {
         let mut line = String::new();
         self.number += 1;
-        match self.text.by_ref().take(LONGEST_LINE).read_line(&mut line).map_err(unreadable)? as u64 {
+        match self.text.by_ref().take(LONGEST_LINE).read_line(&mut line).map_err(Failure::CertificateBytes)?
+            as u64
+        {
             0 => Ok(None),
-            LONGEST_LINE => Err(self.fault(&"it is too long")),
+            LONGEST_LINE => Err(self.fault(Syntax::LongLine)),
             _ => Ok(Some(line.trim_end().to_owned())),
         }
     }
 
     /// Reads the line that must come next.
-    fn field<T>(&mut self, name: &str, read: impl Fn(&str) -> Result<T>) -> Result<T> {
+    fn field<T>(&mut self, name: &'static str, read: impl Fn(&str) -> Result<T>) -> Result<T> {
         let line = self.next()?.unwrap_or_default();
-        let text =
-            line.strip_prefix(name).ok_or_else(|| self.fault(&format_args!("it should give the {name}")))?;
-        read(text.trim()).map_err(|cause| self.fault(&cause))
+        let text = line.strip_prefix(name).ok_or_else(|| self.fault(Syntax::MissingField(name)))?;
+        read(text.trim()).map_err(|cause| self.fault(cause))
     }
 
-    fn fault(&self, cause: &dyn std::fmt::Display) -> Error {
-        unreadable(format_args!("line {}: {cause}", self.number))
+    fn fault(&self, cause: impl Into<Error>) -> Error {
+        Failure::CertificateLine(self.number, Box::new(cause.into())).into()
     }
 }

@@ -9,10 +9,10 @@ use super::endings::Endings;
 use super::inquiry::Inquiry;
 use super::key::Key;
 use super::lookahead::{Aim, DEEPEST, Lookahead, PLY};
-use super::proved::{Proved, contradiction};
+use super::proved::Proved;
 use super::timer::Halting;
 use super::worth::Worth;
-use crate::{Color, Move, Position, Value};
+use crate::{Color, Error, Move, Position, Value};
 
 /// For each position in which one side is to move, its move and what that is proved to be worth.
 type Strategy = FxHashMap<Key, (Move, Worth)>;
@@ -125,7 +125,7 @@ impl Inquiry<'_> {
                 }
             }
         }
-        Err(contradiction(position).into())
+        Err(Error::contradiction(position).into())
     }
 }
 

@@ -43,7 +43,7 @@ impl Endings {
 
     /// What the material alone says.
     pub(super) fn by_material(position: &Position) -> Proved {
-        let is_bare = |color| position.by_color(color).is_power_of_two();
+        let is_bare = |color| position.by_color(color).len() == 1;
         match position.turn() {
             _ if position.has_insufficient_material() => Proved::exactly(Value::Draw),
             mover if is_bare(mover) => Proved::NOT_WON,

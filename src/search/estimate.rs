@@ -1,7 +1,7 @@
 //! A guess at a position's worth, which only ever steers the search. The weights are set by eye.
 
 use super::worth::Worth;
-use crate::chess::{Attacks, squares};
+use crate::chess::Attacks;
 use crate::{Color, Position, Role};
 
 /// Centipawns for each square that an officer or a king attacks, and for each step of a pawn.
@@ -21,7 +21,7 @@ pub(super) fn estimate(position: &Position, defender: Option<Color>) -> Worth {
     let strength = |color: Color| {
         let (own, mut material, mut activity) = (position.by_color(color), 0, 0);
         for role in Role::ALL {
-            for square in squares(own & position.by_role(role)) {
+            for square in (own & position.by_role(role)).iter() {
                 material += price(role);
                 activity += match (role, color) {
                     (Role::Pawn, Color::White) => ADVANCE * (board.rank_of(square) as i32 - 1),
@@ -30,8 +30,7 @@ pub(super) fn estimate(position: &Position, defender: Option<Color>) -> Worth {
                     }
                     _ => {
                         FREEDOM
-                            * (attacks.of_man(color, role, square, position.occupied()) & !own).count_ones()
-                                as i32
+                            * (attacks.of_man(color, role, square, position.occupied()) - own).len() as i32
                     }
                 };
             }

@@ -1,7 +1,7 @@
 //! The starting positions of known games. docs/games.md has their sources, and what is known of them.
 
 use crate::text::excerpt;
-use crate::{Error, Pieces, Position, Result};
+use crate::{Pieces, Position};
 
 /// A game as it is played under our rules.
 #[derive(Clone, Copy)]
@@ -32,13 +32,13 @@ impl KnownGame {
     }
 
     /// The game of this name, in any case and with any marks between its words.
-    pub(crate) fn named(name: &str) -> Result<KnownGame> {
+    pub(crate) fn named(name: &str) -> Result<KnownGame, String> {
         let plain = |name: &str| {
             name.to_lowercase().replace('×', "x").replace(|letter: char| !letter.is_alphanumeric(), "")
         };
         GAMES.into_iter().find(|game| plain(game.name) == plain(name)).ok_or_else(|| {
             let names = GAMES.map(|game| game.name).join(", ");
-            Error::Syntax(format!("no game is called `{}`; choose one of {names}", excerpt(name)))
+            format!("no game is called `{}`; choose one of {names}", excerpt(name))
         })
     }
 

@@ -2,16 +2,17 @@
 
 use std::hash::{Hash, Hasher};
 
+use crate::chess::SquareSet;
 use crate::{Board, Color, Position, Role};
 
 /// White's squares, and three sets that spell each man's type. The king to move is a seventh type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Key([u64; 4]);
+pub(super) struct Key([SquareSet; 4]);
 
 impl Key {
     pub(super) fn of(position: &Position) -> Key {
         let [kings, queens, rooks, bishops, knights, pawns] = Role::ALL.map(|role| position.by_role(role));
-        let mover = position.king(position.turn()).bit();
+        let mover = position.king(position.turn());
         Key([
             position.by_color(Color::White),
             queens | rooks | pawns | mover,
@@ -23,12 +24,12 @@ impl Key {
     pub(super) fn position(self, board: Board) -> Position {
         let Key([white, a, b, c]) = self;
         let by_role = [b & c, a & b & !c, a & !b & !c, !a & b & !c, !a & !b & c, a & !b & c];
-        let turn = if a & b & c & white != 0 { Color::White } else { Color::Black };
+        let turn = if white.intersects(a & b & c) { Color::White } else { Color::Black };
         Position::from_legal_sets(board, [white, (a | b | c) & !white], by_role, turn)
     }
 
     /// The men on these squares alone.
-    pub(super) fn within(self, squares: u64) -> Key {
+    pub(super) fn within(self, squares: SquareSet) -> Key {
         Key(self.0.map(|set| set & squares))
     }
 
@@ -36,7 +37,7 @@ impl Key {
     pub(super) fn mixed(self) -> u64 {
         self.0
             .into_iter()
-            .fold(0, |mixed, set| (mixed.rotate_left(29) ^ set).wrapping_mul(0x9e37_79b9_7f4a_7c15))
+            .fold(0, |mixed, set| (mixed.rotate_left(29) ^ set.bits()).wrapping_mul(0x9e37_79b9_7f4a_7c15))
     }
 }
 

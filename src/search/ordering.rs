@@ -5,7 +5,6 @@ use std::cmp::Reverse;
 use smallvec::SmallVec;
 
 use super::estimate::price;
-use crate::chess::squares;
 use crate::{Move, Pieces, Position, Role};
 
 /// The priorities of the kinds of move. Quiet ones lie from 0 to `MOST_SUCCESS`.
@@ -101,12 +100,12 @@ fn gain(position: &Position, played: Move, after: &Position) -> i32 {
     let arrives = price(played.promotion().unwrap_or(played.role()));
     let won = position.role_at(to).map_or(0, price) + arrives - price(played.role());
     let takers = after.attackers_of(to, !mover);
-    if takers == 0 {
+    if takers.is_empty() {
         return won;
-    } else if after.attackers_of(to, mover) == 0 {
+    } else if after.attackers_of(to, mover).is_empty() {
         return won - arrives;
     }
     let cheapest =
-        squares(takers & !after.by_role(Role::King)).filter_map(|from| after.role_at(from)).map(price).min();
+        (takers & !after.by_role(Role::King)).iter().filter_map(|from| after.role_at(from)).map(price).min();
     won - cheapest.map_or(0, |taker| (arrives - taker).max(0))
 }

@@ -102,7 +102,7 @@ impl Proved {
 
     /// Fails if no value is possible in a position, which only a wrong table can bring about.
     pub(super) fn check(self, position: &Position) -> Result<()> {
-        if self.least <= self.most { Ok(()) } else { Err(contradiction(position)) }
+        if self.least <= self.most { Ok(()) } else { Err(Error::contradiction(position)) }
     }
 
     pub(super) fn evaluation(self) -> Option<Evaluation> {
@@ -112,10 +112,6 @@ impl Proved {
             _ => Evaluation::at_most(bound),
         })
     }
-}
-
-pub(super) fn contradiction(position: &Position) -> Error {
-    Error::Failed(format!("the tables contradict each other after {position}; verify them"))
 }
 
 #[cfg(test)]

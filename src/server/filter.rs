@@ -2,7 +2,8 @@
 
 use serde::Deserialize;
 
-use crate::{Board, Configuration, Error, Metric, Result, TableInfo};
+use crate::error::command::{CommandResult, Refused};
+use crate::{Board, Configuration, Metric, TableInfo};
 
 /// Some of a board's tables.
 #[derive(Deserialize)]
@@ -17,15 +18,15 @@ pub(super) struct Filter {
 }
 
 impl Filter {
-    pub(super) fn board(&self) -> Result<Board> {
-        self.board.parse()
+    pub(super) fn board(&self) -> CommandResult<Board> {
+        Ok(self.board.parse()?)
     }
 
     /// DTM unless another is asked for.
-    pub(super) fn metric(&self) -> Result<Metric> {
+    pub(super) fn metric(&self) -> CommandResult<Metric> {
         let Some(name) = &self.metric else { return Ok(Metric::Dtm) };
         let metric = Metric::ALL.into_iter().find(|metric| metric.name() == name);
-        metric.ok_or_else(|| Error::Usage("the metric is one of dtm, dtc, dtz and wdl".into()))
+        metric.ok_or_else(|| Refused("the metric is one of dtm, dtc, dtz and wdl".into()))
     }
 
     /// The table whose whole name is searched for.
@@ -34,7 +35,7 @@ impl Filter {
     }
 
     /// Those of the tables that pass.
-    pub(super) fn apply(&self, mut tables: Vec<TableInfo>) -> Result<Vec<TableInfo>> {
+    pub(super) fn apply(&self, mut tables: Vec<TableInfo>) -> CommandResult<Vec<TableInfo>> {
         let named: Option<Configuration> = self.table.as_deref().map(str::parse).transpose()?;
         let searched = self.exact().map_or(self.search.clone(), |name| name.to_string());
         let part = searched.trim().to_uppercase().replace('V', "v");

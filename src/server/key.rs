@@ -6,17 +6,17 @@ use std::fmt;
 
 use axum::http::HeaderMap;
 
-use crate::{Error, Result};
+use crate::error::command::{CommandResult, Failed};
 
 /// A random number that lasts as long as the server runs. It is shown in hexadecimal.
 #[derive(Clone, Copy)]
 pub(crate) struct OwnerKey(u128);
 
 impl OwnerKey {
-    pub(crate) fn new() -> Result<OwnerKey> {
+    pub(crate) fn new() -> CommandResult<OwnerKey> {
         let mut bytes = [0; 16];
         getrandom::fill(&mut bytes)
-            .map_err(|cause| Error::Failed(format!("the system gives no random numbers: {cause}")))?;
+            .map_err(|cause| Failed(format!("the system gives no random numbers: {cause}")))?;
         Ok(OwnerKey(u128::from_le_bytes(bytes)))
     }
 

@@ -10,8 +10,9 @@ use tower_http::cors::{AllowHeaders, Any, CorsLayer};
 use super::position::{Question, best_line};
 use super::reply::{self, Refusal, Reply};
 use super::site::Site;
+use crate::error::command::{CommandResult, Refused};
 use crate::probe::{Answer, Mainline, Subject};
-use crate::{Board, Error, Position, Result, Wdl};
+use crate::{Board, Position, Wdl};
 
 /// Lets clients in a browser come from other origins, with whatever headers they like to send.
 pub(super) fn any_origin() -> CorsLayer {
@@ -29,7 +30,7 @@ pub(super) async fn probe(
 ) -> Reply {
     let position = asked(&site, &board, &query)?;
     let look_up = move |Site { tablebase, .. }: &Site| {
-        Answer::new(Subject::new(tablebase, &position), &tablebase.analyse(&position)?)
+        Ok(Answer::new(Subject::new(tablebase, &position), &tablebase.analyse(&position)?)?)
     };
     reply::json(&site, &site.queues.probes, look_up).await
 }
@@ -48,7 +49,8 @@ pub(super) async fn mainline(
         Some(Ok(true)) => &site.queues.moves,
         _ => &site.queues.probes,
     };
-    let follow = move |site: &Site| Mainline::new(&site.tablebase, &position, &best_line(site, &position)?);
+    let follow =
+        move |site: &Site| Ok(Mainline::new(&site.tablebase, &position, &best_line(site, &position)?)?);
     reply::json(&site, queue, follow).await
 }
 
@@ -57,10 +59,10 @@ fn asked(site: &Site, board: &str, Question { fen }: &Question) -> Result<Positi
     read(board, fen).map_err(|error| Refusal::of(&error, site))
 }
 
-fn read(board: Board, fen: &str) -> Result<Position> {
+fn read(board: Board, fen: &str) -> CommandResult<Position> {
     let position: Position = fen.parse()?;
     match position.board() {
         same if same == board => Ok(position),
-        other => Err(Error::Usage(format!("the FEN is of a {other} board, not {board}; ask /{other}"))),
+        other => Err(Refused(format!("the FEN is of a {other} board, not {board}; ask /{other}"))),
     }
 }

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::reply::{self, Reply};
 use super::site::Site;
+use crate::error::command::{CommandError, Refused};
 use crate::generate::TemporaryTables;
 use crate::play::{DistanceSource, History, Player};
 use crate::{Analysis, Error, Evaluation, Metric, Move, Position, Result, Searcher, Tablebase};
@@ -85,14 +86,15 @@ struct RatedMove {
 }
 
 pub(super) async fn report(State(site): State<Arc<Site>>, Query(question): Query<Question>) -> Reply {
-    let look_up = move |site: &Site| PositionView::of_tables(site, &site.tablebase, &question.fen.parse()?);
+    let look_up =
+        move |site: &Site| Ok(PositionView::of_tables(site, &site.tablebase, &question.fen.parse()?)?);
     reply::json(&site, &site.queues.probes, look_up).await
 }
 
 /// The same, with what solving the distances or a short search can add.
 pub(super) async fn search(State(site): State<Arc<Site>>, Query(question): Query<Question>) -> Reply {
     reply::json(&site, &site.queues.searches, move |site| {
-        PositionView::of_search(site, &question.fen.parse()?)
+        Ok(PositionView::of_search(site, &question.fen.parse()?)?)
     })
     .await
 }
@@ -106,7 +108,7 @@ pub(super) async fn choose(State(site): State<Arc<Site>>, Query(game): Query<Gam
         let searcher = Searcher::new(&site.tablebase).time(MOVE_TIME).within(1, SEARCH_BYTES);
         let player = Player { searcher, source: distances(site), patience: MOVE_PATIENCE };
         let chosen = player.suggest(&history, &moves, 1, |_, _| ControlFlow::Continue(()))?.pop();
-        let chosen = chosen.ok_or_else(|| Error::Usage(format!("the game is over at {position}")))?;
+        let chosen = chosen.ok_or_else(|| Refused(format!("the game is over at {position}")))?;
         let step = Step::new(&position, chosen.line[0]);
         Ok(RatedMove { step, rating: Rating::new(chosen.known), best: chosen.is_best })
     };
@@ -124,12 +126,10 @@ fn distances(site: &Site) -> &'static TemporaryTables {
 }
 
 impl GameQuery {
-    fn history(&self) -> Result<History> {
+    fn history(&self) -> Result<History, CommandError> {
         let moves = Vec::from_iter(self.moves.split([',', ' ']).filter(|text| !text.is_empty()));
         if moves.len() > MOST_PLIES {
-            return Err(Error::Limit(format!(
-                "a game may have {MOST_PLIES} plies; send only the last of them"
-            )));
+            return Err(Refused(format!("a game may have {MOST_PLIES} plies; send only the last of them")));
         }
         let mut history = History::new(self.fen.parse()?);
         for text in moves {

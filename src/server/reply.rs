@@ -11,7 +11,8 @@ use serde::Serialize;
 
 use super::queues::WorkQueue;
 use super::site::Site;
-use crate::{Error, Result};
+use crate::Error;
+use crate::error::command::{CommandError, CommandResult, Library};
 
 /// The most bytes of a request's path and query, and of its headers.
 const LONGEST_TARGET: usize = 4096;
@@ -38,13 +39,13 @@ impl Refusal {
         Refusal(StatusCode::SERVICE_UNAVAILABLE, "the server is busy with others like this; try again".into())
     }
 
-    pub(super) fn of(error: &Error, site: &Site) -> Refusal {
+    pub(super) fn of(error: &CommandError, site: &Site) -> Refusal {
         let status = match error {
-            _ if error.is_bad_request() => StatusCode::BAD_REQUEST,
-            Error::Missing { .. } => StatusCode::NOT_FOUND,
+            _ if error.exit_code() == 2 => StatusCode::BAD_REQUEST,
+            Library(Error::Missing { .. }) => StatusCode::NOT_FOUND,
             _ => StatusCode::INTERNAL_SERVER_ERROR,
         };
-        Refusal(status, site.explain(error))
+        Refusal(status, error.explain(|error| site.explain(error)))
     }
 }
 
@@ -58,7 +59,7 @@ impl IntoResponse for Refusal {
 pub(super) async fn json<T: Serialize>(
     site: &Arc<Site>,
     queue: &WorkQueue,
-    work: impl FnOnce(&Site) -> Result<T> + Send + 'static,
+    work: impl FnOnce(&Site) -> CommandResult<T> + Send + 'static,
 ) -> Reply {
     // The text of a panic goes to standard error, and may hold a path.
     let failed = || Refusal(StatusCode::INTERNAL_SERVER_ERROR, "cannot answer: minitb has met a bug".into());

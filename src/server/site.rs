@@ -74,10 +74,11 @@ impl Site {
             Error::Io { action, path, source } => {
                 format!("the server cannot {action} {}: {}", file_name(path), source.kind())
             }
-            Error::Syntax(cause) | Error::Illegal(cause) | Error::Usage(cause) | Error::Limit(cause) => {
-                cause.clone()
-            }
-            Error::Memory { .. } => error.to_string(),
+            Error::Syntax(_)
+            | Error::Illegal(_)
+            | Error::Usage(_)
+            | Error::Limit(_)
+            | Error::Memory { .. } => error.to_string(),
             Error::Disk { .. } => "the server's disk is too full".into(),
             _ => "the server's tables do not answer as they should; `minitb verify` there checks them".into(),
         }

@@ -9,6 +9,7 @@ use serde::Deserialize;
 
 use super::reply::{self, Refusal, Reply};
 use super::site::Site;
+use crate::error::command::Library;
 use crate::{Board, Generator, Pieces, Selection, TableInfo};
 
 /// As many men as take seconds to solve.
@@ -34,7 +35,7 @@ pub(super) struct Wanted {
 }
 
 pub(super) async fn generate(State(site): State<Arc<Site>>, Query(wanted): Query<Wanted>) -> Reply {
-    let board = wanted.board.parse().map_err(|error| Refusal::of(&error, &site))?;
+    let board = wanted.board.parse().map_err(|error| Refusal::of(&Library(error), &site))?;
     let selection = starter_set(board, site.tablebase.pieces());
     if !(site.generates && site.is_owner) {
         let cause = match site.generates {
@@ -43,6 +44,6 @@ pub(super) async fn generate(State(site): State<Arc<Site>>, Query(wanted): Query
         };
         return Err(Refusal(StatusCode::FORBIDDEN, format!("{cause}; run `{}`", site.command(&selection))));
     }
-    let solve = move |site: &Site| Generator::new(&site.tablebase, &selection).run().map(drop);
+    let solve = move |site: &Site| Ok(Generator::new(&site.tablebase, &selection).run().map(drop)?);
     reply::json(&site, &site.queues.generation, solve).await
 }

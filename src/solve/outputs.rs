@@ -8,8 +8,9 @@ use std::sync::Arc;
 
 use super::layout::{Batch, Slice};
 use super::runtime::Tally;
+use crate::error::Limit;
 use crate::store::{Catalog, Codec, Layout, Pack, PackWriter, Staged, Stats, TableSet, code};
-use crate::{Color, Error, Metric, PawnRanks, Result};
+use crate::{Color, PawnRanks, Result};
 
 /// A pack in the making.
 struct Output {
@@ -114,20 +115,14 @@ fn refuse_overflow(tables: &TableSet, stats: &[Stats]) -> Result<()> {
     let longest = code::longest(tables.metric);
     let is_too_long = |(_, stats): &(_, &Stats)| stats.histogram().len() > usize::from(longest) + 1;
     let Some((table, _)) = tables.tables().zip(stats).find(is_too_long) else { return Ok(()) };
-    let what = match tables.metric {
-        Metric::Dtm => format!("a mate of more than {} moves", longest / 2),
-        metric => format!("a {metric} of more than {longest} plies"),
-    };
-    Err(Error::Limit(format!(
-        "{} {table} has {what}, which is the longest that a table can hold; WDL has no such limit",
-        tables.board
-    )))
+
+    Err(Limit::Distance { board: tables.board, table, metric: tables.metric, plies: longest.into() }.into())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Selection, Value};
+    use crate::{Metric, Selection, Value};
 
     #[test]
     fn a_distance_in_plies_is_refused_before_a_move_can_make_it_a_draw() {

@@ -196,7 +196,7 @@ mod tests {
     fn a_mate_too_long_for_a_byte_is_an_error() {
         assert!(matches!(after_a_loss_in(100), Ok(201..)));
         assert!(
-            matches!(after_a_loss_in(126), Err(Error::Limit(limit)) if limit.contains("more than 126 moves"))
+            matches!(after_a_loss_in(126), Err(Error::Limit(limit)) if limit.to_string().contains("more than 126 moves"))
         );
     }
 }

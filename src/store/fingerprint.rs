@@ -6,6 +6,7 @@ use std::ops::AddAssign;
 use std::str::FromStr;
 
 use crate::chess::Symmetry;
+use crate::error::Syntax;
 use crate::index::KingPairs;
 use crate::index::subsets::ones;
 use crate::text::excerpt;
@@ -176,11 +177,10 @@ impl FromStr for Fingerprint {
     fn from_str(text: &str) -> Result<Fingerprint> {
         let digits = text.trim().replace('-', "");
         let is_whole = digits.len() == 16 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
-        u64::from_str_radix(&digits, 16).ok().filter(|_| is_whole).map(Fingerprint).ok_or_else(|| {
-            Error::Syntax(format!(
-                "`{}` is not a fingerprint, which has 16 hexadecimal digits",
-                excerpt(text)
-            ))
-        })
+        u64::from_str_radix(&digits, 16)
+            .ok()
+            .filter(|_| is_whole)
+            .map(Fingerprint)
+            .ok_or_else(|| Syntax::Fingerprint(excerpt(text)).into())
     }
 }

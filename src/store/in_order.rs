@@ -35,7 +35,7 @@ pub(super) fn in_order<T: Send>(
         while make_one() {
             take_due()?;
         }
-        Result::Ok(())
+        Result::<()>::Ok(())
     })?;
     take_due()
 }

@@ -8,6 +8,7 @@ use super::format::{Codec, Page, Pages, Stats};
 use super::in_order::in_order;
 use super::pack::Pack;
 use super::writer::PackWriter;
+use crate::error::Failure;
 use crate::{Error, Result};
 
 /// A thread takes a run of pages with about this many entries at a time.
@@ -41,12 +42,7 @@ impl Pack {
     ) -> Result<Staged> {
         let (layout, stats) = (self.layout(), self.stats()?);
         let read = |page| go_on().and_then(|()| self.decode(page));
-        let unfaithful = || {
-            Error::Failed(format!(
-                "{} does not come back from its smallest form, so it is left as it is; please report this",
-                self.path().display()
-            ))
-        };
+        let unfaithful = || Error::from(Failure::Shrinking(self.path().into()));
         let sample = Sample::draw(layout, stats.iter().map(Stats::legal).sum(), read)?;
         let section =
             Model::train(layout, &sample, Vectors::chosen()).map_err(Error::io("compress", self.path()))?;

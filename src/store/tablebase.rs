@@ -12,6 +12,7 @@ use super::format::{Codec, Pages, code};
 use super::found::Found;
 use super::pack::Pack;
 use super::table_info::TableInfo;
+use crate::error::{Illegal, Usage};
 use crate::index::Class;
 use crate::machine::{cores, process_limit};
 use crate::observer::{Meter, Observer};
@@ -123,9 +124,7 @@ impl Tablebase {
     pub(crate) fn accept(&self, selection: &Selection) -> Result<Tablebase> {
         let (ours, theirs) = (self.pieces(), selection.pieces);
         if ours != theirs {
-            return Err(Error::Usage(format!(
-                "the selection is of the game {theirs}, but the tablebase of {ours}"
-            )));
+            return Err(Usage::OtherGame { selection: theirs, tablebase: ours }.into());
         }
         selection.check().map(|()| self.only(selection.metric))
     }
@@ -133,9 +132,8 @@ impl Tablebase {
     /// Refuses a position with a type that the game lacks.
     pub(crate) fn admit(&self, position: &Position) -> Result<()> {
         let pieces = self.pieces();
-        if Role::MEN.into_iter().any(|role| !pieces.contains(role) && position.by_role(role) != 0) {
-            let configuration = position.configuration();
-            return Err(Error::Illegal(format!("{configuration} has a type that the game {pieces} lacks")));
+        if Role::MEN.into_iter().any(|role| !pieces.contains(role) && position.has(role)) {
+            return Err(Illegal::ForeignType(position.configuration(), pieces).into());
         }
         Ok(())
     }

@@ -12,9 +12,10 @@ use super::score::{Score, Variation};
 use super::table_path::{absences, read_folders};
 use super::thinking::Thinking;
 use crate::chess::Variant;
+use crate::error::command::{CommandError, CommandResult, Refused};
 use crate::generate::TemporaryTables;
 use crate::text::excerpt;
-use crate::{Analysis, Error, Result, Tablebase, Value};
+use crate::{Analysis, Error, Tablebase, Value};
 
 const NO_MOVE: &str = "(none)";
 /// Match runners send these options to every engine.
@@ -67,10 +68,10 @@ impl Dialogue {
     }
 
     /// Replies to each line, until one says to quit. Only a failure to read or to write is an error.
-    pub(crate) fn run(mut self) -> Result<()> {
+    pub(crate) fn run(mut self) -> CommandResult<()> {
         while let Some(line) = self.gui.take()? {
             let reply = match command(&line) {
-                None => Err(Error::Syntax(format!("unknown command `{}`", excerpt(&line)))),
+                None => Err(Refused(format!("unknown command `{}`", excerpt(&line)))),
                 Some(("quit", _)) => break,
                 Some(("uci", _)) => Ok(self.introduction()),
                 Some(("isready", _)) => Ok(vec!["readyok".into()]),
@@ -99,11 +100,11 @@ impl Dialogue {
         head.into_iter().chain(Numbers::declarations()).chain(tail).collect()
     }
 
-    fn set_option(&mut self, arguments: &str) -> Result<Vec<String>> {
+    fn set_option(&mut self, arguments: &str) -> CommandResult<Vec<String>> {
         let (name, value) = name_and_value(arguments);
         match name.to_ascii_lowercase().as_str() {
             "uci_variant" => {
-                self.variant = Variant::named(value)?;
+                self.variant = Variant::named(value).map_err(Refused)?;
                 self.set_position("startpos")?;
                 Ok(vec![info_string(self.variant.description())])
             }
@@ -113,20 +114,20 @@ impl Dialogue {
             }
             known if IGNORED.contains(&known) => Ok(Vec::new()),
             other => {
-                let unknown = || Error::Usage(format!("no option `{}`; `uci` lists them", excerpt(&name)));
+                let unknown = || Refused(format!("no option `{}`; `uci` lists them", excerpt(&name)));
                 self.numbers.set(other, value).ok_or_else(unknown)?.map(|()| Vec::new())
             }
         }
     }
 
-    fn set_position(&mut self, arguments: &str) -> Result<()> {
+    fn set_position(&mut self, arguments: &str) -> CommandResult<()> {
         self.game = None;
         let (start, moves) = arguments.split_once("moves").unwrap_or((arguments, ""));
         let fen = match first_word(start) {
             ("startpos", "") => self.variant.start(),
             ("fen", fen) => fen,
             _ => {
-                return Err(Error::Syntax(
+                return Err(Refused(
                     "write `position startpos` or `position fen FEN`, then any `moves`".into(),
                 ));
             }
@@ -135,7 +136,7 @@ impl Dialogue {
         Ok(())
     }
 
-    fn go(&mut self, go: Go) -> Result<Vec<String>> {
+    fn go(&mut self, go: Go) -> CommandResult<Vec<String>> {
         self.gui.say(self.held.take())?;
         let refusal =
             |error| Decision { infos: vec![self.complaint(&error)], best: NO_MOVE.into(), waits: go.waits() };
@@ -145,9 +146,9 @@ impl Dialogue {
         Ok(infos)
     }
 
-    fn decide(&self, go: Go) -> Result<Decision> {
+    fn decide(&self, go: Go) -> CommandResult<Decision> {
         let (began, tablebase, lines) = (Instant::now(), &self.tablebase, self.numbers.multi_pv);
-        let game = self.game.as_ref().ok_or_else(|| Error::Usage("the last position was refused".into()))?;
+        let game = self.game.as_ref().ok_or_else(|| Refused("the last position was refused".into()))?;
         let position = game.history.position();
         let mut analysis = tablebase.analyse(&position)?;
         let notes = [keep_only(&mut analysis, go), self.gap(&analysis)];
@@ -180,8 +181,11 @@ impl Dialogue {
         Some(format!("{subject} outside the tables: {}", (self.explain)(&missing, self.tablebase.folders())))
     }
 
-    fn complaint(&self, error: &Error) -> String {
-        info_string(format_args!("error: {}", (self.explain)(error, self.tablebase.folders())))
+    fn complaint(&self, error: &CommandError) -> String {
+        info_string(format_args!(
+            "error: {}",
+            error.explain(|error| (self.explain)(error, self.tablebase.folders()))
+        ))
     }
 }
 

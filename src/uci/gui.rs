@@ -1,10 +1,9 @@
 //! The way to and from a GUI. A search can look at the next command without waiting for one.
 
+use crate::error::command::CommandResult;
 use std::sync::mpsc::{Receiver, TryRecvError};
 
 use parking_lot::Mutex;
-
-use crate::Result;
 
 const COMMANDS: [&str; 11] = [
     "quit",
@@ -22,27 +21,27 @@ const COMMANDS: [&str; 11] = [
 
 pub(crate) struct Gui {
     inbox: Mutex<Inbox>,
-    say: fn(&str) -> Result<()>,
+    say: fn(&str) -> crate::Result<()>,
 }
 
 struct Inbox {
-    lines: Receiver<Result<String>>,
+    lines: Receiver<CommandResult<String>>,
     /// One that has been looked at, and not yet taken.
-    next: Option<Result<String>>,
+    next: Option<CommandResult<String>>,
 }
 
 impl Gui {
     /// The dialogue ends when there are no more `lines`. None of them is blank.
-    pub(crate) fn new(lines: Receiver<Result<String>>, say: fn(&str) -> Result<()>) -> Gui {
+    pub(crate) fn new(lines: Receiver<CommandResult<String>>, say: fn(&str) -> crate::Result<()>) -> Gui {
         Gui { inbox: Mutex::new(Inbox { lines, next: None }), say }
     }
 
-    pub(super) fn say(&self, lines: impl IntoIterator<Item = impl AsRef<str>>) -> Result<()> {
+    pub(super) fn say(&self, lines: impl IntoIterator<Item = impl AsRef<str>>) -> crate::Result<()> {
         lines.into_iter().try_for_each(|line| (self.say)(line.as_ref()))
     }
 
     /// Waits for the next line; `None` if there are no more.
-    pub(super) fn take(&self) -> Result<Option<String>> {
+    pub(super) fn take(&self) -> CommandResult<Option<String>> {
         let Inbox { lines, next } = &mut *self.inbox.lock();
         next.take().or_else(|| lines.recv().ok()).transpose()
     }

@@ -1,8 +1,9 @@
 //! The options that are numbers, and reading a `setoption` command.
 
 use super::gui::first_word;
+use crate::error::command::{CommandResult, Refused};
 use crate::machine::cores;
-use crate::{Error, Result, Searcher, Tablebase};
+use crate::{Searcher, Tablebase};
 
 const MOST_LINES: u64 = 500;
 
@@ -26,10 +27,10 @@ impl Numbers {
     }
 
     /// Sets an option by its name in small letters; `None` if it is not one of these.
-    pub(super) fn set(&mut self, name: &str, value: &str) -> Option<Result<()>> {
+    pub(super) fn set(&mut self, name: &str, value: &str) -> Option<CommandResult<()>> {
         let read = |most, rule: &str| {
             let number = value.parse().ok().filter(|number| (1..=most).contains(number));
-            number.ok_or_else(|| Error::Usage(rule.into()))
+            number.ok_or_else(|| Refused(rule.into()))
         };
         Some(match name {
             "multipv" => read(MOST_LINES, &format!("MultiPV takes 1 to {MOST_LINES}"))

@@ -1,13 +1,14 @@
 //! The moves of chess that minichess lacks: the double step, en passant and castling. The engine
 //! never plays them, but it must follow a game in which they are played.
 
+use crate::chess::SquareSet;
 use crate::{Color, Piece, Pieces, Position, PositionBuilder, Result, Role, Square};
 
 /// What the side to move or its opponent could do in chess, beyond what the position shows.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Rights {
     /// The first squares of the kings and rooks that may still castle.
-    castlers: u64,
+    castlers: SquareSet,
     /// The square that a pawn has just stepped over.
     passed: Option<Square>,
 }
@@ -32,13 +33,13 @@ impl Rights {
             return Ok((fen.parse()?, Rights::default()));
         }
         let allowed = CASTLINGS.iter().filter(|(letter, ..)| castling.contains(*letter));
-        let castlers = allowed.fold(0, |set, (_, king, rook)| set | king.bit() | rook.bit());
+        let castlers = allowed.flat_map(|&(_, king, rook)| [king, rook]).collect();
         Ok((position, Rights { castlers, passed: square_named(&position, passed) }))
     }
 
     /// The rights once a man has moved between these squares.
     pub(super) fn after(self, from: Square, to: Square) -> Rights {
-        Rights { castlers: self.castlers & !(from.bit() | to.bit()), passed: None }
+        Rights { castlers: self.castlers - from - to, passed: None }
     }
 
     /// What must be said of an answer that leaves these rights out.
@@ -56,7 +57,7 @@ impl Rights {
     }
 
     fn may_castle(self, king: Square, rook: Square) -> bool {
-        self.castlers & king.bit() != 0 && self.castlers & rook.bit() != 0
+        self.castlers.contains(king) && self.castlers.contains(rook)
     }
 
     fn play(self, position: &Position, from: Square, to: Square) -> Option<(Position, Rights)> {

@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
+use crate::error::command::{CommandResult, Refused};
 use crate::text::excerpt;
-use crate::{Error, Result};
 
 /// Every folder is searched for each table that is missing.
 const MOST_FOLDERS: usize = 64;
 
 /// Reads a folder, or a list of them as in PATH, of which at least one must exist.
-pub(super) fn read_folders(value: &str) -> Result<Vec<PathBuf>> {
+pub(super) fn read_folders(value: &str) -> CommandResult<Vec<PathBuf>> {
     let whole = PathBuf::from(bare(value));
     if whole.is_dir() {
         return Ok(vec![whole]);
@@ -18,11 +18,11 @@ pub(super) fn read_folders(value: &str) -> Result<Vec<PathBuf>> {
     let list: Vec<PathBuf> =
         parts.filter(|part| !part.as_os_str().is_empty()).take(MOST_FOLDERS + 1).collect();
     if list.len() > MOST_FOLDERS {
-        Err(Error::Limit(format!("TablePath takes {MOST_FOLDERS} folders at most; the old one stays")))
+        Err(Refused(format!("TablePath takes {MOST_FOLDERS} folders at most; the old one stays")))
     } else if list.iter().any(|folder| folder.is_dir()) {
         Ok(list)
     } else {
-        Err(Error::Usage(format!("TablePath `{}` names no folder; the old one stays", excerpt(value))))
+        Err(Refused(format!("TablePath `{}` names no folder; the old one stays", excerpt(value))))
     }
 }
 

@@ -114,7 +114,7 @@ impl Observer for Thinking<'_> {
         match self.gui.peek() {
             None => false,
             Some("stop" | "quit") => true,
-            Some("isready") => self.gui.take().and_then(|_| self.gui.say(["readyok"])).is_err(),
+            Some("isready") => self.gui.take().and_then(|_| Ok(self.gui.say(["readyok"])?)).is_err(),
             Some("ponderhit") => {
                 course.clock.get_or_insert_with(Instant::now);
                 self.gui.take().is_err()

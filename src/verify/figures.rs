@@ -6,7 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::report::Report;
 use crate::count::Positions;
-use crate::{Board, Error, Metric, PawnRanks, Result, Selection, Stats, TableInfo, Tablebase};
+use crate::error::Failure;
+use crate::{Board, Count, Error, Metric, PawnRanks, Result, Selection, Stats, TableInfo, Tablebase};
 
 /// Reports each figure of a table that differs from the one counted without tables. Counting the
 /// checkmates, and then the stalemates, may take about `time` of one core.
@@ -44,7 +45,7 @@ pub(crate) fn compare_counts(
             for (table, count) in group.zip(counts) {
                 let (name, recorded) = (table.configuration, recorded(&table.stats));
                 if count != u128::from(recorded) {
-                    report.fail([name], format!("{name} records {recorded} {words}, but there are {count}"));
+                    report.fail([name], Failure::Count(name, words, recorded, Count(count)));
                 }
             }
         }
@@ -71,7 +72,7 @@ pub(super) fn compare_results(
             let Some(ours) = open.get(&name).filter(|ours| ours.pawn_ranks == pawn_ranks) else { continue };
             let [ours, theirs] = [ours.stats.draws(), stats.draws()];
             if ours != theirs {
-                report.fail([name], format!("{name} has {ours} draws in WDL, but {theirs} in {metric}"));
+                report.fail([name], Failure::Draws(name, ours, theirs, metric));
             }
             open.remove(&name);
         }

@@ -2,6 +2,7 @@
 //!
 //! White is always to move here, as in a table.
 
+use crate::chess::{Square, SquareSet};
 use crate::{Board, Color, Piece, Pieces, Position, Role};
 
 /// A file and a rank, from 0; or a step from one square to another.
@@ -167,11 +168,11 @@ impl Grid {
 
     /// The same men in the form that tables are asked in.
     pub(super) fn position(&self, turn: Color) -> Position {
-        let (mut by_color, mut by_role) = ([0; 2], [0; 6]);
+        let (mut by_color, mut by_role) = ([SquareSet::EMPTY; 2], [SquareSet::EMPTY; 6]);
         for (number, spot) in spots(self.board).enumerate() {
             if let Some(man) = self.at(spot) {
-                by_color[man.color as usize] |= 1 << number;
-                by_role[man.role as usize] |= 1 << number;
+                by_color[man.color as usize] |= Square(number as u8);
+                by_role[man.role as usize] |= Square(number as u8);
             }
         }
         Position::from_legal_sets(self.board, by_color, by_role, turn)

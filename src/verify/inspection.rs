@@ -17,9 +17,10 @@ use super::report::Report;
 use super::shipped::{LevelFingerprint, whole_levels};
 use super::trust::Standing;
 use crate::chess::Collection;
+use crate::error::Failure;
 use crate::observer::Meter;
 use crate::store::{Pack, packs_with};
-use crate::text::{counted, grouped};
+use crate::text::grouped;
 use crate::{Configuration, Error, Fingerprint, Metric, Observer, Result, Selection, TableInfo, Tablebase};
 
 /// What counting checkmates without tables, and then stalemates, may take of one core. A full check
@@ -145,13 +146,10 @@ impl Inspection<'_> {
         report.standings = tables.iter().map(|table| standings[&table.configuration]).collect();
         let failed = report.standings.iter().filter(|&&standing| standing == Standing::Failed).count();
         if failed > 0 && report.is_ok() {
-            let news = format!(
-                "an earlier check has failed for {}, or for tables that moves lead to; a full check of them all tells whether that still holds",
-                counted(failed as u64, "table", "tables")
-            );
+            let news = Failure::EarlierTables(failed as u64);
             match depth {
                 Depth::Full => report.fail([], news),
-                _ => report.notes.push(news),
+                _ => report.notes.push(news.to_string()),
             }
         }
         Ok(())
@@ -211,13 +209,11 @@ impl Inspection<'_> {
     fn compare_with_published(&self, tables: &[TableInfo], report: &mut Report) {
         for (scope, row) in Coverage::new(self.selection.collection(), tables).comparisons() {
             if row.verdict == Verdict::Differs {
+                let name = row.figure.name;
                 let right = row.figure.right.map_or(row.figure.value.to_owned(), |right| right.to_string());
                 report.fail(
                     names(tables).into_iter().filter(|&table| scope.has(table)),
-                    format!(
-                        "{} ({}) is {} here, but {right} is right",
-                        row.figure.name, row.figure.scope, row.ours
-                    ),
+                    Failure::Published { name, scope: row.figure.scope, ours: row.ours, right: right.into() },
                 );
             }
             report.comparisons.push(row);
@@ -320,18 +316,13 @@ impl Inspection<'_> {
             match found.get(&table) {
                 _ if !there.contains(&table) => report.problems.push(Error::missing(all, table)),
                 Some(&ours) if ours == theirs => {}
-                Some(ours) => report.fail(
-                    [table],
-                    format!("{table} differs from the manifest: its fingerprint is {ours}, not {theirs}"),
-                ),
-                None => report.fail([], format!("{table} cannot be compared with the manifest")),
+                Some(&ours) => report.fail([table], Failure::Manifest(table, ours, theirs)),
+                None => report.fail([], Failure::NotCompared(table)),
             }
         }
         match expected.iter().filter(|&&(table, _)| !self.selection.contains(table)).count() {
             0 => {}
-            every if every == expected.len() => {
-                report.fail([], "none of the manifest's tables is selected".into())
-            }
+            every if every == expected.len() => report.fail([], Failure::NoneCompared),
             some => report.notes.push(format!(
                 "{} of the manifest's tables are not selected, and were not compared",
                 grouped(some)
@@ -341,7 +332,9 @@ impl Inspection<'_> {
             let members = there.iter().copied().filter(|table| table.men() == men);
             let Some(ours) = members.clone().map(|table| found.get(&table).copied()).sum() else { continue };
             let level = LevelFingerprint::new(all, men, ours);
-            level.problem().inspect(|problem| report.fail(members, problem.to_string()));
+            if let Some(problem) = level.problem() {
+                report.fail(members, problem);
+            }
             report.levels.push(level);
         }
     }

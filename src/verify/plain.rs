@@ -14,6 +14,7 @@ use super::findings::Findings;
 use super::grid::Grid;
 use super::positions::{Kings, TablePositions};
 use crate::chess::Effect;
+use crate::error::WrongValue;
 use crate::observer::Meter;
 use crate::{Color, Evaluation, Position, Result, Role, Tablebase, Value};
 
@@ -88,7 +89,7 @@ impl<'a> Checker<'a> {
             findings.wrong += 1;
             if findings.examples.len() < Findings::MOST_EXAMPLES {
                 let [stored, right] = [stored, right].map(|value| Evaluation::of(metric, value));
-                findings.examples.push(Findings::contradiction(&position, &stored, right));
+                findings.examples.push(WrongValue { position, stored: Some(stored), right });
             }
         }
         if counts {
@@ -102,7 +103,7 @@ impl<'a> Checker<'a> {
 /// What the move from one position to another has done.
 fn effect(before: &Position, after: &Position) -> Effect {
     let [pawns, later] = [before, after].map(|position| position.by_role(Role::Pawn));
-    if after.men() < before.men() || later.count_ones() < pawns.count_ones() {
+    if after.men() < before.men() || later.len() < pawns.len() {
         Effect::Conversion
     } else if later != pawns {
         Effect::PawnStep

@@ -3,6 +3,7 @@
 use super::published::Comparison;
 use super::shipped::LevelFingerprint;
 use super::trust::Standing;
+use crate::error::Failure;
 use crate::{Configuration, Error, TableInfo};
 
 /// What a [`Verifier`](crate::Verifier) found.
@@ -56,7 +57,7 @@ impl Report {
         self.is_ok() && self.standings.iter().all(|&standing| standing == Standing::Proved)
     }
 
-    pub(super) fn fail(&mut self, suspects: impl IntoIterator<Item = Configuration>, problem: String) {
+    pub(super) fn fail(&mut self, suspects: impl IntoIterator<Item = Configuration>, problem: Failure) {
         self.suspects.push(Vec::from_iter(suspects));
         self.problems.push(Error::Failed(problem));
     }

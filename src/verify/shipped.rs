@@ -5,7 +5,8 @@
 use super::coverage::Coverage;
 use super::published::Scope;
 use crate::chess::Collection;
-use crate::{Board, Error, Fingerprint};
+use crate::error::Failure;
+use crate::{Board, Fingerprint};
 
 const SHIPPED: &str = include_str!("../../tables/fingerprints.tsv");
 
@@ -23,12 +24,9 @@ impl LevelFingerprint {
     }
 
     /// The error for a level that differs from the shipped one.
-    pub(crate) fn problem(self) -> Option<Error> {
-        let (LevelFingerprint { men, ours, .. }, shipped) =
-            (self, self.shipped.filter(|&shipped| shipped != self.ours)?);
-        Some(Error::Failed(format!(
-            "the tables of {men} men have the fingerprint {ours}, but proved ones have {shipped}"
-        )))
+    pub(crate) fn problem(self) -> Option<Failure> {
+        let shipped = self.shipped.filter(|&shipped| shipped != self.ours)?;
+        Some(Failure::Level(self.men, self.ours, shipped))
     }
 }
 

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use super::grid::{Grid, spots};
+use crate::error::{Failure, StrategyFault};
 use crate::observer::Meter;
-use crate::text::counted;
 use crate::{
     Certificate, Color, Configuration, Error, Move, Observer, Piece, Position, Result, Role, Tablebase, Value,
 };
@@ -75,16 +75,12 @@ impl Audit<'_> {
                 }
             };
             self.meter.go_on()?;
-            let refusal = |fault: &str| {
-                Error::Failed(format!("the certificate is unsound: {side:?}'s strategy {fault} {position}"))
-            };
-            let too_slow = |bound| {
-                refusal(&format!("does not mate within {} by way of", counted(bound, "ply", "plies")))
-            };
+            let refusal = |fault| Error::from(Failure::Unsound(side, fault, Box::new(position)));
+            let too_slow = |bound| refusal(StrategyFault::NoMate(bound));
             match (distances.get(&position), bound) {
                 (None, _) => {}
                 (Some(_), None) => continue,
-                (Some(None), Some(_)) => return Err(refusal("goes round in a circle through")),
+                (Some(None), Some(_)) => return Err(refusal(StrategyFault::Circle)),
                 (Some(Some(distance)), Some(bound)) if ply + distance > bound => return Err(too_slow(bound)),
                 (Some(Some(distance)), Some(_)) => {
                     latest = latest.max(ply + distance);
@@ -96,7 +92,7 @@ impl Audit<'_> {
             if let Some(value) = self.ending(&position, &grid, next.is_empty())? {
                 let (winner, end) = (value.winner(mover), ply + u32::from(value.plies().unwrap_or(0)));
                 if winner == Some(!side) || bound.is_some_and(|bound| winner.is_none() || end > bound) {
-                    return Err(refusal(&format!("ends too badly, since {mover:?} {value} in")));
+                    return Err(refusal(StrategyFault::BadEnding(mover, value)));
                 }
                 latest = latest.max(end);
                 continue;
@@ -109,10 +105,10 @@ impl Audit<'_> {
                 _ => {}
             }
             if mover == side {
-                let &played = moves.get(&position).ok_or_else(|| refusal("has no move in"))?;
+                let &played = moves.get(&position).ok_or_else(|| refusal(StrategyFault::NoMove))?;
                 next.retain(|after| is_made_by(played, &position, after));
                 if next.len() != 1 {
-                    return Err(refusal("has a move that is not legal in"));
+                    return Err(refusal(StrategyFault::IllegalMove));
                 }
                 self.meter.advance(1);
                 distances.insert(position, None);

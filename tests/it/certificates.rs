@@ -34,7 +34,7 @@ fn refusal(lines: &[String], place: usize, new: &[&str]) -> String {
     let mut changed = lines.to_vec();
     changed.splice(place..=place, new.iter().map(ToString::to_string));
     match check(&changed) {
-        Err(Error::Failed(cause)) => cause,
+        Err(Error::Failed(cause)) => cause.to_string(),
         outcome => panic!("{new:?} for `{}` gives {outcome:?}", lines[place]),
     }
 }
@@ -94,7 +94,7 @@ fn going_round_in_a_circle_is_no_win() {
         }
         let outcome = check(&lines);
         assert!(
-            matches!(&outcome, Err(Error::Failed(cause)) if cause.contains("in a circle")),
+            matches!(&outcome, Err(Error::Failed(cause)) if cause.to_string().contains("in a circle")),
             "{outcome:?}"
         );
     }
@@ -184,7 +184,7 @@ fn a_promotion_that_the_game_lacks_and_lines_that_make_no_sense_are_refused() {
     let file = zstd::encode_all(lines.join("\n").replace("KQRBNP", "KQP").as_bytes(), 1).unwrap();
     let queens_only = Tablebase::open_all([tables()], "QP".parse().unwrap());
     let outcome = Certificate::read(&file[..]).unwrap().check(&queens_only, &());
-    assert!(matches!(outcome, Err(Error::Failed(cause)) if cause.contains("not legal")));
+    assert!(matches!(outcome, Err(Error::Failed(cause)) if cause.to_string().contains("not legal")));
 
     let (entry, long) = (&*lines[4], "move ".repeat(100));
     for (place, new) in [

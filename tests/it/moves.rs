@@ -61,7 +61,9 @@ fn figurines_and_older_signs_are_read() {
 #[test]
 fn bad_moves_are_refused_with_their_cause() {
     let start = position("4/k1P1/2K1/4 w");
-    assert!(matches!(start.parse_move("c3c4"), Err(Error::Syntax(cause)) if cause.contains("c4=Q, c4=R")));
+    assert!(
+        matches!(start.parse_move("c3c4"), Err(Error::Syntax(cause)) if cause.to_string().contains("c4=Q, c4=R"))
+    );
     assert!(matches!(start.parse_move("Kb2"), Err(Error::Illegal(_))));
     for text in ["", "K", "Zc4", "c3c4x9", "é4", "c9"] {
         assert!(matches!(start.parse_move(text), Err(Error::Syntax(_))), "{text}");

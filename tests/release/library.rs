@@ -208,7 +208,7 @@ fn generating_keeps_to_the_limits() {
 fn generating_fails_by_cause() {
     let folder = scratch();
     let too_large = Selection::named(read("8x8"), [read("KQRBNvKQRBN")]);
-    assert_fails!(generate(&too_large, &folder), Error::Limit(_));
+    assert_fails!(generate(&too_large, &folder), Error::Memory { .. });
     assert_fails!(generate(&Selection::through(read("3x3"), 10), &folder), Error::Limit(_));
 
     let mut selection = Selection::through(read("3x3"), 3);

@@ -61,8 +61,12 @@ const _: fn() -> ExitCode = minitb::cli::main;
 const _: fn(Result<u8>) -> std::result::Result<u8, Error> = |result| result;
 const _: fn(Result<u8, ()>) -> std::result::Result<u8, ()> = |result| result;
 
-const _: [fn(String) -> Error; 5] =
-    [Error::Syntax, Error::Illegal, Error::Usage, Error::Limit, Error::Failed];
+const _: fn(Error) -> bool = |error| {
+    matches!(
+        error,
+        Error::Syntax(_) | Error::Illegal(_) | Error::Usage(_) | Error::Limit(_) | Error::Failed(_)
+    )
+};
 const _: fn(Error) = |error| match error {
     Error::Missing { board, configuration, pieces, .. } => {
         let _: (Board, Configuration, Pieces) = (board, configuration, pieces);

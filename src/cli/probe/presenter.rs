@@ -5,11 +5,11 @@ use std::time::Duration;
 use crate::cli::output::{self, Format};
 use crate::cli::questions::Rendered;
 use crate::cli::report::{report, tree};
+use crate::error::command::{CommandResult, Failed, Library};
 use crate::generate::TemporaryTables;
 use crate::probe::{Answer, Subject, pgn, split};
 use crate::{
-    Analysis, Color, Conclusion, Diagram, Error, Evaluation, Metric, Position, Prober, Result, Tablebase,
-    Value,
+    Analysis, Color, Conclusion, Diagram, Error, Evaluation, Metric, Position, Prober, Tablebase, Value,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -80,7 +80,7 @@ impl Presenter<'_> {
         self.format != ProbeFormat::Svg || self.shows_best
     }
 
-    pub(super) fn render(&self, subject: Subject, turn_assumed: bool) -> Result<Rendered> {
+    pub(super) fn render(&self, subject: Subject, turn_assumed: bool) -> CommandResult<Rendered> {
         let Subject { tablebase, position, .. } = subject;
         if !self.shows_values() {
             return Ok(Rendered { text: Some(self.diagram(position).to_string()), shortfall: None });
@@ -113,7 +113,7 @@ impl Presenter<'_> {
             Error::Missing { metric, .. } => error.needing(|| tablebase.only(metric).selection_of(position)),
             error => error,
         };
-        Ok(Rendered { text, shortfall: missing.map(all) })
+        Ok(Rendered { text, shortfall: missing.map(all).map(Library) })
     }
 
     /// Renders a result that a search has proved.
@@ -122,7 +122,7 @@ impl Presenter<'_> {
         subject: Subject,
         conclusion: &Conclusion,
         turn_assumed: bool,
-    ) -> Result<Rendered> {
+    ) -> CommandResult<Rendered> {
         let (mut analysis, line) = (subject.analyse()?, conclusion.line_to_mate());
         conclusion.add_to(&mut analysis);
         let text = match self.format {
@@ -136,8 +136,7 @@ impl Presenter<'_> {
             ProbeFormat::Tree => Some(tree(subject.tablebase, subject.position, turn_assumed)?),
             ProbeFormat::Svg => Some(self.full_diagram(&analysis)),
         };
-        let no_line =
-            || Error::Failed("the result is proved, but not the best line; give it more --time".into());
+        let no_line = || Failed("the result is proved, but not the best line; give it more --time".into());
         Ok(Rendered { shortfall: text.is_none().then(no_line), text })
     }
 
@@ -173,7 +172,7 @@ impl Presenter<'_> {
 }
 
 /// Notes in `missing`, unless that has an error already, what the best unknown move lacks.
-fn analyse(subject: Subject, missing: &mut Option<Error>) -> Result<Analysis> {
+fn analyse(subject: Subject, missing: &mut Option<Error>) -> CommandResult<Analysis> {
     let analysis = subject.analyse()?;
     let unknown = analysis.moves.iter().find(|ranked| ranked.known_after.is_none());
     *missing = missing.take().or_else(|| subject.tablebase.evaluate(&unknown?.after).err());
@@ -181,12 +180,13 @@ fn analyse(subject: Subject, missing: &mut Option<Error>) -> Result<Analysis> {
 }
 
 /// Notes in `missing` what something lacks that matters more than any single move.
-fn needed<T>(outcome: Result<T>, missing: &mut Option<Error>) -> Result<Option<T>> {
+fn needed<T>(outcome: Result<T, Error>, missing: &mut Option<Error>) -> CommandResult<Option<T>> {
     let (found, lack) = split(outcome)?;
     *missing = lack.or(missing.take());
     Ok(found)
 }
 
-fn json(subject: Subject, analysis: &Analysis) -> Result<String> {
-    serde_json::to_string(&Answer::new(subject, analysis)?).map_err(|cause| output::failed(cause.into()))
+fn json(subject: Subject, analysis: &Analysis) -> CommandResult<String> {
+    Ok(serde_json::to_string(&Answer::new(subject, analysis)?)
+        .map_err(|cause| output::failed(cause.into()))?)
 }

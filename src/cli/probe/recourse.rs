@@ -7,8 +7,9 @@ use crate::cli::console::Console;
 use crate::cli::questions::Rendered;
 use crate::cli::solve::unsettled;
 use crate::cli::{output, remedy};
+use crate::error::command::{CommandResult, Library, Refused};
 use crate::probe::Subject;
-use crate::{Error, Generator, Position, Result, Searcher, Selection, Tablebase};
+use crate::{Error, Generator, Position, Searcher, Selection, Tablebase};
 
 #[derive(Clone, Copy)]
 pub(super) enum Recourse {
@@ -25,13 +26,13 @@ impl Recourse {
         position: &Position,
         turn_assumed: bool,
         rendered: Rendered,
-    ) -> Result<Rendered> {
+    ) -> CommandResult<Rendered> {
         let (tablebase, subject) = (presenter.tablebase, Subject::new(presenter.tablebase, position));
         match self {
             Recourse::Generate => {
                 // An earlier position may have had these tables made since.
                 let rendered = presenter.render(subject, turn_assumed)?;
-                let Some(error @ Error::Missing { needed, .. }) = &rendered.shortfall else {
+                let Some(Library(error @ Error::Missing { needed, .. })) = &rendered.shortfall else {
                     return Ok(rendered);
                 };
                 generate(tablebase, position, needed, error)?;
@@ -50,9 +51,14 @@ impl Recourse {
 }
 
 /// Makes the tables that an error has asked for.
-fn generate(tablebase: &Tablebase, position: &Position, needed: &Selection, error: &Error) -> Result<()> {
+fn generate(
+    tablebase: &Tablebase,
+    position: &Position,
+    needed: &Selection,
+    error: &Error,
+) -> CommandResult<()> {
     let (folders, console) = (tablebase.folders(), Console::new());
-    let refusal = || Error::Limit(remedy::explain(error, folders));
+    let refusal = || Refused(remedy::explain(error, folders));
     if !remedy::is_feasible(needed, folders) {
         return Err(refusal());
     }
@@ -60,6 +66,6 @@ fn generate(tablebase: &Tablebase, position: &Position, needed: &Selection, erro
     match Generator::new(tablebase, needed).observer(&console).run() {
         // The remedy's command has the budget that it takes.
         Err(Error::Memory { .. }) => Err(refusal()),
-        made => made.map(drop),
+        made => Ok(made.map(drop)?),
     }
 }

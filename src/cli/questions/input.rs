@@ -6,9 +6,10 @@ use std::task::Poll;
 use std::time::{Duration, Instant};
 
 use super::cells::{CellReader, RowState};
+use crate::error::command::CommandResult;
 use crate::cli::lines::Lines;
 use crate::cli::output;
-use crate::{PositionBuilder, Result};
+use crate::PositionBuilder;
 
 const SEPARATORS: [char; 3] = ['\t', ',', ';'];
 /// What the column of the positions may be called, with the likeliest first.
@@ -62,7 +63,7 @@ struct CsvHeader {
 }
 
 impl PositionFile {
-    pub(super) fn open(path: &Path) -> Result<PositionFile> {
+    pub(super) fn open(path: &Path) -> CommandResult<PositionFile> {
         Ok(PositionFile {
             lines: Lines::open(path, LONGEST_ROW)?,
             ahead: VecDeque::new(),
@@ -75,7 +76,7 @@ impl PositionFile {
     }
 
     /// The next row; `None` at the end, or if none has come by the deadline.
-    pub(super) fn next(&mut self, deadline: Option<Instant>) -> Result<Option<InputRow>> {
+    pub(super) fn next(&mut self, deadline: Option<Instant>) -> CommandResult<Option<InputRow>> {
         while self.look_ahead(0, deadline)? == Poll::Ready(true) {
             if is_blank(&self.ahead[0]) {
                 self.skip(1);
@@ -103,7 +104,7 @@ impl PositionFile {
     }
 
     /// Reads until the line at this place of those ahead is there; `false` if the file ends before it.
-    fn look_ahead(&mut self, place: usize, deadline: Option<Instant>) -> Result<Poll<bool>> {
+    fn look_ahead(&mut self, place: usize, deadline: Option<Instant>) -> CommandResult<Poll<bool>> {
         while self.ahead.len() <= place {
             match self.lines.next(deadline)? {
                 Poll::Ready(Some(line)) => self.ahead.push_back(
@@ -134,7 +135,7 @@ impl PositionFile {
         &mut self,
         header: CsvHeader,
         deadline: Option<Instant>,
-    ) -> Result<Poll<Result<usize, &'static str>>> {
+    ) -> CommandResult<Poll<Result<usize, &'static str>>> {
         let (mut bytes, mut lines) = (0, 0);
         let fault = loop {
             bytes += self.ahead[lines].len();
@@ -157,7 +158,7 @@ impl PositionFile {
     }
 
     /// Takes a header if one comes next, or at the top of the file after a title.
-    fn take_header(&mut self) -> Result<bool> {
+    fn take_header(&mut self) -> CommandResult<bool> {
         let mut lines = 0;
         if std::mem::take(&mut self.is_at_top) {
             let deadline = Some(Instant::now() + TITLE_PATIENCE);

@@ -6,10 +6,11 @@ use std::num::NonZeroUsize;
 use lru::LruCache;
 
 use super::input::InputRow;
+use crate::error::command::{CommandError, CommandResult, Failed, Library, Refused};
 use crate::cli::output::{self, Format};
 use crate::cli::remedy;
 use crate::text::{counted, excerpt};
-use crate::{Error, Position, Result, Tablebase};
+use crate::{Error, Position, Tablebase};
 
 const REMEDIES_KEPT: NonZeroUsize = NonZeroUsize::new(4096).unwrap();
 const BUFFER: usize = 64 << 10;
@@ -18,17 +19,17 @@ const BUFFER: usize = 64 << 10;
 pub(crate) struct Rendered {
     pub(crate) text: Option<String>,
     /// Why that is not all that was asked for.
-    pub(crate) shortfall: Option<Error>,
+    pub(crate) shortfall: Option<CommandError>,
 }
 
 /// Why a row was not answered in full.
 enum Problem {
     /// The text is not a legal position.
-    Input(Error),
+    Input(CommandError),
     /// The tables gave no answer.
-    Tables(Error),
+    Tables(CommandError),
     /// An answer was printed, with some of it unknown.
-    Partial(Error),
+    Partial(CommandError),
 }
 
 pub(super) struct Printer<'a> {
@@ -52,7 +53,7 @@ impl<'a> Printer<'a> {
         format: Option<Format>,
         columns: &[&str],
         is_of_file: bool,
-    ) -> Result<Printer<'a>> {
+    ) -> CommandResult<Printer<'a>> {
         if format == Some(Format::Tsv) {
             output::line(columns.join("\t"))?;
         }
@@ -72,7 +73,7 @@ impl<'a> Printer<'a> {
     }
 
     /// Prints a row that is no position.
-    pub(super) fn refuse(&mut self, row: &InputRow, error: Error) -> Result<()> {
+    pub(super) fn refuse(&mut self, row: &InputRow, error: CommandError) -> CommandResult<()> {
         self.start_row()?;
         self.fail(row, &output::tsv_text(&excerpt(row.text.trim())), Problem::Input(error))
     }
@@ -82,8 +83,8 @@ impl<'a> Printer<'a> {
         row: &InputRow,
         position: &Position,
         turn_assumed: bool,
-        outcome: Result<Rendered>,
-    ) -> Result<()> {
+        outcome: CommandResult<Rendered>,
+    ) -> CommandResult<()> {
         self.start_row()?;
         if turn_assumed && !self.is(Format::Text) {
             self.warn(row, "no side to move was given; White to move is assumed")?;
@@ -96,14 +97,14 @@ impl<'a> Printer<'a> {
                 text.map_or(Ok(()), |text| self.line(&text))?;
                 shortfall.map(Problem::Partial)
             }
-            Err(error @ Error::Illegal(_)) => Some(Problem::Input(error)),
+            Err(error @ Library(Error::Illegal(_))) => Some(Problem::Input(error)),
             Err(error) => Some(Problem::Tables(error)),
         };
         problem.map_or(Ok(()), |problem| self.fail(row, &position.to_string(), problem))
     }
 
-    pub(super) fn flush(&mut self) -> Result<()> {
-        self.out.flush().map_err(output::failed)
+    pub(super) fn flush(&mut self) -> CommandResult<()> {
+        Ok(self.out.flush().map_err(output::failed)?)
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -111,14 +112,14 @@ impl<'a> Printer<'a> {
     }
 
     /// Fails if a row was not answered in full.
-    pub(super) fn finish(self) -> Result<()> {
+    pub(super) fn finish(self) -> CommandResult<()> {
         let Printer { rows, bad, unanswered, .. } = self;
         let summary =
             format!("{} of {} not answered in full", bad + unanswered, counted(rows, "line", "lines"));
         match (bad, unanswered) {
             (0, 0) => Ok(()),
-            (_, 0) => Err(Error::Syntax(summary)),
-            _ => Err(Error::Failed(summary)),
+            (_, 0) => Err(Refused(summary)),
+            _ => Err(Failed(summary)),
         }
     }
 
@@ -126,12 +127,12 @@ impl<'a> Printer<'a> {
         self.format == Some(format)
     }
 
-    fn start_row(&mut self) -> Result<()> {
+    fn start_row(&mut self) -> CommandResult<()> {
         self.rows += 1;
         if self.is(Format::Text) && self.rows > 1 { self.line("") } else { Ok(()) }
     }
 
-    fn fail(&mut self, row: &InputRow, fen: &str, problem: Problem) -> Result<()> {
+    fn fail(&mut self, row: &InputRow, fen: &str, problem: Problem) -> CommandResult<()> {
         *(if matches!(problem, Problem::Input(_)) { &mut self.bad } else { &mut self.unanswered }) += 1;
         let has_no_text = !matches!(problem, Problem::Partial(_));
         let (Problem::Input(error) | Problem::Tables(error) | Problem::Partial(error)) = problem;
@@ -141,7 +142,7 @@ impl<'a> Printer<'a> {
         if !self.is_of_file {
             return self.flush().and(Err(error));
         }
-        let explain = || remedy::explain(&error, self.tablebase.folders());
+        let explain = || error.explain(|error| remedy::explain(error, self.tablebase.folders()));
         let explained = self.remedies.get_or_insert(format!("{error:?}"), explain).clone();
         if has_no_text && self.is(Format::Json) {
             self.line(&serde_json::json!({ "error": explained }).to_string())?;
@@ -149,12 +150,16 @@ impl<'a> Printer<'a> {
         self.warn(row, &explained)
     }
 
-    fn line(&mut self, text: &str) -> Result<()> {
-        self.out.write_all(text.as_bytes()).and_then(|()| self.out.write_all(b"\n")).map_err(output::failed)
+    fn line(&mut self, text: &str) -> CommandResult<()> {
+        Ok(self
+            .out
+            .write_all(text.as_bytes())
+            .and_then(|()| self.out.write_all(b"\n"))
+            .map_err(output::failed)?)
     }
 
     /// The rows before it come first, in case both streams go to one place.
-    fn warn(&mut self, row: &InputRow, text: &str) -> Result<()> {
+    fn warn(&mut self, row: &InputRow, text: &str) -> CommandResult<()> {
         self.flush()?;
         output::warn(if self.is_of_file { format!("line {}: {text}", row.number) } else { text.to_owned() });
         Ok(())

@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 
 use super::groups;
 use crate::cli::output::{self, By, Cell, Format};
+use crate::error::command::{CommandResult, Refused};
 use crate::picture::{Chart, chart_svg};
-use crate::{Error, Metric, Result, Selection, Stats, TableInfo, Value, Wdl};
+use crate::{Metric, Selection, Stats, TableInfo, Value, Wdl};
 
 /// The letters of the longest bar that there can be.
 const BAR_WIDTH: f64 = 48.0;
@@ -17,7 +18,7 @@ pub(super) fn show(
     tables: &[TableInfo],
     by: Option<By>,
     format: Option<Format>,
-) -> Result<()> {
+) -> CommandResult<()> {
     let groups: Vec<&[TableInfo]> = by.map_or_else(|| vec![tables], |by| groups(tables, by).collect());
     let charts: Vec<Chart> = groups.iter().map(|group| chart(selection, group)).collect();
     let Some(format) = format else { return draw(selection, &charts) };
@@ -51,13 +52,13 @@ pub(super) fn show(
     ))
 }
 
-fn draw(selection: &Selection, charts: &[Chart]) -> Result<()> {
+fn draw(selection: &Selection, charts: &[Chart]) -> CommandResult<()> {
     match charts.len() {
         _ if selection.metric == Metric::Wdl => {
-            Err(Error::Usage("WDL has no distances to draw; choose another metric or format".into()))
+            Err(Refused("WDL has no distances to draw; choose another metric or format".into()))
         }
         ..=MOST_PANELS => output::line(chart_svg(charts)),
-        panels => Err(Error::Limit(format!(
+        panels => Err(Refused(format!(
             "a picture has at most {MOST_PANELS} panels, not {panels}; name fewer tables"
         ))),
     }

@@ -14,8 +14,9 @@ use rayon::prelude::*;
 
 use super::images::{is_symmetric, least_image};
 use super::tables::{check_extent, check_memory, needing_all};
+use crate::error::command::{CommandError, Failed, Library};
 use crate::observer::Meter;
-use crate::{Configuration, Error, Observer, Position, Result, Selection, TableInfo, Tablebase, Value};
+use crate::{Configuration, Observer, Position, Result, Selection, TableInfo, Tablebase, Value};
 use play::{Play, RandomPlay};
 use reach::Atlas;
 
@@ -85,11 +86,14 @@ fn keep_best<T>(all: &mut Vec<T>, most: usize, rate: impl Fn(&T) -> (f64, Positi
 }
 
 impl OpeningSearch<'_> {
-    pub(crate) fn rank(&self, tablebase: &Tablebase, selection: &Selection) -> Result<Ranking> {
+    pub(crate) fn rank(&self, tablebase: &Tablebase, selection: &Selection) -> Result<Ranking, CommandError> {
         Atlas::check(selection.board)?;
         let starts = tablebase.selected(selection)?;
         check_extent("search", selection, &starts, self.observer)?;
-        self.rank_among(tablebase, selection, &starts).map_err(needing_all(selection, &starts))
+        self.rank_among(tablebase, selection, &starts).map_err(|error| match error {
+            Library(error) => needing_all(selection, &starts)(error).into(),
+            error => error,
+        })
     }
 
     fn rank_among(
@@ -97,7 +101,7 @@ impl OpeningSearch<'_> {
         tablebase: &Tablebase,
         selection: &Selection,
         starts: &[TableInfo],
-    ) -> Result<Ranking> {
+    ) -> Result<Ranking, CommandError> {
         let most_men = selection.men.or(starts.last().map(|table| table.configuration.men()));
         let atlas = Atlas::new(selection, most_men.unwrap_or(2))?;
 
@@ -121,7 +125,7 @@ impl OpeningSearch<'_> {
             },
         )?;
         if best.is_empty() {
-            return Err(Error::Failed(format!(
+            return Err(Failed(format!(
                 "none of the {candidates} drawn positions with equal forces gives both sides a choice and a \
                  chance to win; select more men"
             )));

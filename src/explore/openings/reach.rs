@@ -8,10 +8,9 @@ use std::collections::BTreeMap;
 use fastrand::Rng;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::chess::{Symmetry, squares};
-use crate::{
-    Board, Color, Configuration, Error, PawnRanks, Pieces, Position, Result, Role, Selection, count,
-};
+use crate::chess::{SquareSet, Symmetry};
+use crate::error::command::{CommandError, Refused};
+use crate::{Board, Color, Configuration, PawnRanks, Pieces, Position, Result, Role, Selection, count};
 
 /// A position is packed into 64 bits, at four a square.
 const MOST_SQUARES: usize = 16;
@@ -30,9 +29,9 @@ pub(super) struct Atlas {
 }
 
 impl Atlas {
-    pub(super) fn check(board: Board) -> Result<()> {
+    pub(super) fn check(board: Board) -> Result<(), CommandError> {
         if board.area() > MOST_SQUARES {
-            return Err(Error::Limit(format!(
+            return Err(Refused(format!(
                 "openings are ranked on up to {MOST_SQUARES} squares, not on {board}"
             )));
         }
@@ -75,7 +74,10 @@ impl Atlas {
             let position = waiting.swap_remove(random.u64(..waiting.len() as u64) as usize);
             let structure = (position.configuration(), self.key(&position, position.by_role(Role::Pawn)));
             let visits = visits.entry(structure).or_default();
-            if *visits < VISITS && position.has_legal_move() && seen.insert(self.key(&position, u64::MAX)) {
+            if *visits < VISITS
+                && position.has_legal_move()
+                && seen.insert(self.key(&position, SquareSet::ALL))
+            {
                 *visits += 1;
                 waiting.extend(position.legal_moves(self.pieces).map(|played| position.play(played)));
             }
@@ -92,7 +94,7 @@ impl Atlas {
     /// About how many ways a table's pawns can stand, with mirror images as one.
     fn structures(&self, table: Configuration) -> f64 {
         let [white, black] = Color::BOTH.map(|color| self.pawn_ranks.squares(self.board, color));
-        let (own, common) = ((white & !black).count_ones() as usize, (white & black).count_ones() as usize);
+        let (own, common) = ((white & !black).len(), (white & black).len());
         let choose =
             |n: usize, k: usize| (0..k).map(|i| n.saturating_sub(i) as f64 / (i + 1) as f64).product::<f64>();
         let (whites, blacks) = (table.white.pawns(), table.black.pawns());
@@ -111,14 +113,15 @@ impl Atlas {
             let table = position.configuration();
             (table.men(), table.pawns(), table.min(table.twin()))
         };
-        let mut stages = BTreeMap::from([(stage(start), FxHashSet::from_iter([self.key(start, u64::MAX)]))]);
+        let mut stages =
+            BTreeMap::from([(stage(start), FxHashSet::from_iter([self.key(start, SquareSet::ALL)]))]);
         let mut count = 0;
         while let Some((_, mut seen)) = stages.pop_last() {
             let mut waiting: Vec<u64> = seen.iter().copied().collect();
             while let Some(position) = waiting.pop().map(|key| self.unpack(key)) {
                 for played in position.legal_moves(self.pieces) {
                     let after = position.play(played);
-                    let key = self.key(&after, u64::MAX);
+                    let key = self.key(&after, SquareSet::ALL);
                     if played.is_conversion() {
                         stages.entry(stage(&after)).or_default().insert(key);
                     } else if seen.insert(key) {
@@ -133,14 +136,14 @@ impl Atlas {
 
     /// Packs the men on some squares, so that all images of a position give the same number. A
     /// square has the type counted from 1, plus 8 for the side that is not to move.
-    fn key(&self, position: &Position, wanted: u64) -> u64 {
+    fn key(&self, position: &Position, wanted: SquareSet) -> u64 {
         let turn = position.turn();
-        let symmetries = self.board.symmetries(position.by_role(Role::Pawn) != 0).len();
+        let symmetries = self.board.symmetries(position.has(Role::Pawn)).len();
         let shifts = &self.shifts[turn as usize][..symmetries];
         let mut keys = [0; 8];
         for (code, role) in (1..).zip(Role::ALL) {
-            for square in squares(position.by_role(role) & wanted) {
-                let code: u64 = code + 8 * (position.by_color(!turn) >> square.index() & 1);
+            for square in (position.by_role(role) & wanted).iter() {
+                let code: u64 = code + 8 * u64::from(position.by_color(!turn).contains(square));
                 keys.iter_mut().zip(shifts).for_each(|(key, shifts)| *key |= code << shifts[square.index()]);
             }
         }
@@ -148,11 +151,11 @@ impl Atlas {
     }
 
     fn unpack(&self, key: u64) -> Position {
-        let (mut by_color, mut by_role) = ([0; 2], [0; 6]);
+        let (mut by_color, mut by_role) = ([SquareSet::EMPTY; 2], [SquareSet::EMPTY; 6]);
         for square in self.board.squares() {
             if let code @ 1.. = (key >> (4 * square.index()) & 15) as usize {
-                by_color[code / 8] |= square.bit();
-                by_role[code % 8 - 1] |= square.bit();
+                by_color[code / 8] |= square;
+                by_role[code % 8 - 1] |= square;
             }
         }
         Position::from_legal_sets(self.board, by_color, by_role, Color::White)

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
+use crate::error::Usage;
 use crate::explore::images::split_number;
 use crate::probe::Subject;
-use crate::text::counted;
 use crate::{Error, Position, Prober, Result, Selection, Tablebase, Value, Wdl};
 
 /// The conditions of a `Sampler`, whose methods say what each means.
@@ -22,9 +22,7 @@ pub(super) struct SampleFilter {
 impl SampleFilter {
     pub(super) fn check(&self) -> Result<()> {
         match self.split {
-            Some(Range { start, end }) if start >= end || end > 100 => Err(Error::Usage(format!(
-                "a split is a rising range of percentages, such as 0..90 or 90..100, not {start}..{end}"
-            ))),
+            Some(Range { start, end }) if start >= end || end > 100 => Err(Usage::Split(start..end).into()),
             _ => Ok(()),
         }
     }
@@ -80,18 +78,12 @@ impl SampleFilter {
 
     /// The error for a selection that has no such position.
     pub(super) fn lack(&self) -> Error {
-        let result = self.result.map_or("win or loss", Wdl::name);
-        let plies =
-            self.plies.map_or(String::new(), |plies| format!(" in {}", counted(plies, "ply", "plies")));
-        let conditions = [
-            (self.result.is_some() || self.plies.is_some()).then(|| format!("is a {result}{plies}")),
-            self.playable.then(|| "has a game to play".into()),
-            self.critical.then(|| "has moves with different results".into()),
-            self.split.as_ref().map(|split| format!("lies in the split {split:?}")),
-        ];
-        Error::Usage(match Vec::from_iter(conditions.into_iter().flatten()).join(" and ").as_str() {
-            "" => "the selection has no legal position; widen it".into(),
-            all => format!("no position of the selection {all}; widen it, or ask for other positions"),
+        let SampleFilter { result, plies, playable, critical, split } = self.clone();
+        let has_conditions = result.is_some() || plies.is_some() || playable || critical || split.is_some();
+        Error::Usage(if has_conditions {
+            Usage::NoMatch { result, plies, playable, critical, split }
+        } else {
+            Usage::NoPosition
         })
     }
 }

@@ -4,6 +4,7 @@ use fastrand::Rng;
 
 use super::filter::SampleFilter;
 use crate::count::{legal_by_table, listed};
+use crate::error::{Limit, Usage};
 use crate::explore::tables::check_extent;
 use crate::index::Reduced;
 use crate::observer::go_on;
@@ -48,7 +49,7 @@ impl Population {
                 counted_strata(selection, there()?.iter().map(|table| table.configuration).collect())?
             }
             SampleFilter { plies: Some(_), .. } if selection.metric == Metric::Wdl => {
-                return Err(Error::Usage("WDL has no distances; choose another metric".into()));
+                return Err(Usage::NoDistances.into());
             }
             _ => there()?.iter().map(|table| stored_stratum(table, filter)).collect(),
         };
@@ -114,7 +115,7 @@ impl Stratum {
 }
 
 fn too_crowded() -> Error {
-    Error::Limit("the selection has too many men to draw from; select fewer".into())
+    Limit::SampledMen.into()
 }
 
 /// For when every position is wanted, which takes no table.

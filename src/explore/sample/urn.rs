@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::filter::SampleFilter;
 use super::population::{Population, Stratum};
+use crate::error::Failure;
 use crate::index::{Class, Reduced};
 use crate::observer::go_on;
 use crate::{Configuration, Error, Observer, Position, Prober, Result, Selection, Tablebase};
@@ -171,5 +172,5 @@ fn random_position(index: &Reduced, mut random: Rng) -> Position {
 }
 
 fn wrong_figures(table: Configuration) -> Error {
-    Error::Failed(format!("the values of {table} do not match its figures; verify the tables"))
+    Failure::Figures(table).into()
 }

@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use super::material_change::MaterialChange;
+use crate::error::Usage;
 use crate::index::{Labels, Numbering, Shape};
 use crate::store::TableSet;
-use crate::{Army, Color, Configuration, Error, PawnRanks, Result, Selection};
+use crate::{Army, Color, Configuration, PawnRanks, Result, Selection};
 
 /// A table set that is solved in one go, with either side to move.
 #[derive(Clone, Debug)]
@@ -42,7 +43,7 @@ impl Batch {
             {
                 Ok(Batch::new(selection, movers, others))
             }
-            _ => Err(Error::Usage(format!("`{text}` is not the name of a job; take one from a plan"))),
+            _ => Err(Usage::Job(text.into()).into()),
         }
     }
 

@@ -20,7 +20,7 @@ use std::array::from_fn;
 use std::ops::Range;
 
 use super::lanes::Lanes;
-use crate::chess::{Attacks, Board, Square, Symmetry};
+use crate::chess::{Attacks, Board, Square, SquareSet, Symmetry};
 use crate::index::{Numbering, Turning};
 use crate::solve::kernel::{Kernel, Picks};
 
@@ -56,7 +56,7 @@ impl<K: Kernel> KingLanes<K> {
         KingLanes {
             label_offsets,
             turnings: board.squares().map(|king| kings.turnings_of_white(king)).collect(),
-            masks: sets.iter().map(|set| k.mask(board.full() & !set)).collect(),
+            masks: sets.iter().map(|set| k.mask(board.full().bits() & !set)).collect(),
             mask_numbers: passed.iter().map(|sets| sets.map(number)).collect(),
             passed,
             shuffles: picks(board).iter().map(K::shuffle).collect(),
@@ -68,9 +68,9 @@ impl<K: Kernel> KingLanes<K> {
 fn between(attacks: &Attacks, from: Square) -> [u64; 64] {
     from_fn(|to| {
         let to = Square(to as u8);
-        let passed = |slides: fn(&Attacks, Square, u64) -> u64| {
-            let onwards = Some(slides(attacks, from, to.bit())).filter(|reach| reach & to.bit() != 0);
-            onwards.map_or(0, |reach| reach & slides(attacks, to, from.bit()))
+        let passed = |slides: fn(&Attacks, Square, SquareSet) -> SquareSet| {
+            let onwards = Some(slides(attacks, from, to.into())).filter(|reach| reach.contains(to));
+            onwards.map_or(0, |reach| (reach & slides(attacks, to, from.into())).bits())
         };
         passed(Attacks::rook) | passed(Attacks::bishop)
     })

@@ -1,7 +1,7 @@
 //! Which king lanes of a block are legal: those in which the mover gives no check.
 
 use super::lanes::Lanes;
-use crate::chess::{Color, Square, squares};
+use crate::chess::{Color, Square, SquareSet};
 use crate::index::subsets::ones;
 use crate::index::{Frame, Labels, Numbering};
 
@@ -27,8 +27,8 @@ impl<'a> KingLegality<'a> {
         let (white, attacks) = (frame.kings[Color::White as usize], numbering.attacks);
         let allows =
             |&black: &Square| Frame { kings: [white, black], ..frame }.allows(attacks, numbering.turn);
-        let apart = squares(numbering.board.full() & !white.bit() & !attacks.king(white));
-        let (kings, labels) = (apart.filter(allows).map(Square::bit).sum(), &lanes.labels);
+        let apart = (numbering.board.full() - white - attacks.king(white)).iter();
+        let (kings, labels) = (SquareSet::from_iter(apart.filter(allows)).bits(), &lanes.labels);
         KingLegality {
             numbering,
             labels,
@@ -52,7 +52,8 @@ impl<'a> KingLegality<'a> {
             (self.numbering, self.frame.kings[Color::White as usize]);
         self.by_label.fill(self.kings & !occupied);
         for (place, officer) in ones(movers).enumerate() {
-            let mut checks = attacks.by_kind(Square(officer as u8), occupied | self.frame.occupied());
+            let men = self.frame.occupied() | SquareSet::from_bits(occupied);
+            let mut checks = attacks.by_kind(Square(officer as u8), men).map(SquareSet::bits);
             if *turn == Color::Black {
                 // His own king can stand in the way.
                 let elsewhere = !self.passed[officer][white.index() % 64];

@@ -1,7 +1,8 @@
 //! The choice of what fills the lanes of a vector.
 
+use crate::Result;
+use crate::error::Usage;
 use crate::store::TableSet;
-use crate::{Error, Result};
 
 /// What the lanes of a batch's blocks stand for. The files are the same either way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,9 +27,7 @@ impl LaneKind {
             "" => Ok(None),
             "labels" => Ok(Some(LaneKind::Labels)),
             "king" => Ok(Some(LaneKind::King)),
-            name => Err(Error::Usage(format!(
-                "MINITB_LANES is `{name}`; set it to labels or king, or to nothing"
-            ))),
+            name => Err(Usage::Lanes(name.into()).into()),
         }
     }
 }

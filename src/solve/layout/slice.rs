@@ -7,7 +7,7 @@
 use std::collections::BTreeMap;
 
 use super::lane_kind::LaneKind;
-use crate::chess::{Color, Square, Symmetry, squares};
+use crate::chess::{Color, Square, SquareSet, Symmetry};
 use crate::index::{Frame, Numbering, Turning};
 
 /// A frame of a slice.
@@ -44,11 +44,11 @@ pub(crate) struct Slice {
 
 impl Slice {
     /// The lower placement of each slice, in an order in which they can be solved.
-    pub(crate) fn order(numbering: &Numbering, is_wanted: impl Fn([u64; 2]) -> bool) -> Vec<usize> {
+    pub(crate) fn order(numbering: &Numbering, is_wanted: impl Fn([SquareSet; 2]) -> bool) -> Vec<usize> {
         let board = numbering.board;
-        let steps_left = |[white, black]: [u64; 2]| -> usize {
-            let white = squares(white).map(|pawn| board.ranks() - board.rank_of(pawn));
-            white.chain(squares(black).map(|pawn| board.rank_of(pawn))).sum()
+        let steps_left = |[white, black]: [SquareSet; 2]| -> usize {
+            let white = white.iter().map(|pawn| board.ranks() - board.rank_of(pawn));
+            white.chain(black.iter().map(|pawn| board.rank_of(pawn))).sum()
         };
         let mut slices = Vec::new();
         for placement in 0..numbering.placements() as usize {
@@ -73,7 +73,7 @@ impl Slice {
                 if frame.exists() && frames.last().is_none_or(|last: &SliceFrame| last.frame != frame) {
                     frames.push(SliceFrame {
                         frame,
-                        free: numbering.board.full() & !frame.occupied(),
+                        free: (numbering.board.full() - frame.occupied()).bits(),
                         placement,
                     });
                 }
@@ -100,18 +100,19 @@ impl Slice {
     pub(crate) fn families(&self, numbering: &Numbering, king: Color) -> Vec<Family> {
         let mut families: BTreeMap<_, Family> = BTreeMap::new();
         for (place, &SliceFrame { frame, .. }) in self.frames.iter().enumerate() {
-            let symmetries = numbering.board.symmetries(frame.pawns != [0; 2]);
-            let image = |(pawns, king): ([u64; 2], u64), symmetry| {
+            let symmetries = numbering.board.symmetries(frame.pawns != [SquareSet::EMPTY; 2]);
+            let image = |(pawns, king): ([SquareSet; 2], SquareSet), symmetry| {
                 (
                     pawns.map(|pawns| numbering.kings.image(symmetry, pawns)),
                     numbering.kings.image(symmetry, king),
                 )
             };
             let is_in_lanes = (self.kind, king) == (LaneKind::King, Color::Black);
-            let own = (frame.pawns, if is_in_lanes { 0 } else { frame.kings[king as usize].bit() });
+            let own =
+                (frame.pawns, if is_in_lanes { SquareSet::EMPTY } else { frame.kings[king as usize].into() });
             let lowest = symmetries.clone().map(|symmetry| image(own, symmetry)).fold(own, Ord::min);
             let family = families.entry(lowest).or_insert_with(|| Family {
-                men: lowest.0[0] | lowest.0[1] | lowest.1,
+                men: (lowest.0[0] | lowest.0[1] | lowest.1).bits(),
                 symmetries: symmetries
                     .clone()
                     .filter(|&symmetry| image(lowest, symmetry) == lowest)
@@ -137,6 +138,6 @@ impl Slice {
     }
 }
 
-fn mirrored(numbering: &Numbering, pawns: [u64; 2]) -> usize {
+fn mirrored(numbering: &Numbering, pawns: [SquareSet; 2]) -> usize {
     numbering.placement_of(pawns.map(|pawns| numbering.kings.image(Symmetry::MIRROR_FILES, pawns))) as usize
 }

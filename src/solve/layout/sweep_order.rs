@@ -7,6 +7,7 @@
 
 use super::slice::Slice;
 use crate::Color;
+use crate::chess::SquareSet;
 use crate::index::Numbering;
 use crate::index::subsets::{self, BitOps, choose, rank};
 
@@ -39,17 +40,25 @@ impl SweepOrder {
 
         let mut images = Vec::new();
         for family in slice.families(numbering, other) {
-            let open = numbering.board.full() & !family.men;
+            let open = numbering.board.full().bits() & !family.men;
             for packed in subsets::all(open.count_ones() as usize, others) {
                 // A king's move can turn these squares into an image that leaves the family's men alone.
                 let officers = k.deposit(packed, open);
                 images.clear();
-                images.extend(family.symmetries.iter().map(|&symmetry| kings.image(symmetry, officers)));
+                images.extend(
+                    family
+                        .symmetries
+                        .iter()
+                        .map(|&symmetry| kings.image(symmetry, SquareSet::from_bits(officers)).bits()),
+                );
                 images.sort_unstable();
                 images.dedup();
                 for &officers in images.iter().filter(|_| officers == images[0]) {
                     for &(place, symmetry) in &family.frames {
-                        let (officers, free) = (kings.image(symmetry, officers), slice.frames[place].free);
+                        let (officers, free) = (
+                            kings.image(symmetry, SquareSet::from_bits(officers)).bits(),
+                            slice.frames[place].free,
+                        );
                         if officers & !free == 0 {
                             let key = place * self.ways + rank(k.extract(officers, free)) as usize;
                             self.numbers[key] = self.keys.len() as u32;

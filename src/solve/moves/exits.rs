@@ -5,7 +5,7 @@ use std::ptr;
 use super::compile::CompiledMoves;
 use super::permutation::{Permutation, Transfer};
 use super::subtable::{CacheUsage, Slot, Subtable};
-use crate::chess::{Color, Pieces, Role, Square, squares};
+use crate::chess::{Color, Pieces, Role, Square, SquareSet};
 use crate::index::subsets::{below, ones, rank};
 use crate::index::{Frame, MoveKind};
 use crate::solve::engine::Source;
@@ -82,7 +82,7 @@ pub(crate) fn list_exits<'a>(
         exits.extend(subtable.and_then(|subtable| Exit::new(path, subtable, after, usage)));
     };
     let without_pawn = |mut frame: Frame, square: Square| {
-        frame.pawns[other] &= !square.bit();
+        frame.pawns[other] -= square;
         frame
     };
 
@@ -92,7 +92,7 @@ pub(crate) fn list_exits<'a>(
             MaterialChange { promotes: false, takes: Some(Victim::Officer) },
             frame,
         );
-        for pawn in squares(frame.pawns[other]) {
+        for pawn in frame.pawns[other].iter() {
             add(
                 ExitPath::OfficerTakesPawn(pawn),
                 MaterialChange { promotes: false, takes: Some(Victim::Pawn) },
@@ -101,25 +101,25 @@ pub(crate) fn list_exits<'a>(
         }
     }
     let mut arrive = |square: Square, captures: bool, promotes: bool, after: Frame| {
-        let is_pawn = frame.pawns[other] & square.bit() != 0;
+        let is_pawn = frame.pawns[other].contains(square);
         let takes = captures.then_some(if is_pawn { Victim::Pawn } else { Victim::Officer });
         let path = ExitPath::To { square, takes_officer: captures && !is_pawn, promotes };
         add(path, MaterialChange { promotes, takes }, without_pawn(after, square));
     };
     let open = !frame.occupied() | frame.pawns[other];
-    for square in squares(attacks.king(frame.kings[own]) & open) {
+    for square in (attacks.king(frame.kings[own]) & open).iter() {
         let mut after = frame;
         after.kings[own] = square;
         arrive(square, true, false, after);
     }
     let (forward, last_rank) =
         if turn == Color::White { (1, board.rank_set(board.ranks() - 1)) } else { (-1, board.rank_set(0)) };
-    for pawn in squares(frame.pawns[own]) {
-        let ahead = board.offset(pawn, (0, forward)).map_or(0, Square::bit) & !frame.occupied();
-        for square in squares(ahead | attacks.pawn(turn, pawn) & open) {
+    for pawn in frame.pawns[own].iter() {
+        let ahead = SquareSet::from_iter(board.offset(pawn, (0, forward))) - frame.occupied();
+        for square in (ahead | attacks.pawn(turn, pawn) & open).iter() {
             let mut after = frame;
-            after.pawns[own] ^= pawn.bit() | square.bit() & !last_rank;
-            arrive(square, square.bit() != ahead, square.bit() & last_rank != 0, after);
+            after.pawns[own] ^= (SquareSet::from(square) - last_rank) | pawn;
+            arrive(square, !ahead.contains(square), last_rank.contains(square), after);
         }
     }
     exits
@@ -142,7 +142,7 @@ impl<'a> Exit<'a> {
             child: ChildFrame {
                 slots: (placement, subtable.slots(placement, usage)),
                 first: usize::from(turning.pair) * numbering.per_frame() as usize,
-                free: numbering.board.full() & !after.occupied(),
+                free: (numbering.board.full() - after.occupied()).bits(),
             },
             images: numbering.kings.images(if swap {
                 turning.symmetry.after_rank_flip()
@@ -184,18 +184,23 @@ impl<K: Kernel> CellExits<'_, K> {
             // Which squares are taken on, and whether by an officer.
             let (targets, by_officer) = match exit.path {
                 ExitPath::OfficerTakesOfficer => (self.occupied, true),
-                ExitPath::OfficerTakesPawn(square) => (square.bit(), true),
+                ExitPath::OfficerTakesPawn(square) => (1u64 << square.0, true),
                 ExitPath::To { square, takes_officer, .. }
-                    if takes_officer == (self.occupied & square.bit() != 0) =>
+                    if takes_officer == (self.occupied & 1 << square.0 != 0) =>
                 {
-                    (square.bit(), false)
+                    (1u64 << square.0, false)
                 }
                 ExitPath::To { .. } => continue,
             };
             for to in ones(targets) {
                 let victim = (self.occupied >> to & 1 != 0).then(|| below(self.occupied, to) as u8);
                 if by_officer {
-                    let kinds = self.from.numbering.attacks.by_kind(Square(to as u8), self.men);
+                    let kinds = self
+                        .from
+                        .numbering
+                        .attacks
+                        .by_kind(Square(to as u8), SquareSet::from_bits(self.men))
+                        .map(SquareSet::bits);
                     for start in ones((kinds[0] | kinds[1] | kinds[2]) & self.occupied) {
                         let place = below(self.occupied, start);
                         let (departure, order) = self.arrival((number, exit), [start, to], Some(place));
@@ -236,9 +241,9 @@ impl<K: Kernel> CellExits<'_, K> {
         arrived: Option<usize>,
     ) -> (Departure, Permutation) {
         let staying = self.occupied & !(1 << from | 1 << to);
-        let mut after = arrived.map_or(0, |_| exit.images[to % 64].bit());
+        let mut after = arrived.map_or(0, |_| 1u64 << exit.images[to % 64].0);
         for square in ones(staying) {
-            after |= exit.images[square % 64].bit();
+            after |= 1 << exit.images[square % 64].0;
         }
         let at = |square: usize| below(after, exit.images[square % 64].index());
         let mut order =

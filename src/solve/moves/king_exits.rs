@@ -7,7 +7,7 @@ use super::compile::CompiledMoves;
 use super::exits::{ChildFrame, Departure, Exit, Subtables, list_exits};
 use super::subtable::CacheUsage;
 use crate::Result;
-use crate::chess::squares;
+use crate::chess::SquareSet;
 use crate::index::Frame;
 use crate::index::subsets::ones;
 use crate::solve::engine::{Engine, Source};
@@ -35,16 +35,16 @@ impl<'a> KingExits<'a> {
     ) -> Self {
         let (mut exits, mut children) = (Vec::<Exit>::new(), Vec::<(u64, _)>::new());
         let (area, labels) = (from.numbering.board.area(), &from.lanes.labels);
-        for king in squares(kings) {
+        for king in SquareSet::from_bits(kings).iter() {
             for exit in list_exits(from, Frame { kings: [frame.kings[0], king], ..frame }, subtables, usage) {
-                let (child, has_room) = (exit.child, |&place: &usize| children[place].0 & king.bit() == 0);
+                let (child, has_room) = (exit.child, |&place: &usize| children[place].0 & 1 << king.0 == 0);
                 let alike = (0..exits.len()).filter(|&place| exits[place].is_like(&exit)).find(has_room);
                 let place = alike.unwrap_or_else(|| {
                     exits.push(exit);
                     children.push((0, vec![child; area]));
                     exits.len() - 1
                 });
-                children[place].0 |= king.bit();
+                children[place].0 |= 1 << king.0;
                 children[place].1[king.index()] = child;
             }
         }

@@ -6,7 +6,7 @@ use super::compile::CompiledMoves;
 use super::list::{MoveList, MoveSort, QuietMove, Span};
 use super::permutation::Permutation;
 use super::ways::QuietWays;
-use crate::chess::{Color, Square, Symmetry, squares};
+use crate::chess::{Color, Square, SquareSet, Symmetry};
 use crate::index::subsets::{below, ones, rank};
 use crate::index::{Labels, MoveKind, Turning};
 use crate::solve::engine::{Engine, Stage};
@@ -82,7 +82,7 @@ impl Lister {
         }
         // A position on an axis has an entry for each way to turn the board, and a change must reach them all.
         let mut kings = slice_frame.frame.kings;
-        for to in squares(numbering.attacks.king(kings[turn as usize]) & self.open) {
+        for to in (numbering.attacks.king(kings[turn as usize]) & SquareSet::from_bits(self.open)).iter() {
             kings[turn as usize] = to;
             if let Some(lanes) = &engine.king_lanes {
                 for (number, &turning) in lanes.turnings[to.index()].iter().enumerate() {
@@ -117,7 +117,7 @@ impl Lister {
         };
         let free = slice.frames[frame].free;
         let first = orders[turn as usize].first(frame, engine.kernel.extract(after, free));
-        KingMove { to: to.bit(), first, open: free ^ after, symmetry, others }
+        KingMove { to: 1 << to.0, first, open: free ^ after, symmetry, others }
     }
 
     /// Lists the moves of the block with a number in the series.
@@ -199,7 +199,10 @@ fn list_officers<K: Kernel>(
     let (attacks, empty, used) =
         (engine.source(turn).numbering.attacks, open ^ own, engine.kinds[turn as usize]);
     for (place, (from, bit)) in ones(own).zip(ones(packed)).enumerate() {
-        let (kinds, rest) = (attacks.by_kind(Square(from as u8), !empty), packed ^ 1 << bit);
+        let (kinds, rest) = (
+            attacks.by_kind(Square(from as u8), SquareSet::from_bits(!empty)).map(SquareSet::bits),
+            packed ^ 1 << bit,
+        );
         let reach = kinds[0] & used[0] | kinds[1] & used[1] | kinds[2] & used[2];
         #[cfg(test)]
         let reach = reach & !u64::from(Sabotage::MissingMove.is_active());
@@ -220,7 +223,7 @@ fn list_officers<K: Kernel>(
 pub(crate) fn turned(officers: u64, images: &[Square; 64]) -> (u64, Permutation) {
     let (mut after, mut order) = (0, Permutation::default());
     for square in ones(officers) {
-        after |= images[square % 64].bit();
+        after |= 1 << images[square % 64].0;
     }
     for (place, square) in ones(officers).enumerate() {
         order = order.with(below(after, images[square % 64].index()), place);

@@ -20,7 +20,7 @@ impl Pages for SamePages {
     }
 
     fn damaged(&self, how: &str) -> Error {
-        Error::Failed(how.into())
+        Error::damaged("rows".as_ref(), how)
     }
 }
 

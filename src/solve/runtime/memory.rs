@@ -7,6 +7,7 @@ use std::marker::PhantomData;
 use memmap2::MmapMut;
 use parking_lot::Mutex;
 
+use crate::error::Limit;
 use crate::solve::kernel::prefetch;
 use crate::{Error, Result};
 
@@ -33,11 +34,10 @@ impl SpareArrays {
         spares.truncate(4);
         let mut resized: Vec<MmapMut> = spares.into_iter().filter_map(|map| resize(map, bytes)).collect();
         let mut array = || {
-            resized.pop().map_or_else(|| allocate(bytes), Ok).map_err(|cause| {
-                Error::Limit(format!(
-                    "the system refused {bytes} bytes of memory: {cause}; lower the memory budget"
-                ))
-            })
+            resized
+                .pop()
+                .map_or_else(|| allocate(bytes), Ok)
+                .map_err(|cause| Error::from(Limit::Allocation(bytes, cause)))
         };
         Ok([array()?, array()?, array()?, array()?])
     }

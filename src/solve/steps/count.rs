@@ -54,10 +54,13 @@ impl<'a> Counting<'a> {
     fn set_keys(&self, bits: impl BitOps, block: &Block, tally: &mut Tally) {
         let (Layout { numbering, movers, others, .. }, frame) = (self.layout, block.frame);
         let [own, other] = [numbering.turn as usize, !numbering.turn as usize];
-        let (kings, pawns) =
-            ([frame.kings[own].index(), frame.kings[other].index()], [frame.pawns[own], frame.pawns[other]]);
-        let officers = bits.deposit(numbering.officers_of(numbering.turn, block.colouring), block.occupied);
-        let (officers, labels) = ([officers, block.occupied ^ officers], [movers.all(), others.all()]);
+        let (kings, pawns) = (
+            [frame.kings[own].index(), frame.kings[other].index()],
+            [own, other].map(|side| frame.pawns[side].bits()),
+        );
+        let officers =
+            bits.deposit(numbering.officers_of(numbering.turn, block.colouring), block.occupied.bits());
+        let (officers, labels) = ([officers, block.occupied.bits() ^ officers], [movers.all(), others.all()]);
         tally.keys.set(numbering.board, numbering.turn == Color::White, kings, pawns, officers, labels);
     }
 

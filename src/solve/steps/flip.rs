@@ -39,7 +39,8 @@ pub(super) fn flipped_place<K: Kernel>(
 ) -> (usize, [Permutation; 2]) {
     let (k, free) = (stage.engine.kernel, stage.slice.frames[frame].free);
     let [black, white] = block.geometry().officers;
-    let [(white, white_order), (black, black_order)] = [turned(white, images), turned(black, images)];
+    let [(white, white_order), (black, black_order)] =
+        [turned(white.bits(), images), turned(black.bits(), images)];
     let place =
         stage.orders[0].place(k, Color::White, frame, [k.extract(white, free), k.extract(black, free)]);
     (place, [white_order, black_order])

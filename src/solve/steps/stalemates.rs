@@ -1,6 +1,6 @@
 //! Counting stalemates. They have the byte of any other draw, so only a side's first sweep can tell them.
 
-use crate::chess::{Color, Square, Symmetry};
+use crate::chess::{Color, Square, SquareSet, Symmetry};
 use crate::index::subsets::ones;
 use crate::index::{Block, Checks};
 use crate::solve::engine::Stage;
@@ -24,7 +24,13 @@ pub(super) fn count_stalemates<K: Kernel>(
     let others = k.deposit(engine.sets[1 - turn][way], free);
     let own = k.deposit(engine.sets[turn][offset / size % orders[turn].length], free ^ others);
     let colouring = k.extract([own, others][turn], own | others);
-    let mut block = Block { offset: 0, frame, occupied: own | others, colouring, checks: Checks(0) };
+    let mut block = Block {
+        offset: 0,
+        frame,
+        occupied: SquareSet::from_bits(own | others),
+        colouring,
+        checks: Checks(0),
+    };
     for lane in ones(lanes) {
         let mut label_offset = offset % size + lane;
         if let Some(king_lanes) = &engine.king_lanes {

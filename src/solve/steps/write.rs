@@ -156,7 +156,7 @@ impl<'a, K: Kernel> SideWriter<'a, K> {
                 let (place, orders) = if self.flips() {
                     flipped_place(stage, block, whereabouts)
                 } else {
-                    let cell = k.extract(block.occupied, stage.slice.frames[frame].free);
+                    let cell = k.extract(block.occupied.bits(), stage.slice.frames[frame].free);
                     (stage.place(!self.turn, frame, cell, block.colouring), Default::default())
                 };
                 blocks.push(PageBlock { block: *block, start: place * size, king, orders });

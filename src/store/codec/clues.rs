@@ -9,6 +9,7 @@ use wide::u16x8;
 
 use super::men::Men;
 use super::relatives::{CHANGES, RELATIVES, Relative};
+use crate::chess::SquareSet;
 use crate::index::{Block, Label, Labels, Numbering};
 use crate::store::format::Layout;
 
@@ -78,7 +79,7 @@ struct Column {
     back: u16x8,
     officers: u16x8,
     clues: u16x8,
-    attacks: u64,
+    attacks: SquareSet,
     /// 1 if it gives check.
     check: u16,
 }
@@ -135,7 +136,7 @@ impl<'a> GeometryClues<'a> {
         let column = |(place, kin): (u32, &Kin)| {
             let [a, b, c, d] = kin.relatives.map(|relative| (place - relative).min(CHUNK as u32) as u16);
             let back = [a, b, c, d, 0, 0, 0, 0].into();
-            Column { back, officers: kin.officers, clues: u16x8::ZERO, attacks: 0, check: 0 }
+            Column { back, officers: kin.officers, clues: u16x8::ZERO, attacks: SquareSet::EMPTY, check: 0 }
         };
         let columns = (0..).zip(&kinship.others).map(column).collect();
         GeometryClues { kinship, mover: Men::default(), other: Men::default(), columns }
@@ -149,7 +150,7 @@ impl<'a> GeometryClues<'a> {
         let (mover, other, columns) = (&self.mover, &self.other, &mut self.columns[..]);
         for (place, kin) in self.kinship.others.iter().enumerate() {
             let attacks = other.attacks(kin.label);
-            let check = u16::from(attacks & mover.king != 0);
+            let check = u16::from(attacks.intersects(mover.king));
             (columns[place].attacks, columns[place].check) = (attacks, check);
             let its = |slot: usize| columns[kin.relatives[slot] as usize].check;
             let flights = u16x8::from_array([0, 0, 0, 0, 0, 0, 0, 2 * few(mover.flights & !attacks)]);
@@ -176,8 +177,8 @@ impl<'a> GeometryClues<'a> {
         let mut agreed = if row.columns.start == 0 { u16x8::ZERO } else { AGREED };
         for column in &columns[row.columns] {
             let threats = threats
-                + 128 * u16::from(targets & !column.attacks != 0)
-                + 256 * u16::from(unguarded & column.attacks != 0);
+                + 128 * u16::from(!targets.is_subset(column.attacks))
+                + 256 * u16::from(unguarded.intersects(column.attacks));
             let places = ((sources - column.back) & u16x8::splat(2 * CHUNK as u16 - 1)).to_array();
             let at = |clue: usize| symbols[usize::from(places[clue])];
             let seen = u16x8::from_array([at(0), at(1), at(2), at(3), at(4), at(5), 0, threats]);
@@ -194,6 +195,7 @@ impl<'a> GeometryClues<'a> {
 
 /// The size of a set, up to three.
 #[inline(always)]
-fn few(set: u64) -> u16 {
+fn few(set: SquareSet) -> u16 {
+    let set = set.bits();
     set.count_ones().min(3) as u16
 }

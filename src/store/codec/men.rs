@@ -1,6 +1,6 @@
 //! What one side's men attack in a geometry, whichever types its officers have.
 
-use crate::chess::{Color, squares};
+use crate::chess::{Color, SquareSet};
 use crate::index::subsets::ones;
 use crate::index::{Block, Frame, Label, Labels, Numbering};
 
@@ -10,20 +10,20 @@ const PLACES: usize = Labels::MOST_OFFICERS.next_power_of_two();
 /// One side's men in a geometry.
 #[derive(Default)]
 pub(super) struct Men {
-    pub(super) king: u64,
+    pub(super) king: SquareSet,
     /// Its officers and pawns.
-    pub(super) men: u64,
+    pub(super) men: SquareSet,
     /// The squares around the king that hold none of its men.
-    pub(super) flights: u64,
+    pub(super) flights: SquareSet,
     /// The places of its officers among those of both sides.
     officers: u64,
     /// The frame and all officers' squares. What follows holds for each colouring of them.
-    cell: Option<(Frame, u64)>,
+    cell: Option<(Frame, SquareSet)>,
     /// What the king and the pawns attack.
-    fixed: u64,
+    fixed: SquareSet,
     /// For each place its square, and what an officer of this side would attack from there as each type.
-    squares: [u64; PLACES],
-    attacks: [[u64; 4]; PLACES],
+    squares: [SquareSet; PLACES],
+    attacks: [[SquareSet; 4]; PLACES],
 }
 
 impl Men {
@@ -33,14 +33,16 @@ impl Men {
         let (king, pawns) = (frame.kings[color as usize], frame.pawns[color as usize]);
         self.officers = numbering.officers_of(color, block.colouring);
         if self.cell != Some((frame, block.occupied)) {
-            (self.cell, self.king) = (Some((frame, block.occupied)), king.bit());
-            self.fixed = squares(pawns).fold(attacks.king(king), |all, pawn| all | attacks.pawn(color, pawn));
+            (self.cell, self.king) = (Some((frame, block.occupied)), king.into());
+            self.fixed = pawns.iter().fold(attacks.king(king), |all, pawn| all | attacks.pawn(color, pawn));
             // A king cannot hide behind itself.
-            let occupied = (block.occupied | frame.occupied()) ^ frame.kings[!color as usize].bit();
-            for (place, square) in squares(if self.officers == 0 { 0 } else { block.occupied }).enumerate() {
+            let occupied = (block.occupied | frame.occupied()) ^ frame.kings[!color as usize];
+            for (place, square) in
+                (if self.officers == 0 { SquareSet::EMPTY } else { block.occupied }).iter().enumerate()
+            {
                 let [rook, bishop, knight] = attacks.by_kind(square, occupied);
                 (self.squares[place], self.attacks[place]) =
-                    (square.bit(), [rook | bishop, rook, bishop, knight]);
+                    (square.into(), [rook | bishop, rook, bishop, knight]);
             }
         }
         self.men = ones(self.officers).fold(pawns, |men, place| men | self.squares[place % PLACES]);
@@ -48,7 +50,7 @@ impl Men {
     }
 
     #[inline(always)]
-    pub(super) fn attacks(&self, mut label: Label) -> u64 {
+    pub(super) fn attacks(&self, mut label: Label) -> SquareSet {
         let mut all = self.fixed;
         for place in ones(self.officers) {
             (all, label) = (all | self.attacks[place % PLACES][label as usize & 3], label >> 2);
@@ -58,8 +60,8 @@ impl Men {
 
     /// Its officers on some squares, as a set of places among its own.
     #[inline(always)]
-    pub(super) fn officers_in(&self, squares: u64) -> u16 {
-        let is_in = |place: usize| u16::from(self.squares[place % PLACES] & squares != 0);
+    pub(super) fn officers_in(&self, squares: SquareSet) -> u16 {
+        let is_in = |place: usize| u16::from(self.squares[place % PLACES].intersects(squares));
         ones(self.officers).zip(0..).fold(0, |set, (place, own)| set | is_in(place) << own)
     }
 }

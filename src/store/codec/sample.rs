@@ -28,7 +28,7 @@ impl Sample {
         read: impl Fn(usize) -> Result<Vec<u8>> + Sync,
     ) -> Result<Sample> {
         let wanted = (values / 16).clamp(SAMPLED[0], SAMPLED[1]);
-        let of_page = |page: usize| {
+        let of_page = |page: usize| -> Result<_> {
             // The lots are cast first, so that most pages of a large pack need not be read.
             let mut random = fastrand::Rng::with_seed(page as u64);
             let starts = (0..layout.page_entries()).step_by(CHUNK);

@@ -9,7 +9,7 @@ use std::ops::Range;
 use super::page::Pages;
 use super::table_set::TableSet;
 use crate::Result;
-use crate::chess::{Color, PawnRanks, Position};
+use crate::chess::{Color, PawnRanks, Position, SquareSet};
 use crate::index::subsets::{BitOps, extract};
 use crate::index::{Block, Label, Labels, NonChecking, Numbering};
 
@@ -88,7 +88,7 @@ impl Layout {
     }
 
     /// Whether the pack has the positions with these pawns.
-    pub(crate) fn has_pawns_on(&self, pawns: [u64; 2]) -> bool {
+    pub(crate) fn has_pawns_on(&self, pawns: [SquareSet; 2]) -> bool {
         self.pawn_ranks.admits(self.numbering.board, pawns)
     }
 
@@ -117,9 +117,10 @@ impl Layout {
         let mover = movers.find(entry.labels[numbering.turn as usize] as Label)?;
         let other = others.find(entry.labels[!numbering.turn as usize] as Label)?;
         let kinds = numbering.kinds_to_king(&frame, white | black);
-        let row = self
-            .non_checking
-            .before(numbering.checks((), kinds, white | black, extract(white, white | black)), mover);
+        let row = self.non_checking.before(
+            numbering.checks((), kinds, white | black, extract(white.bits(), (white | black).bits())),
+            mover,
+        );
         self.has_pawns_on(frame.pawns).then(|| Address {
             page: numbering.placement_of(frame.pawns) as usize * self.pages_per_placement
                 + (offset >> self.shift),

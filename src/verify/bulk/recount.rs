@@ -7,6 +7,8 @@ use super::labels::{each_of, type_of};
 use super::maximum::STEP;
 use super::order::{OwnGeometry, OwnOrder, turn};
 use super::successors::STALEMATE;
+use crate::chess::SquareSet;
+use crate::error::WrongValue;
 use crate::index::subsets::{below, ones};
 use crate::store::code::{self, DRAW};
 use crate::store::{Fingerprint, PositionKeys};
@@ -28,11 +30,11 @@ const BUCKETS: usize = 256 + 4;
 #[derive(Default)]
 struct WrongValues {
     count: u64,
-    first: BTreeMap<[usize; 4], String>,
+    first: BTreeMap<[usize; 4], WrongValue>,
 }
 
 impl WrongValues {
-    fn add(&mut self, place: [usize; 4], example: impl FnOnce() -> String) {
+    fn add(&mut self, place: [usize; 4], example: impl FnOnce() -> WrongValue) {
         if self.first.len() < Findings::MOST_EXAMPLES
             || self.first.last_key_value().is_some_and(|(last, _)| place < *last)
         {
@@ -118,8 +120,8 @@ impl<'a> Recount<'a> {
         let place = [order.placement(geometry.frame.pawns), geometry.offset, places[0], places[1]];
         let example = || {
             let read = |byte| Evaluation::of(order.tables.metric, code::value(order.tables.metric, byte));
-            let stored = if stored == 0 { "has no value".into() } else { read(stored).to_string() };
-            Findings::contradiction(&position(order, geometry, places), &stored, read(due))
+            let stored = (stored != 0).then(|| read(stored));
+            WrongValue { position: position(order, geometry, places), stored, right: read(due) }
         };
         let wrong = self.wrong.entry(table).or_default();
         wrong.count += 1;
@@ -202,9 +204,8 @@ impl<'a> Recount<'a> {
                 findings.stats.by_value().find(|(value, _)| value.plies() > Some(code::longest(metric)))
             {
                 // A move into such a position might have the byte of a draw.
-                let longest = Evaluation::of(metric, value);
-                (findings.wrong, findings.examples) =
-                    (1, vec![format!("White {longest}, which no table can hold")]);
+                findings.too_long = Some(Evaluation::of(metric, value));
+                findings.wrong = 1;
             }
             Findings { fingerprint: Some(fingerprint), ..findings }
         };
@@ -233,5 +234,10 @@ fn position(order: &OwnOrder, geometry: &OwnGeometry, places: [usize; 2]) -> Pos
             by_role[role as usize] |= 1 << images[square];
         }
     }
-    Position::from_legal_sets(order.tables.board, by_color, by_role, Color::White)
+    Position::from_legal_sets(
+        order.tables.board,
+        by_color.map(SquareSet::from_bits),
+        by_role.map(SquareSet::from_bits),
+        Color::White,
+    )
 }

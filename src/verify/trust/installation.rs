@@ -9,6 +9,7 @@ use etcetera::BaseStrategy;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
+use crate::error::Failure;
 use crate::{Error, Result};
 
 const VARIABLE: &str = "MINITB_STATE";
@@ -66,11 +67,8 @@ impl Installation {
     /// # Errors
     /// If nothing can be kept there, so that no check outlasts the process.
     pub(crate) fn folder(&self) -> Result<&Path> {
-        let with_remedy = |cause: &dyn std::fmt::Display| {
-            Error::Failed(format!("{cause}; or name another folder for minitb's state with {VARIABLE}"))
-        };
-        let folder = self.folder.as_deref().ok_or_else(|| with_remedy(&"give this user a home folder"))?;
-        stored_key(folder).map(|_| folder).map_err(|error| with_remedy(&error))
+        let folder = self.folder.as_deref().ok_or(Failure::NoHome)?;
+        stored_key(folder).map(|_| folder).map_err(|error| Failure::StateFolder(Box::new(error)).into())
     }
 
     /// A seal on some text, which nobody without the key can make.

@@ -1,9 +1,11 @@
 //! Many positions as FENs, or as boards: a signed byte for each square, row by row from the top.
 
-use minitb::{Board, Color, Error, Piece, Position, PositionBuilder, Role, Square};
+use minitb::{Board, Color, Piece, Position, PositionBuilder, Role, Square};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyByteArray;
+
+use std::error::Error;
 
 use crate::errors::{InputError, exception};
 
@@ -67,9 +69,9 @@ impl Batch {
         }
     }
 
-    pub(crate) fn position(&self, place: usize) -> minitb::Result<Position> {
+    pub(crate) fn position(&self, place: usize) -> Result<Position, Box<dyn Error + Send + Sync>> {
         match &self.0 {
-            Form::Fens(fens) => fens[place].parse(),
+            Form::Fens(fens) => Ok(fens[place].parse()?),
             Form::Boards { board, squares, codes, white_to_move } => {
                 let mut builder = PositionBuilder::new(*board);
                 for (&square, &code) in squares.iter().zip(&codes[place * squares.len()..]) {
@@ -77,7 +79,9 @@ impl Batch {
                         builder.put(square, piece);
                     }
                 }
-                builder.turn(if white_to_move[place] != 0 { Color::White } else { Color::Black }).build()
+                Ok(builder
+                    .turn(if white_to_move[place] != 0 { Color::White } else { Color::Black })
+                    .build()?)
             }
         }
     }
@@ -89,10 +93,9 @@ impl Batch {
     }
 }
 
-fn piece_of(code: i8) -> minitb::Result<Option<Piece>> {
+fn piece_of(code: i8) -> Result<Option<Piece>, &'static str> {
     let Some(place) = usize::from(code.unsigned_abs()).checked_sub(1) else { return Ok(None) };
-    let &role =
-        ROLES.get(place).ok_or_else(|| Error::Syntax("a square's code is not from -6 to 6".into()))?;
+    let &role = ROLES.get(place).ok_or("a square's code is not from -6 to 6")?;
     Ok(Some(Piece { color: if code > 0 { Color::White } else { Color::Black }, role }))
 }
 

@@ -3,6 +3,7 @@
 use super::start::Places;
 use super::task::{SeedTask, Seeding};
 use crate::Result;
+use crate::chess::SquareSet;
 use crate::index::Checks;
 use crate::index::subsets::ones;
 use crate::solve::kernel::{Kernel, LANES};
@@ -25,11 +26,12 @@ impl<K: Kernel> Seeding<'_, K> {
             worker.bound_compiled();
             self.starts.locate(task.frame, cell, numbers.clone(), &mut places);
             let occupied = k.deposit(cell, free);
-            let kinds = numbering.kinds_to_king(&frame, occupied);
+            let kinds = numbering.kinds_to_king(&frame, SquareSet::from_bits(occupied));
             self.cell_exits(frame, occupied).departures(&exits, &mut worker.compiled, &mut departures);
 
             for (number, &places) in numbers.zip(&places) {
-                let checks = numbering.checks(k, kinds, occupied, engine.colourings[number]);
+                let checks =
+                    numbering.checks(k, kinds, SquareSet::from_bits(occupied), engine.colourings[number]);
                 self.clear_block(places, is_allowed.then_some(checks), &mut worker.spots);
                 if !worker.spots.is_empty() {
                     moves.find(&worker.compiled, (&exits, &departures), number, (self.usage, task.time))?;

@@ -31,7 +31,7 @@ impl<'a, K: Kernel> Seeding<'a, K> {
     /// The means to list the departures of a frame with officers on some squares.
     #[inline(always)]
     pub(super) fn cell_exits(&self, frame: Frame, occupied: u64) -> CellExits<'a, K> {
-        let (engine, men) = (self.stage.engine, occupied | frame.occupied());
+        let (engine, men) = (self.stage.engine, occupied | frame.occupied().bits());
         CellExits { kernel: engine.kernel, from: self.from, pieces: engine.pieces, occupied, men }
     }
 }

@@ -1,10 +1,22 @@
 //! Everything that can go wrong, each with its cause. A front end adds remedies in its own terms.
 
+pub(crate) mod command;
+mod failure;
+mod illegal;
+mod limit;
+mod syntax;
+mod usage;
+
 use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::chess::{Board, Collection, Configuration, Metric, Pieces, Position, Selection};
 use crate::text::bytes;
+pub use failure::{Failure, StrategyFault, WrongValue};
+pub use illegal::Illegal;
+pub use limit::Limit;
+pub use syntax::Syntax;
+pub use usage::Usage;
 
 /// The result of anything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -14,20 +26,20 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[non_exhaustive]
 pub enum Error {
     /// Text that does not spell a board, configuration, position or move.
-    #[error("{0}")]
-    Syntax(String),
+    #[error(transparent)]
+    Syntax(#[from] Syntax),
 
     /// A well-formed position or move that the rules forbid.
-    #[error("{0}")]
-    Illegal(String),
+    #[error(transparent)]
+    Illegal(#[from] Illegal),
 
     /// Options that make no sense, alone or together.
-    #[error("{0}")]
-    Usage(String),
+    #[error(transparent)]
+    Usage(#[from] Usage),
 
     /// A request past a stated limit, or past what the machine has.
-    #[error("{0}")]
-    Limit(String),
+    #[error(transparent)]
+    Limit(#[from] Limit),
 
     /// Work that does not fit the memory budget, and was refused before it began.
     #[error("{work} needs {} of memory, but the budget is {}", bytes(*needed), bytes(*budget))]
@@ -116,8 +128,8 @@ pub enum Error {
     },
 
     /// A check that ran and did not pass.
-    #[error("{0}")]
-    Failed(String),
+    #[error(transparent)]
+    Failed(#[from] Failure),
 
     /// Work that its [`Observer`](crate::Observer) cancelled before it had finished.
     #[error("stopped before the end")]
@@ -158,7 +170,7 @@ impl Error {
 
     /// The error for a position whose value does not follow from those of its moves.
     pub(crate) fn contradiction(position: &Position) -> Error {
-        Error::Failed(format!("the tables contradict each other at {position}; verify them"))
+        Failure::Contradiction(Box::new(*position)).into()
     }
 
     /// The file at fault, if there is one.

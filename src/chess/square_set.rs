@@ -1,0 +1,124 @@
+//! Squares, and sets of them.
+
+use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not, Sub, SubAssign};
+
+/// A square of some [`Board`](crate::Board), which knows its file, rank and name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Square(pub(crate) u8);
+
+impl Square {
+    /// The square's number, counted rank by rank from 0 at a1.
+    pub fn index(self) -> usize {
+        usize::from(self.0)
+    }
+}
+
+/// A set of squares, with one bit for each. The operators take a set or one square; `-` takes away.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(transparent)]
+pub(crate) struct SquareSet(u64);
+
+impl SquareSet {
+    pub(crate) const EMPTY: SquareSet = SquareSet(0);
+    /// All 64 squares, whichever of them a board has.
+    pub(crate) const ALL: SquareSet = SquareSet(u64::MAX);
+
+    #[inline(always)]
+    pub(crate) fn from_bits(bits: u64) -> SquareSet {
+        SquareSet(bits)
+    }
+
+    #[inline(always)]
+    pub(crate) fn bits(self) -> u64 {
+        self.0
+    }
+
+    #[inline(always)]
+    pub(crate) fn len(self) -> usize {
+        self.0.count_ones() as usize
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    #[inline(always)]
+    pub(crate) fn contains(self, square: Square) -> bool {
+        self.intersects(square.into())
+    }
+
+    #[inline(always)]
+    pub(crate) fn intersects(self, other: SquareSet) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_subset(self, other: SquareSet) -> bool {
+        self.0 & !other.0 == 0
+    }
+
+    /// The lowest square.
+    #[inline(always)]
+    pub(crate) fn first(self) -> Option<Square> {
+        (self.0 != 0).then(|| Square(self.0.trailing_zeros() as u8))
+    }
+
+    /// The squares in rising order.
+    #[inline(always)]
+    pub(crate) fn iter(mut self) -> impl Iterator<Item = Square> + Clone {
+        std::iter::from_fn(move || {
+            let lowest = self.first();
+            self.0 &= self.0.wrapping_sub(1);
+            lowest
+        })
+    }
+}
+
+impl From<Square> for SquareSet {
+    #[inline(always)]
+    fn from(square: Square) -> SquareSet {
+        SquareSet(1 << square.0)
+    }
+}
+
+impl FromIterator<Square> for SquareSet {
+    #[inline(always)]
+    fn from_iter<I: IntoIterator<Item = Square>>(squares: I) -> SquareSet {
+        squares.into_iter().fold(SquareSet::EMPTY, BitOr::bitor)
+    }
+}
+
+impl Not for SquareSet {
+    type Output = SquareSet;
+
+    #[inline(always)]
+    fn not(self) -> SquareSet {
+        SquareSet(!self.0)
+    }
+}
+
+macro_rules! operator {
+    ($Op:ident $op:ident, $Assign:ident $assign:ident, $bits:expr) => {
+        impl<T: Into<SquareSet>> $Op<T> for SquareSet {
+            type Output = SquareSet;
+
+            #[inline(always)]
+            fn $op(self, other: T) -> SquareSet {
+                SquareSet($bits(self.0, other.into().0))
+            }
+        }
+
+        impl<T: Into<SquareSet>> $Assign<T> for SquareSet {
+            #[inline(always)]
+            fn $assign(&mut self, other: T) {
+                *self = self.$op(other);
+            }
+        }
+    };
+}
+
+operator!(BitAnd bitand, BitAndAssign bitand_assign, u64::bitand);
+operator!(BitOr bitor, BitOrAssign bitor_assign, u64::bitor);
+operator!(BitXor bitxor, BitXorAssign bitxor_assign, u64::bitxor);
+operator!(Sub sub, SubAssign sub_assign, |ours: u64, theirs: u64| ours & !theirs);
