@@ -14,9 +14,8 @@ from pathlib import Path
 SRC = Path(__file__).resolve().parent.parent / "src"
 # docs/architecture.md has the same lists.
 ORDER = {
-    "": "chess index count store probe picture search play verify solve generate explore annotate reproduce server uci cli",
-    "store": "format codec folder",
-    "solve": "kernel layout rows moves runtime steps",
+    "": "chess index count format store probe picture search verify engine generate explore reproduce server uci cli",
+    "engine": "kernel layout rows moves runtime steps",
 }
 # Errors name boards and tables, whose parsers return errors.
 EXEMPT = SRC / "error"

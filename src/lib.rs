@@ -63,22 +63,21 @@
 // Some of the crate's own helpers serve only the front ends.
 #![cfg_attr(not(feature = "server"), allow(dead_code, unused_imports))]
 
-#[cfg(feature = "cli")]
-mod annotate;
 mod chess;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 mod count;
+mod engine;
 pub mod error;
 mod explore;
+mod format;
 mod generate;
 mod heap;
 mod index;
 mod machine;
 mod observer;
 mod picture;
-mod play;
 mod probe;
 mod processor;
 #[cfg(feature = "cli")]
@@ -86,7 +85,6 @@ mod reproduce;
 mod search;
 #[cfg(feature = "server")]
 mod server;
-mod solve;
 mod store;
 mod text;
 #[cfg(feature = "cli")]
@@ -100,10 +98,11 @@ pub use chess::{
 pub use count::{Count, Counter, Positions};
 pub use error::{Error, Result};
 pub use explore::{Find, Finder, Sampler};
+pub use format::{Fingerprint, Stats};
 pub use generate::{Generator, Order, Plan, PlannedJob, Shrink, generate};
 pub use observer::{Observer, Progress};
 pub use picture::Diagram;
 pub use probe::{Analysis, Prober, Probes, RankedMove};
 pub use search::{Certificate, Conclusion, Searcher};
-pub use store::{Fingerprint, Stats, TableInfo, Tablebase};
+pub use store::{TableInfo, Tablebase};
 pub use verify::{Depth, ManifestEntry, Report, Standing, Verifier};

@@ -1,38 +1,18 @@
 //! The command line: one file a command, which parses, calls and prints.
 
-mod annotate;
 mod args;
-mod certificate;
 mod choices;
 mod console;
-mod count;
-mod find;
-mod generate;
-mod index;
+mod counts;
 mod lines;
-mod log;
-mod manifest;
-mod openings;
 mod output;
-mod plan;
-mod probe;
-mod questions;
+mod positions;
 mod remedy;
-mod replay;
-mod report;
-mod reproduce;
-mod sample;
 #[cfg(feature = "server")]
 mod serve;
-mod shrink;
-mod solve;
-mod state;
-mod stats;
-mod summary;
+mod tables;
 mod trust;
 mod uci;
-mod verify;
-mod work;
 
 use std::io::ErrorKind;
 use std::path::PathBuf;
@@ -44,6 +24,9 @@ use crate::Error;
 use crate::error::command::{CommandResult, Library};
 use crate::machine::most_heaps;
 use crate::verify::Ledger;
+use counts::{count, index, reproduce};
+use positions::{annotate, find, openings, probe, sample, solve};
+use tables::{generate, manifest, plan, shrink, state, stats, verify};
 
 /// Exact distance-to-mate tablebases for minichess
 #[derive(Parser)]
@@ -86,9 +69,6 @@ enum Command {
     Serve(serve::ServeArgs),
     /// Play perfectly, as a UCI engine
     Uci(uci::UciArgs),
-    /// Simulate a logged run on more cores
-    #[command(hide = true)]
-    Replay(replay::ReplayArgs),
 }
 
 impl Command {
@@ -102,7 +82,7 @@ impl Command {
             Command::Stats(args) => args.folders.list(),
             Command::Verify(args) => args.folders.list(),
             Command::Manifest(args) => args.folders.list(),
-            Command::State | Command::Count(_) | Command::Index(_) | Command::Replay(_) => Vec::new(),
+            Command::State | Command::Count(_) | Command::Index(_) => Vec::new(),
             Command::Reproduce(args) => args.folders.list(),
             Command::Find(args) => args.folders.list(),
             Command::Sample(args) => args.folders.list(),
@@ -169,7 +149,6 @@ impl Command {
             #[cfg(feature = "server")]
             Command::Serve(args) => serve::run(args),
             Command::Uci(args) => uci::run(args),
-            Command::Replay(args) => replay::run(args),
         }
     }
 }

@@ -42,7 +42,7 @@ pub enum Limit {
     SampledMen,
     #[error("the solution has over {} lines; ask for the best line instead", grouped(.0))]
     SolutionLines(usize),
-    #[error("this machine has the memory for a certificate of {} lines, and this one has more", grouped(.0))]
+    #[error("there is memory for a certificate of {} lines, and this one has more; check it where there is more", grouped(.0))]
     CertificateLines(u64),
     #[error("the memory budget is {}, but this machine has only {}; lower it", bytes(*.0), bytes(*.1))]
     MachineMemory(u128, u128),

@@ -1,5 +1,7 @@
 //! Searches of the tables: rare positions, random ones, problems to solve, and good starting positions.
 
+#[cfg(feature = "cli")]
+pub(crate) mod annotate;
 mod conditions;
 #[cfg(feature = "server")]
 mod example;

@@ -8,9 +8,9 @@ use super::jobs::Jobs;
 use super::journal::{JobKind, JobLabel};
 use super::needs::{Access, KnownPack, needs};
 use super::options::Settings;
+use crate::engine::Batch;
+use crate::format::{Codec, TableSet};
 use crate::index::Class;
-use crate::solve::Batch;
-use crate::store::{Codec, TableSet};
 
 /// A pack with some of the tables of a run.
 pub(super) struct ListedPack {

@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashSet;
 
 use super::cover::{Sides, cover};
+use crate::engine::Batch;
 use crate::error::Limit;
+use crate::format::TableSet;
 use crate::index::{Class, Labels, Shape};
-use crate::solve::Batch;
-use crate::store::TableSet;
 use crate::{Army, Configuration, Result, Selection};
 
 /// The largest batches that make up a selection and all that it depends on.

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use super::survey::Holdings;
+use crate::engine::{Batch, Footprint};
+use crate::format::TableSet;
 use crate::index::Labels;
-use crate::solve::{Batch, Footprint};
-use crate::store::TableSet;
 use crate::{Army, Error, Result};
 
 /// What the process takes before it solves anything, and for each thread.

@@ -6,9 +6,9 @@ use std::time::Duration;
 use rustc_hash::FxHashSet;
 
 use super::run::Run;
+use crate::engine::Batch;
 use crate::error::Failure;
 use crate::observer::Meter;
-use crate::solve::Batch;
 use crate::store::packs_with;
 use crate::verify::shipped::{LevelFingerprint, shipped, whole_levels};
 use crate::verify::{Coverage, Ledger, Prover, Report, compare_counts, fingerprints};

@@ -7,9 +7,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::budget::Budget;
 use super::effort::{Effort, faster_with_king, legal_entries};
 use super::estimate::bits_a_position;
+use crate::engine::{Batch, Footprint};
 use crate::error::Limit;
 use crate::index::{Labels, Shape};
-use crate::solve::{Batch, Footprint};
 use crate::{Army, Configuration, Result, Selection};
 
 /// The memory is what a run would insist on. Time and disk are good to a factor of a few.

@@ -9,9 +9,9 @@ use super::cover::{Sides, cover};
 use super::job::Job;
 use super::options::Settings;
 use super::survey::Holdings;
+use crate::engine::{Batch, Footprint};
+use crate::format::TableSet;
 use crate::index::{Labels, Numbering};
-use crate::solve::{Batch, Footprint};
-use crate::store::TableSet;
 use crate::{Army, Configuration};
 
 /// A batch is halved past any of these, even if it fits the budget. They keep a job near 6 GiB and

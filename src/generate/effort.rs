@@ -1,7 +1,7 @@
 //! How long a batch takes with each kind of lanes, and so which kind it gets.
 
 use super::fitted::{A_VECTOR_BY_KING, LEGAL_A_MAN, Rate, SOLVING, SOLVING_BY_KING, SOLVING_CROWDED, at};
-use crate::solve::{Batch, Footprint, LaneKind};
+use crate::engine::{Batch, Footprint, LaneKind};
 
 /// About how many of a batch's entries are legal with one side to move.
 pub(super) fn legal_entries(footprint: &Footprint, men: usize) -> f64 {

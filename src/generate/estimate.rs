@@ -8,8 +8,8 @@ use super::job::{Job, Workload};
 use super::jobs::Jobs;
 use super::options::Shrink;
 use crate::Metric;
+use crate::format::Codec;
 use crate::index::Class;
-use crate::store::Codec;
 
 /// How long this machine's cores take, as a multiple of what the nominal one does.
 #[derive(Clone, Copy)]

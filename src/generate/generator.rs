@@ -12,8 +12,8 @@ use super::plan::Plan;
 use super::run::Run;
 #[cfg(doc)]
 use crate::Error;
+use crate::engine::Batch;
 use crate::machine::{Threads, memory_budget_on};
-use crate::solve::Batch;
 use crate::{Observer, Result, Selection, TableInfo, Tablebase};
 
 /// Solves a selection of configurations, and all that they depend on, into a folder of tables.

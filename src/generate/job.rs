@@ -3,8 +3,8 @@
 use super::budget::Budget;
 use super::effort::{Effort, faster_with_king};
 use super::options::Settings;
-use crate::solve::{Batch, Footprint, LaneKind};
-use crate::store::TableSet;
+use crate::engine::{Batch, Footprint, LaneKind};
+use crate::format::TableSet;
 
 /// The figures that the cost of working on some tables of one class depends on.
 #[derive(Clone, Copy)]

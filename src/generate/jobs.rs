@@ -7,8 +7,8 @@ use super::divide::divide;
 use super::job::Job;
 use super::options::Settings;
 use super::survey::{Holdings, Survey};
-use crate::solve::Batch;
-use crate::store::TableSet;
+use crate::engine::Batch;
+use crate::format::TableSet;
 use crate::{Configuration, PawnRanks, Result, count};
 
 /// The jobs of a run, each after those whose tables it reads.

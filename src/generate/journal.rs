@@ -1,7 +1,7 @@
 //! Telling which jobs begin and end, and how long their tasks took.
 
 use crate::PawnRanks;
-use crate::solve::Round;
+use crate::engine::Round;
 
 /// What a job does with its tables.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -11,7 +11,7 @@ use super::jobs::Jobs;
 use super::run::Run;
 use super::schedule;
 use super::survey::Survey;
-use crate::solve::Batch;
+use crate::engine::Batch;
 use crate::store::{Pack, packs_with, remove_orphans};
 use crate::verify::IsWanted;
 use crate::{Configuration, Error, Result, TableInfo};

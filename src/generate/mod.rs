@@ -46,5 +46,4 @@ pub use generator::{Generator, generate};
 pub(crate) use journal::{JobKind, JobLabel, JobTimes, Journal};
 pub use options::{Order, Shrink};
 pub use plan::{Plan, PlannedJob};
-pub(crate) use replay::Replay;
 pub(crate) use temporary::TemporaryTables;

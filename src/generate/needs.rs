@@ -5,8 +5,8 @@ use rustc_hash::FxHashMap;
 
 use super::batches::batch_of;
 use super::journal::JobKind;
+use crate::format::TableSet;
 use crate::index::Class;
-use crate::store::TableSet;
 
 /// A pack that is there when a run starts, or that it writes.
 pub(super) struct KnownPack<'a> {

@@ -1,10 +1,10 @@
 //! The choices that a run has: its path through the configurations, and the form of its files.
 
 use super::budget::Budget;
+use crate::engine::LaneKind;
 use crate::error::Usage;
+use crate::format::Codec;
 use crate::index::Class;
-use crate::solve::LaneKind;
-use crate::store::Codec;
 use crate::{PawnRanks, Result, Selection};
 
 /// What a run finishes first. In every order a table comes after those that it depends on.

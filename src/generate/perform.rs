@@ -7,7 +7,7 @@ use super::compare::SolvedTables;
 use super::journal::{JobKind, JobTimes};
 use super::progress::RunMeter;
 use super::run::Run;
-use crate::solve::{Round, Solution};
+use crate::engine::{Round, Solution};
 use crate::store::Staged;
 use crate::verify::{IsWanted, Ledger, PassedPack, Prover, SeenPack};
 use crate::{Fingerprint, Result};

@@ -10,7 +10,7 @@ use super::options::Settings;
 use super::run::Run;
 use super::stages::Stages;
 use super::survey::Survey;
-use crate::store::Codec;
+use crate::format::Codec;
 use crate::{Configuration, PawnRanks, Result};
 
 /// What a [`Generator`](crate::Generator) would do. Counts are exact; times and sizes on disk are

@@ -2,8 +2,8 @@
 
 use super::agenda::QueuedJob;
 use super::run::Run;
+use crate::engine::Round;
 use crate::observer::Meter;
-use crate::solve::Round;
 use crate::verify::{IsWanted, PassedPack, Prover};
 use crate::{Error, Observer, Result};
 

@@ -18,7 +18,7 @@ use super::journal::{JobKind, JobLabel, JobTimes};
 use super::limits::Limits;
 use super::options::{Settings, Shrink};
 use super::queue::Queue;
-use crate::solve::{Batch, Footprint, Round};
+use crate::engine::{Batch, Footprint, Round};
 use crate::{Result, Selection};
 
 /// The usual limit of a Linux process.

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::engine::Batch;
 use crate::index::Class;
 use crate::observer::Meter;
-use crate::solve::Batch;
 use crate::store::{Catalog, Found, Pack, remove_orphans};
 use crate::verify::Ledger;
 use crate::{Configuration, Error, Observer, PawnRanks, Result};

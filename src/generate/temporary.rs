@@ -13,7 +13,7 @@ use tempfile::TempDir;
 
 use super::generator::Generator;
 use crate::machine::{Threads, most_memory};
-use crate::play::{DistanceSource, Player};
+use crate::search::play::{DistanceSource, Player};
 use crate::{Board, Configuration, Move, Pieces, Position, Result, Searcher, Selection, Tablebase};
 
 const PREFIX: &str = "minitb-distances-";

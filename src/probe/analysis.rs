@@ -32,8 +32,6 @@ pub struct RankedMove {
     pub played: Move,
     /// The position after it.
     pub after: Position,
-    /// The value of that position, so for the opponent; `None` if a table is missing.
-    pub value_after: Option<Value>,
     /// All that is certain of that position.
     pub(crate) known_after: Option<Evaluation>,
     pub(super) place: Place,
@@ -42,7 +40,7 @@ pub struct RankedMove {
 impl RankedMove {
     /// What the move is worth to the side that makes it, the move itself counted.
     pub fn value(&self) -> Option<Value> {
-        self.value_after.map(Value::for_parent)
+        self.known_after?.value().map(Value::for_parent)
     }
 
     /// All that is certain of that, in whichever metric there is.
@@ -52,7 +50,7 @@ impl RankedMove {
 
     /// Sets what is certain of the position after it.
     pub(crate) fn learn(&mut self, after: Evaluation) {
-        (self.known_after, self.value_after) = (Some(after), after.value());
+        self.known_after = Some(after);
     }
 
     /// Its worth in a metric. A distance that is not known counts as the longest, and an unknown result as a draw.
@@ -86,7 +84,7 @@ impl Analysis {
             .moves
             .iter()
             .zip(results.clone())
-            .all(|(ranked, other)| ranked.value_after.is_some() || !is_rival(other));
+            .all(|(ranked, other)| ranked.value().is_some() || !is_rival(other));
         match self.moves.iter().filter_map(RankedMove::value).max().filter(|&best| Wdl::from(best) == result)
         {
             Some(best) if is_complete => Some(best.into()),
@@ -125,7 +123,7 @@ impl Analysis {
                 is_best(ranked),
                 [metric, Metric::Dtm].map(|metric| ranked.rank(metric)),
                 ranked.known_after.is_none(),
-                ranked.value_after == Some(Value::Draw) && ranked.after.is_stalemate(),
+                ranked.value() == Some(Value::Draw) && ranked.after.is_stalemate(),
                 ranked.after.has_insufficient_material(),
             ))
         });
@@ -163,8 +161,7 @@ impl Subject<'_> {
             let after = position.play(played);
             let known_after =
                 look_up(place, &after, if own.ends_with(played.effect()) { usual } else { own })?;
-            let value_after = known_after.and_then(Evaluation::value);
-            moves.push(RankedMove { played, after, value_after, known_after, place });
+            moves.push(RankedMove { played, after, known_after, place });
         }
         let mut analysis = Analysis { position, value: None, moves, missing, known, is_searched: false };
         analysis.value = known.and_then(Evaluation::value).or_else(|| analysis.by_moves()?.value());

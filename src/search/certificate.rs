@@ -99,11 +99,7 @@ impl Certificate {
         let mut later = String::new();
         while let Some(line) = lines.next()? {
             if lines.number > most {
-                return Err(Error::Limit(format!(
-                    "there is memory for a certificate of {} lines, and this one has more; check it where \
-                     there is more",
-                    grouped(most)
-                )));
+                return Err(Limit::CertificateLines(most).into());
             } else if lines.number < FIRST_LINES {
                 certificate.add(&line).map_err(|cause| lines.fault(cause))?;
             } else {
@@ -112,7 +108,7 @@ impl Certificate {
         }
         for (number, line) in (FIRST_LINES..).zip(later.lines()) {
             lines.number = number;
-            certificate.add(line).map_err(|cause| lines.fault(&cause))?;
+            certificate.add(line).map_err(|cause| lines.fault(cause))?;
         }
         Ok(certificate)
     }

@@ -29,7 +29,7 @@ impl Conclusion {
         analysis.known = Some(known);
         analysis.value = analysis.value.or(known.value());
         let first = self.line.first().copied();
-        for ranked in analysis.moves.iter_mut().filter(|ranked| ranked.value_after.is_none()) {
+        for ranked in analysis.moves.iter_mut().filter(|ranked| ranked.value().is_none()) {
             let is_first = first == Some(ranked.played);
             if is_first || known.result == Wdl::Loss {
                 let shorter = |distance: Distance| Distance {

@@ -27,6 +27,7 @@ mod lookahead;
 mod notes;
 mod ordering;
 mod patience;
+pub(crate) mod play;
 mod proved;
 mod reply;
 mod searcher;

@@ -12,7 +12,7 @@ use super::reply::{self, Reply};
 use super::site::Site;
 use crate::error::command::{CommandError, Refused};
 use crate::generate::TemporaryTables;
-use crate::play::{DistanceSource, History, Player};
+use crate::search::play::{DistanceSource, History, Player};
 use crate::{Analysis, Error, Evaluation, Metric, Move, Position, Result, Searcher, Tablebase};
 
 /// What one search may take, and before that the wait for distances that are being solved.

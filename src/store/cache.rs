@@ -6,7 +6,7 @@ use quick_cache::sync::{Cache, DefaultLifecycle};
 use quick_cache::{OptionsBuilder, Weighter};
 use rustc_hash::FxBuildHasher;
 
-use super::codec::Model;
+use crate::format::codec::Model;
 
 /// Tells a file from any other with other values or pages, so that nothing cached is ever stale.
 pub(crate) type Signature = [u32; 3];

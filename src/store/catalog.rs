@@ -10,12 +10,12 @@ use parking_lot::Mutex;
 
 use super::cache::TableCache;
 use super::folder::{Files, Staged, patiently};
-use super::format::table_set::class_in_name;
-use super::format::{Codec, TableSet};
 use super::found::Found;
 use super::pack::{Pack, Storage};
 use super::table_info::TableInfo;
 use crate::chess::Collection;
+use crate::format::table_set::class_in_name;
+use crate::format::{Codec, TableSet};
 use crate::index::Class;
 use crate::{Board, Configuration, Error, Metric, Observer, Pieces, Result};
 

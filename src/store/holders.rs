@@ -5,9 +5,9 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
-use super::format::Codec;
 use super::pack::Pack;
 use super::tablebase::Tablebase;
+use crate::format::Codec;
 use crate::{Board, Configuration, Error, PawnRanks, Position};
 
 /// Where the values of a table are.

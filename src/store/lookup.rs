@@ -3,9 +3,9 @@
 use std::sync::{Arc, OnceLock};
 
 use super::cache::{Admission, CachedPage, Decoded, Part};
-use super::format::{Address, Pages};
 use super::pack::Pack;
 use crate::Result;
+use crate::format::{Address, Pages};
 
 const TOO_SHORT: &str = "a page is too short";
 

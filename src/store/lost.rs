@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use super::format::TableSet;
-use super::format::header::Header;
-use super::format::table_set::class_in_name;
 use crate::chess::Collection;
+use crate::format::TableSet;
+use crate::format::header::Header;
+use crate::format::table_set::class_in_name;
 use crate::index::{Labels, Shape};
 use crate::{Army, PawnRanks};
 

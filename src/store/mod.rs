@@ -4,10 +4,7 @@
 
 mod cache;
 mod catalog;
-mod codec;
-mod fingerprint;
 mod folder;
-mod format;
 mod found;
 mod holders;
 mod in_order;
@@ -26,11 +23,7 @@ mod tamper;
 mod writer;
 
 pub(crate) use catalog::{Catalog, Inventory};
-pub use fingerprint::Fingerprint;
-pub(crate) use fingerprint::PositionKeys;
 pub(crate) use folder::{Staged, remove_orphans};
-pub use format::Stats;
-pub(crate) use format::{Codec, Layout, Page, Pages, TableSet, code};
 pub(crate) use found::Found;
 pub(crate) use lost::lost_tables;
 pub(crate) use pack::Pack;

@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::cache::{Decoded, Part, Signature, TableCache};
-use super::codec::{MODELLED_CHUNK, Model, Vectors, fast, model, zstd_frames};
 use super::folder::Files;
-use super::format::header::{ENTRY, Header, Section, entry_range};
-use super::format::{Codec, Layout, Page, Pages, Stats, TableSet};
+use crate::format::codec::{MODELLED_CHUNK, Model, Vectors, fast, model, zstd_frames};
+use crate::format::header::{ENTRY, Header, Section, entry_range};
+use crate::format::{Codec, Layout, Page, Pages, Stats, TableSet};
 use crate::{Error, Result};
 
 /// What the packs of some folders share.
@@ -235,8 +235,8 @@ impl Pages for Pack {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::format::codec::{PageCoder, Sample};
     use crate::index::Class;
-    use crate::store::codec::{PageCoder, Sample};
 
     /// The modelled packs that the first release wrote.
     fn released() -> [Arc<Pack>; 2] {

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::format::{Codec, Layout, TableSet, code};
 use super::pack::Pack;
 use super::tablebase::Tablebase;
+use crate::format::{Codec, Layout, TableSet, code};
 use crate::index::Share;
 use crate::{Board, Configuration, Position, Result, Value};
 

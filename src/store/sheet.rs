@@ -1,8 +1,8 @@
 //! What some questions ask of the tables: first as requests for bytes, and then as readouts.
 
-use super::format::{Address, code};
 use super::holders::{Holder, Holders};
 use crate::chess::Effect;
+use crate::format::{Address, code};
 use crate::{Metric, Position, Value};
 
 /// What has been read of one position.

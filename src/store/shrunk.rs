@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use super::codec::{Model, PageCoder, Sample, Vectors};
 use super::folder::Staged;
-use super::format::{Codec, Page, Pages, Stats};
 use super::in_order::in_order;
 use super::pack::Pack;
 use super::writer::PackWriter;
 use crate::error::Failure;
+use crate::format::codec::{Model, PageCoder, Sample, Vectors};
+use crate::format::{Codec, Page, Pages, Stats};
 use crate::{Error, Result};
 
 /// A thread takes a run of pages with about this many entries at a time.

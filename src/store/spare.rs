@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use rayon::prelude::*;
 
-use super::format::{Codec, Pages, code};
 use super::pack::Pack;
 use super::tablebase::Tablebase;
+use crate::format::{Codec, Pages, code};
 
 impl Tablebase {
     /// Whether each value that can be read from a damaged pack is the one that a probe gives without all the

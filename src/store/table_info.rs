@@ -1,7 +1,7 @@
 //! What a folder holds of one table.
 
-use super::format::Stats;
 use super::pack::Pack;
+use crate::format::Stats;
 use crate::{Configuration, PawnRanks, Result};
 
 /// What a folder holds of one table.

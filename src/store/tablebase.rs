@@ -8,11 +8,11 @@ use rustc_hash::FxHashSet;
 
 use super::cache::{Admission, TableCache};
 use super::catalog::{Catalog, Inventory, LOOKS};
-use super::format::{Codec, Pages, code};
 use super::found::Found;
 use super::pack::Pack;
 use super::table_info::TableInfo;
 use crate::error::{Illegal, Usage};
+use crate::format::{Codec, Pages, code};
 use crate::index::Class;
 use crate::machine::{cores, process_limit};
 use crate::observer::{Meter, Observer};
@@ -98,12 +98,6 @@ impl Tablebase {
             metrics: self.metrics,
             ..Tablebase::new(self.folders(), self.pieces(), OPEN_FILES, bytes)
         }
-    }
-
-    /// Changes nothing, since no file is ever mapped.
-    #[must_use]
-    pub fn unmapped(self) -> Tablebase {
-        self
     }
 
     pub(crate) fn catalog(&self) -> &Catalog {

@@ -3,10 +3,10 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::format::{Codec, Pages, code};
 use super::pack::Pack;
 use super::tablebase::Tablebase;
 use super::writer::PackWriter;
+use crate::format::{Codec, Pages, code};
 use crate::{Metric, Position, Stats, Value};
 
 /// Rewrites the file that holds a position so that it gives `value`. The statistics stay.

@@ -5,10 +5,10 @@ use std::path::Path;
 
 use parking_lot::RwLock;
 
-use super::codec::fast;
 use super::folder::{Staged, read_at};
-use super::format::header::{ENTRY, Header, Section, entry_bytes, entry_range};
-use super::format::{Codec, Layout, Page, Pages, Stats, TableSet};
+use crate::format::codec::fast;
+use crate::format::header::{ENTRY, Header, Section, entry_bytes, entry_range};
+use crate::format::{Codec, Layout, Page, Pages, Stats, TableSet};
 use crate::{Error, Result};
 
 /// A pack in the making. Pages come in any order, and can be read back at once.

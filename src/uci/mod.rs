@@ -1,4 +1,4 @@
-//! The Universal Chess Interface to the [player](crate::play).
+//! The Universal Chess Interface to the [player](crate::search::play).
 
 mod dialogue;
 mod game;

@@ -12,9 +12,10 @@ use super::findings::Findings;
 use super::plain;
 use super::positions::TablePositions;
 use super::trust::{Ledger, SeenPack};
+use crate::format::TableSet;
 use crate::heap::release_freed;
 use crate::observer::{Meter, go_on};
-use crate::store::{Pack, TableSet};
+use crate::store::Pack;
 use crate::text::bytes;
 use crate::{Army, Configuration, Error, Fingerprint, Observer, Result, Stats, Tablebase};
 

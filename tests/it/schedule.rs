@@ -51,19 +51,6 @@ fn a_log_that_cannot_be_opened_is_refused_before_any_work() {
 }
 
 #[test]
-fn a_log_with_its_tasks_can_be_replayed() {
-    let folder = scratch();
-    let log = folder.path().join("log");
-    let log = log.to_str().unwrap();
-    minitb(folder.path(), &["generate", "--men=2", "--log", log]).ok();
-    minitb(folder.path(), &["replay", log]).fails(2, "--log-tasks");
-    minitb(folder.path(), &["generate", "--men=4", "--verify", "--log", log, "--log-tasks"]).ok();
-    let text = minitb(folder.path(), &["replay", log, "--threads=1,1024"]).ok();
-    let busy: Vec<f64> = text.lines().rev().map_while(|line| line.rsplit(' ').next()?.parse().ok()).collect();
-    assert!(text.starts_with("A simulation") && busy.len() == 2 && busy[0] < busy[1], "{text}");
-}
-
-#[test]
 fn many_threads_write_what_one_does_while_they_prove_and_shrink() {
     let [one, many] = ["1", "24"].map(|threads| {
         let folder = generated(&[&SMALL[..], &["--verify", "--shrink", "--threads", threads]].concat());

@@ -128,7 +128,7 @@ fn a_shrunk_table_of_the_middle_ranks_answers_for_no_others() {
 #[test]
 fn an_open_tablebase_goes_on_answering_when_its_files_are_shrunk() {
     let (folder, positions) = (copied(), positions());
-    let readers = [Tablebase::open(&folder), Tablebase::open(&folder).unmapped()];
+    let readers = [Tablebase::open(&folder), Tablebase::open(&folder).with_cache(8 << 20)];
     let values = |tablebase: &Tablebase, step| {
         positions.iter().step_by(step).map(|position| tablebase.value(position).unwrap()).collect::<Vec<_>>()
     };

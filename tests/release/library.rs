@@ -228,7 +228,7 @@ fn probing_and_statistics() {
     let folder = scratch();
     generate(&Selection::through(Board::default(), 3), &folder).unwrap();
     let position: Position = read(PROMOTION);
-    for tablebase in [Tablebase::open(&folder), Tablebase::open(&folder).unmapped()] {
+    for tablebase in [Tablebase::open(&folder), Tablebase::open(&folder).with_cache(8 << 20)] {
         assert_eq!(tablebase.value(&position).unwrap(), Value::Win(3));
 
         let analysis = tablebase.analyse(&position).unwrap();
@@ -237,7 +237,7 @@ fn probing_and_statistics() {
         let plies = Vec::from_iter(analysis.moves.iter().map(|ranked| ranked.value().unwrap().plies()));
         assert_eq!(plies, [Some(3), Some(11), Some(13), None, None, None, None, None, None]);
         let best = analysis.moves[0];
-        assert_eq!((best.after, best.value_after), (read("2R1/k3/2K1/4 b"), Some(Value::Loss(2))));
+        assert_eq!((best.after, best.value()), (read("2R1/k3/2K1/4 b"), Some(Value::Win(3))));
         assert!(analysis.best_moves().map(|ranked| ranked.played).eq([best.played]));
 
         let line = tablebase.best_line(&position).unwrap();

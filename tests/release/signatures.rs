@@ -54,7 +54,7 @@ fields!(Configuration { white: Army, black: Army });
 fields!(Selection { board: Board, pieces: Pieces, pawn_ranks: PawnRanks, named: Vec<Configuration> });
 fields!(Selection { men: Option<usize>, pawns: Option<usize>, per_side: Option<usize>, possible: Option<Army> });
 fields!(Analysis { position: Position, value: Option<Value>, moves: Vec<RankedMove>, missing: Vec<Configuration> });
-fields!(RankedMove { played: Move, after: Position, value_after: Option<Value> });
+fields!(RankedMove { played: Move, after: Position });
 fields!(TableInfo { configuration: Configuration, pawn_ranks: PawnRanks, stats: Stats, bytes: u64 });
 
 const _: fn() -> ExitCode = minitb::cli::main;
@@ -126,7 +126,6 @@ const _: [fn(&Stats) -> u64; 4] = [Stats::legal, Stats::wins, Stats::draws, Stat
 const _: [fn(&Stats) -> u64; 3] = [Stats::checkmates, Stats::stalemates, Stats::ply_sum];
 const _: [fn(&Stats) -> u16; 2] = [Stats::longest_win, Stats::longest_loss];
 
-const _: fn(Tablebase) -> Tablebase = Tablebase::unmapped;
 const _: fn(&Tablebase, Board) -> Result<Vec<TableInfo>> = Tablebase::tables;
 const _: fn(&Tablebase, &Position) -> Result<Value> = Tablebase::value;
 const _: fn(&Tablebase, &Position) -> Result<Analysis> = Tablebase::analyse;

@@ -9,8 +9,8 @@ use std::time::Duration;
 use sysinfo::System;
 use tempfile::NamedTempFile;
 
-use crate::store::format::header::Header;
-use crate::store::format::table_set::class_in_name;
+use crate::format::header::Header;
+use crate::format::table_set::class_in_name;
 use crate::{Error, Observer, Result};
 
 const SUFFIX: &str = ".partial";

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::labels::each_of;
 use super::relabel::{Relabelling, UNABLE};
 use crate::Metric;
-use crate::store::code::{CHECKMATED, DRAW};
+use crate::format::code::{CHECKMATED, DRAW};
 
 /// Rows are padded to a multiple of this. What the padding holds means nothing.
 pub(super) const STEP: usize = 16;

@@ -6,8 +6,8 @@ use std::ops::Range;
 
 use super::board::OwnBoard;
 use super::labels::OwnLabels;
+use crate::format::TableSet;
 use crate::index::subsets::{self, choose, deposit, extract, ones, rank, unrank};
-use crate::store::TableSet;
 use crate::{PawnRanks, Result};
 
 /// Where the pawns and the kings stand.

@@ -16,8 +16,9 @@ use super::stored::StoredValues;
 use super::successors::{Due, FindPacks, Scratch, Successors};
 use super::vectors::vectorised;
 use crate::Result;
+use crate::format::{Codec, TableSet};
 use crate::machine::{thread_time, with_idle_threads};
-use crate::store::{Codec, Pack, TableSet};
+use crate::store::Pack;
 use crate::verify::findings::Findings;
 
 /// A thread takes about this many lanes at a time, counting a geometry as this many more.

@@ -9,9 +9,9 @@ use super::order::{OwnGeometry, OwnOrder, turn};
 use super::successors::STALEMATE;
 use crate::chess::SquareSet;
 use crate::error::WrongValue;
+use crate::format::code::{self, DRAW};
+use crate::format::{Fingerprint, PositionKeys};
 use crate::index::subsets::{below, ones};
-use crate::store::code::{self, DRAW};
-use crate::store::{Fingerprint, PositionKeys};
 use crate::verify::findings::Findings;
 use crate::{Color, Evaluation, Position, Role, Value};
 

@@ -7,7 +7,8 @@ use super::labels::each_of;
 use super::order::OwnOrder;
 use super::vectors::vectorised;
 use crate::Result;
-use crate::store::{Pack, Pages};
+use crate::format::Pages;
+use crate::store::Pack;
 
 /// A lane's offset in some bytes that are read, and in a matrix that is written.
 pub(super) type Copied = (u32, u32);

@@ -13,8 +13,9 @@ use super::relabel::{Relabeller, Relabelling};
 use super::stored::{Destination, StoredValues, copy};
 use super::vectors::vectorised;
 use crate::chess::Effect;
-use crate::store::code::{CHECKMATED, DRAW, at_the_end};
-use crate::store::{Codec, Pack, TableSet};
+use crate::format::code::{CHECKMATED, DRAW, at_the_end};
+use crate::format::{Codec, TableSet};
+use crate::store::Pack;
 use crate::{Army, Result, Role};
 
 /// Among [`Due::values`], tells a stalemate from other draws.

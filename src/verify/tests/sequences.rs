@@ -9,7 +9,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use tempfile::TempDir;
 
 use super::{generated, positions, vouch_for_all};
-use crate::store::{Codec, forge};
+use crate::format::Codec;
+use crate::store::forge;
 use crate::{
     Configuration, Depth, Fingerprint, Generator, Metric, Observer, Pieces, Position, Selection, Shrink,
     Tablebase, Value, Verifier,

@@ -6,8 +6,9 @@ use fastrand::Rng;
 
 use super::{generated, problems};
 use crate::chess::Symmetry;
-use crate::solve::sabotage::Sabotage;
-use crate::store::{Codec, Pack, PackWriter, Pages, recode, tamper};
+use crate::engine::sabotage::Sabotage;
+use crate::format::{Codec, Pages};
+use crate::store::{Pack, PackWriter, recode, tamper};
 use crate::verify::positions::TablePositions;
 use crate::verify::published::Verdict;
 use crate::verify::{Coverage, Report, compare_counts};

@@ -1,0 +1,5 @@
+//! The commands that count and number positions.
+
+pub(crate) mod count;
+pub(crate) mod index;
+pub(crate) mod reproduce;

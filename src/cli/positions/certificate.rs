@@ -1,0 +1,112 @@
+//! The files of `solve --proof` and `verify --proof`.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+use std::time::Duration;
+
+use crate::cli::args::Folders;
+use crate::cli::console::Console;
+use crate::cli::remedy::verify_command;
+use crate::cli::{output, trust};
+use crate::error::command::{CommandResult, Failed, Library, Refused};
+use crate::store::Staged;
+use crate::text::{counted, grouped};
+use crate::{Certificate, Configuration, Error, Metric, Standing};
+
+/// A temporary file that takes the name of a new file, or of an older certificate, once it is whole.
+pub(crate) struct Draft(Staged);
+
+impl Draft {
+    pub(crate) fn new(destination: &Path) -> CommandResult<Draft> {
+        let refusal = |what: &str| Refused(format!("{} {what}", destination.display()));
+        let is_certificate = || File::open(destination).is_ok_and(begins_like_a_certificate);
+        match destination.metadata() {
+            Ok(there) if !there.is_file() => Err(refusal("is not a file; give --proof the name of one")),
+            Ok(there) if there.len() > 0 && !is_certificate() => {
+                Err(refusal("is not a certificate, and is left as it is; give --proof another name"))
+            }
+            // `Staged` would make a folder that is missing, which is more likely a slip.
+            Err(cause)
+                if destination.parent().is_some_and(|folder| !Path::new(".").join(folder).is_dir()) =>
+            {
+                Err(Error::io("write", destination)(cause).into())
+            }
+            _ => Ok(Draft(Staged::new(destination.to_owned())?)),
+        }
+    }
+
+    pub(crate) fn publish(self, certificate: &Certificate) -> CommandResult<()> {
+        let (Draft(file), write) = (self, |file| certificate.write(file).and_then(|()| File::metadata(file)));
+        let destination = file.destination().to_owned();
+        let bytes = grouped(write(file.file()).map_err(Error::io("write", &destination))?.len());
+        file.publish()?;
+        output::warn(format_args!(
+            "wrote {}: {}, {bytes} bytes",
+            destination.display(),
+            entries(certificate)
+        ));
+        Ok(())
+    }
+}
+
+fn begins_like_a_certificate(file: File) -> bool {
+    const START: &[u8] = b"minitb certificate";
+    let mut start = [0; START.len()];
+    zstd::Decoder::new(file).and_then(|mut text| text.read_exact(&mut start)).is_ok() && start == START
+}
+
+/// Checks the certificate in a file, and says what it proves and on what that rests.
+pub(crate) fn check(path: &Path, folders: &Folders, time: Option<Duration>) -> CommandResult<()> {
+    let file = File::open(path).map_err(|cause| Refused(Error::io("read", path)(cause).to_string()))?;
+    let with_remedy = |error| match error {
+        Error::Failed(cause) => {
+            Failed(format!("{}: {cause}; `solve --proof` makes a new one", path.display()))
+        }
+        Error::Stopped => Failed("stopped before the whole certificate was checked".into()),
+        error => Library(error),
+    };
+    let certificate = Certificate::read(file).map_err(with_remedy)?;
+    let (position, pieces) = (certificate.position(), certificate.pieces());
+    let tablebase = folders.open(pieces).only(Metric::Dtm);
+    let tables = certificate.check(&tablebase, &Console::stopping(time)?).map_err(with_remedy)?;
+
+    let standings = trust::standings(&tablebase, position.board(), tables.iter().copied())?;
+    let verify = verify_command(tablebase.catalog().collection(position.board()), tablebase.folders());
+    if let Some(failed) = tables.iter().find(|table| standings[table] == Standing::Failed) {
+        return Err(Failed(format!(
+            "the certificate rests on {failed}, which has failed a check, or leads to a table that has; `{verify}` names the fault"
+        )));
+    }
+    let (proved, unproved): (Vec<_>, Vec<_>) =
+        tables.iter().partition(|table| standings[table] == Standing::Proved);
+    let claim = format!(
+        "in {position}, with the pieces {pieces}, {:?} to move {}",
+        position.turn(),
+        certificate.claim()
+    );
+    let mut lines = vec![match unproved[..] {
+        [] => format!("OK: {claim}."),
+        _ => format!("Not proved yet. The certificate is sound, so if its tables are right, then {claim}."),
+    }];
+    lines.push(format!("The certificate has {}.", entries(&certificate)));
+    for (some, how) in [(&proved, "proved here"), (&unproved, "not proved here")] {
+        let names = Vec::from_iter(some.iter().map(Configuration::to_string)).join(" ");
+        let count = counted(some.len() as u64, "table", "tables");
+        lines.extend(
+            (!some.is_empty())
+                .then(|| format!("It rests on {count} of {}, {how}: {names}", position.board())),
+        );
+    }
+    lines.extend(tables.is_empty().then(|| "It rests on no table.".into()));
+    lines.extend((!unproved.is_empty()).then(|| format!("`{verify} --resume` proves them.")));
+    position.remark().inspect(|remark| output::warn(format_args!("note: {remark}")));
+    output::line(lines.join("\n"))
+}
+
+fn entries(certificate: &Certificate) -> String {
+    match certificate.moves.len() {
+        1 => "1 entry".into(),
+        count => format!("{} entries", grouped(count)),
+    }
+}

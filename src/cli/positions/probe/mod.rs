@@ -1,0 +1,128 @@
+//! `minitb probe`
+
+mod presenter;
+mod recourse;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use rayon::prelude::*;
+
+use super::questions::{Emit, Questions, Rendered, Respondent};
+use crate::cli::args::{Cores, Folders, Game, duration};
+use crate::error::command::{CommandResult, Library, Refused};
+use crate::explore::check_mate_metric;
+use crate::generate::TemporaryTables;
+use crate::probe::Subject;
+use crate::{Error, Metric};
+use presenter::{Presenter, ProbeFormat};
+use recourse::Recourse;
+
+#[derive(clap::Args)]
+pub(crate) struct ProbeArgs {
+    /// The position, as FEN or EPD, such as 'k3/4/1K2/3R w'; it gives the board too
+    #[arg(required_unless_present = "file", conflicts_with = "file", value_name = "FEN")]
+    fen: Vec<String>,
+    /// A file with one position a line; - is standard input
+    #[arg(long)]
+    file: Option<PathBuf>,
+    /// How to print the answer [default: text, or tsv for a file]
+    #[arg(long, value_enum)]
+    format: Option<ProbeFormat>,
+    /// Print the best line as a game; short for --format pgn
+    #[arg(long, conflicts_with = "format")]
+    pgn: bool,
+    /// Print the whole solution of a mate; short for --format tree
+    #[arg(long, conflicts_with_all = ["format", "pgn"])]
+    tree: bool,
+    /// Draw a picture with Black at the bottom
+    #[arg(long)]
+    flip: bool,
+    /// Add the best moves: to TSV as a column, and to a picture as arrows with the result
+    #[arg(long, visible_alias = "best")]
+    best_moves: bool,
+    /// Read only the tables of this metric [default: for each position the first there is of dtm, dtz, dtc and wdl]
+    #[arg(long, value_enum, ignore_case = true, conflicts_with = "search")]
+    metric: Option<Metric>,
+    /// Make any table that is missing, and go on
+    #[arg(long)]
+    generate: bool,
+    /// Where a table is missing, try to prove the result by search
+    #[arg(long, conflicts_with = "generate")]
+    search: bool,
+    /// The time for each search, such as 500ms or 8h
+    #[arg(long, requires = "search", default_value = "10s", value_parser = duration)]
+    time: Duration,
+    #[command(flatten)]
+    pub(crate) folders: Folders,
+    #[command(flatten)]
+    game: Game,
+    #[command(flatten)]
+    threads: Cores,
+}
+
+pub(crate) fn run(args: &ProbeArgs) -> CommandResult<()> {
+    let format = args.format.unwrap_or(match args {
+        ProbeArgs { pgn: true, .. } => ProbeFormat::Pgn,
+        ProbeArgs { tree: true, .. } => ProbeFormat::Tree,
+        ProbeArgs { file: Some(_), .. } => ProbeFormat::Tsv,
+        _ => ProbeFormat::Text,
+    });
+    if format == ProbeFormat::Tree {
+        check_mate_metric(args.metric.unwrap_or_default())?;
+        if args.search {
+            return Err(Refused("a tree needs the tables; use --generate in place of --search".into()));
+        }
+    }
+    args.threads.install()?;
+    let tablebase = args.folders.open(args.game.pieces);
+    let tablebase = &args.metric.into_iter().fold(tablebase, |tablebase, metric| tablebase.only(metric));
+    let distances = &TemporaryTables::for_lines(tablebase.pieces());
+    let presenter = Presenter { tablebase, distances, format, shows_best: args.best_moves, flips: args.flip };
+    let recourse =
+        args.search.then_some(Recourse::Search(args.time)).or(args.generate.then_some(Recourse::Generate));
+    let respondent = Respondent {
+        tablebase,
+        format: format.shared(),
+        columns: presenter.columns(),
+        render: &|questions, emit| render_all(&presenter, recourse, questions, emit),
+    };
+    match &args.file {
+        Some(path) => respondent.answer_file(path),
+        None => respondent.answer_text(&args.fen.join(" ")),
+    }
+}
+
+fn render_all(
+    presenter: &Presenter,
+    recourse: Option<Recourse>,
+    questions: &Questions,
+    emit: &mut Emit,
+) -> CommandResult<()> {
+    let Questions { positions, turns_assumed } = questions;
+    let probes = presenter.prober().map(|prober| prober.run(positions)).transpose()?;
+    let subject = |place| match &probes {
+        Some(probes) => probes.subject(place),
+        None => Subject::new(presenter.tablebase, &positions[place]),
+    };
+    let at_once = presenter.format.held_a_thread() * rayon::current_num_threads();
+    for start in (0..positions.len()).step_by(at_once) {
+        let places = start..positions.len().min(start + at_once);
+        let render = |place| presenter.render(subject(place), turns_assumed[place]);
+        let outcomes: Vec<_> = places.clone().into_par_iter().map(render).collect();
+        let Some(recourse) = recourse else {
+            emit(outcomes)?;
+            continue;
+        };
+        // Each of these may take long, so none waits for the next to be printed.
+        for (place, outcome) in places.zip(outcomes) {
+            emit(vec![match outcome {
+                Ok(rendered @ Rendered { shortfall: Some(Library(Error::Missing { .. })), .. }) => {
+                    recourse.complete(presenter, &positions[place], turns_assumed[place], rendered)
+                }
+                outcome => outcome,
+            }])?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,157 @@
+//! `minitb solve`
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use super::certificate::Draft;
+use super::questions::{Emit, Questions, Rendered, Respondent};
+use super::report::heading;
+use crate::cli::args::{Cores, Folders, duration, size};
+use crate::cli::console::Console;
+use crate::cli::output;
+use crate::cli::output::Format;
+use crate::error::command::{CommandError, CommandResult, Failed};
+use crate::machine::memory_budget_on;
+use crate::probe::movetext;
+use crate::search::KnownGame;
+use crate::text::{grouped, time};
+use crate::{Conclusion, Error, Pieces, Position, Searcher};
+
+const COLUMNS: [&str; 4] = ["fen", "result", "plies", "exact"];
+/// What the process takes for itself, and the least and the most for decoded tables.
+const PROCESS_MEMORY: u64 = 12 << 20;
+const LEAST_CACHE: u64 = 8 << 20;
+const MOST_CACHE: u64 = 4 << 30;
+
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("subject").required(true))]
+pub(crate) struct SolveArgs {
+    /// The position, as FEN or EPD, such as 'rqkr/pppp/PPPP/RQKR w'; it gives the board too
+    #[arg(group = "subject", value_name = "FEN")]
+    fen: Vec<String>,
+    /// A file with one position a line; - is standard input
+    #[arg(long, group = "subject")]
+    file: Option<PathBuf>,
+    /// The start of a known game: silverman-4x4, silverman-4x5, green-4x5, microchess, gardner, baby or los-alamos
+    #[arg(long, group = "subject", value_name = "NAME", value_parser = KnownGame::named)]
+    game: Option<KnownGame>,
+    /// The time for each position, such as 500ms or 8h
+    #[arg(long, default_value = "10s", value_parser = duration)]
+    time: Duration,
+    /// Write a certificate of the result, for `verify --proof`
+    #[arg(long, conflicts_with = "file", value_name = "FILE")]
+    proof: Option<PathBuf>,
+    /// How to print the answer; JSON is an object a line [default: text, or tsv for a file]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+    /// The most memory to use, such as 4GiB [default: three quarters of the machine's]
+    #[arg(long, value_name = "SIZE", value_parser = size)]
+    memory: Option<u64>,
+    #[command(flatten)]
+    threads: Cores,
+    #[command(flatten)]
+    pub(crate) folders: Folders,
+    /// The piece types of the game; leaving some out changes promotions, and so values [default: KQRBNP, or those of --game]
+    #[arg(long, value_name = "LETTERS")]
+    pieces: Option<Pieces>,
+}
+
+pub(crate) fn run(args: &SolveArgs) -> CommandResult<()> {
+    let (cache, memory) = share_memory(args)?;
+    args.threads.install()?;
+    let pieces = args.pieces.or(args.game.map(KnownGame::pieces)).unwrap_or_default();
+    let (tablebase, console) = (args.folders.open(pieces).with_cache(cache), Console::new());
+    let searcher = Searcher::new(&tablebase).time(args.time).memory(memory).observer(&console);
+    let format = args.format.unwrap_or(if args.file.is_some() { Format::Tsv } else { Format::Text });
+    // Better to hear now than after hours that the file cannot be written.
+    args.proof.as_deref().map(Draft::new).transpose()?;
+
+    let render = |position: &Position, turn_assumed| {
+        let start = Instant::now();
+        let (conclusion, certificate) = match args.proof {
+            Some(_) => searcher.certify(position)?,
+            None => (searcher.solve(position)?, None),
+        };
+        let text = match format {
+            Format::Text => report(position, &conclusion, turn_assumed, start.elapsed()),
+            Format::Tsv => row(position, &conclusion),
+            Format::Json => object(position, &conclusion).to_string(),
+        };
+        let shortfall = match (args.proof.as_deref(), certificate) {
+            (Some(path), Some(certificate)) => {
+                Draft::new(path).and_then(|draft| draft.publish(&certificate)).err()
+            }
+            _ => conclusion.evaluation.is_none().then(|| unsettled(args.time, args.proof.is_some())),
+        };
+        Ok(Rendered { text: Some(text), shortfall })
+    };
+    let render = |questions: &Questions, emit: &mut Emit| {
+        let mut each = questions.positions.iter().zip(&questions.turns_assumed);
+        each.try_for_each(|(position, &turn_assumed)| emit(vec![render(position, turn_assumed)]))
+    };
+    let respondent =
+        Respondent { tablebase: &tablebase, format: Some(format), columns: &COLUMNS, render: &render };
+    match (&args.file, args.game) {
+        (Some(path), _) => respondent.answer_file(path),
+        (None, Some(game)) => {
+            game.remark.inspect(|remark| output::warn(format_args!("note: {remark}")));
+            respondent.answer_text(&game.start().to_string())
+        }
+        (None, None) => respondent.answer_text(&args.fen.join(" ")),
+    }
+}
+
+/// The bytes for decoded tables, and those for the search.
+fn share_memory(args: &SolveArgs) -> CommandResult<(u64, u64)> {
+    let threads = args.threads.count()?;
+    let budget = memory_budget_on(threads, args.memory)?;
+    let needed = PROCESS_MEMORY + LEAST_CACHE + Searcher::least_memory(threads);
+    let refusal = || Error::Memory { work: "a search".into(), needed: needed.into(), budget: budget.into() };
+    let cache = MOST_CACHE.min(LEAST_CACHE + budget.checked_sub(needed).ok_or_else(refusal)? / 4);
+    Ok((cache, budget - PROCESS_MEMORY - cache))
+}
+
+pub(crate) fn unsettled(time: Duration, wants_certificate: bool) -> CommandError {
+    let (time, no_file) = (humantime::format_duration(time), ", so no certificate is written");
+    let consequence = if wants_certificate { no_file } else { "" };
+    Failed(format!("no result was proved in {time}{consequence}; give it more --time, or tables of more men"))
+}
+
+fn report(position: &Position, conclusion: &Conclusion, turn_assumed: bool, taken: Duration) -> String {
+    let Conclusion { evaluation, line, safe, visited, .. } = conclusion;
+    let mut lines = heading(position, *evaluation, turn_assumed);
+    lines.extend(safe.map(|side| format!("It is proved that {side:?} does not lose.")));
+    if !line.is_empty() {
+        let title = if conclusion.line_to_mate().is_some() { "Best line" } else { "A way to keep that" };
+        lines.push(format!("\n{title}: {}", movetext(position, line)));
+    }
+    lines.push(format!("\nSearched {} positions in {}.", grouped(visited), time(taken.as_secs_f64())));
+    lines.join("\n")
+}
+
+/// The result, the plies, and whether those are exact.
+fn cells(conclusion: &Conclusion) -> (&'static str, Option<u16>, bool) {
+    conclusion.evaluation.map_or(("unknown", None, false), |known| {
+        (known.result.name(), known.distance.map(|distance| distance.plies), known.value().is_some())
+    })
+}
+
+fn row(position: &Position, conclusion: &Conclusion) -> String {
+    let (result, plies, is_exact) = cells(conclusion);
+    let plies = plies.map(|plies| plies.to_string()).unwrap_or_default();
+    format!("{position}\t{result}\t{plies}\t{}", if is_exact { "yes" } else { "no" })
+}
+
+fn object(position: &Position, conclusion: &Conclusion) -> serde_json::Value {
+    let (result, plies, is_exact) = cells(conclusion);
+    // UCI names only squares, so any position of the board can write any move.
+    let line: Vec<String> = conclusion.line.iter().map(|&played| position.uci(played)).collect();
+    serde_json::json!({
+        "fen": position.to_string(),
+        "result": result,
+        "plies": plies,
+        "exact": is_exact,
+        "line": line,
+        "remark": position.remark(),
+    })
+}

@@ -1,0 +1,200 @@
+//! `minitb stats`
+
+mod histogram;
+
+use std::collections::BTreeMap;
+
+use crate::cli::args::{Folders, Select};
+use crate::cli::output;
+use crate::cli::output::{By, Cell, Format};
+use crate::cli::{remedy, trust};
+use crate::error::command::CommandResult;
+use crate::store::Inventory;
+use crate::verify::Standings;
+use crate::{Configuration, Error, Selection, Standing, Stats, TableInfo, Tablebase};
+
+const MOST_FAULTS_SHOWN: usize = 20;
+
+const FIGURES: [&str; 9] = [
+    "legal",
+    "checkmates",
+    "stalemates",
+    "wins",
+    "draws",
+    "losses",
+    "longest_win",
+    "longest_loss",
+    "ply_sum",
+];
+
+#[derive(clap::Args)]
+pub(crate) struct StatsArgs {
+    #[command(flatten)]
+    pub(crate) folders: Folders,
+    #[command(flatten)]
+    select: Select,
+    /// What a row stands for [default: men, or table if any are named]
+    #[arg(long, value_enum)]
+    by: Option<By>,
+    /// Count the positions of each result and distance: in all, or in each group of --by
+    #[arg(long)]
+    histogram: bool,
+    /// How to print the rows
+    #[arg(long, value_enum, default_value_t)]
+    format: StatsFormat,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum StatsFormat {
+    /// Aligned columns, for people
+    #[default]
+    Text,
+    /// A header and tab-separated rows
+    Tsv,
+    /// An array with an object for each row
+    Json,
+    /// A picture of the histogram
+    Svg,
+}
+
+impl StatsFormat {
+    fn of_rows(self) -> Option<Format> {
+        match self {
+            StatsFormat::Text => Some(Format::Text),
+            StatsFormat::Tsv => Some(Format::Tsv),
+            StatsFormat::Json => Some(Format::Json),
+            StatsFormat::Svg => None,
+        }
+    }
+}
+
+pub(crate) fn run(args: &StatsArgs) -> CommandResult<()> {
+    let selection = args.select.among(&args.folders)?;
+    let tablebase = args.folders.open_for(&selection);
+    args.select.check_ranks(&tablebase, &selection)?;
+    let Inventory { mut tables, mut faults } = tablebase.readable(&selection)?;
+    let names: Vec<Configuration> = tables.iter().map(|table| table.configuration).collect();
+    note_lacking(&tablebase, &selection, &tables)?;
+    tablebase
+        .narrow(selection.board, &mut tables, selection.pawn_ranks)
+        .map_err(|error| error.needing(|| selection.covering(names.clone())))?;
+    let gaps = output::note_gaps(&selection, &tables, "figures");
+    output::remark_on(selection.board, &tables);
+
+    let shown = match args.format.of_rows() {
+        Some(format) if !args.histogram => {
+            let mut standings = Standings::default();
+            if format != Format::Tsv {
+                standings = trust::standings(&tablebase, selection.board, names.clone())?;
+                trust::note_doubts(
+                    &Vec::from_iter(names.iter().map(|table| standings[table])),
+                    &selection,
+                    &tablebase,
+                );
+            }
+            show(args.by, format, &selection, &tables, &gaps, &standings)
+        }
+        _ if tables.is_empty() => Ok(()),
+        format => histogram::show(&selection, &tables, args.by, format),
+    };
+    // A closed pipe must not hide a bad file, so `shown` counts only if there is none.
+    let Some(last) = faults.pop() else { return shown };
+    output::warn("note: these figures are incomplete: they leave out what could not be read");
+    for fault in faults.iter().take(MOST_FAULTS_SHOWN) {
+        output::warn(format_args!("error: {}", remedy::explain(fault, tablebase.folders())));
+    }
+    Err(last.into())
+}
+
+/// Names the missing tables without which some shrunk ones give no values.
+fn note_lacking(tablebase: &Tablebase, selection: &Selection, tables: &[TableInfo]) -> CommandResult<()> {
+    let lacking = tablebase.lacking_sources(selection.board, tables)?;
+    let Some(&first) = lacking.first() else { return Ok(()) };
+    let names = Vec::from_iter(lacking.iter().take(MOST_FAULTS_SHOWN).map(ToString::to_string)).join(", ");
+    let more = if lacking.len() > MOST_FAULTS_SHOWN { " and more" } else { "" };
+    let error = Error::missing(selection.collection(), first).needing(|| selection.covering(lacking));
+    let remedy = remedy::explain(&error, tablebase.folders());
+    output::warn(format_args!(
+        "note: some shrunk tables cannot answer without {names}{more}: there is {remedy}"
+    ));
+    Ok(())
+}
+
+/// The tables of each row.
+fn groups(tables: &[TableInfo], by: By) -> impl Iterator<Item = &[TableInfo]> {
+    tables.chunk_by(move |a, b| by == By::Men && a.configuration.men() == b.configuration.men())
+}
+
+fn show(
+    by: Option<By>,
+    format: Format,
+    selection: &Selection,
+    tables: &[TableInfo],
+    gaps: &BTreeMap<usize, String>,
+    standings: &Standings,
+) -> CommandResult<()> {
+    let by = by.unwrap_or(if selection.named.is_empty() { By::Men } else { By::Table });
+    // The columns of TSV are fixed, so that it can be compared with other programs' figures.
+    let with_size = format != Format::Tsv;
+    let mut header = if by == By::Men { vec!["men"] } else { vec!["configuration", "men"] };
+    header.extend(FIGURES);
+    header.extend((with_size && by == By::Men).then_some("tables"));
+    header.extend(with_size.then_some("bytes"));
+    let count = |kind, tables: &[TableInfo]| {
+        tables.iter().filter(|table| standings.get(&table.configuration) == Some(&kind)).count()
+    };
+    let mut kinds =
+        vec![("proved", Standing::Proved), ("claimed", Standing::Claimed), ("failed", Standing::Failed)];
+    kinds.retain(|&(_, kind)| with_size && (kind == Standing::Proved || count(kind, tables) > 0));
+    header.extend(kinds.iter().map(|&(name, _)| name));
+    let with_gaps = with_size && by == By::Men && !gaps.is_empty();
+    header.extend(with_gaps.then_some("incomplete"));
+    let row = |mut cells: Vec<Cell>, group: &[TableInfo]| {
+        cells.extend(figures(&group.iter().map(|table| &table.stats).sum()).map(Cell::count));
+        cells.extend((with_size && by == By::Men).then(|| Cell::count(group.len() as u64)));
+        cells.extend(with_size.then(|| Cell::count(group.iter().map(|table| table.bytes).sum::<u64>())));
+        cells.extend(kinds.iter().map(|&(_, kind)| match by {
+            By::Men => Cell::count(count(kind, group) as u64),
+            By::Table => Cell::yes_or_no(count(kind, group) == group.len()),
+        }));
+        cells
+    };
+    let mut rows = Vec::new();
+    for group in groups(tables, by) {
+        let configuration = group[0].configuration;
+        let mut label = Vec::from_iter((by == By::Table).then(|| Cell::text(configuration)));
+        label.push(Cell::count(configuration.men() as u64));
+        let gap = gaps.get(&configuration.men()).map_or(Cell::Empty, Cell::text);
+        rows.push(row(label, group).into_iter().chain(with_gaps.then_some(gap)).collect());
+    }
+    if format != Format::Text {
+        return output::table(format, &header, &rows);
+    }
+    if rows.len() > 1 {
+        let mut label = vec![Cell::text("all")];
+        label.extend((by == By::Table).then_some(Cell::Empty));
+        rows.push(row(label, tables).into_iter().chain(with_gaps.then(|| Cell::text("yes"))).collect());
+    }
+    output::table(format, &header, &rows)?;
+    output::line(format_args!(
+        "\nUnique {} positions with White to move. The longest win and loss are in plies{}.{}",
+        selection.board,
+        selection.metric.unusual().map_or(String::new(), |metric| format!(" of {metric}")),
+        if by == By::Men { " `proved` counts tables." } else { "" }
+    ))
+}
+
+/// In the order of [`FIGURES`].
+fn figures(stats: &Stats) -> [u64; 9] {
+    [
+        stats.legal(),
+        stats.checkmates(),
+        stats.stalemates(),
+        stats.wins(),
+        stats.draws(),
+        stats.losses(),
+        stats.longest_win().into(),
+        stats.longest_loss().into(),
+        stats.ply_sum(),
+    ]
+}

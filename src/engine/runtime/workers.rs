@@ -1,0 +1,134 @@
+//! Sharing a batch's work among threads, each with scratch space of its own.
+
+use parking_lot::{Mutex, RwLock};
+
+use super::bunch::Bunch;
+use super::footprint::Footprint;
+use super::tally::Tally;
+use super::timeline::Timeline;
+use crate::engine::kernel::Kernel;
+use crate::engine::layout::{Dimensions, Spot};
+use crate::engine::moves::{CompiledMoves, Lister};
+use crate::observer::go_on;
+use crate::{Observer, Result};
+
+/// What one thread keeps between tasks.
+pub(crate) struct Worker<K: Kernel> {
+    /// Its place among the workers.
+    pub(crate) thread: usize,
+    pub(crate) compiled: CompiledMoves<K>,
+    pub(crate) lister: Lister,
+    /// Scratch space: the vectors that a task works on, in three forms, and the rows of a page.
+    pub(crate) words: Vec<u64>,
+    pub(crate) bunches: Vec<Bunch>,
+    pub(crate) spots: Vec<Spot>,
+    pub(crate) rows: Vec<u8>,
+    /// By the colour to move.
+    pub(crate) tallies: [Tally; 2],
+    dimensions: Dimensions,
+    pub(crate) most_compiled_bytes: usize,
+}
+
+impl<K: Kernel> Worker<K> {
+    /// Starts the compiled moves afresh if they have outgrown their share of memory.
+    #[inline(always)]
+    pub(crate) fn bound_compiled(&mut self) {
+        if self.compiled.bytes() > self.most_compiled_bytes {
+            self.compiled = CompiledMoves::new(self.dimensions);
+        }
+    }
+}
+
+/// The workers of one batch.
+pub(crate) struct Workers<'a, K: Kernel> {
+    /// One for each thread that may take part, made when it is first needed.
+    workers: Vec<Mutex<Option<Worker<K>>>>,
+    tables: usize,
+    dimensions: Dimensions,
+    most_compiled_bytes: usize,
+    observer: &'a dyn Observer,
+    timeline: Option<&'a Timeline>,
+}
+
+impl<'a, K: Kernel> Workers<'a, K> {
+    pub(crate) fn new(
+        footprint: &Footprint,
+        threads: usize,
+        observer: &'a dyn Observer,
+        timeline: Option<&'a Timeline>,
+    ) -> Self {
+        Workers {
+            workers: (0..threads).map(|_| Mutex::new(None)).collect(),
+            tables: footprint.tables,
+            dimensions: footprint.label_dimensions,
+            most_compiled_bytes: footprint.compiled_bytes() as usize,
+            observer,
+            timeline,
+        }
+    }
+
+    /// How many threads may take part.
+    pub(crate) fn size(&self) -> usize {
+        self.workers.len()
+    }
+
+    /// Does the tasks, in their order, on this thread and on any that has nothing else to do.
+    pub(crate) fn each<T: Send>(
+        &self,
+        tasks: impl Iterator<Item = T> + Send,
+        work: impl Fn(&mut Worker<K>, T) -> Result<()> + Sync,
+    ) -> Result<()> {
+        let (tasks, outcome) = (Mutex::new(Some(tasks.fuse())), Mutex::new(Ok(())));
+        self.timeline.inspect(|timeline| timeline.begin_round());
+        let next = || tasks.lock().as_mut()?.next();
+        let take_part = |thread: usize| {
+            while let Some(task) = next() {
+                let work =
+                    || work(self.workers[thread].lock().get_or_insert_with(|| self.worker(thread)), task);
+                let done = go_on(self.observer).and_then(|()| match self.timeline {
+                    Some(timeline) => timeline.time(work),
+                    None => work(),
+                });
+                if done.is_err() && tasks.lock().take().is_some() {
+                    *outcome.lock() = done;
+                }
+            }
+        };
+        let helping = RwLock::new(());
+        rayon::in_place_scope(|scope| {
+            for thread in 1..self.size() {
+                let (helping, take_part) = (&helping, &take_part);
+                scope.spawn(move |_| {
+                    let _helping = helping.read();
+                    take_part(thread);
+                });
+            }
+            take_part(0);
+            // While it waits at the end of a scope, a thread may start another job, and this one
+            // would stand still until that is done.
+            drop(helping.write());
+        });
+        self.timeline.inspect(|timeline| timeline.end_round());
+        outcome.into_inner()
+    }
+
+    /// Every thread's counts.
+    pub(crate) fn into_tallies(self) -> Vec<[Tally; 2]> {
+        self.workers.into_iter().filter_map(Mutex::into_inner).map(|worker| worker.tallies).collect()
+    }
+
+    fn worker(&self, thread: usize) -> Worker<K> {
+        Worker {
+            compiled: CompiledMoves::new(self.dimensions),
+            dimensions: self.dimensions,
+            lister: Lister::default(),
+            thread,
+            words: Vec::new(),
+            bunches: Vec::new(),
+            spots: Vec::new(),
+            rows: Vec::new(),
+            tallies: [Tally::new(self.tables), Tally::new(self.tables)],
+            most_compiled_bytes: self.most_compiled_bytes,
+        }
+    }
+}

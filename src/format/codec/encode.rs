@@ -1,0 +1,107 @@
+//! Coding a page under a model, and making sure that it decodes to the same values.
+//!
+//! That takes no second evaluation of the model. Both directions get their clues from [`Walk::chunk`],
+//! which sees only the symbols so far, and their shares from [`Vectors::shares`]. So a decoder that has
+//! been right so far has the encoder's shares, and is right again if the coded number lies in the
+//! symbol's interval. That is checked on the finished bytes, for every value. Some chunks also go through
+//! the decoder itself, which would show a fault in this reasoning or in the compiler.
+
+use std::hint::cold_path;
+
+use super::clues::{CHUNK, Clues, ESCAPE};
+use super::model::{Chunk, Model, chunks, inverse};
+use super::odds::{Interval, Shares};
+use super::range::{Encoder, EncoderRoom};
+use super::vectors::Vectors;
+use super::walk::Walk;
+use crate::format::Layout;
+
+/// One chunk in this many is decoded as a probe would.
+const DECODED: usize = 64;
+
+/// Shares take long to work out, so that is begun this many values before they are needed.
+const AHEAD: usize = 4;
+
+/// Codes pages of one pack, one after another.
+pub(crate) struct PageCoder<'a> {
+    model: &'a Model,
+    layout: &'a Layout,
+    rank_of: [u8; 256],
+    clues: Vec<Clues>,
+    room: EncoderRoom,
+}
+
+impl<'a> PageCoder<'a> {
+    /// `None` if the model leaves some value without a rank.
+    pub(crate) fn new(model: &'a Model, layout: &'a Layout) -> Option<PageCoder<'a>> {
+        let rank_of = inverse(&model.ranking);
+        let is_ranked = (0..=u8::MAX).eq(rank_of.map(|rank| model.ranking[usize::from(rank)]));
+        is_ranked.then(|| PageCoder { model, layout, rank_of, clues: Vec::new(), room: EncoderRoom::new() })
+    }
+
+    /// The number of a page's values, and then each chunk after its length; `None` if that would not
+    /// decode to these values.
+    pub(crate) fn encode(&mut self, page: usize, values: &[u8]) -> Option<Vec<u8>> {
+        let (model, layout) = (self.model, self.layout);
+        let ranks: Vec<u8> = values.iter().map(|&value| self.rank_of[usize::from(value)]).collect();
+        let mut walk = Walk::new(layout, &model.kinship, model.vectors, page, 0..values.len())?;
+        let mut codes = Vec::new();
+        for (start, ranks) in (0..).step_by(CHUNK).zip(ranks.chunks(CHUNK)) {
+            walk.gather(start, ranks, &mut self.clues);
+            codes.push(model.vectors.run(
+                #[inline(always)]
+                |vectors| self.code(vectors, ranks),
+            )?);
+        }
+        let bytes = join(values.len(), &codes);
+
+        let found: Vec<Chunk> = chunks(&bytes).collect();
+        let is_whole = found.last().map_or(0, |chunk| chunk.places.end) == values.len()
+            && found.iter().map(|chunk| chunk.coded).eq(&codes);
+        let decodes = |chunk: &Chunk| {
+            model.decode_chunk(layout, page, chunk, CHUNK).as_deref() == Some(&values[chunk.places.clone()])
+        };
+        (is_whole && found.iter().skip(page % DECODED).step_by(DECODED).all(decodes)).then_some(bytes)
+    }
+
+    /// The checked code of the chunk whose clues have been gathered.
+    #[inline(always)]
+    fn code(&mut self, vectors: Vectors, ranks: &[u8]) -> Option<Vec<u8>> {
+        let (costs, rare) = (&*self.model.costs, &self.model.rare);
+        self.clues.extend([Clues::default(); AHEAD]);
+        let (first, later) = self.clues.split_at(AHEAD);
+        let mut ahead = [const { Shares([0; _]) }; AHEAD];
+        for (shares, clues) in ahead.iter_mut().zip(first) {
+            *shares = vectors.shares(costs, clues);
+        }
+        let mut encoder = Encoder::new(&mut self.room);
+        for (at, (&rank, clues)) in ranks.iter().zip(later).enumerate() {
+            let (rank, shares) = (usize::from(rank), &mut ahead[at % AHEAD]);
+            if rank < ESCAPE {
+                encoder.put(vectors.interval(shares, rank));
+            } else {
+                cold_path();
+                encoder.put(vectors.interval(shares, ESCAPE));
+                encoder.put(Interval::of(rare, rank - ESCAPE));
+            }
+            *shares = vectors.shares(costs, clues);
+        }
+        encoder.finish()
+    }
+}
+
+/// The inverse of [`chunks`].
+fn join(values: usize, codes: &[Vec<u8>]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let write = |bytes: &mut Vec<u8>, number: usize| {
+        leb128::write::unsigned(bytes, number as u64).expect("writing to memory succeeds");
+    };
+    if values > 0 {
+        write(&mut bytes, values);
+    }
+    for code in codes {
+        write(&mut bytes, code.len());
+        bytes.extend(code);
+    }
+    bytes
+}

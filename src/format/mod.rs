@@ -1,0 +1,19 @@
+//! The parts of a pack's file, as docs/format.md defines them.
+
+mod bounds;
+pub(crate) mod code;
+pub(crate) mod codec;
+mod fingerprint;
+pub(crate) mod header;
+mod layout;
+mod page;
+mod stats;
+pub(crate) mod table_set;
+
+pub use fingerprint::Fingerprint;
+pub(crate) use fingerprint::PositionKeys;
+pub(crate) use header::Codec;
+pub(crate) use layout::{Address, Layout};
+pub(crate) use page::{Page, Pages};
+pub use stats::Stats;
+pub(crate) use table_set::TableSet;

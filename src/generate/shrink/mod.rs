@@ -1,0 +1,3 @@
+//! Rewriting packs in their smallest form.
+
+pub(crate) mod choice;
