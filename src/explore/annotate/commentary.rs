@@ -113,6 +113,8 @@ impl<'a> Commentary<'a> {
             if token.kind == TokenKind::Glyph {
                 write_glyph(token.text, out);
                 continue;
+            } else if token.kind == TokenKind::Number {
+                continue;
             }
             note.take().inspect(|note| out.word(note.as_bytes()));
             let (text, mut start) = (inside(&token), 0);
@@ -142,8 +144,10 @@ fn our_notes(text: &[u8], short_note: Option<usize>) -> impl Iterator<Item = Old
         .filter(move |note| has_only_notes || !note.is_short || short_note == Some(note.span.start))
 }
 
+/// The next move's number may stand among it, and is written again with that move.
 fn is_commentary(token: &Token) -> bool {
     matches!(token.kind, TokenKind::Glyph | TokenKind::Comment | TokenKind::LineComment)
+        || token.kind == TokenKind::Number && !token.text.iter().all(u8::is_ascii_digit)
 }
 
 /// What is between the braces of a comment; nothing for other tokens.

@@ -190,7 +190,7 @@ fn known_word(text: &[u8]) -> Option<(TokenKind, usize)> {
     let ends_word = |&length: &usize| one(&text[length..], char::is_alphanumeric) == 0;
     let listed = |words: &[&str]| {
         let mut found = words.iter().filter(|word| text.starts_with(word.as_bytes()));
-        found.find_map(|word| Some(word.len()).filter(ends_word))
+        found.find_map(|word| Some(word.len()).filter(|end| *word == "--" || ends_word(end)))
     };
     let (number, marks) = (digits(text), |from| run(&text[from..], |letter| "!?".contains(letter)));
     let dots = run(&text[number..], |letter| ".…".contains(letter));

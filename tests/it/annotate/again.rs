@@ -40,6 +40,7 @@ fn a_note_is_found_among_other_words_and_however_it_is_spaced() {
         format!("1. c4=Q! $4 {{mine {wrapped}}}"),
         format!("1. c4=Q?? $1 {{\n{wrapped}\n}} {{mine}}"),
         format!("1. c4=Q ! {{{STALEMATE}}} $4 {{mine}}"),
+        format!("1. c4=Q $4 1... ! {{{STALEMATE} mine}}"),
         // What an earlier version made of a file that another program had saved.
         format!("1. c4=Q?? $1 $4 {{{STALEMATE}}} {{ {STALEMATE} mine }}"),
         "1. c4=Q $1 $6 {tb: wins, with a capture, pawn move or mate in 3 plies; better is Kd3, which wins mine}".into(),
