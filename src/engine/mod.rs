@@ -43,5 +43,5 @@ mod steps;
 
 pub(crate) use kernel::KernelChoice;
 pub(crate) use layout::{Batch, LaneKind};
-pub(crate) use runtime::{Footprint, Round, SpareArrays};
+pub(crate) use runtime::{Footprint, SpareArrays};
 pub(crate) use solver::{Solution, Solver};

@@ -7,7 +7,7 @@ use super::kernel::{Kernel, KernelChoice, KernelWork};
 use super::layout::{Batch, Flag, LaneKind, MaterialChange, Side, Slice, SweepOrder};
 use super::moves::{CacheUsage, ListCache, Subtable, Supplier};
 use super::outputs::Outputs;
-use super::runtime::{Footprint, Round, SpareArrays, Timeline, Workers};
+use super::runtime::{Footprint, SpareArrays, Workers};
 use super::steps::{self, News, SideWriter, SubtableCache};
 use crate::format::{Layout, Pages, TableSet};
 use crate::heap::release_freed;
@@ -28,8 +28,6 @@ pub(crate) struct Solver<'a> {
     pub(crate) lists: usize,
     /// Whether to work out the fingerprint of the tables.
     pub(crate) takes_fingerprint: bool,
-    /// Whether to note how long each task takes.
-    pub(crate) times_tasks: bool,
     pub(crate) spares: &'a SpareArrays,
     /// Is only asked whether to stop.
     pub(crate) observer: &'a dyn Observer,
@@ -43,8 +41,6 @@ pub(crate) struct Solution {
     pub(crate) files: Vec<Staged>,
     /// That of all their tables together, if it was wanted.
     pub(crate) fingerprint: Fingerprint,
-    /// The times of its tasks, if they were wanted.
-    pub(crate) rounds: Vec<Round>,
 }
 
 /// The tables that one material change leads to, and the packs that have them.
@@ -145,7 +141,7 @@ impl KernelWork for Solver<'_> {
     type Output = Result<Solution>;
 
     fn with<K: Kernel>(self, kernel: K) -> Result<Solution> {
-        let (lead, timeline) = (&self.batch.lead, self.times_tasks.then(Timeline::start));
+        let lead = &self.batch.lead;
         let footprint = Footprint::with(self.lanes, lead, &self.batch.numbering());
         let shift = Layout::shift_for(footprint.labels[0] * footprint.labels[1]);
         let layouts = Color::BOTH.map(|turn| Layout::new(&self.batch.tables(turn), turn, shift));
@@ -158,14 +154,13 @@ impl KernelWork for Solver<'_> {
             footprint.blocks_per_sweep_task(self.threads),
         );
         let outputs = Outputs::new(self.batch, self.catalog, shift)?;
-        let workers = Workers::new(&footprint, self.threads, self.observer, timeline.as_ref());
+        let workers = Workers::new(&footprint, self.threads, self.observer);
         self.solve_slices((&engine, &footprint), &workers, &outputs)?;
 
         let tallies = workers.into_tallies();
         Ok(Solution {
             files: outputs.finish(&tallies)?,
             fingerprint: tallies.iter().flatten().map(|tally| tally.fingerprint).sum(),
-            rounds: timeline.map_or(Vec::new(), Timeline::finish),
         })
     }
 }

@@ -5,10 +5,9 @@ use rustc_hash::FxHashMap;
 use super::estimate::Pace;
 use super::job::{Job, Workload};
 use super::jobs::Jobs;
-use super::journal::{JobKind, JobLabel};
+use super::journal::JobKind;
 use super::needs::{Access, KnownPack, needs};
 use super::options::Settings;
-use crate::engine::Batch;
 use crate::format::{Codec, TableSet};
 use crate::index::Class;
 
@@ -44,13 +43,6 @@ pub(super) struct QueuedJob<'a> {
     pub(super) rank: (bool, [usize; 2]),
     /// The places of the jobs that it waits for, which are all before its own.
     pub(super) needs: Vec<usize>,
-}
-
-impl QueuedJob<'_> {
-    pub(super) fn label(&self) -> JobLabel {
-        let armies = Batch { lead: self.tables.clone() }.to_string();
-        JobLabel { kind: self.kind, armies, pawn_ranks: self.tables.pawn_ranks }
-    }
 }
 
 /// The jobs to do, then the proofs and then the shrinking, as far as the settings ask for those.
@@ -151,7 +143,7 @@ fn aftercare<'a>(
 impl QueuedJob<'_> {
     /// A job that takes nothing and waits for nothing.
     pub(super) fn bare_kings() -> QueuedJob<'static> {
-        let tables = Batch::parse("KvK", &crate::Selection::default()).unwrap().lead;
+        let tables = crate::engine::Batch::parse("KvK", &crate::Selection::default()).unwrap().lead;
         let (kind, rank, needs) = (JobKind::Solve, (true, [0, 2]), Vec::new());
         QueuedJob { kind, tables, job: None, positions: 0, memory: 0, seconds: 0.0, rank, needs }
     }

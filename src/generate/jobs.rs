@@ -38,7 +38,7 @@ impl Jobs {
     }
 
     /// Counts the positions of jobs that are in their order.
-    pub(super) fn counted(mut jobs: Vec<Job>) -> Result<Jobs> {
+    fn counted(mut jobs: Vec<Job>) -> Result<Jobs> {
         let mut to_do = FxHashSet::default();
         for ranks in [PawnRanks::All, PawnRanks::Middle] {
             let alike = Vec::from_iter(jobs.iter_mut().filter(|job| job.batch.lead.pawn_ranks == ranks));

@@ -6,7 +6,6 @@
 //! | [`agenda`], [`needs`] | All that a run does, proofs and shrinking included, and what waits for what |
 //! | [`queue`] | The rules for what starts when |
 //! | [`schedule`], [`perform`] | Following those rules on threads |
-//! | [`replay`] | Following them on paper, with the times of a [`journal`] |
 
 mod agenda;
 mod batches;
@@ -30,9 +29,7 @@ mod pace;
 mod perform;
 mod plan;
 mod progress;
-mod prove;
 mod queue;
-mod replay;
 mod run;
 mod schedule;
 mod shrink;
@@ -43,7 +40,7 @@ mod temporary;
 pub(crate) use budget::refuse_full_disk;
 pub(crate) use cost::Cost;
 pub use generator::{Generator, generate};
-pub(crate) use journal::{JobKind, JobLabel, JobTimes, Journal};
+pub(crate) use journal::{JobKind, Journal};
 pub use options::{Order, Shrink};
 pub use plan::{Plan, PlannedJob};
 pub(crate) use temporary::TemporaryTables;

@@ -4,13 +4,14 @@ use std::time::Instant;
 
 use super::agenda::QueuedJob;
 use super::compare::SolvedTables;
-use super::journal::{JobKind, JobTimes};
+use super::journal::JobKind;
 use super::progress::RunMeter;
 use super::run::Run;
-use crate::engine::{Round, Solution};
+use crate::engine::Solution;
+use crate::observer::Meter;
 use crate::store::Staged;
 use crate::verify::{IsWanted, Ledger, PassedPack, Prover, SeenPack};
-use crate::{Fingerprint, Result};
+use crate::{Error, Fingerprint, Observer, Result};
 
 /// What a job's work leaves to be published.
 #[derive(Default)]
@@ -20,7 +21,6 @@ pub(super) struct Unpublished {
     replaced: Option<SeenPack>,
     fingerprint: Fingerprint,
     passed: Vec<PassedPack>,
-    rounds: Vec<Round>,
 }
 
 /// The means to do the jobs of one agenda.
@@ -45,32 +45,44 @@ impl<'a> Performer<'a> {
 
     /// The part that needs cores and memory.
     pub(super) fn work(&self, queued: &QueuedJob) -> Result<Unpublished> {
-        let (run, began) = (self.run, Instant::now());
+        let (run, mut work) = (self.run, Unpublished::default());
         run.go_on()?;
-        run.journal.begun(queued.label());
+        run.journal.begun(queued.kind, &queued.tables);
         let meter = self.meter.begin(queued);
-        let work = match (queued.job, queued.kind) {
+        match (queued.job, queued.kind) {
             (Some(job), _) => {
-                let Solution { files, fingerprint, rounds } = run.solve(job, &|part| meter.report(part))?;
-                Unpublished { files, fingerprint, rounds, ..Unpublished::default() }
+                Solution { files: work.files, fingerprint: work.fingerprint } =
+                    run.solve(job, &|part| meter.report(part))?;
             }
-            (None, JobKind::Prove) => {
-                let (passed, rounds) = run.prove(&self.prover, queued, self.is_wanted, &meter)?;
-                Unpublished { passed, rounds, ..Unpublished::default() }
-            }
+            (None, JobKind::Prove) => work.passed = self.prove(queued, &meter)?,
             (None, _) => {
-                let (file, replaced) =
-                    run.shrink(self.prover.ledger, &queued.tables, |part| meter.report(part))?.unzip();
-                Unpublished {
-                    files: Vec::from_iter(file),
-                    replaced: replaced.flatten(),
-                    rounds: vec![vec![began.elapsed().as_secs_f32()]],
-                    ..Unpublished::default()
+                let shrunk = run.shrink(self.prover.ledger, &queued.tables, |part| meter.report(part))?;
+                if let Some((file, replaced)) = shrunk {
+                    (work.files, work.replaced) = (vec![file], replaced);
                 }
             }
-        };
+        }
         meter.report(1.0);
         Ok(work)
+    }
+
+    /// Proves the wanted tables of a job's pack, in every folder that has it, unless they are recorded
+    /// as checked. It gives what is to be recorded.
+    fn prove(&self, job: &QueuedJob, observer: &dyn Observer) -> Result<Vec<PassedPack>> {
+        let (tables, memory) = (&job.tables, job.memory.try_into().unwrap_or(u64::MAX));
+        let mut packs = self.run.catalog().of_class(tables.board, tables.class())?.packs;
+        packs.retain(|pack| pack.contents() == tables);
+        if let Some(absent) = tables.tables().find(|&table| packs.is_empty() && (self.is_wanted)(table)) {
+            return Err(Error::missing(tables.collection(), absent));
+        }
+        let meter = Meter::new(observer, job.positions.try_into().unwrap_or(u64::MAX), "positions");
+        let mut passed = Vec::new();
+        for pack in packs {
+            let (result, to_record) = self.prover.examine(&pack, self.is_wanted, memory, &meter)?;
+            result.problems.into_iter().next().map_or(Ok(()), Err)?;
+            passed.extend(to_record);
+        }
+        Ok(passed)
     }
 
     /// The part that waits for the disk. It gives the tables that the job has solved.
@@ -86,9 +98,7 @@ impl<'a> Performer<'a> {
         for contents in queued.job.iter().flat_map(|job| job.batch.outputs()) {
             catalog.remove_covered_by(&contents, run.observer)?;
         }
-        let rounds = if run.journal.times_tasks() { work.rounds } else { Vec::new() };
-        let times = JobTimes { rounds, publishing: began.elapsed().as_secs_f32() };
-        run.journal.ended(queued.label(), queued.positions, times);
+        run.journal.ended(queued.kind, &queued.tables, queued.positions, began.elapsed().as_secs_f32());
         self.meter.end(queued);
         Ok(queued.job.map(|job| SolvedTables {
             batch: job.batch.clone(),

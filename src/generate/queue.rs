@@ -1,6 +1,6 @@
 //! Which job goes next, as far as the dependencies and the limits allow.
 //!
-//! These are only rules, with no threads and no clock, so that a replay follows the same as a run.
+//! These are only rules, with no threads and no clock, so they can be tested directly.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

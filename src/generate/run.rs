@@ -115,7 +115,6 @@ impl<'a> Run<'a> {
             cache: job.cache as usize,
             lists: job.lists as usize,
             takes_fingerprint: self.takes_fingerprint(job),
-            times_tasks: self.journal.times_tasks(),
             spares: &self.spares,
             observer: self.observer,
             report,

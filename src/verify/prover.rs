@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::time::Instant;
 
 use rayon::prelude::*;
 
@@ -41,8 +40,6 @@ pub(crate) struct PackResult {
     pub(crate) problems: Vec<Error>,
     /// Whether it was taken from a record instead of checked.
     pub(crate) is_resumed: bool,
-    /// The seconds of its tasks, in rounds that follow each other and that threads can share.
-    pub(crate) rounds: Vec<Vec<f32>>,
 }
 
 /// A pack whose tables have all passed, which is still to be recorded.
@@ -114,7 +111,6 @@ impl<'a> Prover<'a> {
         memory: u64,
         reach: &(dyn Fn(u64) + Sync),
     ) -> Result<(PackResult, Option<PassedPack>)> {
-        let mut alone_from = Instant::now();
         let recorded: BTreeMap<Configuration, Stats> = pack.contents().tables().zip(pack.stats()?).collect();
         let positions =
             |tables: &TableSet| tables.tables().map(|table| recorded[&table].legal()).sum::<u64>();
@@ -143,10 +139,7 @@ impl<'a> Prover<'a> {
                 }
                 Ok(packs)
             };
-            let mut found =
-                Pass { pack, tables, goal: Goal::Check, memory, report: &report }.run(&mut find)?;
-            let alone = found.shared_from - std::mem::replace(&mut alone_from, Instant::now());
-            result.rounds.extend([vec![alone.as_secs_f32()], std::mem::take(&mut found.tasks)]);
+            let found = Pass { pack, tables, goal: Goal::Check, memory, report: &report }.run(&mut find)?;
             report(1.0)?;
             for (table, findings) in tables.tables().zip(self.findings(found, memory)) {
                 let fingerprint = findings.fingerprint;
@@ -167,7 +160,6 @@ impl<'a> Prover<'a> {
             let unrecorded = self.ledger.fail(&seen).err();
             result.problems.extend(unrecorded);
         }
-        result.rounds.push(vec![alone_from.elapsed().as_secs_f32()]);
         let passed = (is_whole && result.problems.is_empty()).then(|| PassedPack {
             pack: seen,
             read,

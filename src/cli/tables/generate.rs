@@ -30,16 +30,13 @@ pub(crate) struct GenerateArgs {
     /// Add progress, jobs and notices to this file, as a JSON object a line
     #[arg(long, value_name = "FILE")]
     log: Option<PathBuf>,
-    /// Also log how long each task of a job takes
-    #[arg(long, requires = "log")]
-    log_tasks: bool,
 }
 
 pub(crate) fn run(args: &GenerateArgs) -> CommandResult<()> {
     let selection = args.work.selection()?;
     let (tablebase, console) = (args.work.folders.open_for(&selection), Console::stopping(args.time)?);
     let generator = args.work.generator(&tablebase, &selection)?.observer(&console);
-    let open = |path: &PathBuf| Log::open(path, &selection, args.log_tasks, &console);
+    let open = |path: &PathBuf| Log::open(path, &selection, &console);
     let log = args.log.as_ref().map(open).transpose()?;
     let generator = log.iter().fold(generator, |generator, log| generator.observer(log).journal(log));
     let outcome = match &args.job {

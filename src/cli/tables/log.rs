@@ -6,29 +6,29 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::cli::console::Console;
+use crate::engine::Batch;
 use crate::error::command::{CommandResult, Refused};
-use crate::generate::{JobKind, JobLabel, JobTimes, Journal};
+use crate::format::TableSet;
+use crate::generate::{JobKind, Journal};
 use crate::{Error, Observer, PawnRanks, Progress, Selection};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(1);
-/// Waking a thread takes about this many seconds, so less is not worth sharing.
-const SHORT_TASKS: f32 = 25e-6;
 
 /// One line.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct LogLine {
+#[derive(Serialize)]
+struct LogLine {
     /// Since the run began.
-    pub(crate) seconds: f64,
+    seconds: f64,
     #[serde(flatten)]
-    pub(crate) event: LogEvent,
+    event: LogEvent,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
-pub(crate) enum LogEvent {
+enum LogEvent {
     RunBegun {
         board: String,
         pieces: String,
@@ -47,9 +47,6 @@ pub(crate) enum LogEvent {
         job: LoggedJob,
         positions: u64,
         publishing: f32,
-        /// The microseconds of each task, round by round.
-        #[serde(default, skip_serializing_if = "Vec::is_empty")]
-        rounds: Vec<Vec<u64>>,
     },
     Notice {
         text: String,
@@ -59,23 +56,18 @@ pub(crate) enum LogEvent {
     },
 }
 
-#[derive(Serialize, Deserialize)]
-pub(crate) struct LoggedJob {
+#[derive(Serialize)]
+struct LoggedJob {
     kind: JobKind,
     armies: String,
     /// Whether it leaves out pawns on their first rank.
     middle: bool,
 }
 
-impl From<JobLabel> for LoggedJob {
-    fn from(JobLabel { kind, armies, pawn_ranks }: JobLabel) -> LoggedJob {
-        LoggedJob { kind, armies, middle: pawn_ranks == PawnRanks::Middle }
-    }
-}
-
-impl From<LoggedJob> for JobLabel {
-    fn from(LoggedJob { kind, armies, middle }: LoggedJob) -> JobLabel {
-        JobLabel { kind, armies, pawn_ranks: if middle { PawnRanks::Middle } else { PawnRanks::All } }
+impl LoggedJob {
+    fn new(kind: JobKind, tables: &TableSet) -> LoggedJob {
+        let armies = Batch { lead: tables.clone() }.to_string();
+        LoggedJob { kind, armies, middle: tables.pawn_ranks == PawnRanks::Middle }
     }
 }
 
@@ -84,7 +76,6 @@ pub(crate) struct Log<'a> {
     path: PathBuf,
     /// `None` once a write has failed.
     file: Mutex<Option<File>>,
-    has_tasks: bool,
     console: &'a Console,
     start: Instant,
     last_progress: Mutex<Instant>,
@@ -92,12 +83,7 @@ pub(crate) struct Log<'a> {
 
 impl<'a> Log<'a> {
     /// Adds to the file, so that a run that is resumed has one log.
-    pub(crate) fn open(
-        path: &Path,
-        selection: &Selection,
-        has_tasks: bool,
-        console: &'a Console,
-    ) -> CommandResult<Log<'a>> {
+    pub(crate) fn open(path: &Path, selection: &Selection, console: &'a Console) -> CommandResult<Log<'a>> {
         if holds_something_else(path) {
             return Err(Refused(format!(
                 "{} is not a log of `generate`, and is left as it is; give --log another name",
@@ -106,8 +92,7 @@ impl<'a> Log<'a> {
         }
         let file = File::options().create(true).append(true).open(path).map_err(Error::io("write", path))?;
         let (file, start) = (Mutex::new(Some(file)), Instant::now());
-        let log =
-            Log { path: path.to_owned(), file, has_tasks, console, start, last_progress: Mutex::new(start) };
+        let log = Log { path: path.to_owned(), file, console, start, last_progress: Mutex::new(start) };
         log.write(LogEvent::RunBegun {
             board: selection.board.to_string(),
             pieces: selection.pieces.to_string(),
@@ -140,18 +125,6 @@ fn holds_something_else(path: &Path) -> bool {
     path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) && (read().is_err() || start != START)
 }
 
-/// The times of a round's tasks. Most are very short, and those are added up with their neighbours.
-fn microseconds(round: &[f32]) -> Vec<u64> {
-    let mut tasks: Vec<f32> = Vec::new();
-    for &task in round {
-        match tasks.last_mut() {
-            Some(last) if *last + task <= SHORT_TASKS => *last += task,
-            _ => tasks.push(task),
-        }
-    }
-    tasks.into_iter().map(|task| (task * 1e6).round() as u64).collect()
-}
-
 fn to_milliseconds(time: Duration) -> f64 {
     time.as_millis() as f64 / 1e3
 }
@@ -181,17 +154,12 @@ impl Observer for Log<'_> {
 }
 
 impl Journal for Log<'_> {
-    fn times_tasks(&self) -> bool {
-        self.has_tasks
+    fn begun(&self, kind: JobKind, tables: &TableSet) {
+        self.write(LogEvent::JobBegun(LoggedJob::new(kind, tables)));
     }
 
-    fn begun(&self, job: JobLabel) {
-        self.write(LogEvent::JobBegun(job.into()));
-    }
-
-    fn ended(&self, job: JobLabel, positions: u128, JobTimes { rounds, publishing }: JobTimes) {
-        let (rounds, positions) =
-            (rounds.iter().map(|round| microseconds(round)).collect(), positions as u64);
-        self.write(LogEvent::JobEnded { job: job.into(), positions, publishing, rounds });
+    fn ended(&self, kind: JobKind, tables: &TableSet, positions: u128, publishing: f32) {
+        let job = LoggedJob::new(kind, tables);
+        self.write(LogEvent::JobEnded { job, positions: positions as u64, publishing });
     }
 }

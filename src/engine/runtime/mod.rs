@@ -4,12 +4,10 @@ mod bunch;
 mod footprint;
 mod memory;
 mod tally;
-mod timeline;
 mod workers;
 
 pub(crate) use bunch::Bunch;
 pub(crate) use footprint::{Footprint, WINDOW};
 pub(crate) use memory::{SharedArray, SpareArrays};
 pub(crate) use tally::Tally;
-pub(crate) use timeline::{Round, Timeline};
 pub(crate) use workers::{Worker, Workers};

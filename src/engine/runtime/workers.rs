@@ -5,7 +5,6 @@ use parking_lot::{Mutex, RwLock};
 use super::bunch::Bunch;
 use super::footprint::Footprint;
 use super::tally::Tally;
-use super::timeline::Timeline;
 use crate::engine::kernel::Kernel;
 use crate::engine::layout::{Dimensions, Spot};
 use crate::engine::moves::{CompiledMoves, Lister};
@@ -47,23 +46,16 @@ pub(crate) struct Workers<'a, K: Kernel> {
     dimensions: Dimensions,
     most_compiled_bytes: usize,
     observer: &'a dyn Observer,
-    timeline: Option<&'a Timeline>,
 }
 
 impl<'a, K: Kernel> Workers<'a, K> {
-    pub(crate) fn new(
-        footprint: &Footprint,
-        threads: usize,
-        observer: &'a dyn Observer,
-        timeline: Option<&'a Timeline>,
-    ) -> Self {
+    pub(crate) fn new(footprint: &Footprint, threads: usize, observer: &'a dyn Observer) -> Self {
         Workers {
             workers: (0..threads).map(|_| Mutex::new(None)).collect(),
             tables: footprint.tables,
             dimensions: footprint.label_dimensions,
             most_compiled_bytes: footprint.compiled_bytes() as usize,
             observer,
-            timeline,
         }
     }
 
@@ -79,16 +71,12 @@ impl<'a, K: Kernel> Workers<'a, K> {
         work: impl Fn(&mut Worker<K>, T) -> Result<()> + Sync,
     ) -> Result<()> {
         let (tasks, outcome) = (Mutex::new(Some(tasks.fuse())), Mutex::new(Ok(())));
-        self.timeline.inspect(|timeline| timeline.begin_round());
         let next = || tasks.lock().as_mut()?.next();
         let take_part = |thread: usize| {
             while let Some(task) = next() {
                 let work =
                     || work(self.workers[thread].lock().get_or_insert_with(|| self.worker(thread)), task);
-                let done = go_on(self.observer).and_then(|()| match self.timeline {
-                    Some(timeline) => timeline.time(work),
-                    None => work(),
-                });
+                let done = go_on(self.observer).and_then(|()| work());
                 if done.is_err() && tasks.lock().take().is_some() {
                     *outcome.lock() = done;
                 }
@@ -108,7 +96,6 @@ impl<'a, K: Kernel> Workers<'a, K> {
             // would stand still until that is done.
             drop(helping.write());
         });
-        self.timeline.inspect(|timeline| timeline.end_round());
         outcome.into_inner()
     }
 

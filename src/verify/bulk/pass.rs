@@ -3,9 +3,6 @@
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::time::Instant;
-
-use parking_lot::Mutex;
 
 use super::board::OwnBoard;
 use super::cache::PageCache;
@@ -17,7 +14,7 @@ use super::successors::{Due, FindPacks, Scratch, Successors};
 use super::vectors::vectorised;
 use crate::Result;
 use crate::format::{Codec, TableSet};
-use crate::machine::{thread_time, with_idle_threads};
+use crate::machine::with_idle_threads;
 use crate::store::Pack;
 use crate::verify::findings::Findings;
 
@@ -57,9 +54,6 @@ pub(crate) struct PassResult {
     pub(crate) findings: Vec<Findings>,
     /// The bytes that it needed at least, which it took even if it was given fewer.
     pub(crate) least_memory: u64,
-    /// When the threads began to share the work, and the seconds of each stretch that one of them took.
-    pub(crate) shared_from: Instant,
-    pub(crate) tasks: Vec<f32>,
 }
 
 /// Some geometries with the same pawns.
@@ -114,18 +108,15 @@ impl Pass<'_> {
             (PageCache::new(LEAST_CACHE + spare / 8 * 5), LEAST_A_THREAD + spare / 16 / threads);
 
         let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
-        let (shared_from, tasks) = (Instant::now(), Mutex::new(Vec::new()));
         let work = || {
             let mut scratch = Scratch::new(&cache, each);
             let (mut recount, mut due, mut matrices) = (Recount::new(order), Due::default(), Vec::new());
             while let Some(stretch) = stretches.get(next.fetch_add(1, Relaxed)) {
-                let began = thread_time();
                 scratch.release();
                 let outcome = vectorised(
                     #[inline(always)]
                     || shared.visit(stretch, &mut scratch, &mut due, &mut matrices, &mut recount),
                 );
-                tasks.lock().push((thread_time() - began).as_secs_f32());
                 let part = (done.fetch_add(1, Relaxed) + 1) as f64 / stretches.len() as f64;
                 outcome
                     .and_then(|()| (self.report)(part))
@@ -135,7 +126,7 @@ impl Pass<'_> {
         };
         let recounts = with_idle_threads(threads, work).into_iter().collect::<Result<Vec<_>>>()?;
         let findings = recounts.into_iter().reduce(Recount::merge).map(Recount::finish).unwrap_or_default();
-        Ok(PassResult { findings, least_memory: least as u64, shared_from, tasks: tasks.into_inner() })
+        Ok(PassResult { findings, least_memory: least as u64 })
     }
 }
 
