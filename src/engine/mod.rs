@@ -7,7 +7,7 @@
 //! ```text
 //! lane of the block with a1, c1     RR   NR   RN   NN
 //! lane of the block with c1, a2     RR   -    NR   -       the move's shuffle
-//! that child's byte                 253  0    128  0       see store::code
+//! that child's byte                 253  0    128  0       see format::code
 //! best of the other moves           128  254  3    0
 //! maximum                           253  254  128  0
 //! this block's byte                 3    2    128  255     mate in 3, mate in 2, draw, checkmated
@@ -22,13 +22,15 @@
 //! | Module | Job |
 //! |---|---|
 //! | [`kernel`] | The few operations on 64 lanes, for each kind of processor |
-//! | [`layout`] | Batches, slices, blocks and lanes |
+//! | [`layout`] | Slices, blocks and lanes |
+//! | [`batch`] | What is solved together, and what that reads |
 //! | [`engine`] | What stays the same throughout a batch |
 //! | [`rows`] | From a file's rows to a block's lanes, and back |
 //! | [`moves`] | Quiet moves and exits, compiled to shuffles |
 //! | [`runtime`] | Threads and memory |
 //! | [`outputs`] | The packs that are written, and the slices that they need |
 
+mod batch;
 mod engine;
 mod kernel;
 mod layout;
@@ -41,7 +43,8 @@ pub(crate) mod sabotage;
 mod solver;
 mod steps;
 
+pub(crate) use batch::Batch;
 pub(crate) use kernel::KernelChoice;
-pub(crate) use layout::{Batch, LaneKind};
+pub(crate) use layout::LaneKind;
 pub(crate) use runtime::{Footprint, SpareArrays};
 pub(crate) use solver::{Solution, Solver};

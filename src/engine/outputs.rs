@@ -6,8 +6,9 @@
 
 use std::sync::Arc;
 
-use super::layout::{Batch, Slice};
-use super::runtime::Tally;
+use super::batch::Batch;
+use super::layout::Slice;
+use super::runtime::Counters;
 use crate::error::Limit;
 use crate::format::{Codec, Layout, Stats, TableSet, code};
 use crate::store::{Catalog, Pack, PackWriter, Staged};
@@ -88,12 +89,12 @@ impl Outputs {
     }
 
     /// Completes the packs that are kept, given every thread's counts by the colour to move.
-    pub(super) fn finish(self, tallies: &[[Tally; 2]]) -> Result<Vec<Staged>> {
+    pub(super) fn finish(self, counters: &[[Counters; 2]]) -> Result<Vec<Staged>> {
         let (count, mut staged) = (self.packs.len(), Vec::new());
         for (number, Output { tables, writer, .. }) in self.packs.into_iter().enumerate() {
             let mut stats = vec![Stats::default(); tables.tables().count()];
-            for tally in tallies.iter().flat_map(|sides| sides[number..].iter().step_by(count)) {
-                tally.add_to(tables.metric, &mut stats);
+            for counters in counters.iter().flat_map(|sides| sides[number..].iter().step_by(count)) {
+                counters.add_to(tables.metric, &mut stats);
             }
             if let Some(narrower) = self.narrower.get(number) {
                 stats

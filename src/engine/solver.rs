@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
+use super::batch::Batch;
 use super::engine::{Engine, Stage};
 use super::kernel::{Kernel, KernelChoice, KernelWork};
-use super::layout::{Batch, Flag, LaneKind, MaterialChange, Side, Slice, SweepOrder};
+use super::layout::{Flag, LaneKind, MaterialChange, Side, Slice, SweepOrder};
 use super::moves::{CacheUsage, ListCache, Subtable, Supplier};
 use super::outputs::Outputs;
 use super::runtime::{Footprint, SpareArrays, Workers};
-use super::steps::{self, News, SideWriter, SubtableCache};
+use super::steps::{self, Changes, SideWriter, SubtableCache};
 use crate::format::{Layout, Pages, TableSet};
 use crate::heap::release_freed;
 use crate::store::{Catalog, Pack, Staged};
@@ -92,8 +93,8 @@ impl Solver<'_> {
     ) -> Result<()> {
         let (numbering, vectors) = (&engine.layouts[0].numbering, footprint.vectors() as usize);
         let [first, second, third, fourth] = self.spares.take(footprint.array_bytes() as usize)?;
-        let side = |(hope, values)| Side { hope, values, live: Flag::many(vectors) };
-        let (mut sides, mut news) = ([(first, second), (third, fourth)].map(side), News::new(vectors));
+        let side = |(bounds, values)| Side { bounds, values, live: Flag::many(vectors) };
+        let (mut sides, mut changes) = ([(first, second), (third, fourth)].map(side), Changes::new(vectors));
         let inputs = [self.inputs(Color::White)?, self.inputs(Color::Black)?];
         let mut cache = self.subtables(engine, &inputs, outputs);
         let mut list_cache = ListCache::new(workers.size(), footprint.label_dimensions, self.lists);
@@ -125,14 +126,14 @@ impl Solver<'_> {
             }
             report(0.3);
             steps::list(stage, workers, &mut list_cache)?;
-            steps::relax(stage, workers, &list_cache, &mut sides, &mut news, written)?;
+            steps::relax(stage, workers, &list_cache, &mut sides, &mut changes, written)?;
             report(0.7);
             for (turn, writer) in to_write {
                 writer.write(stage, workers, &sides[turn as usize].values)?;
             }
             report(1.0);
         }
-        self.spares.give(sides.into_iter().flat_map(|side| [side.hope, side.values]));
+        self.spares.give(sides.into_iter().flat_map(|side| [side.bounds, side.values]));
         Ok(())
     }
 }
@@ -157,10 +158,10 @@ impl KernelWork for Solver<'_> {
         let workers = Workers::new(&footprint, self.threads, self.observer);
         self.solve_slices((&engine, &footprint), &workers, &outputs)?;
 
-        let tallies = workers.into_tallies();
+        let counters = workers.into_counters();
         Ok(Solution {
-            files: outputs.finish(&tallies)?,
-            fingerprint: tallies.iter().flatten().map(|tally| tally.fingerprint).sum(),
+            files: outputs.finish(&counters)?,
+            fingerprint: counters.iter().flatten().map(|counters| counters.fingerprint).sum(),
         })
     }
 }

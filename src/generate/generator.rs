@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use super::budget::Budget;
-use super::cost::Cost;
-use super::estimate::Pace;
-use super::journal::Journal;
 use super::options::{Order, Settings, Shrink};
-use super::pace::measure_pace;
 use super::plan::Plan;
+use super::plan::cost::Cost;
+use super::plan::estimate::Pace;
+use super::plan::pace::measure_pace;
 use super::run::Run;
+use super::run::budget::Budget;
+use super::run::journal::Journal;
 #[cfg(doc)]
 use crate::Error;
 use crate::engine::Batch;

@@ -7,40 +7,17 @@
 //! | [`queue`] | The rules for what starts when |
 //! | [`schedule`], [`perform`] | Following those rules on threads |
 
-mod agenda;
-mod batches;
-mod budget;
-mod compare;
-mod cost;
-mod cover;
-mod divide;
-mod effort;
-mod estimate;
-mod fitted;
 mod generator;
-mod job;
-mod jobs;
-mod journal;
-mod limits;
-mod make;
-mod needs;
 mod options;
-mod pace;
-mod perform;
 mod plan;
-mod progress;
-mod queue;
 mod run;
-mod schedule;
 mod shrink;
-mod stages;
-mod survey;
 mod temporary;
 
-pub(crate) use budget::refuse_full_disk;
-pub(crate) use cost::Cost;
 pub use generator::{Generator, generate};
-pub(crate) use journal::{JobKind, Journal};
 pub use options::{Order, Shrink};
+pub(crate) use plan::cost::Cost;
 pub use plan::{Plan, PlannedJob};
+pub(crate) use run::budget::refuse_full_disk;
+pub(crate) use run::journal::{JobKind, Journal};
 pub(crate) use temporary::TemporaryTables;

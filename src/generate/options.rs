@@ -1,6 +1,6 @@
 //! The choices that a run has: its path through the configurations, and the form of its files.
 
-use super::budget::Budget;
+use super::run::budget::Budget;
 use crate::engine::LaneKind;
 use crate::error::Usage;
 use crate::format::Codec;

@@ -4,30 +4,25 @@
 //! from the bytes of the files. [`plain`] checks a position at a time, and reads as a probe does.
 
 mod bulk;
-mod coverage;
-mod figures;
+mod certificate;
 mod findings;
-mod grid;
 mod inspection;
 mod manifest;
 mod plain;
-mod positions;
 mod prover;
 pub(crate) mod published;
 mod report;
-pub(crate) mod shipped;
-mod strategies;
 #[cfg(test)]
 mod tests;
 mod trust;
 mod verifier;
 
-pub(crate) use coverage::{Coverage, Totals};
-pub(crate) use figures::compare_counts;
 pub use inspection::Depth;
+pub(crate) use inspection::figures::compare_counts;
 pub use manifest::ManifestEntry;
 pub(crate) use manifest::fingerprints;
 pub(crate) use prover::{IsWanted, PassedPack, Prover};
+pub(crate) use published::coverage::{Coverage, Totals};
 pub use report::Report;
 pub use trust::Standing;
 pub(crate) use trust::{Installation, Ledger, SeenPack, Standings};

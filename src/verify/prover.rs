@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::bulk::{Goal, Pass, PassResult};
 use super::findings::Findings;
 use super::plain;
-use super::positions::TablePositions;
+use super::plain::positions::TablePositions;
 use super::trust::{Ledger, SeenPack};
 use crate::format::TableSet;
 use crate::heap::release_freed;

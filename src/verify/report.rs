@@ -1,7 +1,7 @@
 //! What a verification found.
 
 use super::published::Comparison;
-use super::shipped::LevelFingerprint;
+use super::published::shipped::LevelFingerprint;
 use super::trust::Standing;
 use crate::error::Failure;
 use crate::{Configuration, Error, TableInfo};

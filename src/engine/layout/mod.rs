@@ -1,6 +1,5 @@
 //! Where the engine keeps things: a batch is cut into slices, a slice into blocks, a block into lanes.
 
-mod batch;
 mod block;
 mod flags;
 mod king_lanes;
@@ -13,7 +12,6 @@ mod side;
 mod slice;
 mod sweep_order;
 
-pub(crate) use batch::Batch;
 pub(crate) use block::{Dimensions, Spot};
 pub(crate) use flags::Flag;
 pub(crate) use king_lanes::{KING_STEPS, KingLanes};

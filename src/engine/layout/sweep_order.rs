@@ -17,8 +17,8 @@ pub(crate) struct SweepOrder {
     /// How many blocks a series has.
     pub(crate) length: usize,
     /// In how many ways the other side's officers can stand in a frame.
-    ways: usize,
-    /// For each series its key: the place of its frame times `ways`, plus the number of its way.
+    arrangements: usize,
+    /// For each series its key: the place of its frame times `arrangements`, plus the number of its arrangement.
     keys: Vec<u32>,
     /// For each key, the number of its series.
     numbers: Vec<u32>,
@@ -34,9 +34,10 @@ impl SweepOrder {
         let (kings, other) = (numbering.kings, !numbering.turn);
         let [own, others] = [numbering.turn, other].map(|side| numbering.officers[side as usize]);
         let free = slice.frames.first().map_or(others, |first| first.free.count_ones() as usize);
-        (self.length, self.ways) = (choose(free - others, own) as usize, choose(free, others) as usize);
+        (self.length, self.arrangements) =
+            (choose(free - others, own) as usize, choose(free, others) as usize);
         self.keys.clear();
-        self.numbers.resize(slice.frames.len() * self.ways, 0);
+        self.numbers.resize(slice.frames.len() * self.arrangements, 0);
 
         let mut images = Vec::new();
         for family in slice.families(numbering, other) {
@@ -60,7 +61,7 @@ impl SweepOrder {
                             slice.frames[place].free,
                         );
                         if officers & !free == 0 {
-                            let key = place * self.ways + rank(k.extract(officers, free)) as usize;
+                            let key = place * self.arrangements + rank(k.extract(officers, free)) as usize;
                             self.numbers[key] = self.keys.len() as u32;
                             self.keys.push(key as u32);
                         }
@@ -79,14 +80,14 @@ impl SweepOrder {
     /// The place of a series' frame, and the number of the set of the other side's officers.
     #[inline(always)]
     pub(crate) fn series(&self, number: usize) -> (usize, usize) {
-        let (key, ways) = (self.keys[number], self.ways as u32);
-        ((key / ways) as usize, (key % ways) as usize)
+        let (key, arrangements) = (self.keys[number], self.arrangements as u32);
+        ((key / arrangements) as usize, (key % arrangements) as usize)
     }
 
     /// The place of a series' first block. The officers are a set of the frame's free squares.
     #[inline(always)]
     pub(crate) fn first(&self, frame: usize, others: u64) -> usize {
-        self.numbers[frame * self.ways + rank(others) as usize] as usize * self.length
+        self.numbers[frame * self.arrangements + rank(others) as usize] as usize * self.length
     }
 
     /// The place of a block, given each colour's officers as a set of the frame's free squares.

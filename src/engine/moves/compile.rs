@@ -173,7 +173,7 @@ impl<K: Kernel> CompiledMoves<K> {
 
     /// What a list holds for a route that is of this sort.
     #[inline(always)]
-    pub(super) fn way(&self, route: u32, sort: MoveSort) -> u32 {
+    pub(super) fn handle(&self, route: u32, sort: MoveSort) -> u32 {
         let [rows, first] = self.routes[route as usize];
         [rows, first, route][sort as usize]
     }
@@ -197,8 +197,8 @@ impl<K: Kernel> CompiledMoves<K> {
     /// The same with king lanes: the offset that each row goes to.
     #[inline(always)]
     pub(crate) fn reordered_rows(&mut self, engine: &Engine<K>, orders: [Permutation; 2]) -> &[usize] {
-        let way = self.king_rows.way(engine, orders.map(Transfer::reordering));
-        self.king_rows.follower(engine.dimensions.rows)(way as usize).0
+        let handle = self.king_rows.handle(engine, orders.map(Transfer::reordering));
+        self.king_rows.follower(engine.dimensions.rows)(handle as usize).0
     }
 
     /// The place of the first of an exit's [`CompiledMoves::passings`].

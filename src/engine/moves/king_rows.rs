@@ -9,11 +9,11 @@ use crate::Color;
 use crate::engine::engine::Engine;
 use crate::engine::kernel::Kernel;
 
-/// A way has the number of its mask or shuffle in this many bits, and above them that of its rows.
+/// A handle has the number of its mask or shuffle in this many bits, and above them that of its rows.
 /// An 8x8 board has 411 masks.
 const LANE_BITS: u32 = 9;
 /// The most orders of the officers that the other bits tell apart, with room left for the slides.
-pub(crate) const MOST_KING_ORDERS: u128 = 1 << (QuietMove::WAY_BITS - LANE_BITS - 1);
+pub(crate) const MOST_KING_ORDERS: u128 = 1 << (QuietMove::HANDLE_BITS - LANE_BITS - 1);
 
 /// The rows that one thread has compiled for a batch.
 #[derive(Default)]
@@ -29,20 +29,20 @@ impl KingRows {
         8 * self.offsets.capacity() + 64 * self.known.len()
     }
 
-    /// What follows a way in blocks of this many rows: to the offset for each row, and the number of its
+    /// What follows a handle in blocks of this many rows: to the offset for each row, and the number of its
     /// mask or shuffle.
     #[inline(always)]
     pub(super) fn follower<'a>(&'a self, rows: usize) -> impl Fn(usize) -> (&'a [usize], usize) {
         let offsets = self.offsets.as_slice();
         #[inline(always)]
-        move |way| (&offsets[(way >> LANE_BITS) * rows..][..rows], way % (1 << LANE_BITS))
+        move |handle| (&offsets[(handle >> LANE_BITS) * rows..][..rows], handle % (1 << LANE_BITS))
     }
 
-    /// The way of a move, but for the number of its mask or shuffle, given each colour's part in it.
+    /// The handle of a move, but for the number of its mask or shuffle, given each colour's part in it.
     #[inline(always)]
-    pub(super) fn way<K: Kernel>(&mut self, engine: &Engine<K>, parts: [Transfer; 2]) -> u32 {
+    pub(super) fn handle<K: Kernel>(&mut self, engine: &Engine<K>, parts: [Transfer; 2]) -> u32 {
         match self.known.get(&parts) {
-            Some(&way) => way,
+            Some(&handle) => handle,
             None => self.compile(engine, parts),
         }
     }
@@ -54,13 +54,13 @@ impl KingRows {
             let place_after = |&label| labels.find(part.apply(label, labels.officers())?);
             Vec::from_iter(labels.all().iter().map(place_after))
         });
-        let way = ((self.offsets.len() / engine.dimensions.rows) as u32) << LANE_BITS;
+        let handle = ((self.offsets.len() / engine.dimensions.rows) as u32) << LANE_BITS;
         for white in white {
             let row = |&place: &Option<usize>| Some(white? * black.len() + place?);
             let offset = |place| row(place).map_or(usize::MAX / 2, |row| row * engine.dimensions.width);
             self.offsets.extend(black.iter().map(offset));
         }
-        self.known.insert(parts, way);
-        way
+        self.known.insert(parts, handle);
+        handle
     }
 }

@@ -7,42 +7,42 @@ pub(crate) fn listed_a_block(squares: usize) -> u128 {
     (2 * (size_of::<Span>() + squares.clamp(16, 40) * 7 / 8 * size_of::<QuietMove>())) as u128
 }
 
-/// The byte offset of a child in the other side's values, and the way there, whose meaning
+/// The byte offset of a child in the other side's values, and the handle of the move, whose meaning
 /// [`MoveSort`] gives.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct QuietMove(u64);
 
 impl QuietMove {
     /// Compiled moves start afresh long before they have so many of anything.
-    pub(super) const WAY_BITS: u32 = 26;
+    pub(super) const HANDLE_BITS: u32 = 26;
     /// No slice may have more bytes.
-    pub(crate) const MOST_BYTES: u128 = 1 << (64 - QuietMove::WAY_BITS);
+    pub(crate) const MOST_BYTES: u128 = 1 << (64 - QuietMove::HANDLE_BITS);
 
     #[inline(always)]
-    pub(super) fn new(child: usize, way: u32) -> QuietMove {
-        QuietMove((child as u64) << QuietMove::WAY_BITS | u64::from(way))
+    pub(super) fn new(child: usize, handle: u32) -> QuietMove {
+        QuietMove((child as u64) << QuietMove::HANDLE_BITS | u64::from(handle))
     }
 
     #[inline(always)]
     pub(crate) fn child(self) -> usize {
-        (self.0 >> QuietMove::WAY_BITS) as usize
+        (self.0 >> QuietMove::HANDLE_BITS) as usize
     }
 
     #[inline(always)]
-    pub(super) fn way(self) -> usize {
-        (self.0 % (1 << QuietMove::WAY_BITS)) as usize
+    pub(super) fn handle(self) -> usize {
+        (self.0 % (1 << QuietMove::HANDLE_BITS)) as usize
     }
 }
 
-/// What a move does to the lanes, which decides what its [`QuietMove::way`] is.
+/// What a move does to the lanes, which decides what its [`QuietMove::handle`] is.
 ///
 /// With king lanes every move picks rows, and then has a mask if it is `Picking` and a shuffle if it is `InPlace`.
-/// [`KingRows`](super::king_rows::KingRows) gives the ways of both.
+/// [`KingRows`](super::king_rows::KingRows) gives the handles of both.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum MoveSort {
-    /// It only picks another row, or the same. The way is where its rows begin.
+    /// It only picks another row, or the same. The handle is where its rows begin.
     Picking,
-    /// It shuffles each vector within itself. The way is its first shuffle.
+    /// It shuffles each vector within itself. The handle is its first shuffle.
     InPlace,
     /// Any other has the number of its route.
     Routed,

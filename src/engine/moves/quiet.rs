@@ -3,9 +3,9 @@
 //! They can all be taken back, so the list also tells where the side has just come from.
 
 use super::compile::CompiledMoves;
+use super::handles::QuietHandles;
 use super::list::{MoveList, MoveSort, QuietMove, Span};
 use super::permutation::Permutation;
-use super::ways::QuietWays;
 use crate::chess::{Color, Square, SquareSet, Symmetry};
 use crate::engine::engine::{Engine, Stage};
 use crate::engine::kernel::Kernel;
@@ -57,13 +57,13 @@ impl Lister {
         let (length, mut end) = (stage.orders[turn as usize].length, 0);
         self.list.spans.resize(stage.engine.blocks_per_sweep_task, Span::default());
         self.list.length = 0;
-        let mut ways = QuietWays::new(stage.engine, turn, compiled);
+        let mut handles = QuietHandles::new(stage.engine, turn, compiled);
         for block in blocks {
             if first + block >= end {
                 self.enter(stage, turn, (first + block) / length);
                 end = self.first + length;
             }
-            self.list.spans[block] = self.list_block(stage, turn, &mut ways, first + block - self.first);
+            self.list.spans[block] = self.list_block(stage, turn, &mut handles, first + block - self.first);
         }
     }
 
@@ -71,8 +71,8 @@ impl Lister {
     #[inline(always)]
     fn enter<K: Kernel>(&mut self, stage: Stage<K>, turn: Color, series: usize) {
         let (engine, order) = (stage.engine, &stage.orders[turn as usize]);
-        let ((frame, way), numbering) = (order.series(series), engine.source(turn).numbering);
-        let (slice_frame, others) = (&stage.slice.frames[frame], engine.sets[!turn as usize][way]);
+        let ((frame, arrangement), numbering) = (order.series(series), engine.source(turn).numbering);
+        let (slice_frame, others) = (&stage.slice.frames[frame], engine.sets[!turn as usize][arrangement]);
         (self.first, self.frame, self.others) = (series * order.length, frame, others);
         self.open = slice_frame.free ^ engine.kernel.deposit(others, slice_frame.free);
 
@@ -126,7 +126,7 @@ impl Lister {
         &mut self,
         Stage { engine, orders, .. }: Stage<K>,
         turn: Color,
-        ways: &mut QuietWays<K>,
+        handles: &mut QuietHandles<K>,
         number: usize,
     ) -> Span {
         let (k, size, start) = (engine.kernel, engine.dimensions.size(), self.list.length);
@@ -138,15 +138,15 @@ impl Lister {
         }
         let mut moves = NewMoves { room: &mut self.list.moves[start..], count: 0, size };
 
-        let ([staying, sliding, turning], mut counts, stay) = (ways.sorts, [0; 3], ways.staying());
+        let ([staying, sliding, turning], mut counts, stay) = (handles.sorts, [0; 3], handles.staying());
         for king in self.king_moves[0].iter().filter(|king| king.to & own == 0) {
             moves.add(king.first + rank(k.extract(own, king.open)) as usize, stay);
         }
         let king_moves = moves.count;
-        list_officers((engine, turn), ways, (self.first, self.open), (own, packed), &mut moves);
+        list_officers((engine, turn), handles, (self.first, self.open), (own, packed), &mut moves);
         let unturned = moves.count;
-        for way in ways.stepping() {
-            moves.add(self.first + number, way);
+        for handle in handles.stepping() {
+            moves.add(self.first + number, handle);
         }
         counts[staying as usize] += king_moves as u16;
         counts[sliding as usize] += (unturned - king_moves) as u16;
@@ -157,7 +157,7 @@ impl Lister {
                 let mut orders = [king.others; 2];
                 orders[turn as usize] = order;
                 let child = king.first + rank(k.extract(after, king.open)) as usize;
-                moves.add(child, ways.turning(king.symmetry, orders));
+                moves.add(child, handles.turning(king.symmetry, orders));
                 counts[sort as usize] += 1;
             }
         }
@@ -180,8 +180,8 @@ struct NewMoves<'a> {
 
 impl NewMoves<'_> {
     #[inline(always)]
-    fn add(&mut self, child: usize, way: u32) {
-        self.room[self.count] = QuietMove::new(child * self.size, way);
+    fn add(&mut self, child: usize, handle: u32) {
+        self.room[self.count] = QuietMove::new(child * self.size, handle);
         self.count += 1;
     }
 }
@@ -191,7 +191,7 @@ impl NewMoves<'_> {
 #[inline(always)]
 fn list_officers<K: Kernel>(
     (engine, turn): (&Engine<K>, Color),
-    ways: &mut QuietWays<K>,
+    handles: &mut QuietHandles<K>,
     (first, open): (usize, u64),
     (own, packed): (u64, u64),
     moves: &mut NewMoves,
@@ -209,11 +209,11 @@ fn list_officers<K: Kernel>(
         if reach & empty == 0 {
             continue;
         }
-        let (slides, masks) = ways.sliding(place, from);
+        let (slides, masks) = handles.sliding(place, from);
         for to in ones(reach & empty) {
             let bit = below(open, to);
-            let way = slides.way(below(rest, bit), MoveKind::to(kinds, to)) + u32::from(masks[to % 64]);
-            moves.add(first + rank(rest | 1 << bit) as usize, way);
+            let handle = slides.handle(below(rest, bit), MoveKind::to(kinds, to)) + u32::from(masks[to % 64]);
+            moves.add(first + rank(rest | 1 << bit) as usize, handle);
         }
     }
 }

@@ -62,7 +62,7 @@ impl BlockMoves<'_> {
 
         let (all_rows, all_shuffles) = (compiled.rows(), compiled.shuffles());
         for played in self.picking {
-            let picked = &all_rows[played.way()..][..rows];
+            let picked = &all_rows[played.handle()..][..rows];
             for number in 0..N {
                 // A row that cannot move has a negative offset, which as an unsigned one is past any array.
                 let row = picked[row_of[number]] as isize;
@@ -73,7 +73,7 @@ impl BlockMoves<'_> {
         }
         for played in self.in_place {
             let child = &array[played.child()..].as_chunks().0[..vectors];
-            let shuffles = &all_shuffles[played.way()..][..tiles];
+            let shuffles = &all_shuffles[played.handle()..][..tiles];
             for number in 0..N {
                 let (vector, taken) = (vector_of[number], Taken::Shuffled(&shuffles[tile_of[number]]));
                 visit(
@@ -83,7 +83,7 @@ impl BlockMoves<'_> {
             }
         }
         for played in self.routed {
-            let (route, child) = (compiled.route(played.way() as u32), &array[played.child()..]);
+            let (route, child) = (compiled.route(played.handle() as u32), &array[played.child()..]);
             for (number, spot) in spots.into_iter().enumerate() {
                 route.reads(
                     spot,
@@ -115,7 +115,7 @@ impl BlockMoves<'_> {
         let (follow, masks, shuffles) =
             (compiled.king_rows.follower(rows), &lanes.masks[..], &lanes.shuffles[..]);
         for played in self.picking {
-            let (picked, mask) = follow(played.way());
+            let (picked, mask) = follow(played.handle());
             let mask = masks[mask];
             for number in 0..N {
                 visit(
@@ -125,7 +125,7 @@ impl BlockMoves<'_> {
             }
         }
         for played in self.in_place {
-            let (picked, shuffle) = follow(played.way());
+            let (picked, shuffle) = follow(played.handle());
             let shuffle = &shuffles[shuffle];
             for number in 0..N {
                 visit(

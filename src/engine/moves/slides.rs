@@ -1,4 +1,4 @@
-//! The ways of the commonest quiet moves, which are found without hashing.
+//! The handles of the commonest quiet moves, which are found without hashing.
 //!
 //! A *slide* takes one officer to another place in the order of his side, or to the same, and does not
 //! turn the board.
@@ -8,36 +8,36 @@ use crate::Color;
 use crate::engine::layout::Lanes;
 use crate::index::MoveKind;
 
-/// The ways of the slides of the officer at one place, by his place afterwards and the kind of move.
+/// The handles of the slides of the officer at one place, by his place afterwards and the kind of move.
 pub(super) struct OfficerSlides([[u32; 4]; 16]);
 
 impl OfficerSlides {
-    /// `way` compiles a move, given each colour's part in it.
+    /// `handle` compiles a move, given each colour's part in it.
     #[cold]
     pub(super) fn new(
         lanes: &Lanes,
         (side, before): (Color, usize),
-        mut way: impl FnMut([Transfer; 2]) -> u32,
+        mut handle: impl FnMut([Transfer; 2]) -> u32,
     ) -> Box<Self> {
-        let (mut ways, officers) = ([[0; 4]; 16], lanes.labels[side as usize].officers());
-        for (after, ways) in ways.iter_mut().enumerate().take(officers) {
+        let (mut handles, officers) = ([[0; 4]; 16], lanes.labels[side as usize].officers());
+        for (after, handles) in handles.iter_mut().enumerate().take(officers) {
             for kind in MoveKind::ALL {
                 let (mut parts, order) = (unmoved(lanes), Permutation::slide(officers, before, after));
                 parts[side as usize] =
                     Transfer { order, mover: Some((before as u8, kind)), ..Transfer::default() };
-                ways[kind as usize] = way(parts);
+                handles[kind as usize] = handle(parts);
             }
         }
-        Box::new(OfficerSlides(ways))
+        Box::new(OfficerSlides(handles))
     }
 
     #[inline(always)]
-    pub(super) fn way(&self, after: usize, kind: MoveKind) -> u32 {
+    pub(super) fn handle(&self, after: usize, kind: MoveKind) -> u32 {
         self.0[after % 16][kind as usize]
     }
 }
 
-/// The ways of one side that a thread has compiled.
+/// The handles of one side that a thread has compiled.
 #[derive(Default)]
 pub(super) struct Slides {
     /// That of a king's move, which leaves all officers alone.

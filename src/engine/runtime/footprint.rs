@@ -1,8 +1,8 @@
 //! How much memory a batch takes.
 
-use super::bunch::Bunch;
+use super::counters::COUNTERS;
 use super::memory::array_length;
-use super::tally::COUNTERS;
+use super::vector_group::VectorGroup;
 use crate::engine::kernel::LANES;
 use crate::engine::layout::{Dimensions, LaneKind, SweepOrder};
 use crate::engine::moves::{LARGEST_PAGE, MOST_KING_ORDERS, QuietMove, listed_a_block};
@@ -155,8 +155,8 @@ impl Footprint {
         let pages = if self.lanes == LaneKind::King { 64 } else { 16 };
         let children = (pages * size.max(LARGEST_PAGE as u128)).min(slice.saturating_mul(16));
         let written = (WINDOW as u128).min(slice) + 3 * size;
-        let a_block =
-            2 * listed_a_block(self.squares) + 2 * (self.dimensions.vectors() * size_of::<Bunch>()) as u128;
+        let a_block = 2 * listed_a_block(self.squares)
+            + 2 * (self.dimensions.vectors() * size_of::<VectorGroup>()) as u128;
         let swept = self.blocks.min(self.blocks_per_sweep_task(1) as u128) * a_block;
         2 * self.compiled_bytes() + swept + (2 * 8 * COUNTERS * self.tables) as u128 + children + written
     }

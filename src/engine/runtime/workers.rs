@@ -2,9 +2,9 @@
 
 use parking_lot::{Mutex, RwLock};
 
-use super::bunch::Bunch;
+use super::counters::Counters;
 use super::footprint::Footprint;
-use super::tally::Tally;
+use super::vector_group::VectorGroup;
 use crate::engine::kernel::Kernel;
 use crate::engine::layout::{Dimensions, Spot};
 use crate::engine::moves::{CompiledMoves, Lister};
@@ -19,11 +19,11 @@ pub(crate) struct Worker<K: Kernel> {
     pub(crate) lister: Lister,
     /// Scratch space: the vectors that a task works on, in three forms, and the rows of a page.
     pub(crate) words: Vec<u64>,
-    pub(crate) bunches: Vec<Bunch>,
+    pub(crate) vector_groups: Vec<VectorGroup>,
     pub(crate) spots: Vec<Spot>,
     pub(crate) rows: Vec<u8>,
     /// By the colour to move.
-    pub(crate) tallies: [Tally; 2],
+    pub(crate) counters: [Counters; 2],
     dimensions: Dimensions,
     pub(crate) most_compiled_bytes: usize,
 }
@@ -100,8 +100,8 @@ impl<'a, K: Kernel> Workers<'a, K> {
     }
 
     /// Every thread's counts.
-    pub(crate) fn into_tallies(self) -> Vec<[Tally; 2]> {
-        self.workers.into_iter().filter_map(Mutex::into_inner).map(|worker| worker.tallies).collect()
+    pub(crate) fn into_counters(self) -> Vec<[Counters; 2]> {
+        self.workers.into_iter().filter_map(Mutex::into_inner).map(|worker| worker.counters).collect()
     }
 
     fn worker(&self, thread: usize) -> Worker<K> {
@@ -111,10 +111,10 @@ impl<'a, K: Kernel> Workers<'a, K> {
             lister: Lister::default(),
             thread,
             words: Vec::new(),
-            bunches: Vec::new(),
+            vector_groups: Vec::new(),
             spots: Vec::new(),
             rows: Vec::new(),
-            tallies: [Tally::new(self.tables), Tally::new(self.tables)],
+            counters: [Counters::new(self.tables), Counters::new(self.tables)],
             most_compiled_bytes: self.most_compiled_bytes,
         }
     }

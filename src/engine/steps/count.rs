@@ -1,6 +1,6 @@
 //! Counting the rows of a pack by table and value, and taking their fingerprint.
 
-use crate::engine::runtime::Tally;
+use crate::engine::runtime::Counters;
 use crate::format::{Layout, code};
 use crate::index::subsets::BitOps;
 use crate::index::{Block, Share};
@@ -18,40 +18,40 @@ pub(super) struct Counting<'a> {
 
 impl<'a> Counting<'a> {
     pub(super) fn new(layout: &'a Layout, metric: Metric, takes_fingerprint: bool) -> Counting<'a> {
-        let columns = (0..layout.others.len()).map(|other| Tally::column(layout, other) as u32).collect();
+        let columns = (0..layout.others.len()).map(|other| Counters::column(layout, other) as u32).collect();
         let weights = takes_fingerprint.then(|| {
             std::array::from_fn(|byte| Fingerprint::weight(metric.kept(code::value(metric, byte as u8))))
         });
-        let rows = (0..layout.movers.len()).map(|mover| Tally::row(layout, mover) as u32).collect();
+        let rows = (0..layout.movers.len()).map(|mover| Counters::row(layout, mover) as u32).collect();
         Counting { layout, rows, columns, weights }
     }
 
     /// Counts the rows of one geometry.
     #[inline(always)]
-    pub(super) fn count(&self, bits: impl BitOps, block: &Block, rows: &[u8], tally: &mut Tally) {
+    pub(super) fn count(&self, bits: impl BitOps, block: &Block, rows: &[u8], counters: &mut Counters) {
         if rows.is_empty() {
             return;
         }
         let share = self.layout.numbering.share(block);
         if self.weights.is_some() {
-            self.set_keys(bits, block, tally);
+            self.set_keys(bits, block, counters);
         }
         // The usual rows are spelled out, since a loop of a known length is unrolled.
         match (self.columns.len(), share == Share::All) {
-            (1, true) => self.add_rows(block, rows, 1, true, tally),
-            (4, true) => self.add_rows(block, rows, 4, true, tally),
-            (16, true) => self.add_rows(block, rows, 16, true, tally),
-            (64, true) => self.add_rows(block, rows, 64, true, tally),
-            (width, true) => self.add_rows(block, rows, width, true, tally),
-            (width, false) => self.add_rows(block, rows, width, false, tally),
+            (1, true) => self.add_rows(block, rows, 1, true, counters),
+            (4, true) => self.add_rows(block, rows, 4, true, counters),
+            (16, true) => self.add_rows(block, rows, 16, true, counters),
+            (64, true) => self.add_rows(block, rows, 64, true, counters),
+            (width, true) => self.add_rows(block, rows, width, true, counters),
+            (width, false) => self.add_rows(block, rows, width, false, counters),
         }
         if share == Share::ByLabels {
-            self.count_symmetric(block, share, rows, tally);
+            self.count_symmetric(block, share, rows, counters);
         }
     }
 
     #[inline(always)]
-    fn set_keys(&self, bits: impl BitOps, block: &Block, tally: &mut Tally) {
+    fn set_keys(&self, bits: impl BitOps, block: &Block, counters: &mut Counters) {
         let (Layout { numbering, movers, others, .. }, frame) = (self.layout, block.frame);
         let [own, other] = [numbering.turn as usize, !numbering.turn as usize];
         let (kings, pawns) = (
@@ -61,13 +61,14 @@ impl<'a> Counting<'a> {
         let officers =
             bits.deposit(numbering.officers_of(numbering.turn, block.colouring), block.occupied.bits());
         let (officers, labels) = ([officers, block.occupied.bits() ^ officers], [movers.all(), others.all()]);
-        tally.keys.set(numbering.board, numbering.turn == Color::White, kings, pawns, officers, labels);
+        counters.keys.set(numbering.board, numbering.turn == Color::White, kings, pawns, officers, labels);
     }
 
     /// Adds rows to the fingerprint, and to the counters if it `counts`.
     #[inline(always)]
-    fn add_rows(&self, block: &Block, mut rows: &[u8], width: usize, counts: bool, tally: &mut Tally) {
-        let (columns, Tally { counters, keys, .. }, mut total) = (&self.columns[..width], &mut *tally, 0u64);
+    fn add_rows(&self, block: &Block, mut rows: &[u8], width: usize, counts: bool, counters: &mut Counters) {
+        let (columns, Counters { counts: counters, keys, .. }, mut total) =
+            (&self.columns[..width], &mut *counters, 0u64);
         let weights = self.weights.as_ref();
         self.layout.non_checking.for_each(
             block.checks,
@@ -91,16 +92,16 @@ impl<'a> Counting<'a> {
                 total = total.wrapping_add(sum.wrapping_mul(keys.by_side[0][mover]));
             },
         );
-        tally.fingerprint += Fingerprint::from_sum(total);
+        counters.fingerprint += Fingerprint::from_sum(total);
     }
 
     #[cold]
-    fn count_symmetric(&self, block: &Block, share: Share, rows: &[u8], tally: &mut Tally) {
+    fn count_symmetric(&self, block: &Block, share: Share, rows: &[u8], counters: &mut Counters) {
         let (layout, mut rows) = (self.layout, rows.chunks(self.columns.len()));
         layout.non_checking.for_each(block.checks, |mover| {
             for (other, &byte) in rows.next().into_iter().flatten().enumerate() {
                 let labels = [layout.movers.all()[mover], layout.others.all()[other]];
-                tally.counters[(self.rows[mover] + self.columns[other]) as usize + usize::from(byte)] +=
+                counters.counts[(self.rows[mover] + self.columns[other]) as usize + usize::from(byte)] +=
                     u64::from(layout.numbering.counts(share, block, labels));
             }
         });

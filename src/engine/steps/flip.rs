@@ -3,13 +3,13 @@
 use crate::chess::{Color, Square};
 use crate::engine::engine::{Engine, Stage};
 use crate::engine::kernel::{Kernel, LANES};
-use crate::engine::moves::{Leads, Permutation, turned};
+use crate::engine::moves::{Permutation, RoutedChildren, turned};
 use crate::engine::runtime::Worker;
 use crate::index::{Block, Frame};
 
 /// Where a frame of a pack is in the slice.
 #[derive(Clone, Copy)]
-pub(super) struct Whereabouts {
+pub(super) struct FrameLocation {
     /// The place of the slice's frame, and the square of Black's king.
     pub(super) frame: usize,
     pub(super) king: Square,
@@ -18,12 +18,12 @@ pub(super) struct Whereabouts {
 }
 
 #[inline(never)]
-pub(super) fn locate<K: Kernel>(stage: Stage<K>, frame: Frame, is_flipped: bool) -> Whereabouts {
+pub(super) fn locate<K: Kernel>(stage: Stage<K>, frame: Frame, is_flipped: bool) -> FrameLocation {
     let numbering = &stage.engine.layouts[0].numbering;
     let frame = if is_flipped { frame.flipped(numbering.kings) } else { frame };
     let turning = numbering.kings.turning(frame.kings).expect("the kings of a frame do not touch");
     let placement = numbering.placement_of(frame.turned(numbering.kings, turning.symmetry).pawns);
-    Whereabouts {
+    FrameLocation {
         frame: stage.slice.place(placement as usize, turning.pair.into()),
         king: numbering.kings.all()[usize::from(turning.pair)][Color::Black as usize],
         images: numbering.kings.images(turning.symmetry.after_rank_flip()),
@@ -35,7 +35,7 @@ pub(super) fn locate<K: Kernel>(stage: Stage<K>, frame: Frame, is_flipped: bool)
 pub(super) fn flipped_place<K: Kernel>(
     stage: Stage<K>,
     block: &Block,
-    Whereabouts { frame, images, .. }: Whereabouts,
+    FrameLocation { frame, images, .. }: FrameLocation,
 ) -> (usize, [Permutation; 2]) {
     let (k, free) = (stage.engine.kernel, stage.slice.frames[frame].free);
     let [black, white] = block.geometry().officers;
@@ -58,7 +58,7 @@ pub(super) fn flip<K: Kernel>(
     worker.bound_compiled();
     let route = worker.compiled.reordering(&engine.lanes, orders);
     lanes.resize(dimensions.size() + 2 * LANES, 0);
-    Leads { unshuffled: &[], shuffled: &[(route, values)] }.best(
+    RoutedChildren { unshuffled: &[], shuffled: &[(route, values)] }.best(
         (k, &worker.compiled),
         &engine.label_spots,
         #[inline(always)]

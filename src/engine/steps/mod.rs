@@ -1,6 +1,5 @@
 //! What is done to each slice, in this order: seed, list, relax, write.
 
-mod chosen;
 mod count;
 mod flip;
 mod list;
@@ -10,9 +9,10 @@ mod relax;
 mod seed;
 mod stalemates;
 mod sweep;
+mod worklist;
 mod write;
 
 pub(crate) use list::list;
-pub(crate) use relax::{News, relax};
+pub(crate) use relax::{Changes, relax};
 pub(crate) use seed::{SubtableCache, seed};
 pub(crate) use write::SideWriter;

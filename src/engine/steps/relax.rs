@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::mark::{Marking, shortest_news};
+use super::mark::{Marking, shortest_new_win};
 use super::sweep::{Sweep, SweepTask};
 use crate::engine::engine::Stage;
 use crate::engine::kernel::{Kernel, LANES};
@@ -16,16 +16,16 @@ use crate::{Color, Result};
 const BUSY_SHARE: usize = 6;
 
 /// What passes from one sweep to the next, in the order of the next. No flag is set between slices.
-pub(crate) struct News {
+pub(crate) struct Changes {
     /// The children that have changed.
     changed: Vec<Flag>,
     /// The vectors that read those.
     dirty: Vec<Flag>,
 }
 
-impl News {
-    pub(crate) fn new(vectors: usize) -> News {
-        News { changed: Flag::many(vectors), dirty: Flag::many(vectors) }
+impl Changes {
+    pub(crate) fn new(vectors: usize) -> Changes {
+        Changes { changed: Flag::many(vectors), dirty: Flag::many(vectors) }
     }
 }
 
@@ -36,28 +36,28 @@ pub(crate) fn relax<K: Kernel>(
     workers: &Workers<K>,
     list_cache: &ListCache<K>,
     sides: &mut [Side; 2],
-    News { changed, dirty }: &mut News,
+    Changes { changed, dirty }: &mut Changes,
     counted: [bool; 2],
 ) -> Result<()> {
     let (k, per_block) = (stage.engine.kernel, stage.engine.dimensions.vectors());
     let (vectors, per_task) = (stage.blocks() * per_block, stage.engine.blocks_per_sweep_task * per_block);
     let (changed, dirty) = (&mut changed[..vectors], &mut dirty[..vectors]);
     let [mut side, mut other] = sides.each_mut();
-    let (mut turn, mut changes, mut live) = (Color::White, 0, [0; 2]);
+    let (mut turn, mut changed_count, mut live) = (Color::White, 0, [0; 2]);
     for number in 0.. {
         // Each side's first sweep must visit every vector, to find its checkmates.
-        if number >= 2 && changes == 0 {
+        if number >= 2 && changed_count == 0 {
             break;
         }
-        let visits_all = number < 2 || changes > live[turn as usize] / BUSY_SHARE;
+        let visits_all = number < 2 || changed_count > live[turn as usize] / BUSY_SHARE;
         if !visits_all {
-            let shortest = shortest_news(stage.engine.metric, number);
+            let shortest = shortest_new_win(stage.engine.metric, number);
             let marking = Marking {
                 stage,
                 list_cache,
                 turn,
                 shortest,
-                hope: &side.hope,
+                bounds: &side.bounds,
                 children: &other.values,
                 dirty,
             };
@@ -68,7 +68,7 @@ pub(crate) fn relax<K: Kernel>(
                 );
                 Ok(())
             })?;
-        } else if changes > 0 {
+        } else if changed_count > 0 {
             workers.each(changed.chunks_mut(1 << 20), |_, flags| {
                 flags.chunks_mut(LANES).for_each(Flag::clear);
                 Ok(())
@@ -88,11 +88,11 @@ pub(crate) fn relax<K: Kernel>(
         };
         let totals = [0; 3].map(AtomicUsize::new);
         let tasks = side.live[..vectors].chunks_mut(per_task).zip(dirty.chunks_mut(per_task));
-        let tasks = tasks.zip(side.hope.chunks_mut(per_task * stage.engine.dimensions.width)).enumerate();
-        workers.each(tasks, |worker, (number, ((live, dirty), hope))| {
+        let tasks = tasks.zip(side.bounds.chunks_mut(per_task * stage.engine.dimensions.width)).enumerate();
+        workers.each(tasks, |worker, (number, ((live, dirty), bounds))| {
             let outcome = k.run(
                 #[inline(always)]
-                || sweep.run(worker, SweepTask { number, hope, live, dirty }),
+                || sweep.run(worker, SweepTask { number, bounds, live, dirty }),
             );
             for (total, part) in totals.iter().zip([outcome.visited, outcome.settled, outcome.changed]) {
                 if part > 0 {
@@ -103,7 +103,7 @@ pub(crate) fn relax<K: Kernel>(
         })?;
         let [visited, settled, changed] = totals.map(AtomicUsize::into_inner);
         live[turn as usize] = if visits_all { visited } else { live[turn as usize] } - settled;
-        (side, other, turn, changes) = (other, side, !turn, changed);
+        (side, other, turn, changed_count) = (other, side, !turn, changed);
     }
     Ok(())
 }

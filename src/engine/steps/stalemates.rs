@@ -4,7 +4,7 @@ use crate::chess::{Color, Square, SquareSet, Symmetry};
 use crate::engine::engine::Stage;
 use crate::engine::kernel::Kernel;
 use crate::engine::layout::SliceFrame;
-use crate::engine::runtime::Tally;
+use crate::engine::runtime::Counters;
 use crate::index::subsets::ones;
 use crate::index::{Block, Checks};
 
@@ -13,15 +13,15 @@ use crate::index::{Block, Checks};
 pub(super) fn count_stalemates<K: Kernel>(
     stage: Stage<K>,
     turn: Color,
-    tally: &mut Tally,
+    counters: &mut Counters,
     offset: usize,
     lanes: u64,
 ) {
     let (Stage { engine, slice, orders }, turn) = (stage, turn as usize);
     let (k, size, layout) = (engine.kernel, engine.dimensions.size(), &engine.layouts[turn]);
-    let (frame, way) = orders[turn].series(offset / size / orders[turn].length);
+    let (frame, arrangement) = orders[turn].series(offset / size / orders[turn].length);
     let SliceFrame { frame, free, .. } = slice.frames[frame];
-    let others = k.deposit(engine.sets[1 - turn][way], free);
+    let others = k.deposit(engine.sets[1 - turn][arrangement], free);
     let own = k.deposit(engine.sets[turn][offset / size % orders[turn].length], free ^ others);
     let colouring = k.extract([own, others][turn], own | others);
     let mut block = Block {
@@ -44,7 +44,7 @@ pub(super) fn count_stalemates<K: Kernel>(
         let turning = numbering.kings.turning(block.frame.kings);
         let is_stored = turning.is_some_and(|turning| turning.symmetry == Symmetry::IDENTITY);
         if is_stored && numbering.counts(numbering.share(&block), &block, labels) {
-            tally.add_stalemate(layout, mover, other);
+            counters.add_stalemate(layout, mover, other);
         }
     }
 }

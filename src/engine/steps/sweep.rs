@@ -3,14 +3,14 @@
 //! A sweep writes one side's values and reads only the other's, so threads never race. It visits
 //! the vectors that are *dirty*, because a child's change can affect them, and *live*, because they can still change.
 
-use super::chosen::{Chosen, Reads, Visitor};
 use super::own_byte::own_byte;
 use super::stalemates::count_stalemates;
+use super::worklist::{Reads, Visitor, Worklist};
 use crate::engine::engine::Stage;
 use crate::engine::kernel::{Kernel, LANES, prefetch};
 use crate::engine::layout::{Dimensions, Flag};
 use crate::engine::moves::{ListCache, window};
-use crate::engine::runtime::{SharedArray, Tally, Worker};
+use crate::engine::runtime::{Counters, SharedArray, Worker};
 use crate::format::code::{self, CHECKMATED, DRAW, ILLEGAL};
 use crate::{Color, Metric, Value};
 
@@ -37,7 +37,7 @@ pub(crate) struct Sweep<'a, K: Kernel> {
 /// One task's part of a side.
 pub(crate) struct SweepTask<'a> {
     pub(crate) number: usize,
-    pub(crate) hope: &'a mut [u8],
+    pub(crate) bounds: &'a mut [u8],
     pub(crate) live: &'a mut [Flag],
     pub(crate) dirty: &'a mut [Flag],
 }
@@ -56,9 +56,9 @@ struct Visits<'a, K: Kernel> {
     sweep: &'a Sweep<'a, K>,
     /// The number of its first vector.
     first: usize,
-    hope: &'a mut [u8],
+    bounds: &'a mut [u8],
     live: &'a [Flag],
-    tally: &'a mut Tally,
+    counters: &'a mut Counters,
     /// The bytes up to the one and from the other on are final.
     short: [K::Vector; 2],
     /// The changes that are yet to be stored, each with its vector's number among the values and its lanes. Whether a
@@ -74,7 +74,7 @@ impl<K: Kernel> Sweep<'_, K> {
     pub(crate) fn run(
         &self,
         worker: &mut Worker<K>,
-        SweepTask { number, hope, live, dirty }: SweepTask,
+        SweepTask { number, bounds, live, dirty }: SweepTask,
     ) -> Outcome {
         let (k, mut words) = (self.stage.engine.kernel, std::mem::take(&mut worker.words));
         words.clear();
@@ -85,8 +85,8 @@ impl<K: Kernel> Sweep<'_, K> {
                 Flag::clear(dirty);
             }
         }
-        let outcome = match Chosen::new((self.stage, self.turn), self.list_cache, worker, number, &words) {
-            Some((chosen, tally)) => self.visit(&chosen, hope, live, tally),
+        let outcome = match Worklist::new((self.stage, self.turn), self.list_cache, worker, number, &words) {
+            Some((worklist, counters)) => self.visit(&worklist, bounds, live, counters),
             None => Outcome::default(),
         };
         worker.words = words;
@@ -94,21 +94,27 @@ impl<K: Kernel> Sweep<'_, K> {
     }
 
     #[inline(always)]
-    fn visit(&self, chosen: &Chosen<K>, hope: &mut [u8], live: &[Flag], tally: &mut Tally) -> Outcome {
+    fn visit(
+        &self,
+        worklist: &Worklist<K>,
+        bounds: &mut [u8],
+        live: &[Flag],
+        counters: &mut Counters,
+    ) -> Outcome {
         let k = self.stage.engine.kernel;
         let (metric, plies) = (self.stage.engine.metric, self.final_plies());
         let mut visits = Visits {
             sweep: self,
-            first: chosen.first,
-            hope,
+            first: worklist.first,
+            bounds,
             live,
-            tally,
+            counters,
             short: [Value::Win(plies), Value::Loss(plies)].map(|value| k.splat(code::byte(metric, value))),
             held: [(0, 0, k.splat(0)); HELD],
             holding: 0,
-            outcome: Outcome { visited: chosen.count, ..Outcome::default() },
+            outcome: Outcome { visited: worklist.count, ..Outcome::default() },
         };
-        chosen.visit(self.children, &mut visits);
+        worklist.visit(self.children, &mut visits);
         visits.store(self.stage.engine.dimensions.width);
         visits.outcome
     }
@@ -128,21 +134,21 @@ impl<K: Kernel> Visitor<K> for Visits<'_, K> {
     const REACHES_ALL: bool = false;
 
     #[inline(always)]
-    fn prepare(&self, chosen: &Chosen<K>, dimensions: Dimensions, block: usize, vector: usize) {
+    fn prepare(&self, worklist: &Worklist<K>, dimensions: Dimensions, block: usize, vector: usize) {
         let offset = |block: usize| (block * dimensions.vectors() + vector) * dimensions.width;
-        prefetch(self.hope.as_ptr(), offset(block));
-        self.sweep.values.prefetch(offset(chosen.list.twin(block)));
+        prefetch(self.bounds.as_ptr(), offset(block));
+        self.sweep.values.prefetch(offset(worklist.list.twin(block)));
     }
 
     #[inline(always)]
-    fn visit<const N: usize>(&mut self, chosen: &Chosen<K>, block: usize, reads: Reads<K, N>) {
+    fn visit<const N: usize>(&mut self, worklist: &Worklist<K>, block: usize, reads: Reads<K, N>) {
         let (k, dimensions) = (self.sweep.stage.engine.kernel, reads.dimensions);
         let mut best = [k.splat(ILLEGAL); N];
         reads.each(
             #[inline(always)]
             |number, child| best[number] = child.raise(k, dimensions.width, best[number]),
         );
-        let [own, twin] = [block * dimensions.vectors(), chosen.list.twin(block) * dimensions.vectors()];
+        let [own, twin] = [block * dimensions.vectors(), worklist.list.twin(block) * dimensions.vectors()];
         for (number, &best) in best.iter().enumerate() {
             let vector = dimensions.vector(reads.spots[number]);
             self.settle(own + vector, twin + vector, dimensions.width, best);
@@ -156,8 +162,8 @@ impl<K: Kernel> Visits<'_, K> {
     #[inline(always)]
     fn settle(&mut self, vector: usize, twin: usize, width: usize, best: K::Vector) {
         let (sweep, [longest_win, longest_loss]) = (self.sweep, self.short);
-        let (k, stored) = (sweep.stage.engine.kernel, &mut self.hope[vector * width..][..width]);
-        let (hope, nothing) = (k.load_part(stored), k.splat(0));
+        let (k, stored) = (sweep.stage.engine.kernel, &mut self.bounds[vector * width..][..width]);
+        let (bounds, nothing) = (k.load_part(stored), k.splat(0));
         let old = sweep.values.with(
             twin * width,
             width,
@@ -165,25 +171,25 @@ impl<K: Kernel> Visits<'_, K> {
             |values| k.load_part(values),
         );
         // Children fall as well as rise, so what an earlier visit found counts only if it wins.
-        let best = k.max(best, k.not(hope));
-        let mut new = k.select(k.equal(hope, nothing), old, own_byte(k, sweep.stage.engine.metric, best));
-        let mut hope = k.select(k.equal(k.max(best, k.splat(DRAW + 1)), best), k.not(best), hope);
+        let best = k.max(best, k.not(bounds));
+        let mut new = k.select(k.equal(bounds, nothing), old, own_byte(k, sweep.stage.engine.metric, best));
+        let mut bounds = k.select(k.equal(k.max(best, k.splat(DRAW + 1)), best), k.not(best), bounds);
         if sweep.number < 2 {
             // The mover is in check just where it would be illegal for the other side to move.
             let offset = (self.first + vector) * width;
             let (has_no_move, in_check) =
                 (k.equal(best, nothing), k.equal(k.load(window(sweep.children, offset)), nothing));
             new = k.select(has_no_move, k.select(in_check, k.splat(CHECKMATED), k.splat(DRAW)), new);
-            hope = k.select(has_no_move, nothing, hope);
+            bounds = k.select(has_no_move, nothing, bounds);
             let stalemates = k.bits(has_no_move) & !k.bits(in_check);
             if stalemates != 0 && sweep.counts_stalemates {
-                count_stalemates(sweep.stage, sweep.turn, self.tally, offset, stalemates);
+                count_stalemates(sweep.stage, sweep.turn, self.counters, offset, stalemates);
             }
         }
-        let hope = k.select(k.equal(k.max(new, longest_win), longest_win), nothing, hope);
-        let hope = k.select(k.equal(k.max(new, longest_loss), new), nothing, hope);
-        k.store_part(stored, hope);
-        let is_live = k.differ(hope, nothing);
+        let bounds = k.select(k.equal(k.max(new, longest_win), longest_win), nothing, bounds);
+        let bounds = k.select(k.equal(k.max(new, longest_loss), new), nothing, bounds);
+        k.store_part(stored, bounds);
+        let is_live = k.differ(bounds, nothing);
         self.live[vector].set(is_live);
         self.outcome.settled += usize::from(!is_live);
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::count::Counting;
-use super::flip::{Whereabouts, flip, flipped_place, locate};
+use super::flip::{FrameLocation, flip, flipped_place, locate};
 use crate::engine::engine::{Engine, Stage};
 use crate::engine::kernel::{Kernel, LANES, prefetch};
 use crate::engine::layout::Slice;
@@ -81,7 +81,7 @@ impl<'a, K: Kernel> SideWriter<'a, K> {
         self.encode(workers, slice, |worker, page| {
             let mut all = Vec::new();
             narrower.layout().read(narrower, page, |block, _, rows| {
-                self.counting.count((), block, rows, &mut worker.tallies[self.turn as usize]);
+                self.counting.count((), block, rows, &mut worker.counters[self.turn as usize]);
                 all.extend_from_slice(rows);
             })?;
             Ok(self.writer.encode(page, &all))
@@ -153,9 +153,9 @@ impl<'a, K: Kernel> SideWriter<'a, K> {
                 if frame.replace(block.frame) != Some(block.frame) {
                     found = Some(locate(stage, block.frame, self.flips()));
                 }
-                let Some(whereabouts @ Whereabouts { frame, king, .. }) = found else { return };
+                let Some(location @ FrameLocation { frame, king, .. }) = found else { return };
                 let (place, orders) = if self.flips() {
-                    flipped_place(stage, block, whereabouts)
+                    flipped_place(stage, block, location)
                 } else {
                     let cell = k.extract(block.occupied.bits(), stage.slice.frames[frame].free);
                     (stage.place(!self.turn, frame, cell, block.colouring), Default::default())
@@ -188,7 +188,7 @@ impl<'a, K: Kernel> SideWriter<'a, K> {
                     self.king_gather.take(block.checks, |row| values[lane + offsets[row]], room)
                 }
             };
-            self.counting.count(k, block, &rows[length..][..taken], &mut worker.tallies[self.turn as usize]);
+            self.counting.count(k, block, &rows[length..][..taken], &mut worker.counters[self.turn as usize]);
             length += taken;
         }
         // Only now that the checkmates are counted can they be made like other losses.

@@ -5,7 +5,7 @@
 
 use smallvec::SmallVec;
 
-use super::labels::each_of;
+use super::reference::labels::each_of;
 use super::relabel::{Relabelling, UNABLE};
 use crate::Metric;
 use crate::format::code::{CHECKMATED, DRAW};

@@ -5,15 +5,12 @@
 //! a plain board. It takes each row that can make it to one row of one other matrix, and the best
 //! move of each position is a maximum over such rows.
 //!
-//! Nothing here comes from the engine or from the index. The rules are in [`board`], and [`order`]
-//! and [`stored`] follow docs/format.md on their own, from the bytes of a decoded page. Read in this
-//! order:
+//! Nothing here comes from the engine or from the index. [`reference`] and [`stored`] follow
+//! docs/internals/formats.md on their own, from the bytes of a decoded page. Read in this order:
 //!
 //! | File | Job |
 //! |---|---|
-//! | [`board`] | Who attacks what, and the symmetries |
-//! | [`labels`] | The officers' types, and which of them can make a move |
-//! | [`order`] | Where a geometry is stored |
+//! | [`reference`] | The rules, the labels, and where a geometry is stored |
 //! | [`memo`], [`cache`], [`relabel`] | What is kept so as not to decode or work it out twice |
 //! | [`stored`] | A file's values as matrices |
 //! | [`moves`] | The moves of a geometry |
@@ -23,15 +20,13 @@
 //! | [`pass`] | All geometries of some tables, on all threads |
 //! | [`vectors`] | Compiling those loops for the processor |
 
-mod board;
 mod cache;
-mod labels;
 mod maximum;
 mod memo;
 mod moves;
-mod order;
 mod pass;
 mod recount;
+mod reference;
 mod relabel;
 mod stored;
 mod successors;

@@ -3,9 +3,9 @@
 //! A move that leaves the mover's king attacked by an officer is listed like any other. It leads to
 //! a lane that is illegal, and so zero.
 
-use super::board::{OwnBoard, Way};
-use super::labels::TYPES;
-use super::order::{OwnFrame, OwnGeometry, OwnOrder};
+use super::reference::board::{Movement, ReferenceBoard};
+use super::reference::labels::TYPES;
+use super::reference::order::{ReferenceFrame, ReferenceGeometry, ReferenceOrder};
 use super::relabel::{PROMOTED, Reordering};
 use crate::Metric;
 use crate::chess::Effect;
@@ -69,7 +69,7 @@ pub(super) struct NextFrame {
 
 /// A move of a geometry.
 #[derive(Clone, Copy)]
-pub(super) struct OwnMove<'a> {
+pub(super) struct ReferenceMove<'a> {
     pub(super) frame: &'a NextFrame,
     /// The offset of the geometry after it, but for its colouring.
     pub(super) offset: usize,
@@ -93,12 +93,12 @@ impl FrameMoves {
     /// `next` has the tables that each [`Change`] leads to, if the material allows it.
     pub(super) fn list(
         &mut self,
-        order: &OwnOrder,
-        frame: OwnFrame,
-        next: [Option<&OwnOrder>; Change::COUNT],
+        order: &ReferenceOrder,
+        frame: ReferenceFrame,
+        next: [Option<&ReferenceOrder>; Change::COUNT],
     ) {
         let board = order.board;
-        let leads = |change: Change, mut after: OwnFrame, to: u64| {
+        let leads = |change: Change, mut after: ReferenceFrame, to: u64| {
             after.pawns[1] &= !to;
             NextFrame::new(order, after, change.number(), next[change.number()]?)
         };
@@ -111,7 +111,7 @@ impl FrameMoves {
         );
 
         self.to_squares.iter_mut().for_each(Vec::clear);
-        let mut add = |to: usize, takes: bool, promotes: bool, after: OwnFrame| {
+        let mut add = |to: usize, takes: bool, promotes: bool, after: ReferenceFrame| {
             let takes_pawn = frame.pawns[1] >> to & 1 != 0;
             let steps =
                 !takes && !promotes && after.pawns != frame.pawns && Change::tells_steps(order.tables.metric);
@@ -122,7 +122,7 @@ impl FrameMoves {
             );
         };
         for to in ones(board.around[frame.kings[0]]) {
-            let after = OwnFrame { kings: [to, frame.kings[1]], ..frame };
+            let after = ReferenceFrame { kings: [to, frame.kings[1]], ..frame };
             add(to, false, false, after);
             add(to, true, false, after);
         }
@@ -131,7 +131,7 @@ impl FrameMoves {
             let (ahead, captures) = board.pawn_moves(pawn, order.white == 0);
             for to in ones(1 << ahead | captures) {
                 let pawns = [frame.pawns[0] & !(1 << pawn) | 1 << to & !last_rank, frame.pawns[1]];
-                add(to, to != ahead, last_rank >> to & 1 != 0, OwnFrame { pawns, ..frame });
+                add(to, to != ahead, last_rank >> to & 1 != 0, ReferenceFrame { pawns, ..frame });
             }
         }
         self.taking = self.to_squares[1].iter().fold(0, |taking, (to, ..)| taking | 1 << to);
@@ -141,11 +141,11 @@ impl FrameMoves {
     #[inline(always)]
     pub(super) fn each(
         &self,
-        order: &OwnOrder,
-        (geometry, legal): (&OwnGeometry, &[u64]),
-        mut visit: impl FnMut(OwnMove),
+        order: &ReferenceOrder,
+        (geometry, legal): (&ReferenceGeometry, &[u64]),
+        mut visit: impl FnMut(ReferenceMove),
     ) {
-        let OwnGeometry { officers: [own, others], frame, men, .. } = *geometry;
+        let ReferenceGeometry { officers: [own, others], frame, men, .. } = *geometry;
         let mut officers = Officers { squares: [0; 16], count: 0, on: [0; 64] };
         for square in ones(own).chain(ones(others)) {
             officers.squares[officers.count] = square as u8;
@@ -161,13 +161,19 @@ impl FrameMoves {
         }
         let unmoved = self.by_officers[0].as_ref().map(|next| (next, officers.after(next, None)));
         for (officer, from) in (0..).zip(ones(own)) {
-            let (by_way, mut reach) = (order.board.reach(from, men), 0);
-            for way in Way::ALL {
-                reach |=
-                    if order.labels[0].lets(legal, officer.into(), way) { by_way[way as usize] } else { 0 };
+            let (by_movement, mut reach) = (order.board.reach(from, men), 0);
+            for movement in Movement::ALL {
+                reach |= if order.labels[0].lets(legal, officer.into(), movement) {
+                    by_movement[movement as usize]
+                } else {
+                    0
+                };
             }
             let by = |to: usize| {
-                Some((officer, Way::ALL[(by_way[1] >> to & 1 | (by_way[2] >> to & 1) << 1) as usize]))
+                Some((
+                    officer,
+                    Movement::ALL[(by_movement[1] >> to & 1 | (by_movement[2] >> to & 1) << 1) as usize],
+                ))
             };
             for to in ones(reach & (others | frame.pawns[1])) {
                 let next = match others >> to & 1 {
@@ -192,10 +198,10 @@ impl FrameMoves {
 /// Calls `visit` with a move of the king or a pawn to a square, or with each promotion there.
 #[inline(always)]
 fn by_king_or_pawn(
-    order: &OwnOrder,
+    order: &ReferenceOrder,
     (to, change, next): (usize, Change, &NextFrame),
     officers: &mut Officers,
-    visit: &mut impl FnMut(OwnMove),
+    visit: &mut impl FnMut(ReferenceMove),
 ) {
     let mut played = next.reached(officers.after(next, change.promotes.then_some((to, PROMOTED))), None);
     for promoted in 0..if change.promotes { 4 } else { 1 } {
@@ -208,15 +214,22 @@ fn by_king_or_pawn(
 
 impl NextFrame {
     /// `None` if the move leaves the king next to the other, or attacked by a pawn.
-    fn new(from: &OwnOrder, after: OwnFrame, change: usize, to: &OwnOrder) -> Option<NextFrame> {
+    fn new(
+        from: &ReferenceOrder,
+        after: ReferenceFrame,
+        change: usize,
+        to: &ReferenceOrder,
+    ) -> Option<NextFrame> {
         if from.pawn_checks(after, 1) {
             return None;
         }
         // The sides change places. If each does not keep its colour, the board is flipped.
-        let after =
-            OwnFrame { pawns: [after.pawns[1], after.pawns[0]], kings: [after.kings[1], after.kings[0]] };
+        let after = ReferenceFrame {
+            pawns: [after.pawns[1], after.pawns[0]],
+            kings: [after.kings[1], after.kings[0]],
+        };
         let (images, first) =
-            to.turning(after.kings, if to.white == from.white { OwnBoard::FLIP } else { 0 })?;
+            to.turning(after.kings, if to.white == from.white { ReferenceBoard::FLIP } else { 0 })?;
         let (stored, mut numbers, mut free) = (after.turned(images), [TAKEN; 64], [TAKEN; 64]);
         (0..).zip(ones(to.board.all() & !stored.men())).for_each(|(number, square)| numbers[square] = number);
         free.iter_mut().zip(images).for_each(|(number, &image)| *number = numbers[image]);
@@ -233,8 +246,12 @@ impl NextFrame {
 
     /// The move that leads here and leaves the officers so, with the one that makes it unless a king or pawn does.
     #[inline(always)]
-    fn reached(&self, Arrangement { cell, numbers }: Arrangement, officer: Option<(u8, Way)>) -> OwnMove<'_> {
-        OwnMove {
+    fn reached(
+        &self,
+        Arrangement { cell, numbers }: Arrangement,
+        officer: Option<(u8, Movement)>,
+    ) -> ReferenceMove<'_> {
+        ReferenceMove {
             frame: self,
             offset: self.first + rank(cell) as usize * self.colourings,
             reordering: Reordering { after: numbers, officer, promoted: 0 },

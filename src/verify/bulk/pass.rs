@@ -4,13 +4,13 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::board::OwnBoard;
 use super::cache::PageCache;
 use super::maximum::STEP;
-use super::order::OwnOrder;
 use super::recount::Recount;
+use super::reference::board::ReferenceBoard;
+use super::reference::order::ReferenceOrder;
 use super::stored::StoredValues;
-use super::successors::{Due, FindPacks, Scratch, Successors};
+use super::successors::{Expected, FindPacks, Scratch, Successors};
 use super::vectors::vectorised;
 use crate::Result;
 use crate::format::{Codec, TableSet};
@@ -64,7 +64,7 @@ struct Stretch {
 
 /// What every thread reads.
 struct Shared<'a> {
-    order: &'a OwnOrder<'a>,
+    order: &'a ReferenceOrder<'a>,
     stored: Option<StoredValues<'a>>,
     successors: Option<Successors<'a>>,
     /// The bytes of one of the tables' own matrices, and how many make a page of the pack.
@@ -75,8 +75,8 @@ struct Shared<'a> {
 impl Pass<'_> {
     /// `find` is asked for all tables that a move leads to.
     pub(crate) fn run(&self, find: &mut FindPacks) -> Result<PassResult> {
-        let board = OwnBoard::new(self.tables.board);
-        let order = &OwnOrder::new(&board, self.tables.clone());
+        let board = ReferenceBoard::new(self.tables.board);
+        let order = &ReferenceOrder::new(&board, self.tables.clone());
         let (is_derived, stride) =
             (self.pack.codec() == Codec::Derived, order.labels[1].len().next_multiple_of(STEP));
         let (size, page) = (order.labels[0].len() * stride, 1 << self.pack.shift());
@@ -110,12 +110,13 @@ impl Pass<'_> {
         let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
         let work = || {
             let mut scratch = Scratch::new(&cache, each);
-            let (mut recount, mut due, mut matrices) = (Recount::new(order), Due::default(), Vec::new());
+            let (mut recount, mut expected, mut matrices) =
+                (Recount::new(order), Expected::default(), Vec::new());
             while let Some(stretch) = stretches.get(next.fetch_add(1, Relaxed)) {
                 scratch.release();
                 let outcome = vectorised(
                     #[inline(always)]
-                    || shared.visit(stretch, &mut scratch, &mut due, &mut matrices, &mut recount),
+                    || shared.visit(stretch, &mut scratch, &mut expected, &mut matrices, &mut recount),
                 );
                 let part = (done.fetch_add(1, Relaxed) + 1) as f64 / stretches.len() as f64;
                 outcome
@@ -136,7 +137,7 @@ impl Shared<'_> {
         &self,
         stretch: &Stretch,
         scratch: &mut Scratch,
-        due: &mut Due,
+        expected: &mut Expected,
         matrices: &mut Vec<u8>,
         recount: &mut Recount,
     ) -> Result<()> {
@@ -152,16 +153,16 @@ impl Shared<'_> {
                 |geometry| {
                     let stored = &matrices[(geometry.offset - start) * self.size..];
                     let Some(successors) = &self.successors else {
-                        self.order.giving_no_check(geometry, 0, &mut due.legal);
-                        recount.count(geometry, &due.legal, stored);
+                        self.order.giving_no_check(geometry, 0, &mut expected.legal);
+                        recount.count(geometry, &expected.legal, stored);
                         return Ok(());
                     };
                     scratch.trim();
-                    successors.evaluate(self.order, geometry, scratch, due)?;
+                    successors.evaluate(self.order, geometry, scratch, expected)?;
                     if self.stored.is_some() {
-                        recount.compare(geometry, &due.legal, &due.values, stored);
+                        recount.compare(geometry, &expected.legal, &expected.values, stored);
                     }
-                    recount.count(geometry, &due.legal, &due.values);
+                    recount.count(geometry, &expected.legal, &expected.values);
                     Ok(())
                 },
             )?;
@@ -172,7 +173,7 @@ impl Shared<'_> {
 
 /// All geometries, in whole pages. A move leaves the other side's king and, unless it takes one, its
 /// pawns where they are, so stretches that share those follow each other and read the same pages.
-fn stretches(order: &OwnOrder, page: usize) -> Vec<Stretch> {
+fn stretches(order: &ReferenceOrder, page: usize) -> Vec<Stretch> {
     let (lanes, all) =
         (order.labels[0].len() * order.labels[1].len() + GEOMETRY_LANES, order.per_placement());
     let length =

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::board::OwnBoard;
-use super::labels::{each_of, type_of};
 use super::maximum::STEP;
-use super::order::{OwnGeometry, OwnOrder, turn};
+use super::reference::board::ReferenceBoard;
+use super::reference::labels::{each_of, type_of};
+use super::reference::order::{ReferenceGeometry, ReferenceOrder, turn};
 use super::successors::STALEMATE;
 use crate::chess::SquareSet;
 use crate::error::WrongValue;
@@ -48,7 +48,7 @@ impl WrongValues {
 
 /// What one thread has found.
 pub(super) struct Recount<'a> {
-    order: &'a OwnOrder<'a>,
+    order: &'a ReferenceOrder<'a>,
     buckets: Vec<Bucket>,
     /// For each column, where its buckets begin among those of a row.
     columns: Vec<usize>,
@@ -62,7 +62,7 @@ pub(super) struct Recount<'a> {
 }
 
 impl<'a> Recount<'a> {
-    pub(super) fn new(order: &'a OwnOrder) -> Recount<'a> {
+    pub(super) fn new(order: &'a ReferenceOrder) -> Recount<'a> {
         let buckets = vec![Bucket::default(); order.tables.tables().count() * BUCKETS];
         let columns = order.labels[1].armies.iter().map(|army| army * BUCKETS).collect();
         let mut is_column = vec![u8::MAX; order.labels[1].len()];
@@ -86,7 +86,7 @@ impl<'a> Recount<'a> {
 
     /// Notes each lane of the legal rows in which two matrices differ.
     #[inline(always)]
-    pub(super) fn compare(&mut self, geometry: &OwnGeometry, legal: &[u64], due: &[u8], stored: &[u8]) {
+    pub(super) fn compare(&mut self, geometry: &ReferenceGeometry, legal: &[u64], due: &[u8], stored: &[u8]) {
         let (stride, mut differences) = (self.is_column.len(), [0; STEP]);
         let checkmated = self.checkmated;
         let byte = |due| byte(due).min(checkmated);
@@ -113,7 +113,7 @@ impl<'a> Recount<'a> {
     }
 
     #[cold]
-    fn note_wrong(&mut self, geometry: &OwnGeometry, places: [usize; 2], due: u8, stored: u8) {
+    fn note_wrong(&mut self, geometry: &ReferenceGeometry, places: [usize; 2], due: u8, stored: u8) {
         let order = self.order;
         let table =
             order.labels[0].armies[places[0]] * order.tables.others.len() + order.labels[1].armies[places[1]];
@@ -130,8 +130,8 @@ impl<'a> Recount<'a> {
 
     /// Counts the lanes of the legal rows of a matrix.
     #[inline(always)]
-    pub(super) fn count(&mut self, geometry: &OwnGeometry, legal: &[u64], values: &[u8]) {
-        let (order, &OwnGeometry { frame, officers, .. }) = (self.order, geometry);
+    pub(super) fn count(&mut self, geometry: &ReferenceGeometry, legal: &[u64], values: &[u8]) {
+        let (order, &ReferenceGeometry { frame, officers, .. }) = (self.order, geometry);
         if legal.iter().all(|&word| word == 0) {
             return;
         }
@@ -220,8 +220,8 @@ fn byte(due: u8) -> u8 {
 }
 
 /// The position at a row and a column, with White to move.
-fn position(order: &OwnOrder, geometry: &OwnGeometry, places: [usize; 2]) -> Position {
-    let images = &order.board.images[order.white * OwnBoard::FLIP];
+fn position(order: &ReferenceOrder, geometry: &ReferenceGeometry, places: [usize; 2]) -> Position {
+    let images = &order.board.images[order.white * ReferenceBoard::FLIP];
     let (mut by_color, mut by_role) = ([0; 2], [0; 6]);
     for side in 0..2 {
         let label = order.labels[side].list[places[side]];

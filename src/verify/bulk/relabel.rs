@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::board::Way;
 use super::memo::Memo;
-use super::order::OwnOrder;
+use super::reference::board::Movement;
+use super::reference::order::ReferenceOrder;
 use crate::index::subsets::rank;
 
 /// In place of an officer's number: a pawn that has just been promoted.
@@ -18,7 +18,7 @@ pub(super) struct Reordering {
     /// Their numbers in square order after the move, four bits each, the last at the low end.
     pub(super) after: u64,
     /// The officer that moves, and how, unless it is the king or a pawn.
-    pub(super) officer: Option<(u8, Way)>,
+    pub(super) officer: Option<(u8, Movement)>,
     /// The two bits of the type that a pawn is promoted to, if one is.
     pub(super) promoted: u8,
 }
@@ -26,7 +26,7 @@ pub(super) struct Reordering {
 impl Reordering {
     #[inline(always)]
     fn key(self) -> u64 {
-        let officer = self.officer.map_or(0, |(number, way)| 4 * number + 1 + way as u8);
+        let officer = self.officer.map_or(0, |(number, movement)| 4 * number + 1 + movement as u8);
         self.after << 8 | u64::from(4 * officer + self.promoted)
     }
 }
@@ -67,8 +67,8 @@ impl Relabeller {
     pub(super) fn get(
         &mut self,
         id: usize,
-        from: &OwnOrder,
-        to: &OwnOrder,
+        from: &ReferenceOrder,
+        to: &ReferenceOrder,
         reordering: Reordering,
     ) -> Relabelling {
         match self.known.get((id, reordering.key())) {
@@ -78,7 +78,13 @@ impl Relabeller {
     }
 
     #[cold]
-    fn work_out(&mut self, id: usize, from: &OwnOrder, to: &OwnOrder, reordering: Reordering) -> Relabelling {
+    fn work_out(
+        &mut self,
+        id: usize,
+        from: &ReferenceOrder,
+        to: &ReferenceOrder,
+        reordering: Reordering,
+    ) -> Relabelling {
         // Each side's officers by their old places among its own, and the places of the new White's.
         let (mut parts, mut white) = ([0, 0], 0);
         for (at, shift) in (0..to.officers[0] + to.officers[1]).rev().enumerate() {
@@ -102,9 +108,16 @@ impl Relabeller {
     }
 
     /// Lists the offset after the move for each label of one side, and gives where that list begins.
-    fn side(&mut self, id: usize, from: &OwnOrder, to: &OwnOrder, side: usize, part: Reordering) -> u32 {
+    fn side(
+        &mut self,
+        id: usize,
+        from: &ReferenceOrder,
+        to: &ReferenceOrder,
+        side: usize,
+        part: Reordering,
+    ) -> u32 {
         let offset = |&label: &u32| {
-            if part.officer.is_some_and(|(officer, way)| !way.suits(label, officer.into())) {
+            if part.officer.is_some_and(|(officer, movement)| !movement.suits(label, officer.into())) {
                 return UNABLE;
             }
             let places = (0..to.officers[1 - side]).map(|shift| (part.after >> (4 * shift) & 15) as u8);

@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::labels::each_of;
-use super::order::OwnOrder;
+use super::reference::labels::each_of;
+use super::reference::order::ReferenceOrder;
 use super::vectors::vectorised;
 use crate::Result;
 use crate::format::Pages;
@@ -22,7 +22,12 @@ pub(super) struct Destination {
 
 impl Destination {
     /// For matrices of `size` bytes in which neighbouring labels of each side are `strides` apart.
-    pub(super) fn new(source: &OwnOrder, wanted: &OwnOrder, strides: [usize; 2], size: usize) -> Destination {
+    pub(super) fn new(
+        source: &ReferenceOrder,
+        wanted: &ReferenceOrder,
+        strides: [usize; 2],
+        size: usize,
+    ) -> Destination {
         let offset =
             |side: usize, label| wanted.labels[side].place(label).map(|place| (place * strides[side]) as u32);
         let offsets =
@@ -60,14 +65,19 @@ pub(super) fn copy(rows: &[Copied], columns: &[Copied], from: &[u8], to: &mut [u
 /// A pack that holds values, and where they go.
 pub(super) struct StoredValues<'a> {
     pack: Arc<Pack>,
-    order: OwnOrder<'a>,
+    order: ReferenceOrder<'a>,
     destination: Destination,
     columns: Vec<Copied>,
 }
 
 impl<'a> StoredValues<'a> {
-    pub(super) fn new(pack: Arc<Pack>, wanted: &OwnOrder<'a>, strides: [usize; 2], size: usize) -> Self {
-        let order = OwnOrder::new(wanted.board, pack.contents().clone());
+    pub(super) fn new(
+        pack: Arc<Pack>,
+        wanted: &ReferenceOrder<'a>,
+        strides: [usize; 2],
+        size: usize,
+    ) -> Self {
+        let order = ReferenceOrder::new(wanted.board, pack.contents().clone());
         let destination = Destination::new(&order, wanted, strides, size);
         StoredValues { pack, order, columns: destination.columns(), destination }
     }

@@ -4,11 +4,11 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::cache::{HeldPages, PageCache};
-use super::labels::{TYPES, each_of};
 use super::maximum::{Landing, Landings, STEP, TAIL};
 use super::memo::MemoKey;
 use super::moves::{Change, FrameMoves, NextFrame};
-use super::order::{OwnFrame, OwnGeometry, OwnOrder};
+use super::reference::labels::{TYPES, each_of};
+use super::reference::order::{ReferenceFrame, ReferenceGeometry, ReferenceOrder};
 use super::relabel::{Relabeller, Relabelling};
 use super::stored::{Destination, StoredValues, copy};
 use super::vectors::vectorised;
@@ -18,7 +18,7 @@ use crate::format::{Codec, TableSet};
 use crate::store::Pack;
 use crate::{Army, Result, Role};
 
-/// Among [`Due::values`], tells a stalemate from other draws.
+/// Among [`Expected::values`], tells a stalemate from other draws.
 pub(super) const STALEMATE: u8 = 0;
 /// The most bytes of a page in the cache, unless one matrix alone has more.
 const LARGEST_CACHED: usize = 512 << 10;
@@ -56,9 +56,9 @@ impl<'a> Scratch<'a> {
     }
 }
 
-/// The values that one geometry is due, and the means to find them.
+/// The values that one geometry must have, and the means to find them.
 #[derive(Default)]
-pub(super) struct Due {
+pub(super) struct Expected {
     /// The set of the legal rows.
     pub(super) legal: Vec<u64>,
     /// A matrix, of which only those rows count.
@@ -66,7 +66,7 @@ pub(super) struct Due {
     /// For each column, the value of a position without a move.
     ended: Vec<u8>,
     not_checking: Vec<u64>,
-    frame: Option<OwnFrame>,
+    frame: Option<ReferenceFrame>,
     moves: FrameMoves,
     /// For each move, its page among those at hand, its matrix in that, and its lanes in that.
     found: Vec<(usize, usize, Relabelling)>,
@@ -84,7 +84,7 @@ struct NextTables<'a> {
     id: usize,
     /// Whether the change does that, so that only the results count.
     ends_distance: bool,
-    order: OwnOrder<'a>,
+    order: ReferenceOrder<'a>,
     size: usize,
     /// A page in the cache has `1 << shift` matrices.
     shift: u32,
@@ -95,17 +95,21 @@ struct NextTables<'a> {
 enum Supply<'a> {
     Stored(StoredValues<'a>),
     /// A derived pack has no values but those that its own moves give.
-    Derived(OwnOrder<'a>, Box<Successors<'a>>, Destination),
+    Derived(ReferenceOrder<'a>, Box<Successors<'a>>, Destination),
 }
 
 impl<'a> Successors<'a> {
     /// `ids` counts the sets of tables that share a cache.
-    pub(super) fn of(order: &OwnOrder<'a>, find: &mut FindPacks, ids: &mut usize) -> Result<Successors<'a>> {
+    pub(super) fn of(
+        order: &ReferenceOrder<'a>,
+        find: &mut FindPacks,
+        ids: &mut usize,
+    ) -> Result<Successors<'a>> {
         let mut next = [const { None }; Change::COUNT];
         for (number, next) in next.iter_mut().enumerate() {
             let change = Change::numbered(number);
             if let Some(tables) = after(&order.tables, change) {
-                *next = Some(NextTables::new(OwnOrder::new(order.board, tables), change, find, ids)?);
+                *next = Some(NextTables::new(ReferenceOrder::new(order.board, tables), change, find, ids)?);
             }
         }
         Ok(Successors { next })
@@ -116,29 +120,29 @@ impl<'a> Successors<'a> {
         self.next.iter().flatten().map(|next| next.size << next.shift).max().unwrap_or(0)
     }
 
-    /// Works out what a geometry of `order` is due.
+    /// Works out the values that a geometry of `order` must have.
     pub(super) fn evaluate(
         &self,
-        order: &OwnOrder,
-        geometry: &OwnGeometry,
+        order: &ReferenceOrder,
+        geometry: &ReferenceGeometry,
         scratch: &mut Scratch,
-        due: &mut Due,
+        expected: &mut Expected,
     ) -> Result<()> {
         vectorised(
             #[inline(always)]
-            || self.work_out(order, geometry, scratch, due),
+            || self.work_out(order, geometry, scratch, expected),
         )
     }
 
     #[inline(always)]
     fn work_out(
         &self,
-        order: &OwnOrder,
-        geometry: &OwnGeometry,
+        order: &ReferenceOrder,
+        geometry: &ReferenceGeometry,
         scratch: &mut Scratch,
-        due: &mut Due,
+        expected: &mut Expected,
     ) -> Result<()> {
-        let Due { legal, values, ended, not_checking, frame, moves, found } = due;
+        let Expected { legal, values, ended, not_checking, frame, moves, found } = expected;
         let (rows, stride) = (&order.labels[0], order.labels[1].len().next_multiple_of(STEP));
         order.giving_no_check(geometry, 0, legal);
         if legal.iter().all(|&word| word == 0) {
@@ -194,7 +198,7 @@ impl<'a> Successors<'a> {
 
 impl<'a> NextTables<'a> {
     fn new(
-        order: OwnOrder<'a>,
+        order: ReferenceOrder<'a>,
         change: Change,
         find: &mut FindPacks,
         ids: &mut usize,
@@ -207,7 +211,7 @@ impl<'a> NextTables<'a> {
         for pack in packs.into_iter().rev() {
             supplies.push(match pack.codec() {
                 Codec::Derived => {
-                    let shared = OwnOrder::new(order.board, common(&order.tables, pack.contents()));
+                    let shared = ReferenceOrder::new(order.board, common(&order.tables, pack.contents()));
                     let destination = Destination::new(&shared, &order, strides, size);
                     let successors = Box::new(Successors::of(&shared, find, ids)?);
                     Supply::Derived(shared, successors, destination)
@@ -265,23 +269,26 @@ impl Supply<'_> {
             Supply::Stored(values) => return values.fill(pawns, offsets, page),
             Supply::Derived(order, successors, destination) => (order, successors, destination),
         };
-        let (mut due, mut rows, columns) = (Due::default(), Vec::new(), destination.columns());
+        let (mut expected, mut rows, columns) = (Expected::default(), Vec::new(), destination.columns());
         let stride = order.labels[1].len().next_multiple_of(STEP);
         order.each(pawns, offsets.clone(), |geometry| {
             if scratch.held.bytes > scratch.most_bytes {
                 scratch.release();
             }
-            successors.evaluate(order, geometry, scratch, &mut due)?;
-            due.values.iter_mut().for_each(|value| *value = if *value == STALEMATE { DRAW } else { *value });
+            successors.evaluate(order, geometry, scratch, &mut expected)?;
+            expected
+                .values
+                .iter_mut()
+                .for_each(|value| *value = if *value == STALEMATE { DRAW } else { *value });
             rows.clear();
-            each_of(&due.legal, |row| {
+            each_of(&expected.legal, |row| {
                 rows.extend(destination.offsets[0][row].map(|to| ((row * stride) as u32, to)))
             });
             if !rows.is_empty() {
                 copy(
                     &rows,
                     &columns,
-                    &due.values,
+                    &expected.values,
                     &mut page[(geometry.offset - offsets.start) * destination.size..],
                 );
             }

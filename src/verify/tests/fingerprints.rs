@@ -1,11 +1,11 @@
-//! Fingerprints against their definition in docs/format.md, and against the shipped ones.
+//! Fingerprints against their definition in docs/internals/formats.md, and against the shipped ones.
 
 use std::ops::ControlFlow;
 
 use super::generated;
 use crate::store::tamper;
-use crate::verify::grid::{distance, spots};
-use crate::verify::positions::TablePositions;
+use crate::verify::plain::grid::{distance, spots};
+use crate::verify::plain::positions::TablePositions;
 use crate::{Board, Color, Configuration, Generator, PawnRanks, Selection, Tablebase, Value, Verifier};
 
 fn z(n: u64) -> u64 {

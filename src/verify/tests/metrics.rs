@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::{generated, problems};
 use crate::store::tamper_in;
-use crate::verify::positions::TablePositions;
+use crate::verify::plain::positions::TablePositions;
 use crate::{Board, Color, Depth, Metric, PawnRanks, Selection, Tablebase, Value};
 
 #[test]
@@ -41,7 +41,7 @@ fn the_draws_of_wdl_are_compared_with_those_of_tables_with_distances() {
     tables[0].stats.add(Metric::Wdl, Value::Draw, 1);
     let compared = || {
         let mut report = crate::Report::default();
-        crate::verify::figures::compare_results(
+        crate::verify::inspection::figures::compare_results(
             &Tablebase::open(&folder),
             results.board,
             &tables,

@@ -12,7 +12,7 @@ use std::path::Path;
 use tempfile::TempDir;
 
 use super::Ledger;
-use super::positions::TablePositions;
+use super::plain::positions::TablePositions;
 use crate::{
     Board, Color, Configuration, Depth, Fingerprint, PawnRanks, Position, Selection, Tablebase, Verifier,
 };

@@ -9,7 +9,7 @@ use crate::chess::Symmetry;
 use crate::engine::sabotage::Sabotage;
 use crate::format::{Codec, Pages};
 use crate::store::{Pack, PackWriter, recode, tamper};
-use crate::verify::positions::TablePositions;
+use crate::verify::plain::positions::TablePositions;
 use crate::verify::published::Verdict;
 use crate::verify::{Coverage, Report, compare_counts};
 use crate::{Board, Color, Depth, Metric, PawnRanks, Position, Role, Selection, Tablebase, Value, Verifier};

@@ -22,7 +22,7 @@ pub(crate) struct SubtableCache<'a> {
     pub(crate) clock: u32,
 }
 
-/// Fills one side's hopes, and gives its values a sound start.
+/// Fills one side's bounds, and gives its values a sound start.
 ///
 /// It goes in the order of the files, so that it needs only a few pages of the subtables at a time.
 pub(crate) fn seed<K: Kernel>(

@@ -1,4 +1,4 @@
-//! Storing what a vector starts with: its hopes, its values, and whether it is live.
+//! Storing what a vector starts with: its bounds, its values, and whether it is live.
 
 use std::ops::Range;
 
@@ -10,7 +10,7 @@ use crate::engine::runtime::SharedArray;
 use crate::engine::steps::own_byte::own_byte;
 use crate::format::code::{DRAW, ILLEGAL};
 
-/// The places of a block among the hopes and among the values.
+/// The places of a block among the bounds and among the values.
 #[derive(Clone, Copy)]
 pub(super) struct Places {
     own: usize,
@@ -21,15 +21,15 @@ pub(super) struct Places {
 pub(super) struct Starts<'a, K: Kernel> {
     stage: Stage<'a, K>,
     turn: Color,
-    hope: SharedArray<'a>,
+    bounds: SharedArray<'a>,
     values: SharedArray<'a>,
     live: &'a [Flag],
 }
 
 impl<'a, K: Kernel> Starts<'a, K> {
     pub(super) fn new(stage: Stage<'a, K>, turn: Color, side: &'a mut Side) -> Self {
-        let (hope, values) = (SharedArray::new(&mut side.hope), SharedArray::new(&mut side.values));
-        Starts { stage, turn, hope, values, live: &side.live }
+        let (bounds, values) = (SharedArray::new(&mut side.bounds), SharedArray::new(&mut side.values));
+        Starts { stage, turn, bounds, values, live: &side.live }
     }
 
     /// Lists the places of a cell's blocks with some numbers, and asks for their starts.
@@ -41,7 +41,7 @@ impl<'a, K: Kernel> Starts<'a, K> {
             let own = stage.place(self.turn, frame, cell, colouring);
             let twin = stage.place(!self.turn, frame, cell, colouring);
             for at in (0..size.min(4 * LANES)).step_by(LANES) {
-                self.hope.prefetch(own * size + at);
+                self.bounds.prefetch(own * size + at);
                 self.values.prefetch(twin * size + at);
             }
             places.push(Places { own, twin });
@@ -62,10 +62,10 @@ impl<'a, K: Kernel> Starts<'a, K> {
     #[inline(always)]
     pub(super) fn fill(&self, Places { own, twin }: Places, vector: usize, legal: u64, best: K::Vector) {
         let (k, lanes) = (self.stage.engine.kernel, self.stage.engine.kernel.mask(legal));
-        let hope = k.keep(lanes, k.not(best));
+        let bounds = k.keep(lanes, k.not(best));
         let start = own_byte(k, self.stage.engine.metric, k.max(best, k.splat(DRAW)));
-        self.live[own * self.stage.engine.dimensions.vectors() + vector].set(k.differ(hope, k.splat(0)));
-        self.store(&self.hope, own, vector, hope);
+        self.live[own * self.stage.engine.dimensions.vectors() + vector].set(k.differ(bounds, k.splat(0)));
+        self.store(&self.bounds, own, vector, bounds);
         self.store(&self.values, twin, vector, k.keep(lanes, start));
     }
 

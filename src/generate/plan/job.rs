@@ -1,0 +1,143 @@
+//! A batch, and what it takes to solve it.
+
+use super::effort::{Effort, faster_with_king};
+use crate::engine::{Batch, Footprint, LaneKind};
+use crate::format::TableSet;
+use crate::generate::options::Settings;
+use crate::generate::run::budget::Budget;
+
+/// The figures that the cost of working on some tables of one class depends on.
+#[derive(Clone, Copy)]
+pub(crate) struct Workload {
+    /// The unique legal positions.
+    pub(crate) positions: u128,
+    pub(crate) geometries: u128,
+    /// Those of one pack, legal or not.
+    pub(crate) entries: u128,
+    pub(crate) slice_bytes: u128,
+    pub(crate) empty_squares: usize,
+}
+
+impl Workload {
+    /// The positions are left for the caller to count.
+    pub(crate) fn new(tables: &TableSet, footprint: &Footprint) -> Workload {
+        Workload {
+            positions: 0,
+            geometries: footprint.geometries,
+            entries: footprint.geometries.saturating_mul(footprint.labels[0] * footprint.labels[1]),
+            slice_bytes: footprint.slice_bytes(),
+            empty_squares: tables.board.area() - tables.class().men(),
+        }
+    }
+}
+
+/// A batch, and what it takes.
+#[derive(Clone)]
+pub(crate) struct Job {
+    pub(crate) batch: Batch,
+    /// With the positions of all its packs.
+    pub(crate) load: Workload,
+    pub(crate) effort: Effort,
+    /// The positions of each of [`Batch::outputs`].
+    pub(crate) counts: Vec<u128>,
+    /// Its tables and their positions, without those that are counted for another job of the run. A table
+    /// is solved twice if the order takes some of its positions first, or if leaving it out would be slower.
+    pub(crate) distinct: (usize, u128),
+    /// How many threads can share its work.
+    pub(crate) threads: usize,
+    /// Whether more would, if it left room for their buffers.
+    pub(crate) is_cramped: bool,
+    /// The bytes that it holds while it runs, its caches included.
+    pub(crate) memory: u128,
+    pub(crate) cache: u128,
+    pub(crate) lists: u128,
+    pub(crate) fits: bool,
+    pub(crate) is_done: bool,
+    /// Whether the run's order puts it before the rest of the selection.
+    pub(crate) is_early: bool,
+}
+
+impl Job {
+    /// A job that is not done, and whose positions are still to be counted.
+    ///
+    /// The footprint is that with label lanes. King lanes may take more memory, so they are used only if they
+    /// leave room for all threads.
+    pub(crate) fn new(batch: Batch, footprint: &Footprint, Settings { budget, lanes, .. }: Settings) -> Job {
+        let by_king = match lanes {
+            None => faster_with_king(&batch, footprint),
+            Some(LaneKind::King) => footprint.with_king_lanes(&batch.lead, &batch.numbering()),
+            Some(LaneKind::Labels) => None,
+        };
+        let load = Workload::new(&batch.lead, footprint);
+        let by_king = by_king.map(|footprint| Job::with(batch.clone(), load, &footprint, budget));
+        by_king
+            .filter(|job| job.fits && !job.is_cramped)
+            .unwrap_or_else(|| Job::with(batch, load, footprint, budget))
+    }
+
+    fn with(batch: Batch, load: Workload, footprint: &Footprint, budget: Budget) -> Job {
+        let ([wanted, threads], room) = (budget.workers(footprint), budget.for_jobs());
+        let (fixed, [least, most]) = (footprint.memory(threads), footprint.cache());
+        let cache = room.saturating_sub(fixed).clamp(least, most);
+        let lists = room.saturating_sub(fixed).saturating_sub(cache).min(footprint.lists(threads));
+        Job {
+            load,
+            effort: Effort::of(footprint, load.empty_squares),
+            batch,
+            counts: Vec::new(),
+            distinct: (0, 0),
+            threads,
+            is_cramped: threads < wanted,
+            memory: fixed.saturating_add(cache) + lists,
+            cache,
+            lists,
+            fits: Budget::least(footprint) <= room,
+            is_done: false,
+            is_early: false,
+        }
+    }
+
+    /// Each pack that it writes, with its workload.
+    pub(crate) fn packs(&self) -> impl Iterator<Item = (TableSet, Workload)> {
+        let loads = self.counts.iter().map(|&positions| Workload { positions, ..self.load });
+        self.batch.outputs().into_iter().zip(loads)
+    }
+
+    pub(crate) fn men(&self) -> usize {
+        self.batch.lead.class().men()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Selection;
+
+    fn lanes(board: &str, armies: &str, mebibytes: u64, asked: Option<LaneKind>) -> LaneKind {
+        let batch = Batch::parse(armies, &Selection::through(board.parse().unwrap(), 2)).unwrap();
+        let footprint = Footprint::of(&batch.lead, &batch.numbering());
+        let job = Job::new(
+            batch,
+            &footprint,
+            Settings { lanes: asked, ..Settings::new(Budget::new(mebibytes << 20, 2)) },
+        );
+        assert!(job.fits);
+        job.effort.lanes
+    }
+
+    #[test]
+    fn king_lanes_are_chosen_where_labels_are_few() {
+        for (board, armies) in [("8x8", "KQRvKR"), ("5x5", "KRPvKRP"), ("4x4", "KPPvKP")] {
+            assert_eq!(lanes(board, armies, 4096, None), LaneKind::King);
+            assert_eq!(lanes(board, armies, 4096, Some(LaneKind::Labels)), LaneKind::Labels);
+        }
+        assert_eq!(lanes("4x4", "KQRBNvKRB", 4096, None), LaneKind::Labels);
+        assert_eq!(lanes("4x4", "KQRBNvKRB", 4096, Some(LaneKind::King)), LaneKind::King);
+    }
+
+    #[test]
+    fn a_budget_that_is_too_small_for_king_lanes_gets_label_lanes() {
+        assert_eq!(lanes("6x6", "KQRBvKR", 8192, None), LaneKind::King);
+        assert_eq!(lanes("6x6", "KQRBvKR", 1536, None), LaneKind::Labels);
+    }
+}

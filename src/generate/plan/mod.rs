@@ -1,0 +1,249 @@
+//! The jobs of a run with their costs, for users of the library.
+
+pub(crate) mod batches;
+pub(crate) mod cost;
+pub(crate) mod cover;
+pub(crate) mod divide;
+pub(crate) mod effort;
+pub(crate) mod estimate;
+pub(crate) mod fitted;
+pub(crate) mod job;
+pub(crate) mod jobs;
+pub(crate) mod needs;
+pub(crate) mod pace;
+pub(crate) mod stages;
+pub(crate) mod survey;
+
+use rustc_hash::FxHashSet;
+
+use super::options::Settings;
+use super::run::Run;
+use super::run::limits::Limits;
+use crate::format::Codec;
+use crate::{Configuration, PawnRanks, Result};
+use estimate::Pace;
+use job::Job;
+use jobs::Jobs;
+use stages::Stages;
+use survey::Survey;
+
+/// What a [`Generator`](crate::Generator) would do. Counts are exact; times and sizes on disk are
+/// estimates. Sizes are in bytes, and totals leave out the jobs that are done.
+pub struct Plan {
+    jobs: Jobs,
+    settings: Settings,
+    limits: Limits,
+    pace: Pace,
+    stages: Stages,
+    /// Whether the early jobs are of the middle ranks, so that later ones replace their files.
+    replaces_middle: bool,
+    /// The tables that are there, and that have a file still to be proved, or to be shrunk.
+    unproved: FxHashSet<Configuration>,
+    unshrunk: FxHashSet<Configuration>,
+    /// The place of each job, and whether this is its proof.
+    order: Vec<(usize, bool)>,
+}
+
+/// Some tables that are solved together, or proved together.
+#[derive(Clone, Copy)]
+pub struct PlannedJob<'a> {
+    plan: &'a Plan,
+    job: &'a Job,
+    is_proof: bool,
+}
+
+/// The shrinking of one job's files.
+pub(crate) struct PlannedShrinking {
+    pub(crate) seconds: f64,
+    pub(crate) memory: u128,
+    pub(crate) is_done: bool,
+}
+
+impl Plan {
+    pub(super) fn new(run: &Run, pace: Pace) -> Result<Plan> {
+        let ([early, all], settings) = (run.batches()?, run.settings);
+        let survey = Survey::glance(run.catalog(), &all)?;
+        let jobs = Jobs::new(&early, &all, &survey, settings)?;
+        let mut plan = Plan {
+            stages: Stages::of(&jobs),
+            jobs,
+            settings,
+            limits: run.limits,
+            pace,
+            replaces_middle: run
+                .early
+                .as_ref()
+                .is_some_and(|early| early.pawn_ranks < run.selection.pawn_ranks),
+            unproved: FxHashSet::default(),
+            unshrunk: FxHashSet::default(),
+            order: Vec::new(),
+        };
+        for pack in run.list(&survey.packs, &|_| true)? {
+            plan.unproved.extend(pack.tables.tables().filter(|_| !pack.is_recorded));
+            plan.unshrunk.extend(pack.tables.tables().filter(|_| pack.is_to_shrink(settings)));
+        }
+        plan.order = plan.order();
+        Ok(plan)
+    }
+
+    /// Each class's jobs are followed by their proofs. Those of early jobs come last, as later jobs
+    /// may replace the files that they rest on.
+    fn order(&self) -> Vec<(usize, bool)> {
+        let (jobs, mut order, mut last) = (self.jobs.all(), Vec::new(), Vec::new());
+        let stage = |place: usize| (jobs[place].is_early, jobs[place].batch.lead.class());
+        for places in Vec::from_iter(0..jobs.len()).chunk_by(|&a, &b| stage(a) == stage(b)) {
+            order.extend(places.iter().map(|&place| (place, false)));
+            let proved = places.iter().filter(|&&place| self.settings.verifies && self.lasts(&jobs[place]));
+            let list = if jobs[places[0]].is_early { &mut last } else { &mut order };
+            list.extend(proved.map(|&place| (place, true)));
+        }
+        [order, last].concat()
+    }
+
+    fn lasts(&self, job: &Job) -> bool {
+        !self.replaces_middle || job.batch.lead.pawn_ranks == PawnRanks::All
+    }
+
+    /// Every job, in an order in which they can be done.
+    pub fn jobs(&self) -> impl ExactSizeIterator<Item = PlannedJob<'_>> + Clone {
+        self.order.iter().map(|&(place, is_proof)| PlannedJob {
+            plan: self,
+            job: &self.jobs.all()[place],
+            is_proof,
+        })
+    }
+
+    /// The time of the run, with any proving and shrinking, if all threads stay busy.
+    pub fn seconds(&self) -> f64 {
+        self.jobs().map(PlannedJob::seconds_left).sum()
+    }
+
+    /// The memory budget that the jobs were cut to.
+    pub fn budget(&self) -> u128 {
+        self.settings.budget.total()
+    }
+
+    /// A bound on the memory that the run takes.
+    pub fn peak_memory(&self) -> u128 {
+        let reserve = self.settings.budget.reserve();
+        let proofs = self.jobs().filter(|job| job.is_proof && !job.is_done()).map(PlannedJob::memory);
+        let shrinking = self.jobs().filter_map(PlannedJob::shrinking).filter(|work| !work.is_done);
+        let other = proofs.chain(shrinking.map(|work| work.memory)).max().map_or(0, |most| most - reserve);
+        self.limits.peak_memory(&self.jobs, other).saturating_add(reserve)
+    }
+
+    /// The most that the new files take at one time, which with shrinking is more than at the end.
+    pub fn peak_disk(&self) -> u128 {
+        self.jobs.peak_disk(self.settings.shrink)
+    }
+
+    /// The number of threads that the times are for.
+    pub(crate) fn threads(&self) -> usize {
+        self.settings.budget.threads()
+    }
+}
+
+impl<'a> PlannedJob<'a> {
+    /// What [`Generator::run_job`](crate::Generator::run_job) takes: each side's armies, as in
+    /// `KQP,KRPvKN`.
+    pub fn name(self) -> String {
+        self.job.batch.to_string()
+    }
+
+    /// Its material, with an `X` for each queen, rook, bishop or knight: `KXPvKX`. For a proof it is
+    /// `prove KXPvKX`, which no job needs, and for a job that the order puts first `early KXPvKX`.
+    pub fn class(self) -> String {
+        Stages::name(self.job, self.is_proof)
+    }
+
+    /// The classes whose jobs must all be done first.
+    pub fn needs(self) -> Vec<String> {
+        self.plan.stages.needs(self.job, self.is_proof)
+    }
+
+    /// Whether it proves its tables instead of solving them. Such jobs follow those of their class if
+    /// the generator [verifies](crate::Generator::verify).
+    pub fn is_proof(self) -> bool {
+        self.is_proof
+    }
+
+    /// The tables that it writes or proves.
+    pub fn tables(self) -> impl Iterator<Item = Configuration> + 'a {
+        self.job.batch.tables_written()
+    }
+
+    /// The unique legal positions of those tables.
+    pub fn positions(self) -> u128 {
+        self.job.load.positions
+    }
+
+    /// Its time on all threads.
+    pub fn seconds(self) -> f64 {
+        let Plan { pace, .. } = self.plan;
+        let proofs = self.job.packs().map(|(_, load)| pace.seconds_to_prove(load));
+        (if self.is_proof { proofs.sum() } else { pace.seconds(self.job) }) / self.plan.threads() as f64
+    }
+
+    /// A bound on the memory of a process that does only this job.
+    pub fn memory(self) -> u128 {
+        let Settings { budget, .. } = self.plan.settings;
+        let proofs = self.job.packs().map(|(_, load)| load.memory_to_prove(budget));
+        let work = if self.is_proof { proofs.sum::<u128>().min(budget.for_jobs()) } else { self.job.memory };
+        work.saturating_add(budget.reserve())
+    }
+
+    /// The size of its files in the end.
+    pub fn disk(self) -> u128 {
+        if self.is_proof || !self.plan.lasts(self.job) { 0 } else { self.job.disk(self.plan.settings.shrink) }
+    }
+
+    /// Whether it is within the budget. A run with a job that is not is refused.
+    pub fn fits(self) -> bool {
+        self.job.fits
+    }
+
+    /// Whether its files are there, or its proof is recorded.
+    pub fn is_done(self) -> bool {
+        self.job.is_done && !(self.is_proof && self.tables().any(|table| self.plan.unproved.contains(&table)))
+    }
+
+    /// What shrinking its files takes, if the run shrinks and they can be.
+    pub(crate) fn shrinking(self) -> Option<PlannedShrinking> {
+        let Plan { settings: Settings { shrink, budget, .. }, pace, unshrunk, .. } = self.plan;
+        let shrink = shrink.filter(|_| !self.is_proof && self.plan.lasts(self.job))?;
+        let (mut seconds, mut memory) = (0.0, 0);
+        for (pack, load) in self.job.packs().filter(|(pack, _)| shrink.changes(pack.class(), Codec::Fast)) {
+            seconds += pace.seconds_to_shrink(pack.class(), load) / self.plan.threads() as f64;
+            memory += load.memory_to_shrink(pack.class(), *budget);
+        }
+        (seconds > 0.0).then(|| PlannedShrinking {
+            seconds,
+            memory: memory.min(budget.for_jobs()) + budget.reserve(),
+            is_done: self.job.is_done && !self.tables().any(|table| unshrunk.contains(&table)),
+        })
+    }
+
+    /// The classes whose jobs must all be done before its files are shrunk.
+    pub(crate) fn shrinking_needs(self) -> Vec<String> {
+        self.plan.stages.needs_to_shrink(self.job, self.plan.settings.verifies)
+    }
+
+    /// Its time and that of its shrinking, as far as they are not done.
+    pub(crate) fn seconds_left(self) -> f64 {
+        let shrinking = self.shrinking().filter(|work| !work.is_done).map_or(0.0, |work| work.seconds);
+        shrinking + if self.is_done() { 0.0 } else { self.seconds() }
+    }
+
+    /// How many tables and positions it adds to the run's totals, in which each counts once.
+    pub(crate) fn distinct(self) -> (usize, u128) {
+        self.job.distinct
+    }
+
+    pub(crate) fn men(self) -> usize {
+        self.job.men()
+    }
+
+    pub(crate) fn pawn_ranks(self) -> PawnRanks {
+        self.job.batch.lead.pawn_ranks
+    }
+}

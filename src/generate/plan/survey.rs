@@ -1,0 +1,132 @@
+//! What a folder already has.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::engine::Batch;
+use crate::index::Class;
+use crate::observer::Meter;
+use crate::store::{Catalog, Found, Pack, remove_orphans};
+use crate::verify::Ledger;
+use crate::{Configuration, Error, Observer, PawnRanks, Result};
+
+/// Some tables, each with the most pawn ranks that it is there for.
+#[derive(Clone, Default, PartialEq)]
+pub(crate) struct Holdings(FxHashMap<Configuration, PawnRanks>);
+
+impl Holdings {
+    fn add(&mut self, tables: impl Iterator<Item = Configuration>, ranks: PawnRanks) {
+        for table in tables {
+            self.0.entry(table).and_modify(|best| *best = ranks.max(*best)).or_insert(ranks);
+        }
+    }
+
+    /// Adds all that a batch writes.
+    pub(crate) fn add_all(&mut self, batch: &Batch) {
+        self.add(batch.tables_written(), batch.lead.pawn_ranks);
+    }
+
+    pub(crate) fn has(&self, table: Configuration, ranks: PawnRanks) -> bool {
+        self.0.get(&table) >= Some(&ranks)
+    }
+
+    /// Whether it has all that a batch writes.
+    pub(crate) fn has_all(&self, batch: &Batch) -> bool {
+        batch.tables_written().all(|table| self.has(table, batch.lead.pawn_ranks))
+    }
+}
+
+/// The sound packs of some classes.
+#[derive(Default)]
+pub(crate) struct Survey {
+    pub(crate) packs: Vec<Arc<Pack>>,
+    /// Their tables, in any form.
+    pub(crate) held: Holdings,
+    /// Without the shrunk packs, which the engine cannot read.
+    pub(crate) stored: Holdings,
+}
+
+impl Survey {
+    /// The packs of the batches' classes, going by their headers alone.
+    pub(crate) fn glance(catalog: &Catalog, batches: &[Batch]) -> Result<Survey> {
+        Ok(Survey::of(open(catalog, batches)?.packs))
+    }
+
+    /// Checks every checksum of the batches' classes, and discards damaged packs and orphaned temporary files.
+    pub(crate) fn inspect(
+        catalog: &Catalog,
+        ledger: &Ledger,
+        batches: &[Batch],
+        observer: &dyn Observer,
+    ) -> Result<Survey> {
+        if let Some(Batch { lead }) = batches.first() {
+            (2..=lead.board.area())
+                .for_each(|men| remove_orphans(&catalog.home_level(lead.board, men), observer));
+        }
+        Survey::check(catalog, ledger, open(catalog, batches)?, observer)
+    }
+
+    /// The same for just the packs that have a table of one batch. A class may fill many disks.
+    pub(crate) fn inspect_own(
+        catalog: &Catalog,
+        ledger: &Ledger,
+        batch: &Batch,
+        observer: &dyn Observer,
+    ) -> Result<Survey> {
+        remove_orphans(&catalog.home_level(batch.lead.board, batch.lead.class().men()), observer);
+        let (mut found, outputs) = (open(catalog, std::slice::from_ref(batch))?, batch.outputs());
+        found.packs.retain(|pack| outputs.iter().any(|own| own.overlaps(pack.contents())));
+        found.faults.retain(|fault| {
+            fault.file().is_none_or(|file| outputs.iter().any(|own| file.ends_with(own.path())))
+        });
+        Survey::check(catalog, ledger, found, observer)
+    }
+
+    fn check(catalog: &Catalog, ledger: &Ledger, found: Found, observer: &dyn Observer) -> Result<Survey> {
+        let meter = Meter::new(observer, found.packs.iter().map(|pack| pack.bytes()).sum(), "bytes");
+        meter.stage("checking what is there");
+        let Found { packs, mut faults } = found
+            .checked(|pack| meter.go_on().and_then(|()| pack.check()).map(|()| meter.advance(pack.bytes())));
+        // A file that cannot be read, or that a later release wrote, may be sound: leave it alone.
+        if let Some(place) = faults.iter().position(|fault| !matches!(fault, Error::Damaged { .. })) {
+            return Err(faults.swap_remove(place));
+        }
+        for fault in faults {
+            match &fault {
+                Error::Damaged { path, proper: None, .. } => {
+                    catalog.discard(path, observer)?;
+                    ledger.note_damage(&fault)?;
+                }
+                misplaced => observer.notice(&format!("{misplaced}; it is left alone")),
+            }
+        }
+        Ok(Survey::of(packs))
+    }
+
+    fn of(packs: Vec<Arc<Pack>>) -> Survey {
+        let (mut held, mut stored) = (Holdings::default(), Holdings::default());
+        for (pack, contents) in packs.iter().map(|pack| (pack, pack.contents())) {
+            held.add(contents.tables(), contents.pawn_ranks);
+            if pack.codec().is_fast() {
+                stored.add(contents.tables(), contents.pawn_ranks);
+            }
+        }
+        Survey { packs, held, stored }
+    }
+}
+
+/// The packs of the batches' classes, and an error for each that does not open.
+fn open(catalog: &Catalog, batches: &[Batch]) -> Result<Found> {
+    let classes: FxHashSet<Class> = batches.iter().map(|batch| batch.lead.class()).collect();
+    let levels: BTreeSet<_> = batches.iter().map(|Batch { lead }| (lead.board, lead.class().men())).collect();
+    let of_level = |(board, men)| catalog.of_men(board, men, |class| classes.contains(&class.lead()));
+    let mut all = Found::default();
+    for found in levels.into_par_iter().map(of_level).collect::<Result<Vec<_>>>()? {
+        all.packs.extend(found.packs);
+        all.faults.extend(found.faults);
+    }
+    Ok(all)
+}

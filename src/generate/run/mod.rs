@@ -1,0 +1,180 @@
+//! What the parts of one run share.
+
+pub(crate) mod agenda;
+pub(crate) mod budget;
+pub(crate) mod compare;
+pub(crate) mod execute;
+pub(crate) mod journal;
+pub(crate) mod limits;
+pub(crate) mod make;
+pub(crate) mod progress;
+pub(crate) mod queue;
+pub(crate) mod schedule;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::options::Settings;
+use super::plan::batches::{batch_of, largest_batches};
+use super::plan::job::{Job, Workload};
+use super::plan::jobs::Jobs;
+use super::plan::survey::Survey;
+use crate::engine::{Batch, Footprint, KernelChoice, LaneKind, Solution, Solver, SpareArrays};
+use crate::machine::{Threads, descriptors};
+use crate::store::{Catalog, Pack};
+use crate::verify::{IsWanted, Ledger};
+use crate::{Error, Observer, PawnRanks, Pieces, Result, Selection, Tablebase, observer};
+use agenda::ListedPack;
+use journal::Journal;
+use limits::Limits;
+
+/// A selection to make, and the means to do it.
+pub(super) struct Run<'a> {
+    pub(super) selection: Selection,
+    /// The part of it that the order puts first.
+    pub(super) early: Option<Selection>,
+    /// Subtables are read from any of its folders, and new tables go to the first.
+    pub(super) tablebase: Tablebase,
+    pub(super) settings: Settings,
+    pub(super) limits: Limits,
+    /// The installation's folder, unless that is the usual one.
+    pub(super) state: Option<&'a Path>,
+    pub(super) observer: &'a dyn Observer,
+    pub(super) journal: &'a dyn Journal,
+    pub(super) threads: Threads,
+    pub(super) kernel: KernelChoice,
+    pub(super) spares: SpareArrays,
+}
+
+impl<'a> Run<'a> {
+    /// A run on the current threads, that nobody watches.
+    pub(super) fn new(tablebase: &Tablebase, selection: &Selection, settings: Settings) -> Result<Run<'a>> {
+        tablebase.accept(selection)?;
+        let settings = Settings { lanes: LaneKind::from_environment()?, ..settings };
+        tablebase.catalog().close_files();
+        let (early, selection) = settings.order.split(selection)?;
+        let limits = Limits::new(settings.budget, descriptors());
+        Ok(Run {
+            tablebase: Tablebase::new(tablebase.folders(), selection.pieces, limits.open_files, 0)
+                .only(selection.metric),
+            selection,
+            early,
+            settings,
+            limits,
+            state: None,
+            observer: &(),
+            journal: &(),
+            threads: Threads::CURRENT,
+            kernel: KernelChoice::from_environment()?,
+            spares: SpareArrays::default(),
+        })
+    }
+
+    pub(super) fn catalog(&self) -> &Catalog {
+        self.tablebase.catalog()
+    }
+
+    /// What is known now of the checks of the folders' files.
+    pub(super) fn ledger(&self) -> Ledger {
+        Ledger::open(self.tablebase.folders(), self.state)
+    }
+
+    /// The largest batches of the early part, and those of the whole selection.
+    pub(super) fn batches(&self) -> Result<[Vec<Batch>; 2]> {
+        Ok([self.early.as_ref().map_or(Ok(Vec::new()), largest_batches)?, largest_batches(&self.selection)?])
+    }
+
+    /// The jobs, with those marked as done whose files open. Nothing is changed.
+    pub(super) fn jobs(&self) -> Result<Jobs> {
+        let [early, all] = self.batches()?;
+        Jobs::new(&early, &all, &Survey::glance(self.catalog(), &all)?, self.settings)
+    }
+
+    /// Those of some packs that have a wanted table, if the run may have to prove or shrink them.
+    pub(super) fn list(&self, packs: &[Arc<Pack>], is_wanted: &IsWanted) -> Result<Vec<ListedPack>> {
+        let Settings { verifies, shrink, .. } = self.settings;
+        let ledger = self.ledger();
+        let listed = |pack: &Arc<Pack>| {
+            let (tables, batch) = (pack.contents().clone(), batch_of(pack.contents()));
+            let wanted = tables.tables().zip(pack.stats()?).filter(|&(table, _)| is_wanted(table));
+            let positions = wanted.map(|(_, stats)| u128::from(stats.legal())).sum();
+            let load = Workload::new(&tables, &Footprint::of(&batch.lead, &batch.numbering()));
+            Ok(ListedPack {
+                tables,
+                load: Workload { positions, ..load },
+                codec: pack.codec(),
+                is_home: self.catalog().is_home(pack.path()),
+                is_recorded: verifies && ledger.check_of(pack.path()).is_some(),
+            })
+        };
+        let matters =
+            |pack: &&Arc<Pack>| (verifies || shrink.is_some()) && pack.contents().tables().any(is_wanted);
+        // A pack that another run has replaced meanwhile is that run's business.
+        let is_there = |pack: &Result<_>| !pack.as_ref().is_err_and(Error::is_not_found);
+        packs.par_iter().filter(matters).map(listed).filter(is_there).collect()
+    }
+
+    /// Solves one job, and tells `report` the part that is done.
+    pub(super) fn solve(&self, job: &Job, report: &(dyn Fn(f64) + Sync)) -> Result<Solution> {
+        Solver {
+            batch: &job.batch,
+            catalog: self.catalog(),
+            lanes: job.effort.lanes,
+            threads: job.threads,
+            cache: job.cache as usize,
+            lists: job.lists as usize,
+            takes_fingerprint: self.takes_fingerprint(job),
+            spares: &self.spares,
+            observer: self.observer,
+            report,
+        }
+        .solve(self.kernel)
+    }
+
+    /// Whether the engine is to give a job's fingerprint: if the run may make whole levels of the
+    /// standard game, and no proof will give it.
+    pub(super) fn takes_fingerprint(&self, job: &Job) -> bool {
+        let Selection { pieces, pawn_ranks, named, .. } = &self.selection;
+        named.is_empty()
+            && *pieces == Pieces::ALL
+            && [*pawn_ranks, job.batch.lead.pawn_ranks] == [PawnRanks::All; 2]
+            && !self.settings.verifies
+    }
+
+    pub(super) fn go_on(&self) -> Result<()> {
+        observer::go_on(self.observer)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Board;
+    use crate::generate::run::budget::Budget;
+
+    /// The files of 3x4 through five men, with this much memory for lists of moves.
+    fn files_with_lists_of(lists: u128) -> Result<Vec<Vec<u8>>> {
+        let (selection, folder) = (Selection::through(Board::new(3, 4)?, 5), tempfile::tempdir().unwrap());
+        let run = Run::new(&Tablebase::open(&folder), &selection, Settings::new(Budget::new(1 << 30, 2)))?;
+        let mut files = Vec::new();
+        for job in run.jobs()?.all() {
+            for file in run.solve(&Job { lists, ..job.clone() }, &|_| {})?.files {
+                let path = file.destination().to_owned();
+                file.publish()?;
+                files.push(std::fs::read(path).unwrap());
+            }
+        }
+        Ok(files)
+    }
+
+    #[test]
+    fn the_files_are_the_same_whether_all_lists_are_kept_or_some_or_none() -> Result<()> {
+        let all = files_with_lists_of(1 << 30)?;
+        assert!(all.len() > 20);
+        assert!(files_with_lists_of(100 << 10)? == all);
+        assert!(files_with_lists_of(0)? == all);
+        Ok(())
+    }
+}

@@ -1,0 +1,111 @@
+//! Running the jobs of an agenda side by side, as the queue lets them start.
+//!
+//! The calling thread only passes messages. A job works on the run's threads, and its files are
+//! published on a thread of their own, since syncing waits for the disk.
+
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread;
+use std::time::Duration;
+
+use super::Run;
+use super::agenda::QueuedJob;
+use super::compare::SolvedTables;
+use super::execute::{Performer, Unpublished};
+use super::queue::Queue;
+use crate::error::Limit;
+use crate::verify::IsWanted;
+use crate::{Error, Result};
+
+/// Publishing needs little, and under `ulimit -v` every stack counts.
+const PUBLISHER_STACK: usize = 256 << 10;
+
+/// How far a job has come.
+enum Milestone {
+    Worked(Result<Unpublished>),
+    Published(Result<Option<SolvedTables>>),
+}
+
+/// The place of a job and its news, unless it has panicked.
+type Message = (usize, thread::Result<Milestone>);
+
+/// Runs an agenda, whose proofs are of the wanted tables. After a failure, the jobs in flight may
+/// still finish.
+pub(crate) fn run(run: &Run, agenda: &[QueuedJob], is_wanted: &IsWanted) -> Result<Vec<SolvedTables>> {
+    let ledger = run.ledger();
+    ledger.tidy(run.selection.collection(), run.observer);
+    let (performer, mut queue) =
+        (&Performer::new(run, &ledger, agenda, is_wanted), Queue::new(agenda, run.limits));
+    let ((sender, receiver), mut solved, mut failure) = (mpsc::channel(), Vec::new(), None);
+    // A bound on the spare arrays, which only a job that solves takes over.
+    let mut spare = 0;
+    let sender = &sender;
+    run.threads.scope(|pool| {
+        thread::scope(|outside| {
+            loop {
+                while failure.is_none()
+                    && let Some(place) = queue.start()
+                {
+                    if agenda[place].job.is_some() {
+                        spare = 0;
+                    } else if !queue.has_memory_for(spare) {
+                        run.spares.free();
+                        spare = 0;
+                    }
+                    let work = move || Milestone::Worked(performer.work(&agenda[place]));
+                    pool.spawn(move |_| tell(sender, place, work));
+                }
+                if queue.is_idle() {
+                    return;
+                }
+                let (place, news) = next_message(&receiver);
+                let outcome = match news.unwrap_or_else(|panic| resume_unwind(panic)) {
+                    Milestone::Worked(work) => {
+                        queue.release(place);
+                        spare += agenda[place].job.map_or(0, |job| job.memory);
+                        work.and_then(|work| {
+                            let publish =
+                                move || Milestone::Published(performer.publish(&agenda[place], work));
+                            let publisher = thread::Builder::new().stack_size(PUBLISHER_STACK);
+                            let started =
+                                publisher.spawn_scoped(outside, move || tell(sender, place, publish));
+                            started.map(drop).map_err(refused_thread)
+                        })
+                    }
+                    Milestone::Published(tables) => tables.map(|tables| {
+                        solved.extend(tables);
+                        queue.finish(place);
+                    }),
+                };
+                if let Err(error) = outcome {
+                    queue.abandon();
+                    failure.get_or_insert(error);
+                }
+            }
+        })
+    });
+    failure.map_or(Ok(solved), Err)
+}
+
+fn tell(sender: &Sender<Message>, place: usize, step: impl FnOnce() -> Milestone) {
+    drop(sender.send((place, catch_unwind(AssertUnwindSafe(step)))));
+}
+
+fn refused_thread(cause: std::io::Error) -> Error {
+    Limit::Thread(cause).into()
+}
+
+/// A caller that is itself a thread of the pool must work while it waits, as it may be the only one.
+fn next_message(receiver: &Receiver<Message>) -> Message {
+    let mut wait = Duration::ZERO;
+    loop {
+        if let Ok(message) = receiver.recv_timeout(wait) {
+            return message;
+        }
+        wait = match rayon::yield_now() {
+            Some(rayon::Yield::Executed) => Duration::ZERO,
+            Some(rayon::Yield::Idle) => Duration::from_millis(1),
+            None => Duration::from_secs(3600),
+        };
+    }
+}

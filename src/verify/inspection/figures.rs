@@ -1,0 +1,81 @@
+//! Checks the figures that tables carry against those found in other ways.
+
+use std::time::Duration;
+
+use rustc_hash::FxHashMap;
+
+use crate::count::Positions;
+use crate::error::Failure;
+use crate::verify::report::Report;
+use crate::{Board, Count, Error, Metric, PawnRanks, Result, Selection, Stats, TableInfo, Tablebase};
+
+/// Reports each figure of a table that differs from the one counted without tables. Counting the
+/// checkmates, and then the stalemates, may take about `time` of one core.
+pub(crate) fn compare_counts(
+    board: Board,
+    tables: &[TableInfo],
+    time: Duration,
+    report: &mut Report,
+) -> Result<()> {
+    let kinds = [
+        (Positions::Legal, "legal positions", Stats::legal as fn(&Stats) -> u64),
+        (Positions::Checkmates, "checkmates", Stats::checkmates),
+        (Positions::Stalemates, "stalemates", Stats::stalemates),
+    ];
+    let most_men = tables.iter().map(|table| table.configuration.men()).max().unwrap_or(2);
+    for (positions, words, recorded) in kinds {
+        let men = positions.reach(&Selection::through(board, most_men), true, time);
+        if men < most_men {
+            report.notes.push(format!("{words} were counted without tables only through {men} men"));
+        }
+        for ranks in [PawnRanks::All, PawnRanks::Middle] {
+            let group =
+                tables.iter().filter(|table| table.pawn_ranks == ranks && table.configuration.men() <= men);
+            let names: Vec<_> = group.clone().map(|table| table.configuration).collect();
+            if names.is_empty() {
+                continue;
+            }
+            let counts = match positions.by_table(board, ranks, &names, &()) {
+                Err(Error::Limit(cause)) => {
+                    report.notes.push(format!("{words} were not counted without tables: {cause}"));
+                    continue;
+                }
+                counts => counts?,
+            };
+            for (table, count) in group.zip(counts) {
+                let (name, recorded) = (table.configuration, recorded(&table.stats));
+                if count != u128::from(recorded) {
+                    report.fail([name], Failure::Count(name, words, recorded, Count(count)));
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Reports each WDL table that has other draws than the same table with distances, where that is there.
+///
+/// Results that follow from the moves can still be wrong in one way: draws that pass for wins and losses,
+/// because each leads to the next in a circle. A table with those has too few draws.
+pub(crate) fn compare_results(
+    tablebase: &Tablebase,
+    board: Board,
+    tables: &[TableInfo],
+    report: &mut Report,
+) -> Result<()> {
+    let mut open: FxHashMap<_, _> = tables.iter().map(|table| (table.configuration, table)).collect();
+    let most_men = tables.last().map_or(0, |table| table.configuration.men());
+    for metric in [Metric::Dtm, Metric::Dtc, Metric::Dtz] {
+        let others =
+            tablebase.only(metric).catalog().inventory(board, most_men, |table| open.contains_key(&table))?;
+        for TableInfo { configuration: name, pawn_ranks, stats, .. } in others.tables {
+            let Some(ours) = open.get(&name).filter(|ours| ours.pawn_ranks == pawn_ranks) else { continue };
+            let [ours, theirs] = [ours.stats.draws(), stats.draws()];
+            if ours != theirs {
+                report.fail([name], Failure::Draws(name, ours, theirs, metric));
+            }
+            open.remove(&name);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,116 @@
+//! The plain method: checking one position at a time against its successors, read as a probe would.
+//!
+//! If every position has the value of its best move, all are right: checkmates are seen on the
+//! board, and each longer mate rests on shorter ones. A draw cannot hide a mate, because the
+//! shortest hidden one would have a move that shows it. DTC and DTZ rest in the same way on shorter
+//! distances, and on moves that cannot be taken back. WDL has less; see docs/verifying.md.
+
+pub(super) mod grid;
+pub(super) mod positions;
+
+use std::ops::ControlFlow;
+
+use fastrand::Rng;
+use rayon::prelude::*;
+
+use super::findings::Findings;
+use crate::chess::Effect;
+use crate::error::WrongValue;
+use crate::observer::Meter;
+use crate::{Color, Evaluation, Position, Result, Role, Tablebase, Value};
+use grid::Grid;
+use positions::{Kings, TablePositions};
+
+/// Checks every position of a table.
+pub(super) fn check_all(tablebase: &Tablebase, table: TablePositions, meter: &Meter) -> Findings {
+    let check_kings = |kings: Kings| {
+        let mut checker = Checker::new(tablebase, meter);
+        let _ = table.each(kings, |grid, counts| checker.check(grid, counts));
+        meter.advance(checker.findings.stats.legal());
+        checker.findings
+    };
+    let kings: Vec<Kings> = table.unique_kings().collect();
+    kings.into_par_iter().map(check_kings).reduce(Findings::default, Findings::merge)
+}
+
+/// Checks random positions of a table: the same ones for a seed, whatever else is being checked.
+pub(super) fn check_sample(
+    tablebase: &Tablebase,
+    table: TablePositions,
+    size: u64,
+    seed: u64,
+    meter: &Meter,
+) -> Findings {
+    const SHARE: u64 = 4096;
+    let name = table.configuration.to_string();
+    let check_share = |share: u64| {
+        let mix = |seed: u64, part: u64| Rng::with_seed(seed).u64(..) ^ part;
+        let seed = name.bytes().map(u64::from).chain([share]).fold(seed, mix);
+        let mut checker = Checker::new(tablebase, meter);
+        let mut grids = table.random(Rng::with_seed(seed)).take((size - share * SHARE).min(SHARE) as usize);
+        let _ = grids.try_for_each(|grid| checker.check(&grid, true));
+        meter.advance(checker.findings.stats.legal());
+        checker.findings
+    };
+    (0..size.div_ceil(SHARE)).into_par_iter().map(check_share).reduce(Findings::default, Findings::merge)
+}
+
+struct Checker<'a> {
+    tablebase: &'a Tablebase,
+    successors: Vec<Position>,
+    findings: Findings,
+}
+
+impl<'a> Checker<'a> {
+    fn new(tablebase: &'a Tablebase, meter: &Meter) -> Checker<'a> {
+        Checker {
+            tablebase,
+            successors: Vec::new(),
+            findings: Findings { error: meter.go_on().err(), ..Findings::default() },
+        }
+    }
+
+    /// Breaks if a table cannot be read.
+    fn check(&mut self, grid: &Grid, counts: bool) -> ControlFlow<()> {
+        self.findings.error = self.findings.error.take().or_else(|| self.compare(grid, counts).err());
+        if self.findings.error.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    fn compare(&mut self, grid: &Grid, counts: bool) -> Result<()> {
+        self.successors.clear();
+        grid.successors(self.tablebase.pieces(), &mut self.successors);
+        let (metric, position, mut best) = (self.tablebase.metric(), grid.position(Color::White), None);
+        for successor in &self.successors {
+            best =
+                best.max(Some(metric.worth(effect(&position, successor), self.tablebase.value(successor)?)));
+        }
+        let right = best.unwrap_or_else(|| if grid.in_check() { Value::Loss(0) } else { Value::Draw });
+
+        let stored = self.tablebase.value(&position)?;
+        let findings = &mut self.findings;
+        if stored != metric.kept(right) {
+            findings.wrong += 1;
+            if findings.examples.len() < Findings::MOST_EXAMPLES {
+                let [stored, right] = [stored, right].map(|value| Evaluation::of(metric, value));
+                findings.examples.push(WrongValue { position, stored: Some(stored), right });
+            }
+        }
+        if counts {
+            findings.stats.add(metric, right, 1);
+            findings.stats.add_stalemates(u64::from(best.is_none() && right == Value::Draw));
+        }
+        Ok(())
+    }
+}
+
+/// What the move from one position to another has done.
+fn effect(before: &Position, after: &Position) -> Effect {
+    let [pawns, later] = [before, after].map(|position| position.by_role(Role::Pawn));
+    if after.men() < before.men() || later.len() < pawns.len() {
+        Effect::Conversion
+    } else if later != pawns {
+        Effect::PawnStep
+    } else {
+        Effect::Quiet
+    }
+}
