@@ -1,38 +1,28 @@
 //! The rules: boards, pieces, material, positions, moves and their notation.
 
-mod attacks;
 mod board;
-mod builder;
 mod collection;
-mod evaluation;
-mod fen;
+#[cfg(feature = "cli")]
+mod games;
 mod material;
-mod metric;
-mod moves;
-mod notation;
 mod piece;
 mod position;
 mod selection;
-mod square_set;
 mod value;
 #[cfg(feature = "cli")]
 mod variant;
 
-pub(crate) use attacks::Attacks;
-pub use board::Board;
-pub(crate) use board::Symmetry;
-pub use builder::PositionBuilder;
+pub use board::{Board, square_set::Square};
+pub(crate) use board::{Symmetry, attacks::Attacks, square_set::SquareSet};
 pub(crate) use collection::Collection;
-pub use evaluation::{Distance, Evaluation, Wdl};
+#[cfg(feature = "cli")]
+pub(crate) use games::KnownGame;
 pub use material::{Army, Configuration};
-pub(crate) use metric::Effect;
-pub use metric::Metric;
-pub use moves::Move;
 pub use piece::{Color, Piece, Pieces, Role};
-pub use position::Position;
+pub use position::{Position, builder::PositionBuilder, moves::Move};
 pub use selection::{PawnRanks, Selection};
-pub use square_set::Square;
-pub(crate) use square_set::SquareSet;
-pub use value::Value;
+pub use value::evaluation::{Distance, Evaluation, Wdl};
+pub(crate) use value::metric::Effect;
+pub use value::{Value, metric::Metric};
 #[cfg(feature = "cli")]
 pub(crate) use variant::{DEFINITIONS, Variant};

@@ -2,7 +2,6 @@
 
 mod configurations;
 mod counter;
-mod ended;
 mod estimates;
 #[cfg(test)]
 mod index_tests;
@@ -10,12 +9,9 @@ mod indexes;
 mod kings;
 mod legal;
 mod material_index;
-mod no_moves;
-mod occupancy;
 mod piece_set;
 mod positions;
-mod product;
-mod product_sum;
+mod terminal;
 
 pub(crate) use configurations::Configurations;
 pub use counter::{Count, Counter};

@@ -5,10 +5,11 @@ use std::time::Duration;
 use ethnum::U256;
 
 use super::configurations::Configurations;
-use super::ended::{self, EndedCount, Ending};
 use super::legal;
 use super::material_index::{MOST_MATERIALS, MaterialIndex, too_many};
 use super::piece_set::PieceSet;
+use super::terminal;
+use super::terminal::{EndedCount, Ending};
 use crate::chess::{Army, Board, Color, Configuration, PawnRanks, Piece, Role, Selection};
 use crate::error::Limit;
 use crate::{Observer, Result};
@@ -88,7 +89,7 @@ impl Positions {
         let Some(ending) = self.ending() else { return legal::by_table(board, pawn_ranks, tables, observer) };
         let levels: Vec<usize> =
             (2..=board.area()).filter(|&men| tables.iter().any(|table| table.men() == men)).collect();
-        ended::occupancies(board, &levels)?;
+        terminal::occupancies(board, &levels)?;
         let index = &MaterialIndex::new(tables.iter().copied(), |piece| piece)?;
         let counts = EndedCount { ending, board, pawn_ranks, pieces: index.pieces(), index }
             .take(&levels, observer)?;

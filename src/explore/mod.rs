@@ -2,7 +2,6 @@
 
 #[cfg(feature = "cli")]
 pub(crate) mod annotate;
-mod conditions;
 #[cfg(feature = "server")]
 mod example;
 mod find;
@@ -10,12 +9,11 @@ mod images;
 #[cfg(feature = "cli")]
 mod openings;
 mod sample;
-mod scanner;
 mod tables;
 
-pub(crate) use conditions::{check_mate_metric, mate_plies};
 #[cfg(feature = "server")]
 pub(crate) use example::example;
+pub(crate) use find::conditions::{check_mate_metric, mate_plies};
 pub use find::{Find, Finder};
 #[cfg(feature = "cli")]
 pub(crate) use openings::{Opening, OpeningSearch};

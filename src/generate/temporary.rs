@@ -13,7 +13,7 @@ use tempfile::TempDir;
 
 use super::generator::Generator;
 use crate::machine::{Threads, most_memory};
-use crate::search::play::{DistanceSource, Player};
+use crate::search::player::{DistanceSource, Player};
 use crate::{Board, Configuration, Move, Pieces, Position, Result, Searcher, Selection, Tablebase};
 
 const PREFIX: &str = "minitb-distances-";
@@ -99,7 +99,7 @@ impl TemporaryTables {
         patience: Duration,
     ) -> Result<Vec<Move>> {
         let searcher = Searcher::new(tablebase).time(SEARCH_TIME).threads(1).memory(SEARCH_BYTES);
-        Player { searcher, source: self, patience }.best_line(start, true)
+        Player { searcher, source: self, max_wait: patience }.best_line(start, true)
     }
 
     /// Takes the work on an ending a step further; `None` while it goes on.

@@ -13,32 +13,15 @@
 //! An [`inquiry`] gives them time in turns, and [`certify`] writes down the strategies that they found.
 //! In a game, where a move is needed with or without a proof, a [`contest`] directs them.
 
-mod certificate;
-mod certify;
+mod alpha_beta;
 mod conclusion;
-mod contest;
-mod defence;
-mod endings;
-mod estimate;
-mod games;
-mod inquiry;
-mod key;
-mod lookahead;
-mod notes;
-mod ordering;
-mod patience;
-pub(crate) mod play;
-mod proved;
-mod reply;
+pub(crate) mod player;
+mod proof;
 mod searcher;
-mod shortest;
-mod team;
-mod timer;
-mod worth;
 
-pub use certificate::Certificate;
+pub(crate) use alpha_beta::tables::Endings;
 pub use conclusion::Conclusion;
-pub(crate) use contest::{Brief, Suggestion};
-pub(crate) use endings::Endings;
-pub(crate) use games::KnownGame;
+pub(crate) use player::root::{Brief, Suggestion};
+pub use proof::certificate::Certificate;
+
 pub use searcher::Searcher;

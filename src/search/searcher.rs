@@ -4,14 +4,14 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 
-use super::certificate::Certificate;
+use super::alpha_beta::search::Lookahead;
+use super::alpha_beta::tables::Endings;
+use super::alpha_beta::threads::Team;
+use super::alpha_beta::timer::{Timer, in_time};
+use super::alpha_beta::transposition::Notes;
 use super::conclusion::Conclusion;
-use super::endings::Endings;
-use super::inquiry::Inquiry;
-use super::lookahead::Lookahead;
-use super::notes::Notes;
-use super::team::Team;
-use super::timer::{Timer, in_time};
+use super::proof::certificate::Certificate;
+use super::proof::position::Inquiry;
 use crate::machine::{Threads, memory_budget_on, most_memory};
 use crate::{Color, Error, Metric, Observer, Position, Result, Tablebase};
 

@@ -12,7 +12,7 @@ use super::reply::{self, Reply};
 use super::site::Site;
 use crate::error::command::{CommandError, Refused};
 use crate::generate::TemporaryTables;
-use crate::search::play::{DistanceSource, History, Player};
+use crate::search::player::{DistanceSource, History, Player};
 use crate::{Analysis, Error, Evaluation, Metric, Move, Position, Result, Searcher, Tablebase};
 
 /// What one search may take, and before that the wait for distances that are being solved.
@@ -106,7 +106,7 @@ pub(super) async fn choose(State(site): State<Arc<Site>>, Query(game): Query<Gam
         let position = history.position();
         let moves = Vec::from_iter(position.legal_moves(site.tablebase.pieces()));
         let searcher = Searcher::new(&site.tablebase).time(MOVE_TIME).within(1, SEARCH_BYTES);
-        let player = Player { searcher, source: distances(site), patience: MOVE_PATIENCE };
+        let player = Player { searcher, source: distances(site), max_wait: MOVE_PATIENCE };
         let chosen = player.suggest(&history, &moves, 1, |_, _| ControlFlow::Continue(()))?.pop();
         let chosen = chosen.ok_or_else(|| Refused(format!("the game is over at {position}")))?;
         let step = Step::new(&position, chosen.line[0]);
@@ -144,7 +144,7 @@ impl PositionView {
     /// From some tables alone.
     fn of_tables(site: &Site, tablebase: &Tablebase, position: &Position) -> Result<PositionView> {
         let analysis = tablebase.analyse(position)?;
-        let player = Player { searcher: Searcher::new(tablebase), source: &(), patience: Duration::ZERO };
+        let player = Player { searcher: Searcher::new(tablebase), source: &(), max_wait: Duration::ZERO };
         let line = match analysis.known {
             // A table that has only results is not expected to give a line.
             Some(Evaluation { distance: None, .. }) if analysis.value.is_none() => Ok(Vec::new()),
@@ -173,7 +173,7 @@ impl PositionView {
         let line = match conclusion.line_to_mate() {
             Some(line) => Ok(line.to_vec()),
             None if analysis.value.is_some() => Ok(Vec::new()),
-            None => Player { searcher, source: &(), patience: Duration::ZERO }.best_line(position, false),
+            None => Player { searcher, source: &(), max_wait: Duration::ZERO }.best_line(position, false),
         };
         Ok(PositionView {
             searched: analysis.is_searched && !has_result,

@@ -3,7 +3,7 @@
 use super::orthodox::Rights;
 use crate::Result;
 use crate::chess::Variant;
-use crate::search::play::History;
+use crate::search::player::History;
 
 pub(super) struct UciGame {
     pub(super) history: History,

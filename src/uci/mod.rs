@@ -1,4 +1,4 @@
-//! The Universal Chess Interface to the [player](crate::search::play).
+//! The Universal Chess Interface to the [player](crate::search::player).
 
 mod dialogue;
 mod game;

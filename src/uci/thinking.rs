@@ -9,7 +9,7 @@ use super::go::{Go, MOMENT};
 use super::gui::Gui;
 use super::score::{Score, Variation};
 use crate::search::Suggestion;
-use crate::search::play::{DistanceSource, History, Player};
+use crate::search::player::{DistanceSource, History, Player};
 use crate::{Move, Observer, Progress, Result, Searcher, Wdl};
 
 /// A search tells of each depth that it finishes after this time.
@@ -69,8 +69,8 @@ impl<'a> Thinking<'a> {
             let is_unheard = self.began.elapsed() > SILENCE && self.gui.say(infos).is_err();
             if is_unheard { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
-        let patience = if self.go.waits() { Searcher::DEFAULT_TIME } else { self.time() / 2 };
-        let player = Player { searcher: searcher.time(Duration::MAX).observer(self), source, patience };
+        let max_wait = if self.go.waits() { Searcher::DEFAULT_TIME } else { self.time() / 2 };
+        let player = Player { searcher: searcher.time(Duration::MAX).observer(self), source, max_wait };
         Ok(self.describe(&player.suggest(self.history, self.moves, lines, review)?))
     }
 

@@ -1,7 +1,6 @@
 //! The files of `solve --proof` and `verify --proof`.
 
 use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 use std::time::Duration;
 
@@ -20,7 +19,7 @@ pub(crate) struct Draft(Staged);
 impl Draft {
     pub(crate) fn new(destination: &Path) -> CommandResult<Draft> {
         let refusal = |what: &str| Refused(format!("{} {what}", destination.display()));
-        let is_certificate = || File::open(destination).is_ok_and(begins_like_a_certificate);
+        let is_certificate = || File::open(destination).is_ok_and(Certificate::begins);
         match destination.metadata() {
             Ok(there) if !there.is_file() => Err(refusal("is not a file; give --proof the name of one")),
             Ok(there) if there.len() > 0 && !is_certificate() => {
@@ -48,12 +47,6 @@ impl Draft {
         ));
         Ok(())
     }
-}
-
-fn begins_like_a_certificate(file: File) -> bool {
-    const START: &[u8] = b"minitb certificate";
-    let mut start = [0; START.len()];
-    zstd::Decoder::new(file).and_then(|mut text| text.read_exact(&mut start)).is_ok() && start == START
 }
 
 /// Checks the certificate in a file, and says what it proves and on what that rests.

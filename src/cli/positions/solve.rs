@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use super::certificate::Draft;
 use super::questions::{Emit, Questions, Rendered, Respondent};
 use super::report::heading;
+use crate::chess::KnownGame;
 use crate::cli::args::{Cores, Folders, duration, size};
 use crate::cli::console::Console;
 use crate::cli::output;
@@ -13,7 +14,6 @@ use crate::cli::output::Format;
 use crate::error::command::{CommandError, CommandResult, Failed};
 use crate::machine::memory_budget_on;
 use crate::probe::movetext;
-use crate::search::KnownGame;
 use crate::text::{grouped, time};
 use crate::{Conclusion, Error, Pieces, Position, Searcher};
 

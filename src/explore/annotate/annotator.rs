@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
-use super::appraiser::Appraiser;
 use super::commentary::{Commentary, EarlierNotes};
+use super::evaluator::Appraiser;
 use super::movetext::Movetext;
 use super::note;
 use super::reader::PgnGame;

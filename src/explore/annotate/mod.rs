@@ -4,8 +4,8 @@
 //! Text that is only copied stays in bytes, so names and comments keep whatever encoding they have.
 
 mod annotator;
-mod appraiser;
 mod commentary;
+mod evaluator;
 mod movetext;
 mod note;
 mod reader;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::appraiser::Assessment;
+use super::evaluator::Assessment;
 use super::token::{find, space_length};
 use crate::text::counted;
 use crate::{Evaluation, Metric, Move, Position, Value};

@@ -1,9 +1,9 @@
 //! Where a game starts, by its tags.
 
 use super::reader::PgnGame;
+use crate::chess::KnownGame;
 use crate::chess::Variant;
 use crate::error::command::{CommandResult, Refused};
-use crate::search::KnownGame;
 use crate::text::excerpt;
 use crate::{Color, Pieces, Position};
 

@@ -3,7 +3,7 @@
 //! There are millions of drawn positions with equal forces, and a good measurement of one takes a
 //! second. So they go through three rounds, each dearer than the last and with fewer left in it.
 
-mod play;
+mod playout;
 mod reach;
 
 use std::cmp::Reverse;
@@ -17,7 +17,7 @@ use super::tables::{check_extent, check_memory, needing_all};
 use crate::error::command::{CommandError, Failed, Library};
 use crate::observer::Meter;
 use crate::{Configuration, Observer, Position, Result, Selection, TableInfo, Tablebase, Value};
-use play::{Play, RandomPlay};
+use playout::{Play, RandomPlay};
 use reach::Atlas;
 
 /// One in this many of the shortlist enters the last round.
@@ -170,7 +170,7 @@ impl OpeningSearch<'_> {
             let entered = Mutex::new(&mut list);
             let enter = |position: &Position| {
                 candidates.fetch_add(1, Relaxed);
-                let promise = play::promise(tablebase, position)?.map(|promise| reach.sqrt() * promise);
+                let promise = playout::promise(tablebase, position)?.map(|promise| reach.sqrt() * promise);
                 if let Some(promise) = promise.filter(|&promise| promise >= bar) {
                     let opening = Opening::new(least_image(position), reach);
                     entered.lock().push((promise, opening));

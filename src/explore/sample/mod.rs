@@ -4,9 +4,9 @@
 //! dropped if it fails a condition that the tables' figures do not count, which leaves the others equally likely.
 //! No step depends on the threads, or on how the tables are stored.
 
+mod draw;
 mod filter;
 mod population;
-mod urn;
 
 use std::ops::Range;
 
@@ -18,9 +18,9 @@ use super::tables::check_memory;
 use crate::machine::Threads;
 use crate::observer::Meter;
 use crate::{Observer, Position, Result, Selection, Tablebase, Wdl};
+use draw::Urn;
 use filter::SampleFilter;
 use population::Population;
-use urn::Urn;
 
 /// How many positions are drawn at a time.
 const ROUND_DRAWS: u64 = 1 << 20;

@@ -1,0 +1,125 @@
+//! Checkmates and stalemates: the sum over every king pair and every occupancy around it.
+
+pub(crate) mod no_moves;
+pub(crate) mod occupancy;
+pub(crate) mod product;
+pub(crate) mod product_sum;
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
+
+use ethnum::U256;
+
+use super::kings::{self, Case};
+use super::material_index::MaterialIndex;
+use super::piece_set::PieceSet;
+use crate::Result;
+use crate::chess::{Board, PawnRanks};
+use crate::error::Limit;
+use crate::index::subsets::choose;
+use crate::observer::{Meter, Observer};
+use occupancy::Occupancy;
+use product::{Product, SLOTS};
+use product_sum::ProductSum;
+
+/// The most men, kings included.
+pub(super) const MOST_MEN: usize = SLOTS + 2;
+/// Weeks of one core's time.
+const MOST_OCCUPANCIES: u128 = 1_000_000_000_000;
+const REPORTED_AT_ONCE: u64 = 4096;
+
+/// How a game has ended.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Ending {
+    Checkmate,
+    Stalemate,
+}
+
+/// A count of ended games.
+pub(super) struct EndedCount<'a> {
+    pub(super) ending: Ending,
+    pub(super) board: Board,
+    pub(super) pawn_ranks: PawnRanks,
+    pub(super) pieces: PieceSet,
+    pub(super) index: &'a MaterialIndex,
+}
+
+/// About how many occupancies have one of these numbers of men, kings included.
+///
+/// # Errors
+/// [`Error::Limit`](crate::Error::Limit) if they cannot be counted.
+pub(super) fn occupancies(board: Board, levels: &[usize]) -> Result<u64> {
+    let pairs = kings::king_pairs(board, true) as u128;
+    let occupancies: u128 =
+        levels.iter().map(|men| pairs * u128::from(choose(board.area() - 2, men - 2))).sum();
+    match levels.iter().copied().max().unwrap_or(0) {
+        men if men > MOST_MEN => Err(Limit::CountedMen { board, men, most: MOST_MEN }.into()),
+        men if occupancies > MOST_OCCUPANCIES => {
+            Err(Limit::Occupancies { board, men, most: MOST_OCCUPANCIES }.into())
+        }
+        _ => Ok(occupancies as u64),
+    }
+}
+
+impl Ending {
+    /// A rough guess at one core's time for exactly this many men, kings included.
+    pub(super) fn cost(self, board: Board, men: usize, by_table: bool) -> Duration {
+        let Ok(occupancies) = occupancies(board, &[men]) else { return Duration::MAX };
+        // Fitted to runs on 3x4, 4x4, 5x5 and 8x8.
+        let others = (men - 2) as f64;
+        let a_man_by_table: f64 = if self == Ending::Checkmate { 1.55 } else { 1.3 };
+        let each = 5e-8 * others.powf(2.7) * if by_table { a_man_by_table.powf(others) } else { 1.0 };
+        Duration::try_from_secs_f64(occupancies as f64 * each).unwrap_or(Duration::MAX)
+    }
+}
+
+impl EndedCount<'_> {
+    /// The unique positions in each material with one of these numbers of men; 0 in the others.
+    pub(super) fn take(&self, levels: &[usize], observer: &dyn Observer) -> Result<Vec<U256>> {
+        occupancies(self.board, levels)?;
+        let cases = kings::cases(self.board, !(self.pieces & PieceSet::PAWNS).is_empty());
+        let plain = cases.iter().filter(|case| !case.is_reflected()).count() as u64;
+        let total = levels.iter().map(|men| plain * choose(self.board.area() - 2, men - 2)).sum();
+        let meter = Meter::new(observer, total, "square sets");
+
+        let mut sums = vec![0; self.index.len()];
+        for &men in levels {
+            meter.stage(format!("{men} men"));
+            // One sum a thread, since a sum is the cheaper the more products it can merge.
+            let next = AtomicUsize::new(0);
+            let parts = rayon::broadcast(|_| {
+                let mut sum = ProductSum::new(self.index, men - 2);
+                while let Some(case) = cases.get(next.fetch_add(1, Ordering::Relaxed))
+                    && meter.go_on().is_ok()
+                {
+                    self.count(case, men - 2, &mut sum, &meter);
+                }
+                sum.finish()
+            });
+            meter.go_on()?;
+            for part in parts {
+                sums[self.index.level(men - 2)].iter_mut().zip(part).for_each(|(sum, more)| *sum += more);
+            }
+        }
+        let divisor = i128::from(kings::divisor(self.board));
+        Ok(sums.into_iter().map(|sum| U256::new((sum / divisor) as u128)).collect())
+    }
+
+    fn count(&self, case: &Case, men: usize, sum: &mut ProductSum<'_>, meter: &Meter) {
+        let mut done = 0;
+        Occupancy::each(self.board, self.pawn_ranks, self.pieces, case, men, &mut |occupancy| {
+            let sink = |product: &Product, sign: i64| sum.add(occupancy, product, sign * case.weight);
+            match self.ending {
+                Ending::Checkmate => no_moves::checkmates(occupancy, sink),
+                Ending::Stalemate => no_moves::stalemates(occupancy, sink),
+            }
+            done += u64::from(!case.is_reflected());
+            if done == REPORTED_AT_ONCE {
+                meter.advance(std::mem::take(&mut done));
+                return meter.go_on().is_ok();
+            }
+            true
+        });
+        meter.advance(done);
+    }
+}

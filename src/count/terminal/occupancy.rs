@@ -1,0 +1,192 @@
+//! Two kings and the squares of the other men, whose colours and types are still open.
+
+use super::product::{Product, SLOTS};
+use crate::chess::{Attacks, Board, Color, PawnRanks, Role, Square, SquareSet};
+use crate::count::kings::Case;
+use crate::count::piece_set::PieceSet;
+
+/// A square that a man may take. In a symmetric position it includes the mirror image.
+#[derive(Clone, Copy)]
+struct Seat {
+    square: Square,
+    set: SquareSet,
+    pieces: PieceSet,
+}
+
+/// The occupied squares, which settle every ray on the board. Each man has a slot in a
+/// [`Product`]; a man and his mirror image share one.
+pub(crate) struct Occupancy {
+    pub(crate) attacks: &'static Attacks,
+    pub(crate) white_king: Square,
+    pub(crate) black_king: Square,
+    /// The squares of the men other than the kings.
+    pub(crate) men: SquareSet,
+    /// Whatever each man may be, attacks on kings aside.
+    pub(crate) anything: Product,
+    board: Board,
+    seated: Vec<Seat>,
+    slot_of: [u8; 64],
+}
+
+/// A ray on which a white man would be pinned by the right black man.
+#[derive(Clone, Copy)]
+pub(crate) struct Pin {
+    pub(crate) shield: usize,
+    pub(crate) pinner: usize,
+    pub(crate) pinning: PieceSet,
+    /// Where the shield may still go.
+    pub(crate) path: SquareSet,
+}
+
+type Rays = fn(&Attacks, Square, SquareSet) -> SquareSet;
+const SLIDERS: [(Role, Rays); 2] = [(Role::Rook, Attacks::rook), (Role::Bishop, Attacks::bishop)];
+
+impl Occupancy {
+    /// Visits each occupancy of this many men besides the kings, until `visit` says no.
+    pub(crate) fn each(
+        board: Board,
+        pawn_ranks: PawnRanks,
+        pieces: PieceSet,
+        case: &Case,
+        men: usize,
+        visit: &mut impl FnMut(&Occupancy) -> bool,
+    ) {
+        let Case { white_king, black_king, symmetry, .. } = *case;
+        let pieces = if case.with_pawns { pieces } else { pieces - PieceSet::PAWNS };
+        let seat = |square: Square| {
+            let (image, pieces) = (board.image(symmetry, square), pieces.on(board, pawn_ranks, square));
+            let free = square != white_king && square != black_king;
+            (free && square <= image).then_some(Seat { square, set: SquareSet::from(square) | image, pieces })
+        };
+        let seats: Vec<Seat> = board.squares().filter_map(seat).collect();
+        let mut occupancy = Occupancy {
+            attacks: Attacks::of(board),
+            white_king,
+            black_king,
+            men: SquareSet::EMPTY,
+            anything: Product::UNIT,
+            board,
+            seated: Vec::with_capacity(SLOTS),
+            slot_of: [0; 64],
+        };
+        occupancy.fill(&seats, men, visit);
+    }
+
+    fn fill(&mut self, seats: &[Seat], men: usize, visit: &mut impl FnMut(&Occupancy) -> bool) -> bool {
+        if men == 0 {
+            return visit(self);
+        }
+        let slot = self.seated.len();
+        let mut room: usize = seats.iter().map(|seat| seat.set.len()).sum();
+        for (taken, &seat) in seats.iter().enumerate() {
+            if room < men {
+                break;
+            }
+            room -= seat.set.len();
+            let Some(left) = men.checked_sub(seat.set.len()) else { continue };
+            seat.set.iter().for_each(|square| self.slot_of[square.index()] = slot as u8);
+            self.seated.push(seat);
+            self.men ^= seat.set;
+            self.anything[slot] = seat.pieces;
+            if !self.fill(&seats[taken + 1..], left, visit) {
+                return false;
+            }
+            self.men ^= seat.set;
+            self.seated.pop();
+        }
+        self.anything[slot] = Product::UNIT[slot];
+        true
+    }
+
+    /// The number of slots in use.
+    pub(crate) fn len(&self) -> usize {
+        self.seated.len()
+    }
+
+    pub(crate) fn occupied(&self) -> SquareSet {
+        self.men | self.white_king | self.black_king
+    }
+
+    pub(crate) fn slot(&self, square: Square) -> usize {
+        self.slot_of[square.index()].into()
+    }
+
+    pub(crate) fn square(&self, slot: usize) -> Square {
+        self.seated[slot].square
+    }
+
+    /// A slot's square and its mirror image.
+    pub(crate) fn set(&self, slot: usize) -> SquareSet {
+        self.seated[slot].set
+    }
+
+    /// Whether a slot stands for two men.
+    pub(crate) fn is_paired(&self, slot: usize) -> bool {
+        self.set(slot).len() > 1
+    }
+
+    /// What each man would have to be, in this colour, to attack a square.
+    pub(crate) fn attackers(&self, color: Color, target: Square, occupied: SquareSet) -> Product {
+        self.reaching(color, target, occupied, self.attacks.pawn(!color, target))
+    }
+
+    /// What each man would have to be to move to a square for White, capturing any man there.
+    pub(crate) fn movers(&self, target: Square) -> Product {
+        let pawns = match self.men.contains(target) {
+            false => self.board.ahead(Color::Black, target),
+            true => self.attacks.pawn(Color::Black, target),
+        };
+        self.reaching(Color::White, target, self.occupied(), pawns)
+    }
+
+    fn reaching(&self, color: Color, target: Square, occupied: SquareSet, pawns: SquareSet) -> Product {
+        let man = |role| PieceSet::of(color, role);
+        let sources = [
+            (self.attacks.rook(target, occupied), man(Role::Queen) | man(Role::Rook)),
+            (self.attacks.bishop(target, occupied), man(Role::Queen) | man(Role::Bishop)),
+            (self.attacks.knight(target), man(Role::Knight)),
+            (pawns, man(Role::Pawn)),
+        ];
+        let mut reaching = Product::NONE;
+        for (from, pieces) in sources {
+            (from & self.men).iter().for_each(|square| reaching[self.slot(square)] |= pieces);
+        }
+        reaching
+    }
+
+    /// Where a white man of this type could go from a slot, were all other men black.
+    pub(crate) fn moves(&self, slot: usize, role: Role) -> SquareSet {
+        let (from, occupied) = (self.square(slot), self.occupied());
+        let attacked = self.attacks.of_man(Color::White, role, from, occupied);
+        match role {
+            Role::Pawn => attacked & occupied | (self.board.ahead(Color::White, from) - occupied),
+            _ => attacked,
+        }
+    }
+
+    /// The empty squares between the white king and a man that he sees.
+    pub(crate) fn between(&self, man: Square) -> SquareSet {
+        let seen = |rays: Rays, from| rays(self.attacks, from, self.occupied());
+        let on_ray = SLIDERS.into_iter().find(|&(_, rays)| seen(rays, self.white_king).contains(man));
+        on_ray.map_or(SquareSet::EMPTY, |(_, rays)| seen(rays, self.white_king) & seen(rays, man))
+    }
+
+    /// The white king's rays that hold two men, leaving out mirror images.
+    pub(crate) fn pins(&self) -> Vec<Pin> {
+        let mut pins = Vec::new();
+        for (role, rays) in SLIDERS {
+            let seen = rays(self.attacks, self.white_king, self.occupied());
+            for shield in (seen & self.men).iter().filter(|&man| self.square(self.slot(man)) == man) {
+                let without = self.occupied() ^ shield;
+                let through = rays(self.attacks, self.white_king, without);
+                pins.extend((through & !seen & self.men).iter().map(|pinner| Pin {
+                    shield: self.slot(shield),
+                    pinner: self.slot(pinner),
+                    pinning: PieceSet::of(Color::Black, Role::Queen) | PieceSet::of(Color::Black, role),
+                    path: through & rays(self.attacks, pinner, without) | pinner,
+                }));
+            }
+        }
+        pins
+    }
+}

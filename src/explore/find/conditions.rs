@@ -1,0 +1,117 @@
+//! What a search can ask of a position.
+
+use crate::error::Usage;
+use crate::{Color, Metric, Move, Position, Result, Role, TableInfo, Tablebase, Value, Wdl};
+
+/// Conditions, all of which a position must meet. The methods of a `Finder` say what each means.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Conditions {
+    pub(crate) longest: bool,
+    pub(crate) per_table: bool,
+    pub(crate) mate: Option<u16>,
+    pub(crate) unique: bool,
+    pub(crate) sound: bool,
+    pub(crate) quiet_key: bool,
+    pub(crate) underpromotion: bool,
+    pub(crate) zugzwang: bool,
+    pub(crate) stalemate: bool,
+    pub(crate) result: Option<Wdl>,
+}
+
+impl Conditions {
+    /// Refuses those that ask for more than a metric has.
+    pub(crate) fn check(&self, metric: Metric) -> Result<()> {
+        match metric {
+            Metric::Wdl if self.longest => Err(Usage::NoLongest.into()),
+            _ if self.mate.is_some() || self.sound || self.quiet_key => check_mate_metric(metric),
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether a position's value and its table's figures are not all that counts.
+    pub(crate) fn need_probes(&self) -> bool {
+        self.unique || self.sound || self.quiet_key || self.underpromotion || self.zugzwang
+    }
+
+    /// Whether a position of this value can be a find.
+    pub(crate) fn admits(&self, value: Value, floor: u16) -> bool {
+        let category = Wdl::from(value);
+        self.mate.is_none_or(|moves| value == Value::Win(mate_plies(moves)))
+            && self.result.is_none_or(|result| result == category)
+            && (category == Wdl::Win
+                || !(self.longest || self.underpromotion || self.sound || self.quiet_key))
+            && (category != Wdl::Win || !self.zugzwang)
+            && (category == Wdl::Draw || !self.stalemate)
+            && value.plies().unwrap_or(0) >= floor
+    }
+
+    /// How many positions of a table its figures leave in the running.
+    pub(crate) fn candidates(&self, table: &TableInfo, floor: u16) -> u64 {
+        if self.stalemate {
+            return table.stats.stalemates();
+        }
+        if self.underpromotion && table.configuration.white.pawns() == 0 {
+            return 0;
+        }
+        table
+            .stats
+            .by_value()
+            .filter(|&(value, _)| self.admits(value, floor))
+            .map(|(_, positions)| positions)
+            .sum()
+    }
+
+    /// Whether a position whose value is admitted meets the rest.
+    pub(crate) fn are_met(&self, tablebase: &Tablebase, position: &Position, value: Value) -> Result<bool> {
+        Ok((!self.stalemate || position.is_stalemate())
+            && (!self.zugzwang || is_mutual_zugzwang(tablebase, position, value)?)
+            && (!self.underpromotion || wins_only_by_underpromotion(tablebase, position)?)
+            && (!self.unique || has_one_best_move(tablebase, position, value)?)
+            && (!self.quiet_key || has_quiet_keys(tablebase, position, value)?)
+            && (!self.sound || tablebase.is_sound(position, value)?))
+    }
+}
+
+/// The plies of a mate in so many moves.
+pub(crate) fn mate_plies(moves: u16) -> u16 {
+    moves.saturating_mul(2).saturating_sub(1)
+}
+
+/// Refuses a metric that knows nothing of mates.
+pub(crate) fn check_mate_metric(metric: Metric) -> Result<()> {
+    let refusal = |metric| Err(Usage::NoMates(metric).into());
+    metric.unusual().map_or(Ok(()), refusal)
+}
+
+/// If passing would help the side to move, it would then help the other side too.
+fn is_mutual_zugzwang(tablebase: &Tablebase, position: &Position, value: Value) -> Result<bool> {
+    let Some(passed) = position.passed() else { return Ok(false) };
+    Ok(Wdl::from(tablebase.judge(&passed)?.for_parent()) > Wdl::from(value))
+}
+
+/// The position is won, so it is enough that no other move wins.
+fn wins_only_by_underpromotion(tablebase: &Tablebase, position: &Position) -> Result<bool> {
+    let strongest = tablebase.pieces().promotions().next();
+    let is_under = |played: &Move| played.promotion().is_some() && played.promotion() != strongest;
+    let about_to_promote = position.board().rank_set(position.board().ranks() - 2);
+    if !position.by_piece(Color::White, Role::Pawn).intersects(about_to_promote) {
+        return Ok(false);
+    }
+    for played in position.legal_moves(tablebase.pieces()).filter(|played| !is_under(played)) {
+        if tablebase.judge(&position.play(played))? < Value::Draw {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+fn has_one_best_move(tablebase: &Tablebase, position: &Position, value: Value) -> Result<bool> {
+    let has_choice = position.legal_moves(tablebase.pieces()).nth(1).is_some();
+    Ok(has_choice && tablebase.only_best_move(position, value)?.is_some())
+}
+
+fn has_quiet_keys(tablebase: &Tablebase, position: &Position, value: Value) -> Result<bool> {
+    let is_loud = |key: &Move| key.is_capture() || position.gives_check(*key);
+    let loud = tablebase.best_moves(position, value).find(|key| key.as_ref().map_or(true, is_loud));
+    Ok(loud.transpose()?.is_none())
+}

@@ -1,0 +1,211 @@
+//! Finding the positions that meet some conditions, for users of the library.
+
+pub(crate) mod conditions;
+pub(crate) mod scanner;
+
+use super::tables::{check_extent, count_at, needing_all, positions};
+use crate::machine::Threads;
+use crate::observer::Meter;
+use crate::store::Inventory;
+use crate::{Error, Evaluation, Observer, Position, Result, Selection, TableInfo, Tablebase, Value, Wdl};
+use conditions::Conditions;
+use scanner::{Listed, Scanner};
+
+/// How many finds are handed over at a time.
+const REPORTED_AT_ONCE: usize = 1024;
+
+/// A position that a [`Finder`] has found, with White to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Find {
+    /// Of its mirror images, the one whose FEN sorts first.
+    pub position: Position,
+    /// Its value. In another metric than DTM the plies are that metric's, and in WDL always 1.
+    pub value: Value,
+    /// The same, with its metric.
+    pub evaluation: Evaluation,
+}
+
+/// Searches tables for the positions that meet every condition that is set.
+///
+/// Finds come by table, the longest mates first, and then by FEN, whatever the number of threads.
+///
+/// ```
+/// use minitb::{Finder, Selection, Tablebase, Value};
+///
+/// let (folder, selection) = (tempfile::tempdir()?, Selection::through("4x4".parse()?, 3));
+/// minitb::generate(&selection, &folder)?;
+/// let finds = Finder::new(&Tablebase::open(&folder), &selection).longest().limit(1).collect()?;
+/// assert_eq!(finds[0].value, Value::Win(23));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+#[must_use]
+pub struct Finder<'a> {
+    tablebase: &'a Tablebase,
+    selection: &'a Selection,
+    conditions: Conditions,
+    limit: usize,
+    threads: Option<usize>,
+    observer: &'a dyn Observer,
+}
+
+impl<'a> Finder<'a> {
+    /// A search for every position of the selected tables, on rayon's current thread pool.
+    pub fn new(tablebase: &'a Tablebase, selection: &'a Selection) -> Finder<'a> {
+        Finder {
+            tablebase,
+            selection,
+            conditions: Conditions::default(),
+            limit: usize::MAX,
+            threads: None,
+            observer: &(),
+        }
+    }
+
+    /// Only the longest wins among the positions that meet the other conditions.
+    pub fn longest(self) -> Finder<'a> {
+        Finder { conditions: Conditions { longest: true, ..self.conditions }, ..self }
+    }
+
+    /// Only the longest wins of each table, among its positions that meet the other conditions.
+    pub fn longest_per_table(self) -> Finder<'a> {
+        Finder { conditions: Conditions { longest: true, per_table: true, ..self.conditions }, ..self }
+    }
+
+    /// The side to move mates in exactly this many moves. It needs DTM.
+    pub fn mate_in(self, moves: u16) -> Finder<'a> {
+        Finder { conditions: Conditions { mate: Some(moves), ..self.conditions }, ..self }
+    }
+
+    /// The side to move has this result.
+    pub fn result(self, result: Wdl) -> Finder<'a> {
+        Finder { conditions: Conditions { result: Some(result), ..self.conditions }, ..self }
+    }
+
+    /// Of several legal moves, exactly one is best.
+    pub fn unique(self) -> Finder<'a> {
+        Finder { conditions: Conditions { unique: true, ..self.conditions }, ..self }
+    }
+
+    /// The side to move mates, with one key and no dual: whenever the defence has been the longest, just
+    /// one move is fastest, the mating move included. It needs DTM.
+    pub fn sound(self) -> Finder<'a> {
+        Finder { conditions: Conditions { sound: true, ..self.conditions }, ..self }
+    }
+
+    /// The side to move mates, and no fastest first move captures or checks. It needs DTM.
+    pub fn quiet_key(self) -> Finder<'a> {
+        Finder { conditions: Conditions { quiet_key: true, ..self.conditions }, ..self }
+    }
+
+    /// The side to move wins, but only by an underpromotion.
+    pub fn underpromotion(self) -> Finder<'a> {
+        Finder { conditions: Conditions { underpromotion: true, ..self.conditions }, ..self }
+    }
+
+    /// Either side gets a worse result if it is to move.
+    pub fn zugzwang(self) -> Finder<'a> {
+        Finder { conditions: Conditions { zugzwang: true, ..self.conditions }, ..self }
+    }
+
+    /// The side to move is stalemated.
+    pub fn stalemate(self) -> Finder<'a> {
+        Finder { conditions: Conditions { stalemate: true, ..self.conditions }, ..self }
+    }
+
+    /// Stops after this many finds.
+    pub fn limit(self, limit: usize) -> Finder<'a> {
+        Finder { limit, ..self }
+    }
+
+    /// Works on this many threads of its own.
+    pub fn threads(self, threads: usize) -> Finder<'a> {
+        Finder { threads: Some(threads), ..self }
+    }
+
+    /// Reports progress to an observer, which can cancel.
+    pub fn observer(self, observer: &'a dyn Observer) -> Finder<'a> {
+        Finder { observer, ..self }
+    }
+
+    /// All the finds.
+    ///
+    /// # Errors
+    /// Those of [`Finder::run`].
+    pub fn collect(&self) -> Result<Vec<Find>> {
+        let mut all = Vec::new();
+        self.run(|finds| {
+            all.extend_from_slice(finds);
+            Ok(())
+        })?;
+        Ok(all)
+    }
+
+    /// Hands the finds over as they come, some at a time.
+    ///
+    /// # Errors
+    /// The first of `report`; [`Error::Missing`] for a table that is selected or that a condition
+    /// needs, or that lacks selected pawn ranks; [`Error::Memory`] if one table has too many finds to
+    /// sort; and [`Error::Stopped`]. The error for a bad file comes last, after the others' finds.
+    pub fn run(&self, report: impl FnMut(&[Find]) -> Result<()>) -> Result<()> {
+        let tablebase = &self.tablebase.accept(self.selection)?;
+        self.conditions.check(self.selection.metric)?;
+        let Inventory { tables, mut faults } = tablebase.readable(self.selection)?;
+        check_extent("search", self.selection, &tables, self.observer)?;
+        faults.extend(
+            Finder { tablebase, ..*self }
+                .search(tables.clone(), report)
+                .map_err(needing_all(self.selection, &tables))?,
+        );
+        let Some(fault) = faults.into_iter().next() else { return Ok(()) };
+        self.observer.notice("note: the search is incomplete: it leaves out what could not be read");
+        Err(fault)
+    }
+
+    /// Gives an error for each bad file that it met on the way.
+    fn search(
+        &self,
+        mut tables: Vec<TableInfo>,
+        mut report: impl FnMut(&[Find]) -> Result<()>,
+    ) -> Result<Vec<Error>> {
+        let threads = Threads::start(self.threads)?;
+        tables.retain(|table| self.conditions.candidates(table, 0) > 0);
+        let Finder { tablebase, selection, conditions, observer, limit, .. } = *self;
+        let with_own_floor = tables.iter().filter(|_| conditions.per_table);
+        let mut scanner = Scanner {
+            tablebase,
+            selection,
+            conditions,
+            observer,
+            limit,
+            common_floor: 0.into(),
+            own_floors: with_own_floor.map(|table| (table.configuration, 0.into())).collect(),
+            faults: Vec::new().into(),
+        };
+        if self.conditions.longest {
+            threads.install(|| scanner.raise_floors(&tables))?;
+            tables.retain(|table| count_at(table, scanner.floor(table.configuration)) > 0);
+        }
+        let meter = Meter::new(self.observer, positions(&tables), "positions");
+        for group in scanner.groups(&tables) {
+            if scanner.limit == 0 {
+                break;
+            }
+            let finds = threads.install(|| scanner.scan(group))?;
+            meter.advance(positions(group));
+            for some in finds.chunks(REPORTED_AT_ONCE) {
+                let read = |&Listed { ref fen, value, .. }: &Listed| {
+                    Ok(Find {
+                        position: fen.parse()?,
+                        value,
+                        evaluation: Evaluation::of(selection.metric, value),
+                    })
+                };
+                report(&some.iter().map(read).collect::<Result<Vec<_>>>()?)?;
+            }
+            scanner.limit -= finds.len();
+        }
+        Ok(scanner.faults.into_inner())
+    }
+}

@@ -1,0 +1,61 @@
+//! A position in few bytes. It is the whole position and no hash of it, so two are never confused.
+
+use std::hash::{Hash, Hasher};
+
+use crate::chess::SquareSet;
+use crate::{Board, Color, Position, Role};
+
+/// White's squares, and three sets that spell each man's type. The king to move is a seventh type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Key([SquareSet; 4]);
+
+impl Key {
+    pub(crate) fn of(position: &Position) -> Key {
+        let [kings, queens, rooks, bishops, knights, pawns] = Role::ALL.map(|role| position.by_role(role));
+        let mover = position.king(position.turn());
+        Key([
+            position.by_color(Color::White),
+            queens | rooks | pawns | mover,
+            queens | bishops | kings,
+            knights | pawns | kings,
+        ])
+    }
+
+    pub(crate) fn position(self, board: Board) -> Position {
+        let Key([white, a, b, c]) = self;
+        let by_role = [b & c, a & b & !c, a & !b & !c, !a & b & !c, !a & !b & c, a & !b & c];
+        let turn = if white.intersects(a & b & c) { Color::White } else { Color::Black };
+        Position::from_legal_sets(board, [white, (a | b | c) & !white], by_role, turn)
+    }
+
+    /// The men on these squares alone.
+    pub(crate) fn within(self, squares: SquareSet) -> Key {
+        Key(self.0.map(|set| set & squares))
+    }
+
+    /// A hash of it.
+    pub(crate) fn mixed(self) -> u64 {
+        self.0
+            .into_iter()
+            .fold(0, |mixed, set| (mixed.rotate_left(29) ^ set.bits()).wrapping_mul(0x9e37_79b9_7f4a_7c15))
+    }
+}
+
+impl Hash for Key {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.mixed());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_gives_the_position_back() {
+        for fen in ["rnbqk/ppppp/5/PPPPP/RNBQK w", "nqkr/pppp/PPPP/NQKR b", "7k/8/8/8/8/8/8/K7 b"] {
+            let position: Position = fen.parse().unwrap();
+            assert_eq!(Key::of(&position).position(position.board()), position);
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! Which moves to try first.
+
+use std::cmp::Reverse;
+
+use smallvec::SmallVec;
+
+use super::heuristic::price;
+use crate::{Move, Pieces, Position, Role};
+
+/// The priorities of the kinds of move. Quiet ones lie from 0 to `MOST_SUCCESS`.
+const NOTED: i32 = 1 << 20;
+const GAINING: i32 = 1024;
+const CHECKING: i32 = 512;
+const MOST_SUCCESS: i16 = 255;
+
+/// A legal move, and how much it promises.
+#[derive(Clone, Copy)]
+pub(crate) struct Try {
+    pub(crate) played: Move,
+    priority: i32,
+    /// Whether it checks or converts without losing material.
+    pub(crate) is_forcing: bool,
+}
+
+pub(crate) type Tries = SmallVec<[Try; 32]>;
+
+/// One thread's order of moves, which learns from those that have done well.
+pub(crate) struct MoveOrder {
+    pieces: Pieces,
+    /// By colour, type and target.
+    success: [[[i16; 64]; 6]; 2],
+    /// Makes threads that search one position take different ways.
+    noise: Option<fastrand::Rng>,
+}
+
+impl MoveOrder {
+    pub(crate) fn new(pieces: Pieces, thread: usize) -> MoveOrder {
+        let noise = (thread > 0).then(|| fastrand::Rng::with_seed(thread as u64));
+        MoveOrder { pieces, success: [[[0; 64]; 6]; 2], noise }
+    }
+
+    /// Every legal move, with `noted` first; or else one that mates.
+    pub(crate) fn all(&mut self, position: &Position, noted: Option<Move>) -> Result<Tries, Move> {
+        let mut tries = Tries::new();
+        for played in position.legal_moves(self.pieces) {
+            let after = position.play(played);
+            let replies = after.is_check().then(|| after.legal_moves(self.pieces).take(4).count() as i32);
+            let gain = (replies.is_some() || played.is_conversion()).then(|| gain(position, played, &after));
+            let mut priority = match gain {
+                _ if replies == Some(0) => return Err(played),
+                _ if noted == Some(played) => NOTED,
+                Some(gain @ 1..) => GAINING + gain,
+                Some(0) => CHECKING,
+                Some(loss) => loss / 4,
+                None => (*self.success_of(position, played)).into(),
+            };
+            priority += replies.map_or(0, |replies| CHECKING / (2 * replies));
+            priority += self.noise.as_mut().map_or(0, |noise| noise.i32(0..64));
+            tries.push(Try { played, priority, is_forcing: gain.is_some_and(|gain| gain >= 0) });
+        }
+        tries.sort_unstable_by_key(|tried| Reverse(tried.priority));
+        Ok(tries)
+    }
+
+    /// The captures and promotions that lose no material.
+    pub(crate) fn conversions(&self, position: &Position) -> Tries {
+        let converts =
+            |played: &Move| played.promotion().map_or(played.is_capture(), |role| role <= Role::Rook);
+        let rate = |played| Try {
+            played,
+            priority: gain(position, played, &position.play(played)),
+            is_forcing: true,
+        };
+        let mut tries: Tries = position
+            .legal_moves(self.pieces)
+            .filter(converts)
+            .map(rate)
+            .filter(|tried| tried.priority >= 0)
+            .collect();
+        tries.sort_unstable_by_key(|tried| Reverse(tried.priority));
+        tries
+    }
+
+    /// Learns that the last of some moves was good enough, and that the others were not.
+    pub(crate) fn reward(&mut self, position: &Position, tried: &[Try]) {
+        for (place, &Try { played, .. }) in (1..).zip(tried) {
+            let success = self.success_of(position, played);
+            *success += (if place == tried.len() { MOST_SUCCESS } else { 0 } - *success) / 8;
+        }
+    }
+
+    fn success_of(&mut self, position: &Position, played: Move) -> &mut i16 {
+        &mut self.success[position.turn() as usize][played.role() as usize][played.to().index()]
+    }
+}
+
+/// The material that a move wins, if the cheapest man that can takes back.
+fn gain(position: &Position, played: Move, after: &Position) -> i32 {
+    let (to, mover) = (played.to(), position.turn());
+    let arrives = price(played.promotion().unwrap_or(played.role()));
+    let won = position.role_at(to).map_or(0, price) + arrives - price(played.role());
+    let takers = after.attackers_of(to, !mover);
+    if takers.is_empty() {
+        return won;
+    } else if after.attackers_of(to, mover).is_empty() {
+        return won - arrives;
+    }
+    let cheapest =
+        (takers & !after.by_role(Role::King)).iter().filter_map(|from| after.role_at(from)).map(price).min();
+    won - cheapest.map_or(0, |taker| (arrives - taker).max(0))
+}

@@ -1,0 +1,73 @@
+//! Where the search ends: in a table, or with men that cannot mate.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::proved::Proved;
+use crate::probe::{split, value_by_rules};
+use crate::{
+    Board, Configuration, Evaluation, Metric, PawnRanks, Pieces, Position, Result, Tablebase, Value,
+};
+
+/// One thread's way to the tables. Asking for one that is missing reads the folders, so it asks once.
+#[derive(Clone)]
+pub(crate) struct Endings {
+    /// The tables of each metric, the best first, and their most men.
+    tables: Arc<[(Tablebase, usize)]>,
+    /// Each with whether the position had its pawns on the middle ranks.
+    missing: FxHashSet<(Metric, Configuration, bool)>,
+}
+
+impl Endings {
+    pub(crate) fn of(tablebase: &Tablebase) -> Endings {
+        let tables = tablebase.metrics().iter().map(|&metric| (tablebase.only(metric), usize::MAX));
+        Endings { tables: tables.collect(), missing: FxHashSet::default() }
+    }
+
+    /// The same, but it never asks for more men than a board's tables have.
+    pub(crate) fn survey(tablebase: &Tablebase, board: Board) -> Result<Endings> {
+        let all = tablebase.metrics().iter().map(|&metric| tablebase.only(metric));
+        let tables = all.map(|tables| tables.catalog().most_men(board).map(|men| (tables, men)));
+        Ok(Endings { tables: tables.collect::<Result<_>>()?, missing: FxHashSet::default() })
+    }
+
+    pub(crate) fn pieces(&self) -> Pieces {
+        self.tables[0].0.pieces()
+    }
+
+    /// What the rules or a table say of a position, if either has its result.
+    pub(crate) fn evaluate(&mut self, position: &Position) -> Result<Option<Evaluation>> {
+        value_by_rules(position).map_or_else(|| self.read(position), |value| Ok(Some(value.into())))
+    }
+
+    /// What the material alone says.
+    pub(crate) fn by_material(position: &Position) -> Proved {
+        let is_bare = |color| position.by_color(color).len() == 1;
+        match position.turn() {
+            _ if position.has_insufficient_material() => Proved::exactly(Value::Draw),
+            mover if is_bare(mover) => Proved::NOT_WON,
+            mover if is_bare(!mover) => Proved::NOT_LOST,
+            _ => Proved::NOTHING,
+        }
+    }
+
+    /// What a table says of a position, if one has it.
+    pub(crate) fn by_table(&mut self, position: &Position) -> Result<Option<Proved>> {
+        Ok(self.read(position)?.map(Proved::of))
+    }
+
+    fn read(&mut self, position: &Position) -> Result<Option<Evaluation>> {
+        let men = position.men();
+        for (tables, _) in self.tables.iter().filter(|&&(_, most_men)| men <= most_men) {
+            let table = (tables.metric(), position.configuration(), PawnRanks::Middle.has(position));
+            if self.missing.contains(&table) {
+                continue;
+            } else if let (Some(value), _) = split(tables.value(position))? {
+                return Ok(Some(Evaluation::of(tables.metric(), value)));
+            }
+            self.missing.insert(table);
+        }
+        Ok(None)
+    }
+}

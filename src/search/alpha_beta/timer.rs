@@ -1,0 +1,90 @@
+//! When a search must end, and how far it has come.
+
+use std::sync::atomic::{AtomicBool, AtomicI64, Ordering};
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+
+use crate::observer::Meter;
+use crate::{Error, Observer};
+
+/// Why a search has ended before it had its answer.
+pub(crate) enum Halt {
+    /// The time or the turn is up, or another thread has the answer.
+    Over,
+    Failed(Box<Error>),
+}
+
+pub(crate) type Halting<T> = Result<T, Halt>;
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Halt {
+        Halt::Failed(Box::new(error))
+    }
+}
+
+/// What some work gives, or `None` if its time ran out.
+pub(crate) fn in_time<T>(outcome: Halting<T>) -> crate::Result<Option<T>> {
+    match outcome {
+        Ok(found) => Ok(Some(found)),
+        Err(Halt::Over) => Ok(None),
+        Err(Halt::Failed(error)) => Err(*error),
+    }
+}
+
+/// The clock that all threads of a search look at.
+pub(crate) struct Timer<'a> {
+    meter: Meter<'a>,
+    /// When it was last looked at, and the time that was left then.
+    left: Mutex<(Instant, Duration)>,
+    time: Duration,
+    /// How many positions are left of the turn.
+    turn: AtomicI64,
+    is_overtaken: AtomicBool,
+}
+
+impl<'a> Timer<'a> {
+    pub(crate) fn start(time: Duration, observer: &'a dyn Observer) -> Timer<'a> {
+        let (meter, left) = (Meter::new(observer, 0, "positions"), Mutex::new((Instant::now(), time)));
+        Timer { meter, left, time, turn: AtomicI64::new(i64::MAX), is_overtaken: AtomicBool::new(false) }
+    }
+
+    /// Gives the work that follows a time of its own.
+    pub(crate) fn allow(&self, time: Duration) {
+        *self.left.lock() = (Instant::now(), time);
+    }
+
+    /// Lets some work visit about this many positions, and halts it if it has not ended by then.
+    pub(crate) fn give_a_turn(&self, positions: u64, work: impl FnOnce() -> Halting<()>) -> Halting<()> {
+        self.turn.store(positions as i64, Ordering::Relaxed);
+        let outcome = work();
+        self.turn.store(i64::MAX, Ordering::Relaxed);
+        in_time(outcome)?;
+        self.count(0)
+    }
+
+    pub(crate) fn stage(&self, name: String) {
+        self.meter.stage(name);
+    }
+
+    /// Tells the other threads to give up what they do, or that this is over.
+    pub(crate) fn set_overtaken(&self, is_overtaken: bool) {
+        self.is_overtaken.store(is_overtaken, Ordering::Relaxed);
+    }
+
+    pub(crate) fn is_overtaken(&self) -> bool {
+        self.is_overtaken.load(Ordering::Relaxed)
+    }
+
+    /// Counts some positions as visited, and tells whether to go on.
+    pub(crate) fn count(&self, positions: u64) -> Halting<()> {
+        let (looked, left) = &mut *self.left.lock();
+        let now = Instant::now();
+        let passed = now - std::mem::replace(looked, now);
+        *left = left.saturating_sub(passed);
+        self.meter.advance_unevenly(positions, passed.div_duration_f64(self.time));
+        self.meter.go_on()?;
+        let turn = self.turn.fetch_sub(positions as i64, Ordering::Relaxed);
+        if left.is_zero() || turn <= positions as i64 { Err(Halt::Over) } else { Ok(()) }
+    }
+}
