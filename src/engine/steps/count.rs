@@ -67,18 +67,18 @@ impl<'a> Counting<'a> {
     /// Adds rows to the fingerprint, and to the counters if it `counts`.
     #[inline(always)]
     fn add_rows(&self, block: &Block, mut rows: &[u8], width: usize, counts: bool, counters: &mut Counters) {
-        let (columns, Counters { counts: counters, keys, .. }, mut total) =
+        let (columns, Counters { counts: all, keys, .. }, mut total) =
             (&self.columns[..width], &mut *counters, 0u64);
         let weights = self.weights.as_ref();
         self.layout.non_checking.for_each(
             block.checks,
             #[inline(always)]
             |mover| {
-                let (row, counters) = (&rows[..width], &mut counters[self.rows[mover] as usize..]);
+                let (row, of_mover) = (&rows[..width], &mut all[self.rows[mover] as usize..]);
                 rows = &rows[width..];
                 let mut count = |column: usize, byte: u8| {
                     if counts {
-                        counters[columns[column] as usize + usize::from(byte)] += 1;
+                        of_mover[columns[column] as usize + usize::from(byte)] += 1;
                     }
                 };
                 let Some(weights) = weights else {
