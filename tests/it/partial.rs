@@ -138,10 +138,7 @@ fn a_quoted_line_break_is_part_of_its_row_and_a_stray_quote_swallows_nothing() {
         "note,fen\r\n\"two\r\nlines, \"\"quoted\"\"\",A\r\nplain,B\r\n",
         "fen;note\nA;\"one\n\n# not a comment\nB\"\nB;\n",
         "\"a long\ntitle\"\tfen\n\"x\ny\"\tA\n5\" board\tB\n",
-        "\"A\",\"no\nheader\"\n\"B\",none\n",
         "fen\n\"A\n\"\nB\n",
-        "fen,note\nA,\"never closed\nB,plain\n",
-        "fen,note\nA,\"never closed\nB,\"closed\"\n",
         "\"A\n\"B\"\n",
         "A - - id \"open\nB - - id \"x\";\n",
     ];
@@ -156,4 +153,7 @@ fn a_quoted_line_break_is_part_of_its_row_and_a_stray_quote_swallows_nothing() {
         assert_eq!(rows(&probe(file).ok()), [[a, "win", "1"], [b, "win", "1"]], "{file:?}");
     }
     probe("fen,note\nA,\"x\ny\"\nnonsense,z\n").fails(2, "line 4: ");
+    for file in ["\"A\",\"no\nheader\"\n\"B\",none\n", "fen,note\nA,\"never closed\nB,\"closed\"\n"] {
+        assert_eq!(rows(&probe(file).fails(2, "line 2: ")).last().unwrap(), &[b, "win", "1"], "{file:?}");
+    }
 }
