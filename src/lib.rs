@@ -102,7 +102,9 @@ pub use format::{Fingerprint, Stats};
 pub use generate::{Generator, Order, Plan, PlannedJob, Shrink, generate};
 pub use observer::{Observer, Progress};
 pub use picture::Diagram;
-pub use probe::{Analysis, Prober, Probes, RankedMove};
+pub use probe::{Analysis, Prober, Probes, RankedMove, Tablebase};
 pub use search::{Certificate, Conclusion, Searcher};
-pub use store::{TableInfo, Tablebase};
+pub use store::TableInfo;
+#[doc(hidden)]
+pub use store::TableSource;
 pub use verify::{Depth, ManifestEntry, Report, Standing, Verifier};

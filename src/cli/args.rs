@@ -9,7 +9,7 @@ use bytesize::ByteSize;
 use super::output;
 use crate::error::command::{CommandResult, Refused};
 use crate::machine::{Threads, cores};
-use crate::probe::refuse_partial;
+use crate::probe::{readable_tables, refuse_partial};
 use crate::{Army, Board, Configuration, Metric, PawnRanks, Pieces, Selection, Tablebase};
 
 pub(super) const DEFAULT_FOLDER: &str = "tables";
@@ -107,7 +107,9 @@ impl Select {
     /// which the flag asks for.
     pub(super) fn check_ranks(&self, tablebase: &Tablebase, selection: &Selection) -> CommandResult<()> {
         match self.pawn_ranks {
-            Some(PawnRanks::All) => Ok(refuse_partial(selection, &tablebase.readable(selection)?.tables)?),
+            Some(PawnRanks::All) => {
+                Ok(refuse_partial(selection, &readable_tables(tablebase, selection)?.tables)?)
+            }
             _ => Ok(()),
         }
     }

@@ -181,7 +181,7 @@ mod tests {
             lost.lock().push(found);
             Ok(())
         };
-        tablebase.scan(board, &[next], |_, value| value < Value::Draw, note)?;
+        crate::probe::scan(&tablebase, board, &[next], |_, value| value < Value::Draw, note)?;
         lost.lock().iter().for_each(|found| tamper(folder.path(), found, Value::Loss(2 * moves)));
         generate(&Selection::named(board, [table]), &folder)?;
         let tables = Tablebase::open(&folder).tables(board)?;

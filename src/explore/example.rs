@@ -6,6 +6,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use parking_lot::Mutex;
 
 use crate::error::command::{CommandResult, Refused};
+use crate::probe::scan;
 use crate::{Board, Configuration, Error, Evaluation, Position, TableInfo, Tablebase, Value};
 
 /// A larger table is read only if no other has such a position.
@@ -100,7 +101,7 @@ fn draw(
         }
         Ok(())
     };
-    tablebase.scan(board, &[table], |_, other| other == value, enter)?;
+    scan(tablebase, board, &[table], |_, other| other == value, enter)?;
     let mut drawn: Vec<Position> = drawn.into_inner().into_values().collect();
     // A check gives the first move away.
     drawn.sort_by_key(Position::is_check);

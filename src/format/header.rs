@@ -1,13 +1,11 @@
-//! The start of a pack's file, which vouches for all the rest.
+//! The start of a pack's file, which has the checksums of the rest.
 
-use std::fs::File;
-use std::io::Read;
 use std::ops::Range;
 use std::path::Path;
 
 use super::table_set::TableSet;
 use crate::index::Class;
-use crate::{Error, Metric};
+use crate::{Error, Metric, Result};
 
 const MAGIC: &[u8; 8] = b"minitb\r\n";
 const LATEST_VERSION: u32 = 2;
@@ -54,12 +52,6 @@ impl Codec {
     }
 }
 
-/// Why a header cannot be used.
-enum BadHeader {
-    Damaged(&'static str),
-    LaterVersion(u32),
-}
-
 /// A stretch of the file and its checksum.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Section {
@@ -81,27 +73,30 @@ pub(crate) struct Header {
 }
 
 impl Header {
-    /// The header of a file that lies where it should, and the file's length.
-    pub(crate) fn read(path: &Path) -> Result<(Header, u64), Error> {
-        // One descriptor gives both, since another run may replace the file.
-        let mut file = File::open(path).map_err(Error::io("read", path))?;
-        let length = file.metadata().map_err(Error::io("read", path))?.len();
-        let mut next = |count: usize| {
-            let mut bytes = Vec::with_capacity(count);
-            match file.by_ref().take(count as u64).read_to_end(&mut bytes).map_err(Error::io("read", path))? {
-                read if read == count => Ok(bytes),
-                _ => Err(Error::damaged(path, if length == 0 { "it is empty" } else { "it is cut short" })),
-            }
-        };
-        let refused = |refusal| match refusal {
-            BadHeader::Damaged(how) => Error::damaged(path, how),
-            BadHeader::LaterVersion(version) => Error::LaterFormat { path: path.to_owned(), version },
-        };
-        let prefix = next(PREFIX)?;
-        let body = next(Header::body_length(&prefix).map_err(refused)?)?;
-        let header = Header::from_bytes(&[prefix, body].concat()).map_err(refused)?;
+    /// How many bytes the header takes of a file that begins like this; `None` if no table begins so.
+    pub(crate) fn length(start: &[u8]) -> Option<usize> {
+        let body = word(start, 12)? as usize;
+        (start.starts_with(MAGIC) && body <= LONGEST_BODY).then(|| PREFIX + body)
+    }
+
+    /// The header in the first bytes of a file, if that lies where it should.
+    pub(crate) fn from_bytes(path: &Path, start: &[u8]) -> Result<Header> {
+        let damaged = |how| Error::damaged(path, how);
+        let cut_short = || damaged(if start.is_empty() { "it is empty" } else { "it is cut short" });
+        let prefix = start.get(..PREFIX).ok_or_else(cut_short)?;
+        let length = Header::length(prefix).ok_or_else(|| damaged("it does not begin like a table"))?;
+        let (version, body) =
+            (word(prefix, 8).unwrap_or(0), start.get(PREFIX..length).ok_or_else(cut_short)?);
+        if seal(version, body) != start[..length] {
+            return Err(damaged("its header fails its checksum"));
+        }
+        if version > LATEST_VERSION {
+            return Err(Error::LaterFormat { path: path.to_owned(), version });
+        }
+        let header = Header::from_body(body).filter(|header| version == header.version());
+        let header = header.ok_or_else(|| damaged("its header makes no sense"))?;
         let place = header.contents.path();
-        if path.ends_with(&place) { Ok((header, length)) } else { Err(Error::misplaced(path, &place)) }
+        if path.ends_with(&place) { Ok(header) } else { Err(Error::misplaced(path, &place)) }
     }
 
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
@@ -118,26 +113,6 @@ impl Header {
     /// A file has the first version that knows its codec and metric, so that as many releases as possible read it.
     fn version(&self) -> u32 {
         if self.codec == Codec::Fast || self.contents.metric != Metric::Dtm { 2 } else { 1 }
-    }
-
-    fn body_length(prefix: &[u8]) -> Result<usize, BadHeader> {
-        match word(prefix, 12) {
-            Some(body) if prefix.starts_with(MAGIC) && body as usize <= LONGEST_BODY => Ok(body as usize),
-            _ => Err(BadHeader::Damaged("it does not begin like a table")),
-        }
-    }
-
-    fn from_bytes(bytes: &[u8]) -> Result<Header, BadHeader> {
-        let (version, body) = (word(bytes, 8).unwrap_or(0), bytes.get(PREFIX..).unwrap_or_default());
-        if seal(version, body) != bytes {
-            return Err(BadHeader::Damaged("its header fails its checksum"));
-        }
-        if version > LATEST_VERSION {
-            return Err(BadHeader::LaterVersion(version));
-        }
-        Header::from_body(body)
-            .filter(|header| version == header.version())
-            .ok_or(BadHeader::Damaged("its header makes no sense"))
     }
 
     fn from_body(body: &[u8]) -> Option<Header> {

@@ -1,4 +1,6 @@
-//! The parts of a pack's file, as docs/format.md defines them.
+//! The bytes of a table file: its header, its pages and their codecs. docs/internals/formats.md defines them.
+//!
+//! Nothing here opens a file, starts a thread or calls C code.
 
 mod bounds;
 pub(crate) mod code;

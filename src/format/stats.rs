@@ -111,7 +111,7 @@ impl Stats {
         (0..).zip(&self.by_plies).map(|(plies, positions)| plies * positions).sum()
     }
 
-    /// The numbers that docs/format.md lists, in LEB128.
+    /// The numbers that docs/internals/formats.md lists, in LEB128.
     pub(crate) fn to_bytes(&self, metric: Metric) -> Vec<u8> {
         let mut numbers =
             [&[self.by_plies.len() as u64, self.draws, self.stalemates], &self.by_plies[..]].concat();

@@ -11,7 +11,7 @@ mod generator;
 mod options;
 mod plan;
 mod run;
-mod shrink;
+pub(crate) mod shrink;
 mod temporary;
 
 pub use generator::{Generator, generate};

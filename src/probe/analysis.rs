@@ -2,8 +2,10 @@
 
 use std::cmp::Reverse;
 
-use super::subject::{Place, Subject};
-use crate::{Configuration, Error, Evaluation, Metric, Move, Position, Result, Tablebase, Value, Wdl};
+use crate::{Configuration, Error, Evaluation, Metric, Move, Pieces, Position, Result, Value, Wdl};
+
+/// 0 for the position that is analysed, and from 1 those after its legal moves, in their fixed order.
+pub(super) type Place = u16;
 
 /// What the tables say about a position and each of its moves.
 #[derive(Clone, Debug)]
@@ -61,6 +63,39 @@ impl RankedMove {
 }
 
 impl Analysis {
+    /// `evaluate` looks up the position at a place, and tries the given metric first. That is `usual` for the
+    /// position itself.
+    pub(super) fn new(
+        position: Position,
+        pieces: Pieces,
+        usual: Metric,
+        evaluate: impl Fn(Place, &Position, Metric) -> Result<Evaluation>,
+    ) -> Result<Analysis> {
+        let mut missing = Vec::new();
+        let mut look_up = |place, position: &Position, first| match evaluate(place, position, first) {
+            Err(Error::Missing { configuration, .. }) => {
+                if !missing.contains(&configuration) {
+                    missing.push(configuration);
+                }
+                Ok(None)
+            }
+            answer => answer.map(Some),
+        };
+        let (known, mut moves) = (look_up(0, &position, usual)?, Vec::with_capacity(16));
+        // A move that goes on with the position's distance is wanted in the same metric.
+        let own = known.and_then(|known| known.distance).map_or(usual, |distance| distance.metric);
+        for (played, place) in position.legal_moves(pieces).zip(1..) {
+            let after = position.play(played);
+            let known_after =
+                look_up(place, &after, if own.ends_with(played.effect()) { usual } else { own })?;
+            moves.push(RankedMove { played, after, known_after, place });
+        }
+        let mut analysis = Analysis { position, value: None, moves, missing, known, is_searched: false };
+        analysis.value = known.and_then(Evaluation::value).or_else(|| analysis.by_moves()?.value());
+        analysis.sort();
+        Ok(analysis)
+    }
+
     /// All that is certain of the position. Even without its value, one winning move makes it a win,
     /// which an unknown move might only make faster.
     pub fn evaluation(&self) -> Option<Evaluation> {
@@ -127,45 +162,5 @@ impl Analysis {
                 ranked.after.has_insufficient_material(),
             ))
         });
-    }
-}
-
-impl Tablebase {
-    /// The value of a position and of each of its moves, as [`Tablebase::evaluate`] finds them. What
-    /// needs a missing table is left unknown.
-    ///
-    /// # Errors
-    /// [`Error::Damaged`] or [`Error::Io`] if a table is there but cannot be read.
-    pub fn analyse(&self, position: &Position) -> Result<Analysis> {
-        Subject::new(self, position).analyse()
-    }
-}
-
-impl Subject<'_> {
-    /// See [`Tablebase::analyse`].
-    pub(crate) fn analyse(&self) -> Result<Analysis> {
-        let (position, usual, mut missing) = (*self.position, self.tablebase.metric(), Vec::new());
-        let mut look_up = |place, position: &Position, first| match self.evaluate_at(place, position, first) {
-            Err(Error::Missing { configuration, .. }) => {
-                if !missing.contains(&configuration) {
-                    missing.push(configuration);
-                }
-                Ok(None)
-            }
-            answer => answer.map(Some),
-        };
-        let (known, mut moves) = (look_up(0, &position, usual)?, Vec::with_capacity(16));
-        // A move that goes on with the position's distance is wanted in the same metric.
-        let own = known.and_then(|known| known.distance).map_or(usual, |distance| distance.metric);
-        for (played, place) in position.legal_moves(self.tablebase.pieces()).zip(1..) {
-            let after = position.play(played);
-            let known_after =
-                look_up(place, &after, if own.ends_with(played.effect()) { usual } else { own })?;
-            moves.push(RankedMove { played, after, known_after, place });
-        }
-        let mut analysis = Analysis { position, value: None, moves, missing, known, is_searched: false };
-        analysis.value = known.and_then(Evaluation::value).or_else(|| analysis.by_moves()?.value());
-        analysis.sort();
-        Ok(analysis)
     }
 }

@@ -1,48 +1,18 @@
-//! What the tables of any metric say about one position.
+//! What decides a position's result apart from its table: the rules, and the order of the metrics.
 
-use super::subject::Subject;
-use crate::{Error, Evaluation, Metric, Position, Result, Tablebase, Value};
+use crate::{Error, Evaluation, Metric, Position, Result, Value};
 
-impl Tablebase {
-    /// The result of a position for the side to move, from the first metric that has its table: DTM,
-    /// DTZ, DTC or WDL. Checkmate, stalemate and insufficient material need none.
-    ///
-    /// ```
-    /// use minitb::{Metric, Selection, Tablebase, Wdl};
-    ///
-    /// let (folder, mut selection) = (tempfile::tempdir()?, Selection::through("4x4".parse()?, 3));
-    /// selection.metric = Metric::Wdl;
-    /// minitb::generate(&selection, &folder)?;
-    /// assert_eq!(Tablebase::open(&folder).evaluate(&"3k/4/4/KP2 w".parse()?)?, Wdl::Win.into());
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    ///
-    /// # Errors
-    /// Those of [`Tablebase::value`].
-    pub fn evaluate(&self, position: &Position) -> Result<Evaluation> {
-        Subject::new(self, position).evaluate()
-    }
-
-    /// The same from the tables of one metric alone.
-    ///
-    /// # Errors
-    /// Those of [`Tablebase::value`].
-    pub fn evaluate_in(&self, position: &Position, metric: Metric) -> Result<Evaluation> {
-        Ok(Evaluation::of(metric, self.only(metric).judge(position)?))
-    }
-
-    /// Like [`Tablebase::evaluate`], but where the table is missing the moves may still settle it.
-    pub(crate) fn infer(&self, position: &Position) -> Result<Evaluation> {
-        match self.evaluate(position) {
-            Err(missing @ Error::Missing { .. }) => self.analyse(position)?.evaluation().ok_or(missing),
-            outcome => outcome,
-        }
-    }
-
-    /// Like [`Tablebase::value`], but checkmate, stalemate and insufficient material need no table.
-    pub(crate) fn judge(&self, position: &Position) -> Result<Value> {
-        self.admit(position)?;
-        value_by_rules(position).map_or_else(|| self.value(position), Ok)
+/// What `judge` gives in the `first` metric or, if that lacks a table, in the first of the others that lacks none.
+pub(super) fn first_found(
+    first: Metric,
+    metrics: impl Iterator<Item = Metric>,
+    judge: impl Fn(Metric) -> Result<Value>,
+) -> Result<Evaluation> {
+    let evaluate = |metric| Ok(Evaluation::of(metric, judge(metric)?));
+    let is_found = |outcome: &Result<Evaluation>| !outcome.as_ref().is_err_and(Error::is_missing);
+    match evaluate(first) {
+        outcome if is_found(&outcome) => outcome,
+        missing => metrics.filter(|&metric| metric != first).map(evaluate).find(is_found).unwrap_or(missing),
     }
 }
 

@@ -1,26 +1,38 @@
-//! Answers from the tables: ranked moves, solutions, and the forms that they are written in.
+//! Answers from the tables: a [`Tablebase`] gives values and ranked moves, and the rest is built on it.
 
 mod analysis;
+#[cfg(any(unix, windows))]
+mod batch;
 mod evaluate;
 #[cfg(feature = "cli")]
-mod export;
-mod inventory;
-mod prober;
+mod output;
+#[cfg(any(unix, windows))]
 mod problem;
-#[cfg(feature = "cli")]
-mod solution;
-mod subject;
-#[cfg(feature = "cli")]
-mod wire;
+mod tablebase;
+#[cfg(any(unix, windows))]
+mod tables;
+#[cfg(test)]
+mod tests;
 
 pub use analysis::{Analysis, RankedMove};
-pub(crate) use evaluate::{split, value_by_rules};
+#[cfg(any(unix, windows))]
+pub use batch::{Prober, Probes};
 #[cfg(feature = "cli")]
-pub(crate) use export::{PGN_WIDTH, epd, move_number, movetext, pgn};
-pub(crate) use inventory::{incompleteness, refuse_partial};
-pub use prober::{Prober, Probes};
-#[cfg(feature = "cli")]
-pub(crate) use solution::solution;
-pub(crate) use subject::Subject;
-#[cfg(feature = "cli")]
-pub(crate) use wire::{Answer, Mainline};
+pub(crate) use output::{
+    lichess::{Answer, Mainline},
+    pgn::{PGN_WIDTH, epd, move_number, movetext, pgn},
+    solution::solution,
+};
+pub use tablebase::Tablebase;
+#[cfg(any(unix, windows))]
+pub(crate) use {
+    batch::Probe,
+    evaluate::{split, value_by_rules},
+    problem::{best_moves, is_sound, only_best_move},
+    tables::damage::{agrees_without, check_files},
+    tables::inventory::{
+        incompleteness, lacking_sources, narrow_stats, packs_with, readable_tables, refuse_partial,
+        selected_tables,
+    },
+    tables::scan::scan,
+};

@@ -9,40 +9,46 @@ pub(super) fn one_ply_on(value: Value) -> Value {
     (-Wdl::from(value)).after(value.plies().unwrap_or(0).saturating_sub(1))
 }
 
-impl Tablebase {
-    /// The moves that keep a position's value. Each is looked up only when the one before it is taken.
-    pub(crate) fn best_moves(&self, position: &Position, value: Value) -> impl Iterator<Item = Result<Move>> {
-        let is_best = move |played: Move| match position.play(played) {
-            after if value == Value::Win(1) && !self.metric().ends_with(played.effect()) => {
-                Ok(after.is_checkmate())
-            }
-            after => Ok(self.metric().worth(played.effect(), self.judge(&after)?) == value),
-        };
-        let best = move |played| is_best(played).map(|is_best: bool| is_best.then_some(played)).transpose();
-        position.legal_moves(self.pieces()).filter_map(best)
-    }
-
-    /// The best move, if there is exactly one.
-    pub(crate) fn only_best_move(&self, position: &Position, value: Value) -> Result<Option<Move>> {
-        let mut best = self.best_moves(position, value);
-        let first = best.next().transpose()?;
-        Ok(if best.next().transpose()?.is_none() { first } else { None })
-    }
-
-    /// Whether the winner has just one fastest move: now, and up to the mate after any longest defences.
-    pub(crate) fn is_sound(&self, position: &Position, mate: Value) -> Result<bool> {
-        let (mut level, mut value) = (FxHashSet::from_iter([*position]), mate);
-        while !level.is_empty() {
-            let mut next = FxHashSet::default();
-            for position in level {
-                let Some(key) = self.only_best_move(&position, value)? else { return Ok(false) };
-                let after = position.play(key);
-                for defence in self.best_moves(&after, one_ply_on(value)) {
-                    next.insert(after.play(defence?));
-                }
-            }
-            (level, value) = (next, one_ply_on(one_ply_on(value)));
+/// The moves that keep a position's value. Each is looked up only when the one before it is taken.
+pub(crate) fn best_moves(
+    tablebase: &Tablebase,
+    position: &Position,
+    value: Value,
+) -> impl Iterator<Item = Result<Move>> {
+    let is_best = move |played: Move| match position.play(played) {
+        after if value == Value::Win(1) && !tablebase.metric().ends_with(played.effect()) => {
+            Ok(after.is_checkmate())
         }
-        Ok(true)
+        after => Ok(tablebase.metric().worth(played.effect(), tablebase.judge(&after)?) == value),
+    };
+    let best = move |played| is_best(played).map(|is_best: bool| is_best.then_some(played)).transpose();
+    position.legal_moves(tablebase.pieces()).filter_map(best)
+}
+
+/// The best move, if there is exactly one.
+pub(crate) fn only_best_move(
+    tablebase: &Tablebase,
+    position: &Position,
+    value: Value,
+) -> Result<Option<Move>> {
+    let mut best = best_moves(tablebase, position, value);
+    let first = best.next().transpose()?;
+    Ok(if best.next().transpose()?.is_none() { first } else { None })
+}
+
+/// Whether the winner has just one fastest move: now, and up to the mate after any longest defences.
+pub(crate) fn is_sound(tablebase: &Tablebase, position: &Position, mate: Value) -> Result<bool> {
+    let (mut level, mut value) = (FxHashSet::from_iter([*position]), mate);
+    while !level.is_empty() {
+        let mut next = FxHashSet::default();
+        for position in level {
+            let Some(key) = only_best_move(tablebase, &position, value)? else { return Ok(false) };
+            let after = position.play(key);
+            for defence in best_moves(tablebase, &after, one_ply_on(value)) {
+                next.insert(after.play(defence?));
+            }
+        }
+        (level, value) = (next, one_ply_on(one_ply_on(value)));
     }
+    Ok(true)
 }

@@ -11,7 +11,7 @@ use super::position::{Question, best_line};
 use super::reply::{self, Refusal, Reply};
 use super::site::Site;
 use crate::error::command::{CommandResult, Refused};
-use crate::probe::{Answer, Mainline, Subject};
+use crate::probe::{Answer, Mainline, Probe};
 use crate::{Board, Position, Wdl};
 
 /// Lets clients in a browser come from other origins, with whatever headers they like to send.
@@ -30,7 +30,7 @@ pub(super) async fn probe(
 ) -> Reply {
     let position = asked(&site, &board, &query)?;
     let look_up = move |Site { tablebase, .. }: &Site| {
-        Ok(Answer::new(Subject::new(tablebase, &position), &tablebase.analyse(&position)?)?)
+        Ok(Answer::new(Probe::new(tablebase, &position), &tablebase.analyse(&position)?)?)
     };
     reply::json(&site, &site.queues.probes, look_up).await
 }

@@ -6,7 +6,7 @@ use quick_cache::sync::{Cache, DefaultLifecycle};
 use quick_cache::{OptionsBuilder, Weighter};
 use rustc_hash::FxBuildHasher;
 
-use crate::format::codec::Model;
+use crate::format::codec::modelled::model::Model;
 
 /// Tells a file from any other with other values or pages, so that nothing cached is ever stale.
 pub(crate) type Signature = [u32; 3];
@@ -91,6 +91,11 @@ impl TableCache {
 
     pub(crate) fn get(&self, file: Signature, part: Part) -> Option<Decoded> {
         self.0.get(&(file, part))
+    }
+
+    /// Whether a page is here. Asking does not count as a use of it.
+    pub(crate) fn has_page(&self, file: Signature, number: usize) -> bool {
+        matches!(self.0.peek(&(file, Part::Page(number))), Some(Decoded::Page(_)))
     }
 
     pub(crate) fn put(&self, file: Signature, part: Part, decoded: Decoded) {

@@ -1,7 +1,6 @@
 //! Finding the packs in a list of folders.
 
 use std::cmp::Reverse;
-use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -9,18 +8,18 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 
 use super::cache::TableCache;
-use super::folder::{Files, Staged, patiently};
 use super::found::Found;
 use super::pack::{Pack, Storage};
+use super::source::TableSource;
 use super::table_info::TableInfo;
 use crate::chess::Collection;
 use crate::format::table_set::class_in_name;
 use crate::format::{Codec, TableSet};
 use crate::index::Class;
-use crate::{Board, Configuration, Error, Metric, Observer, Pieces, Result};
+use crate::{Board, Configuration, Error, Metric, Pieces, Result};
 
 /// How often a look at the folders is repeated because another run changes them.
-pub(super) const LOOKS: usize = 8;
+pub(crate) const LOOKS: usize = 8;
 
 /// The packs of one game and metric. It remembers only what it is told to discard, so it always tells what is there now.
 pub(crate) struct Catalog {
@@ -48,9 +47,14 @@ impl Inventory {
 }
 
 impl Catalog {
-    /// One for each metric. Their packs keep this many files open between them, and this many bytes decoded.
-    pub(super) fn all(folders: &[PathBuf], pieces: Pieces, open_files: usize, cache: u64) -> [Catalog; 4] {
-        let storage = Arc::new(Storage { files: Files::new(open_files), cache: TableCache::new(cache) });
+    /// One for each metric. Their packs keep this many bytes decoded between them.
+    pub(crate) fn all(
+        source: Arc<dyn TableSource>,
+        folders: &[PathBuf],
+        pieces: Pieces,
+        cache: u64,
+    ) -> [Catalog; 4] {
+        let storage = Arc::new(Storage { source, cache: TableCache::new(cache) });
         Metric::ALL.map(|metric| Catalog {
             folders: folders.to_vec(),
             pieces,
@@ -60,18 +64,17 @@ impl Catalog {
         })
     }
 
+    pub(crate) fn source(&self) -> &dyn TableSource {
+        &*self.storage.source
+    }
+
+    /// New ones for the same folders, with a cache of their own.
+    pub(crate) fn all_with_cache(&self, cache: u64) -> [Catalog; 4] {
+        Catalog::all(self.storage.source.clone(), &self.folders, self.pieces, cache)
+    }
+
     pub(crate) fn folders(&self) -> &[PathBuf] {
         &self.folders
-    }
-
-    /// The folder that new packs go to.
-    pub(crate) fn home(&self) -> &Path {
-        self.folders.first().map_or(Path::new("."), PathBuf::as_path)
-    }
-
-    /// Whether a pack's path lies in the home folder: below its collection's folder and its level's.
-    pub(crate) fn is_home(&self, pack: &Path) -> bool {
-        pack.ancestors().nth(3) == Some(self.home())
     }
 
     pub(crate) fn pieces(&self) -> Pieces {
@@ -84,12 +87,9 @@ impl Catalog {
 
     /// Whether any folder has a place for a board's packs.
     pub(crate) fn has(&self, board: Board) -> bool {
-        self.folders.iter().any(|folder| folder.join(self.collection(board).folder()).is_dir())
-    }
-
-    /// Where new packs of this many men go.
-    pub(crate) fn home_level(&self, board: Board, men: usize) -> PathBuf {
-        self.home().join(self.collection(board).level(men))
+        self.folders
+            .iter()
+            .any(|folder| self.source().has_folder(&folder.join(self.collection(board).folder())))
     }
 
     /// The most men that any file of a board has; 0 if it has no file.
@@ -110,7 +110,7 @@ impl Catalog {
         let look = || {
             let mut found = Found::default();
             for (_, path) in self.names(board, men)?.into_iter().filter(|&(class, _)| wanted(class)) {
-                match Pack::open(&self.storage, path) {
+                match self.open(path) {
                     Ok(pack) => found.packs.push(Arc::new(pack)),
                     Err(fault) => found.faults.push(fault),
                 }
@@ -136,7 +136,7 @@ impl Catalog {
         for men in 2..=men {
             let look = || self.of_men(board, men, |_| true).map(|mut found| (found.tables(&wanted), found));
             let (tables, mut found) = settled(look, |(_, found)| &found.faults)?;
-            found.forgive(&wanted);
+            found.forget_spares(self.source(), &wanted);
             all.tables.extend(tables);
             all.faults.extend(found.faults);
         }
@@ -162,57 +162,13 @@ impl Catalog {
         }
     }
 
-    /// Gives a finished file its name. Windows does not replace a file that is open.
-    pub(crate) fn publish(&self, file: Staged) -> Result<()> {
-        self.storage.files.forget(file.destination());
-        file.publish()
-    }
-
-    /// Closes every file, so that none is in the way of a run that replaces it.
-    pub(crate) fn close_files(&self) {
-        self.storage.files.close();
-    }
-
-    /// Removes the packs in the home folder that a new one has made needless.
-    pub(crate) fn remove_covered_by(&self, new: &TableSet, observer: &dyn Observer) -> Result<()> {
-        for pack in self.of_class(new.board, new.class())?.packs {
-            if self.is_home(pack.path()) && pack.contents() != new && new.covers(pack.contents()) {
-                self.remove(pack.path())?;
-                let (old, new) = (pack.path().display(), self.home().join(new.path()));
-                observer.notice(&format!("removed {old}, since {} has all its positions", new.display()));
-            }
-        }
-        Ok(())
-    }
-
-    /// Removes a damaged file from the home folder, or from now on passes over one in another.
-    pub(crate) fn discard(&self, path: &Path, observer: &dyn Observer) -> Result<()> {
-        // Another run may have rebuilt it since it was checked.
-        let now = Pack::open(&self.storage, path.to_owned()).and_then(|pack| pack.check());
-        if !matches!(now, Err(Error::Damaged { proper: None, .. })) {
-            return Ok(());
-        }
-        if self.is_home(path) {
-            self.remove(path)?;
-            observer.notice(&format!("removed {}, which is damaged", path.display()));
-        } else {
-            self.pass_over(path);
-            observer.notice(&format!("{} is damaged, and is passed over", path.display()));
-        }
-        Ok(())
-    }
-
     /// From now on acts as if a file were not there.
     pub(crate) fn pass_over(&self, path: &Path) {
         self.passed_over.lock().push(path.to_owned());
     }
 
-    fn remove(&self, path: &Path) -> Result<()> {
-        self.storage.files.forget(path);
-        match patiently(|| fs::remove_file(path)) {
-            Err(cause) if cause.kind() != ErrorKind::NotFound => Err(Error::io("remove", path)(cause)),
-            _ => Ok(()),
-        }
+    pub(super) fn open(&self, path: PathBuf) -> Result<Pack> {
+        Pack::open(&self.storage, path)
     }
 
     /// The files that are named like packs, folder by folder.
@@ -220,19 +176,14 @@ impl Catalog {
         let mut names = Vec::new();
         for folder in &self.folders {
             let folder = folder.join(self.collection(board).level(men));
-            let entries = match fs::read_dir(&folder) {
+            let listed = match self.source().list(&folder) {
                 Err(cause) if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
                     continue;
                 }
-                entries => entries.map_err(Error::io("read", &folder))?,
+                listed => listed.map_err(Error::io("read", &folder))?,
             };
             let start = names.len();
-            for entry in entries {
-                let entry = entry.map_err(Error::io("read", &folder))?;
-                names.extend(
-                    entry.file_name().to_str().and_then(class_in_name).map(|class| (class, entry.path())),
-                );
-            }
+            names.extend(listed.iter().filter_map(|name| Some((class_in_name(name)?, folder.join(name)))));
             names[start..].sort_unstable();
         }
         names.retain(|(_, path)| !self.passed_over.lock().contains(path));

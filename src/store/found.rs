@@ -5,10 +5,9 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::lost::lost_tables;
 use super::pack::Pack;
+use super::source::TableSource;
 use super::table_info::{TableInfo, tables_of};
 use crate::{Configuration, Error, PawnRanks, Result};
 
@@ -23,7 +22,10 @@ pub(crate) struct Found {
 
 impl Found {
     /// Checks the packs on all cores. One that another run has replaced meanwhile is just left out.
+    #[cfg(any(unix, windows))]
     pub(crate) fn checked(mut self, check: impl Fn(&Pack) -> Result<()> + Sync) -> Found {
+        use rayon::prelude::*;
+
         let outcomes: Vec<_> = self.packs.into_par_iter().map(|pack| check(&pack).map(|()| pack)).collect();
         self.packs = Vec::new();
         for outcome in outcomes {
@@ -36,23 +38,27 @@ impl Found {
         self
     }
 
-    /// Fails if a bad file costs a wanted table.
-    pub(crate) fn sound(mut self, wanted: impl Fn(Configuration) -> bool) -> Result<Found> {
-        self.forgive(wanted);
+    /// Fails if a bad file costs a table.
+    pub(crate) fn sound(mut self, source: &dyn TableSource) -> Result<Found> {
+        self.forget_spares(source, |_| true);
         if self.faults.is_empty() { Ok(self) } else { Err(self.faults.swap_remove(0)) }
     }
 
     /// Forgets each bad file whose wanted tables are all in sound ones too.
-    pub(super) fn forgive(&mut self, wanted: impl Fn(Configuration) -> bool) {
-        let is_spare = |file: &Path| is_covered(file, &self.packs, &wanted).unwrap_or(true);
+    pub(super) fn forget_spares(&mut self, source: &dyn TableSource, wanted: impl Fn(Configuration) -> bool) {
+        let is_spare = |file: &Path| is_covered(source, file, &self.packs, &wanted).unwrap_or(true);
         self.faults.retain(|fault| !fault.file().is_some_and(is_spare));
     }
 
     /// Takes out each damaged file whose tables are in sound ones too, if it `is_harmless`.
-    pub(super) fn take_spares(&mut self, is_harmless: impl Fn(&Path) -> bool) -> Vec<Error> {
+    pub(crate) fn take_spares(
+        &mut self,
+        source: &dyn TableSource,
+        is_harmless: impl Fn(&Path) -> bool,
+    ) -> Vec<Error> {
         let is_spare = |fault: &mut Error| match fault {
             Error::Damaged { path, proper: None, .. } => {
-                is_covered(path, &self.packs, |_| true) == Some(true) && is_harmless(path)
+                is_covered(source, path, &self.packs, |_| true) == Some(true) && is_harmless(path)
             }
             _ => false,
         };
@@ -79,7 +85,12 @@ impl Found {
 }
 
 /// Whether some packs have all wanted tables of a bad file; `None` if no table can have such a file.
-fn is_covered(file: &Path, packs: &[Arc<Pack>], wanted: impl Fn(Configuration) -> bool) -> Option<bool> {
+fn is_covered(
+    source: &dyn TableSource,
+    file: &Path,
+    packs: &[Arc<Pack>],
+    wanted: impl Fn(Configuration) -> bool,
+) -> Option<bool> {
     let is_held = |table, ranks: PawnRanks| {
         let mut all = packs.iter().map(|pack| pack.contents());
         all.any(|contents| contents.pawn_ranks >= ranks && contents.place(table).is_some())
@@ -87,5 +98,6 @@ fn is_covered(file: &Path, packs: &[Arc<Pack>], wanted: impl Fn(Configuration) -
     if packs.iter().any(|pack| pack.path().file_name() == file.file_name()) {
         return Some(true);
     }
-    lost_tables(file).map(|lost| lost.tables().all(|table| !wanted(table) || is_held(table, lost.pawn_ranks)))
+    lost_tables(source, file)
+        .map(|lost| lost.tables().all(|table| !wanted(table) || is_held(table, lost.pawn_ranks)))
 }

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
+use super::source::{TableSource, read_header};
 use crate::chess::Collection;
 use crate::format::TableSet;
-use crate::format::header::Header;
 use crate::format::table_set::class_in_name;
 use crate::index::{Labels, Shape};
 use crate::{Army, PawnRanks};
@@ -16,8 +16,8 @@ const MOST_COMBINED: usize = 10;
 
 /// The tables of a file by its header, or else by the checksum in its name, or else all tables of
 /// the class in its name. `None` if no table can have such a file.
-pub(crate) fn lost_tables(path: &Path) -> Option<TableSet> {
-    if let Some((header, _)) = Header::read(path).ok().filter(|(header, _)| header.makes_sense()) {
+pub(crate) fn lost_tables(source: &dyn TableSource, path: &Path) -> Option<TableSet> {
+    if let Some((header, _)) = read_header(source, path).ok().filter(|(header, _)| header.makes_sense()) {
         return Some(header.contents);
     }
     let name = path.file_name()?.to_str()?;

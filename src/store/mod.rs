@@ -1,37 +1,32 @@
-//! Tables on disk. docs/format.md describes the files.
+//! Where the table files are: the source of their bytes, the catalog of them, the cache, and writing.
 //!
 //! A file is a *pack*: the tables of some armies to move against some others, all of one class.
 
 mod cache;
 mod catalog;
-mod folder;
+#[cfg(test)]
+mod for_tests;
 mod found;
-mod holders;
-mod in_order;
-mod lookup;
 mod lost;
 mod pack;
-mod readouts;
-mod scan;
-mod sheet;
-mod shrunk;
-mod spare;
+mod reader;
+mod source;
 mod table_info;
-mod tablebase;
-#[cfg(test)]
-mod tamper;
-mod writer;
+#[cfg(any(unix, windows))]
+mod write;
 
-pub(crate) use catalog::{Catalog, Inventory};
-pub(crate) use folder::{Staged, remove_orphans};
+pub(crate) use cache::{Admission, TableCache};
+pub(crate) use catalog::{Catalog, Inventory, LOOKS};
+#[cfg(test)]
+pub(crate) use for_tests::{forge, recode, tamper, tamper_in};
 pub(crate) use found::Found;
 pub(crate) use lost::lost_tables;
 pub(crate) use pack::Pack;
-pub(crate) use readouts::Readouts;
-pub(crate) use sheet::{Asker, Readout};
+pub(crate) use reader::PackReader;
+pub use source::TableSource;
 pub use table_info::TableInfo;
-pub use tablebase::Tablebase;
-pub(crate) use tablebase::packs_with;
-#[cfg(test)]
-pub(crate) use tamper::{forge, recode, tamper, tamper_in};
-pub(crate) use writer::PackWriter;
+#[cfg(any(unix, windows))]
+pub(crate) use {
+    source::local::LocalFiles,
+    write::{PackWriter, Staged, remove_orphans},
+};

@@ -6,16 +6,23 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use smallvec::SmallVec;
+
 use super::cache::{Decoded, Part, Signature, TableCache};
-use super::folder::Files;
-use crate::format::codec::{MODELLED_CHUNK, Model, Vectors, fast, model, zstd_frames};
+use super::source::{TableSource, read_header};
+use crate::format::codec::modelled::contexts;
+use crate::format::codec::modelled::model::{self, Model};
+use crate::format::codec::{Vectors, fast, zstd_frames};
 use crate::format::header::{ENTRY, Header, Section, entry_range};
 use crate::format::{Codec, Layout, Page, Pages, Stats, TableSet};
 use crate::{Error, Result};
 
+/// Several pages are read at once only up to this many bytes.
+const MOST_READ: u64 = 512 << 10;
+
 /// What the packs of some folders share.
 pub(super) struct Storage {
-    pub(super) files: Files,
+    pub(super) source: Arc<dyn TableSource>,
     pub(super) cache: TableCache,
 }
 
@@ -33,8 +40,7 @@ pub(crate) struct Pack {
 
 impl Pack {
     pub(super) fn open(storage: &Arc<Storage>, path: PathBuf) -> Result<Pack> {
-        storage.files.forget(&path);
-        let (header, length) = Header::read(&path)?;
+        let (header, length) = read_header(&*storage.source, &path)?;
         let problem = match length.cmp(&header.stats.range.end) {
             Ordering::Less => Some("it is cut short"),
             Ordering::Greater => Some("it has bytes past its end"),
@@ -89,18 +95,18 @@ impl Pack {
         self.header.stats.range.end
     }
 
-    pub(super) fn signature(&self) -> Signature {
+    pub(crate) fn signature(&self) -> Signature {
         [self.id, self.header.directory.checksum, self.header.stats.checksum]
     }
 
-    pub(super) fn cache(&self) -> &TableCache {
+    pub(crate) fn cache(&self) -> &TableCache {
         &self.storage.cache
     }
 
     /// How many values are coded together.
     pub(super) fn chunk_size(&self) -> usize {
         match self.codec() {
-            Codec::Modelled => MODELLED_CHUNK,
+            Codec::Modelled => contexts::CHUNK,
             Codec::Zstd => zstd_frames::CHUNK,
             _ => fast::CHUNK,
         }
@@ -113,10 +119,16 @@ impl Pack {
 
     /// The figures of each table, in the order of [`TableSet::tables`].
     pub(crate) fn stats(&self) -> Result<Vec<Stats>> {
-        let bytes = self.section(&self.header.stats)?;
-        let mut rest = bytes.as_slice();
-        let stats: Option<Vec<Stats>> =
-            self.contents().tables().map(|_| Stats::from_bytes(self.contents().metric, &mut rest)).collect();
+        let [section] = self.sections([&self.header.stats])?;
+        self.stats_in(&section)
+    }
+
+    fn stats_in(&self, mut section: &[u8]) -> Result<Vec<Stats>> {
+        let stats: Option<Vec<Stats>> = self
+            .contents()
+            .tables()
+            .map(|_| Stats::from_bytes(self.contents().metric, &mut section))
+            .collect();
         stats
             .filter(|stats| self.header.has_room_for(stats))
             .ok_or_else(|| self.damaged("its statistics make no sense"))
@@ -124,168 +136,134 @@ impl Pack {
 
     /// Checks every checksum. Together they cover every byte of the file.
     pub(crate) fn check(&self) -> Result<()> {
-        self.stats()?;
-        self.section(&self.header.model)?;
-        let directory = self.section(&self.header.directory)?;
-        let mut pages: Vec<_> = directory.chunks(ENTRY).map(entry_range).zip(0..).collect();
-        pages.retain(|(place, _)| !place.is_empty());
-        pages.sort_unstable_by_key(|(place, _)| place.start);
-        pages.into_iter().try_for_each(|(place, number)| self.with_chunks_at(number, place, |_| Some(())))
+        let Header { stats, model, directory, .. } = &self.header;
+        let [stats, _, directory] = self.sections([stats, model, directory])?;
+        self.stats_in(&stats)?;
+        let mut places: Vec<_> = (0..).zip(directory.chunks(ENTRY).map(entry_range)).collect();
+        places.retain(|(_, place)| !place.is_empty());
+        places.sort_unstable_by_key(|(_, place)| place.start);
+        let longest = places.iter().map(|(_, place)| place.end - place.start).max().unwrap_or(1);
+        for some in places.chunks((MOST_READ / longest).max(1) as usize) {
+            self.read_pages(some)?.iter().try_for_each(|page| self.decode_with(page, |_| Some(())))?;
+        }
+        Ok(())
     }
 
     /// Like [`Pack::check`], but content with an earlier one that passed.
-    pub(super) fn check_once(&self) -> Result<()> {
+    pub(crate) fn check_once(&self) -> Result<()> {
         match self.checked.get() {
             Some(()) => Ok(()),
             None => self.check().map(|()| *self.checked.get_or_init(|| ())),
         }
     }
 
-    /// The values of one chunk of a page: at least the first `wanted`, if it has that many.
-    pub(super) fn chunk(&self, page: usize, chunk: usize, wanted: usize) -> Result<Vec<u8>> {
-        match self.model()? {
-            Some(model) => self.with_chunks(page, |chunks| {
+    /// Some pages as they are stored, in two calls to the source however many they are. Long ones are left out.
+    pub(super) fn read_ahead(&self, numbers: &[usize]) -> Result<Vec<Page>> {
+        let mut places = self.places(numbers)?;
+        places.retain(|(_, place)| place.end - place.start <= MOST_READ / numbers.len() as u64);
+        self.read_pages(&places)
+    }
+
+    /// The values of one chunk of a page: at least the first `wanted`, if it has that many. The page is read
+    /// unless it is among those read `ahead`.
+    pub(super) fn chunk(&self, page: usize, ahead: &[Page], chunk: usize, wanted: usize) -> Result<Vec<u8>> {
+        let (model, size) = (self.model()?, self.chunk_size());
+        self.with_chunks(page, ahead, |chunks| match (model, self.codec()) {
+            (Some(model), _) => {
                 model.decode_chunk(self.layout(), page, &model::chunks(chunks).nth(chunk)?, wanted)
-            }),
-            None => self.with_chunks(page, |chunks| {
-                let coded = match self.codec() {
-                    Codec::Zstd => zstd_frames::frames(chunks).nth(chunk),
-                    _ => fast::chunks(chunks).nth(chunk),
-                };
-                self.decompress(coded?, self.chunk_size())
-            }),
-        }
+            }
+            (None, Codec::Zstd) => self.decompress(zstd_frames::frames(chunks).nth(chunk)?, size),
+            (None, _) => self.decompress(fast::chunks(chunks).nth(chunk)?, size),
+        })
     }
 
     /// The values of some chunks in a fast codec, unless they are more than `most`.
     fn decompress(&self, chunks: &[u8], most: usize) -> Option<Vec<u8>> {
         match self.codec() {
             Codec::Zstd => zstd_frames::decompress(chunks, most),
-            _ => fast::decompress(chunks, self.layout().others.len(), most),
+            _ => fast::decompress(Vectors::chosen(), chunks, self.layout().others.len(), most),
         }
     }
 
-    fn model(&self) -> Result<Option<Arc<Model>>> {
+    pub(crate) fn model_section(&self) -> Result<Vec<u8>> {
+        self.sections([&self.header.model]).map(|[section]| section)
+    }
+
+    pub(crate) fn model(&self) -> Result<Option<Arc<Model>>> {
         if self.codec() != Codec::Modelled {
             return Ok(None);
         }
         if let Some(Decoded::Model(model)) = self.cache().get(self.signature(), Part::Model) {
             return Ok(Some(model));
         }
-        let model = Model::from_bytes(&self.section(&self.header.model)?, self.layout(), Vectors::chosen());
+        let model = Model::from_bytes(&self.model_section()?, self.layout(), Vectors::chosen());
         let model = Arc::new(model.ok_or_else(|| self.damaged("its model makes no sense"))?);
         self.cache().put(self.signature(), Part::Model, Decoded::Model(model.clone()));
         Ok(Some(model))
     }
 
-    fn read(&self, range: Range<u64>) -> Result<Vec<u8>> {
-        self.storage.files.read(&self.path, range).map_err(|cause| match cause.kind() {
+    /// Gives the coded chunks of a page to `decode`.
+    pub(crate) fn with_chunks<T>(
+        &self,
+        number: usize,
+        ahead: &[Page],
+        decode: impl FnOnce(&[u8]) -> Option<T>,
+    ) -> Result<T> {
+        match ahead.iter().find(|page| page.number == number) {
+            Some(page) => self.decode_with(page, decode),
+            None => self.decode_with(&self.read_pages(&self.places(&[number])?)?[0], decode),
+        }
+    }
+
+    fn decode_with<T>(&self, page: &Page, decode: impl FnOnce(&[u8]) -> Option<T>) -> Result<T> {
+        let decoded = page.chunks(self.id).and_then(decode);
+        decoded.ok_or_else(|| self.damaged(&format!("page {} fails its checksum", page.number)))
+    }
+
+    /// Each page's number with its place in the file.
+    fn places(&self, numbers: &[usize]) -> Result<Vec<(usize, Range<u64>)>> {
+        let entry = |number: usize| self.header.directory.range.start + number as u64 * ENTRY as u64;
+        let entries = self.read(numbers.iter().map(|&number| entry(number)..entry(number + 1)))?;
+        Ok(numbers.iter().zip(entries).map(|(&number, entry)| (number, entry_range(&entry))).collect())
+    }
+
+    fn read_pages(&self, places: &[(usize, Range<u64>)]) -> Result<Vec<Page>> {
+        if places.iter().any(|(_, place)| place.end > self.header.model.range.start) {
+            return Err(self.damaged("its directory points past its pages"));
+        }
+        let all = self.read(places.iter().map(|(_, place)| place.clone()))?;
+        Ok(places.iter().zip(all).map(|(&(number, _), bytes)| Page { number, bytes }).collect())
+    }
+
+    fn sections<const N: usize>(&self, sections: [&Section; N]) -> Result<[Vec<u8>; N]> {
+        let all = self.read(sections.iter().map(|section| section.range.clone()))?;
+        let is_sound =
+            all.iter().zip(sections).all(|(bytes, section)| crc32fast::hash(bytes) == section.checksum);
+        all.try_into().ok().filter(|_| is_sound).ok_or_else(|| self.damaged("its end fails its checksum"))
+    }
+
+    fn read(&self, ranges: impl Iterator<Item = Range<u64>>) -> Result<Vec<Vec<u8>>> {
+        let ranges = SmallVec::<[_; 4]>::from_iter(ranges);
+        self.storage.source.read(&self.path, &ranges).map_err(|cause| match cause.kind() {
             ErrorKind::UnexpectedEof => self.damaged("it is cut short"),
             ErrorKind::NotFound => Error::replaced(&self.path),
             _ => Error::io("read", &self.path)(cause),
         })
     }
-
-    fn with_chunks<T>(&self, page: usize, decode: impl FnOnce(&[u8]) -> Option<T>) -> Result<T> {
-        let entry = self.header.directory.range.start + (page * ENTRY) as u64;
-        let place = entry_range(&self.read(entry..entry + ENTRY as u64)?);
-        self.with_chunks_at(page, place, decode)
-    }
-
-    fn with_chunks_at<T>(
-        &self,
-        number: usize,
-        place: Range<u64>,
-        decode: impl FnOnce(&[u8]) -> Option<T>,
-    ) -> Result<T> {
-        if place.end > self.header.model.range.start {
-            return Err(self.damaged("its directory points past its pages"));
-        }
-        let page = Page { number, bytes: self.read(place)? };
-        page.chunks(self.id)
-            .and_then(decode)
-            .ok_or_else(|| self.damaged(&format!("page {number} fails its checksum")))
-    }
-
-    fn section(&self, section: &Section) -> Result<Vec<u8>> {
-        let bytes = self.read(section.range.clone())?;
-        if crc32fast::hash(&bytes) == section.checksum {
-            Ok(bytes)
-        } else {
-            Err(self.damaged("its end fails its checksum"))
-        }
-    }
 }
 
 impl Pages for Pack {
     fn decode(&self, page: usize) -> Result<Vec<u8>> {
-        match self.model()? {
-            Some(model) => self.with_chunks(page, |chunks| model.decode(self.layout(), page, chunks)),
-            None => self.with_chunks(page, |chunks| self.decompress(chunks, self.layout().page_entries())),
-        }
+        let model = self.model()?;
+        self.with_chunks(page, &[], |chunks| match model {
+            Some(model) => model.decode(self.layout(), page, chunks),
+            None => self.decompress(chunks, self.layout().page_entries()),
+        })
     }
 
     /// A file that another run has shrunk since it was opened only looks damaged, and must not be
     /// removed for that.
     fn damaged(&self, how: &str) -> Error {
         self.confirm().err().unwrap_or_else(|| Error::damaged(&self.path, how))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::format::codec::{PageCoder, Sample};
-    use crate::index::Class;
-
-    /// The modelled packs that the first release wrote.
-    fn released() -> [Arc<Pack>; 2] {
-        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/format-1");
-        let tablebase = crate::Tablebase::open(folder);
-        [("3x3", "KRBNvKN"), ("4x4", "KRvKP")].map(|(board, table)| {
-            let class = Class::of(table.parse().unwrap());
-            tablebase.catalog().of_class(board.parse().unwrap(), class).unwrap().packs.remove(0)
-        })
-    }
-
-    #[test]
-    fn every_kind_of_vector_codes_the_bytes_of_the_first_release() {
-        for pack in released() {
-            let (layout, section) = (pack.layout(), pack.section(&pack.header.model).unwrap());
-            for vectors in Vectors::available() {
-                let model = Model::from_bytes(&section, layout, vectors).unwrap();
-                let mut coder = PageCoder::new(&model, layout).unwrap();
-                for page in 0..layout.pages() {
-                    let bytes = pack.with_chunks(page, |chunks| Some(chunks.to_vec())).unwrap();
-                    let values = model.decode(layout, page, &bytes).unwrap();
-                    assert!(values == pack.decode(page).unwrap(), "{vectors:?}");
-                    assert!(coder.encode(page, &values) == Some(bytes), "{vectors:?}");
-                }
-            }
-        }
-    }
-
-    #[test]
-    fn every_kind_of_vector_trains_the_same_model() {
-        for pack in released() {
-            let sample = Sample::draw(pack.layout(), 0, |page| pack.decode(page)).unwrap();
-            let train = |vectors| Model::train(pack.layout(), &sample, vectors).unwrap();
-            let first = train(Vectors::chosen());
-            assert!(Vectors::available().all(|vectors| train(vectors) == first));
-        }
-    }
-
-    #[test]
-    fn a_page_with_more_values_than_entries_is_refused_both_ways() {
-        let [_, pack] = released();
-        let (layout, model) = (pack.layout(), pack.model().unwrap().unwrap());
-        let mut values = pack.decode(0).unwrap();
-        values.push(values[0]);
-        assert_eq!(PageCoder::new(&model, layout).unwrap().encode(0, &values), None);
-
-        let mut forged = Vec::new();
-        leb128::write::unsigned(&mut forged, values.len() as u64).unwrap();
-        forged.extend(vec![0; values.len().div_ceil(MODELLED_CHUNK)]);
-        assert_eq!(model.decode(layout, 0, &forged), None);
     }
 }

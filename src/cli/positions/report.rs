@@ -1,6 +1,6 @@
 //! A position's answer as text for people.
 
-use crate::probe::{movetext, solution};
+use crate::probe::{is_sound, movetext, only_best_move, solution};
 use crate::{Analysis, Evaluation, Metric, Move, Position, Result, Tablebase, Value};
 
 /// The board, the result in words, every move ranked, and the best line if it is known.
@@ -34,9 +34,9 @@ pub(crate) fn tree(tablebase: &Tablebase, position: &Position, turn_assumed: boo
     let solution = solution(&tablebase, position, value)?;
     let mut lines = heading(position, Some(value.into()), turn_assumed);
     if value > Value::Draw {
-        lines.push(match tablebase.only_best_move(position, value)? {
+        lines.push(match only_best_move(&tablebase, position, value)? {
             None => "It is not sound: there is more than one key.".into(),
-            _ if tablebase.is_sound(position, value)? => {
+            _ if is_sound(&tablebase, position, value)? => {
                 "It is sound: one key, and no dual in a line of full length.".into()
             }
             _ => "It is not sound: a line of full length has a dual.".into(),

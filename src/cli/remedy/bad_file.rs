@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::shell::{generate_command, quoted};
-use crate::store::lost_tables;
+use crate::store::{LocalFiles, lost_tables};
 
 /// For a damaged file.
 pub(super) fn rebuild(file: &Path, folders: &[PathBuf]) -> String {
@@ -31,7 +31,8 @@ pub(super) fn put_back(file: &Path, proper: &Path, folders: &[PathBuf]) -> Strin
             ("that place is taken, so set it aside", format!("mv {} {}", quoted(file), quoted(&spare)))
         }
     };
-    let has_taken_a_name = lost_tables(file).is_some_and(|lost| file.ends_with(lost.path()));
+    let has_taken_a_name =
+        lost_tables(&LocalFiles::new(1), file).is_some_and(|lost| file.ends_with(lost.path()));
     match rebuild_command(file, folders).filter(|_| has_taken_a_name) {
         Some(command) => format!("{what} and rebuild the file of this name with `{moving} && {command}`"),
         None => format!("{what} with `{moving}`"),
@@ -41,7 +42,7 @@ pub(super) fn put_back(file: &Path, proper: &Path, folders: &[PathBuf]) -> Strin
 /// `generate` writes only to the first folder, and only what no folder has. So the file's own folder
 /// goes first, and those with a copy are left out; unless it is read-only, when a copy will have to do.
 fn rebuild_command(file: &Path, folders: &[PathBuf]) -> Option<String> {
-    let (selection, own) = (lost_tables(file)?.selection(), file.ancestors().nth(3)?);
+    let (selection, own) = (lost_tables(&LocalFiles::new(1), file)?.selection(), file.ancestors().nth(3)?);
     if file.parent()?.metadata().is_ok_and(|level| level.permissions().readonly()) {
         return Some(generate_command(&selection, folders));
     }
@@ -56,6 +57,8 @@ fn misnamed_folder<'a>(file: &'a Path, proper: &'a Path) -> Option<[&'a Path; 2]
     let (from, to) = (file.ancestors().nth(2)?, proper.ancestors().nth(2)?);
     let files: Vec<PathBuf> =
         from.join("2-men").read_dir().ok()?.flatten().map(|entry| entry.path()).collect();
-    let is_native = |kings: &PathBuf| lost_tables(kings).is_some_and(|lost| kings.ends_with(lost.path()));
+    let is_native = |kings: &PathBuf| {
+        lost_tables(&LocalFiles::new(1), kings).is_some_and(|lost| kings.ends_with(lost.path()))
+    };
     (!to.exists() && !files.is_empty() && !files.iter().any(is_native)).then_some([from, to])
 }

@@ -12,6 +12,7 @@ use crate::cli::output;
 use crate::cli::output::{Cell, Format};
 use crate::cli::trust;
 use crate::error::command::{CommandResult, Refused};
+use crate::probe::selected_tables;
 use crate::text::excerpt;
 use crate::{Configuration, Fingerprint, ManifestEntry, Verifier};
 
@@ -40,7 +41,7 @@ pub(crate) fn run(args: &ManifestArgs) -> CommandResult<()> {
     args.select.check_ranks(&tablebase, &selection)?;
     let verifier = Verifier::new(&tablebase, &selection).threads(args.threads.count()?).observer(&console);
     let entries = args.memory.into_iter().fold(verifier, Verifier::memory).manifest()?;
-    output::note_gaps(&selection, &tablebase.selected(&selection)?, "tables");
+    output::note_gaps(&selection, &selected_tables(&tablebase, &selection)?, "tables");
     trust::note_doubts(&Vec::from_iter(entries.iter().map(|entry| entry.standing)), &selection, &tablebase);
     let row = |entry: &ManifestEntry| {
         vec![Cell::text(entry.configuration), Cell::text(entry.fingerprint), Cell::yes_or_no(entry.is_proved)]

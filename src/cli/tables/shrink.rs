@@ -5,6 +5,7 @@ use crate::cli::console::Console;
 use crate::cli::output;
 use crate::cli::output::{Cell, Format};
 use crate::error::command::CommandResult;
+use crate::probe::selected_tables;
 use crate::verify::Coverage;
 use crate::verify::published::{self, Scope};
 use crate::{Generator, Metric, Selection, Shrink, TableInfo};
@@ -26,9 +27,9 @@ pub(crate) fn run(args: &ShrinkArgs) -> CommandResult<()> {
     let selection = args.select.among(&args.folders)?;
     let (tablebase, console) = (args.folders.open_for(&selection), Console::stopping(None)?);
     let generator = Generator::new(&tablebase, &selection).threads(args.threads.count()?).observer(&console);
-    let before = tablebase.selected(&selection)?;
+    let before = selected_tables(&tablebase, &selection)?;
     generator.shrink(if args.quick { Shrink::Quick } else { Shrink::Full }).shrink_existing()?;
-    report(&selection, &before, &tablebase.selected(&selection)?)
+    report(&selection, &before, &selected_tables(&tablebase, &selection)?)
 }
 
 /// Prints the sizes by men, beside the published ones.

@@ -1,6 +1,7 @@
 //! What a search can ask of a position.
 
 use crate::error::Usage;
+use crate::probe::{best_moves, is_sound, only_best_move};
 use crate::{Color, Metric, Move, Position, Result, Role, TableInfo, Tablebase, Value, Wdl};
 
 /// Conditions, all of which a position must meet. The methods of a `Finder` say what each means.
@@ -68,7 +69,7 @@ impl Conditions {
             && (!self.underpromotion || wins_only_by_underpromotion(tablebase, position)?)
             && (!self.unique || has_one_best_move(tablebase, position, value)?)
             && (!self.quiet_key || has_quiet_keys(tablebase, position, value)?)
-            && (!self.sound || tablebase.is_sound(position, value)?))
+            && (!self.sound || is_sound(tablebase, position, value)?))
     }
 }
 
@@ -107,11 +108,11 @@ fn wins_only_by_underpromotion(tablebase: &Tablebase, position: &Position) -> Re
 
 fn has_one_best_move(tablebase: &Tablebase, position: &Position, value: Value) -> Result<bool> {
     let has_choice = position.legal_moves(tablebase.pieces()).nth(1).is_some();
-    Ok(has_choice && tablebase.only_best_move(position, value)?.is_some())
+    Ok(has_choice && only_best_move(tablebase, position, value)?.is_some())
 }
 
 fn has_quiet_keys(tablebase: &Tablebase, position: &Position, value: Value) -> Result<bool> {
     let is_loud = |key: &Move| key.is_capture() || position.gives_check(*key);
-    let loud = tablebase.best_moves(position, value).find(|key| key.as_ref().map_or(true, is_loud));
+    let loud = best_moves(tablebase, position, value).find(|key| key.as_ref().map_or(true, is_loud));
     Ok(loud.transpose()?.is_none())
 }

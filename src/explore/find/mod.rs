@@ -6,6 +6,7 @@ pub(crate) mod scanner;
 use super::tables::{check_extent, count_at, needing_all, positions};
 use crate::machine::Threads;
 use crate::observer::Meter;
+use crate::probe::readable_tables;
 use crate::store::Inventory;
 use crate::{Error, Evaluation, Observer, Position, Result, Selection, TableInfo, Tablebase, Value, Wdl};
 use conditions::Conditions;
@@ -151,7 +152,7 @@ impl<'a> Finder<'a> {
     pub fn run(&self, report: impl FnMut(&[Find]) -> Result<()>) -> Result<()> {
         let tablebase = &self.tablebase.accept(self.selection)?;
         self.conditions.check(self.selection.metric)?;
-        let Inventory { tables, mut faults } = tablebase.readable(self.selection)?;
+        let Inventory { tables, mut faults } = readable_tables(tablebase, self.selection)?;
         check_extent("search", self.selection, &tables, self.observer)?;
         faults.extend(
             Finder { tablebase, ..*self }

@@ -151,7 +151,7 @@ impl Scanner<'_> {
         let names: Vec<Configuration> = tables.iter().map(|table| table.configuration).collect();
         let Scanner { tablebase, selection, conditions, observer, .. } = *self;
         let admits = |table, value| conditions.admits(value, self.floor(table));
-        tablebase.scan(selection.board, &names, admits, |position, value| {
+        crate::probe::scan(tablebase, selection.board, &names, admits, |position, value| {
             go_on(observer)?;
             if (!conditions.longest || admits(position.configuration(), value))
                 && selection.pawn_ranks.has(position)

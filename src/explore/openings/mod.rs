@@ -16,6 +16,7 @@ use super::images::{is_symmetric, least_image};
 use super::tables::{check_extent, check_memory, needing_all};
 use crate::error::command::{CommandError, Failed, Library};
 use crate::observer::Meter;
+use crate::probe::{scan, selected_tables};
 use crate::{Configuration, Observer, Position, Result, Selection, TableInfo, Tablebase, Value};
 use playout::{Play, RandomPlay};
 use reach::Atlas;
@@ -88,7 +89,7 @@ fn keep_best<T>(all: &mut Vec<T>, most: usize, rate: impl Fn(&T) -> (f64, Positi
 impl OpeningSearch<'_> {
     pub(crate) fn rank(&self, tablebase: &Tablebase, selection: &Selection) -> Result<Ranking, CommandError> {
         Atlas::check(selection.board)?;
-        let starts = tablebase.selected(selection)?;
+        let starts = selected_tables(tablebase, selection)?;
         check_extent("search", selection, &starts, self.observer)?;
         self.rank_among(tablebase, selection, &starts).map_err(|error| match error {
             Library(error) => needing_all(selection, &starts)(error).into(),
@@ -179,12 +180,7 @@ impl OpeningSearch<'_> {
             };
             let visit =
                 |position: &Position, _| if is_candidate(position) { enter(position) } else { Ok(()) };
-            tablebase.scan(
-                selection.board,
-                &[table.configuration],
-                |_, value| value == Value::Draw,
-                visit,
-            )?;
+            scan(tablebase, selection.board, &[table.configuration], |_, value| value == Value::Draw, visit)?;
             keep_best(&mut list, most, |(promise, opening)| (*promise, opening.position));
             meter.advance(table.stats.draws());
         }

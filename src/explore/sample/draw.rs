@@ -14,6 +14,7 @@ use super::population::{Population, Stratum};
 use crate::error::Failure;
 use crate::index::{Class, Reduced};
 use crate::observer::go_on;
+use crate::probe::scan;
 use crate::{Configuration, Error, Observer, Position, Prober, Result, Selection, Tablebase};
 
 /// A table is read if less than this part of it is wanted, and no more than so many positions for each draw.
@@ -117,7 +118,7 @@ impl Urn<'_> {
         let probes = Prober::new(self.tablebase).run(positions)?;
         (0..positions.len())
             .into_par_iter()
-            .map(|place| Ok(self.filter.admits(probes.subject(place).judge()?)))
+            .map(|place| Ok(self.filter.admits(probes.probe(place).judge()?)))
             .collect()
     }
 
@@ -131,7 +132,8 @@ impl Urn<'_> {
         let tables: Vec<Configuration> = quotas.iter().map(|quota| quota.stratum.table).collect();
         let lists: FxHashMap<Configuration, (&Reduced, Mutex<Vec<u128>>)> =
             quotas.iter().map(|quota| (quota.stratum.table, (&quota.index, Mutex::default()))).collect();
-        self.tablebase.scan(
+        scan(
+            self.tablebase,
             self.selection.board,
             &tables,
             |_, value| self.filter.admits(value),

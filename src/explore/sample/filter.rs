@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use crate::error::Usage;
 use crate::explore::images::split_number;
-use crate::probe::Subject;
+use crate::probe::Probe;
 use crate::{Error, Position, Prober, Result, Selection, Tablebase, Value, Wdl};
 
 /// The conditions of a `Sampler`, whose methods say what each means.
@@ -55,7 +55,7 @@ impl SampleFilter {
         position: &Position,
     ) -> Result<bool> {
         Ok(self.passes(selection, position)
-            && (!self.critical || is_critical(Subject::new(tablebase, position))?))
+            && (!self.critical || is_critical(Probe::new(tablebase, position))?))
     }
 
     /// The same for many: those that are kept, in their order.
@@ -71,7 +71,7 @@ impl SampleFilter {
         }
         let probes = Prober::new(tablebase).moves().run(&passed)?;
         let keep = |(place, &position)| {
-            is_critical(probes.subject(place)).map(|is| is.then_some(position)).transpose()
+            is_critical(probes.probe(place)).map(|is| is.then_some(position)).transpose()
         };
         passed.par_iter().enumerate().filter_map(keep).collect()
     }
@@ -88,11 +88,11 @@ impl SampleFilter {
     }
 }
 
-fn is_critical(subject: Subject) -> Result<bool> {
-    let (analysis, tablebase) = (subject.analyse()?, subject.tablebase);
+fn is_critical(probe: Probe) -> Result<bool> {
+    let (analysis, tablebase) = (probe.analyse()?, probe.tablebase);
     if let Some(&table) = analysis.missing.first() {
-        return Err(Error::missing(tablebase.catalog().collection(subject.position.board()), table)
-            .needing(|| tablebase.selection_of(subject.position)));
+        return Err(Error::missing(tablebase.catalog().collection(probe.position.board()), table)
+            .needing(|| tablebase.selection_of(probe.position)));
     }
     let mut results = analysis.moves.iter().map(|ranked| ranked.evaluation().map(|known| known.result));
     Ok(results.next().is_some_and(|first| results.any(|other| other != first)))

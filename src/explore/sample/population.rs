@@ -8,6 +8,7 @@ use crate::error::{Limit, Usage};
 use crate::explore::tables::check_extent;
 use crate::index::Reduced;
 use crate::observer::go_on;
+use crate::probe::{scan, selected_tables};
 use crate::{Configuration, Error, Metric, Observer, PawnRanks, Result, Selection, TableInfo, Tablebase};
 
 /// An entry of an index is tried at most this often, on average, for one that is a legal position.
@@ -38,7 +39,7 @@ impl Population {
         observer: &dyn Observer,
     ) -> Result<Population> {
         let there = || {
-            let tables = tablebase.selected(selection)?;
+            let tables = selected_tables(tablebase, selection)?;
             check_extent("sample", selection, &tables, observer).map(|()| tables)
         };
         let mut strata = match filter {
@@ -80,7 +81,8 @@ impl Population {
         };
         let outcome = if filter.needs_tables() {
             let tables = Vec::from_iter(self.strata.iter().map(|stratum| stratum.table));
-            tablebase.scan(
+            scan(
+                tablebase,
                 selection.board,
                 &tables,
                 |_, value| filter.admits(value),

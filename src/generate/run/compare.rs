@@ -9,7 +9,7 @@ use super::Run;
 use crate::engine::Batch;
 use crate::error::Failure;
 use crate::observer::Meter;
-use crate::store::packs_with;
+use crate::probe::packs_with;
 use crate::verify::published::shipped::{LevelFingerprint, shipped, whole_levels};
 use crate::verify::{Coverage, Ledger, Prover, Report, compare_counts, fingerprints};
 use crate::{Fingerprint, Result, Standing, TableInfo};

@@ -12,7 +12,8 @@ use super::schedule;
 use crate::engine::Batch;
 use crate::generate::plan::jobs::Jobs;
 use crate::generate::plan::survey::Survey;
-use crate::store::{Pack, packs_with, remove_orphans};
+use crate::probe::packs_with;
+use crate::store::{Pack, remove_orphans};
 use crate::verify::IsWanted;
 use crate::{Configuration, Error, Result, TableInfo};
 
@@ -85,7 +86,7 @@ impl Run<'_> {
             let found = self.catalog().of_men(board, men, |_| true)?;
             let found =
                 self.threads.install(|| found.checked(|pack| self.go_on().and_then(|()| pack.check())));
-            packs.extend(found.sound(|_| true)?.packs);
+            packs.extend(found.sound(self.catalog().source())?.packs);
         }
         self.carry_out(&Jobs::default(), &packs, &|table| self.selection.contains(table)).map(drop)
     }

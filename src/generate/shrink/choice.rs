@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::rewrite::{derived, modelled};
 use crate::format::{Codec, TableSet};
 use crate::generate::run::Run;
 use crate::index::Class;
@@ -27,9 +28,9 @@ impl Run<'_> {
         let Some((pack, shrink)) = pack.zip(self.settings.shrink) else { return Ok(None) };
         let shrunk = ledger.see_passed(&pack).and_then(|seen| {
             let file = if pack.codec() != Codec::Derived && self.sources(tables)?.is_some() {
-                Some(pack.derived(catalog.home())?)
+                Some(derived(&pack, catalog.home())?)
             } else if shrink.recodes(pack.codec()) {
-                pack.modelled(catalog.home(), || self.go_on(), report)?
+                modelled(&pack, catalog.home(), || self.go_on(), report)?
             } else {
                 None
             };
@@ -45,7 +46,10 @@ impl Run<'_> {
         for pack in packs.iter().filter(|pack| pack.codec() != Codec::Derived) {
             sources.packs.extend(self.sources(pack.contents())?.into_iter().flatten());
         }
-        sources.checked(|pack| self.go_on().and_then(|()| pack.check())).sound(|_| true).map(drop)
+        sources
+            .checked(|pack| self.go_on().and_then(|()| pack.check()))
+            .sound(self.catalog().source())
+            .map(drop)
     }
 
     /// The packs that the values of some tables can be derived from, if they can. They must be in the same

@@ -20,7 +20,8 @@ use super::trust::Standing;
 use crate::chess::Collection;
 use crate::error::Failure;
 use crate::observer::Meter;
-use crate::store::{Pack, packs_with};
+use crate::probe::{check_files, lacking_sources, packs_with, selected_tables};
+use crate::store::Pack;
 use crate::text::grouped;
 use crate::{Configuration, Error, Fingerprint, Metric, Observer, Result, Selection, TableInfo, Tablebase};
 use figures::{compare_counts, compare_results};
@@ -70,7 +71,7 @@ pub(super) struct Inspection<'a> {
 impl Inspection<'_> {
     pub(super) fn run(&self, depth: Depth, expected: &[(Configuration, Fingerprint)]) -> Result<Report> {
         let (board, mut report) = (self.selection.board, Report::default());
-        let tables = match self.tablebase.selected(self.selection) {
+        let tables = match selected_tables(self.tablebase, self.selection) {
             // The manifest is to name every table that is missing, and not just the first.
             Err(missing @ Error::Missing { .. }) if !expected.is_empty() => {
                 report.problems.push(missing);
@@ -121,7 +122,7 @@ impl Inspection<'_> {
     }
 
     pub(super) fn manifest(&self) -> Result<Vec<ManifestEntry>> {
-        let (board, tables) = (self.selection.board, self.tablebase.selected(self.selection)?);
+        let (board, tables) = (self.selection.board, selected_tables(self.tablebase, self.selection)?);
         let found =
             self.read_fingerprints(&packs_with(self.tablebase, board, &names(&tables))?, names(&tables))?;
         let standings = self.prover.ledger.standings(self.tablebase, board, names(&tables))?;
@@ -166,7 +167,7 @@ impl Inspection<'_> {
     fn bad_files(&self, tables: Option<&[TableInfo]>, report: &mut Report) -> Result<Vec<Error>> {
         let tables = tables.filter(|_| !self.selects_everything()).map(names);
         let [mut faults, spares] =
-            self.tablebase.check_files(self.selection.board, tables.as_ref(), self.observer)?;
+            check_files(self.tablebase, self.selection.board, tables.as_ref(), self.observer)?;
         faults.extend(
             faults.iter().chain(&spares).try_for_each(|fault| self.prover.ledger.note_damage(fault)).err(),
         );
@@ -186,7 +187,7 @@ impl Inspection<'_> {
         if self.selects_everything() {
             report.problems.extend(outside.map(|table| Error::missing(all, table)));
         } else {
-            let lacking = self.tablebase.lacking_sources(board, tables)?;
+            let lacking = lacking_sources(self.tablebase, board, tables)?;
             report.problems.extend(lacking.into_iter().map(|table| Error::missing(all, table)));
             if depth != Depth::Quick && outside.next().is_some() {
                 report

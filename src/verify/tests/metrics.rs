@@ -37,7 +37,8 @@ fn the_draws_of_wdl_are_compared_with_those_of_tables_with_distances() {
     let selection = Selection::named(Board::default(), ["KNvK".parse().unwrap(), "KvKN".parse().unwrap()]);
     let results = Selection { metric: Metric::Wdl, ..selection.clone() };
     let folder = generated(&results);
-    let mut tables = Tablebase::open(&folder).only(Metric::Wdl).selected(&results).unwrap();
+    let mut tables =
+        crate::probe::selected_tables(&Tablebase::open(&folder).only(Metric::Wdl), &results).unwrap();
     tables[0].stats.add(Metric::Wdl, Value::Draw, 1);
     let compared = || {
         let mut report = crate::Report::default();

@@ -8,6 +8,7 @@ use super::{generated, problems};
 use crate::chess::Symmetry;
 use crate::engine::sabotage::Sabotage;
 use crate::format::{Codec, Pages};
+use crate::probe::selected_tables;
 use crate::store::{Pack, PackWriter, recode, tamper};
 use crate::verify::plain::positions::TablePositions;
 use crate::verify::published::Verdict;
@@ -75,7 +76,7 @@ fn wrong_statistics_are_caught_by_each_check_that_can_see_them() {
     let selection = Selection::through(Board::default(), 3);
     let folder = generated(&selection);
     let tablebase = Tablebase::open(&folder);
-    let mut tables = tablebase.selected(&selection).unwrap();
+    let mut tables = selected_tables(&tablebase, &selection).unwrap();
     let place = tables.iter().position(|table| table.configuration.to_string() == "KvKR").unwrap();
     tables[place].stats.add(Metric::Dtm, Value::Loss(0), 1);
 

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::ledger::{Ledger, PastCheck};
-use crate::store::{Pack, packs_with};
+use crate::probe::{agrees_without, packs_with};
+use crate::store::Pack;
 use crate::{Board, Configuration, Metric, Result, Tablebase};
 
 /// How far a table can be trusted.
@@ -68,7 +69,7 @@ impl Ledger {
         let mut unserved = all;
         // A damaged copy gives way to a later one, unless a probe could get another value from it.
         let (spares, serving): (Vec<_>, Vec<_>) = packs.iter().partition(|pack| {
-            damaged.iter().any(|file| file == pack.path()) && tablebase.agrees_without(pack, &damaged)
+            damaged.iter().any(|file| file == pack.path()) && agrees_without(tablebase, pack, &damaged)
         });
         for pack in serving.into_iter().chain(spares) {
             let standing = of_pack(pack);

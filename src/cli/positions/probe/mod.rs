@@ -13,7 +13,7 @@ use crate::cli::args::{Cores, Folders, Game, duration};
 use crate::error::command::{CommandResult, Library, Refused};
 use crate::explore::check_mate_metric;
 use crate::generate::TemporaryTables;
-use crate::probe::Subject;
+use crate::probe::Probe;
 use crate::{Error, Metric};
 use presenter::{Presenter, ProbeFormat};
 use recourse::Recourse;
@@ -101,14 +101,14 @@ fn render_all(
 ) -> CommandResult<()> {
     let Questions { positions, turns_assumed } = questions;
     let probes = presenter.prober().map(|prober| prober.run(positions)).transpose()?;
-    let subject = |place| match &probes {
-        Some(probes) => probes.subject(place),
-        None => Subject::new(presenter.tablebase, &positions[place]),
+    let probe = |place| match &probes {
+        Some(probes) => probes.probe(place),
+        None => Probe::new(presenter.tablebase, &positions[place]),
     };
     let at_once = presenter.format.held_a_thread() * rayon::current_num_threads();
     for start in (0..positions.len()).step_by(at_once) {
         let places = start..positions.len().min(start + at_once);
-        let render = |place| presenter.render(subject(place), turns_assumed[place]);
+        let render = |place| presenter.render(probe(place), turns_assumed[place]);
         let outcomes: Vec<_> = places.clone().into_par_iter().map(render).collect();
         let Some(recourse) = recourse else {
             emit(outcomes)?;

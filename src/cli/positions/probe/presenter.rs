@@ -7,7 +7,7 @@ use crate::cli::positions::questions::Rendered;
 use crate::cli::positions::report::{report, tree};
 use crate::error::command::{CommandResult, Failed, Library};
 use crate::generate::TemporaryTables;
-use crate::probe::{Answer, Subject, pgn, split};
+use crate::probe::{Answer, Probe, pgn, split};
 use crate::{
     Analysis, Color, Conclusion, Diagram, Error, Evaluation, Metric, Position, Prober, Tablebase, Value,
 };
@@ -80,20 +80,20 @@ impl Presenter<'_> {
         self.format != ProbeFormat::Svg || self.shows_best
     }
 
-    pub(super) fn render(&self, subject: Subject, turn_assumed: bool) -> CommandResult<Rendered> {
-        let Subject { tablebase, position, .. } = subject;
+    pub(super) fn render(&self, probe: Probe, turn_assumed: bool) -> CommandResult<Rendered> {
+        let Probe { tablebase, position, .. } = probe;
         if !self.shows_values() {
             return Ok(Rendered { text: Some(self.diagram(position).to_string()), shortfall: None });
         }
-        let (known, mut missing) = split(subject.evaluate())?;
+        let (known, mut missing) = split(probe.evaluate())?;
         let best_line = || self.distances.best_line(tablebase, position, Duration::MAX);
         let text = match self.format {
-            ProbeFormat::Tsv if self.shows_best => Some(self.full_row(&analyse(subject, &mut missing)?)),
+            ProbeFormat::Tsv if self.shows_best => Some(self.full_row(&analyse(probe, &mut missing)?)),
             ProbeFormat::Tsv if known.is_some() => Some(self.row(position, known)),
-            ProbeFormat::Tsv => Some(self.full_row(&subject.analyse()?)),
-            ProbeFormat::Json => Some(json(subject, &analyse(subject, &mut missing)?)?),
+            ProbeFormat::Tsv => Some(self.full_row(&probe.analyse()?)),
+            ProbeFormat::Json => Some(json(probe, &analyse(probe, &mut missing)?)?),
             ProbeFormat::Text => {
-                let analysis = analyse(subject, &mut missing)?;
+                let analysis = analyse(probe, &mut missing)?;
                 let line = match known {
                     // A table that has only results is not expected to give a line.
                     Some(Evaluation { distance: None, .. }) => split(best_line())?.0,
@@ -106,7 +106,7 @@ impl Presenter<'_> {
                 None => None,
             },
             ProbeFormat::Tree => needed(tree(tablebase, position, turn_assumed), &mut missing)?,
-            ProbeFormat::Svg => Some(self.full_diagram(&analyse(subject, &mut missing)?)),
+            ProbeFormat::Svg => Some(self.full_diagram(&analyse(probe, &mut missing)?)),
         };
         // The position's own table comes with all the others.
         let all = |error: Error| match error {
@@ -119,21 +119,21 @@ impl Presenter<'_> {
     /// Renders a result that a search has proved.
     pub(super) fn render_proved(
         &self,
-        subject: Subject,
+        probe: Probe,
         conclusion: &Conclusion,
         turn_assumed: bool,
     ) -> CommandResult<Rendered> {
-        let (mut analysis, line) = (subject.analyse()?, conclusion.line_to_mate());
+        let (mut analysis, line) = (probe.analyse()?, conclusion.line_to_mate());
         conclusion.add_to(&mut analysis);
         let text = match self.format {
             ProbeFormat::Tsv => Some(self.full_row(&analysis)),
-            ProbeFormat::Json => Some(json(subject, &analysis)?),
+            ProbeFormat::Json => Some(json(probe, &analysis)?),
             ProbeFormat::Text => Some(report(&analysis, line.unwrap_or_default(), turn_assumed)),
             ProbeFormat::Pgn => {
                 let value = analysis.value.filter(|&value| value == Value::Draw || line.is_some());
-                value.map(|value| pgn(subject.position, value.into(), line.unwrap_or_default()))
+                value.map(|value| pgn(probe.position, value.into(), line.unwrap_or_default()))
             }
-            ProbeFormat::Tree => Some(tree(subject.tablebase, subject.position, turn_assumed)?),
+            ProbeFormat::Tree => Some(tree(probe.tablebase, probe.position, turn_assumed)?),
             ProbeFormat::Svg => Some(self.full_diagram(&analysis)),
         };
         let no_line = || Failed("the result is proved, but not the best line; give it more --time".into());
@@ -172,10 +172,10 @@ impl Presenter<'_> {
 }
 
 /// Notes in `missing`, unless that has an error already, what the best unknown move lacks.
-fn analyse(subject: Subject, missing: &mut Option<Error>) -> CommandResult<Analysis> {
-    let analysis = subject.analyse()?;
+fn analyse(probe: Probe, missing: &mut Option<Error>) -> CommandResult<Analysis> {
+    let analysis = probe.analyse()?;
     let unknown = analysis.moves.iter().find(|ranked| ranked.known_after.is_none());
-    *missing = missing.take().or_else(|| subject.tablebase.evaluate(&unknown?.after).err());
+    *missing = missing.take().or_else(|| probe.tablebase.evaluate(&unknown?.after).err());
     Ok(analysis)
 }
 
@@ -186,7 +186,6 @@ fn needed<T>(outcome: Result<T, Error>, missing: &mut Option<Error>) -> CommandR
     Ok(found)
 }
 
-fn json(subject: Subject, analysis: &Analysis) -> CommandResult<String> {
-    Ok(serde_json::to_string(&Answer::new(subject, analysis)?)
-        .map_err(|cause| output::failed(cause.into()))?)
+fn json(probe: Probe, analysis: &Analysis) -> CommandResult<String> {
+    Ok(serde_json::to_string(&Answer::new(probe, analysis)?).map_err(|cause| output::failed(cause.into()))?)
 }

@@ -8,7 +8,7 @@ use crate::cli::positions::questions::Rendered;
 use crate::cli::positions::solve::unsettled;
 use crate::cli::{output, remedy};
 use crate::error::command::{CommandResult, Library, Refused};
-use crate::probe::Subject;
+use crate::probe::Probe;
 use crate::{Error, Generator, Position, Searcher, Selection, Tablebase};
 
 #[derive(Clone, Copy)]
@@ -27,22 +27,22 @@ impl Recourse {
         turn_assumed: bool,
         rendered: Rendered,
     ) -> CommandResult<Rendered> {
-        let (tablebase, subject) = (presenter.tablebase, Subject::new(presenter.tablebase, position));
+        let (tablebase, probe) = (presenter.tablebase, Probe::new(presenter.tablebase, position));
         match self {
             Recourse::Generate => {
                 // An earlier position may have had these tables made since.
-                let rendered = presenter.render(subject, turn_assumed)?;
+                let rendered = presenter.render(probe, turn_assumed)?;
                 let Some(Library(error @ Error::Missing { needed, .. })) = &rendered.shortfall else {
                     return Ok(rendered);
                 };
                 generate(tablebase, position, needed, error)?;
-                presenter.render(subject, turn_assumed)
+                presenter.render(probe, turn_assumed)
             }
             Recourse::Search(time) => {
                 let conclusion =
                     Searcher::new(tablebase).time(time).observer(&Console::new()).solve(position)?;
                 match conclusion.evaluation {
-                    Some(_) => presenter.render_proved(subject, &conclusion, turn_assumed),
+                    Some(_) => presenter.render_proved(probe, &conclusion, turn_assumed),
                     None => Ok(Rendered { shortfall: Some(unsettled(time, false)), ..rendered }),
                 }
             }

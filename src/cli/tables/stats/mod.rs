@@ -9,6 +9,7 @@ use crate::cli::output;
 use crate::cli::output::{By, Cell, Format};
 use crate::cli::{remedy, trust};
 use crate::error::command::CommandResult;
+use crate::probe::{lacking_sources, narrow_stats, readable_tables};
 use crate::store::Inventory;
 use crate::verify::Standings;
 use crate::{Configuration, Error, Selection, Standing, Stats, TableInfo, Tablebase};
@@ -72,11 +73,10 @@ pub(crate) fn run(args: &StatsArgs) -> CommandResult<()> {
     let selection = args.select.among(&args.folders)?;
     let tablebase = args.folders.open_for(&selection);
     args.select.check_ranks(&tablebase, &selection)?;
-    let Inventory { mut tables, mut faults } = tablebase.readable(&selection)?;
+    let Inventory { mut tables, mut faults } = readable_tables(&tablebase, &selection)?;
     let names: Vec<Configuration> = tables.iter().map(|table| table.configuration).collect();
     note_lacking(&tablebase, &selection, &tables)?;
-    tablebase
-        .narrow(selection.board, &mut tables, selection.pawn_ranks)
+    narrow_stats(&tablebase, selection.board, &mut tables, selection.pawn_ranks)
         .map_err(|error| error.needing(|| selection.covering(names.clone())))?;
     let gaps = output::note_gaps(&selection, &tables, "figures");
     output::remark_on(selection.board, &tables);
@@ -108,7 +108,7 @@ pub(crate) fn run(args: &StatsArgs) -> CommandResult<()> {
 
 /// Names the missing tables without which some shrunk ones give no values.
 fn note_lacking(tablebase: &Tablebase, selection: &Selection, tables: &[TableInfo]) -> CommandResult<()> {
-    let lacking = tablebase.lacking_sources(selection.board, tables)?;
+    let lacking = lacking_sources(tablebase, selection.board, tables)?;
     let Some(&first) = lacking.first() else { return Ok(()) };
     let names = Vec::from_iter(lacking.iter().take(MOST_FAULTS_SHOWN).map(ToString::to_string)).join(", ");
     let more = if lacking.len() > MOST_FAULTS_SHOWN { " and more" } else { "" };

@@ -1,20 +1,21 @@
-//! The fast codec, whose bytes docs/fast-codec.md defines.
+//! The fast codec, whose bytes docs/internals/formats.md defines.
 //!
 //! Positions whose labels differ in one officer often have the same value. So each *strip* of 64
 //! values repeats those at some distance before it, except for its *misses*.
 
 mod huffman;
+mod kernel;
 mod predict;
 mod sparse;
 #[cfg(test)]
 mod tests;
-mod vector;
 
 use std::cell::RefCell;
 
 use huffman::BitSource;
 use predict::Prediction;
-use vector::Instructions;
+
+use super::Vectors;
 
 /// A page is compressed in chunks of this many values, so that a probe decodes only one of them.
 pub(crate) const CHUNK: usize = predict::MOST_VALUES;
@@ -31,9 +32,16 @@ struct Buffers {
 }
 
 /// The chunks of a page whose rows have `width` values.
-pub(crate) fn compress(values: &[u8], width: usize) -> Vec<u8> {
+pub(crate) fn compress(vectors: Vectors, values: &[u8], width: usize) -> Vec<u8> {
     let mut out = Vec::with_capacity(values.len());
-    compress_with(Instructions::chosen(), values, width, &mut out);
+    BUFFERS.with_borrow_mut(|buffers| {
+        for chunk in values.chunks(CHUNK) {
+            vectors.run_fast(
+                #[inline(always)]
+                |vectors| buffers.write_chunk(vectors, chunk, width, &mut out),
+            );
+        }
+    });
     out
 }
 
@@ -43,51 +51,29 @@ pub(crate) fn chunks(mut page: &[u8]) -> impl Iterator<Item = &[u8]> {
 }
 
 /// The values of consecutive chunks, unless they are malformed or more than `most`.
-pub(crate) fn decompress(chunks: &[u8], width: usize, most: usize) -> Option<Vec<u8>> {
-    let mut out = Vec::new();
-    decompress_with(Instructions::chosen(), chunks, width, most, &mut out).map(|()| out)
-}
-
-fn compress_with(cpu: Instructions, values: &[u8], width: usize, out: &mut Vec<u8>) {
+pub(crate) fn decompress(vectors: Vectors, page: &[u8], width: usize, mut most: usize) -> Option<Vec<u8>> {
     BUFFERS.with_borrow_mut(|buffers| {
-        for chunk in values.chunks(CHUNK) {
-            cpu.run(
-                #[inline(always)]
-                |cpu| buffers.write_chunk(cpu, chunk, width, out),
-            );
-        }
-    });
-}
-
-fn decompress_with(
-    cpu: Instructions,
-    page: &[u8],
-    width: usize,
-    mut most: usize,
-    out: &mut Vec<u8>,
-) -> Option<()> {
-    BUFFERS.with_borrow_mut(|buffers| {
-        let mut unread = page.len();
+        let (mut out, mut unread) = (Vec::new(), page.len());
         for chunk in chunks(page) {
-            most -= cpu.run(
+            most -= vectors.run_fast(
                 #[inline(always)]
-                |cpu| buffers.read_chunk(cpu, chunk, width, most, out),
+                |vectors| buffers.read_chunk(vectors, chunk, width, most, &mut out),
             )?;
             unread -= chunk.len();
         }
-        (unread == 0).then_some(())
+        (unread == 0).then_some(out)
     })
 }
 
 impl Buffers {
     #[inline(always)]
-    fn write_chunk(&mut self, cpu: Instructions, values: &[u8], width: usize, out: &mut Vec<u8>) {
+    fn write_chunk(&mut self, vectors: Vectors, values: &[u8], width: usize, out: &mut Vec<u8>) {
         let start = out.len();
         out.extend([0; 2]);
         out.extend((values.len() as u16).to_le_bytes());
 
-        let missed = self.prediction.predict(cpu, values, width);
-        sparse::write(cpu, &mut self.prediction.outline, out);
+        let missed = self.prediction.predict(vectors, values, width);
+        sparse::write(vectors, &mut self.prediction.outline, out);
         huffman::write(&self.prediction.misses[..missed], out);
 
         // Even at 11 bits a miss, a chunk stays under 50,000 bytes.
@@ -99,7 +85,7 @@ impl Buffers {
     #[inline(always)]
     fn read_chunk(
         &mut self,
-        cpu: Instructions,
+        vectors: Vectors,
         chunk: &[u8],
         width: usize,
         most: usize,
@@ -110,12 +96,12 @@ impl Buffers {
         if !(1..=most.min(CHUNK)).contains(&count) {
             return None;
         }
-        sparse::read(cpu, &mut rest, predict::outline_length(count), &mut self.prediction.outline)?;
+        sparse::read(vectors, &mut rest, predict::outline_length(count), &mut self.prediction.outline)?;
         let missed = self.prediction.count_misses(count);
         huffman::read(rest, &mut self.bits, &mut self.prediction.misses[..missed])?;
         // A reader that works by the vector adds that much.
         out.reserve(count + 64);
-        out.extend_from_slice(self.prediction.restore(cpu, count, width));
+        out.extend_from_slice(self.prediction.restore(vectors, count, width));
         Some(count)
     }
 }

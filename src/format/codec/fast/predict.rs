@@ -5,7 +5,8 @@
 
 use std::hint::select_unpredictable;
 
-use super::vector::{Instructions, STRIP, strip, strip_mut};
+use super::kernel::{STRIP, strip, strip_mut};
+use crate::format::codec::Vectors;
 
 pub(super) const MOST_VALUES: usize = 32 << 10;
 const DISTANCES: usize = 8;
@@ -30,7 +31,7 @@ impl Prediction {
 
     /// Sets the outline and the misses for 1 to [`MOST_VALUES`] values, and returns the number of misses.
     #[inline(always)]
-    pub(super) fn predict(&mut self, cpu: Instructions, values: &[u8], width: usize) -> usize {
+    pub(super) fn predict(&mut self, vectors: Vectors, values: &[u8], width: usize) -> usize {
         let (window, strips) = (&mut self.window.0, values.len().div_ceil(STRIP));
         let (own, padding) = window[START..][..strips * STRIP].split_at_mut(values.len());
         own.copy_from_slice(values);
@@ -45,7 +46,8 @@ impl Prediction {
             let at = START + number * STRIP;
             let (mut fewest, mut best) = (u32::MAX, 0);
             for (tag, distance) in (0..).zip(distances) {
-                let count = cpu.count_differences(strip(window, at), strip(window, at - distance % START));
+                let count =
+                    vectors.count_differences(strip(window, at), strip(window, at - distance % START));
                 (fewest, best) = select_unpredictable(count < fewest, (count, tag), (fewest, best));
             }
             tags[number / 2] |= best << (number % 2 * 4);
@@ -54,9 +56,10 @@ impl Prediction {
         let mut missed = 0;
         for (number, mask_bytes) in masks.as_chunks_mut().0.iter_mut().enumerate() {
             let at = START + number * STRIP;
-            let mask = cpu.differences(strip(window, at), strip(window, at - distances[tag(tags, number)]));
+            let mask =
+                vectors.differences(strip(window, at), strip(window, at - distances[tag(tags, number)]));
             *mask_bytes = mask.to_le_bytes();
-            cpu.pack(strip(window, at), mask, strip_mut(&mut self.misses, missed));
+            vectors.pack(strip(window, at), mask, strip_mut(&mut self.misses, missed));
             missed += mask.count_ones() as usize;
         }
         missed
@@ -71,13 +74,13 @@ impl Prediction {
 
     /// The values that the outline and the misses stand for.
     #[inline(always)]
-    pub(super) fn restore(&mut self, cpu: Instructions, count: usize, width: usize) -> &[u8] {
+    pub(super) fn restore(&mut self, vectors: Vectors, count: usize, width: usize) -> &[u8] {
         let (masks, tags) = self.outline.split_at(count.div_ceil(STRIP) * MASK_BYTES);
         let (window, misses, distances) = (&mut self.window.0, &self.misses[..], distances(width, count));
         let mut missed = 0;
         for (number, &mask) in masks.as_chunks().0.iter().enumerate() {
             let (end, mask) = (START + (number + 1) * STRIP, u64::from_le_bytes(mask));
-            cpu.unpack(strip(misses, missed), mask, distances[tag(tags, number)], &mut window[..end]);
+            vectors.unpack(strip(misses, missed), mask, distances[tag(tags, number)], &mut window[..end]);
             missed += mask.count_ones() as usize;
         }
         &window[START..][..count]

@@ -1,0 +1,81 @@
+//! Finding damaged files, and whether they can be ignored. Probes still read the pages whose checksums hold.
+
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use crate::format::{Codec, Pages, code};
+use crate::index::Class;
+use crate::observer::{Meter, Observer};
+use crate::store::Pack;
+use crate::{Board, Configuration, Error, Result, Tablebase};
+
+/// Checks every checksum of every file that holds one of these tables, or with `None` of every
+/// file of the board. It gives an error for each bad file, and then for each that is only a spare copy.
+pub(crate) fn check_files(
+    tablebase: &Tablebase,
+    board: Board,
+    tables: Option<&FxHashSet<Configuration>>,
+    observer: &dyn Observer,
+) -> Result<[Vec<Error>; 2]> {
+    let classes: Option<FxHashSet<Class>> =
+        tables.map(|tables| tables.iter().copied().map(Class::of).collect());
+    let is_wanted = |pack: &Pack| {
+        tables.is_none_or(|tables| pack.contents().tables().any(|table| tables.contains(&table)))
+    };
+    let (mut faults, mut spares) = (Vec::new(), Vec::new());
+    for men in 2..=board.area() {
+        let found = tablebase
+            .catalog()
+            .of_men(board, men, |class| classes.as_ref().is_none_or(|all| all.contains(&class)))?;
+        let wanted = found.packs.iter().filter(|pack| is_wanted(pack));
+        let meter = Meter::new(observer, wanted.map(|pack| pack.bytes()).sum(), "bytes");
+        meter.stage(format!("checksums of {men} men"));
+        let check =
+            |pack: &Pack| meter.go_on().and_then(|()| pack.check()).map(|()| meter.advance(pack.bytes()));
+        let opened = found.packs.clone();
+        let mut found = found.checked(|pack| if is_wanted(pack) { check(pack) } else { Ok(()) });
+        meter.go_on()?;
+        let bad = Vec::from_iter(
+            faults.iter().chain(&spares).chain(&found.faults).filter_map(Error::file).map(Path::to_owned),
+        );
+        let opened = |file: &Path| opened.iter().find(|pack| pack.path() == file);
+        spares.extend(found.take_spares(tablebase.catalog().source(), |file| {
+            opened(file).is_none_or(|pack| agrees_without(tablebase, pack, &bad))
+        }));
+        faults.extend(found.faults);
+    }
+    Ok([faults, spares])
+}
+
+/// Whether each value that can be read from a damaged pack is the one that a probe gives without all the
+/// `damaged` files.
+pub(crate) fn agrees_without(tablebase: &Tablebase, pack: &Pack, damaged: &[PathBuf]) -> bool {
+    let (sound, contents, layout) = (tablebase.with_cache(64 << 20), pack.contents(), pack.layout());
+    damaged.iter().for_each(|file| sound.catalog().pass_over(file));
+    let mut copies = sound.catalog().of_class(contents.board, contents.class()).unwrap_or_default().packs;
+    copies.retain(|copy| copy.contents().overlaps(contents));
+    let copy = copies.first().filter(|copy| {
+        copy.contents() == contents && copy.shift() == pack.shift() && copy.codec() != Codec::Derived
+    });
+    let agrees_with_probes = |page| {
+        let mut agrees = true;
+        let read = layout.read(pack, page, |block, movers, rows| {
+            let labels = movers.iter().flat_map(|&mover| {
+                layout.others.all().iter().map(move |&other| [layout.movers.all()[mover as usize], other])
+            });
+            agrees &= labels.zip(rows).all(|(labels, &byte)| {
+                let position = layout.numbering.position(&layout.numbering.entry(block, labels));
+                sound.value(&position).is_ok_and(|value| value == code::value(contents.metric, byte))
+            });
+        });
+        agrees && read.is_ok()
+    };
+    let agrees = |page| match (pack.decode(page), copy) {
+        (Err(_), _) => true,
+        (Ok(values), Some(copy)) => copy.decode(page).ok() == Some(values),
+        (Ok(_), None) => agrees_with_probes(page),
+    };
+    pack.codec() == Codec::Derived || (0..layout.pages()).into_par_iter().all(agrees)
+}

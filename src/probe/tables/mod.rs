@@ -1,0 +1,5 @@
+//! Whole tables: which are there, going through all their positions, and checking their files.
+
+pub(super) mod damage;
+pub(super) mod inventory;
+pub(super) mod scan;

@@ -1,0 +1,111 @@
+//! Going through every position of some tables.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use crate::format::{Codec, Layout, TableSet, code};
+use crate::index::Share;
+use crate::store::Pack;
+use crate::{Board, Configuration, Position, Result, Tablebase, Value};
+
+/// Calls `visit` once for each unique position of these tables whose value is `wanted`, with
+/// White to move, on all cores and in no fixed order. `visit`'s first error ends the scan.
+pub(crate) fn scan(
+    tablebase: &Tablebase,
+    board: Board,
+    tables: &[Configuration],
+    wanted: impl Fn(Configuration, Value) -> bool + Sync,
+    visit: impl Fn(&Position, Value) -> Result<()> + Sync,
+) -> Result<()> {
+    let mut packs: BTreeMap<_, (Arc<Pack>, Vec<Configuration>)> = BTreeMap::new();
+    for &table in tables {
+        // A scan cannot change to another folder's copy half way, so it chooses a sound one first.
+        let pack = tablebase.with_pack(board, table, |pack| match tablebase.folders() {
+            [_] => Ok(pack.clone()),
+            _ => pack.check_once().map(|()| pack.clone()),
+        })?;
+        packs.entry(pack.path().to_owned()).or_insert((pack, Vec::new())).1.push(table);
+    }
+    for (pack, mut tables) in packs.into_values() {
+        if pack.codec() == Codec::Derived {
+            // The twins of these are decoded together.
+            tables.sort_unstable_by_key(|table| table.black);
+            tables
+                .into_iter()
+                .try_for_each(|table| scan_derived(tablebase, &pack, table, &wanted, &visit))?;
+            continue;
+        }
+        let mut filters = vec![[false; 256]; pack.contents().tables().count()];
+        for (table, place) in
+            tables.into_iter().filter_map(|table| Some((table, pack.contents().place(table)?)))
+        {
+            filters[place] =
+                std::array::from_fn(|byte| wanted(table, code::value(tablebase.metric(), byte as u8)));
+        }
+        (0..pack.layout().pages())
+            .into_par_iter()
+            .try_for_each(|page| scan_page(&pack, page, &filters, &visit))?;
+    }
+    Ok(())
+}
+
+/// A derived table has no bytes to filter by, so each position costs a search of one move.
+fn scan_derived(
+    tablebase: &Tablebase,
+    pack: &Pack,
+    table: Configuration,
+    wanted: &(dyn Fn(Configuration, Value) -> bool + Sync),
+    visit: &Visit,
+) -> Result<()> {
+    let contents = TableSet { movers: vec![table.white], others: vec![table.black], ..*pack.contents() };
+    let layout = Layout::new(&contents, contents.class().turn(), 8);
+    (0..layout.pages()).into_par_iter().try_for_each(|page| {
+        let mut positions = Vec::new();
+        layout.walk(page, |block| {
+            let share = layout.numbering.share(block);
+            layout.non_checking.for_each(block.checks, |mover| {
+                let lanes = layout.others.all().iter().map(|&other| [layout.movers.all()[mover], other]);
+                let unique = lanes.filter(|&labels| layout.numbering.counts(share, block, labels));
+                positions.extend(
+                    unique.map(|labels| layout.numbering.position(&layout.numbering.entry(block, labels))),
+                );
+            });
+        });
+        positions.iter().try_for_each(|position| {
+            let value = tablebase.value(position)?;
+            if wanted(table, value) { visit(position, value) } else { Ok(()) }
+        })
+    })
+}
+
+type Visit<'a> = dyn Fn(&Position, Value) -> Result<()> + Sync + 'a;
+
+/// `filters` tells for each table of the pack which bytes are wanted.
+fn scan_page(pack: &Pack, page: usize, filters: &[[bool; 256]], visit: &Visit) -> Result<()> {
+    let layout = pack.layout();
+    let (numbering, mut outcome) = (&layout.numbering, Ok(()));
+    layout.read(pack, page, |block, movers, rows| {
+        let share = numbering.share(block);
+        if share == Share::None {
+            return;
+        }
+        for (&mover, row) in movers.iter().zip(rows.chunks(layout.others.len())) {
+            let filters = &filters
+                [usize::from(layout.movers.owners()[mover as usize]) * layout.others.armies().len()..];
+            for ((&byte, &owner), &other) in row.iter().zip(layout.others.owners()).zip(layout.others.all()) {
+                if filters[usize::from(owner)][usize::from(byte)] && outcome.is_ok() {
+                    let labels = [layout.movers.all()[mover as usize], other];
+                    if numbering.counts(share, block, labels) {
+                        outcome = visit(
+                            &numbering.position(&numbering.entry(block, labels)),
+                            code::value(pack.contents().metric, byte),
+                        );
+                    }
+                }
+            }
+        }
+    })?;
+    outcome
+}

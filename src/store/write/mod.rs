@@ -1,0 +1,8 @@
+//! Writing packs to this machine's folders, each whole or not at all.
+
+mod home;
+mod staging;
+mod writer;
+
+pub(crate) use staging::{Staged, remove_orphans};
+pub(crate) use writer::PackWriter;

@@ -1,0 +1,119 @@
+//! Writing a pack, page by page.
+
+use std::io::{self, Seek, SeekFrom, Write};
+use std::path::Path;
+
+use parking_lot::RwLock;
+
+use super::staging::Staged;
+use crate::format::codec::{Vectors, fast};
+use crate::format::header::{ENTRY, Header, Section, entry_bytes, entry_range};
+use crate::format::{Codec, Layout, Page, Pages, Stats, TableSet};
+use crate::store::source::local::read_at;
+use crate::{Error, Result};
+
+/// A pack in the making. Pages come in any order, and can be read back at once.
+pub(crate) struct PackWriter {
+    staged: Staged,
+    header: Header,
+    id: u32,
+    /// The values of a row.
+    width: usize,
+    written: RwLock<Written>,
+}
+
+struct Written {
+    directory: Vec<u8>,
+    length: u64,
+}
+
+impl PackWriter {
+    pub(crate) fn new(
+        folder: &Path,
+        contents: &TableSet,
+        layout: &Layout,
+        codec: Codec,
+    ) -> Result<PackWriter> {
+        let [model, directory, stats] = [(); 3].map(|()| Section::default());
+        let header =
+            Header { contents: contents.clone(), codec, shift: layout.shift, model, directory, stats };
+        let pages = if codec == Codec::Derived { 0 } else { layout.pages() };
+        let written = Written { directory: vec![0; pages * ENTRY], length: header.to_bytes().len() as u64 };
+        let staged = Staged::new(folder.join(contents.path()))?;
+        Ok(PackWriter {
+            staged,
+            header,
+            id: contents.id(),
+            width: layout.others.len(),
+            written: RwLock::new(written),
+        })
+    }
+
+    /// Ties the pages to the model that [`PackWriter::finish`] will be given.
+    pub(crate) fn with_model(self, model: &[u8]) -> PackWriter {
+        PackWriter { id: self.id ^ crc32fast::hash(model), ..self }
+    }
+
+    /// A page of chunks that are coded already.
+    pub(crate) fn seal(&self, page: usize, chunks: &[u8]) -> Page {
+        Page::seal(self.id, page, chunks)
+    }
+
+    /// Compresses a page. Any number of threads can do that at once.
+    pub(crate) fn encode(&self, page: usize, values: &[u8]) -> Page {
+        self.seal(page, &fast::compress(Vectors::chosen(), values, self.width))
+    }
+
+    pub(crate) fn append(&self, pages: &[Page]) -> Result<()> {
+        let mut written = self.written.write();
+        let (start, mut bytes) = (written.length, Vec::new());
+        for page in pages.iter().filter(|page| !page.bytes.is_empty()) {
+            let place = written.length..written.length + page.bytes.len() as u64;
+            written.directory[page.number * ENTRY..][..ENTRY].copy_from_slice(&entry_bytes(&place));
+            written.length = place.end;
+            bytes.extend_from_slice(&page.bytes);
+        }
+        self.write(start, &bytes)
+    }
+
+    /// Completes the file with the codec's model and each table's figures.
+    pub(crate) fn finish(self, model: &[u8], stats: &[Stats]) -> Result<Staged> {
+        let (mut header, written) = (self.header.clone(), self.written.read());
+        let stats: Vec<u8> = stats.iter().flat_map(|table| table.to_bytes(header.contents.metric)).collect();
+        let mut end = written.length;
+        for (section, bytes) in [
+            (&mut header.model, model),
+            (&mut header.directory, &written.directory),
+            (&mut header.stats, &stats),
+        ] {
+            self.write(end, bytes)?;
+            *section = Section { range: end..end + bytes.len() as u64, checksum: crc32fast::hash(bytes) };
+            end = section.range.end;
+        }
+        self.write(0, &header.to_bytes())?;
+        drop(written);
+        Ok(self.staged)
+    }
+
+    fn write(&self, offset: u64, bytes: &[u8]) -> Result<()> {
+        let mut file = self.staged.file();
+        let written: io::Result<()> = file.seek(SeekFrom::Start(offset)).and_then(|_| file.write_all(bytes));
+        written.map_err(Error::io("write", self.staged.destination()))
+    }
+}
+
+impl Pages for PackWriter {
+    fn decode(&self, number: usize) -> Result<Vec<u8>> {
+        let place = entry_range(&self.written.read().directory[number * ENTRY..][..ENTRY]);
+        let bytes =
+            read_at(self.staged.file(), place).map_err(Error::io("read", self.staged.destination()))?;
+        let values = Page { number, bytes }
+            .chunks(self.id)
+            .and_then(|own| fast::decompress(Vectors::chosen(), own, self.width, usize::MAX));
+        values.ok_or_else(|| self.damaged("a page changed just after it was written"))
+    }
+
+    fn damaged(&self, how: &str) -> Error {
+        Error::damaged(self.staged.destination(), how)
+    }
+}
