@@ -1,17 +1,14 @@
-//! Proofs beyond the tables.
+//! Proofs and play beyond the tables.
 //!
-//! The search keeps what it guesses apart from what it has [`proved`]. Guesses choose which moves to
+//! The search keeps what it guesses apart from what it has proved. Guesses choose which moves to
 //! look at, and may depend on anything. A proved range comes only from the rules, from a table, or
 //! from the ranges one move later, so it is the same by whatever path a position is met.
 //!
-//! | Part | Proves |
+//! | Folder | Job |
 //! |---|---|
-//! | [`lookahead`] | Wins, losses, and draws in which all play ends, by alpha-beta search |
-//! | [`defence`] | That one side never loses, by a set of positions that the other cannot get out of |
-//! | [`shortest`] | That no mate is shorter, by trying every move |
-//!
-//! An [`inquiry`] gives them time in turns, and [`certify`] writes down the strategies that they found.
-//! In a game, where a move is needed with or without a proof, a [`contest`] directs them.
+//! | [`alpha_beta`] | Proves wins, losses, their distances, and draws in which all play ends |
+//! | [`proof`] | Directs that search for one position, proves the other draws, and writes certificates |
+//! | [`player`] | Chooses a move or a line, with or without a proof |
 
 mod alpha_beta;
 mod conclusion;
@@ -19,9 +16,6 @@ pub(crate) mod player;
 mod proof;
 mod searcher;
 
-pub(crate) use alpha_beta::tables::Endings;
 pub use conclusion::Conclusion;
-pub(crate) use player::root::{Brief, Suggestion};
-pub use proof::certificate::Certificate;
-
+pub use proof::Certificate;
 pub use searcher::Searcher;

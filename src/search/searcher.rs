@@ -2,20 +2,13 @@
 
 use std::time::Duration;
 
-use parking_lot::Mutex;
-
-use super::alpha_beta::search::Lookahead;
-use super::alpha_beta::tables::Endings;
-use super::alpha_beta::threads::Team;
-use super::alpha_beta::timer::{Timer, in_time};
-use super::alpha_beta::transposition::Notes;
+use super::alpha_beta::{SearchTables, SearchThreads, Timer, TranspositionTable, in_time};
 use super::conclusion::Conclusion;
-use super::proof::certificate::Certificate;
-use super::proof::position::Inquiry;
-use crate::machine::{Threads, memory_budget_on, most_memory};
+use super::proof::{Certificate, Proof};
+use crate::machine::{Threads, memory_budget_on};
 use crate::{Color, Error, Metric, Observer, Position, Result, Tablebase};
 
-/// The line of play is read off the notes, which takes no time unless some have had to make room.
+/// The line of play is read from the transposition table, which is quick unless entries were evicted.
 const TIME_FOR_THE_LINE: Duration = Duration::from_millis(100);
 
 /// Finds the result of a position that is in no table, by a search that ends in those that there are.
@@ -66,8 +59,10 @@ impl<'a> Searcher<'a> {
     }
 
     /// Threads and memory for a front end that must go on: a budget that is too large or too small is put right.
+    #[cfg(feature = "cli")]
     pub(crate) fn within(self, threads: usize, bytes: u64) -> Searcher<'a> {
-        self.threads(threads).memory(bytes.min(most_memory(threads) / 2).max(Searcher::least_memory(threads)))
+        let most = crate::machine::most_memory(threads) / 2;
+        self.threads(threads).memory(bytes.min(most).max(Searcher::least_memory(threads)))
     }
 
     /// The same search in other tables.
@@ -86,7 +81,7 @@ impl<'a> Searcher<'a> {
     /// [`Error::Illegal`] for a man that the game lacks, [`Error::Memory`] if the budget is too small,
     /// [`Error::Stopped`] if it is cancelled, and those of a table that is there but cannot be read.
     pub fn solve(&self, position: &Position) -> Result<Conclusion> {
-        self.inquire(position, conclude)
+        self.with_proof(position, conclude)
     }
 
     /// The same, with a certificate if there is a result. Writing that down is not held to the time.
@@ -96,10 +91,10 @@ impl<'a> Searcher<'a> {
     /// Those of [`Searcher::solve`].
     pub fn certify(&self, position: &Position) -> Result<(Conclusion, Option<Certificate>)> {
         // A win without a distance to mate would give its strategy nothing to go by.
-        self.with_tables(&self.tablebase.only(Metric::Dtm)).inquire(position, |inquiry| {
-            let conclusion = conclude(inquiry)?;
-            inquiry.team.timer.allow(Duration::MAX);
-            let certificate = inquiry.proved.bound().map(|claim| inquiry.certificate(claim));
+        self.with_tables(&self.tablebase.only(Metric::Dtm)).with_proof(position, |proof| {
+            let conclusion = conclude(proof)?;
+            proof.threads.timer.allow(Duration::MAX);
+            let certificate = proof.proved.bound().map(|claim| proof.certificate(claim));
             Ok((conclusion, in_time(certificate.transpose())?.flatten()))
         })
     }
@@ -109,10 +104,10 @@ impl<'a> Searcher<'a> {
         Searcher::LEAST_MEMORY + Searcher::MEMORY_A_THREAD * threads as u64
     }
 
-    pub(super) fn inquire<T: Send>(
+    pub(super) fn with_proof<T: Send>(
         &self,
         position: &Position,
-        work: impl FnOnce(&mut Inquiry) -> Result<T> + Send,
+        work: impl FnOnce(&mut Proof) -> Result<T> + Send,
     ) -> Result<T> {
         self.tablebase.admit(position)?;
         let threads = Threads::count(self.threads)?;
@@ -124,20 +119,22 @@ impl<'a> Searcher<'a> {
                 budget: budget.into(),
             });
         }
-        let (tables, memory) = (Endings::survey(self.tablebase, position.board())?, budget - needed / 2);
-        let (notes, timer) = (Notes::new(memory / 2, threads), Timer::start(self.time, self.observer));
-        let member = |thread| Lookahead::new(self.tablebase.pieces(), tables.clone(), &notes, &timer, thread);
-        let team = Team { members: (0..threads).map(member).map(Mutex::new).collect(), timer: &timer };
-        Threads::start(self.threads)?.install(|| work(&mut Inquiry::new(team, *position, memory / 5)))
+        let (tables, memory) =
+            (SearchTables::for_board(self.tablebase, position.board())?, budget - needed / 2);
+        let (shared, timer) =
+            (TranspositionTable::new(memory / 2, threads), Timer::start(self.time, self.observer));
+        let mut proof =
+            Proof::new(SearchThreads::new(threads, &tables, &shared, &timer), *position, memory / 5);
+        Threads::start(self.threads)?.install(|| work(&mut proof))
     }
 }
 
-fn conclude(inquiry: &mut Inquiry) -> Result<Conclusion> {
-    in_time(inquiry.find_result().and_then(|()| inquiry.find_distance()))?;
-    let (proved, mut line) = (inquiry.proved, Vec::new());
-    proved.check(&inquiry.position)?;
-    inquiry.team.timer.allow(TIME_FOR_THE_LINE);
-    in_time(inquiry.follow(inquiry.position, proved, &mut line))?;
-    let safe = Color::BOTH.into_iter().find(|&color| proved.bound().is_none() && inquiry.is_safe(color));
-    Ok(Conclusion { evaluation: proved.evaluation(), line, safe, visited: inquiry.team.visited() })
+fn conclude(proof: &mut Proof) -> Result<Conclusion> {
+    in_time(proof.find_result().and_then(|()| proof.find_distance()))?;
+    let (proved, mut line) = (proof.proved, Vec::new());
+    proved.check(&proof.position)?;
+    proof.threads.timer.allow(TIME_FOR_THE_LINE);
+    in_time(proof.follow(proof.position, proved, &mut line))?;
+    let safe = Color::BOTH.into_iter().find(|&color| proved.bound().is_none() && proof.is_safe(color));
+    Ok(Conclusion { evaluation: proved.evaluation(), line, safe, visited: proof.threads.visited() })
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use crate::search::Suggestion;
+use crate::search::player::Suggestion;
 use crate::{Distance, Evaluation, Metric, Move, Position, Value, Wdl};
 
 /// The centipawns of a win with no known distance to mate, far above any guess.
@@ -49,13 +49,13 @@ pub(super) enum Score {
 impl Score {
     /// That of the first line is the position's too, so it is exact only if no other move is better.
     pub(super) fn of(suggestion: &Suggestion, is_first: bool) -> Score {
-        let Suggestion { known, is_safe, is_harmless, repeats, is_best, estimate, .. } = *suggestion;
+        let Suggestion { known, is_safe, cannot_win, repeats, is_best, estimate, .. } = *suggestion;
         match known.map(Score::known) {
             Some(Score::Exact(value)) if repeats || is_first && !is_best => Score::AtLeast(value),
             Some(score) => score,
             None if estimate != 0 => Score::Estimate(estimate),
             None if is_safe => Score::AtLeast(Value::Draw),
-            None if is_harmless => Score::AtMost(Value::Draw),
+            None if cannot_win => Score::AtMost(Value::Draw),
             None => Score::Estimate(-1),
         }
     }

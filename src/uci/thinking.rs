@@ -8,8 +8,8 @@ use parking_lot::Mutex;
 use super::go::{Go, MOMENT};
 use super::gui::Gui;
 use super::score::{Score, Variation};
-use crate::search::Suggestion;
-use crate::search::player::{DistanceSource, History, Player};
+
+use crate::search::player::{DistanceSource, History, Player, Suggestion};
 use crate::{Move, Observer, Progress, Result, Searcher, Wdl};
 
 /// A search tells of each depth that it finishes after this time.

@@ -53,6 +53,11 @@ impl Position {
         Moves::new(self, pieces)
     }
 
+    /// The position after each of those moves.
+    pub(crate) fn children(&self, pieces: Pieces) -> impl Iterator<Item = Position> {
+        self.legal_moves(pieces).map(|played| self.play(played))
+    }
+
     /// Whether the game goes on. The answer is the same in every game, since each has a promotion.
     pub(crate) fn has_legal_move(&self) -> bool {
         self.legal_moves(Pieces::ALL).next().is_some()

@@ -34,16 +34,16 @@ impl Key {
     }
 
     /// A hash of it.
-    pub(crate) fn mixed(self) -> u64 {
+    pub(crate) fn hashed(self) -> u64 {
         self.0
             .into_iter()
-            .fold(0, |mixed, set| (mixed.rotate_left(29) ^ set.bits()).wrapping_mul(0x9e37_79b9_7f4a_7c15))
+            .fold(0, |hash, set| (hash.rotate_left(29) ^ set.bits()).wrapping_mul(0x9e37_79b9_7f4a_7c15))
     }
 }
 
 impl Hash for Key {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_u64(self.mixed());
+        state.write_u64(self.hashed());
     }
 }
 

@@ -2,50 +2,55 @@
 
 use super::key::Key;
 use super::proved::Proved;
-use super::score::Worth;
-use super::search::Lookahead;
+use super::score::Score;
+use super::search::SearchThread;
 use super::timer::Halting;
-use super::transposition::Note;
+use super::transposition::Transposition;
 use crate::{Position, Value};
 
 /// With fewer plies left than this, searching takes less time than decoding a table.
-const PLIES_WORTH_A_PROBE: u16 = 5;
+const LEAST_PLIES_TO_PROBE: u16 = 5;
 
-impl Lookahead<'_> {
-    /// Proves enough of a position to tell whether it is worth at least `target`, which is a mate.
+impl SearchThread<'_> {
+    /// Proves enough of a position to tell whether it scores at least `target`, which is a mate.
     /// Each move brings that mate a ply nearer, so this ends, and repetitions need no thought.
-    pub(crate) fn decide(&mut self, position: &Position, target: Worth) -> Halting<Proved> {
+    pub(crate) fn prove_mate(&mut self, position: &Position, target: Score) -> Halting<Proved> {
         self.visit()?;
         let plies = target.mate().and_then(Value::plies).expect("the target is a mate");
         if plies <= 1 || self.drawn.contains(position) {
-            return Ok(self.at_a_glance(position));
+            return Ok(self.within_one_ply(position));
         }
         let (key, visited) = (Key::of(position), self.visited);
-        let note =
-            if plies < PLIES_WORTH_A_PROBE { self.notes.get(key) } else { self.recall(position, key)? };
-        if note.proved.least() >= target || note.proved.most() < target {
-            return Ok(note.proved);
+        let entry = if plies < LEAST_PLIES_TO_PROBE {
+            self.transpositions.get(key)
+        } else {
+            self.probe(position, key)?
+        };
+        if entry.proved.least() >= target || entry.proved.most() < target {
+            return Ok(entry.proved);
         }
-        let tries = match self.order.all(position, note.best) {
+        let moves = match self.order.all(position, entry.best) {
             Err(_) => return Ok(Proved::exactly(Value::Win(1))),
-            Ok(tries) if tries.is_empty() => return Ok(Proved::at_the_end(position)),
-            Ok(tries) => tries,
+            Ok(moves) if moves.is_empty() => return Ok(Proved::at_the_end(position)),
+            Ok(moves) => moves,
         };
         let (mut all, mut best) = (Proved::exactly(Value::Loss(0)), None);
-        for (place, tried) in tries.iter().enumerate() {
-            all = all.or(self.decide(&position.play(tried.played), target.for_child() + 1)?.for_parent());
+        for (place, tried) in moves.iter().enumerate() {
+            all = all.or(self.prove_mate(&position.play(tried.played), target.for_child() + 1)?.for_parent());
             if all.least() >= target {
-                self.order.reward(position, &tries[..=place]);
+                self.order.reward(position, &moves[..=place]);
                 (all, best) = (all.or(Proved::NOT_MATING), Some(tried.played));
                 break;
             }
         }
         let effort = (self.visited - visited + 1).ilog2() as u8;
-        Ok(self.notes.add(key, Note { proved: all.and(Proved::NOT_MATING), guess: None, best, effort }))
+        Ok(self
+            .transpositions
+            .add(key, Transposition { proved: all.and(Proved::NOT_MATING), guess: None, best, effort }))
     }
 
     /// Whether the game is over, or can be ended by a mate.
-    pub(crate) fn at_a_glance(&self, position: &Position) -> Proved {
+    pub(crate) fn within_one_ply(&self, position: &Position) -> Proved {
         let mut moves = position.legal_moves(self.pieces).peekable();
         match moves.peek().is_some() {
             false => Proved::at_the_end(position),

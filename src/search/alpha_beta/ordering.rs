@@ -8,26 +8,26 @@ use super::heuristic::price;
 use crate::{Move, Pieces, Position, Role};
 
 /// The priorities of the kinds of move. Quiet ones lie from 0 to `MOST_SUCCESS`.
-const NOTED: i32 = 1 << 20;
+const HASH_MOVE: i32 = 1 << 20;
 const GAINING: i32 = 1024;
 const CHECKING: i32 = 512;
 const MOST_SUCCESS: i16 = 255;
 
-/// A legal move, and how much it promises.
+/// A legal move, with its priority.
 #[derive(Clone, Copy)]
-pub(crate) struct Try {
+pub(crate) struct OrderedMove {
     pub(crate) played: Move,
     priority: i32,
     /// Whether it checks or converts without losing material.
     pub(crate) is_forcing: bool,
 }
 
-pub(crate) type Tries = SmallVec<[Try; 32]>;
+pub(crate) type OrderedMoves = SmallVec<[OrderedMove; 32]>;
 
 /// One thread's order of moves, which learns from those that have done well.
 pub(crate) struct MoveOrder {
     pieces: Pieces,
-    /// By colour, type and target.
+    /// The history heuristic, by colour, type and target.
     success: [[[i16; 64]; 6]; 2],
     /// Makes threads that search one position take different ways.
     noise: Option<fastrand::Rng>,
@@ -39,16 +39,16 @@ impl MoveOrder {
         MoveOrder { pieces, success: [[[0; 64]; 6]; 2], noise }
     }
 
-    /// Every legal move, with `noted` first; or else one that mates.
-    pub(crate) fn all(&mut self, position: &Position, noted: Option<Move>) -> Result<Tries, Move> {
-        let mut tries = Tries::new();
+    /// Every legal move, with the move of the transposition table first; or else one that mates.
+    pub(crate) fn all(&mut self, position: &Position, hash_move: Option<Move>) -> Result<OrderedMoves, Move> {
+        let mut moves = OrderedMoves::new();
         for played in position.legal_moves(self.pieces) {
             let after = position.play(played);
             let replies = after.is_check().then(|| after.legal_moves(self.pieces).take(4).count() as i32);
             let gain = (replies.is_some() || played.is_conversion()).then(|| gain(position, played, &after));
             let mut priority = match gain {
                 _ if replies == Some(0) => return Err(played),
-                _ if noted == Some(played) => NOTED,
+                _ if hash_move == Some(played) => HASH_MOVE,
                 Some(gain @ 1..) => GAINING + gain,
                 Some(0) => CHECKING,
                 Some(loss) => loss / 4,
@@ -56,36 +56,36 @@ impl MoveOrder {
             };
             priority += replies.map_or(0, |replies| CHECKING / (2 * replies));
             priority += self.noise.as_mut().map_or(0, |noise| noise.i32(0..64));
-            tries.push(Try { played, priority, is_forcing: gain.is_some_and(|gain| gain >= 0) });
+            moves.push(OrderedMove { played, priority, is_forcing: gain.is_some_and(|gain| gain >= 0) });
         }
-        tries.sort_unstable_by_key(|tried| Reverse(tried.priority));
-        Ok(tries)
+        moves.sort_unstable_by_key(|ordered| Reverse(ordered.priority));
+        Ok(moves)
     }
 
     /// The captures and promotions that lose no material.
-    pub(crate) fn conversions(&self, position: &Position) -> Tries {
+    pub(crate) fn conversions(&self, position: &Position) -> OrderedMoves {
         let converts =
             |played: &Move| played.promotion().map_or(played.is_capture(), |role| role <= Role::Rook);
-        let rate = |played| Try {
+        let rate = |played| OrderedMove {
             played,
             priority: gain(position, played, &position.play(played)),
             is_forcing: true,
         };
-        let mut tries: Tries = position
+        let mut moves: OrderedMoves = position
             .legal_moves(self.pieces)
             .filter(converts)
             .map(rate)
-            .filter(|tried| tried.priority >= 0)
+            .filter(|ordered| ordered.priority >= 0)
             .collect();
-        tries.sort_unstable_by_key(|tried| Reverse(tried.priority));
-        tries
+        moves.sort_unstable_by_key(|ordered| Reverse(ordered.priority));
+        moves
     }
 
     /// Learns that the last of some moves was good enough, and that the others were not.
-    pub(crate) fn reward(&mut self, position: &Position, tried: &[Try]) {
-        for (place, &Try { played, .. }) in (1..).zip(tried) {
+    pub(crate) fn reward(&mut self, position: &Position, ordered: &[OrderedMove]) {
+        for (place, &OrderedMove { played, .. }) in (1..).zip(ordered) {
             let success = self.success_of(position, played);
-            *success += (if place == tried.len() { MOST_SUCCESS } else { 0 } - *success) / 8;
+            *success += (if place == ordered.len() { MOST_SUCCESS } else { 0 } - *success) / 8;
         }
     }
 

@@ -1,13 +1,13 @@
 //! What is certain of a position's value. Every result of the search is made by these few operations.
 
-use super::score::Worth;
+use super::score::Score;
 use crate::{Error, Evaluation, Position, Result, Value, Wdl};
 
 /// The value for the side to move is from `least` to `most`. Both are values, and never guesses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Proved {
-    least: Worth,
-    most: Worth,
+    least: Score,
+    most: Score,
 }
 
 impl Proved {
@@ -20,7 +20,7 @@ impl Proved {
     pub(crate) const NOT_WON: Proved = Proved::between(Value::Loss(0), Value::Draw);
 
     const fn between(least: Value, most: Value) -> Proved {
-        Proved { least: Worth::of(least), most: Worth::of(most) }
+        Proved { least: Score::of(least), most: Score::of(most) }
     }
 
     pub(crate) const fn exactly(value: Value) -> Proved {
@@ -31,8 +31,8 @@ impl Proved {
     pub(crate) fn of(known: Evaluation) -> Proved {
         match known.value() {
             Some(value) => Proved::exactly(value),
-            None if known.result == Wdl::Win => Proved::between(Value::Win(Worth::UNMEASURED), Value::Win(1)),
-            None => Proved::between(Value::Loss(0), Value::Loss(Worth::UNMEASURED)),
+            None if known.result == Wdl::Win => Proved::between(Value::Win(Score::UNMEASURED), Value::Win(1)),
+            None => Proved::between(Value::Loss(0), Value::Loss(Score::UNMEASURED)),
         }
     }
 
@@ -41,11 +41,11 @@ impl Proved {
         Proved::exactly(if position.is_check() { Value::Loss(0) } else { Value::Draw })
     }
 
-    pub(crate) fn least(self) -> Worth {
+    pub(crate) fn least(self) -> Score {
         self.least
     }
 
-    pub(crate) fn most(self) -> Worth {
+    pub(crate) fn most(self) -> Score {
         self.most
     }
 
@@ -55,6 +55,7 @@ impl Proved {
     }
 
     /// Of any one of the moves of the position.
+    #[cfg(feature = "cli")]
     pub(crate) fn for_a_move(self) -> Proved {
         Proved { most: self.most, ..Proved::NOT_MATED }
     }
@@ -71,7 +72,7 @@ impl Proved {
 
     /// Whether the side to move is certain not to lose, or else whether the other side is.
     pub(crate) fn is_safe(self, for_mover: bool) -> bool {
-        if for_mover { self.least >= Worth::DRAW } else { self.most <= Worth::DRAW }
+        if for_mover { self.least >= Score::DRAW } else { self.most <= Score::DRAW }
     }
 
     /// Whether nothing is left to find out.
@@ -89,15 +90,16 @@ impl Proved {
         }
     }
 
-    /// The worth at which a search rules out the shortest mate that is still possible, or else finds it.
+    /// The score at which a search rules out the shortest mate that is still possible, or else finds it.
     /// That is the mover's mate, unless the mover is lost.
-    pub(crate) fn nearest_mate(self) -> Worth {
-        if self.most > Worth::DRAW { self.most } else { self.least + 1 }
+    pub(crate) fn nearest_mate(self) -> Score {
+        if self.most > Score::DRAW { self.most } else { self.least + 1 }
     }
 
-    /// The worth that is nearest to this one, and possible.
-    pub(crate) fn limit(self, worth: Worth) -> Worth {
-        worth.max(self.least).min(self.most)
+    /// The possible score that is nearest to this one.
+    #[cfg(feature = "cli")]
+    pub(crate) fn limit(self, score: Score) -> Score {
+        score.max(self.least).min(self.most)
     }
 
     /// Fails if no value is possible in a position, which only a wrong table can bring about.
@@ -107,7 +109,7 @@ impl Proved {
 
     pub(crate) fn evaluation(self) -> Option<Evaluation> {
         self.bound().map(|bound| match bound.plies() {
-            Some(Worth::UNMEASURED) => Wdl::from(bound).into(),
+            Some(Score::UNMEASURED) => Wdl::from(bound).into(),
             _ if self.is_exact() => bound.into(),
             _ => Evaluation::at_most(bound),
         })

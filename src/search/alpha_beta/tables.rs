@@ -1,4 +1,4 @@
-//! Where the search ends: in a table, or with men that cannot mate.
+//! The leaves of the search: positions in a table, and those with men that cannot mate.
 
 use std::sync::Arc;
 
@@ -10,26 +10,26 @@ use crate::{
     Board, Configuration, Evaluation, Metric, PawnRanks, Pieces, Position, Result, Tablebase, Value,
 };
 
-/// One thread's way to the tables. Asking for one that is missing reads the folders, so it asks once.
+/// One thread's access to the tables. Asking for one that is missing reads the folders, so it asks once.
 #[derive(Clone)]
-pub(crate) struct Endings {
+pub(crate) struct SearchTables {
     /// The tables of each metric, the best first, and their most men.
     tables: Arc<[(Tablebase, usize)]>,
     /// Each with whether the position had its pawns on the middle ranks.
     missing: FxHashSet<(Metric, Configuration, bool)>,
 }
 
-impl Endings {
-    pub(crate) fn of(tablebase: &Tablebase) -> Endings {
+impl SearchTables {
+    pub(crate) fn of(tablebase: &Tablebase) -> SearchTables {
         let tables = tablebase.metrics().iter().map(|&metric| (tablebase.only(metric), usize::MAX));
-        Endings { tables: tables.collect(), missing: FxHashSet::default() }
+        SearchTables { tables: tables.collect(), missing: FxHashSet::default() }
     }
 
     /// The same, but it never asks for more men than a board's tables have.
-    pub(crate) fn survey(tablebase: &Tablebase, board: Board) -> Result<Endings> {
+    pub(crate) fn for_board(tablebase: &Tablebase, board: Board) -> Result<SearchTables> {
         let all = tablebase.metrics().iter().map(|&metric| tablebase.only(metric));
         let tables = all.map(|tables| tables.catalog().most_men(board).map(|men| (tables, men)));
-        Ok(Endings { tables: tables.collect::<Result<_>>()?, missing: FxHashSet::default() })
+        Ok(SearchTables { tables: tables.collect::<Result<_>>()?, missing: FxHashSet::default() })
     }
 
     pub(crate) fn pieces(&self) -> Pieces {
@@ -55,6 +55,10 @@ impl Endings {
     /// What a table says of a position, if one has it.
     pub(crate) fn by_table(&mut self, position: &Position) -> Result<Option<Proved>> {
         Ok(self.read(position)?.map(Proved::of))
+    }
+
+    pub(crate) fn has(&mut self, position: &Position) -> Result<bool> {
+        Ok(self.read(position)?.is_some())
     }
 
     fn read(&mut self, position: &Position) -> Result<Option<Evaluation>> {

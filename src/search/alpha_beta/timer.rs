@@ -10,7 +10,7 @@ use crate::{Error, Observer};
 
 /// Why a search has ended before it had its answer.
 pub(crate) enum Halt {
-    /// The time or the turn is up, or another thread has the answer.
+    /// The time or the budget is used up, or another thread has the answer.
     Over,
     Failed(Box<Error>),
 }
@@ -38,15 +38,15 @@ pub(crate) struct Timer<'a> {
     /// When it was last looked at, and the time that was left then.
     left: Mutex<(Instant, Duration)>,
     time: Duration,
-    /// How many positions are left of the turn.
-    turn: AtomicI64,
-    is_overtaken: AtomicBool,
+    /// How many positions are left of the budget.
+    budget: AtomicI64,
+    is_answered: AtomicBool,
 }
 
 impl<'a> Timer<'a> {
     pub(crate) fn start(time: Duration, observer: &'a dyn Observer) -> Timer<'a> {
         let (meter, left) = (Meter::new(observer, 0, "positions"), Mutex::new((Instant::now(), time)));
-        Timer { meter, left, time, turn: AtomicI64::new(i64::MAX), is_overtaken: AtomicBool::new(false) }
+        Timer { meter, left, time, budget: AtomicI64::new(i64::MAX), is_answered: AtomicBool::new(false) }
     }
 
     /// Gives the work that follows a time of its own.
@@ -55,10 +55,10 @@ impl<'a> Timer<'a> {
     }
 
     /// Lets some work visit about this many positions, and halts it if it has not ended by then.
-    pub(crate) fn give_a_turn(&self, positions: u64, work: impl FnOnce() -> Halting<()>) -> Halting<()> {
-        self.turn.store(positions as i64, Ordering::Relaxed);
+    pub(crate) fn with_budget(&self, positions: u64, work: impl FnOnce() -> Halting<()>) -> Halting<()> {
+        self.budget.store(positions as i64, Ordering::Relaxed);
         let outcome = work();
-        self.turn.store(i64::MAX, Ordering::Relaxed);
+        self.budget.store(i64::MAX, Ordering::Relaxed);
         in_time(outcome)?;
         self.count(0)
     }
@@ -67,13 +67,13 @@ impl<'a> Timer<'a> {
         self.meter.stage(name);
     }
 
-    /// Tells the other threads to give up what they do, or that this is over.
-    pub(crate) fn set_overtaken(&self, is_overtaken: bool) {
-        self.is_overtaken.store(is_overtaken, Ordering::Relaxed);
+    /// While this is set, one thread has the answer and the others give their work up.
+    pub(crate) fn set_answered(&self, is_answered: bool) {
+        self.is_answered.store(is_answered, Ordering::Relaxed);
     }
 
-    pub(crate) fn is_overtaken(&self) -> bool {
-        self.is_overtaken.load(Ordering::Relaxed)
+    pub(crate) fn is_answered(&self) -> bool {
+        self.is_answered.load(Ordering::Relaxed)
     }
 
     /// Counts some positions as visited, and tells whether to go on.
@@ -84,7 +84,7 @@ impl<'a> Timer<'a> {
         *left = left.saturating_sub(passed);
         self.meter.advance_unevenly(positions, passed.div_duration_f64(self.time));
         self.meter.go_on()?;
-        let turn = self.turn.fetch_sub(positions as i64, Ordering::Relaxed);
-        if left.is_zero() || turn <= positions as i64 { Err(Halt::Over) } else { Ok(()) }
+        let budget = self.budget.fetch_sub(positions as i64, Ordering::Relaxed);
+        if left.is_zero() || budget <= positions as i64 { Err(Halt::Over) } else { Ok(()) }
     }
 }

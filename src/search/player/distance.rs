@@ -9,9 +9,8 @@
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::history::History;
-use crate::search::Endings;
-use crate::{Color, Metric, Move, Pieces, Position, Result};
+use super::history::PlayState;
+use crate::{Color, Metric, Move, Position, Result};
 
 /// The distance of a position that is not won.
 pub(super) const NEVER: u16 = u16::MAX;
@@ -25,19 +24,13 @@ const MOST_POSITIONS: usize = 200_000;
 const MOST_VISITS: u64 = 4_000_000;
 
 /// The plies that the winner needs are from `least` to `most`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Plies {
     pub(super) least: u16,
     pub(super) most: u16,
 }
 
-impl Plies {
-    pub(super) fn is_exact(self) -> bool {
-        self.most <= self.least
-    }
-}
-
-struct Node {
+struct DistanceNode {
     plies: Plies,
     /// Empty until its moves are looked at.
     children: Vec<usize>,
@@ -45,70 +38,58 @@ struct Node {
 
 /// Whether the winner can keep within a limit.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Reach {
+enum Within {
     No,
     Unsure,
     Yes,
 }
 
-pub(super) struct DistanceSearch<'a> {
-    tables: &'a mut Endings,
-    pieces: Pieces,
-    history: &'a History,
+struct DistanceSearch<'a, 'b> {
+    state: &'a mut PlayState<'b>,
     metric: Metric,
     winner: Color,
-    is_late: &'a dyn Fn() -> bool,
     /// The tables' distances are exact up to this one.
     exact_up_to: u16,
-    nodes: IndexMap<Position, Node, FxBuildHasher>,
+    nodes: IndexMap<Position, DistanceNode, FxBuildHasher>,
     visits: u64,
     is_over: bool,
 }
 
-impl<'a> DistanceSearch<'a> {
-    pub(super) fn new(
-        tables: &'a mut Endings,
-        history: &'a History,
+impl PlayState<'_> {
+    /// The distances after some moves. It works on all of the loser's, and on the `wanted` fastest of the winner's.
+    pub(super) fn distances(
+        &mut self,
         metric: Metric,
         winner: Color,
-        is_late: &'a dyn Fn() -> bool,
-    ) -> Result<DistanceSearch<'a>> {
+        moves: &[Move],
+        wanted: usize,
+    ) -> Result<Vec<Plies>> {
         let mut exact_up_to = NEVER;
-        for position in history.drawn() {
-            let known = tables.evaluate(&position)?;
+        for position in self.history.drawn() {
+            let known = self.tables.evaluate(&position)?;
             if known.is_none_or(|known| known.winner(position.turn()) == Some(winner)) {
                 let plies = known.and_then(|known| known.value_in(metric)?.plies());
                 exact_up_to = exact_up_to.min(plies.unwrap_or(0));
             }
         }
-        let (pieces, nodes) = (tables.pieces(), IndexMap::default());
-        Ok(DistanceSearch {
-            tables,
-            pieces,
-            history,
-            metric,
-            winner,
-            is_late,
-            exact_up_to,
-            nodes,
-            visits: 0,
-            is_over: false,
-        })
+        let (nodes, visits, is_over) = Default::default();
+        DistanceSearch { state: self, metric, winner, exact_up_to, nodes, visits, is_over }.run(moves, wanted)
     }
+}
 
-    /// The distances after some moves. It works on all of the loser's, and on the `wanted` fastest of the winner's.
-    pub(super) fn run(mut self, moves: &[Move], wanted: usize) -> Result<Vec<Plies>> {
-        let position = self.history.position();
+impl DistanceSearch<'_, '_> {
+    fn run(mut self, moves: &[Move], wanted: usize) -> Result<Vec<Plies>> {
+        let position = self.state.history.position();
         let roots: Vec<usize> =
             moves.iter().map(|&played| self.child(&position, played)).collect::<Result<_>>()?;
         let wanted = if position.turn() == self.winner { wanted } else { roots.len() };
         for horizon in HORIZONS {
             let (mut order, mut done) = (roots.clone(), Vec::new());
             while !self.is_over {
-                order.sort_by_key(|&root| (self.nodes[root].plies.least, self.nodes[root].plies.most));
+                order.sort_by_key(|&root| self.nodes[root].plies);
                 let Some(&root) = order.iter().take(wanted).find(|root| !done.contains(*root)) else { break };
                 let least = self.nodes[root].plies.least;
-                if least > LONGEST || self.reach(root, least, horizon)? != Reach::No {
+                if least > LONGEST || self.within(root, least, horizon)? != Within::No {
                     done.push(root);
                 }
             }
@@ -117,32 +98,32 @@ impl<'a> DistanceSearch<'a> {
     }
 
     /// Whether a node's distance is at most `limit`. After a no, its lower bound is above that.
-    fn reach(&mut self, node: usize, limit: u16, horizon: u16) -> Result<Reach> {
-        let (&position, &Node { plies, .. }) = self.nodes.get_index(node).expect("the node is there");
+    fn within(&mut self, node: usize, limit: u16, horizon: u16) -> Result<Within> {
+        let (&position, &DistanceNode { plies, .. }) = self.nodes.get_index(node).expect("the node is there");
         if plies.least > limit {
-            return Ok(Reach::No);
+            return Ok(Within::No);
         } else if plies.most <= limit {
-            return Ok(Reach::Yes);
+            return Ok(Within::Yes);
         } else if horizon == 0 || !self.visit(node, &position)? {
-            return Ok(Reach::Unsure);
+            return Ok(Within::Unsure);
         }
         let is_winner = position.turn() == self.winner;
-        let mut reach = if is_winner { Reach::No } else { Reach::Yes };
+        let mut within = if is_winner { Within::No } else { Within::Yes };
         for place in 0..self.nodes[node].children.len() {
-            let found = self.reach(self.nodes[node].children[place], limit - 1, horizon - 1)?;
-            reach = if is_winner { found } else { reach.min(found) };
-            if (reach == Reach::No) != is_winner {
+            let found = self.within(self.nodes[node].children[place], limit - 1, horizon - 1)?;
+            within = if is_winner { found } else { within.min(found) };
+            if (within == Within::No) != is_winner {
                 break;
             }
         }
         let bounds = self.nodes[node].children.iter().map(|&child| self.nodes[child].plies.least);
         let least = if is_winner { bounds.min() } else { bounds.max() }.unwrap_or(NEVER).saturating_add(1);
-        match reach {
-            Reach::No => self.nodes[node].plies.least = least,
-            Reach::Unsure => {}
-            Reach::Yes => self.nodes[node].plies.most = limit,
+        match within {
+            Within::No => self.nodes[node].plies.least = least,
+            Within::Unsure => {}
+            Within::Yes => self.nodes[node].plies.most = limit,
         }
-        Ok(reach)
+        Ok(within)
     }
 
     /// Gives a node its children, the nearest to the end first, unless the search is over.
@@ -151,12 +132,12 @@ impl<'a> DistanceSearch<'a> {
         let is_new = self.nodes[node].children.is_empty();
         let looks = is_new && self.nodes.len() > LEAST_POSITIONS || self.visits.is_multiple_of(1 << 14);
         self.is_over |=
-            self.nodes.len() > MOST_POSITIONS || self.visits > MOST_VISITS || looks && (self.is_late)();
+            self.nodes.len() > MOST_POSITIONS || self.visits > MOST_VISITS || looks && (self.state.is_late)();
         if is_new && !self.is_over {
-            let moves = position.legal_moves(self.pieces);
+            let moves = position.legal_moves(self.state.tables.pieces());
             let mut children: Vec<usize> =
                 moves.map(|played| self.child(position, played)).collect::<Result<_>>()?;
-            children.sort_by_key(|&child| (self.nodes[child].plies.least, self.nodes[child].plies.most));
+            children.sort_by_key(|&child| self.nodes[child].plies);
             self.nodes[node].children = children;
         }
         Ok(!self.is_over)
@@ -167,19 +148,19 @@ impl<'a> DistanceSearch<'a> {
         if let Some(node) = self.nodes.get_index_of(&after) {
             return Ok(node);
         }
-        let known = self.tables.evaluate(&after)?;
+        let known = self.state.tables.evaluate(&after)?;
         // Every move of a lost position loses, whether or not its table is there.
         let is_won = known
             .map_or(after.turn() == self.winner, |known| known.winner(after.turn()) == Some(self.winner));
         let exactly = |plies| Plies { least: plies, most: plies };
         let plies = match known.and_then(|known| known.value_in(self.metric)?.plies()) {
-            _ if !is_won || self.history.is_drawn(&after) => exactly(NEVER),
+            _ if !is_won || self.state.history.is_drawn(&after) => exactly(NEVER),
             _ if self.metric.ends_with(played.effect()) => exactly(0),
             // No position of the history comes back after a capture or a pawn move.
             plies if Metric::Dtz.ends_with(played.effect()) => exactly(plies.unwrap_or(0)),
             Some(plies) if plies <= self.exact_up_to => exactly(plies),
             plies => Plies { least: plies.unwrap_or(1), most: NEVER },
         };
-        Ok(self.nodes.insert_full(after, Node { plies, children: Vec::new() }).0)
+        Ok(self.nodes.insert_full(after, DistanceNode { plies, children: Vec::new() }).0)
     }
 }

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::search::alpha_beta::SearchTables;
 use crate::{Position, Role};
 
 /// A position, and as much of the way to it as still matters.
@@ -45,4 +46,12 @@ impl History {
     pub(super) fn drawn(&self) -> Vec<Position> {
         self.seen.keys().copied().filter(|position| self.is_drawn(position)).collect()
     }
+}
+
+/// A game, with the tables that rank its moves and the limit on the time for that.
+#[derive(Clone)]
+pub(super) struct PlayState<'a> {
+    pub(super) history: History,
+    pub(super) tables: SearchTables,
+    pub(super) is_late: &'a dyn Fn() -> bool,
 }

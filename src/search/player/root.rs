@@ -1,37 +1,32 @@
-//! Ranking the moves of a game: by what is proved of each, and otherwise by a guess.
+//! The root of the search in a game: it ranks the moves by what is proved of each, and otherwise by score.
 
 use std::cmp::Reverse;
 use std::ops::ControlFlow;
 
-use crate::search::alpha_beta::heuristic::estimate;
-use crate::search::alpha_beta::key::Key;
-use crate::search::alpha_beta::proved::Proved;
-use crate::search::alpha_beta::score::Worth;
-use crate::search::alpha_beta::search::{Aim, Appraisal, DEEPEST, PLY};
-use crate::search::alpha_beta::timer::{Halting, in_time};
-use crate::search::proof::position::Inquiry;
+use crate::search::alpha_beta::{Halting, Key, MOST_DEPTH, PLY, Proved, Score, Window, estimate, in_time};
+use crate::search::proof::Proof;
 use crate::{Error, Evaluation, Move, Position, Result, Searcher, Value};
 
 /// How far a line of guesses is followed.
 const GUESSED_PLIES: usize = 24;
-/// A proved line is read off the notes, and cut short if what they lack takes more than this.
+/// A proved line is read from the transposition table, and cut short if its gaps take more than this.
 const POSITIONS_FOR_A_LINE: u64 = 10_000;
 
 /// What a player wants to know.
-pub(crate) struct Brief {
-    pub(crate) position: Position,
+pub(super) struct MoveRequest {
+    pub(super) position: Position,
     /// The legal moves to choose from. There is at least one.
-    pub(crate) moves: Vec<Move>,
+    pub(super) moves: Vec<Move>,
     /// Those of them that come first, unless more is proved of another.
-    pub(crate) preferred: Vec<Move>,
+    pub(super) preferred: Vec<Move>,
     /// How many moves are wanted.
-    pub(crate) lines: usize,
+    pub(super) lines: usize,
     /// Positions that would end the game by repetition.
-    pub(crate) stale: Vec<Position>,
+    pub(super) drawn: Vec<Position>,
 }
 
 /// One of the best moves.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Suggestion {
     /// The move, and the play that is expected after it. It has one ply only if that ends the game.
     pub(crate) line: Vec<Move>,
@@ -39,10 +34,10 @@ pub(crate) struct Suggestion {
     pub(crate) known: Option<Evaluation>,
     /// Whether it is proved not to lose, and not to win.
     pub(crate) is_safe: bool,
-    pub(crate) is_harmless: bool,
+    pub(crate) cannot_win: bool,
     /// Whether it draws only because the game ends by repetition.
     pub(crate) repeats: bool,
-    /// Whether it is proved that no other move of the brief is better.
+    /// Whether it is proved that no other requested move is better.
     pub(crate) is_best: bool,
     /// A guess, in centipawns.
     pub(crate) estimate: i16,
@@ -50,114 +45,105 @@ pub(crate) struct Suggestion {
     pub(crate) is_searched: bool,
 }
 
-impl Suggestion {
-    /// One that took no search.
-    pub(crate) fn from_tables(line: Vec<Move>, known: Option<Evaluation>, is_best: bool) -> Suggestion {
-        let [is_safe, is_harmless, repeats, is_searched] = [false; 4];
-        Suggestion { line, known, is_safe, is_harmless, repeats, is_best, estimate: 0, is_searched }
-    }
-}
-
 #[derive(Clone, Copy)]
-struct Contender {
+struct RootMove {
     played: Move,
     after: Position,
-    worth: Worth,
+    score: Score,
     proved: Proved,
     repeats: bool,
     is_preferred: bool,
 }
 
-impl Contender {
+impl RootMove {
     fn learn(&mut self, proved: Proved) {
         self.proved = if self.repeats { self.proved } else { self.proved.and(proved) };
-        self.worth = self.proved.limit(self.worth);
+        self.score = self.proved.limit(self.score);
     }
 
     /// The mate that it is proved to give or suffer, and otherwise a draw.
-    fn standing(&self) -> Worth {
-        self.proved.limit(Worth::DRAW)
+    fn proved_score(&self) -> Score {
+        self.proved.limit(Score::DRAW)
     }
 
     fn rank(&self) -> impl Ord + use<> {
-        Reverse((self.standing(), self.is_preferred, self.worth, self.proved.is_exact()))
+        Reverse((self.proved_score(), self.is_preferred, self.score, self.proved.is_exact()))
     }
 }
 
 impl Searcher<'_> {
     /// The best moves, the best first. It searches ever deeper, and after each depth in plies it shows
     /// them to `review`. It ends if that says so, if they are certain, or if it is cancelled.
-    pub(crate) fn suggest(
+    pub(super) fn suggest(
         &self,
-        brief: &Brief,
+        request: &MoveRequest,
         mut review: impl FnMut(usize, &[Suggestion]) -> ControlFlow<()> + Send,
     ) -> Result<Vec<Suggestion>> {
-        self.inquire(&brief.position, |inquiry| {
-            let mut contest = Contest::new(inquiry, brief)?;
-            until_cancelled(contest.run(&mut review))?;
-            contest.suggestions()
+        self.with_proof(&request.position, |proof| {
+            let mut root = RootSearch::new(proof, request)?;
+            until_cancelled(root.run(&mut review))?;
+            root.suggestions()
         })
     }
 }
 
-struct Contest<'a, 'b> {
-    inquiry: &'a mut Inquiry<'b>,
+struct RootSearch<'a, 'b> {
+    proof: &'a mut Proof<'b>,
     /// The first `lines` of them are the leaders.
-    contenders: Vec<Contender>,
+    moves: Vec<RootMove>,
     lines: usize,
 }
 
-impl<'a, 'b> Contest<'a, 'b> {
-    /// Has an order at once, in which no move allows a mate in 1 if one can be helped.
-    fn new(inquiry: &'a mut Inquiry<'b>, brief: &Brief) -> Result<Contest<'a, 'b>> {
+impl<'a, 'b> RootSearch<'a, 'b> {
+    /// Orders the moves at once, so that the first allows a mate in 1 only if all do.
+    fn new(proof: &'a mut Proof<'b>, request: &MoveRequest) -> Result<RootSearch<'a, 'b>> {
         // Tables know no repetitions, so where they have these men a proof that counts them could disagree.
         let mut is_in_tables = false;
-        let quiet = brief.position.legal_moves(inquiry.team.leader().pieces).filter(|it| !it.is_conversion());
-        for position in quiet.map(|played| brief.position.play(played)).chain([brief.position]) {
-            is_in_tables |=
-                !brief.stale.is_empty() && inquiry.team.leader().endings.by_table(&position)?.is_some();
+        let MoveRequest { position: start, drawn, .. } = request;
+        let quiet = start.legal_moves(proof.threads.main().pieces).filter(|it| !it.is_conversion());
+        for position in quiet.map(|played| start.play(played)).chain([*start]) {
+            is_in_tables |= !drawn.is_empty() && proof.threads.main().tables.has(&position)?;
         }
-        for member in &inquiry.team.members {
-            let member = &mut *member.lock();
-            member.path.extend(brief.stale.iter().map(Key::of));
-            member
-                .drawn
-                .extend(brief.stale.iter().filter(|&&stale| !is_in_tables && stale != brief.position));
+        for thread in &proof.threads.all {
+            let thread = &mut *thread.lock();
+            thread.path.extend(drawn.iter().map(Key::of));
+            thread.drawn.extend(drawn.iter().filter(|&each| !is_in_tables && each != start));
         }
         let enter = |&played: &Move| {
-            let after = brief.position.play(played);
-            let repeats = brief.stale.contains(&after);
+            let after = start.play(played);
+            let repeats = drawn.contains(&after);
             let proved = match repeats {
                 true => Proved::exactly(Value::Draw),
-                false => inquiry.team.leader().at_a_glance(&after).for_parent(),
+                false => proof.threads.main().within_one_ply(&after).for_parent(),
             };
-            Contender {
+            let score = proved.limit(estimate(&after, None).for_parent());
+            RootMove {
                 played,
                 after,
-                worth: proved.limit(estimate(&after, None).for_parent()),
+                score,
                 proved,
                 repeats,
-                is_preferred: brief.preferred.contains(&played),
+                is_preferred: request.preferred.contains(&played),
             }
         };
-        let contenders: Vec<Contender> = brief.moves.iter().map(enter).collect();
-        Ok(Contest { inquiry, lines: brief.lines.min(contenders.len()), contenders })
+        let moves: Vec<RootMove> = request.moves.iter().map(enter).collect();
+        Ok(RootSearch { proof, lines: request.lines.min(moves.len()), moves })
     }
 
     fn run(&mut self, review: &mut impl FnMut(usize, &[Suggestion]) -> ControlFlow<()>) -> Halting<()> {
-        let (position, timer) = (self.inquiry.position, self.inquiry.team.timer);
-        let known = self.inquiry.team.leader().recall(&position, Key::of(&position))?.proved;
-        self.inquiry.learn(known);
+        let (position, timer) = (self.proof.position, self.proof.threads.timer);
+        let known = self.proof.threads.main().proved(&position)?;
+        self.proof.learn(known);
         self.gather()?;
-        for depth in (0..=DEEPEST).step_by(PLY as usize) {
-            let before = self.inquiry.team.visited();
+        for depth in (0..=MOST_DEPTH).step_by(PLY as usize) {
+            let before = self.proof.threads.visited();
             self.deepen(depth)?;
-            let (work, best) = (self.inquiry.team.visited() - before, self.contenders[0]);
-            if best.standing() == Worth::DRAW {
-                timer.give_a_turn(work / 2, || self.inquiry.find_defences(best.worth))?;
+            let (work, best) = (self.proof.threads.visited() - before, self.moves[0]);
+            if best.proved_score() == Score::DRAW {
+                timer.with_budget(work / 2, || self.proof.find_defences(best.score))?;
                 self.gather()?;
             }
-            timer.give_a_turn(work, || self.find_distances())?;
+            timer.with_budget(work, || self.find_distances())?;
             if self.is_certain() || review((1 + depth / PLY) as usize, &self.suggestions()?).is_break() {
                 break;
             }
@@ -167,109 +153,106 @@ impl<'a, 'b> Contest<'a, 'b> {
 
     /// Searches each move to a depth, but only as exactly as it takes to find the leaders.
     fn deepen(&mut self, depth: i16) -> Halting<()> {
-        for place in 0..self.contenders.len() {
-            let Contender { after, proved, .. } = self.contenders[place];
-            let to_beat = (place >= self.lines).then(|| self.contenders[self.lines - 1].worth);
+        for place in 0..self.moves.len() {
+            let RootMove { after, proved, .. } = self.moves[place];
+            let to_beat = (place >= self.lines).then(|| self.moves[self.lines - 1].score);
             if !proved.is_exact() {
-                let Appraisal { worth, proved } = self.inquiry.team.race(None, |lookahead| {
-                    let mut search = |aim| lookahead.search_after(&after, depth, aim);
-                    let alpha = to_beat.unwrap_or(Worth::NOTHING);
-                    match to_beat.map(|_| search(Aim::above(alpha))).transpose()? {
-                        Some(found) if found.worth <= alpha => Ok(found),
-                        _ => search(Aim { alpha, beta: Worth::of(Value::Win(1)) + 1 }),
+                let found = self.proof.threads.race(None, |thread| {
+                    let mut search = |window| thread.search_after(&after, depth, window);
+                    let alpha = to_beat.unwrap_or(Score::NOTHING);
+                    match to_beat.map(|_| search(Window::above(alpha))).transpose()? {
+                        Some(found) if found.score <= alpha => Ok(found),
+                        _ => search(Window { alpha, beta: Score::of(Value::Win(1)) + 1 }),
                     }
                 })?;
-                self.contenders[place].worth = worth;
-                self.contenders[place].learn(proved);
+                self.moves[place].score = found.score;
+                self.moves[place].learn(found.proved);
             }
-            self.contenders[..=place].sort_by_key(Contender::rank);
+            self.moves[..=place].sort_by_key(RootMove::rank);
         }
         Ok(())
     }
 
-    /// Takes in what the tables, the notes and the defences know of each move.
+    /// Takes in what the tables, the transpositions and the defences know of each move.
     fn gather(&mut self) -> Halting<()> {
-        let Inquiry { team, position, proved, defences } = &*self.inquiry;
-        for contender in &mut self.contenders {
-            let after = contender.after;
-            contender.learn(team.leader().recall(&after, Key::of(&after))?.proved.for_parent());
-            contender.learn(proved.for_a_move());
-            if defences[position.turn() as usize].holds(&after) {
-                contender.learn(Proved::NOT_LOST);
+        let Proof { threads, position, proved, defences } = &*self.proof;
+        for each in &mut self.moves {
+            each.learn(threads.main().proved(&each.after)?.for_parent());
+            each.learn(proved.for_a_move());
+            if defences[position.turn() as usize].holds(&each.after) {
+                each.learn(Proved::NOT_LOST);
             }
         }
-        self.contenders.sort_by_key(Contender::rank);
+        self.moves.sort_by_key(RootMove::rank);
         Ok(())
     }
 
     /// Rules out ever longer mates, until the leaders' are exact and no other move can win faster.
     fn find_distances(&mut self) -> Halting<()> {
         loop {
-            let best = self.contenders[0].standing();
-            let is_open = |&(place, contender): &(usize, &Contender)| {
-                let leads_with_a_mate = place < self.lines && contender.standing() != Worth::DRAW;
-                let may_be_faster = best > Worth::DRAW && contender.proved.most() > best;
-                !contender.proved.is_exact() && (leads_with_a_mate || may_be_faster)
+            let best = self.moves[0].proved_score();
+            let is_open = |&(place, each): &(usize, &RootMove)| {
+                let leads_with_a_mate = place < self.lines && each.proved_score() != Score::DRAW;
+                let may_be_faster = best > Score::DRAW && each.proved.most() > best;
+                !each.proved.is_exact() && (leads_with_a_mate || may_be_faster)
             };
-            let plies = |contender: &Contender| contender.proved.nearest_mate().value().plies();
-            let open = self.contenders.iter().enumerate().filter(is_open);
-            let Some((place, &Contender { after, proved, .. })) = open.min_by_key(|(_, open)| plies(open))
+            let plies = |each: &RootMove| each.proved.nearest_mate().mate().and_then(Value::plies);
+            let open = self.moves.iter().enumerate().filter(is_open);
+            let Some((place, &RootMove { after, proved, .. })) = open.min_by_key(|(_, open)| plies(open))
             else {
                 return Ok(());
             };
             let target = proved.nearest_mate().for_child() + 1;
-            let found = self.inquiry.team.race(None, |lookahead| lookahead.decide(&after, target))?;
-            self.contenders[place].learn(found.for_parent());
-            self.contenders.sort_by_key(Contender::rank);
+            let found = self.proof.threads.race(None, |thread| thread.prove_mate(&after, target))?;
+            self.moves[place].learn(found.for_parent());
+            self.moves.sort_by_key(RootMove::rank);
         }
     }
 
     fn is_certain(&self) -> bool {
-        self.is_best(&self.contenders[0])
-            && self.contenders[..self.lines].iter().all(|leader| leader.proved.is_exact())
+        self.is_best(&self.moves[0]) && self.moves[..self.lines].iter().all(|leader| leader.proved.is_exact())
     }
 
-    fn is_best(&self, contender: &Contender) -> bool {
-        self.contenders.iter().all(|other| other.proved.most() <= contender.proved.least())
+    fn is_best(&self, each: &RootMove) -> bool {
+        self.moves.iter().all(|other| other.proved.most() <= each.proved.least())
     }
 
     fn suggestions(&self) -> Result<Vec<Suggestion>> {
         // In the middle of a depth the guesses cannot be compared, but what is proved can.
-        let mut contenders = self.contenders.clone();
-        contenders.sort_by_key(|contender| Reverse(contender.standing()));
-        let suggest = |contender: &Contender| {
-            let Contender { after, worth, proved, repeats, .. } = *contender;
+        let mut moves = self.moves.clone();
+        moves.sort_by_key(|each| Reverse(each.proved_score()));
+        let suggest = |each: &RootMove| {
+            let RootMove { after, score, proved, repeats, .. } = *each;
             proved.check(&after)?;
             Ok(Suggestion {
-                line: self.line(contender)?,
+                line: self.line(each)?,
                 known: proved.evaluation(),
                 is_safe: proved.is_safe(true),
-                is_harmless: proved.is_safe(false),
+                cannot_win: proved.is_safe(false),
                 repeats,
-                is_best: self.is_best(contender),
-                estimate: Worth::guess(worth.centipawns().into()).centipawns(),
+                is_best: self.is_best(each),
+                estimate: Score::guess(score.centipawns().into()).centipawns(),
                 is_searched: true,
             })
         };
-        contenders[..self.lines].iter().map(suggest).collect()
+        moves[..self.lines].iter().map(suggest).collect()
     }
 
-    fn line(&self, &Contender { played, mut after, proved, repeats, .. }: &Contender) -> Result<Vec<Move>> {
+    fn line(&self, &RootMove { played, mut after, proved, repeats, .. }: &RootMove) -> Result<Vec<Move>> {
         let mut line = vec![played];
         if proved.is_exact() && !repeats {
-            let for_the_other = Proved::exactly(proved.least().for_child().value());
-            let follow = || self.inquiry.follow(after, for_the_other, &mut line);
-            until_cancelled(self.inquiry.team.timer.give_a_turn(POSITIONS_FOR_A_LINE, follow))?;
+            let for_the_other = Proved::exactly(proved.least().for_child().mate().unwrap_or(Value::Draw));
+            let follow = || self.proof.follow(after, for_the_other, &mut line);
+            until_cancelled(self.proof.threads.timer.with_budget(POSITIONS_FOR_A_LINE, follow))?;
         }
         if line.len() > 1 || repeats {
             return Ok(line);
         }
-        let (lookahead, mut seen) = (&mut *self.inquiry.team.leader(), Vec::new());
+        let (thread, mut seen) = (&mut *self.proof.threads.main(), Vec::new());
         while line.len() < GUESSED_PLIES && !seen.contains(&after) {
-            let noted = lookahead.notes.get(Key::of(&after)).best;
-            let next =
-                lookahead.order.all(&after, noted).map_or_else(Some, |tries| Some(tries.first()?.played));
-            let Some(next) = next.filter(|_| noted.is_some() || line.len() == 1) else { break };
+            let hash_move = thread.transpositions.get(Key::of(&after)).best;
+            let next = thread.order.all(&after, hash_move).map_or_else(Some, |all| Some(all.first()?.played));
+            let Some(next) = next.filter(|_| hash_move.is_some() || line.len() == 1) else { break };
             line.push(next);
             seen.push(after);
             after = after.play(next);

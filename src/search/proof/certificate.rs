@@ -1,6 +1,6 @@
 //! The strategies that prove a result, and their file.
 //!
-//! The file is one Zstandard frame, with a checksum, of lines of text. docs/solving.md describes them.
+//! The file is one Zstandard frame, with a checksum, of lines of text. docs/internals/formats.md describes them.
 
 use std::collections::BTreeSet;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
@@ -154,9 +154,8 @@ impl<R: BufRead> CertificateLines<R> {
     fn next(&mut self) -> Result<Option<String>> {
         let mut line = String::new();
         self.number += 1;
-        match self.text.by_ref().take(LONGEST_LINE).read_line(&mut line).map_err(Failure::CertificateBytes)?
-            as u64
-        {
+        let read = self.text.by_ref().take(LONGEST_LINE).read_line(&mut line);
+        match read.map_err(Failure::CertificateBytes)? as u64 {
             0 => Ok(None),
             LONGEST_LINE => Err(self.fault(Syntax::LongLine)),
             _ => Ok(Some(line.trim_end().to_owned())),

@@ -1,8 +1,12 @@
-//! The proof of one position, and its certificate.
+//! The proof of one position: alpha-beta search for a mate, a closed set of positions for a draw, and the
+//! certificate that holds the strategies of either.
 
-pub(crate) mod certificate;
-pub(crate) mod certify;
-pub(crate) mod defence;
-pub(crate) mod limits;
-pub(crate) mod position;
-pub(crate) mod reply;
+mod certificate;
+mod certify;
+mod defence;
+mod limits;
+mod position;
+mod reply;
+
+pub use certificate::Certificate;
+pub(super) use position::Proof;
