@@ -1,9 +1,9 @@
 //! Checkmates and stalemates: the sum over every king pair and every occupancy around it.
 
-pub(crate) mod no_moves;
-pub(crate) mod occupancy;
-pub(crate) mod product;
-pub(crate) mod product_sum;
+mod no_moves;
+mod occupancy;
+mod product;
+mod product_sum;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;

@@ -27,7 +27,7 @@ struct Guarded<'a, Sink> {
 }
 
 /// Gives `sink` signed products that add up to the occupancy's checkmates.
-pub(crate) fn checkmates(occupancy: &Occupancy, sink: impl FnMut(&Product, i64)) {
+pub(super) fn checkmates(occupancy: &Occupancy, sink: impl FnMut(&Product, i64)) {
     with_guards(occupancy, sink, |guarded, legal, checkers| {
         let no_check = legal - checkers;
         guarded.close(legal, 1);
@@ -49,7 +49,7 @@ pub(crate) fn checkmates(occupancy: &Occupancy, sink: impl FnMut(&Product, i64))
 }
 
 /// Gives `sink` signed products that add up to the occupancy's stalemates.
-pub(crate) fn stalemates(occupancy: &Occupancy, sink: impl FnMut(&Product, i64)) {
+pub(super) fn stalemates(occupancy: &Occupancy, sink: impl FnMut(&Product, i64)) {
     with_guards(occupancy, sink, |guarded, legal, checkers| {
         let (no_check, pins) = (legal - checkers, occupancy.pins());
         let mut moves = [[SquareSet::EMPTY; Role::ALL.len()]; SLOTS];

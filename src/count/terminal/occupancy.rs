@@ -15,14 +15,14 @@ struct Seat {
 
 /// The occupied squares, which settle every ray on the board. Each man has a slot in a
 /// [`Product`]; a man and his mirror image share one.
-pub(crate) struct Occupancy {
-    pub(crate) attacks: &'static Attacks,
-    pub(crate) white_king: Square,
-    pub(crate) black_king: Square,
+pub(super) struct Occupancy {
+    pub(super) attacks: &'static Attacks,
+    pub(super) white_king: Square,
+    pub(super) black_king: Square,
     /// The squares of the men other than the kings.
-    pub(crate) men: SquareSet,
+    pub(super) men: SquareSet,
     /// Whatever each man may be, attacks on kings aside.
-    pub(crate) anything: Product,
+    pub(super) anything: Product,
     board: Board,
     seated: Vec<Seat>,
     slot_of: [u8; 64],
@@ -30,12 +30,12 @@ pub(crate) struct Occupancy {
 
 /// A ray on which a white man would be pinned by the right black man.
 #[derive(Clone, Copy)]
-pub(crate) struct Pin {
-    pub(crate) shield: usize,
-    pub(crate) pinner: usize,
-    pub(crate) pinning: PieceSet,
+pub(super) struct Pin {
+    pub(super) shield: usize,
+    pub(super) pinner: usize,
+    pub(super) pinning: PieceSet,
     /// Where the shield may still go.
-    pub(crate) path: SquareSet,
+    pub(super) path: SquareSet,
 }
 
 type Rays = fn(&Attacks, Square, SquareSet) -> SquareSet;
@@ -43,7 +43,7 @@ const SLIDERS: [(Role, Rays); 2] = [(Role::Rook, Attacks::rook), (Role::Bishop, 
 
 impl Occupancy {
     /// Visits each occupancy of this many men besides the kings, until `visit` says no.
-    pub(crate) fn each(
+    pub(super) fn each(
         board: Board,
         pawn_ranks: PawnRanks,
         pieces: PieceSet,
@@ -99,39 +99,39 @@ impl Occupancy {
     }
 
     /// The number of slots in use.
-    pub(crate) fn len(&self) -> usize {
+    pub(super) fn len(&self) -> usize {
         self.seated.len()
     }
 
-    pub(crate) fn occupied(&self) -> SquareSet {
+    pub(super) fn occupied(&self) -> SquareSet {
         self.men | self.white_king | self.black_king
     }
 
-    pub(crate) fn slot(&self, square: Square) -> usize {
+    pub(super) fn slot(&self, square: Square) -> usize {
         self.slot_of[square.index()].into()
     }
 
-    pub(crate) fn square(&self, slot: usize) -> Square {
+    pub(super) fn square(&self, slot: usize) -> Square {
         self.seated[slot].square
     }
 
     /// A slot's square and its mirror image.
-    pub(crate) fn set(&self, slot: usize) -> SquareSet {
+    pub(super) fn set(&self, slot: usize) -> SquareSet {
         self.seated[slot].set
     }
 
     /// Whether a slot stands for two men.
-    pub(crate) fn is_paired(&self, slot: usize) -> bool {
+    pub(super) fn is_paired(&self, slot: usize) -> bool {
         self.set(slot).len() > 1
     }
 
     /// What each man would have to be, in this colour, to attack a square.
-    pub(crate) fn attackers(&self, color: Color, target: Square, occupied: SquareSet) -> Product {
+    pub(super) fn attackers(&self, color: Color, target: Square, occupied: SquareSet) -> Product {
         self.reaching(color, target, occupied, self.attacks.pawn(!color, target))
     }
 
     /// What each man would have to be to move to a square for White, capturing any man there.
-    pub(crate) fn movers(&self, target: Square) -> Product {
+    pub(super) fn movers(&self, target: Square) -> Product {
         let pawns = match self.men.contains(target) {
             false => self.board.ahead(Color::Black, target),
             true => self.attacks.pawn(Color::Black, target),
@@ -155,7 +155,7 @@ impl Occupancy {
     }
 
     /// Where a white man of this type could go from a slot, were all other men black.
-    pub(crate) fn moves(&self, slot: usize, role: Role) -> SquareSet {
+    pub(super) fn moves(&self, slot: usize, role: Role) -> SquareSet {
         let (from, occupied) = (self.square(slot), self.occupied());
         let attacked = self.attacks.of_man(Color::White, role, from, occupied);
         match role {
@@ -165,14 +165,14 @@ impl Occupancy {
     }
 
     /// The empty squares between the white king and a man that he sees.
-    pub(crate) fn between(&self, man: Square) -> SquareSet {
+    pub(super) fn between(&self, man: Square) -> SquareSet {
         let seen = |rays: Rays, from| rays(self.attacks, from, self.occupied());
         let on_ray = SLIDERS.into_iter().find(|&(_, rays)| seen(rays, self.white_king).contains(man));
         on_ray.map_or(SquareSet::EMPTY, |(_, rays)| seen(rays, self.white_king) & seen(rays, man))
     }
 
     /// The white king's rays that hold two men, leaving out mirror images.
-    pub(crate) fn pins(&self) -> Vec<Pin> {
+    pub(super) fn pins(&self) -> Vec<Pin> {
         let mut pins = Vec::new();
         for (role, rays) in SLIDERS {
             let seen = rays(self.attacks, self.white_king, self.occupied());

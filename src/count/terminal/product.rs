@@ -6,40 +6,40 @@ use crate::chess::{Color, Role};
 use crate::count::piece_set::PieceSet;
 
 /// The most men besides the kings. The size of a product, at most 10¹⁸, then fits in 64 bits.
-pub(crate) const SLOTS: usize = 18;
+pub(super) const SLOTS: usize = 18;
 
 /// For each man of an occupancy, what he may be.
 #[derive(Clone, Copy)]
-pub(crate) struct Product([PieceSet; SLOTS]);
+pub(super) struct Product([PieceSet; SLOTS]);
 
 impl Product {
-    pub(crate) const NONE: Product = Product([PieceSet::NONE; SLOTS]);
+    pub(super) const NONE: Product = Product([PieceSet::NONE; SLOTS]);
     /// One choice in every slot, so that the slots which an occupancy leaves unused change no count.
-    pub(crate) const UNIT: Product = Product([PieceSet::of(Color::White, Role::Queen); SLOTS]);
+    pub(super) const UNIT: Product = Product([PieceSet::of(Color::White, Role::Queen); SLOTS]);
 
     /// The number of positions in the set.
-    pub(crate) fn size(&self) -> u64 {
+    pub(super) fn size(&self) -> u64 {
         self.0.iter().map(|pieces| u64::from(pieces.len())).product()
     }
 
     /// Whether some man has nothing left to be.
-    pub(crate) fn is_empty(&self) -> bool {
+    pub(super) fn is_empty(&self) -> bool {
         // No early exit, so that this compiles to a few vector instructions.
         self.0.iter().fold(false, |empty, pieces| empty | pieces.is_empty())
     }
 
     /// The number of slots that hold anything.
-    pub(crate) fn filled(&self) -> u16 {
+    pub(super) fn filled(&self) -> u16 {
         self.0.iter().map(|pieces| u16::from(!pieces.is_empty())).sum()
     }
 
     /// The slots that hold anything.
-    pub(crate) fn slots(&self) -> impl Iterator<Item = usize> {
+    pub(super) fn slots(&self) -> impl Iterator<Item = usize> {
         (0..SLOTS).filter(|&slot| !self.0[slot].is_empty())
     }
 
     /// The same with one slot replaced.
-    pub(crate) fn with(mut self, slot: usize, pieces: PieceSet) -> Product {
+    pub(super) fn with(mut self, slot: usize, pieces: PieceSet) -> Product {
         self.0[slot] = pieces;
         self
     }

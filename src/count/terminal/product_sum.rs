@@ -36,7 +36,7 @@ impl Factor {
 }
 
 /// The sum of products with one number of men.
-pub(crate) struct ProductSum<'a> {
+pub(super) struct ProductSum<'a> {
     index: &'a MaterialIndex,
     men: usize,
     /// For each material. Those with fewer men are scratch space.
@@ -46,11 +46,11 @@ pub(crate) struct ProductSum<'a> {
 }
 
 impl ProductSum<'_> {
-    pub(crate) fn new(index: &MaterialIndex, men: usize) -> ProductSum<'_> {
+    pub(super) fn new(index: &MaterialIndex, men: usize) -> ProductSum<'_> {
         ProductSum { index, men, sums: vec![0; index.level(men).end], pending: FxHashMap::default() }
     }
 
-    pub(crate) fn add(&mut self, occupancy: &Occupancy, product: &Product, weight: i64) {
+    pub(super) fn add(&mut self, occupancy: &Occupancy, product: &Product, weight: i64) {
         if self.index.tells_only_men() {
             self.sums[self.men] += i128::from(product.size()) * i128::from(weight);
             return;
@@ -69,7 +69,7 @@ impl ProductSum<'_> {
     }
 
     /// The sums of the materials with this sum's number of men.
-    pub(crate) fn finish(mut self) -> Vec<i128> {
+    pub(super) fn finish(mut self) -> Vec<i128> {
         self.settle();
         self.sums.split_off(self.index.level(self.men).start)
     }
