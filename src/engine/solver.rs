@@ -81,7 +81,7 @@ impl Solver<'_> {
                 Some(Subtable::new(engine, MaterialChange::ALL[change], turn, wanted, suppliers))
             })
         });
-        SubtableCache { subtables, usage: CacheUsage::new(self.cache), clock: 0 }
+        SubtableCache { subtables, usage: CacheUsage::new(self.cache) }
     }
 
     /// Takes each slice through the steps.

@@ -78,10 +78,6 @@ impl Footprint {
         }
     }
 
-    pub(crate) fn tables(&self) -> usize {
-        self.tables
-    }
-
     /// The bytes of one side's values in a slice.
     pub(crate) fn slice_bytes(&self) -> u128 {
         self.blocks.saturating_mul(self.dimensions.size() as u128)

@@ -1,6 +1,9 @@
 //! Sharing a batch's work among threads, each with scratch space of its own.
 
-use parking_lot::{Mutex, RwLock};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+use parking_lot::Mutex;
 
 use super::counters::Counters;
 use super::footprint::Footprint;
@@ -8,6 +11,7 @@ use super::vector_group::VectorGroup;
 use crate::engine::kernel::Kernel;
 use crate::engine::layout::{Dimensions, Spot};
 use crate::engine::moves::{CompiledMoves, Lister};
+use crate::machine::with_idle_threads;
 use crate::observer::go_on;
 use crate::{Observer, Result};
 
@@ -70,33 +74,22 @@ impl<'a, K: Kernel> Workers<'a, K> {
         tasks: impl Iterator<Item = T> + Send,
         work: impl Fn(&mut Worker<K>, T) -> Result<()> + Sync,
     ) -> Result<()> {
-        let (tasks, outcome) = (Mutex::new(Some(tasks.fuse())), Mutex::new(Ok(())));
+        let (tasks, arrived) = (Mutex::new(Some(tasks.fuse())), AtomicUsize::new(0));
         let next = || tasks.lock().as_mut()?.next();
-        let take_part = |thread: usize| {
+        let take_part = || {
+            let thread = arrived.fetch_add(1, Relaxed);
             while let Some(task) = next() {
-                let work =
-                    || work(self.workers[thread].lock().get_or_insert_with(|| self.worker(thread)), task);
-                let done = go_on(self.observer).and_then(|()| work());
+                let done = go_on(self.observer).and_then(|()| {
+                    work(self.workers[thread].lock().get_or_insert_with(|| self.worker(thread)), task)
+                });
+                // The first failure ends the work, and is the one that is reported.
                 if done.is_err() && tasks.lock().take().is_some() {
-                    *outcome.lock() = done;
+                    return done;
                 }
             }
+            Ok(())
         };
-        let helping = RwLock::new(());
-        rayon::in_place_scope(|scope| {
-            for thread in 1..self.size() {
-                let (helping, take_part) = (&helping, &take_part);
-                scope.spawn(move |_| {
-                    let _helping = helping.read();
-                    take_part(thread);
-                });
-            }
-            take_part(0);
-            // While it waits at the end of a scope, a thread may start another job, and this one
-            // would stand still until that is done.
-            drop(helping.write());
-        });
-        outcome.into_inner()
+        with_idle_threads(self.size(), take_part).into_iter().collect()
     }
 
     /// Every thread's counts.

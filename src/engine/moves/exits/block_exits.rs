@@ -27,7 +27,7 @@ impl<'a> BlockExits<'a> {
         compiled: &CompiledMoves<K>,
         (exits, departures): (&[Exit<'a>], &[Departure]),
         colouring: usize,
-        cache: (&CacheUsage, u32),
+        usage: &CacheUsage,
     ) -> Result<()> {
         let passing = |departure: &Departure| compiled.passings[departure.passings as usize + colouring];
         if self.possible.len() <= departures.len() {
@@ -45,7 +45,7 @@ impl<'a> BlockExits<'a> {
             let departure = &departures[number as usize];
             let (exit, passing) = (&exits[departure.exit as usize], passing(departure));
             let child =
-                exit.subtable.block(exit.child.slots, departure.first + passing.colouring as usize, cache)?;
+                exit.subtable.block(exit.child.slots, departure.first + passing.colouring as usize, usage)?;
             exit.subtable.ahead.clone().step_by(LANES).for_each(|at| prefetch(child.as_ptr(), at));
             let from_end = count - 1 - (done - self.unshuffled);
             self.children

@@ -67,7 +67,7 @@ impl<'a> KingExits<'a> {
         &mut self,
         (engine, lanes, compiled): (&Engine<K>, &KingLanes<K>, &CompiledMoves<K>),
         (departures, colouring, legal): (&[Departure], usize, u64),
-        cache: (&CacheUsage, u32),
+        usage: &CacheUsage,
     ) -> Result<()> {
         let (k, vectors, mut reached) = (engine.kernel, engine.label_spots.len(), 0);
         for departure in departures {
@@ -87,7 +87,7 @@ impl<'a> KingExits<'a> {
                         let offset = frames[king].first_of(k, subtable, departure.occupied)
                             + usize::from(passing.colouring);
                         let child =
-                            window_or_zeros(subtable.block(frames[king].slots, offset, cache)?, at as usize);
+                            window_or_zeros(subtable.block(frames[king].slots, offset, usage)?, at as usize);
                         let best = &mut self.by_square[king * vectors + vector];
                         k.store(best, k.pull_within(width, k.load(best), child, shuffle));
                         prefetch(child.as_ptr(), subtable.ahead.start);

@@ -5,6 +5,10 @@ use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicUsize};
 
+use lru::LruCache;
+use parking_lot::Mutex;
+use rustc_hash::FxBuildHasher;
+
 use crate::engine::engine::Engine;
 use crate::engine::kernel::{Kernel, LANES};
 use crate::engine::layout::{Dimensions, Lanes, MaterialChange};
@@ -16,6 +20,11 @@ use crate::{Color, Result};
 
 /// The most bytes of a cached page, unless one block alone has more.
 pub(crate) const LARGEST_PAGE: usize = 256 << 10;
+/// A page's use is noted only once in a *period*, so that reading it seldom takes a lock. At least this many
+/// periods pass while the cache fills.
+const PERIODS: usize = 8;
+/// About what a page takes in the order of use.
+const ENTRY_BYTES: usize = 64;
 
 /// A pack to read from.
 pub(crate) type Supplier<'a> = (&'a Layout, &'a dyn Pages);
@@ -40,7 +49,7 @@ pub(crate) struct Subtable<'a> {
     /// For each pawn placement, its pages.
     slots_by_placement: Vec<OnceLock<Box<[Slot]>>>,
     /// The placements whose slots are in use.
-    in_use: parking_lot::Mutex<Vec<usize>>,
+    in_use: Mutex<Vec<usize>>,
 }
 
 /// The place of a page in the cache.
@@ -48,23 +57,40 @@ pub(crate) struct Subtable<'a> {
 pub(crate) struct Slot {
     /// A buffer, and where in it the page begins, on a cache line.
     page: OnceLock<(Box<[u8]>, usize)>,
-    last_used: AtomicU32,
+    /// The period of its last use.
+    period: AtomicU32,
 }
 
-/// How full the cache is.
+/// How full the cache is, and which pages were used last.
 pub(crate) struct CacheUsage {
     bytes: AtomicUsize,
     limit: usize,
+    /// All bytes that were ever loaded. A period is `1 << period_shift` of them.
+    loaded: AtomicUsize,
+    period_shift: u32,
+    /// Each page, by its subtable's id, its placement and its number there.
+    pages: Mutex<LruCache<(u8, usize, usize), (), FxBuildHasher>>,
 }
 
 impl CacheUsage {
     pub(crate) fn new(limit: usize) -> CacheUsage {
-        CacheUsage { bytes: AtomicUsize::new(0), limit }
+        CacheUsage {
+            bytes: AtomicUsize::new(0),
+            limit,
+            loaded: AtomicUsize::new(0),
+            period_shift: (limit / PERIODS).max(1).ilog2(),
+            pages: Mutex::new(LruCache::unbounded_with_hasher(FxBuildHasher)),
+        }
     }
 
     #[inline(always)]
     pub(crate) fn is_full(&self) -> bool {
         self.bytes.load(Relaxed) > self.limit
+    }
+
+    #[inline(always)]
+    fn period(&self) -> u32 {
+        (self.loaded.load(Relaxed) >> self.period_shift) as u32
     }
 }
 
@@ -98,7 +124,7 @@ impl<'a> Subtable<'a> {
             shift: stored_shift.min((LARGEST_PAGE / size).max(1).ilog2() as u8),
             slots_by_placement: (0..numbering.placements()).map(|_| OnceLock::new()).collect(),
             fills: suppliers.into_iter().map(fill).collect(),
-            in_use: parking_lot::Mutex::default(),
+            in_use: Mutex::default(),
             ahead: size.max(2 * LANES)..size.max(2 * LANES) + size.min(4 * LANES),
             numbering,
             turn,
@@ -129,28 +155,32 @@ impl<'a> Subtable<'a> {
         &self,
         (placement, slots): (usize, &'s [Slot]),
         offset: usize,
-        (usage, now): (&CacheUsage, u32),
+        usage: &CacheUsage,
     ) -> Result<&'s [u8]> {
         let slot = &slots[offset >> self.shift];
         let (buffer, start) = match slot.page.get() {
-            Some(page) => page,
-            None => self.load(slot, placement, offset >> self.shift << self.shift, usage)?,
+            Some(page) if slot.period.load(Relaxed) == usage.period() => page,
+            _ => self.fetch(slot, placement, offset >> self.shift, usage)?,
         };
-        if slot.last_used.load(Relaxed) < now {
-            slot.last_used.store(now, Relaxed);
-        }
         let within = (offset & ((1 << self.shift) - 1)) * self.lanes.dimensions.size();
         Ok(&buffer[start + within..])
     }
 
+    /// Notes the use of a page, and decodes it unless it is there.
     #[cold]
-    fn load<'s>(
+    fn fetch<'s>(
         &self,
         slot: &'s Slot,
         placement: usize,
-        first: usize,
+        number: usize,
         usage: &CacheUsage,
     ) -> Result<&'s (Box<[u8]>, usize)> {
+        slot.period.store(usage.period(), Relaxed);
+        usage.pages.lock().put((self.id, placement, number), ());
+        if let Some(page) = slot.page.get() {
+            return Ok(page);
+        }
+        let first = number << self.shift;
         let offsets = first..(first + (1 << self.shift)).min(self.numbering.per_placement() as usize);
         let mut buffer = vec![0; offsets.len() * self.lanes.dimensions.size() + 2 * LANES].into_boxed_slice();
         let start = buffer.as_ptr().addr().wrapping_neg() % LANES;
@@ -161,7 +191,8 @@ impl<'a> Subtable<'a> {
             buffer.iter_mut().for_each(|byte| *byte = code::at_the_end(*byte));
         }
         Ok(slot.page.get_or_init(|| {
-            usage.bytes.fetch_add(buffer.len(), Relaxed);
+            usage.bytes.fetch_add(buffer.len() + ENTRY_BYTES, Relaxed);
+            usage.loaded.fetch_add(buffer.len(), Relaxed);
             (buffer, start)
         }))
     }
@@ -169,37 +200,23 @@ impl<'a> Subtable<'a> {
 
 /// Drops the pages that have gone unused longest, until a quarter of the cache is free.
 pub(crate) fn make_room(subtables: &mut [&mut Subtable], usage: &mut CacheUsage) {
-    let bytes_of = |slot: &Slot| slot.page.get().map_or(0, |(buffer, _)| buffer.len());
-    let mut pages: Vec<(u32, usize)> = Vec::new();
-    for Subtable { slots_by_placement, in_use, .. } in subtables.iter_mut() {
-        let slots =
-            in_use.get_mut().iter().filter_map(|&placement| slots_by_placement[placement].get()).flatten();
-        pages.extend(
-            slots
-                .filter(|slot| bytes_of(slot) > 0)
-                .map(|slot| (slot.last_used.load(Relaxed), bytes_of(slot))),
-        );
-    }
-    pages.sort_unstable();
     let bytes = usage.bytes.get_mut();
-    let mut excess = bytes.saturating_sub(usage.limit / 4 * 3);
-    let frees_enough = |&(_, size): &(u32, usize)| {
-        excess = excess.saturating_sub(size);
-        excess == 0
-    };
-    let newest_dropped = pages.into_iter().find(frees_enough).map_or(u32::MAX, |(last_used, _)| last_used);
+    while *bytes > usage.limit / 4 * 3
+        && let Some(((id, placement, number), ())) = usage.pages.get_mut().pop_lru()
+    {
+        let subtable = subtables.iter_mut().find(|subtable| subtable.id == id);
+        let slots = subtable.and_then(|subtable| subtable.slots_by_placement[placement].get_mut());
+        let page = slots.and_then(|slots| slots[number].page.take());
+        *bytes -= page.map_or(0, |(buffer, _)| buffer.len() + ENTRY_BYTES);
+    }
 
-    for Subtable { slots_by_placement, in_use, .. } in subtables.iter_mut() {
+    // A placement that has no page left gives up its slots too.
+    for Subtable { slots_by_placement, in_use, .. } in subtables {
         in_use.get_mut().retain(|&placement| {
-            let Some(slots) = slots_by_placement[placement].get_mut() else { return false };
-            for slot in slots.iter_mut().filter(|slot| slot.last_used.load(Relaxed) <= newest_dropped) {
-                *bytes -= bytes_of(slot);
-                slot.page.take();
-            }
-            let is_used = slots.iter().any(|slot| bytes_of(slot) > 0);
+            let slots = &mut slots_by_placement[placement];
+            let is_used = slots.get().into_iter().flatten().any(|slot| slot.page.get().is_some());
             if !is_used {
-                *bytes -= size_of_val(&**slots);
-                slots_by_placement[placement].take();
+                *bytes -= slots.take().map_or(0, |slots| size_of_val(&*slots));
             }
             is_used
         });

@@ -30,11 +30,7 @@ impl<K: Kernel> Seeding<'_, K> {
             for (number, &places) in numbers.zip(&places) {
                 let movers = numbering.officers_of(numbering.turn, engine.colourings[number]);
                 let kings = legality.go_to(k.deposit(movers, occupied), occupied);
-                exits.make(
-                    (engine, lanes, &worker.compiled),
-                    (&departures, number, kings),
-                    (self.usage, task.time),
-                )?;
+                exits.make((engine, lanes, &worker.compiled), (&departures, number, kings), self.usage)?;
                 for (row, legal) in legality.rows().enumerate() {
                     self.starts.fill(places, row, legal, k.load(exits.best(row)));
                 }

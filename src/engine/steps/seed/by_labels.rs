@@ -34,7 +34,7 @@ impl<K: Kernel> Seeding<'_, K> {
                     numbering.checks(k, kinds, SquareSet::from_bits(occupied), engine.colourings[number]);
                 self.clear_block(places, is_allowed.then_some(checks), &mut worker.spots);
                 if !worker.spots.is_empty() {
-                    moves.find(&worker.compiled, (&exits, &departures), number, (self.usage, task.time))?;
+                    moves.find(&worker.compiled, (&exits, &departures), number, self.usage)?;
                     self.fill_block(&worker.compiled, places, checks, &worker.spots, &moves);
                 }
                 task.blocks.start += 1;

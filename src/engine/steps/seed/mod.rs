@@ -19,7 +19,6 @@ use crate::{Color, Result};
 pub(crate) struct SubtableCache<'a> {
     pub(crate) subtables: [Subtables<'a>; 2],
     pub(crate) usage: CacheUsage,
-    pub(crate) clock: u32,
 }
 
 /// Fills one side's bounds, and gives its values a sound start.
@@ -39,8 +38,7 @@ pub(crate) fn seed<K: Kernel>(
     for (frame, _) in stage.slice.families(from.numbering, !turn).into_iter().flat_map(|family| family.frames)
     {
         for start in (0..per_frame).step_by(per_task) {
-            cache.clock = cache.clock.saturating_add(1);
-            tasks.push(SeedTask { frame, blocks: start..per_frame.min(start + per_task), time: cache.clock });
+            tasks.push(SeedTask { frame, blocks: start..per_frame.min(start + per_task) });
         }
     }
 

@@ -14,8 +14,6 @@ pub(super) struct SeedTask {
     pub(super) frame: usize,
     /// By their numbers in the frame.
     pub(super) blocks: Range<usize>,
-    /// When its turn comes, by the subtable cache's clock.
-    pub(super) time: u32,
 }
 
 /// What every thread works with.
