@@ -4,9 +4,8 @@ use std::path::Path;
 
 use super::options::{Order, Settings, Shrink};
 use super::plan::Plan;
-use super::plan::cost::Cost;
-use super::plan::estimate::Pace;
-use super::plan::pace::measure_pace;
+use super::plan::cost::calibration::time_factor;
+use super::plan::cost::selection::Cost;
 use super::run::Run;
 use super::run::budget::Budget;
 use super::run::journal::Journal;
@@ -165,19 +164,19 @@ impl<'a> Generator<'a> {
     /// # Errors
     /// [`Error::Limit`] or [`Error::Usage`] for a selection that makes no sense, or that no disk could hold.
     pub fn plan(&self) -> Result<Plan> {
-        self.plan_at(|run| Cost::refuse_absurd(&run.selection).and_then(|()| measure_pace()))
+        let run = self.prepare_plan()?;
+        Cost::refuse_absurd(&run.selection)?;
+        Plan::new(&run, time_factor()?)
     }
 
     /// The same, for the cores of the machine that the cost model is fitted to.
     pub(crate) fn rough_plan(&self) -> Result<Plan> {
-        self.plan_at(|_| Ok(Pace::REFERENCE))
+        Plan::new(&self.prepare_plan()?, 1.0)
     }
 
-    fn plan_at(&self, pace: impl FnOnce(&Run) -> Result<Pace>) -> Result<Plan> {
-        let run = self.prepare(
-            self.memory.map_or_else(|| memory_budget_on(Threads::count(self.threads)?, None), Ok)?,
-        )?;
-        Plan::new(&run, pace(&run)?)
+    /// A plan may be for more memory than this machine has.
+    fn prepare_plan(&self) -> Result<Run<'a>> {
+        self.prepare(self.memory.map_or_else(|| memory_budget_on(Threads::count(self.threads)?, None), Ok)?)
     }
 
     fn prepare(&self, memory: u64) -> Result<Run<'a>> {

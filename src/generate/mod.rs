@@ -1,11 +1,12 @@
 //! Choosing, ordering and running the jobs that make a selection's tables.
 //!
-//! | Modules | Job |
+//! | Module | Job |
 //! |---|---|
-//! | [`batches`], [`cover`], [`divide`], [`jobs`] | From a selection and a [`survey`] of the folder to the batches to solve |
-//! | [`agenda`], [`needs`] | All that a run does, proofs and shrinking included, and what waits for what |
-//! | [`queue`] | The rules for what starts when |
-//! | [`schedule`], [`perform`] | Following those rules on threads |
+//! | [`generator`], [`options`] | The builder that users of the library see |
+//! | [`plan`] | From a selection to its jobs, what they cost, and what waits for what |
+//! | [`run`] | Doing those jobs within a budget |
+//! | [`shrink`] | Rewriting packs in a smaller form |
+//! | [`temporary`] | Solving, in the background, the distances that a player lacks |
 
 mod generator;
 mod options;
@@ -16,7 +17,7 @@ mod temporary;
 
 pub use generator::{Generator, generate};
 pub use options::{Order, Shrink};
-pub(crate) use plan::cost::Cost;
+pub(crate) use plan::cost::selection::Cost;
 pub use plan::{Plan, PlannedJob};
 pub(crate) use run::budget::refuse_full_disk;
 pub(crate) use run::journal::{JobKind, Journal};

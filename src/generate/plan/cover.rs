@@ -5,13 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::{Army, Configuration};
 
 /// The armies to move, and the others.
-pub(crate) type Sides = (Vec<Army>, Vec<Army>);
+pub(super) type Sides = (Vec<Army>, Vec<Army>);
 
 /// Rectangles that have each of the tables once, and no others.
 ///
 /// If the tables are each other's twins, a rectangle has the same armies on both sides, or none in
 /// common and its twin right after it. Solving one of such a pair gives the values of both.
-pub(crate) fn cover(tables: &BTreeSet<Configuration>) -> Vec<Sides> {
+pub(super) fn cover(tables: &BTreeSet<Configuration>) -> Vec<Sides> {
     let mut rows: BTreeMap<Army, Vec<Army>> = BTreeMap::new();
     tables.iter().for_each(|table| rows.entry(table.white).or_default().push(table.black));
     let mut alike: BTreeMap<Vec<Army>, Vec<Army>> = BTreeMap::new();

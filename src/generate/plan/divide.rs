@@ -27,7 +27,7 @@ const FEWEST_HALVED_COLUMNS: u128 = 104;
 const LANES_A_GEOMETRY: u128 = 32;
 
 /// The jobs of a batch, marked as done if their tables are held.
-pub(crate) fn divide(batch: Batch, held: &Holdings, settings: Settings) -> Vec<Job> {
+pub(super) fn divide(batch: Batch, held: &Holdings, settings: Settings) -> Vec<Job> {
     let mut divider = Divider { numbering: batch.numbering(), held, settings, jobs: Vec::new() };
     divider.add(batch);
     divider.jobs
@@ -101,7 +101,7 @@ fn halve(job: &Job, footprint: &Footprint) -> Option<Vec<Sides>> {
     let is_large = job.load.slice_bytes > LARGEST_SLICE
         || job.load.entries > MOST_ENTRIES
         || footprint.labels[side] > MOST_LABELS
-        || footprint.tables() > MOST_TABLES_A_BATCH;
+        || footprint.tables > MOST_TABLES_A_BATCH;
     // Columns are best left whole, since they fill the vectors.
     let rows = footprint.dimensions.row_side.map(|side| side as usize);
     let rows =

@@ -1,35 +1,10 @@
 //! A batch, and what it takes to solve it.
 
-use super::effort::{Effort, faster_with_king};
+use super::cost::{Effort, Workload, faster_with_king};
 use crate::engine::{Batch, Footprint, LaneKind};
 use crate::format::TableSet;
-use crate::generate::options::Settings;
+use crate::generate::options::{Settings, Shrink};
 use crate::generate::run::budget::Budget;
-
-/// The figures that the cost of working on some tables of one class depends on.
-#[derive(Clone, Copy)]
-pub(crate) struct Workload {
-    /// The unique legal positions.
-    pub(crate) positions: u128,
-    pub(crate) geometries: u128,
-    /// Those of one pack, legal or not.
-    pub(crate) entries: u128,
-    pub(crate) slice_bytes: u128,
-    pub(crate) empty_squares: usize,
-}
-
-impl Workload {
-    /// The positions are left for the caller to count.
-    pub(crate) fn new(tables: &TableSet, footprint: &Footprint) -> Workload {
-        Workload {
-            positions: 0,
-            geometries: footprint.geometries,
-            entries: footprint.geometries.saturating_mul(footprint.labels[0] * footprint.labels[1]),
-            slice_bytes: footprint.slice_bytes(),
-            empty_squares: tables.board.area() - tables.class().men(),
-        }
-    }
-}
 
 /// A batch, and what it takes.
 #[derive(Clone)]
@@ -101,6 +76,16 @@ impl Job {
     pub(crate) fn packs(&self) -> impl Iterator<Item = (TableSet, Workload)> {
         let loads = self.counts.iter().map(|&positions| Workload { positions, ..self.load });
         self.batch.outputs().into_iter().zip(loads)
+    }
+
+    /// The nominal core's time for solving it.
+    pub(crate) fn seconds(&self) -> f64 {
+        self.effort.seconds_to_solve(self.counts.len(), self.load.positions)
+    }
+
+    /// The size of its files.
+    pub(crate) fn disk(&self, shrink: Option<Shrink>) -> u128 {
+        self.load.disk(&self.batch.lead, shrink)
     }
 
     pub(crate) fn men(&self) -> usize {

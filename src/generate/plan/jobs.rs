@@ -1,5 +1,7 @@
 //! The batches that a run solves, in their order.
 
+use std::collections::BTreeMap;
+
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -8,7 +10,7 @@ use super::job::Job;
 use super::survey::{Holdings, Survey};
 use crate::engine::Batch;
 use crate::format::TableSet;
-use crate::generate::options::Settings;
+use crate::generate::options::{Settings, Shrink};
 use crate::{Configuration, PawnRanks, Result, count};
 
 /// The jobs of a run, each after those whose tables it reads.
@@ -67,6 +69,19 @@ impl Jobs {
 
     pub(crate) fn to_do(&self) -> impl Iterator<Item = &Job> + Clone {
         self.0.iter().filter(|job| !job.is_done)
+    }
+
+    /// The most that the new files take at one time. A level stays whole while the next is solved,
+    /// and every level that comes early stays whole until the rest has read it.
+    pub(crate) fn peak_disk(&self, shrink: Option<Shrink>) -> u128 {
+        let (mut savings, mut at_the_end) = (BTreeMap::<usize, u128>::new(), 0u128);
+        for job in self.to_do() {
+            let size = job.disk(shrink.filter(|_| !job.is_early));
+            let saving = savings.entry(job.men()).or_default();
+            *saving = saving.saturating_add(job.disk(None) - size);
+            at_the_end = at_the_end.saturating_add(size);
+        }
+        at_the_end.saturating_add(savings.into_values().rev().skip(1).max().unwrap_or(0))
     }
 }
 

@@ -1,30 +1,34 @@
-//! The jobs of a run with their costs, for users of the library.
+//! From a selection to its jobs. [`Plan`] shows them, with their costs, to users of the library.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | [`survey`] | What the folders already have |
+//! | [`batches`], [`cover`] | The largest batches that make up a selection |
+//! | [`divide`] | Cutting those to fit the budget, and to leave out what is there |
+//! | [`job`], [`jobs`] | One batch with what it takes, and all of them in their order |
+//! | [`cost`] | The expected time, memory and disk |
+//! | [`needs`] | What waits for what |
 
-pub(crate) mod batches;
-pub(crate) mod cost;
-pub(crate) mod cover;
-pub(crate) mod divide;
-pub(crate) mod effort;
-pub(crate) mod estimate;
-pub(crate) mod fitted;
-pub(crate) mod job;
-pub(crate) mod jobs;
-pub(crate) mod needs;
-pub(crate) mod pace;
-pub(crate) mod stages;
-pub(crate) mod survey;
+pub(super) mod batches;
+pub(super) mod cost;
+mod cover;
+mod divide;
+pub(super) mod job;
+pub(super) mod jobs;
+pub(super) mod needs;
+pub(super) mod survey;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::options::Settings;
 use super::run::Run;
+use super::run::journal::JobKind;
 use super::run::limits::Limits;
 use crate::format::Codec;
 use crate::{Configuration, PawnRanks, Result};
-use estimate::Pace;
 use job::Job;
 use jobs::Jobs;
-use stages::Stages;
+use needs::{JobClass, needs_by_class};
 use survey::Survey;
 
 /// What a [`Generator`](crate::Generator) would do. Counts are exact; times and sizes on disk are
@@ -33,8 +37,9 @@ pub struct Plan {
     jobs: Jobs,
     settings: Settings,
     limits: Limits,
-    pace: Pace,
-    stages: Stages,
+    /// The time on all threads for each second of the nominal core.
+    time_factor: f64,
+    needs: FxHashMap<JobClass, Vec<String>>,
     /// Whether the early jobs are of the middle ranks, so that later ones replace their files.
     replaces_middle: bool,
     /// The tables that are there, and that have a file still to be proved, or to be shrunk.
@@ -60,16 +65,17 @@ pub(crate) struct PlannedShrinking {
 }
 
 impl Plan {
-    pub(super) fn new(run: &Run, pace: Pace) -> Result<Plan> {
+    /// `time_factor` is how long a core takes, as a multiple of what the nominal one does.
+    pub(super) fn new(run: &Run, time_factor: f64) -> Result<Plan> {
         let ([early, all], settings) = (run.batches()?, run.settings);
-        let survey = Survey::glance(run.catalog(), &all)?;
+        let survey = Survey::by_headers(run.catalog(), &all)?;
         let jobs = Jobs::new(&early, &all, &survey, settings)?;
         let mut plan = Plan {
-            stages: Stages::of(&jobs),
+            needs: needs_by_class(jobs.all(), settings.verifies),
             jobs,
             settings,
             limits: run.limits,
-            pace,
+            time_factor: time_factor / settings.budget.threads() as f64,
             replaces_middle: run
                 .early
                 .as_ref()
@@ -90,8 +96,8 @@ impl Plan {
     /// may replace the files that they rest on.
     fn order(&self) -> Vec<(usize, bool)> {
         let (jobs, mut order, mut last) = (self.jobs.all(), Vec::new(), Vec::new());
-        let stage = |place: usize| (jobs[place].is_early, jobs[place].batch.lead.class());
-        for places in Vec::from_iter(0..jobs.len()).chunk_by(|&a, &b| stage(a) == stage(b)) {
+        let class = |place: usize| (jobs[place].is_early, jobs[place].batch.lead.class());
+        for places in Vec::from_iter(0..jobs.len()).chunk_by(|&a, &b| class(a) == class(b)) {
             order.extend(places.iter().map(|&place| (place, false)));
             let proved = places.iter().filter(|&&place| self.settings.verifies && self.lasts(&jobs[place]));
             let list = if jobs[places[0]].is_early { &mut last } else { &mut order };
@@ -153,12 +159,16 @@ impl<'a> PlannedJob<'a> {
     /// Its material, with an `X` for each queen, rook, bishop or knight: `KXPvKX`. For a proof it is
     /// `prove KXPvKX`, which no job needs, and for a job that the order puts first `early KXPvKX`.
     pub fn class(self) -> String {
-        Stages::name(self.job, self.is_proof)
+        self.job_class().to_string()
     }
 
     /// The classes whose jobs must all be done first.
     pub fn needs(self) -> Vec<String> {
-        self.plan.stages.needs(self.job, self.is_proof)
+        self.plan.needs[&self.job_class()].clone()
+    }
+
+    fn job_class(self) -> JobClass {
+        JobClass::of(self.job, if self.is_proof { JobKind::Prove } else { JobKind::Solve })
     }
 
     /// Whether it proves its tables instead of solving them. Such jobs follow those of their class if
@@ -179,9 +189,8 @@ impl<'a> PlannedJob<'a> {
 
     /// Its time on all threads.
     pub fn seconds(self) -> f64 {
-        let Plan { pace, .. } = self.plan;
-        let proofs = self.job.packs().map(|(_, load)| pace.seconds_to_prove(load));
-        (if self.is_proof { proofs.sum() } else { pace.seconds(self.job) }) / self.plan.threads() as f64
+        let proofs = self.job.packs().map(|(_, load)| load.seconds_to_prove());
+        self.plan.time_factor * if self.is_proof { proofs.sum() } else { self.job.seconds() }
     }
 
     /// A bound on the memory of a process that does only this job.
@@ -209,11 +218,11 @@ impl<'a> PlannedJob<'a> {
 
     /// What shrinking its files takes, if the run shrinks and they can be.
     pub(crate) fn shrinking(self) -> Option<PlannedShrinking> {
-        let Plan { settings: Settings { shrink, budget, .. }, pace, unshrunk, .. } = self.plan;
+        let Plan { settings: Settings { shrink, budget, .. }, time_factor, unshrunk, .. } = self.plan;
         let shrink = shrink.filter(|_| !self.is_proof && self.plan.lasts(self.job))?;
         let (mut seconds, mut memory) = (0.0, 0);
         for (pack, load) in self.job.packs().filter(|(pack, _)| shrink.changes(pack.class(), Codec::Fast)) {
-            seconds += pace.seconds_to_shrink(pack.class(), load) / self.plan.threads() as f64;
+            seconds += time_factor * load.seconds_to_shrink(pack.class());
             memory += load.memory_to_shrink(pack.class(), *budget);
         }
         (seconds > 0.0).then(|| PlannedShrinking {
@@ -225,7 +234,7 @@ impl<'a> PlannedJob<'a> {
 
     /// The classes whose jobs must all be done before its files are shrunk.
     pub(crate) fn shrinking_needs(self) -> Vec<String> {
-        self.plan.stages.needs_to_shrink(self.job, self.plan.settings.verifies)
+        self.plan.needs[&JobClass::of(self.job, JobKind::Shrink)].clone()
     }
 
     /// Its time and that of its shrinking, as far as they are not done.

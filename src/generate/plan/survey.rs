@@ -51,7 +51,7 @@ pub(crate) struct Survey {
 
 impl Survey {
     /// The packs of the batches' classes, going by their headers alone.
-    pub(crate) fn glance(catalog: &Catalog, batches: &[Batch]) -> Result<Survey> {
+    pub(crate) fn by_headers(catalog: &Catalog, batches: &[Batch]) -> Result<Survey> {
         Ok(Survey::of(open(catalog, batches)?.packs))
     }
 

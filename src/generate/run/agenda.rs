@@ -5,8 +5,8 @@ use rustc_hash::FxHashMap;
 use super::journal::JobKind;
 use crate::format::{Codec, TableSet};
 use crate::generate::options::Settings;
-use crate::generate::plan::estimate::Pace;
-use crate::generate::plan::job::{Job, Workload};
+use crate::generate::plan::cost::Workload;
+use crate::generate::plan::job::Job;
 use crate::generate::plan::jobs::Jobs;
 use crate::generate::plan::needs::{Access, KnownPack, needs};
 use crate::index::Class;
@@ -29,25 +29,25 @@ impl ListedPack {
 }
 
 /// A job as it is scheduled.
-pub(crate) struct QueuedJob<'a> {
-    pub(crate) kind: JobKind,
+pub(super) struct QueuedJob<'a> {
+    pub(super) kind: JobKind,
     /// The pack that it proves or shrinks, or the lead of the batch that it solves.
-    pub(crate) tables: TableSet,
+    pub(super) tables: TableSet,
     /// What it solves.
-    pub(crate) job: Option<&'a Job>,
-    pub(crate) positions: u128,
-    pub(crate) memory: u128,
+    pub(super) job: Option<&'a Job>,
+    pub(super) positions: u128,
+    pub(super) memory: u128,
     /// One core's expected time.
-    pub(crate) seconds: f64,
+    pub(super) seconds: f64,
     /// Whether it comes after the early part of the run, and its level in the run's order.
-    pub(crate) rank: (bool, [usize; 2]),
+    pub(super) rank: (bool, [usize; 2]),
     /// The places of the jobs that it waits for, which are all before its own.
-    pub(crate) needs: Vec<usize>,
+    pub(super) needs: Vec<usize>,
 }
 
 /// The jobs to do, then the proofs and then the shrinking, as far as the settings ask for those.
 /// The `old` packs are there when the run starts.
-pub(crate) fn agenda<'a>(jobs: &'a Jobs, old: Vec<ListedPack>, settings: Settings) -> Vec<QueuedJob<'a>> {
+pub(super) fn agenda<'a>(jobs: &'a Jobs, old: Vec<ListedPack>, settings: Settings) -> Vec<QueuedJob<'a>> {
     let to_do = Vec::from_iter(jobs.to_do());
     let (mut packs, mut solvers) = (old, Vec::new());
     solvers.resize(packs.len(), None);
@@ -65,7 +65,7 @@ pub(crate) fn agenda<'a>(jobs: &'a Jobs, old: Vec<ListedPack>, settings: Setting
         for &place in &lasting {
             let is_early = solvers[place].is_some_and(|solver| to_do[solver].is_early);
             let writes = Vec::from_iter((kind == JobKind::Shrink).then_some(place));
-            listed.extend(aftercare(kind, &packs[place], is_early, settings).map(|job| (job, writes)));
+            listed.extend(follow_up(kind, &packs[place], is_early, settings).map(|job| (job, writes)));
         }
     }
 
@@ -77,7 +77,7 @@ pub(crate) fn agenda<'a>(jobs: &'a Jobs, old: Vec<ListedPack>, settings: Setting
         solver,
         is_derived: pack.codec == Codec::Derived,
     });
-    let needs = needs(&Vec::from_iter(accesses), &Vec::from_iter(known));
+    let needs = needs(&Vec::from_iter(accesses), &Vec::from_iter(known), TableSet::overlaps);
     queued.iter_mut().zip(needs).for_each(|(job, needs)| job.needs = needs);
     queued
 }
@@ -103,26 +103,26 @@ fn solving(job: &Job, settings: Settings) -> QueuedJob<'_> {
         job: Some(job),
         positions: job.load.positions,
         memory: job.memory,
-        seconds: Pace::REFERENCE.seconds(job),
+        seconds: job.seconds(),
         rank: (!job.is_early, settings.order.level(job.batch.lead.class())),
         needs: Vec::new(),
     }
 }
 
 /// The job that proves or shrinks a pack, if it is to have one.
-fn aftercare<'a>(
+fn follow_up<'a>(
     kind: JobKind,
     pack: &ListedPack,
     is_early: bool,
     settings: Settings,
 ) -> Option<QueuedJob<'a>> {
-    let (class, load, budget, pace) = (pack.tables.class(), pack.load, settings.budget, Pace::REFERENCE);
+    let (class, load, budget) = (pack.tables.class(), pack.load, settings.budget);
     let (memory, seconds) = match kind {
         JobKind::Prove if settings.verifies => {
-            (load.memory_to_prove(budget), if pack.is_recorded { 0.0 } else { pace.seconds_to_prove(load) })
+            (load.memory_to_prove(budget), if pack.is_recorded { 0.0 } else { load.seconds_to_prove() })
         }
         JobKind::Shrink if pack.is_to_shrink(settings) => {
-            (load.memory_to_shrink(class, budget), pace.seconds_to_shrink(class, load))
+            (load.memory_to_shrink(class, budget), load.seconds_to_shrink(class))
         }
         _ => return None,
     };
@@ -142,7 +142,7 @@ fn aftercare<'a>(
 #[cfg(test)]
 impl QueuedJob<'_> {
     /// A job that takes nothing and waits for nothing.
-    pub(crate) fn bare_kings() -> QueuedJob<'static> {
+    pub(super) fn bare_kings() -> QueuedJob<'static> {
         let tables = crate::engine::Batch::parse("KvK", &crate::Selection::default()).unwrap().lead;
         let (kind, rank, needs) = (JobKind::Solve, (true, [0, 2]), Vec::new());
         QueuedJob { kind, tables, job: None, positions: 0, memory: 0, seconds: 0.0, rank, needs }

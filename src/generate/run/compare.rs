@@ -19,16 +19,16 @@ use crate::{Fingerprint, Result, Standing, TableInfo};
 const ALWAYS_READ: u64 = 20_000_000;
 
 /// Some tables that a run has solved.
-pub(crate) struct SolvedTables {
-    pub(crate) batch: Batch,
-    pub(crate) positions: u128,
+pub(super) struct SolvedTables {
+    pub(super) batch: Batch,
+    pub(super) positions: u128,
     /// That of all of them together, if it was taken.
-    pub(crate) fingerprint: Option<Fingerprint>,
+    pub(super) fingerprint: Option<Fingerprint>,
 }
 
 impl Run<'_> {
     /// If the run verifies, fails unless each table has as many positions as are counted without tables.
-    pub(crate) fn compare_legal_counts(&self, ledger: &Ledger, tables: &[TableInfo]) -> Result<()> {
+    pub(super) fn compare_legal_counts(&self, ledger: &Ledger, tables: &[TableInfo]) -> Result<()> {
         let mut report = Report::default();
         if self.settings.verifies {
             compare_counts(self.selection.board, tables, Duration::ZERO, &mut report)?;
@@ -38,7 +38,7 @@ impl Run<'_> {
     }
 
     /// If the run verifies, fails if a table rests on one that has failed and that the run has not checked.
-    pub(crate) fn refuse_failed(&self, ledger: &Ledger, tables: &[TableInfo]) -> Result<()> {
+    pub(super) fn refuse_failed(&self, ledger: &Ledger, tables: &[TableInfo]) -> Result<()> {
         let names = tables.iter().map(|table| table.configuration).filter(|_| self.settings.verifies);
         let standings = ledger.standings(&self.tablebase, self.selection.board, names.clone())?;
         names
@@ -48,7 +48,7 @@ impl Run<'_> {
     }
 
     /// Fails if a level that is there in full differs from its shipped fingerprint.
-    pub(crate) fn compare_with_shipped(
+    pub(super) fn compare_with_shipped(
         &self,
         ledger: &Ledger,
         tables: &[TableInfo],
@@ -97,12 +97,12 @@ impl Run<'_> {
                 ));
             }
         }
-        for (levels, news) in [
+        for (levels, outcome) in [
             (agreeing, "agree with the shipped ones"),
             (passed_over, "were not compared; verifying does that"),
         ] {
             if !levels.is_empty() {
-                self.observer.notice(&format!("the fingerprints of {} men {news}", levels.join(", ")));
+                self.observer.notice(&format!("the fingerprints of {} men {outcome}", levels.join(", ")));
             }
         }
         Ok(())

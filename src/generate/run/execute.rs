@@ -15,7 +15,7 @@ use crate::{Error, Fingerprint, Observer, Result};
 
 /// What a job's work leaves to be published.
 #[derive(Default)]
-pub(crate) struct Unpublished {
+pub(super) struct Unpublished {
     files: Vec<Staged>,
     /// The pack whose record goes to the file that is its smaller form.
     replaced: Option<SeenPack>,
@@ -24,7 +24,7 @@ pub(crate) struct Unpublished {
 }
 
 /// The means to do the jobs of one agenda.
-pub(crate) struct Performer<'a> {
+pub(super) struct Executor<'a> {
     run: &'a Run<'a>,
     prover: Prover<'a>,
     meter: RunMeter<'a>,
@@ -32,19 +32,19 @@ pub(crate) struct Performer<'a> {
     is_wanted: &'a IsWanted<'a>,
 }
 
-impl<'a> Performer<'a> {
-    pub(crate) fn new(
+impl<'a> Executor<'a> {
+    pub(super) fn new(
         run: &'a Run,
         ledger: &'a Ledger,
         agenda: &[QueuedJob],
         is_wanted: &'a IsWanted,
-    ) -> Performer<'a> {
+    ) -> Executor<'a> {
         let prover = Prover::new(&run.tablebase, ledger, true, run.observer);
-        Performer { run, prover, meter: RunMeter::new(run.observer, agenda), is_wanted }
+        Executor { run, prover, meter: RunMeter::new(run.observer, agenda), is_wanted }
     }
 
     /// The part that needs cores and memory.
-    pub(crate) fn work(&self, queued: &QueuedJob) -> Result<Unpublished> {
+    pub(super) fn work(&self, queued: &QueuedJob) -> Result<Unpublished> {
         let (run, mut work) = (self.run, Unpublished::default());
         run.go_on()?;
         run.journal.begun(queued.kind, &queued.tables);
@@ -86,7 +86,7 @@ impl<'a> Performer<'a> {
     }
 
     /// The part that waits for the disk. It gives the tables that the job has solved.
-    pub(crate) fn publish(&self, queued: &QueuedJob, work: Unpublished) -> Result<Option<SolvedTables>> {
+    pub(super) fn publish(&self, queued: &QueuedJob, work: Unpublished) -> Result<Option<SolvedTables>> {
         let (run, catalog, began) = (self.run, self.run.catalog(), Instant::now());
         work.passed.into_iter().try_for_each(|pack| self.prover.record(pack))?;
         for file in work.files {

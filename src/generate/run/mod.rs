@@ -1,15 +1,25 @@
-//! What the parts of one run share.
+//! Doing the jobs of a plan on one machine. [`Run`] holds what all parts share.
+//!
+//! | File | Job |
+//! |---|---|
+//! | [`make`] | What a run can be asked for, each from start to end |
+//! | [`agenda`] | Its jobs, with the proofs and the shrinking |
+//! | [`budget`], [`limits`] | The memory, the disk and the open files that it may use |
+//! | [`queue`] | The rules for what starts when |
+//! | [`schedule`], [`execute`] | Following those rules on threads |
+//! | [`progress`], [`journal`] | Telling how far it has come |
+//! | [`compare`] | The last checks, against counts and shipped fingerprints |
 
-pub(crate) mod agenda;
-pub(crate) mod budget;
-pub(crate) mod compare;
-pub(crate) mod execute;
-pub(crate) mod journal;
-pub(crate) mod limits;
-pub(crate) mod make;
-pub(crate) mod progress;
-pub(crate) mod queue;
-pub(crate) mod schedule;
+mod agenda;
+pub(super) mod budget;
+mod compare;
+mod execute;
+pub(super) mod journal;
+pub(super) mod limits;
+mod make;
+mod progress;
+mod queue;
+mod schedule;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -18,7 +28,8 @@ use rayon::prelude::*;
 
 use super::options::Settings;
 use super::plan::batches::{batch_of, largest_batches};
-use super::plan::job::{Job, Workload};
+use super::plan::cost::Workload;
+use super::plan::job::Job;
 use super::plan::jobs::Jobs;
 use super::plan::survey::Survey;
 use crate::engine::{Batch, Footprint, KernelChoice, LaneKind, Solution, Solver, SpareArrays};
@@ -89,7 +100,7 @@ impl<'a> Run<'a> {
     /// The jobs, with those marked as done whose files open. Nothing is changed.
     pub(super) fn jobs(&self) -> Result<Jobs> {
         let [early, all] = self.batches()?;
-        Jobs::new(&early, &all, &Survey::glance(self.catalog(), &all)?, self.settings)
+        Jobs::new(&early, &all, &Survey::by_headers(self.catalog(), &all)?, self.settings)
     }
 
     /// Those of some packs that have a wanted table, if the run may have to prove or shrink them.

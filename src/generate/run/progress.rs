@@ -10,7 +10,7 @@ use crate::observer::Meter;
 use crate::{Observer, Progress};
 
 /// The progress of a whole agenda.
-pub(crate) struct RunMeter<'a> {
+pub(super) struct RunMeter<'a> {
     meter: Meter<'a>,
     observer: &'a dyn Observer,
     seconds: f64,
@@ -19,7 +19,7 @@ pub(crate) struct RunMeter<'a> {
 }
 
 impl<'a> RunMeter<'a> {
-    pub(crate) fn new(observer: &'a dyn Observer, agenda: &[QueuedJob]) -> RunMeter<'a> {
+    pub(super) fn new(observer: &'a dyn Observer, agenda: &[QueuedJob]) -> RunMeter<'a> {
         let positions = agenda.iter().map(|job| job.positions).sum::<u128>();
         let mut unsolved = BTreeMap::new();
         agenda.iter().flat_map(milestones).for_each(|milestone| *unsolved.entry(milestone).or_default() += 1);
@@ -31,7 +31,7 @@ impl<'a> RunMeter<'a> {
         }
     }
 
-    pub(crate) fn begin<'b>(&'b self, job: &QueuedJob) -> JobMeter<'b> {
+    pub(super) fn begin<'b>(&'b self, job: &QueuedJob) -> JobMeter<'b> {
         let doing = match job.kind {
             JobKind::Solve => "",
             JobKind::Prove => "proving ",
@@ -43,7 +43,7 @@ impl<'a> RunMeter<'a> {
     }
 
     /// Tells of each milestone that a job was the last of.
-    pub(crate) fn end(&self, job: &QueuedJob) {
+    pub(super) fn end(&self, job: &QueuedJob) {
         for milestone in milestones(job) {
             if *self.unsolved.lock().entry(milestone).and_modify(|left| *left -= 1).or_default() == 0 {
                 let what = milestone.map_or("the early tables".into(), |men| format!("{men} men"));
@@ -61,7 +61,7 @@ fn milestones(queued: &QueuedJob) -> impl Iterator<Item = Option<usize>> {
 }
 
 /// One job's part of a [`RunMeter`]. As an observer it takes any stretch of work for the whole job.
-pub(crate) struct JobMeter<'a> {
+pub(super) struct JobMeter<'a> {
     meter: &'a Meter<'a>,
     observer: &'a dyn Observer,
     positions: f64,
@@ -72,7 +72,7 @@ pub(crate) struct JobMeter<'a> {
 
 impl JobMeter<'_> {
     /// This part of the job is done.
-    pub(crate) fn report(&self, part: f64) {
+    pub(super) fn report(&self, part: f64) {
         let mut done = self.done.lock();
         let part = part.clamp(*done, 1.0);
         let [before, now] = [*done, part].map(|part| (part * self.positions) as u64);

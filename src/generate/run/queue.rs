@@ -10,7 +10,7 @@ use super::journal::JobKind;
 use super::limits::Limits;
 
 /// The jobs of an agenda, by their places. Each is started, then released, then finished.
-pub(crate) struct Queue<'a> {
+pub(super) struct Queue<'a> {
     jobs: &'a [QueuedJob<'a>],
     limits: Limits,
     /// For each job, those that wait for it, and how many it still waits for.
@@ -36,7 +36,7 @@ struct Precedence {
 }
 
 impl<'a> Queue<'a> {
-    pub(crate) fn new(jobs: &'a [QueuedJob], limits: Limits) -> Queue<'a> {
+    pub(super) fn new(jobs: &'a [QueuedJob], limits: Limits) -> Queue<'a> {
         let (mut followers, mut chains) = (vec![Vec::new(); jobs.len()], vec![0u64; jobs.len()]);
         for (place, job) in jobs.iter().enumerate().rev() {
             chains[place] = chains[place].saturating_add((job.seconds * 1e6) as u64);
@@ -55,7 +55,7 @@ impl<'a> Queue<'a> {
     }
 
     /// The next job, if there is room for it. No other passes it, or a large one might wait for ever.
-    pub(crate) fn start(&mut self) -> Option<usize> {
+    pub(super) fn start(&mut self) -> Option<usize> {
         let place = self.ready.peek()?.0.place;
         let has_room =
             self.working < self.limits.working && self.memory + self.jobs[place].memory <= self.limits.memory;
@@ -69,17 +69,17 @@ impl<'a> Queue<'a> {
     }
 
     /// Whether spare arrays of this many bytes fit beside the jobs that work.
-    pub(crate) fn has_memory_for(&self, bytes: u128) -> bool {
+    pub(super) fn has_memory_for(&self, bytes: u128) -> bool {
         self.memory + bytes <= self.limits.with_spares
     }
 
     /// A job has done its work, and needs no thread and no memory any more.
-    pub(crate) fn release(&mut self, place: usize) {
+    pub(super) fn release(&mut self, place: usize) {
         (self.working, self.memory) = (self.working - 1, self.memory - self.jobs[place].memory);
     }
 
     /// A job's files are published.
-    pub(crate) fn finish(&mut self, place: usize) {
+    pub(super) fn finish(&mut self, place: usize) {
         self.unfinished -= 1;
         for follower in std::mem::take(&mut self.followers[place]) {
             self.unmet[follower] -= 1;
@@ -88,12 +88,12 @@ impl<'a> Queue<'a> {
     }
 
     /// A job that was released has failed, so those that wait for it never start.
-    pub(crate) fn abandon(&mut self) {
+    pub(super) fn abandon(&mut self) {
         self.unfinished -= 1;
     }
 
     /// Whether no job is under way.
-    pub(crate) fn is_idle(&self) -> bool {
+    pub(super) fn is_idle(&self) -> bool {
         self.unfinished == 0
     }
 

@@ -11,7 +11,7 @@ use std::time::Duration;
 use super::Run;
 use super::agenda::QueuedJob;
 use super::compare::SolvedTables;
-use super::execute::{Performer, Unpublished};
+use super::execute::{Executor, Unpublished};
 use super::queue::Queue;
 use crate::error::Limit;
 use crate::verify::IsWanted;
@@ -21,21 +21,21 @@ use crate::{Error, Result};
 const PUBLISHER_STACK: usize = 256 << 10;
 
 /// How far a job has come.
-enum Milestone {
+enum JobStep {
     Worked(Result<Unpublished>),
     Published(Result<Option<SolvedTables>>),
 }
 
-/// The place of a job and its news, unless it has panicked.
-type Message = (usize, thread::Result<Milestone>);
+/// The place of a job and how far it has come, unless it has panicked.
+type Message = (usize, thread::Result<JobStep>);
 
 /// Runs an agenda, whose proofs are of the wanted tables. After a failure, the jobs in flight may
 /// still finish.
-pub(crate) fn run(run: &Run, agenda: &[QueuedJob], is_wanted: &IsWanted) -> Result<Vec<SolvedTables>> {
+pub(super) fn run(run: &Run, agenda: &[QueuedJob], is_wanted: &IsWanted) -> Result<Vec<SolvedTables>> {
     let ledger = run.ledger();
     ledger.tidy(run.selection.collection(), run.observer);
-    let (performer, mut queue) =
-        (&Performer::new(run, &ledger, agenda, is_wanted), Queue::new(agenda, run.limits));
+    let (executor, mut queue) =
+        (&Executor::new(run, &ledger, agenda, is_wanted), Queue::new(agenda, run.limits));
     let ((sender, receiver), mut solved, mut failure) = (mpsc::channel(), Vec::new(), None);
     // A bound on the spare arrays, which only a job that solves takes over.
     let mut spare = 0;
@@ -52,27 +52,26 @@ pub(crate) fn run(run: &Run, agenda: &[QueuedJob], is_wanted: &IsWanted) -> Resu
                         run.spares.free();
                         spare = 0;
                     }
-                    let work = move || Milestone::Worked(performer.work(&agenda[place]));
+                    let work = move || JobStep::Worked(executor.work(&agenda[place]));
                     pool.spawn(move |_| tell(sender, place, work));
                 }
                 if queue.is_idle() {
                     return;
                 }
-                let (place, news) = next_message(&receiver);
-                let outcome = match news.unwrap_or_else(|panic| resume_unwind(panic)) {
-                    Milestone::Worked(work) => {
+                let (place, step) = next_message(&receiver);
+                let outcome = match step.unwrap_or_else(|panic| resume_unwind(panic)) {
+                    JobStep::Worked(work) => {
                         queue.release(place);
                         spare += agenda[place].job.map_or(0, |job| job.memory);
                         work.and_then(|work| {
-                            let publish =
-                                move || Milestone::Published(performer.publish(&agenda[place], work));
+                            let publish = move || JobStep::Published(executor.publish(&agenda[place], work));
                             let publisher = thread::Builder::new().stack_size(PUBLISHER_STACK);
                             let started =
                                 publisher.spawn_scoped(outside, move || tell(sender, place, publish));
                             started.map(drop).map_err(refused_thread)
                         })
                     }
-                    Milestone::Published(tables) => tables.map(|tables| {
+                    JobStep::Published(tables) => tables.map(|tables| {
                         solved.extend(tables);
                         queue.finish(place);
                     }),
@@ -87,7 +86,7 @@ pub(crate) fn run(run: &Run, agenda: &[QueuedJob], is_wanted: &IsWanted) -> Resu
     failure.map_or(Ok(solved), Err)
 }
 
-fn tell(sender: &Sender<Message>, place: usize, step: impl FnOnce() -> Milestone) {
+fn tell(sender: &Sender<Message>, place: usize, step: impl FnOnce() -> JobStep) {
     drop(sender.send((place, catch_unwind(AssertUnwindSafe(step)))));
 }
 

@@ -4,8 +4,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::effort::{Effort, faster_with_king, legal_entries};
-use super::estimate::bits_a_position;
+use super::{Effort, bits_a_position, faster_with_king, legal_entries};
 use crate::engine::{Batch, Footprint};
 use crate::error::Limit;
 use crate::generate::run::budget::Budget;
