@@ -10,6 +10,8 @@ use crate::observer::Meter;
 use crate::store::Pack;
 use crate::{Configuration, Error, Fingerprint, Result};
 
+pub(crate) type Fingerprints = FxHashMap<Configuration, Fingerprint>;
+
 /// One table of a folder, for comparing it with another folder's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -32,7 +34,7 @@ pub(crate) fn fingerprints(
     mut wanted: FxHashSet<Configuration>,
     memory: u64,
     meter: &Meter,
-) -> Result<FxHashMap<Configuration, Fingerprint>> {
+) -> Result<Fingerprints> {
     let (mut all, mut damage) = (FxHashMap::default(), None);
     for pack in packs {
         let read = || prover.read(pack, &|table| wanted.contains(&table), memory);

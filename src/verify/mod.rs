@@ -1,7 +1,15 @@
 //! The second opinion, which shares no rules with the engine.
 //!
-//! There are two methods, each with a board and moves of its own. [`bulk`] checks a geometry at a time,
-//! from the bytes of the files. [`plain`] checks a position at a time, and reads as a probe does.
+//! | Module | Job |
+//! |---|---|
+//! | [`bulk`] | The fast method: a geometry at a time, from the bytes of the files |
+//! | [`plain`] | The simple method: a position at a time, read as a probe does. It has a board and moves of its own. |
+//! | [`certificate`] | Checking a search's certificate by the plain method's rules |
+//! | [`prover`], [`findings`] | Checking one pack in full, and what came of each of its tables |
+//! | [`trust`] | The records of checks, and the rule for what is proved |
+//! | [`published`] | Other people's figures, and the fingerprints that ship with the program |
+//! | [`inspection`] | All checks of a selection, in their order |
+//! | [`verifier`], [`report`], [`manifest`] | What users of the library see |
 
 mod bulk;
 mod certificate;

@@ -99,7 +99,7 @@ impl<'a> Prover<'a> {
     ) -> Result<(PackResult, Option<PassedPack>)> {
         let counted = AtomicU64::new(0);
         let reach = |done: u64| meter.advance(done.saturating_sub(counted.fetch_max(done, Relaxed)));
-        let outcome = again_if_replaced(pack, |pack| self.examine_once(pack, is_wanted, memory, &reach));
+        let outcome = reopen_if_replaced(pack, |pack| self.examine_once(pack, is_wanted, memory, &reach));
         outcome.or_else(|error| self.ledger.note_damage(&error).and(Err(error)))
     }
 
@@ -178,7 +178,7 @@ impl<'a> Prover<'a> {
         let mut fingerprints = Vec::new();
         for tables in &rectangles(pack.contents(), is_wanted) {
             let report = |_| go_on(self.observer);
-            let found = again_if_replaced(pack, |pack| {
+            let found = reopen_if_replaced(pack, |pack| {
                 Pass { pack, tables, goal: Goal::Read, memory, report: &report }
                     .run(&mut |wanted| self.holders(wanted))
             })?;
@@ -258,7 +258,7 @@ impl<'a> Prover<'a> {
 }
 
 /// Reads a pack, and starts again with what is there now if a file is replaced meanwhile.
-fn again_if_replaced<T>(pack: &Arc<Pack>, read: impl Fn(&Arc<Pack>) -> Result<T>) -> Result<T> {
+fn reopen_if_replaced<T>(pack: &Arc<Pack>, read: impl Fn(&Arc<Pack>) -> Result<T>) -> Result<T> {
     let mut outcome = read(pack);
     for _ in 1..READINGS {
         if !outcome.as_ref().is_err_and(Error::is_not_found) {

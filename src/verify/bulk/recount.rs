@@ -1,4 +1,4 @@
-//! Comparing the values that a geometry is due with the stored ones, and counting them by table.
+//! Comparing the values that a geometry must have with the stored ones, and counting them by table.
 
 use std::collections::BTreeMap;
 
@@ -86,17 +86,25 @@ impl<'a> Recount<'a> {
 
     /// Notes each lane of the legal rows in which two matrices differ.
     #[inline(always)]
-    pub(super) fn compare(&mut self, geometry: &ReferenceGeometry, legal: &[u64], due: &[u8], stored: &[u8]) {
+    pub(super) fn compare(
+        &mut self,
+        geometry: &ReferenceGeometry,
+        legal: &[u64],
+        expected: &[u8],
+        stored: &[u8],
+    ) {
         let (stride, mut differences) = (self.is_column.len(), [0; STEP]);
         let checkmated = self.checkmated;
-        let byte = |due| byte(due).min(checkmated);
+        let byte = |expected| byte(expected).min(checkmated);
         each_of(legal, |row| {
-            let (due, _) = due[row * stride..][..stride].as_chunks::<STEP>();
+            let (expected, _) = expected[row * stride..][..stride].as_chunks::<STEP>();
             let (stored, _) = stored[row * stride..][..stride].as_chunks::<STEP>();
-            for ((due, stored), is_column) in due.iter().zip(stored).zip(self.is_column.as_chunks::<STEP>().0)
+            for ((expected, stored), is_column) in
+                expected.iter().zip(stored).zip(self.is_column.as_chunks::<STEP>().0)
             {
-                (0..STEP)
-                    .for_each(|lane| differences[lane] |= (byte(due[lane]) ^ stored[lane]) & is_column[lane]);
+                (0..STEP).for_each(|lane| {
+                    differences[lane] |= (byte(expected[lane]) ^ stored[lane]) & is_column[lane]
+                });
             }
         });
         if differences == [0; STEP] {
@@ -104,16 +112,17 @@ impl<'a> Recount<'a> {
         }
         each_of(legal, |row| {
             for column in 0..self.columns.len() {
-                let (due, stored) = (byte(due[row * stride + column]), stored[row * stride + column]);
-                if due != stored {
-                    self.note_wrong(geometry, [row, column], due, stored);
+                let (expected, stored) =
+                    (byte(expected[row * stride + column]), stored[row * stride + column]);
+                if expected != stored {
+                    self.note_wrong(geometry, [row, column], expected, stored);
                 }
             }
         });
     }
 
     #[cold]
-    fn note_wrong(&mut self, geometry: &ReferenceGeometry, places: [usize; 2], due: u8, stored: u8) {
+    fn note_wrong(&mut self, geometry: &ReferenceGeometry, places: [usize; 2], expected: u8, stored: u8) {
         let order = self.order;
         let table =
             order.labels[0].armies[places[0]] * order.tables.others.len() + order.labels[1].armies[places[1]];
@@ -121,7 +130,7 @@ impl<'a> Recount<'a> {
         let example = || {
             let read = |byte| Evaluation::of(order.tables.metric, code::value(order.tables.metric, byte));
             let stored = (stored != 0).then(|| read(stored));
-            WrongValue { position: position(order, geometry, places), stored, right: read(due) }
+            WrongValue { position: position(order, geometry, places), stored, right: read(expected) }
         };
         let wrong = self.wrong.entry(table).or_default();
         wrong.count += 1;
@@ -192,8 +201,8 @@ impl<'a> Recount<'a> {
         let metric = self.order.tables.metric;
         let findings = |(table, buckets): (usize, &[Bucket])| {
             let (mut findings, mut fingerprint) = (Findings::default(), Fingerprint::default());
-            for (due, bucket) in (0..=u8::MAX).zip(buckets).filter(|(_, bucket)| bucket.halves > 0) {
-                let value = code::value(metric, byte(due));
+            for (expected, bucket) in (0..=u8::MAX).zip(buckets).filter(|(_, bucket)| bucket.halves > 0) {
+                let value = code::value(metric, byte(expected));
                 findings.stats.add(metric, value, bucket.halves / 2);
                 fingerprint += Fingerprint::of(bucket.keys, metric.kept(value));
             }
@@ -213,10 +222,10 @@ impl<'a> Recount<'a> {
     }
 }
 
-/// The byte of a value that is due.
+/// The byte of an expected value.
 #[inline(always)]
-fn byte(due: u8) -> u8 {
-    if due == STALEMATE { DRAW } else { due }
+fn byte(expected: u8) -> u8 {
+    if expected == STALEMATE { DRAW } else { expected }
 }
 
 /// The position at a row and a column, with White to move.

@@ -4,10 +4,73 @@ use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
+use super::{Depth, Inspection, names, positions};
+use crate::chess::Collection;
 use crate::count::Positions;
 use crate::error::Failure;
+use crate::probe::lacking_sources;
+use crate::verify::published::Verdict;
+use crate::verify::published::coverage::Coverage;
 use crate::verify::report::Report;
 use crate::{Board, Count, Error, Metric, PawnRanks, Result, Selection, Stats, TableInfo, Tablebase};
+
+/// What counting checkmates without tables, and then stalemates, may take of one core. A full check
+/// counts them itself, so it spends only a share of its own time, by the position, on a third count.
+const COUNTING_TIME: Duration = Duration::from_secs(5);
+const COUNTING_NANOSECONDS: u64 = 2;
+const LEAST_COUNTING_TIME: Duration = Duration::from_millis(100);
+
+impl Inspection<'_> {
+    /// Looks for gaps, and compares the tables' figures with those that are counted without them.
+    pub(super) fn check_figures(
+        &self,
+        tables: &[TableInfo],
+        depth: Depth,
+        report: &mut Report,
+    ) -> Result<()> {
+        let all @ Collection { board, pieces, metric } = self.selection.collection();
+        let mut known = names(tables);
+        let needed = tables.iter().flat_map(|table| table.configuration.successors(pieces));
+        let mut outside = needed.filter(|&table| known.insert(table));
+        if self.selects_everything() {
+            report.problems.extend(outside.map(|table| Error::missing(all, table)));
+        } else {
+            let lacking = lacking_sources(self.tablebase, board, tables)?;
+            report.problems.extend(lacking.into_iter().map(|table| Error::missing(all, table)));
+            if depth != Depth::Quick && outside.next().is_some() {
+                report
+                    .notes
+                    .push("moves lead to tables that are not selected, and those were taken as right".into());
+            }
+        }
+
+        let share = Duration::from_nanos(positions(tables.iter()).saturating_mul(COUNTING_NANOSECONDS));
+        let time = if depth == Depth::Full {
+            share.clamp(LEAST_COUNTING_TIME, COUNTING_TIME)
+        } else {
+            COUNTING_TIME
+        };
+        compare_counts(board, tables, time, report)?;
+        if metric == Metric::Wdl && depth != Depth::Quick {
+            compare_results(self.tablebase, board, tables, report)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn compare_with_published(&self, tables: &[TableInfo], report: &mut Report) {
+        for (scope, row) in Coverage::new(self.selection.collection(), tables).comparisons() {
+            if row.verdict == Verdict::Differs {
+                let name = row.figure.name;
+                let right = row.figure.right.map_or(row.figure.value.to_owned(), |right| right.to_string());
+                report.fail(
+                    names(tables).into_iter().filter(|&table| scope.has(table)),
+                    Failure::Published { name, scope: row.figure.scope, ours: row.ours, right: right.into() },
+                );
+            }
+            report.comparisons.push(row);
+        }
+    }
+}
 
 /// Reports each figure of a table that differs from the one counted without tables. Counting the
 /// checkmates, and then the stalemates, may take about `time` of one core.

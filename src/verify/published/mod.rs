@@ -1,6 +1,7 @@
-//! The figures that others have published, and how ours compare with them.
+//! The figures that others have published, and how ours compare with them. [`coverage`] tells which some tables
+//! can be compared with, and [`shipped`] has the fingerprints that we publish ourselves.
 //!
-//! They stand in `tables/published.tsv`, whose columns tables/README.md explains.
+//! The figures stand in `tables/published.tsv`, whose columns tables/README.md explains.
 
 pub(crate) mod coverage;
 pub(crate) mod shipped;
