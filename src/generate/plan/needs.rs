@@ -137,3 +137,31 @@ fn distinct(mut places: Vec<usize>) -> Vec<usize> {
     places.dedup();
     places
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Selection;
+    use crate::engine::Batch;
+
+    #[test]
+    fn a_job_waits_only_for_those_whose_tables_it_reads() {
+        let leads = ["KQRvK", "KBNvK", "KBNvKN", "KQRvKN"]
+            .map(|name| Batch::parse(name, &Selection::default()).unwrap().lead);
+        let sides = leads.each_ref().map(|lead| [lead.clone(), lead.twin()]);
+        let (mut jobs, mut packs) = (Vec::new(), Vec::new());
+        for (place, sides) in sides.iter().enumerate() {
+            jobs.push(Access {
+                kind: JobKind::Solve,
+                tables: &sides[0],
+                writes: vec![2 * place, 2 * place + 1],
+            });
+            packs.extend(sides.iter().map(|tables| KnownPack {
+                tables,
+                solver: Some(place),
+                is_derived: false,
+            }));
+        }
+        assert_eq!(needs(&jobs, &packs, TableSet::overlaps), [vec![], vec![], vec![1], vec![0]]);
+    }
+}
