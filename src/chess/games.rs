@@ -1,4 +1,4 @@
-//! The starting positions of known games. docs/games.md has their sources, and what is known of them.
+//! The starting positions of known games. docs/solving.md has their sources, and what is known of them.
 
 use crate::text::excerpt;
 use crate::{Pieces, Position};

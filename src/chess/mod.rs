@@ -1,7 +1,6 @@
-//! The rules: boards, pieces, material, positions, moves and their notation.
+//! The rules: boards, pieces, material, positions, moves, values, and the known games.
 
 mod board;
-mod collection;
 #[cfg(feature = "cli")]
 mod games;
 mod material;
@@ -12,14 +11,15 @@ mod value;
 #[cfg(feature = "cli")]
 mod variant;
 
+pub(crate) use board::square_set::{SquareSet, set_operators};
 pub use board::{Board, square_set::Square};
-pub(crate) use board::{Symmetry, attacks::Attacks, square_set::SquareSet};
-pub(crate) use collection::Collection;
+pub(crate) use board::{Symmetry, attacks::Attacks};
 #[cfg(feature = "cli")]
 pub(crate) use games::KnownGame;
 pub use material::{Army, Configuration};
 pub use piece::{Color, Piece, Pieces, Role};
 pub use position::{Position, builder::PositionBuilder, moves::Move};
+pub(crate) use selection::Collection;
 pub use selection::{PawnRanks, Selection};
 pub use value::evaluation::{Distance, Evaluation, Wdl};
 pub(crate) use value::metric::Effect;

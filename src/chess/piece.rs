@@ -66,6 +66,11 @@ impl Role {
     pub fn from_letter(letter: char) -> Option<Role> {
         Role::ALL.into_iter().find(|role| role.letter() == letter.to_ascii_uppercase())
     }
+
+    /// The type of a figurine of either colour, such as `♖`.
+    pub(crate) fn from_figurine(figurine: char) -> Option<Role> {
+        ('♔'..='♟').position(|each| each == figurine).map(|place| Role::ALL[place % 6])
+    }
 }
 
 /// A man of one colour.
@@ -75,6 +80,16 @@ pub struct Piece {
     pub color: Color,
     /// What it is.
     pub role: Role,
+}
+
+impl Piece {
+    /// The man's letter in a FEN: a capital for White.
+    pub fn letter(self) -> char {
+        match self.color {
+            Color::White => self.role.letter(),
+            Color::Black => self.role.letter().to_ascii_lowercase(),
+        }
+    }
 }
 
 /// The piece types that a game has, written as letters: `QRBP` is chess without knights.
@@ -106,9 +121,8 @@ impl Default for Pieces {
 
 impl fmt::Display for Pieces {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(
-            &Role::ALL.into_iter().filter(|&role| self.contains(role)).map(Role::letter).collect::<String>(),
-        )
+        let roles = Role::ALL.into_iter().filter(|&role| self.contains(role));
+        f.pad(&roles.map(Role::letter).collect::<String>())
     }
 }
 

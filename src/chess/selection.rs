@@ -1,6 +1,8 @@
 //! Choosing configurations by their material.
 
-use super::{Army, Board, Collection, Color, Configuration, Metric, Pieces, Position, Role, SquareSet};
+use std::fmt;
+
+use super::{Army, Board, Color, Configuration, Metric, Pieces, Position, Role, SquareSet};
 use crate::Result;
 use crate::error::{Limit, Usage};
 
@@ -42,6 +44,22 @@ impl PawnRanks {
                 (PawnRanks::All, Color::White) => top,
                 (PawnRanks::All, Color::Black) => bottom,
             }
+    }
+}
+
+/// All tables of one board, game and metric. They have a folder to themselves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Collection {
+    pub(crate) board: Board,
+    pub(crate) pieces: Pieces,
+    pub(crate) metric: Metric,
+}
+
+impl fmt::Display for Collection {
+    /// As a message names it: `4x4`, or `4x4 WDL`.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.board.fmt(f)?;
+        self.metric.unusual().map_or(Ok(()), |metric| write!(f, " {metric}"))
     }
 }
 

@@ -51,16 +51,11 @@ pub(super) fn cases(board: Board, with_pawns: bool) -> Vec<Case> {
             }
         }
     }
-    let case = |((with_pawns, pair, reflected), weight): ((bool, [Square; 2], bool), i64)| {
-        let symmetry = keeping(board, with_pawns, pair).nth(reflected.into())?;
-        (weight != 0).then_some(Case {
-            white_king: pair[0],
-            black_king: pair[1],
-            symmetry,
-            with_pawns,
-            weight,
-        })
-    };
+    let case =
+        |((with_pawns, [white_king, black_king], reflected), weight): ((bool, [Square; 2], bool), i64)| {
+            let symmetry = keeping(board, with_pawns, [white_king, black_king]).nth(reflected.into())?;
+            (weight != 0).then_some(Case { white_king, black_king, symmetry, with_pawns, weight })
+        };
     weights.into_iter().filter_map(case).collect()
 }
 

@@ -26,7 +26,7 @@ pub(super) fn by_table(
     tables: &[Configuration],
     observer: &dyn Observer,
 ) -> Result<Vec<U256>> {
-    let rules = Rules { board, pawn_ranks, observer };
+    let legal = LegalCount { board, pawn_ranks, observer };
 
     // Black's officers only shield, so queens stand in for all of them and get their types afterwards.
     let merged = |table: Configuration| {
@@ -34,7 +34,7 @@ pub(super) fn by_table(
         Configuration { black: black.with_count(Role::Pawn, table.black.pawns()), ..table }
     };
     let index = MaterialIndex::new(tables.iter().copied().map(merged), |piece| piece)?;
-    let placements = rules.unchanged_by(Symmetry::IDENTITY, &index, index.pieces())?;
+    let placements = legal.unchanged_by(Symmetry::IDENTITY, &index, index.pieces())?;
     let mut sums: Vec<U256> = tables
         .par_iter()
         .map(|&table| {
@@ -44,15 +44,15 @@ pub(super) fn by_table(
         .collect();
 
     for with_pawns in [false, true] {
-        let reflections: Vec<Symmetry> = rules.reflections(with_pawns).collect();
+        let reflections: Vec<Symmetry> = legal.reflections(with_pawns).collect();
         let concerned =
-            |table: &Configuration| (table.pawns() > 0) == with_pawns && rules.may_be_symmetric(*table);
+            |table: &Configuration| (table.pawns() > 0) == with_pawns && legal.may_be_symmetric(*table);
         if reflections.is_empty() {
             continue;
         }
         let index = MaterialIndex::new(tables.iter().copied().filter(concerned), |piece| piece)?;
         for reflection in reflections {
-            let symmetric = rules.unchanged_by(reflection, &index, index.pieces())?;
+            let symmetric = legal.unchanged_by(reflection, &index, index.pieces())?;
             for (sum, &table) in sums.iter_mut().zip(tables).filter(|(_, table)| concerned(table)) {
                 *sum += index.place(table).map_or(U256::ZERO, |place| symmetric[place]);
             }
@@ -70,11 +70,11 @@ pub(super) fn by_material(
     men: PieceSet,
     observer: &dyn Observer,
 ) -> Result<Vec<U256>> {
-    let rules = Rules { board, pawn_ranks, observer };
+    let legal = LegalCount { board, pawn_ranks, observer };
     let unique = |men: PieceSet, with_pawns: bool| -> Result<Vec<U256>> {
-        let mut symmetries = std::iter::once(Symmetry::IDENTITY).chain(rules.reflections(with_pawns));
+        let mut symmetries = std::iter::once(Symmetry::IDENTITY).chain(legal.reflections(with_pawns));
         let sums = symmetries.try_fold(Vec::new(), |sums, symmetry| {
-            rules.unchanged_by(symmetry, index, men).map(|more| sum(sums, more))
+            legal.unchanged_by(symmetry, index, men).map(|more| sum(sums, more))
         })?;
         Ok(sums.into_iter().map(|sum| sum / board.symmetries(with_pawns).len() as u128).collect())
     };
@@ -85,7 +85,7 @@ pub(super) fn by_material(
 }
 
 #[derive(Clone, Copy)]
-struct Rules<'a> {
+struct LegalCount<'a> {
     board: Board,
     pawn_ranks: PawnRanks,
     /// Dozens of men told apart on a large board take minutes.
@@ -95,7 +95,7 @@ struct Rules<'a> {
 /// Ways to fill some squares, for each material: without the white king, and with him.
 type Ways = [Vec<U256>; 2];
 
-impl Rules<'_> {
+impl LegalCount<'_> {
     /// The symmetries besides the identity that leave at least two squares in place.
     fn reflections(self, with_pawns: bool) -> impl Iterator<Item = Symmetry> {
         self.board.symmetries(with_pawns).skip(1).filter(move |&symmetry| self.axis(symmetry).count() > 1)

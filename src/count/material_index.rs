@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::piece_set::PieceSet;
-use crate::chess::{Army, Color, Configuration, Piece, Role};
+use crate::chess::{Army, Color, Configuration, Piece};
 use crate::error::Limit;
 use crate::{Error, Result};
 
@@ -97,10 +97,8 @@ fn with_parts(mut known: FxHashSet<Configuration>) -> Result<Vec<Configuration>>
     known.insert(Configuration { white: Army::KING, black: Army::KING });
     let mut open: Vec<Configuration> = known.iter().copied().collect();
     while let Some(Configuration { white, black }) = open.pop() {
-        let parts = Role::MEN.into_iter().flat_map(|role| {
-            let of_white = white.without(role).map(|white| Configuration { white, black });
-            of_white.into_iter().chain(black.without(role).map(|black| Configuration { white, black }))
-        });
+        let of_white = white.after_capture().map(|white| Configuration { white, black });
+        let parts = of_white.chain(black.after_capture().map(|black| Configuration { white, black }));
         open.extend(parts.filter(|&part| known.insert(part)));
         if known.len() > MOST_MATERIALS {
             return Err(too_many());

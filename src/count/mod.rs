@@ -1,4 +1,6 @@
-//! Counting configurations and positions without tables. docs/counts.md explains the methods.
+//! Counting configurations and positions without tables. docs/internals/architecture.md explains the methods.
+//!
+//! It walks no index and uses no engine, so its counts check both.
 
 mod configurations;
 mod counter;

@@ -1,8 +1,6 @@
 //! What may stand on a square, besides a king.
 
-use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
-
-use crate::chess::{Board, Color, PawnRanks, Piece, Role, Square};
+use crate::chess::{Board, Color, PawnRanks, Piece, Role, Square, set_operators};
 use crate::index::subsets::ones;
 
 /// A set of the ten men that are not kings: White's QRBNP, then Black's.
@@ -60,32 +58,4 @@ impl PieceSet {
     }
 }
 
-impl BitAnd for PieceSet {
-    type Output = PieceSet;
-
-    fn bitand(self, other: PieceSet) -> PieceSet {
-        PieceSet(self.0 & other.0)
-    }
-}
-
-impl BitOr for PieceSet {
-    type Output = PieceSet;
-
-    fn bitor(self, other: PieceSet) -> PieceSet {
-        PieceSet(self.0 | other.0)
-    }
-}
-
-impl BitOrAssign for PieceSet {
-    fn bitor_assign(&mut self, other: PieceSet) {
-        self.0 |= other.0;
-    }
-}
-
-impl Sub for PieceSet {
-    type Output = PieceSet;
-
-    fn sub(self, other: PieceSet) -> PieceSet {
-        PieceSet(self.0 & !other.0)
-    }
-}
+set_operators!(PieceSet);

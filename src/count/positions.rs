@@ -9,7 +9,7 @@ use super::legal;
 use super::material_index::{MOST_MATERIALS, MaterialIndex, too_many};
 use super::piece_set::PieceSet;
 use super::terminal;
-use super::terminal::{EndedCount, Ending};
+use super::terminal::{Terminal, TerminalCount};
 use crate::chess::{Army, Board, Color, Configuration, PawnRanks, Piece, Role, Selection};
 use crate::error::Limit;
 use crate::{Observer, Result};
@@ -51,17 +51,17 @@ pub(crate) fn narrow(count: U256) -> Result<u128> {
 }
 
 impl Positions {
-    fn ending(self) -> Option<Ending> {
+    fn terminal(self) -> Option<Terminal> {
         match self {
             Positions::Legal => None,
-            Positions::Checkmates => Some(Ending::Checkmate),
-            Positions::Stalemates => Some(Ending::Stalemate),
+            Positions::Checkmates => Some(Terminal::Checkmate),
+            Positions::Stalemates => Some(Terminal::Stalemate),
         }
     }
 
     /// A rough guess at one core's time for all configurations of exactly this many men.
     pub(crate) fn cost(self, board: Board, men: usize, by_table: bool) -> Duration {
-        self.ending().map_or(Duration::ZERO, |ending| ending.cost(board, men, by_table))
+        self.terminal().map_or(Duration::ZERO, |kind| kind.cost(board, men, by_table))
     }
 
     /// The most men through which a selection should be counted within this much of one core's time.
@@ -86,12 +86,12 @@ impl Positions {
         tables: &[Configuration],
         observer: &dyn Observer,
     ) -> Result<Vec<U256>> {
-        let Some(ending) = self.ending() else { return legal::by_table(board, pawn_ranks, tables, observer) };
+        let Some(kind) = self.terminal() else { return legal::by_table(board, pawn_ranks, tables, observer) };
         let levels: Vec<usize> =
             (2..=board.area()).filter(|&men| tables.iter().any(|table| table.men() == men)).collect();
         terminal::occupancies(board, &levels)?;
         let index = &MaterialIndex::new(tables.iter().copied(), |piece| piece)?;
-        let counts = EndedCount { ending, board, pawn_ranks, pieces: index.pieces(), index }
+        let counts = TerminalCount { kind, board, pawn_ranks, pieces: index.pieces(), index }
             .take(&levels, observer)?;
         Ok(tables.iter().map(|&table| index.place(table).map_or(U256::ZERO, |place| counts[place])).collect())
     }
@@ -118,8 +118,8 @@ impl Positions {
         let left_out = if selection.pawns == Some(0) { PieceSet::PAWNS } else { PieceSet::NONE };
         let pieces = (of(Color::White) | of(Color::Black)) - left_out;
         let index = &coarsest_index(selection)?;
-        let counts = match self.ending() {
-            Some(ending) => EndedCount { ending, board, pawn_ranks, pieces, index }.take(levels, observer)?,
+        let counts = match self.terminal() {
+            Some(kind) => TerminalCount { kind, board, pawn_ranks, pieces, index }.take(levels, observer)?,
             None => legal::by_material(board, pawn_ranks, index, pieces, observer)?,
         };
         Ok(sum_by_men(selection, index.materials(), counts))

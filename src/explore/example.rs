@@ -19,7 +19,7 @@ const TABLES_FOR_ANY: usize = 64;
 
 /// How good a problem a position makes. The better, the greater.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Merit {
+enum ProblemQuality {
     /// Its solution needs a table that is missing.
     Unsolved,
     OnlyMove,
@@ -37,17 +37,19 @@ pub(crate) fn example(
     value: Value,
     seed: Option<u64>,
 ) -> CommandResult<Position> {
-    let (mut best, mut fault) = (None::<(Merit, Position)>, None);
+    let (mut best, mut fault) = (None::<(ProblemQuality, Position)>, None);
     for (read, table) in candidates(tables, value, seed).into_iter().take(TABLES_FOR_ANY).enumerate() {
         let is_worth_reading = value != Value::Loss(0) && read < TABLES_FOR_BETTER && is_quick(table);
-        if best.is_some_and(|(merit, _)| merit > Merit::OnlyMove || !is_worth_reading) {
+        if best.is_some_and(|(quality, _)| quality > ProblemQuality::OnlyMove || !is_worth_reading) {
             break;
         }
         let drawn = draw(tablebase, board, table.configuration, value, seed);
         for position in drawn.map_err(|error| fault = Some(error)).unwrap_or_default() {
-            match merit(tablebase, &position) {
-                Ok(Merit::OneSolution) => return Ok(position),
-                Ok(merit) if best.is_none_or(|(best, _)| merit > best) => best = Some((merit, position)),
+            match quality(tablebase, &position) {
+                Ok(ProblemQuality::OneSolution) => return Ok(position),
+                Ok(quality) if best.is_none_or(|(best, _)| quality > best) => {
+                    best = Some((quality, position))
+                }
                 Ok(_) => {}
                 Err(error) => fault = Some(error),
             }
@@ -68,13 +70,13 @@ fn is_quick(table: &TableInfo) -> bool {
 
 /// The tables that have such a position, in the order to try them.
 fn candidates(tables: &[TableInfo], value: Value, seed: Option<u64>) -> Vec<&TableInfo> {
-    let holders: Vec<&TableInfo> =
+    let having: Vec<&TableInfo> =
         tables.iter().filter(|table| table.stats.by_value().any(|(other, _)| other == value)).collect();
-    let (Some(seed), Some(first)) = (seed, holders.first().map(|table| table.configuration)) else {
-        return holders;
+    let (Some(seed), Some(first)) = (seed, having.first().map(|table| table.configuration)) else {
+        return having;
     };
     // Most tables are crowded ones, and those make poor problems.
-    let (mut good, rest): (Vec<_>, Vec<_>) = holders.into_iter().partition(|table| {
+    let (mut good, rest): (Vec<_>, Vec<_>) = having.into_iter().partition(|table| {
         table.configuration == first || is_quick(table) && table.configuration.men() <= first.men() + 3
     });
     fastrand::Rng::with_seed(seed).shuffle(&mut good);
@@ -93,9 +95,9 @@ fn draw(
     let drawn = Mutex::new(BTreeMap::new());
     let enter = |position: &Position, _| {
         let is_forced = position.legal_moves(tablebase.pieces()).nth(1).is_none();
-        let lot = BuildHasherDefault::<DefaultHasher>::new().hash_one((seed, position));
+        let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one((seed, position));
         let mut drawn = drawn.lock();
-        drawn.insert((is_forced, lot), *position);
+        drawn.insert((is_forced, hash), *position);
         if drawn.len() > DRAWN {
             drawn.pop_last();
         }
@@ -109,13 +111,13 @@ fn draw(
 }
 
 /// Fails if a move or the best line runs into a damaged file.
-fn merit(tablebase: &Tablebase, position: &Position) -> CommandResult<Merit> {
+fn quality(tablebase: &Tablebase, position: &Position) -> CommandResult<ProblemQuality> {
     let analysis = tablebase.analyse(position)?;
     match tablebase.best_line(position) {
-        Err(Error::Missing { .. }) => Ok(Merit::Unsolved),
+        Err(Error::Missing { .. }) => Ok(ProblemQuality::Unsolved),
         Err(error) => Err(error.into()),
-        Ok(_) if analysis.moves.len() <= 1 => Ok(Merit::OnlyMove),
-        Ok(_) if analysis.best_moves().count() > 1 => Ok(Merit::SeveralSolutions),
-        Ok(_) => Ok(Merit::OneSolution),
+        Ok(_) if analysis.moves.len() <= 1 => Ok(ProblemQuality::OnlyMove),
+        Ok(_) if analysis.best_moves().count() > 1 => Ok(ProblemQuality::SeveralSolutions),
+        Ok(_) => Ok(ProblemQuality::OneSolution),
     }
 }

@@ -6,12 +6,7 @@ use crate::{Color, Position, Role};
 
 /// The position under each symmetry that keeps its value.
 fn images(position: &Position) -> impl Iterator<Item = Position> {
-    let board = position.board();
-    board.symmetries(position.has(Role::Pawn)).map(move |symmetry| {
-        let by_color = Color::BOTH.map(|color| board.image_of_set(symmetry, position.by_color(color)));
-        let by_role = Role::ALL.map(|role| board.image_of_set(symmetry, position.by_role(role)));
-        Position::from_legal_sets(board, by_color, by_role, position.turn())
-    })
+    position.board().symmetries(position.has(Role::Pawn)).map(|symmetry| position.image(symmetry))
 }
 
 /// The image that stands for them all: the one whose FEN is first in the order of bytes.

@@ -1,4 +1,4 @@
-//! Searches of the tables: rare positions, random ones, problems to solve, and good starting positions.
+//! Searches of the tables: rare positions, random ones, problems, starting positions, and the slips in games.
 
 #[cfg(feature = "cli")]
 pub(crate) mod annotate;

@@ -26,11 +26,6 @@ pub(super) fn needing_all(selection: &Selection, tables: &[TableInfo]) -> impl F
     |error| error.needing(|| selection.covering(tables.iter().map(|table| table.configuration)))
 }
 
-/// How many positions of a table lie at this distance to mate.
-pub(super) fn count_at(table: &TableInfo, plies: u16) -> u64 {
-    table.stats.histogram().get(usize::from(plies)).copied().unwrap_or(0)
-}
-
 /// How many positions these tables hold.
 pub(super) fn positions(tables: &[TableInfo]) -> u64 {
     tables.iter().map(|table| table.stats.legal()).sum()
@@ -38,10 +33,6 @@ pub(super) fn positions(tables: &[TableInfo]) -> u64 {
 
 /// Refuses work that would take more memory than the machine can spare.
 pub(super) fn check_memory(work: &str, needed: u64) -> Result<()> {
-    match memory_budget(None)? {
-        budget if needed > budget => {
-            Err(Error::Memory { work: work.into(), needed: needed.into(), budget: budget.into() })
-        }
-        _ => Ok(()),
-    }
+    let (needed, budget) = (needed.into(), memory_budget(None)?.into());
+    if needed > budget { Err(Error::Memory { work: work.into(), needed, budget }) } else { Ok(()) }
 }

@@ -71,12 +71,8 @@ impl Class {
             let less_officer = other.officers.checked_sub(1).map(|officers| Shape { officers, ..other });
             let less_pawn = other.pawns.checked_sub(1).map(|pawns| Shape { pawns, ..other });
             for mover in [Some(mover), promoted].into_iter().flatten() {
-                needs.extend(
-                    [Some(other), less_officer, less_pawn]
-                        .into_iter()
-                        .flatten()
-                        .map(|other| Class { mover, other }.lead()),
-                );
+                let others = [Some(other), less_officer, less_pawn].into_iter().flatten();
+                needs.extend(others.map(|other| Class { mover, other }.lead()));
             }
         }
         needs.sort_unstable();

@@ -4,7 +4,9 @@
 //! squares of the pawns, and the squares of each type of officer among those still free. Pawns are
 //! placed without regard to the kings, so some numbers stand for no position.
 
-use super::{KingPairs, subsets};
+use super::pawns::PawnPlacements;
+use super::subsets::{choose, unrank};
+use super::{Frame, KingPairs};
 use crate::Result;
 use crate::chess::{
     Board, Color, Configuration, PawnRanks, Piece, Position, PositionBuilder, Role, Square, SquareSet,
@@ -16,43 +18,43 @@ pub(crate) struct HeinzWirth {
     board: Board,
     /// White has the larger army, whoever is to move.
     combination: Configuration,
-    pawn_ranks: PawnRanks,
     king_pairs: &'static [[Square; 2]],
-    /// The arrangements around a king pair, by the number of white pawns on their first rank.
-    placements: Vec<u128>,
+    pawns: PawnPlacements,
+    /// In the order of their digits.
+    officers: Vec<LikeOfficers>,
     size: u128,
 }
 
-/// Like men, and where they may stand.
-#[derive(Clone, Copy)]
-struct Group {
+/// The officers of one colour and type.
+struct LikeOfficers {
     piece: Piece,
     men: usize,
-    zone: SquareSet,
-    /// How many squares of the zone the earlier groups leave free.
-    room: usize,
-}
-
-impl Group {
-    fn ways(self) -> u128 {
-        subsets::choose(self.room, self.men).into()
-    }
+    /// The ways to place them on the squares that the earlier digits leave free.
+    ways: u128,
 }
 
 impl HeinzWirth {
-    /// # Errors
-    /// [`Error::Limit`](crate::Error::Limit) if the size passes 128 bits.
-    pub(crate) fn new(
-        board: Board,
-        configuration: Configuration,
-        pawn_ranks: PawnRanks,
-    ) -> Result<HeinzWirth> {
-        let combination = HeinzWirth::combination(configuration);
+    /// Fails if the numbers do not fit in 128 bits.
+    pub(crate) fn new(board: Board, configuration: Configuration, ranks: PawnRanks) -> Result<HeinzWirth> {
+        let combination @ Configuration { white, black } = HeinzWirth::combination(configuration);
         let king_pairs = KingPairs::of(board, combination.pawns() > 0).all();
-        let mut index =
-            HeinzWirth { board, combination, pawn_ranks, king_pairs, placements: Vec::new(), size: 0 };
-        index.measure().ok_or(Limit::Index(board, configuration))?;
-        Ok(index)
+        let pawns = PawnPlacements::new(board, [white.pawns(), black.pawns()], ranks);
+        let (mut officers, mut free) = (Vec::new(), board.area().saturating_sub(2 + combination.pawns()));
+        for (color, army) in [(Color::White, white), (Color::Black, black)] {
+            for (role, men) in Role::OFFICERS.map(|role| (role, army.count(role))) {
+                officers.push(LikeOfficers {
+                    piece: Piece { color, role },
+                    men,
+                    ways: choose(free, men).into(),
+                });
+                free = free.saturating_sub(men);
+            }
+        }
+        let sides = if white == black { 1 } else { 2 };
+        let mut digits = officers.iter().map(|like| like.ways).chain([sides * king_pairs.len() as u128]);
+        let size =
+            digits.try_fold(pawns.count(), u128::checked_mul).ok_or(Limit::Index(board, configuration))?;
+        Ok(HeinzWirth { board, combination, king_pairs, pawns, officers, size })
     }
 
     /// Which of a configuration and its twin names their combination.
@@ -74,11 +76,8 @@ impl HeinzWirth {
         let black_to_move = configuration != self.combination;
         let swapped = black_to_move != (position.turn() == Color::Black);
         let position = if swapped { position.with_colours_swapped() } else { *position };
-        let men = |Piece { color, role }: Piece| position.by_piece(color, role);
-        let images = self.board.symmetries(self.combination.pawns() > 0);
-        let numbers = images.filter_map(|symmetry| {
-            self.number_as_placed(|piece| self.board.image_of_set(symmetry, men(piece)))
-        });
+        let symmetries = self.board.symmetries(self.combination.pawns() > 0);
+        let numbers = symmetries.filter_map(|symmetry| self.number_as_placed(&position.image(symmetry)));
         Some(numbers.min()? + u128::from(black_to_move) * (self.size / 2))
     }
 
@@ -87,88 +86,42 @@ impl HeinzWirth {
         if number >= self.size {
             return None;
         }
-        let per_pair: u128 = self.placements.iter().sum();
-        let (pair, mut rest) = ((number / per_pair) as usize, number % per_pair);
+        let mut unit: u128 = self.officers.iter().map(|like| like.ways).product();
+        let (pair, placement) = (number / unit / self.pawns.count(), number / unit % self.pawns.count());
+        let (pair, pairs) = (pair as usize, self.king_pairs.len());
+        let frame = Frame { pawns: self.pawns.placement(placement), kings: self.king_pairs[pair % pairs] };
+        if !frame.exists() {
+            return None;
+        }
         let mut builder = PositionBuilder::new(self.board);
-        builder.turn(if pair < self.king_pairs.len() { Color::White } else { Color::Black });
-        let [white_king, black_king] = self.king_pairs[pair % self.king_pairs.len()];
-        builder.put(white_king, Piece { color: Color::White, role: Role::King });
-        builder.put(black_king, Piece { color: Color::Black, role: Role::King });
-        let kings = SquareSet::from_iter([white_king, black_king]);
-
-        let mut at_home = 0;
-        while rest >= self.placements[at_home] {
-            rest -= self.placements[at_home];
-            at_home += 1;
+        let mut put = |set: SquareSet, piece| set.iter().for_each(|square| _ = builder.put(square, piece));
+        for color in Color::BOTH {
+            put(frame.kings[color as usize].into(), Piece { color, role: Role::King });
+            put(frame.pawns[color as usize], Piece { color, role: Role::Pawn });
         }
-        let (mut taken, mut unit) = (SquareSet::EMPTY, self.placements[at_home]);
-        for group in self.groups(at_home, kings) {
-            unit /= group.ways();
-            let set = (group.zone - taken).select(subsets::unrank((rest / unit) as u64, group.men));
-            if set.intersects(kings) {
-                return None;
-            }
-            set.iter().for_each(|square| _ = builder.put(square, group.piece));
-            (taken, rest) = (taken | set, rest % unit);
+        let mut free = self.board.full() - frame.occupied();
+        for like in &self.officers {
+            unit /= like.ways;
+            let set = free.select(unrank((number / unit % like.ways) as u64, like.men));
+            put(set, like.piece);
+            free -= set;
         }
-        builder.build().ok()
+        builder.turn(if pair < pairs { Color::White } else { Color::Black }).build().ok()
     }
 
-    fn measure(&mut self) -> Option<()> {
-        for at_home in 0..=self.combination.white.pawns() {
-            let mut ways = self.groups(at_home, SquareSet::EMPTY).map(|group| group.ways());
-            self.placements.push(ways.try_fold(1, u128::checked_mul)?);
+    /// The number of these men with White to move, if the index has their kings and pawns where they stand.
+    fn number_as_placed(&self, position: &Position) -> Option<u128> {
+        let kings = Color::BOTH.map(|color| position.king(color));
+        let pawns = Color::BOTH.map(|color| position.by_piece(color, Role::Pawn));
+        let pair =
+            self.king_pairs.iter().position(|&pair| pair == kings).filter(|_| self.pawns.has(pawns))?;
+        let mut number = pair as u128 * self.pawns.count() + self.pawns.number(pawns);
+        let mut free = self.board.full() - Frame { pawns, kings }.occupied();
+        for like in &self.officers {
+            let set = position.by_piece(like.piece.color, like.piece.role);
+            number = number * like.ways + u128::from(set.rank_among(free));
+            free -= set;
         }
-        let sides = if self.combination == self.combination.twin() { 1 } else { 2 };
-        let per_pair = self.placements.iter().copied().try_fold(0, u128::checked_add)?;
-        self.size = per_pair.checked_mul(sides * self.king_pairs.len() as u128)?;
-        Some(())
-    }
-
-    /// The number of these men with White to move, if the index has their kings where they stand.
-    fn number_as_placed(&self, men: impl Fn(Piece) -> SquareSet) -> Option<u128> {
-        let kings = Color::BOTH.map(|color| men(Piece { color, role: Role::King }));
-        let pair = self.king_pairs.iter().position(|pair| pair.map(SquareSet::from) == kings)?;
-        let white_pawns = men(Piece { color: Color::White, role: Role::Pawn });
-        let at_home = (white_pawns & self.board.rank_set(0)).len();
-        let (mut taken, mut number) = (SquareSet::EMPTY, 0);
-        for group in self.groups(at_home, kings[0] | kings[1]) {
-            let set = men(group.piece) & group.zone;
-            if set.len() != group.men {
-                return None;
-            }
-            number = number * group.ways() + u128::from(set.rank_among(group.zone - taken));
-            taken |= set;
-        }
-        let before = |at_home: usize| self.placements[..at_home].iter().sum::<u128>();
-        Some(pair as u128 * before(self.placements.len()) + before(at_home) + number)
-    }
-
-    /// The groups in the order of their digits. White pawns on their first rank, where no black
-    /// pawn can be, are a group apart, so that the room for Black's is known.
-    fn groups(&self, at_home: usize, kings: SquareSet) -> impl Iterator<Item = Group> + use<> {
-        let (board, Configuration { white, black }) = (self.board, self.combination);
-        let pawns = |color, men, zone: SquareSet, taken: usize| Group {
-            piece: Piece { color, role: Role::Pawn },
-            men,
-            zone,
-            room: zone.len().saturating_sub(taken),
-        };
-        let zone = |color| self.pawn_ranks.squares(board, color);
-        let advanced = white.pawns() - at_home;
-        let pawns = [
-            pawns(Color::White, at_home, zone(Color::White) & board.rank_set(0), 0),
-            pawns(Color::White, advanced, zone(Color::White) - board.rank_set(0), 0),
-            pawns(Color::Black, black.pawns(), zone(Color::Black), advanced),
-        ];
-        let mut free = board.area().saturating_sub(2 + self.combination.pawns());
-        let officers = [(Color::White, white), (Color::Black, black)]
-            .into_iter()
-            .flat_map(|(color, army)| Role::OFFICERS.map(|role| (Piece { color, role }, army.count(role))));
-        pawns.into_iter().chain(officers.map(move |(piece, men)| {
-            let group = Group { piece, men, zone: board.full() - kings, room: free };
-            free = free.saturating_sub(men);
-            group
-        }))
+        Some(number)
     }
 }

@@ -30,5 +30,7 @@ pub(crate) use heinz_wirth::HeinzWirth;
 pub(crate) use kings::{KingPairs, Turning};
 pub(crate) use labels::{Checks, Label, Labels, MoveKind, NonChecking};
 pub(crate) use numbering::{Block, Numbering, Share};
+#[cfg(feature = "cli")]
+pub(crate) use pawns::PawnPlacements;
 pub(crate) use reduced::Reduced;
 pub(crate) use scheme::Scheme;

@@ -126,12 +126,8 @@ impl Numbering {
     /// A legal entry as a position with White to move.
     pub(crate) fn position(&self, entry: &Entry) -> Position {
         let swap = self.turn == Color::Black;
-        entry.position(
-            self.board,
-            if swap { Symmetry::FLIP_RANKS } else { Symmetry::IDENTITY },
-            swap,
-            Color::White,
-        )
+        let symmetry = if swap { Symmetry::FLIP_RANKS } else { Symmetry::IDENTITY };
+        entry.position(self.board, symmetry, swap, Color::White)
     }
 
     /// Calls `visit` for each geometry in a range of offsets whose frame allows the turn.

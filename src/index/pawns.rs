@@ -9,7 +9,7 @@ use crate::{Board, Color, PawnRanks};
 /// How much room Black has depends on how many white pawns stand on the first rank, where no black
 /// pawn can. So placements are grouped by that number.
 #[derive(Clone, Debug)]
-pub(super) struct PawnPlacements {
+pub(crate) struct PawnPlacements {
     pawns: [usize; 2],
     /// The squares that only White may use.
     home: SquareSet,
@@ -21,7 +21,7 @@ pub(super) struct PawnPlacements {
 }
 
 impl PawnPlacements {
-    pub(super) fn new(board: Board, pawns: [usize; 2], ranks: PawnRanks) -> PawnPlacements {
+    pub(crate) fn new(board: Board, pawns: [usize; 2], ranks: PawnRanks) -> PawnPlacements {
         let [white, black] = Color::BOTH.map(|color| ranks.squares(board, color));
         let mut placements =
             PawnPlacements { pawns, home: white - black, middle: white & black, black, starts: vec![0] };
@@ -32,7 +32,7 @@ impl PawnPlacements {
         placements
     }
 
-    pub(super) fn count(&self) -> u128 {
+    pub(crate) fn count(&self) -> u128 {
         self.starts[self.starts.len() - 1]
     }
 

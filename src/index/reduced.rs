@@ -19,16 +19,11 @@ impl Reduced {
     pub(crate) fn new(board: Board, configuration: Configuration, pawn_ranks: PawnRanks) -> Result<Reduced> {
         let class = Class::of(configuration);
         let numbering = Numbering::new(board, class, class.turn(), pawn_ranks);
-        let factors = [
-            numbering.per_placement(),
-            Labels::count(configuration.white),
-            Labels::count(configuration.black),
-        ];
-        let size = factors
+        let [white, black] = [configuration.white, configuration.black].map(Labels::count);
+        let size = [numbering.per_placement(), white, black]
             .into_iter()
-            .try_fold(numbering.placements(), u128::checked_mul)
-            .ok_or(Limit::Index(board, configuration))?;
-        Ok(Reduced { configuration, numbering, size })
+            .try_fold(numbering.placements(), u128::checked_mul);
+        Ok(Reduced { configuration, numbering, size: size.ok_or(Limit::Index(board, configuration))? })
     }
 
     /// How many numbers there are, those of illegal entries included.
@@ -79,12 +74,7 @@ impl Reduced {
 
     fn legal(&self, entry: &Entry) -> Option<Position> {
         let position = self.numbering.position(entry);
-        let (attacks, king) = (self.numbering.attacks, position.king(Color::Black));
-        let gives_check = |role| {
-            let seen = attacks.of_man(Color::Black, role, king, position.occupied());
-            seen.intersects(position.by_piece(Color::White, role))
-        };
-        (!Role::MEN.into_iter().any(gives_check)).then_some(position)
+        position.attackers_of(position.king(Color::Black), Color::White).is_empty().then_some(position)
     }
 
     /// The mover's colour in the index and its army, then the other side's.

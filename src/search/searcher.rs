@@ -113,11 +113,8 @@ impl<'a> Searcher<'a> {
         let threads = Threads::count(self.threads)?;
         let (budget, needed) = (memory_budget_on(threads, self.memory)?, Searcher::least_memory(threads));
         if budget < needed {
-            return Err(Error::Memory {
-                work: "a search".into(),
-                needed: needed.into(),
-                budget: budget.into(),
-            });
+            let [needed, budget] = [needed, budget].map(u128::from);
+            return Err(Error::Memory { work: "a search".into(), needed, budget });
         }
         let (tables, memory) =
             (SearchTables::for_board(self.tablebase, position.board())?, budget - needed / 2);

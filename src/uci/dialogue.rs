@@ -7,10 +7,10 @@ use std::time::Instant;
 use super::game::UciGame;
 use super::go::Go;
 use super::gui::{Gui, command, first_word};
-use super::options::{Numbers, name_and_value};
-use super::score::{Score, Variation};
-use super::table_path::{absences, read_folders};
-use super::thinking::Thinking;
+use super::options::{SpinOptions, missing_folders, name_and_value, read_folders};
+use super::score::UciScore;
+
+use super::move_search::MoveSearch;
 use crate::chess::Variant;
 use crate::error::command::{CommandError, CommandResult, Refused};
 use crate::generate::TemporaryTables;
@@ -36,7 +36,7 @@ pub(crate) struct Dialogue {
     variant: Variant,
     /// `None` after a `position` that was refused, so that no move is given for the one before it.
     game: Option<UciGame>,
-    numbers: Numbers,
+    options: SpinOptions,
     /// The `bestmove` that must wait for `stop` or `ponderhit`.
     held: Option<String>,
 }
@@ -52,19 +52,9 @@ struct Decision {
 impl Dialogue {
     pub(crate) fn new(gui: Gui, tablebase: Tablebase, explain: Explain, only: Option<Variant>) -> Dialogue {
         let variant = only.unwrap_or_default();
-        let game = UciGame::new(variant, variant.start()).ok();
+        let (game, options) = (UciGame::new(variant, variant.start()).ok(), SpinOptions::DEFAULT);
         let distances = TemporaryTables::for_games(tablebase.pieces());
-        Dialogue {
-            gui,
-            tablebase,
-            distances,
-            explain,
-            only,
-            variant,
-            game,
-            numbers: Numbers::DEFAULT,
-            held: None,
-        }
+        Dialogue { gui, tablebase, distances, explain, only, variant, game, options, held: None }
     }
 
     /// Replies to each line, until one says to quit. Only a failure to read or to write is an error.
@@ -73,7 +63,7 @@ impl Dialogue {
             let reply = match command(&line) {
                 None => Err(Refused(format!("unknown command `{}`", excerpt(&line)))),
                 Some(("quit", _)) => break,
-                Some(("uci", _)) => Ok(self.introduction()),
+                Some(("uci", _)) => Ok(self.identification()),
                 Some(("isready", _)) => Ok(vec!["readyok".into()]),
                 Some(("setoption", arguments)) => self.set_option(arguments),
                 Some(("position", arguments)) => self.set_position(arguments).map(|()| Vec::new()),
@@ -81,12 +71,12 @@ impl Dialogue {
                 Some(("stop" | "ponderhit", _)) => Ok(Vec::from_iter(self.held.take())),
                 Some(_) => Ok(Vec::new()),
             };
-            self.gui.say(reply.unwrap_or_else(|error| vec![self.complaint(&error)]))?;
+            self.gui.say(reply.unwrap_or_else(|error| vec![self.error_line(&error)]))?;
         }
         Ok(())
     }
 
-    fn introduction(&self) -> Vec<String> {
+    fn identification(&self) -> Vec<String> {
         let offered = Variant::all().filter(|&variant| self.only.is_none_or(|only| only == variant));
         let variants: String = offered.map(|variant| format!(" var {variant}")).collect();
         let folders = std::env::join_paths(self.tablebase.folders()).unwrap_or_default();
@@ -97,7 +87,7 @@ impl Dialogue {
             format!("option name TablePath type string default {}", folders.display()),
         ];
         let tail = ["option name Ponder type check default false".into(), "uciok".into()];
-        head.into_iter().chain(Numbers::declarations()).chain(tail).collect()
+        head.into_iter().chain(SpinOptions::declarations()).chain(tail).collect()
     }
 
     fn set_option(&mut self, arguments: &str) -> CommandResult<Vec<String>> {
@@ -110,12 +100,12 @@ impl Dialogue {
             }
             "tablepath" => {
                 self.tablebase = Tablebase::open_all(read_folders(value)?, self.tablebase.pieces());
-                Ok(absences(self.tablebase.folders()).map(info_string).collect())
+                Ok(missing_folders(self.tablebase.folders()).map(info_string).collect())
             }
             known if IGNORED.contains(&known) => Ok(Vec::new()),
             other => {
                 let unknown = || Refused(format!("no option `{}`; `uci` lists them", excerpt(&name)));
-                self.numbers.set(other, value).ok_or_else(unknown)?.map(|()| Vec::new())
+                self.options.set(other, value).ok_or_else(unknown)?.map(|()| Vec::new())
             }
         }
     }
@@ -123,14 +113,11 @@ impl Dialogue {
     fn set_position(&mut self, arguments: &str) -> CommandResult<()> {
         self.game = None;
         let (start, moves) = arguments.split_once("moves").unwrap_or((arguments, ""));
+        let usage = "write `position startpos` or `position fen FEN`, then any `moves`";
         let fen = match first_word(start) {
             ("startpos", "") => self.variant.start(),
             ("fen", fen) => fen,
-            _ => {
-                return Err(Refused(
-                    "write `position startpos` or `position fen FEN`, then any `moves`".into(),
-                ));
-            }
+            _ => return Err(Refused(usage.into())),
         };
         self.game = Some(moves.split_whitespace().try_fold(UciGame::new(self.variant, fen)?, UciGame::play)?);
         Ok(())
@@ -138,8 +125,11 @@ impl Dialogue {
 
     fn go(&mut self, go: Go) -> CommandResult<Vec<String>> {
         self.gui.say(self.held.take())?;
-        let refusal =
-            |error| Decision { infos: vec![self.complaint(&error)], best: NO_MOVE.into(), waits: go.waits() };
+        let refusal = |error| Decision {
+            infos: vec![self.error_line(&error)],
+            best: NO_MOVE.into(),
+            waits: go.waits(),
+        };
         let Decision { mut infos, best, waits } = self.decide(go).unwrap_or_else(refusal);
         self.held = Some(format!("bestmove {best}"));
         infos.extend(self.held.take_if(|_| !waits));
@@ -147,31 +137,31 @@ impl Dialogue {
     }
 
     fn decide(&self, go: Go) -> CommandResult<Decision> {
-        let (began, tablebase, lines) = (Instant::now(), &self.tablebase, self.numbers.multi_pv);
+        let (began, tablebase, lines) = (Instant::now(), &self.tablebase, self.options.multi_pv);
         let game = self.game.as_ref().ok_or_else(|| Refused("the last position was refused".into()))?;
         let position = game.history.position();
         let mut analysis = tablebase.analyse(&position)?;
-        let notes = [keep_only(&mut analysis, go), self.gap(&analysis)];
+        let notes = [keep_only(&mut analysis, go), self.missing_table(&analysis)];
         self.gui.say(notes.into_iter().flatten().chain(game.remarks().map(String::from)).map(info_string))?;
 
         let moves = Vec::from_iter(analysis.moves.iter().map(|ranked| ranked.played));
-        let thinking = Thinking::new(&self.gui, go, &game.history, &moves, began);
-        let variations = thinking.variations(self.numbers.searcher(tablebase), &self.distances, lines)?;
-        let waits = thinking.waits();
-        let Some(words) = variations.first().map(|best| best.words(&position)) else {
-            let score = Score::Exact(analysis.value.unwrap_or(Value::Draw));
-            return Ok(Decision {
-                infos: vec![format!("info depth 0 score {score}")],
-                best: NO_MOVE.into(),
-                waits,
-            });
+        let search = MoveSearch::new(&self.gui, go, &game.history, &moves, began);
+        let found = search.run(self.options.searcher(tablebase), &self.distances, lines)?;
+        let (infos, best) = match found.first() {
+            Some(best) => {
+                let words = Vec::from_iter(best.line.iter().take(2).map(|&played| position.uci(played)));
+                (search.infos(&found), words.join(" ponder "))
+            }
+            None => {
+                let score = UciScore::Exact(analysis.value.unwrap_or(Value::Draw));
+                (vec![format!("info depth 0 score {score}")], NO_MOVE.into())
+            }
         };
-        let best = words[..words.len().min(2)].join(" ponder ");
-        Ok(Decision { infos: Variation::infos(&position, &variations), best, waits })
+        Ok(Decision { infos, best, waits: search.waits() })
     }
 
     /// Says which table would be needed to know everything.
-    fn gap(&self, analysis: &Analysis) -> Option<String> {
+    fn missing_table(&self, analysis: &Analysis) -> Option<String> {
         let unknown = analysis.moves.iter().find(|ranked| ranked.known_after.is_none());
         let (subject, missing) = match self.tablebase.evaluate(&analysis.position) {
             Err(missing) => ("the position is", missing),
@@ -181,11 +171,9 @@ impl Dialogue {
         Some(format!("{subject} outside the tables: {}", (self.explain)(&missing, self.tablebase.folders())))
     }
 
-    fn complaint(&self, error: &CommandError) -> String {
-        info_string(format_args!(
-            "error: {}",
-            error.explain(|error| (self.explain)(error, self.tablebase.folders()))
-        ))
+    fn error_line(&self, error: &CommandError) -> String {
+        let text = error.explain(|error| (self.explain)(error, self.tablebase.folders()));
+        info_string(format_args!("error: {text}"))
     }
 }
 

@@ -24,13 +24,10 @@ impl UciGame {
     pub(super) fn play(mut self, text: &str) -> Result<UciGame> {
         let before = self.history.position();
         let (after, rights) = match before.parse_move(text) {
-            Ok(played) => {
-                (before.play(played), self.rights.map(|rights| rights.after(played.from(), played.to())))
-            }
+            Ok(played) => (before.play(played), self.rights.map(|it| it.after(played.from(), played.to()))),
             Err(refusal) => {
-                let (after, rights) =
-                    self.rights.and_then(|rights| rights.follow(&before, text)).ok_or(refusal)?;
-                (after, Some(rights))
+                let followed = self.rights.and_then(|rights| rights.follow(&before, text));
+                followed.map(|(after, rights)| (after, Some(rights))).ok_or(refusal)?
             }
         };
         self.history.push(after);

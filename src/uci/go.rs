@@ -21,7 +21,7 @@ const KEYWORDS: [&str; 12] = [
 ];
 
 /// The time of a search that is given no limit, or has only one move.
-pub(super) const MOMENT: Duration = Duration::from_millis(100);
+pub(super) const SHORT_TIME: Duration = Duration::from_millis(100);
 /// Kept back for ending the search, and for the way to the GUI.
 const OVERHEAD: Duration = Duration::from_millis(20);
 /// How many more moves a game is expected to last.
@@ -71,7 +71,7 @@ impl<'a> Go<'a> {
         match share.into_iter().chain(self.number("movetime")).min().map(Duration::from_millis) {
             Some(time) => time - OVERHEAD.min(time / 2),
             None if self.depth().or(self.nodes()).or(self.mate()).is_some() => Searcher::DEFAULT_TIME,
-            None => MOMENT,
+            None => SHORT_TIME,
         }
     }
 

@@ -1,9 +1,10 @@
-//! The way to and from a GUI. A search can look at the next command without waiting for one.
+//! The connection to a GUI. A search can look at the next command without waiting for one.
 
-use crate::error::command::CommandResult;
 use std::sync::mpsc::{Receiver, TryRecvError};
 
 use parking_lot::Mutex;
+
+use crate::error::command::CommandResult;
 
 const COMMANDS: [&str; 11] = [
     "quit",

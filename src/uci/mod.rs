@@ -4,11 +4,10 @@ mod dialogue;
 mod game;
 mod go;
 mod gui;
+mod move_search;
 mod options;
 mod orthodox;
 mod score;
-mod table_path;
-mod thinking;
 
 pub(crate) use dialogue::Dialogue;
 pub(crate) use gui::Gui;

@@ -1,24 +1,30 @@
-//! The options that are numbers, and reading a `setoption` command.
+//! Reading a `setoption` command, and the values of the options.
+
+use std::path::PathBuf;
 
 use super::gui::first_word;
 use crate::error::command::{CommandResult, Refused};
 use crate::machine::cores;
+use crate::text::excerpt;
 use crate::{Searcher, Tablebase};
 
 const MOST_LINES: u64 = 500;
+/// Every folder is searched for each table that is missing.
+const MOST_FOLDERS: usize = 64;
 
-pub(super) struct Numbers {
+/// The options that are numbers.
+pub(super) struct SpinOptions {
     pub(super) multi_pv: usize,
     threads: usize,
     mebibytes: u64,
 }
 
-impl Numbers {
-    pub(super) const DEFAULT: Numbers = Numbers { multi_pv: 1, threads: 1, mebibytes: 64 };
+impl SpinOptions {
+    pub(super) const DEFAULT: SpinOptions = SpinOptions { multi_pv: 1, threads: 1, mebibytes: 64 };
 
     /// Their lines in the reply to `uci`. Clients refuse to send what is out of range, so that is wide.
     pub(super) fn declarations() -> [String; 3] {
-        let Numbers { multi_pv, threads, mebibytes } = Numbers::DEFAULT;
+        let SpinOptions { multi_pv, threads, mebibytes } = SpinOptions::DEFAULT;
         [
             format!("option name MultiPV type spin default {multi_pv} min 1 max {MOST_LINES}"),
             format!("option name Threads type spin default {threads} min 1 max 1024"),
@@ -60,4 +66,33 @@ pub(super) fn name_and_value(arguments: &str) -> (String, &str) {
         name.push(word);
         rest = tail;
     }
+}
+
+/// Reads `TablePath`: a folder, or a list of them as in PATH, of which at least one must exist.
+pub(super) fn read_folders(value: &str) -> CommandResult<Vec<PathBuf>> {
+    let whole = PathBuf::from(bare(value));
+    if whole.is_dir() {
+        return Ok(vec![whole]);
+    }
+    let parts = std::env::split_paths(value).map(|part| PathBuf::from(bare(&part.to_string_lossy())));
+    let list: Vec<PathBuf> =
+        parts.filter(|part| !part.as_os_str().is_empty()).take(MOST_FOLDERS + 1).collect();
+    if list.len() > MOST_FOLDERS {
+        Err(Refused(format!("TablePath takes {MOST_FOLDERS} folders at most; the old one stays")))
+    } else if list.iter().any(|folder| folder.is_dir()) {
+        Ok(list)
+    } else {
+        Err(Refused(format!("TablePath `{}` names no folder; the old one stays", excerpt(value))))
+    }
+}
+
+/// A warning for each of these folders that does not exist.
+pub(super) fn missing_folders(folders: &[PathBuf]) -> impl Iterator<Item = String> {
+    let absent = folders.iter().filter(|folder| !folder.is_dir());
+    absent.map(|folder| format!("warning: there is no folder `{}`", folder.display()))
+}
+
+/// A name without the spaces and quotes that people put round it.
+fn bare(name: &str) -> &str {
+    name.trim_matches(|letter: char| letter.is_whitespace() || letter == '"' || letter == '\'')
 }

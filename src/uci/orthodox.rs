@@ -8,9 +8,9 @@ use crate::{Color, Piece, Pieces, Position, PositionBuilder, Result, Role, Squar
 #[derive(Clone, Copy, Default)]
 pub(super) struct Rights {
     /// The first squares of the kings and rooks that may still castle.
-    castlers: SquareSet,
+    castling_squares: SquareSet,
     /// The square that a pawn has just stepped over.
-    passed: Option<Square>,
+    en_passant: Option<Square>,
 }
 
 /// Each right's letter in a FEN, with the squares of its king and its rook.
@@ -25,7 +25,7 @@ impl Rights {
     /// Reads a FEN that may have castling rights and an en passant square.
     pub(super) fn read(fen: &str) -> Result<(Position, Rights)> {
         let fields: Vec<&str> = fen.split_whitespace().take(4).collect();
-        let [placement, turn, castling, passed] = fields[..] else {
+        let [placement, turn, castling, en_passant] = fields[..] else {
             return Ok((fen.parse()?, Rights::default()));
         };
         let position: Position = format!("{placement} {turn}").parse()?;
@@ -33,20 +33,20 @@ impl Rights {
             return Ok((fen.parse()?, Rights::default()));
         }
         let allowed = CASTLINGS.iter().filter(|(letter, ..)| castling.contains(*letter));
-        let castlers = allowed.flat_map(|&(_, king, rook)| [king, rook]).collect();
-        Ok((position, Rights { castlers, passed: square_named(&position, passed) }))
+        let castling_squares = allowed.flat_map(|&(_, king, rook)| [king, rook]).collect();
+        Ok((position, Rights { castling_squares, en_passant: square_named(&position, en_passant) }))
     }
 
     /// The rights once a man has moved between these squares.
     pub(super) fn after(self, from: Square, to: Square) -> Rights {
-        Rights { castlers: self.castlers - from - to, passed: None }
+        Rights { castling_squares: self.castling_squares - from - to, en_passant: None }
     }
 
     /// What must be said of an answer that leaves these rights out.
     pub(super) fn remark(self, position: &Position) -> Option<&'static str> {
         let may_castle = CASTLINGS.iter().any(|&(_, king, rook)| self.may_castle(king, rook));
         let may_capture = |to| position.board().squares().any(|from| self.play(position, from, to).is_some());
-        (may_castle || self.passed.is_some_and(may_capture))
+        (may_castle || self.en_passant.is_some_and(may_capture))
             .then_some("these rules have no castling or en passant, so the result in chess may differ")
     }
 
@@ -57,7 +57,7 @@ impl Rights {
     }
 
     fn may_castle(self, king: Square, rook: Square) -> bool {
-        self.castlers.contains(king) && self.castlers.contains(rook)
+        self.castling_squares.contains(king) && self.castling_squares.contains(rook)
     }
 
     fn play(self, position: &Position, from: Square, to: Square) -> Option<(Position, Rights)> {
@@ -71,9 +71,9 @@ impl Rights {
         let mut rights = self.after(from, to);
         match mover.role {
             Role::Pawn if goes(0, 2 * ahead) && board.rank_of(from) == pawn_rank && is_free(between) => {
-                rights.passed = Some(between);
+                rights.en_passant = Some(between);
             }
-            Role::Pawn if self.passed == Some(to) && (goes(-1, ahead) || goes(1, ahead)) => {
+            Role::Pawn if self.en_passant == Some(to) && (goes(-1, ahead) || goes(1, ahead)) => {
                 let victim = &mut men[board.offset(to, (0, -ahead))?.index()];
                 victim.take_if(|victim| *victim == Piece { color: !color, role: Role::Pawn })?;
             }

@@ -1,44 +1,16 @@
-//! What the engine tells of a move.
+//! The score of a move, as UCI writes it.
 
 use std::fmt;
-use std::time::Duration;
 
 use crate::search::player::Suggestion;
-use crate::{Distance, Evaluation, Metric, Move, Position, Value, Wdl};
+use crate::{Distance, Evaluation, Metric, Value, Wdl};
 
 /// The centipawns of a win with no known distance to mate, far above any guess.
 const DECIDED: i16 = 20_000;
 
-/// A move with the play that follows it.
-pub(super) struct Variation {
-    pub(super) depth: usize,
-    pub(super) score: Score,
-    /// The positions and the time that a search has taken.
-    pub(super) effort: Option<(u64, Duration)>,
-    pub(super) moves: Vec<Move>,
-}
-
-impl Variation {
-    /// The `info` line of each.
-    pub(super) fn infos(position: &Position, variations: &[Variation]) -> Vec<String> {
-        let info = |(place, variation): (usize, &Variation)| {
-            let (Variation { depth, score, effort, .. }, pv) =
-                (variation, variation.words(position).join(" "));
-            let effort = effort.map(|(nodes, time)| format!(" nodes {nodes} time {}", time.as_millis()));
-            format!("info depth {depth} multipv {place}{} score {score} pv {pv}", effort.unwrap_or_default())
-        };
-        (1..).zip(variations).map(info).collect()
-    }
-
-    /// UCI names only squares, so any position of the board can write any move.
-    pub(super) fn words(&self, position: &Position) -> Vec<String> {
-        self.moves.iter().map(|&played| position.uci(played)).collect()
-    }
-}
-
 /// What follows `score` in an `info` line.
 #[derive(Clone, Copy)]
-pub(super) enum Score {
+pub(super) enum UciScore {
     Exact(Value),
     AtLeast(Value),
     AtMost(Value),
@@ -46,44 +18,44 @@ pub(super) enum Score {
     Estimate(i16),
 }
 
-impl Score {
+impl UciScore {
     /// That of the first line is the position's too, so it is exact only if no other move is better.
-    pub(super) fn of(suggestion: &Suggestion, is_first: bool) -> Score {
+    pub(super) fn of(suggestion: &Suggestion, is_first: bool) -> UciScore {
         let Suggestion { known, is_safe, cannot_win, repeats, is_best, estimate, .. } = *suggestion;
-        match known.map(Score::known) {
-            Some(Score::Exact(value)) if repeats || is_first && !is_best => Score::AtLeast(value),
+        match known.map(UciScore::known) {
+            Some(UciScore::Exact(value)) if repeats || is_first && !is_best => UciScore::AtLeast(value),
             Some(score) => score,
-            None if estimate != 0 => Score::Estimate(estimate),
-            None if is_safe => Score::AtLeast(Value::Draw),
-            None if cannot_win => Score::AtMost(Value::Draw),
-            None => Score::Estimate(-1),
+            None if estimate != 0 => UciScore::Estimate(estimate),
+            None if is_safe => UciScore::AtLeast(Value::Draw),
+            None if cannot_win => UciScore::AtMost(Value::Draw),
+            None => UciScore::Estimate(-1),
         }
     }
 
     /// That of a certain result.
-    fn known(known: Evaluation) -> Score {
+    fn known(known: Evaluation) -> UciScore {
         let Evaluation { result, distance } = known;
         match (known.value(), distance) {
-            (Some(value), _) => Score::Exact(value),
+            (Some(value), _) => UciScore::Exact(value),
             (_, Some(Distance { metric: Metric::Dtm, plies, .. })) if result == Wdl::Win => {
-                Score::AtLeast(Value::Win(plies))
+                UciScore::AtLeast(Value::Win(plies))
             }
-            (_, Some(Distance { metric: Metric::Dtm, plies, .. })) => Score::AtMost(Value::Loss(plies)),
+            (_, Some(Distance { metric: Metric::Dtm, plies, .. })) => UciScore::AtMost(Value::Loss(plies)),
             _ => {
                 let centipawns = DECIDED - distance.map_or(0, |distance| distance.plies as i16);
-                Score::Estimate(if result == Wdl::Win { centipawns } else { -centipawns })
+                UciScore::Estimate(if result == Wdl::Win { centipawns } else { -centipawns })
             }
         }
     }
 }
 
-impl fmt::Display for Score {
+impl fmt::Display for UciScore {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (value, bound) = match *self {
-            Score::Exact(value) => (value, ""),
-            Score::AtLeast(value) => (value, " lowerbound"),
-            Score::AtMost(value) => (value, " upperbound"),
-            Score::Estimate(centipawns) => return write!(f, "cp {centipawns}"),
+            UciScore::Exact(value) => (value, ""),
+            UciScore::AtLeast(value) => (value, " lowerbound"),
+            UciScore::AtMost(value) => (value, " upperbound"),
+            UciScore::Estimate(centipawns) => return write!(f, "cp {centipawns}"),
         };
         match value {
             Value::Win(plies) => write!(f, "mate {}{bound}", plies.div_ceil(2)),
@@ -99,7 +71,7 @@ mod tests {
 
     #[test]
     fn the_longest_win_and_loss_get_their_own_numbers_of_moves() {
-        let scores = [Value::Win(145), Value::Loss(144)].map(|value| Score::Exact(value).to_string());
+        let scores = [Value::Win(145), Value::Loss(144)].map(|value| UciScore::Exact(value).to_string());
         assert_eq!(scores, ["mate 73", "mate -72"]);
     }
 }

@@ -1,4 +1,4 @@
-//! Boards and their symmetries.
+//! Boards and their symmetries, sets of squares, and attacks.
 //!
 //! Squares are numbered rank by rank from a1, without gaps.
 

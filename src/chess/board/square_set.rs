@@ -1,6 +1,6 @@
 //! Squares, and sets of them.
 
-use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not, Sub, SubAssign};
+use std::ops::{BitOr, Not};
 
 /// A square of some [`Board`](crate::Board), which knows its file, rank and name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -98,27 +98,32 @@ impl Not for SquareSet {
     }
 }
 
-macro_rules! operator {
-    ($Op:ident $op:ident, $Assign:ident $assign:ident, $bits:expr) => {
-        impl<T: Into<SquareSet>> $Op<T> for SquareSet {
-            type Output = SquareSet;
+/// Gives a set that wraps an integer `&`, `|`, `^` and `-`, and their assigning forms.
+macro_rules! set_operators {
+    ($Set:ident) => {
+        set_operators!($Set, BitAnd bitand, BitAndAssign bitand_assign, &);
+        set_operators!($Set, BitOr bitor, BitOrAssign bitor_assign, |);
+        set_operators!($Set, BitXor bitxor, BitXorAssign bitxor_assign, ^);
+        set_operators!($Set, Sub sub, SubAssign sub_assign, & !);
+    };
+    ($Set:ident, $Op:ident $op:ident, $Assign:ident $assign:ident, $($sign:tt)+) => {
+        impl<T: Into<$Set>> std::ops::$Op<T> for $Set {
+            type Output = $Set;
 
             #[inline(always)]
-            fn $op(self, other: T) -> SquareSet {
-                SquareSet($bits(self.0, other.into().0))
+            fn $op(self, other: T) -> $Set {
+                $Set(self.0 $($sign)+ other.into().0)
             }
         }
 
-        impl<T: Into<SquareSet>> $Assign<T> for SquareSet {
+        impl<T: Into<$Set>> std::ops::$Assign<T> for $Set {
             #[inline(always)]
             fn $assign(&mut self, other: T) {
-                *self = self.$op(other);
+                *self = std::ops::$Op::$op(*self, other);
             }
         }
     };
 }
+pub(crate) use set_operators;
 
-operator!(BitAnd bitand, BitAndAssign bitand_assign, u64::bitand);
-operator!(BitOr bitor, BitOrAssign bitor_assign, u64::bitor);
-operator!(BitXor bitxor, BitXorAssign bitxor_assign, u64::bitxor);
-operator!(Sub sub, SubAssign sub_assign, |ours: u64, theirs: u64| ours & !theirs);
+set_operators!(SquareSet);

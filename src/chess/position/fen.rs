@@ -125,25 +125,20 @@ fn check_later_fields<'a>(men: &PositionBuilder, fields: impl Iterator<Item = &'
         let is_opcode = field.len() > 1
             && field.starts_with(|first: char| first.is_ascii_alphabetic())
             && field.chars().all(|letter| letter.is_ascii_alphanumeric());
-        let refusal = match field.as_bytes() {
-            _ if place == 0 && only("KQkqABCDEFGHabcdefgh-") && !["acd", "ce"].contains(&field) => {
-                if !men.build().is_ok_and(|position| field.bytes().any(|right| position.could_castle(right)))
-                {
-                    continue;
-                }
-                Illegal::Castling(shown).into()
+        let is_castling = place == 0 && only("KQkqABCDEFGHabcdefgh-") && !["acd", "ce"].contains(&field);
+        let is_square = place < 2 && matches!(field.as_bytes(), [b'a'..=b'h' | b'A'..=b'H', b'1'..=b'8']);
+        match (is_castling || is_square).then(|| men.build()) {
+            Some(Ok(position)) if is_castling && field.bytes().any(|right| position.could_castle(right)) => {
+                return Err(Illegal::Castling(shown).into());
             }
-            [b'a'..=b'h' | b'A'..=b'H', b'1'..=b'8'] if place < 2 => {
-                if !men.build().is_ok_and(|position| position.could_take_en_passant(field)) {
-                    continue;
-                }
-                Illegal::EnPassant(shown).into()
+            Some(Ok(position)) if is_square && position.could_take_en_passant(field) => {
+                return Err(Illegal::EnPassant(shown).into());
             }
-            b"moves" => Syntax::MovesAfterFen.into(),
-            _ if is_opcode => break,
-            _ => Syntax::Field(shown).into(),
-        };
-        return Err(refusal);
+            Some(_) => {}
+            None if field == "moves" => return Err(Syntax::MovesAfterFen.into()),
+            None if is_opcode => break,
+            None => return Err(Syntax::Field(shown).into()),
+        }
     }
     Ok(())
 }
@@ -188,19 +183,7 @@ impl Position {
             && !seen.occupied().intersects(origin | target)
             && (seen.attackers_of(target, Color::White) & pawns(Color::White)).iter().any(is_legal)
     }
-}
 
-impl Piece {
-    /// The man's letter in a FEN: a capital for White.
-    pub fn letter(self) -> char {
-        match self.color {
-            Color::White => self.role.letter(),
-            Color::Black => self.role.letter().to_ascii_lowercase(),
-        }
-    }
-}
-
-impl Position {
     /// The placement and the side to move. It fits without allocation, since millions are written.
     pub(crate) fn fen_bytes(&self) -> SmallVec<[u8; 96]> {
         let (board, mut letters, mut fen) = (self.board(), [b'1'; 64], SmallVec::new());

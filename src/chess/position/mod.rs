@@ -1,4 +1,4 @@
-//! Positions, legal by construction.
+//! Positions, legal by construction, with their moves and the notation of both.
 
 pub(super) mod builder;
 mod fen;
@@ -24,8 +24,8 @@ use super::{Army, Attacks, Board, Color, Configuration, Piece, Role, Square, Squ
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Position {
     board: Board,
-    pub(super) by_color: [SquareSet; 2],
-    pub(super) by_role: [SquareSet; 6],
+    by_color: [SquareSet; 2],
+    by_role: [SquareSet; 6],
     turn: Color,
 }
 
@@ -128,12 +128,16 @@ impl Position {
         !self.checkers(self.turn).is_empty()
     }
 
+    /// The position under a symmetry of the board, which pawns allow only if it keeps the ranks.
+    pub(crate) fn image(&self, symmetry: Symmetry) -> Position {
+        let image = |set| self.board.image_of_set(symmetry, set);
+        Position { by_color: self.by_color.map(image), by_role: self.by_role.map(image), ..*self }
+    }
+
     /// The same position from the other side: the ranks flipped, and the men and the turn of the other colour.
     pub(crate) fn with_colours_swapped(&self) -> Position {
-        let flipped = |set| self.board.image_of_set(Symmetry::FLIP_RANKS, set);
-        let by_color = Color::BOTH.map(|color| flipped(self.by_color(!color)));
-        let by_role = Role::ALL.map(|role| flipped(self.by_role(role)));
-        Position::from_legal_sets(self.board, by_color, by_role, !self.turn())
+        let [white, black] = self.by_color;
+        Position { by_color: [black, white], turn: !self.turn, ..*self }.image(Symmetry::FLIP_RANKS)
     }
 
     /// Whether no mate can be set up, on any board: one knight, or bishops of one square colour.
@@ -155,7 +159,7 @@ impl Position {
     }
 
     /// The men that attack this side's king.
-    pub(super) fn checkers(&self, color: Color) -> SquareSet {
+    fn checkers(&self, color: Color) -> SquareSet {
         self.attackers_of(self.king(color), !color)
     }
 
@@ -165,13 +169,7 @@ impl Position {
     }
 
     /// The men of one side that would attack a square if just the `occupied` squares blocked rays.
-    pub(super) fn attackers(
-        &self,
-        attacks: &Attacks,
-        color: Color,
-        target: Square,
-        occupied: SquareSet,
-    ) -> SquareSet {
+    fn attackers(&self, attacks: &Attacks, color: Color, target: Square, occupied: SquareSet) -> SquareSet {
         let [kings, queens, rooks, bishops, knights, pawns] = self.by_role;
         let [straight, diagonal, jumps] = attacks.by_kind(target, occupied);
         self.by_color(color)

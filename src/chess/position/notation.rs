@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-#[cfg(doc)]
-use crate::Error;
 use crate::Result;
 use crate::chess::{Move, Pieces, Position, Role};
 use crate::error::{Illegal, Syntax};
@@ -55,8 +53,8 @@ impl Position {
     /// piece may be a figurine.
     ///
     /// # Errors
-    /// [`Error::Syntax`] if the text spells no move or fits several, [`Error::Illegal`] if it fits
-    /// none of the legal ones.
+    /// [`Error::Syntax`](crate::Error::Syntax) if the text spells no move or fits several, and
+    /// [`Error::Illegal`](crate::Error::Illegal) if it fits none of the legal ones.
     pub fn parse_move(&self, text: &str) -> Result<Move> {
         let shown = excerpt(text.trim());
         let Some(pattern) = Pattern::read(text.trim()) else { return Err(Syntax::Move(shown).into()) };
@@ -66,13 +64,6 @@ impl Position {
             [] => Err(Illegal::Move(shown, Box::new(*self)).into()),
             _ => Err(Syntax::AmbiguousMove(shown, fitting.iter().map(|&m| self.san(m)).collect()).into()),
         }
-    }
-}
-
-impl Role {
-    /// The type of a figurine of either colour, such as `♖`.
-    pub(crate) fn from_figurine(figurine: char) -> Option<Role> {
-        ('♔'..='♟').position(|each| each == figurine).map(|place| Role::ALL[place % 6])
     }
 }
 
@@ -107,13 +98,9 @@ impl Pattern {
             [] | [b'a'..=b'h' | b'1'..=b'8'] => role.or(Some(Role::Pawn)),
             _ => return None,
         };
-        let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
-        matches!(to, [b'a'..=b'h', b'1'..=b'8']).then(|| Pattern {
-            role,
-            from: text(from),
-            to: text(to),
-            promotion,
-        })
+        let is_square = matches!(to, [b'a'..=b'h', b'1'..=b'8']);
+        let [from, to] = [from, to].map(|bytes| String::from_utf8_lossy(bytes).into_owned());
+        is_square.then_some(Pattern { role, from, to, promotion })
     }
 
     fn fits(&self, position: &Position, legal: Move) -> bool {

@@ -1,4 +1,4 @@
-//! What is known of a position's worth, which may be less than its exact distance to mate.
+//! What is known of a position's value, which may be less than its exact distance to mate.
 
 use std::fmt;
 use std::ops::Neg;

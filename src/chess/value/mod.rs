@@ -1,4 +1,4 @@
-//! What a position is worth.
+//! The values of positions: exact distances to mate, the other [`metric`]s, and partial [`evaluation`]s.
 
 pub(super) mod evaluation;
 pub(super) mod metric;

@@ -28,16 +28,16 @@ pub(super) const MOST_MEN: usize = SLOTS + 2;
 const MOST_OCCUPANCIES: u128 = 1_000_000_000_000;
 const REPORTED_AT_ONCE: u64 = 4096;
 
-/// How a game has ended.
+/// A kind of position without a move.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Ending {
+pub(super) enum Terminal {
     Checkmate,
     Stalemate,
 }
 
-/// A count of ended games.
-pub(super) struct EndedCount<'a> {
-    pub(super) ending: Ending,
+/// A count of the positions of one such kind.
+pub(super) struct TerminalCount<'a> {
+    pub(super) kind: Terminal,
     pub(super) board: Board,
     pub(super) pawn_ranks: PawnRanks,
     pub(super) pieces: PieceSet,
@@ -61,19 +61,19 @@ pub(super) fn occupancies(board: Board, levels: &[usize]) -> Result<u64> {
     }
 }
 
-impl Ending {
+impl Terminal {
     /// A rough guess at one core's time for exactly this many men, kings included.
     pub(super) fn cost(self, board: Board, men: usize, by_table: bool) -> Duration {
         let Ok(occupancies) = occupancies(board, &[men]) else { return Duration::MAX };
         // Fitted to runs on 3x4, 4x4, 5x5 and 8x8.
         let others = (men - 2) as f64;
-        let a_man_by_table: f64 = if self == Ending::Checkmate { 1.55 } else { 1.3 };
+        let a_man_by_table: f64 = if self == Terminal::Checkmate { 1.55 } else { 1.3 };
         let each = 5e-8 * others.powf(2.7) * if by_table { a_man_by_table.powf(others) } else { 1.0 };
         Duration::try_from_secs_f64(occupancies as f64 * each).unwrap_or(Duration::MAX)
     }
 }
 
-impl EndedCount<'_> {
+impl TerminalCount<'_> {
     /// The unique positions in each material with one of these numbers of men; 0 in the others.
     pub(super) fn take(&self, levels: &[usize], observer: &dyn Observer) -> Result<Vec<U256>> {
         occupancies(self.board, levels)?;
@@ -109,9 +109,9 @@ impl EndedCount<'_> {
         let mut done = 0;
         Occupancy::each(self.board, self.pawn_ranks, self.pieces, case, men, &mut |occupancy| {
             let sink = |product: &Product, sign: i64| sum.add(occupancy, product, sign * case.weight);
-            match self.ending {
-                Ending::Checkmate => no_moves::checkmates(occupancy, sink),
-                Ending::Stalemate => no_moves::stalemates(occupancy, sink),
+            match self.kind {
+                Terminal::Checkmate => no_moves::checkmates(occupancy, sink),
+                Terminal::Stalemate => no_moves::stalemates(occupancy, sink),
             }
             done += u64::from(!case.is_reflected());
             if done == REPORTED_AT_ONCE {

@@ -7,13 +7,13 @@ use crate::count::piece_set::PieceSet;
 
 /// A square that a man may take. In a symmetric position it includes the mirror image.
 #[derive(Clone, Copy)]
-struct Seat {
+struct SlotSquares {
     square: Square,
     set: SquareSet,
     pieces: PieceSet,
 }
 
-/// The occupied squares, which settle every ray on the board. Each man has a slot in a
+/// The occupied squares, which flush every ray on the board. Each man has a slot in a
 /// [`Product`]; a man and his mirror image share one.
 pub(super) struct Occupancy {
     pub(super) attacks: &'static Attacks,
@@ -24,7 +24,7 @@ pub(super) struct Occupancy {
     /// Whatever each man may be, attacks on kings aside.
     pub(super) anything: Product,
     board: Board,
-    seated: Vec<Seat>,
+    slots: Vec<SlotSquares>,
     slot_of: [u8; 64],
 }
 
@@ -53,12 +53,16 @@ impl Occupancy {
     ) {
         let Case { white_king, black_king, symmetry, .. } = *case;
         let pieces = if case.with_pawns { pieces } else { pieces - PieceSet::PAWNS };
-        let seat = |square: Square| {
+        let slot_at = |square: Square| {
             let (image, pieces) = (board.image(symmetry, square), pieces.on(board, pawn_ranks, square));
             let free = square != white_king && square != black_king;
-            (free && square <= image).then_some(Seat { square, set: SquareSet::from(square) | image, pieces })
+            (free && square <= image).then_some(SlotSquares {
+                square,
+                set: SquareSet::from(square) | image,
+                pieces,
+            })
         };
-        let seats: Vec<Seat> = board.squares().filter_map(seat).collect();
+        let candidates: Vec<SlotSquares> = board.squares().filter_map(slot_at).collect();
         let mut occupancy = Occupancy {
             attacks: Attacks::of(board),
             white_king,
@@ -66,33 +70,38 @@ impl Occupancy {
             men: SquareSet::EMPTY,
             anything: Product::UNIT,
             board,
-            seated: Vec::with_capacity(SLOTS),
+            slots: Vec::with_capacity(SLOTS),
             slot_of: [0; 64],
         };
-        occupancy.fill(&seats, men, visit);
+        occupancy.fill(&candidates, men, visit);
     }
 
-    fn fill(&mut self, seats: &[Seat], men: usize, visit: &mut impl FnMut(&Occupancy) -> bool) -> bool {
+    fn fill(
+        &mut self,
+        candidates: &[SlotSquares],
+        men: usize,
+        visit: &mut impl FnMut(&Occupancy) -> bool,
+    ) -> bool {
         if men == 0 {
             return visit(self);
         }
-        let slot = self.seated.len();
-        let mut room: usize = seats.iter().map(|seat| seat.set.len()).sum();
-        for (taken, &seat) in seats.iter().enumerate() {
+        let slot = self.slots.len();
+        let mut room: usize = candidates.iter().map(|squares| squares.set.len()).sum();
+        for (taken, &squares) in candidates.iter().enumerate() {
             if room < men {
                 break;
             }
-            room -= seat.set.len();
-            let Some(left) = men.checked_sub(seat.set.len()) else { continue };
-            seat.set.iter().for_each(|square| self.slot_of[square.index()] = slot as u8);
-            self.seated.push(seat);
-            self.men ^= seat.set;
-            self.anything[slot] = seat.pieces;
-            if !self.fill(&seats[taken + 1..], left, visit) {
+            room -= squares.set.len();
+            let Some(left) = men.checked_sub(squares.set.len()) else { continue };
+            squares.set.iter().for_each(|square| self.slot_of[square.index()] = slot as u8);
+            self.slots.push(squares);
+            self.men ^= squares.set;
+            self.anything[slot] = squares.pieces;
+            if !self.fill(&candidates[taken + 1..], left, visit) {
                 return false;
             }
-            self.men ^= seat.set;
-            self.seated.pop();
+            self.men ^= squares.set;
+            self.slots.pop();
         }
         self.anything[slot] = Product::UNIT[slot];
         true
@@ -100,7 +109,7 @@ impl Occupancy {
 
     /// The number of slots in use.
     pub(super) fn len(&self) -> usize {
-        self.seated.len()
+        self.slots.len()
     }
 
     pub(super) fn occupied(&self) -> SquareSet {
@@ -112,12 +121,12 @@ impl Occupancy {
     }
 
     pub(super) fn square(&self, slot: usize) -> Square {
-        self.seated[slot].square
+        self.slots[slot].square
     }
 
     /// A slot's square and its mirror image.
     pub(super) fn set(&self, slot: usize) -> SquareSet {
-        self.seated[slot].set
+        self.slots[slot].set
     }
 
     /// Whether a slot stands for two men.

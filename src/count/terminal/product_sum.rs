@@ -64,17 +64,17 @@ impl ProductSum<'_> {
         factors.sort_unstable_by(|a, b| b.cmp(a));
         *self.pending.entry(term).or_default() += weight;
         if self.pending.len() >= MOST_PENDING {
-            self.settle();
+            self.flush();
         }
     }
 
     /// The sums of the materials with this sum's number of men.
     pub(super) fn finish(mut self) -> Vec<i128> {
-        self.settle();
+        self.flush();
         self.sums.split_off(self.index.level(self.men).start)
     }
 
-    fn settle(&mut self) {
+    fn flush(&mut self) {
         let mut terms: Vec<(Term, i64)> = self.pending.drain().filter(|&(_, weight)| weight != 0).collect();
         terms.sort_unstable();
         self.multiply_out(&terms, 0, self.men);

@@ -6,7 +6,7 @@ use std::time::Duration;
 use rustc_hash::FxHashMap;
 
 use super::commentary::{Commentary, EarlierNotes};
-use super::evaluator::Appraiser;
+use super::evaluator::MoveEvaluator;
 use super::movetext::Movetext;
 use super::note;
 use super::reader::PgnGame;
@@ -50,7 +50,7 @@ pub(crate) struct Annotator<'a> {
     /// For games whose tags give none.
     start: Option<Position>,
     observer: &'a dyn Observer,
-    appraisers: FxHashMap<Option<Pieces>, Appraiser<'a>>,
+    evaluators: FxHashMap<Option<Pieces>, MoveEvaluator<'a>>,
 }
 
 /// Where a line of play stands.
@@ -68,11 +68,21 @@ struct Branch {
     before: Option<Cursor>,
 }
 
-/// One game on its way through.
-struct Playthrough<'a, 'b> {
+impl Branch {
+    /// After a move from `cursor`, which has led to `position` if it could be played.
+    fn after(cursor: Cursor, position: Option<Position>) -> Branch {
+        Branch {
+            now: position.map(|position| Cursor { position, ply: cursor.ply + 1 }),
+            before: Some(cursor),
+        }
+    }
+}
+
+/// Plays through one game, and writes it back.
+struct GameWriter<'a, 'b> {
     game: &'a PgnGame,
     earlier_notes: OnceCell<EarlierNotes>,
-    appraiser: &'a mut Appraiser<'b>,
+    evaluator: &'a mut MoveEvaluator<'b>,
     branch: Branch,
     /// Those that the open variations have left.
     outer: Vec<Branch>,
@@ -88,7 +98,7 @@ impl<'a> Annotator<'a> {
         start: Option<Position>,
         observer: &'a dyn Observer,
     ) -> Annotator<'a> {
-        Annotator { open, time, start, observer, appraisers: FxHashMap::default() }
+        Annotator { open, time, start, observer, evaluators: FxHashMap::default() }
     }
 
     /// Writes a game with its notes. Fails only if a table cannot be read, or the text not written.
@@ -97,22 +107,20 @@ impl<'a> Annotator<'a> {
         game: &PgnGame,
         write: impl Fn(&[u8]) -> Result<()>,
     ) -> Result<Annotated> {
-        let (setup, appraiser) = match game.is_game.then(|| self.prepare(game)) {
+        let (setup, evaluator) = match game.is_game.then(|| self.prepare(game)) {
             Some(Ok(prepared)) => prepared,
             refusal => {
                 // A comment that is never closed would swallow the games that follow.
-                write(
-                    &[game.text.trim_ascii_end(), if game.has_open_comment { b"}\n\n" } else { b"\n\n" }]
-                        .concat(),
-                )?;
+                let end: &[u8] = if game.has_open_comment { b"}\n\n" } else { b"\n\n" };
+                write(&[game.text.trim_ascii_end(), end].concat())?;
                 let flaws = Vec::from_iter(refusal.and_then(Result::err).map(Flaw::Start));
                 return Ok(Annotated { flaws, ..Annotated::default() });
             }
         };
-        let mut playthrough = Playthrough {
+        let mut writer = GameWriter {
             game,
             earlier_notes: OnceCell::new(),
-            appraiser,
+            evaluator,
             branch: Branch { now: Some(Cursor { position: setup.start, ply: setup.ply }), before: None },
             outer: Vec::new(),
             out: Movetext::default(),
@@ -120,19 +128,19 @@ impl<'a> Annotator<'a> {
         };
         let mut rest = game.tokens();
         while let Some(token) = rest.next() {
-            playthrough.step(&token, &mut rest)?;
-            playthrough.out.take_if_long().map_or(Ok(()), |lines| write(&lines))?;
+            writer.step(&token, &mut rest)?;
+            writer.out.take_if_long().map_or(Ok(()), |lines| write(&lines))?;
         }
         if game.has_open_comment {
-            playthrough.flaw("a comment is never closed, and is taken to end with the game; add its `}`");
-        } else if !playthrough.outer.is_empty() {
-            playthrough.flaw("a variation is never closed; add its `)`");
+            writer.flaw("a comment is never closed, and is taken to end with the game; add its `}`");
+        } else if !writer.outer.is_empty() {
+            writer.flaw("a variation is never closed; add its `)`");
         }
-        write(&playthrough.out.finish())?;
-        Ok(playthrough.done)
+        write(&writer.out.finish())?;
+        Ok(writer.done)
     }
 
-    fn prepare(&mut self, game: &PgnGame) -> CommandResult<(Setup, &mut Appraiser<'a>)> {
+    fn prepare(&mut self, game: &PgnGame) -> CommandResult<(Setup, &mut MoveEvaluator<'a>)> {
         if game.nesting > DEEPEST_NESTING {
             let most = grouped(DEEPEST_NESTING);
             return Err(Refused(format!(
@@ -142,14 +150,14 @@ impl<'a> Annotator<'a> {
         // Such a tag may have hidden the start.
         let cause = |error| game.tokens().find_map(|token| unclosed_tag(&token)).map_or(error, Refused);
         let setup = Setup::of(game, self.start).map_err(cause)?;
-        let new = || Appraiser::new((self.open)(setup.pieces), self.time, self.observer);
-        let appraiser = self.appraisers.entry(setup.pieces).or_insert_with(new);
-        appraiser.admit(&setup.start)?;
-        Ok((setup, appraiser))
+        let new = || MoveEvaluator::new((self.open)(setup.pieces), self.time, self.observer);
+        let evaluator = self.evaluators.entry(setup.pieces).or_insert_with(new);
+        evaluator.tablebase.admit(&setup.start)?;
+        Ok((setup, evaluator))
     }
 }
 
-impl Playthrough<'_, '_> {
+impl GameWriter<'_, '_> {
     fn step(&mut self, token: &Token, rest: &mut Tokens) -> Result<()> {
         match (token.kind, self.branch.now) {
             (TokenKind::Move, Some(cursor)) => return self.play(cursor, token, rest),
@@ -181,7 +189,7 @@ impl Playthrough<'_, '_> {
         let Cursor { position, ply } = cursor;
         let read = position
             .parse_move(&token.as_text())
-            .and_then(|played| self.appraiser.admit(&position.play(played)).map(|()| played));
+            .and_then(|played| self.evaluator.tablebase.admit(&position.play(played)).map(|()| played));
         let played = match read {
             Ok(played) => played,
             Err(error) => {
@@ -189,14 +197,11 @@ impl Playthrough<'_, '_> {
                 return Ok(());
             }
         };
-        self.branch = Branch {
-            now: Some(Cursor { position: position.play(played), ply: ply + 1 }),
-            before: Some(cursor),
-        };
-        let assessment = self.appraiser.appraise(&position, played)?;
+        self.branch = Branch::after(cursor, Some(position.play(played)));
+        let assessment = self.evaluator.assess(&position, played)?;
         self.done.moves += 1;
         self.done.slips += u64::from(assessment.slip.is_some());
-        self.done.unknown += u64::from(assessment.worth.is_none());
+        self.done.unknown += u64::from(assessment.evaluation.is_none());
 
         let new_note = |is_marked| note::write(&position, played, &assessment, is_marked);
         let commentary = Commentary::take(token, rest, |old| {
@@ -217,10 +222,7 @@ impl Playthrough<'_, '_> {
             let within = if self.outer.is_empty() { "" } else { " of a variation" };
             self.flaw(format!("{:?}'s move {}{within}: {error}", position.turn(), ply / 2 + 1));
         }
-        self.branch = Branch {
-            now: after.ok().map(|position| Cursor { position, ply: ply + 1 }),
-            before: Some(cursor),
-        };
+        self.branch = Branch::after(cursor, after.ok());
         self.out.end_line();
         self.out.word(&[move_number(ply).as_bytes(), b" ", token.text].concat());
     }

@@ -13,8 +13,8 @@ use crate::{
 const SEARCHES_KEPT: NonZeroUsize = NonZeroUsize::new(4096).unwrap();
 
 /// Analyses positions by the tables, and by search where those end.
-pub(super) struct Appraiser<'a> {
-    tablebase: Tablebase,
+pub(super) struct MoveEvaluator<'a> {
+    pub(super) tablebase: Tablebase,
     time: Duration,
     observer: &'a dyn Observer,
     searched: LruCache<Position, Analysis>,
@@ -23,7 +23,7 @@ pub(super) struct Appraiser<'a> {
 /// The assessment of one move.
 pub(super) struct Assessment {
     /// For the side that makes it.
-    pub(super) worth: Option<Evaluation>,
+    pub(super) evaluation: Option<Evaluation>,
     pub(super) slip: Option<Slip>,
 }
 
@@ -32,24 +32,19 @@ pub(super) struct Slip {
     /// Whether it gives up a win or a draw, and not just some plies to mate.
     pub(super) changes_result: bool,
     pub(super) better: Move,
-    pub(super) better_worth: Evaluation,
+    pub(super) better_evaluation: Evaluation,
 }
 
-impl<'a> Appraiser<'a> {
-    pub(super) fn new(tablebase: Tablebase, time: Duration, observer: &'a dyn Observer) -> Appraiser<'a> {
-        Appraiser { tablebase, time, observer, searched: LruCache::new(SEARCHES_KEPT) }
+impl<'a> MoveEvaluator<'a> {
+    pub(super) fn new(tablebase: Tablebase, time: Duration, observer: &'a dyn Observer) -> MoveEvaluator<'a> {
+        MoveEvaluator { tablebase, time, observer, searched: LruCache::new(SEARCHES_KEPT) }
     }
 
-    /// Refuses a position with a type that the game lacks.
-    pub(super) fn admit(&self, position: &Position) -> Result<()> {
-        self.tablebase.admit(position)
-    }
-
-    pub(super) fn appraise(&mut self, position: &Position, played: Move) -> Result<Assessment> {
+    pub(super) fn assess(&mut self, position: &Position, played: Move) -> Result<Assessment> {
         let before = self.analyse(position)?;
         let listed =
             before.moves.iter().find(|ranked| ranked.played == played).and_then(RankedMove::evaluation);
-        let worth = match listed.and_then(Evaluation::value) {
+        let evaluation = match listed.and_then(Evaluation::value) {
             Some(_) => listed,
             None => {
                 let after = self.analyse(&position.play(played))?.evaluation();
@@ -60,13 +55,13 @@ impl<'a> Appraiser<'a> {
             }
         };
         let best = before.moves.iter().find_map(|ranked| Some((ranked.played, ranked.evaluation()?)));
-        let slip = best.zip(worth).filter(|&((_, best), worth)| is_better(best, worth));
-        let slip = slip.map(|((better, better_worth), worth)| Slip {
-            changes_result: better_worth.result > worth.result,
+        let slip = best.zip(evaluation).filter(|&((_, best), evaluation)| is_better(best, evaluation));
+        let slip = slip.map(|((better, better_evaluation), evaluation)| Slip {
+            changes_result: better_evaluation.result > evaluation.result,
             better,
-            better_worth,
+            better_evaluation,
         });
-        Ok(Assessment { worth, slip })
+        Ok(Assessment { evaluation, slip })
     }
 
     fn analyse(&mut self, position: &Position) -> Result<Analysis> {
@@ -75,11 +70,8 @@ impl<'a> Appraiser<'a> {
         }
         let mut analysis = self.tablebase.analyse(position)?;
         if analysis.known.is_none() && analysis.value.is_none() && !self.time.is_zero() {
-            Searcher::new(&self.tablebase)
-                .time(self.time)
-                .observer(self.observer)
-                .solve(position)?
-                .add_to(&mut analysis);
+            let searcher = Searcher::new(&self.tablebase).time(self.time).observer(self.observer);
+            searcher.solve(position)?.add_to(&mut analysis);
             self.searched.put(*position, analysis.clone());
         }
         Ok(analysis)

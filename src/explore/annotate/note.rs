@@ -18,23 +18,23 @@ pub(super) fn mark(changes_result: bool) -> &'static str {
 
 /// The note to a move, without braces.
 pub(super) fn write(position: &Position, played: Move, assessment: &Assessment, is_marked: bool) -> String {
-    let worth = match assessment.worth {
+    let evaluation = match assessment.evaluation {
         _ if position.play(played).is_stalemate() => "draws by stalemate".into(),
-        worth => worth.map_or("unknown".into(), words),
+        evaluation => evaluation.map_or("unknown".into(), words),
     };
     let better = assessment.slip.as_ref().map(|slip| {
         let marked = if is_marked { ALREADY_MARKED } else { "" };
-        format!("; better is {}, which {}{marked}", position.san(slip.better), words(slip.better_worth))
+        format!("; better is {}, which {}{marked}", position.san(slip.better), words(slip.better_evaluation))
     });
-    format!("{PREFIX} {worth}{}", better.unwrap_or_default())
+    format!("{PREFIX} {evaluation}{}", better.unwrap_or_default())
 }
 
 /// What a move does, in few words.
-fn words(worth: Evaluation) -> String {
-    match worth.value() {
+fn words(evaluation: Evaluation) -> String {
+    match evaluation.value() {
         Some(Value::Win(plies)) => format!("wins in {}", counted(plies, "ply", "plies")),
         Some(Value::Loss(plies)) => format!("loses in {}", counted(plies, "ply", "plies")),
-        _ => worth.to_string(),
+        _ => evaluation.to_string(),
     }
 }
 
@@ -53,11 +53,11 @@ pub(super) fn old_notes(comment: &[u8]) -> impl Iterator<Item = OldNote> {
     let starts = (0..comment.len()).filter(|&at| comment[at..].starts_with(PREFIX.as_bytes()));
     starts.filter(|&at| at == 0 || !comment[at - 1].is_ascii_alphanumeric()).filter_map(|start| {
         let mut rest = Phrases(&comment[start + PREFIX.len()..]);
-        let (result, is_short) = rest.worth()?;
+        let (result, is_short) = rest.evaluation()?;
         let end = |rest: Phrases| comment.len() - rest.0.len();
         let plain = OldNote { span: start..end(rest), is_short, mark: "", is_already_marked: false };
         let has_better = rest.take("; better is") && rest.take_move() && rest.take(", which");
-        let Some((better, _)) = has_better.then(|| rest.worth()).flatten() else { return Some(plain) };
+        let Some((better, _)) = has_better.then(|| rest.evaluation()).flatten() else { return Some(plain) };
         let is_already_marked = rest.take(ALREADY_MARKED);
         Some(OldNote {
             span: start..end(rest),
@@ -94,7 +94,7 @@ impl Phrases<'_> {
     }
 
     /// Gives the result's verb, and whether it stands alone.
-    fn worth(&mut self) -> Option<(&'static str, bool)> {
+    fn evaluation(&mut self) -> Option<(&'static str, bool)> {
         let verb = ["wins", "loses", "draws", "unknown"].into_iter().find(|verb| self.take(verb))?;
         let mut take_plies =
             |start: &str| ["ply", "plies"].iter().any(|unit| self.take(&format!("{start} # {unit}")));

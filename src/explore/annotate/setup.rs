@@ -34,19 +34,17 @@ impl Setup {
             })?,
         };
         let moves: Option<u16> = fen.and_then(|fen| fen.split_whitespace().nth(5)?.parse().ok());
-        let is_strange =
+        let is_unknown =
             known.is_none() && variant.is_none() && !USUAL.contains(&name.to_lowercase().as_str());
-        let strange =
+        let unknown =
             || format!("the variant `{}` is unknown, so it is judged by the usual rules", excerpt(&name));
+        let ply = 2 * usize::from(moves.unwrap_or(1).max(1) - 1) + usize::from(start.turn() == Color::Black);
+        let remark = known.and_then(|known| known.remark).or(start.remark()).map(String::from);
         Ok(Setup {
             start,
-            ply: 2 * usize::from(moves.unwrap_or(1).max(1) - 1) + usize::from(start.turn() == Color::Black),
+            ply,
             pieces: known.map(KnownGame::pieces),
-            remark: known
-                .and_then(|known| known.remark)
-                .or(start.remark())
-                .map(String::from)
-                .or(is_strange.then(strange)),
+            remark: remark.or(is_unknown.then(unknown)),
         })
     }
 }

@@ -6,22 +6,22 @@ use crate::{Color, Metric, Move, Position, Result, Role, TableInfo, Tablebase, V
 
 /// Conditions, all of which a position must meet. The methods of a `Finder` say what each means.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Conditions {
-    pub(crate) longest: bool,
-    pub(crate) per_table: bool,
-    pub(crate) mate: Option<u16>,
-    pub(crate) unique: bool,
-    pub(crate) sound: bool,
-    pub(crate) quiet_key: bool,
-    pub(crate) underpromotion: bool,
-    pub(crate) zugzwang: bool,
-    pub(crate) stalemate: bool,
-    pub(crate) result: Option<Wdl>,
+pub(super) struct Conditions {
+    pub(super) longest: bool,
+    pub(super) per_table: bool,
+    pub(super) mate: Option<u16>,
+    pub(super) unique: bool,
+    pub(super) sound: bool,
+    pub(super) quiet_key: bool,
+    pub(super) underpromotion: bool,
+    pub(super) zugzwang: bool,
+    pub(super) stalemate: bool,
+    pub(super) result: Option<Wdl>,
 }
 
 impl Conditions {
     /// Refuses those that ask for more than a metric has.
-    pub(crate) fn check(&self, metric: Metric) -> Result<()> {
+    pub(super) fn check(&self, metric: Metric) -> Result<()> {
         match metric {
             Metric::Wdl if self.longest => Err(Usage::NoLongest.into()),
             _ if self.mate.is_some() || self.sound || self.quiet_key => check_mate_metric(metric),
@@ -30,12 +30,12 @@ impl Conditions {
     }
 
     /// Whether a position's value and its table's figures are not all that counts.
-    pub(crate) fn need_probes(&self) -> bool {
+    pub(super) fn need_probes(&self) -> bool {
         self.unique || self.sound || self.quiet_key || self.underpromotion || self.zugzwang
     }
 
     /// Whether a position of this value can be a find.
-    pub(crate) fn admits(&self, value: Value, floor: u16) -> bool {
+    pub(super) fn admits(&self, value: Value, floor: u16) -> bool {
         let category = Wdl::from(value);
         self.mate.is_none_or(|moves| value == Value::Win(mate_plies(moves)))
             && self.result.is_none_or(|result| result == category)
@@ -46,24 +46,20 @@ impl Conditions {
             && value.plies().unwrap_or(0) >= floor
     }
 
-    /// How many positions of a table its figures leave in the running.
-    pub(crate) fn candidates(&self, table: &TableInfo, floor: u16) -> u64 {
+    /// How many positions of a table its figures do not rule out.
+    pub(super) fn candidates(&self, table: &TableInfo, floor: u16) -> u64 {
         if self.stalemate {
             return table.stats.stalemates();
         }
         if self.underpromotion && table.configuration.white.pawns() == 0 {
             return 0;
         }
-        table
-            .stats
-            .by_value()
-            .filter(|&(value, _)| self.admits(value, floor))
-            .map(|(_, positions)| positions)
-            .sum()
+        let admitted = table.stats.by_value().filter(|&(value, _)| self.admits(value, floor));
+        admitted.map(|(_, positions)| positions).sum()
     }
 
     /// Whether a position whose value is admitted meets the rest.
-    pub(crate) fn are_met(&self, tablebase: &Tablebase, position: &Position, value: Value) -> Result<bool> {
+    pub(super) fn are_met(&self, tablebase: &Tablebase, position: &Position, value: Value) -> Result<bool> {
         Ok((!self.stalemate || position.is_stalemate())
             && (!self.zugzwang || is_mutual_zugzwang(tablebase, position, value)?)
             && (!self.underpromotion || wins_only_by_underpromotion(tablebase, position)?)
@@ -112,7 +108,7 @@ fn has_one_best_move(tablebase: &Tablebase, position: &Position, value: Value) -
 }
 
 fn has_quiet_keys(tablebase: &Tablebase, position: &Position, value: Value) -> Result<bool> {
-    let is_loud = |key: &Move| key.is_capture() || position.gives_check(*key);
-    let loud = best_moves(tablebase, position, value).find(|key| key.as_ref().map_or(true, is_loud));
-    Ok(loud.transpose()?.is_none())
+    let is_forcing = |key: &Move| key.is_capture() || position.gives_check(*key);
+    let forcing = best_moves(tablebase, position, value).find(|key| key.as_ref().map_or(true, is_forcing));
+    Ok(forcing.transpose()?.is_none())
 }

@@ -1,9 +1,9 @@
 //! Finding the positions that meet some conditions, for users of the library.
 
-pub(crate) mod conditions;
-pub(crate) mod scanner;
+pub(super) mod conditions;
+mod scanner;
 
-use super::tables::{check_extent, count_at, needing_all, positions};
+use super::tables::{check_extent, needing_all, positions};
 use crate::machine::Threads;
 use crate::observer::Meter;
 use crate::probe::readable_tables;
@@ -54,14 +54,8 @@ pub struct Finder<'a> {
 impl<'a> Finder<'a> {
     /// A search for every position of the selected tables, on rayon's current thread pool.
     pub fn new(tablebase: &'a Tablebase, selection: &'a Selection) -> Finder<'a> {
-        Finder {
-            tablebase,
-            selection,
-            conditions: Conditions::default(),
-            limit: usize::MAX,
-            threads: None,
-            observer: &(),
-        }
+        let conditions = Conditions::default();
+        Finder { tablebase, selection, conditions, limit: usize::MAX, threads: None, observer: &() }
     }
 
     /// Only the longest wins among the positions that meet the other conditions.
@@ -154,11 +148,8 @@ impl<'a> Finder<'a> {
         self.conditions.check(self.selection.metric)?;
         let Inventory { tables, mut faults } = readable_tables(tablebase, self.selection)?;
         check_extent("search", self.selection, &tables, self.observer)?;
-        faults.extend(
-            Finder { tablebase, ..*self }
-                .search(tables.clone(), report)
-                .map_err(needing_all(self.selection, &tables))?,
-        );
+        let searched = Finder { tablebase, ..*self }.search(tables.clone(), report);
+        faults.extend(searched.map_err(needing_all(self.selection, &tables))?);
         let Some(fault) = faults.into_iter().next() else { return Ok(()) };
         self.observer.notice("note: the search is incomplete: it leaves out what could not be read");
         Err(fault)
@@ -186,7 +177,9 @@ impl<'a> Finder<'a> {
         };
         if self.conditions.longest {
             threads.install(|| scanner.raise_floors(&tables))?;
-            tables.retain(|table| count_at(table, scanner.floor(table.configuration)) > 0);
+            let at_floor = |table: &TableInfo| usize::from(scanner.floor(table.configuration));
+            tables
+                .retain(|table| table.stats.histogram().get(at_floor(table)).is_some_and(|&count| count > 0));
         }
         let meter = Meter::new(self.observer, positions(&tables), "positions");
         for group in scanner.groups(&tables) {
@@ -197,11 +190,8 @@ impl<'a> Finder<'a> {
             meter.advance(positions(group));
             for some in finds.chunks(REPORTED_AT_ONCE) {
                 let read = |&Listed { ref fen, value, .. }: &Listed| {
-                    Ok(Find {
-                        position: fen.parse()?,
-                        value,
-                        evaluation: Evaluation::of(selection.metric, value),
-                    })
+                    let evaluation = Evaluation::of(selection.metric, value);
+                    Ok(Find { position: fen.parse()?, value, evaluation })
                 };
                 report(&some.iter().map(read).collect::<Result<Vec<_>>>()?)?;
             }

@@ -1,6 +1,6 @@
 //! Reading tables for the positions that meet some conditions.
 //!
-//! The work goes from cheap to dear: a table's histogram rules it out unread, the scan drops
+//! The cheap tests come first: a table's histogram rules it out unread, the scan drops
 //! positions by their value before it builds them, and only the rest have their moves looked up.
 
 use std::cmp::Reverse;
@@ -27,32 +27,32 @@ const BYTES_A_FIND: u64 = 128;
 
 /// A find, in the order of the output: by table, the longest mates first, then by FEN.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Listed {
+pub(super) struct Listed {
     /// The table's place in its group.
     table: usize,
     plies: Reverse<Option<u16>>,
-    pub(crate) fen: String,
-    pub(crate) value: Value,
+    pub(super) fen: String,
+    pub(super) value: Value,
 }
 
 /// A search under way.
-pub(crate) struct Scanner<'a> {
-    pub(crate) tablebase: &'a Tablebase,
-    pub(crate) selection: &'a Selection,
-    pub(crate) conditions: Conditions,
-    pub(crate) observer: &'a dyn Observer,
+pub(super) struct Scanner<'a> {
+    pub(super) tablebase: &'a Tablebase,
+    pub(super) selection: &'a Selection,
+    pub(super) conditions: Conditions,
+    pub(super) observer: &'a dyn Observer,
     /// How many more finds are wanted.
-    pub(crate) limit: usize,
+    pub(super) limit: usize,
     /// The longest mate so far, when only the longest are wanted: of all tables, or of each.
-    pub(crate) common_floor: AtomicU16,
-    pub(crate) own_floors: FxHashMap<Configuration, AtomicU16>,
+    pub(super) common_floor: AtomicU16,
+    pub(super) own_floors: FxHashMap<Configuration, AtomicU16>,
     /// An error for each time that a damaged file cut a part of the search short.
-    pub(crate) faults: Mutex<Vec<Error>>,
+    pub(super) faults: Mutex<Vec<Error>>,
 }
 
 impl Scanner<'_> {
     /// The least distance of a find in a table.
-    pub(crate) fn floor(&self, table: Configuration) -> u16 {
+    pub(super) fn floor(&self, table: Configuration) -> u16 {
         self.own_floors.get(&table).unwrap_or(&self.common_floor).load(Relaxed)
     }
 
@@ -64,7 +64,7 @@ impl Scanner<'_> {
         self.conditions.candidates(table, self.floor(table.configuration))
     }
 
-    pub(crate) fn groups<'t>(&self, mut tables: &'t [TableInfo]) -> Vec<&'t [TableInfo]> {
+    pub(super) fn groups<'t>(&self, mut tables: &'t [TableInfo]) -> Vec<&'t [TableInfo]> {
         let (mut groups, mut most) = (Vec::new(), FIRST_CANDIDATES.max(self.limit as u64));
         while !tables.is_empty() {
             let (mut legal, mut candidates) = (0, 0);
@@ -84,7 +84,7 @@ impl Scanner<'_> {
 
     /// Raises each floor to the longest mate that meets the conditions. It starts with the tables
     /// whose mates are longest, so that most of the others are never read.
-    pub(crate) fn raise_floors(&self, tables: &[TableInfo]) -> Result<()> {
+    pub(super) fn raise_floors(&self, tables: &[TableInfo]) -> Result<()> {
         let mut tables = tables.to_vec();
         tables.sort_by_key(|table| Reverse(table.stats.longest_win()));
         if !self.conditions.need_probes() && self.selection.pawn_ranks == PawnRanks::All {
@@ -104,7 +104,7 @@ impl Scanner<'_> {
     }
 
     /// The first finds of a group, in order.
-    pub(crate) fn scan(&self, group: &[TableInfo]) -> Result<Vec<Listed>> {
+    pub(super) fn scan(&self, group: &[TableInfo]) -> Result<Vec<Listed>> {
         let places: FxHashMap<Configuration, usize> =
             group.iter().map(|table| table.configuration).zip(0..).collect();
         let keep_first = |finds: &mut Vec<Listed>| {

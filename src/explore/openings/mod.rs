@@ -1,7 +1,7 @@
 //! Ranking starting positions.
 //!
 //! There are millions of drawn positions with equal forces, and a good measurement of one takes a
-//! second. So they go through three rounds, each dearer than the last and with fewer left in it.
+//! second. So they go through three rounds, each slower than the last and with fewer left in it.
 
 mod playout;
 mod reach;
@@ -14,12 +14,12 @@ use rayon::prelude::*;
 
 use super::images::{is_symmetric, least_image};
 use super::tables::{check_extent, check_memory, needing_all};
-use crate::error::command::{CommandError, Failed, Library};
+use crate::error::command::{CommandResult, Failed, Refused};
 use crate::observer::Meter;
 use crate::probe::{scan, selected_tables};
 use crate::{Configuration, Observer, Position, Result, Selection, TableInfo, Tablebase, Value};
-use playout::{Play, RandomPlay};
-use reach::Atlas;
+use playout::{PlayoutSampler, Playouts};
+use reach::{MOST_SQUARES, ReachCounter};
 
 /// One in this many of the shortlist enters the last round.
 const SHORTLIST_PER_FINALIST: usize = 100;
@@ -52,7 +52,7 @@ pub(crate) struct Opening {
     pub(crate) reach: f64,
     /// The number of those positions, if it was counted.
     pub(crate) reached: Option<u64>,
-    pub(crate) play: Play,
+    pub(crate) play: Playouts,
 }
 
 /// The best starting positions, and what they were chosen from.
@@ -65,13 +65,9 @@ pub(crate) struct Ranking {
 }
 
 impl Opening {
-    fn new(position: Position, reach: f64) -> Opening {
-        Opening { position, reach, reached: None, play: Play::default() }
-    }
-
     /// Reach ranges over powers of ten, so without the root it would decide alone.
     pub(crate) fn score(&self) -> f64 {
-        let Play { white, black, choices, mistakes } = self.play;
+        let Playouts { white, black, choices, mistakes } = self.play;
         100.0 * self.reach.sqrt() * self.play.balance() * (white + black) * choices * mistakes
     }
 }
@@ -87,14 +83,25 @@ fn keep_best<T>(all: &mut Vec<T>, most: usize, rate: impl Fn(&T) -> (f64, Positi
 }
 
 impl OpeningSearch<'_> {
-    pub(crate) fn rank(&self, tablebase: &Tablebase, selection: &Selection) -> Result<Ranking, CommandError> {
-        Atlas::check(selection.board)?;
+    pub(crate) fn rank(&self, tablebase: &Tablebase, selection: &Selection) -> CommandResult<Ranking> {
+        let board = selection.board;
+        if board.area() > MOST_SQUARES {
+            return Err(Refused(format!(
+                "openings are ranked on up to {MOST_SQUARES} squares, not on {board}"
+            )));
+        }
         let starts = selected_tables(tablebase, selection)?;
         check_extent("search", selection, &starts, self.observer)?;
-        self.rank_among(tablebase, selection, &starts).map_err(|error| match error {
-            Library(error) => needing_all(selection, &starts)(error).into(),
-            error => error,
-        })
+        let ranking =
+            self.rank_among(tablebase, selection, &starts).map_err(needing_all(selection, &starts))?;
+        if ranking.best.is_empty() {
+            return Err(Failed(format!(
+                "none of the {} drawn positions with equal forces gives both sides a choice and a chance to \
+                 win; select more men",
+                ranking.candidates
+            )));
+        }
+        Ok(ranking)
     }
 
     fn rank_among(
@@ -102,46 +109,50 @@ impl OpeningSearch<'_> {
         tablebase: &Tablebase,
         selection: &Selection,
         starts: &[TableInfo],
-    ) -> Result<Ranking, CommandError> {
+    ) -> Result<Ranking> {
         let most_men = selection.men.or(starts.last().map(|table| table.configuration.men()));
-        let atlas = Atlas::new(selection, most_men.unwrap_or(2))?;
-
-        let (mut best, candidates) = self.screen(tablebase, selection, starts, &atlas)?;
-        let top = usize::from(self.top);
-        let finalists = (self.shortlist as usize / SHORTLIST_PER_FINALIST).max(2 * top);
-        round("sampling games", self.observer, tablebase, &mut best, finalists, |sampler, opening| {
-            opening.play = sampler.play(&opening.position, ROUGH_LINES, self.seed)?;
-            Ok(())
-        })?;
-        round(
-            "measuring the finalists",
-            self.observer,
-            tablebase,
-            &mut best,
-            finalists,
-            |sampler, opening| {
-                opening.play = sampler.play(&opening.position, FINE_LINES, self.seed)?;
-                opening.reach = atlas.estimate(&opening.position, self.seed);
-                Ok(())
-            },
-        )?;
-        if best.is_empty() {
-            return Err(Failed(format!(
-                "none of the {candidates} drawn positions with equal forces gives both sides a choice and a \
-                 chance to win; select more men"
-            )));
-        }
+        let counter = ReachCounter::new(selection, most_men.unwrap_or(2))?;
+        let (mut best, candidates) = self.screen(tablebase, selection, starts, &counter)?;
+        self.round("sampling games", tablebase, &mut best, ROUGH_LINES, |opening| opening.reach)?;
+        let estimate = |opening: &Opening| counter.estimate(&opening.position, self.seed);
+        self.round("measuring the finalists", tablebase, &mut best, FINE_LINES, estimate)?;
         // All are counted or none, so that an estimate is never ranked against a count.
         let is_cheap =
-            best.iter().map(|opening| opening.reach).sum::<f64>() * atlas.total as f64 <= CHEAP_REACH;
+            best.iter().map(|opening| opening.reach).sum::<f64>() * counter.total as f64 <= CHEAP_REACH;
         if !is_cheap {
-            best.truncate(top);
+            best.truncate(self.top.into());
         }
-        if is_cheap || self.exact {
-            count_reach(&atlas, &mut best, self.observer)?;
-            keep_best(&mut best, top, |opening| (opening.score(), opening.position));
+        if !best.is_empty() && (is_cheap || self.exact) {
+            count_reach(&counter, &mut best, self.observer)?;
+            keep_best(&mut best, self.top.into(), |opening| (opening.score(), opening.position));
         }
-        Ok(Ranking { best, candidates, positions: atlas.total })
+        Ok(Ranking { best, candidates, positions: counter.total })
+    }
+
+    /// Samples this many lines from every position, and keeps the best of those that score at all.
+    fn round(
+        &self,
+        name: &str,
+        tablebase: &Tablebase,
+        openings: &mut Vec<Opening>,
+        lines: u32,
+        reach: impl Fn(&Opening) -> f64 + Sync,
+    ) -> Result<()> {
+        let meter = Meter::new(self.observer, openings.len() as u64, "positions");
+        meter.stage(name);
+        let measure = |sampler: &mut PlayoutSampler, opening: &mut Opening| {
+            (opening.play, opening.reach) =
+                (sampler.play(&opening.position, lines, self.seed)?, reach(opening));
+            meter.advance(1);
+            Result::<()>::Ok(())
+        };
+        // Neighbours with the same material read the same tables.
+        openings.sort_by_key(|opening| opening.position.configuration());
+        openings.par_iter_mut().try_for_each_init(|| PlayoutSampler::new(tablebase), measure)?;
+        openings.retain(|opening| opening.score() > 0.0);
+        let finalists = (self.shortlist as usize / SHORTLIST_PER_FINALIST).max(2 * usize::from(self.top));
+        keep_best(openings, finalists, |opening| (opening.score(), opening.position));
+        Ok(())
     }
 
     /// The first round looks two plies deep at every candidate. Also says how many there were.
@@ -150,77 +161,59 @@ impl OpeningSearch<'_> {
         tablebase: &Tablebase,
         selection: &Selection,
         starts: &[TableInfo],
-        atlas: &Atlas,
+        counter: &ReachCounter,
     ) -> Result<(Vec<Opening>, u64)> {
         let is_equal = |Configuration { white, black }| white == black && white.men() > 1;
         let mut equal: Vec<&TableInfo> =
             starts.iter().filter(|table| is_equal(table.configuration)).collect();
-        // Pawns reach furthest, so starting with them soon sets a high bar for the rest.
+        // Pawns reach furthest, so starting with them soon sets a high threshold for the rest.
         equal.sort_by_key(|table| Reverse(table.configuration.pawns()));
         let meter =
             Meter::new(self.observer, equal.iter().map(|table| table.stats.draws()).sum(), "positions");
         meter.stage("screening");
         let most = (self.shortlist as usize).max(usize::from(self.top));
         let (mut list, candidates) = (Vec::new(), AtomicU64::new(0));
-        let is_candidate = |position: &Position| {
-            selection.pawn_ranks.has(position) && (!self.symmetric || is_symmetric(position))
-        };
         for table in equal {
-            let reach = atlas.bound(table.configuration);
-            let bar = list.get(most - 1).map_or(0.0, |&(promise, _)| promise);
+            let reach = counter.bound(table.configuration);
+            let threshold = list.get(most - 1).map_or(0.0, |&(score, _)| score);
             let entered = Mutex::new(&mut list);
-            let enter = |position: &Position| {
+            let enter = |position: &Position, _| {
+                if !selection.pawn_ranks.has(position) || self.symmetric && !is_symmetric(position) {
+                    return Ok(());
+                }
                 candidates.fetch_add(1, Relaxed);
-                let promise = playout::promise(tablebase, position)?.map(|promise| reach.sqrt() * promise);
-                if let Some(promise) = promise.filter(|&promise| promise >= bar) {
-                    let opening = Opening::new(least_image(position), reach);
-                    entered.lock().push((promise, opening));
+                let score = playout::first_score(tablebase, position)?.map(|score| reach.sqrt() * score);
+                if let Some(score) = score.filter(|&score| score >= threshold) {
+                    let opening = Opening {
+                        position: least_image(position),
+                        reach,
+                        reached: None,
+                        play: Playouts::default(),
+                    };
+                    entered.lock().push((score, opening));
                 }
                 Ok(())
             };
-            let visit =
-                |position: &Position, _| if is_candidate(position) { enter(position) } else { Ok(()) };
-            scan(tablebase, selection.board, &[table.configuration], |_, value| value == Value::Draw, visit)?;
-            keep_best(&mut list, most, |(promise, opening)| (*promise, opening.position));
+
+            scan(tablebase, selection.board, &[table.configuration], |_, value| value == Value::Draw, enter)?;
+            keep_best(&mut list, most, |(score, opening)| (*score, opening.position));
             meter.advance(table.stats.draws());
         }
         Ok((list.into_iter().map(|(_, opening)| opening).collect(), candidates.into_inner()))
     }
 }
 
-/// Measures every position, and keeps the best of those that score at all.
-fn round(
-    name: &str,
-    observer: &dyn Observer,
-    tablebase: &Tablebase,
-    openings: &mut Vec<Opening>,
-    most: usize,
-    measure: impl Fn(&mut RandomPlay, &mut Opening) -> Result<()> + Sync,
-) -> Result<()> {
-    let meter = Meter::new(observer, openings.len() as u64, "positions");
-    meter.stage(name);
-    // Neighbours with the same material read the same tables.
-    openings.sort_by_key(|opening| opening.position.configuration());
-    openings.par_iter_mut().try_for_each_init(
-        || RandomPlay::new(tablebase),
-        |sampler, opening| measure(sampler, opening).map(|()| meter.advance(1)),
-    )?;
-    openings.retain(|opening| opening.score() > 0.0);
-    keep_best(openings, most, |opening| (opening.score(), opening.position));
-    Ok(())
-}
-
 /// Replaces estimates by counts, one after another, because each may need gigabytes.
-fn count_reach(atlas: &Atlas, openings: &mut [Opening], observer: &dyn Observer) -> Result<()> {
-    let size = |opening: &Opening| (opening.reach * atlas.total as f64) as u64;
+fn count_reach(counter: &ReachCounter, openings: &mut [Opening], observer: &dyn Observer) -> Result<()> {
+    let size = |opening: &Opening| (opening.reach * counter.total as f64) as u64;
     let largest = openings.iter().map(size).max().unwrap_or(0);
     check_memory("counting the reach", largest.saturating_mul(BYTES_TO_COUNT))?;
     let meter = Meter::new(observer, openings.iter().map(size).sum(), "positions");
     meter.stage("counting the reach");
     for opening in openings {
-        let reached = atlas.count(&opening.position);
+        let reached = counter.count(&opening.position);
         meter.advance(size(opening));
-        (opening.reach, opening.reached) = (reached as f64 / atlas.total as f64, Some(reached));
+        (opening.reach, opening.reached) = (reached as f64 / counter.total as f64, Some(reached));
     }
     Ok(())
 }

@@ -19,11 +19,11 @@ const GAME_PLIES: usize = 30;
 /// The plies that count as the start of a game.
 const EARLY_PLIES: usize = 6;
 /// About 50 MB a thread.
-const REMEMBERED_TURNS: usize = 400_000;
+const CACHED_POSITIONS: usize = 400_000;
 
 /// Means over sampled games from a position with White to move.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Play {
+pub(crate) struct Playouts {
     /// The chance that White wins.
     pub(crate) white: f64,
     /// The chance that Black wins.
@@ -34,55 +34,58 @@ pub(crate) struct Play {
     pub(crate) mistakes: f64,
 }
 
-impl Play {
+impl Playouts {
     /// The smaller chance of winning over the larger.
     pub(crate) fn balance(&self) -> f64 {
         self.white.min(self.black) / self.white.max(self.black).max(f64::MIN_POSITIVE)
     }
 }
 
-/// The moves of a drawn position.
+/// Which moves keep a drawn position drawn.
 #[derive(Clone, Copy)]
-struct Turn {
+struct DrawingMoves {
     /// A bit for each legal move in order, set if it draws. Sixteen squares allow far fewer than 128.
     drawing: u128,
     losing_share: f64,
 }
 
-impl Turn {
-    fn of(tablebase: &Tablebase, position: &Position) -> Result<Turn> {
+impl DrawingMoves {
+    fn of(tablebase: &Tablebase, position: &Position) -> Result<DrawingMoves> {
         let (mut drawing, mut legal) = (0_u128, 0);
         for played in position.legal_moves(tablebase.pieces()) {
             drawing |= u128::from(tablebase.judge(&position.play(played))? == Value::Draw) << legal;
             legal += 1;
         }
-        Ok(Turn { drawing, losing_share: f64::from(legal - drawing.count_ones()) / f64::from(legal.max(1)) })
+        Ok(DrawingMoves {
+            drawing,
+            losing_share: f64::from(legal - drawing.count_ones()) / f64::from(legal.max(1)),
+        })
     }
 
     fn choices(self) -> u32 {
         self.drawing.count_ones()
     }
 
-    fn drawing_moves(self, tablebase: &Tablebase, position: &Position) -> impl Iterator<Item = Move> + use<> {
+    fn moves(self, tablebase: &Tablebase, position: &Position) -> impl Iterator<Item = Move> + use<> {
         let numbered = position.legal_moves(tablebase.pieces()).enumerate();
         numbered.filter_map(move |(place, played)| (self.drawing >> place & 1 == 1).then_some(played))
     }
 }
 
-/// Samples games on one thread. Lines meet often, so it remembers the turns that it has seen.
-pub(super) struct RandomPlay<'a> {
+/// Samples games on one thread. Lines meet often, so it caches the drawing moves of each position.
+pub(super) struct PlayoutSampler<'a> {
     tablebase: &'a Tablebase,
-    turns: FxHashMap<Position, Turn>,
+    cache: FxHashMap<Position, DrawingMoves>,
 }
 
-impl<'a> RandomPlay<'a> {
-    pub(super) fn new(tablebase: &'a Tablebase) -> RandomPlay<'a> {
-        RandomPlay { tablebase, turns: FxHashMap::default() }
+impl<'a> PlayoutSampler<'a> {
+    pub(super) fn new(tablebase: &'a Tablebase) -> PlayoutSampler<'a> {
+        PlayoutSampler { tablebase, cache: FxHashMap::default() }
     }
 
-    pub(super) fn play(&mut self, start: &Position, lines: u32, seed: u64) -> Result<Play> {
-        if self.turns.len() > REMEMBERED_TURNS {
-            self.turns.clear();
+    pub(super) fn play(&mut self, start: &Position, lines: u32, seed: u64) -> Result<Playouts> {
+        if self.cache.len() > CACHED_POSITIONS {
+            self.cache.clear();
         }
         let mut random = Rng::with_seed(seed);
         // Each pair is indexed by the side to move, White first.
@@ -90,12 +93,12 @@ impl<'a> RandomPlay<'a> {
         for _ in 0..lines {
             let (mut position, mut undecided) = (*start, 1.0);
             for ply in 0..GAME_PLIES {
-                let turn = match self.turns.entry(position) {
+                let turn = match self.cache.entry(position) {
                     Entry::Occupied(known) => *known.get(),
-                    Entry::Vacant(new) => *new.insert(Turn::of(self.tablebase, &position)?),
+                    Entry::Vacant(new) => *new.insert(DrawingMoves::of(self.tablebase, &position)?),
                 };
                 let choice = random.u32(..turn.choices().max(1)) as usize;
-                let played = turn.drawing_moves(self.tablebase, &position).nth(choice);
+                let played = turn.moves(self.tablebase, &position).nth(choice);
                 let Some(played) = played.filter(|_| position.men() > 2) else { break };
                 if ply < EARLY_PLIES {
                     choices[ply % 2] += turn.choices();
@@ -107,7 +110,7 @@ impl<'a> RandomPlay<'a> {
             }
         }
         let (lines, early_turns) = (f64::from(lines), f64::from(lines) * EARLY_PLIES as f64);
-        Ok(Play {
+        Ok(Playouts {
             white: losses[1] / lines,
             black: losses[0] / lines,
             choices: f64::from(choices[0].min(choices[1])) / (early_turns / 2.0),
@@ -118,20 +121,21 @@ impl<'a> RandomPlay<'a> {
 
 /// A first guess at choices times mistakes, from all first moves of both sides. `None` if White is
 /// in check, or unless both have a choice of drawing moves, which for Black means two on average.
-pub(super) fn promise(tablebase: &Tablebase, start: &Position) -> Result<Option<f64>> {
+pub(super) fn first_score(tablebase: &Tablebase, start: &Position) -> Result<Option<f64>> {
     if start.is_check() {
         return Ok(None);
     }
-    let first = Turn::of(tablebase, start)?;
+    let first = DrawingMoves::of(tablebase, start)?;
     if first.choices() < 2 {
         return Ok(None);
     }
     let replies =
-        first.drawing_moves(tablebase, start).map(|played| Turn::of(tablebase, &start.play(played)));
-    let mut replies: Vec<Turn> = replies.collect::<Result<_>>()?;
+        first.moves(tablebase, start).map(|played| DrawingMoves::of(tablebase, &start.play(played)));
+    let mut replies: Vec<DrawingMoves> = replies.collect::<Result<_>>()?;
     // Summed in one order for all mirror images, so that rounding cannot break ties differently.
     replies.sort_by(|left, right| left.losing_share.total_cmp(&right.losing_share));
-    let mean = |measure: fn(&Turn) -> f64| replies.iter().map(measure).sum::<f64>() / replies.len() as f64;
+    let mean =
+        |measure: fn(&DrawingMoves) -> f64| replies.iter().map(measure).sum::<f64>() / replies.len() as f64;
     let black_choices = mean(|reply| f64::from(reply.choices()));
     let mistakes = (first.losing_share + mean(|reply| reply.losing_share)) / 2.0;
     Ok((black_choices >= 2.0).then(|| black_choices.min(f64::from(first.choices())) * mistakes))

@@ -9,16 +9,17 @@ use fastrand::Rng;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::chess::{SquareSet, Symmetry};
-use crate::error::command::{CommandError, Refused};
+
+use crate::index::PawnPlacements;
 use crate::{Board, Color, Configuration, PawnRanks, Pieces, Position, Result, Role, Selection, count};
 
 /// A position is packed into 64 bits, at four a square.
-const MOST_SQUARES: usize = 16;
+pub(super) const MOST_SQUARES: usize = 16;
 /// How many positions of each pawn structure the estimate looks at.
 const VISITS: u32 = 6;
 
-/// The sizes of a board's tables, and the means to tell its positions apart.
-pub(super) struct Atlas {
+/// Measures reach. It holds the sizes of a board's tables, and what packs a position into a key.
+pub(super) struct ReachCounter {
     board: Board,
     pieces: Pieces,
     pawn_ranks: PawnRanks,
@@ -28,18 +29,9 @@ pub(super) struct Atlas {
     shifts: [Vec<Vec<u32>>; 2],
 }
 
-impl Atlas {
-    pub(super) fn check(board: Board) -> Result<(), CommandError> {
-        if board.area() > MOST_SQUARES {
-            return Err(Refused(format!(
-                "openings are ranked on up to {MOST_SQUARES} squares, not on {board}"
-            )));
-        }
-        Ok(())
-    }
-
+impl ReachCounter {
     /// Takes in all material through so many men, whether or not its tables are there.
-    pub(super) fn new(selection: &Selection, men: usize) -> Result<Atlas> {
+    pub(super) fn new(selection: &Selection, men: usize) -> Result<ReachCounter> {
         let Selection { board, pieces, pawn_ranks, .. } = *selection;
         let shifts = [Symmetry::IDENTITY, Symmetry::FLIP_RANKS].map(|view| {
             let shift =
@@ -51,7 +43,7 @@ impl Atlas {
             Selection { pieces, ..Selection::through(board, men) }.configurations().collect();
         let sizes = count::legal_by_table(board, pawn_ranks, &tables)?;
         let (total, sizes) = (sizes.iter().sum(), tables.into_iter().zip(sizes).collect());
-        Ok(Atlas { board, pieces, pawn_ranks, sizes, total, shifts })
+        Ok(ReachCounter { board, pieces, pawn_ranks, sizes, total, shifts })
     }
 
     /// The share of the tables that captures and promotions could make of equal forces.
@@ -79,7 +71,7 @@ impl Atlas {
                 && seen.insert(self.key(&position, SquareSet::ALL))
             {
                 *visits += 1;
-                waiting.extend(position.legal_moves(self.pieces).map(|played| position.play(played)));
+                waiting.extend(position.children(self.pieces));
             }
         }
         let mut structures: BTreeMap<Configuration, u32> = BTreeMap::new();
@@ -93,17 +85,9 @@ impl Atlas {
 
     /// About how many ways a table's pawns can stand, with mirror images as one.
     fn structures(&self, table: Configuration) -> f64 {
-        let [white, black] = Color::BOTH.map(|color| self.pawn_ranks.squares(self.board, color));
-        let (own, common) = ((white & !black).len(), (white & black).len());
-        let choose =
-            |n: usize, k: usize| (0..k).map(|i| n.saturating_sub(i) as f64 / (i + 1) as f64).product::<f64>();
-        let (whites, blacks) = (table.white.pawns(), table.black.pawns());
-        let ways = |in_common| {
-            choose(common, in_common)
-                * choose(own, whites - in_common)
-                * choose(own + common - in_common, blacks)
-        };
-        ((0..=whites.min(common)).map(ways).sum::<f64>() / 2.0).max(1.0)
+        let placements =
+            PawnPlacements::new(self.board, [table.white.pawns(), table.black.pawns()], self.pawn_ranks);
+        (placements.count() as f64 / 2.0).max(1.0)
     }
 
     /// The exact number of positions. Captures and promotions never lead back, so the search
@@ -173,8 +157,8 @@ mod tests {
             [("1Kp/P2/1k1 w", 3.0), ("1pk/3/3/KP1 w", 3.0), ("1nk/3/3/KN1 w", 3.0), ("2k/1p1/1P1/K2 w", 10.0)]
         {
             let start: Position = fen.parse().unwrap();
-            let atlas = Atlas::new(&Selection::through(start.board(), 4), 4).unwrap();
-            let ratio = atlas.estimate(&start, 1) * atlas.total as f64 / atlas.count(&start) as f64;
+            let counter = ReachCounter::new(&Selection::through(start.board(), 4), 4).unwrap();
+            let ratio = counter.estimate(&start, 1) * counter.total as f64 / counter.count(&start) as f64;
             assert!((1.0..most).contains(&ratio), "{fen}: {ratio}");
         }
     }

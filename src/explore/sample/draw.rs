@@ -9,13 +9,13 @@ use parking_lot::Mutex;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::filter::SampleFilter;
+use super::filter::is_critical;
 use super::population::{Population, Stratum};
 use crate::error::Failure;
 use crate::index::{Class, Reduced};
 use crate::observer::go_on;
 use crate::probe::scan;
-use crate::{Configuration, Error, Observer, Position, Prober, Result, Selection, Tablebase};
+use crate::{Configuration, Position, Prober, Result};
 
 /// A table is read if less than this part of it is wanted, and no more than so many positions for each draw.
 /// Trying an entry takes about as long as reading that many. A change here changes what a seed gives.
@@ -25,15 +25,10 @@ const LISTED_A_DRAW: u128 = 256;
 const MOST_LISTED: u128 = 4 << 20;
 const MOST_TRIED: usize = 1 << 18;
 /// If a table has had this many times the tries that it should need, its figures are wrong.
-const HOPELESS: u128 = 100;
+const MOST_EXCESS: u128 = 100;
 
-pub(super) struct Urn<'a> {
-    pub(super) tablebase: &'a Tablebase,
-    pub(super) selection: &'a Selection,
-    pub(super) filter: &'a SampleFilter,
-    pub(super) population: Population,
-    pub(super) observer: &'a dyn Observer,
-}
+/// The places of a sample, as far as they are filled.
+type SamplePlaces = [Option<Position>];
 
 /// The draws that have fallen to one table.
 struct Quota<'a> {
@@ -45,20 +40,34 @@ struct Quota<'a> {
     tries_left: u128,
 }
 
-impl Urn<'_> {
+impl Population<'_> {
     /// About the most bytes that this many draws take at a time.
     pub(super) fn memory(&self, count: u64) -> u64 {
         let for_values = MOST_LISTED as u64 * size_of::<u128>() as u64;
         count * 3 * size_of::<Position>() as u64 + if self.filter.needs_tables() { for_values } else { 0 }
     }
 
-    /// Independent draws from the population.
-    pub(super) fn draw(&self, count: usize, random: &mut Rng) -> Result<Vec<Position>> {
+    /// Those of `count` independent draws that meet every condition, in their order.
+    pub(super) fn sample(&self, count: usize, random: &mut Rng) -> Result<Vec<Position>> {
+        let drawn = self.draw(count, random)?.into_par_iter();
+        let passed: Vec<Position> = drawn.filter(|it| self.filter.passes(self.selection, it)).collect();
+        if !self.filter.critical {
+            return Ok(passed);
+        }
+        let probes = Prober::new(self.tablebase).moves().run(&passed)?;
+        let keep = |(place, &position)| {
+            is_critical(probes.probe(place)).map(|is| is.then_some(position)).transpose()
+        };
+        passed.par_iter().enumerate().filter_map(keep).collect()
+    }
+
+    /// Independent draws among the positions that have a wanted value.
+    fn draw(&self, count: usize, random: &mut Rng) -> Result<Vec<Position>> {
         let mut picked: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
-        (0..count).for_each(|place| picked.entry(self.population.pick(random)).or_default().push(place));
+        (0..count).for_each(|place| picked.entry(self.pick(random)).or_default().push(place));
         let quota = |(stratum, places): (usize, Vec<usize>)| {
-            let stratum = &self.population.strata[stratum];
-            let tries_left = stratum.legal.div_ceil(stratum.wanted) * places.len() as u128 * HOPELESS;
+            let stratum = &self.strata[stratum];
+            let tries_left = stratum.legal.div_ceil(stratum.wanted) * places.len() as u128 * MOST_EXCESS;
             Ok(Quota { index: stratum.index(self.selection)?, stratum, places, tries_left })
         };
         let quotas: Vec<Quota> = picked.into_iter().map(quota).collect::<Result<_>>()?;
@@ -83,12 +92,7 @@ impl Urn<'_> {
     }
 
     /// Tries about as many legal positions of each table as should fill its places.
-    fn try_entries(
-        &self,
-        quotas: &mut [Quota],
-        random: &mut Rng,
-        sample: &mut [Option<Position>],
-    ) -> Result<()> {
+    fn try_entries(&self, quotas: &mut [Quota], random: &mut Rng, sample: &mut SamplePlaces) -> Result<()> {
         let each_quota = quotas.iter().enumerate().flat_map(|(owner, quota)| {
             let expected = quota.stratum.legal / quota.stratum.wanted * quota.places.len() as u128;
             std::iter::repeat_n(owner, expected.min(MOST_TRIED as u128) as usize)
@@ -103,7 +107,7 @@ impl Urn<'_> {
         for ((&(owner, _), position), is_wanted) in tries.iter().zip(positions).zip(wanted) {
             let quota = &mut quotas[owner];
             quota.tries_left =
-                quota.tries_left.checked_sub(1).ok_or_else(|| wrong_figures(quota.stratum.table))?;
+                quota.tries_left.checked_sub(1).ok_or(Failure::Figures(quota.stratum.table))?;
             if is_wanted && let Some(place) = quota.places.pop() {
                 sample[place] = Some(position);
             }
@@ -123,30 +127,20 @@ impl Urn<'_> {
     }
 
     /// Lists the numbers of all wanted positions of some tables, and draws from those.
-    fn choose_from_lists(
-        &self,
-        quotas: &[Quota],
-        random: &mut Rng,
-        sample: &mut [Option<Position>],
-    ) -> Result<()> {
+    fn choose_from_lists(&self, quotas: &[Quota], random: &mut Rng, sample: &mut SamplePlaces) -> Result<()> {
         let tables: Vec<Configuration> = quotas.iter().map(|quota| quota.stratum.table).collect();
         let lists: FxHashMap<Configuration, (&Reduced, Mutex<Vec<u128>>)> =
             quotas.iter().map(|quota| (quota.stratum.table, (&quota.index, Mutex::default()))).collect();
-        scan(
-            self.tablebase,
-            self.selection.board,
-            &tables,
-            |_, value| self.filter.admits(value),
-            |position, _| {
-                let (index, numbers) = &lists[&position.configuration()];
-                numbers.lock().extend(index.number(position));
-                go_on(self.observer)
-            },
-        )?;
+        let admits = |_, value| self.filter.admits(value);
+        scan(self.tablebase, self.selection.board, &tables, admits, |position, _| {
+            let (index, numbers) = &lists[&position.configuration()];
+            numbers.lock().extend(index.number(position));
+            go_on(self.observer)
+        })?;
         for Quota { stratum, index, places, .. } in quotas {
             let mut numbers = lists[&stratum.table].1.lock();
             if numbers.len() as u128 != stratum.wanted {
-                return Err(wrong_figures(stratum.table));
+                return Err(Failure::Figures(stratum.table).into());
             }
             numbers.sort_unstable();
             for &place in places {
@@ -171,8 +165,4 @@ fn random_position(index: &Reduced, mut random: Rng) -> Position {
             return position;
         }
     }
-}
-
-fn wrong_figures(table: Configuration) -> Error {
-    Failure::Figures(table).into()
 }

@@ -2,12 +2,10 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use crate::error::Usage;
 use crate::explore::images::split_number;
 use crate::probe::Probe;
-use crate::{Error, Position, Prober, Result, Selection, Tablebase, Value, Wdl};
+use crate::{Error, Position, Result, Selection, Value, Wdl};
 
 /// The conditions of a `Sampler`, whose methods say what each means.
 #[derive(Clone, Default)]
@@ -40,44 +38,15 @@ impl SampleFilter {
 
     /// Whether a position meets the conditions that need no table. The tables may have more pawn ranks
     /// than are selected.
-    fn passes(&self, selection: &Selection, position: &Position) -> bool {
+    pub(super) fn passes(&self, selection: &Selection, position: &Position) -> bool {
         let goes_on = || position.has_legal_move() && !position.has_insufficient_material();
         selection.pawn_ranks.has(position)
             && (!(self.playable || self.critical) || goes_on())
             && self.split.as_ref().is_none_or(|split| split.contains(&split_number(position)))
     }
 
-    /// Whether a position whose value is admitted meets all the rest.
-    pub(super) fn keeps(
-        &self,
-        tablebase: &Tablebase,
-        selection: &Selection,
-        position: &Position,
-    ) -> Result<bool> {
-        Ok(self.passes(selection, position)
-            && (!self.critical || is_critical(Probe::new(tablebase, position))?))
-    }
-
-    /// The same for many: those that are kept, in their order.
-    pub(super) fn kept(
-        &self,
-        tablebase: &Tablebase,
-        selection: &Selection,
-        drawn: Vec<Position>,
-    ) -> Result<Vec<Position>> {
-        let passed: Vec<Position> = drawn.into_par_iter().filter(|it| self.passes(selection, it)).collect();
-        if !self.critical {
-            return Ok(passed);
-        }
-        let probes = Prober::new(tablebase).moves().run(&passed)?;
-        let keep = |(place, &position)| {
-            is_critical(probes.probe(place)).map(|is| is.then_some(position)).transpose()
-        };
-        passed.par_iter().enumerate().filter_map(keep).collect()
-    }
-
     /// The error for a selection that has no such position.
-    pub(super) fn lack(&self) -> Error {
+    pub(super) fn no_match(&self) -> Error {
         let SampleFilter { result, plies, playable, critical, split } = self.clone();
         let has_conditions = result.is_some() || plies.is_some() || playable || critical || split.is_some();
         Error::Usage(if has_conditions {
@@ -88,7 +57,8 @@ impl SampleFilter {
     }
 }
 
-fn is_critical(probe: Probe) -> Result<bool> {
+/// Whether two of the moves differ in their result.
+pub(super) fn is_critical(probe: Probe) -> Result<bool> {
     let (analysis, tablebase) = (probe.analyse()?, probe.tablebase);
     if let Some(&table) = analysis.missing.first() {
         return Err(Error::missing(tablebase.catalog().collection(probe.position.board()), table)

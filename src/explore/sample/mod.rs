@@ -18,7 +18,6 @@ use super::tables::check_memory;
 use crate::machine::Threads;
 use crate::observer::Meter;
 use crate::{Observer, Position, Result, Selection, Tablebase, Wdl};
-use draw::Urn;
 use filter::SampleFilter;
 use population::Population;
 
@@ -136,17 +135,15 @@ impl<'a> Sampler<'a> {
         filter.check()?;
         let (tablebase, threads) = (&self.tablebase.accept(selection)?, Threads::start(self.threads)?);
         let population = threads.install(|| Population::of(tablebase, selection, filter, observer))?;
-        let urn = Urn { tablebase, selection, filter, population, observer };
-        check_memory("drawing the sample", urn.memory(count.min(ROUND_DRAWS)))?;
+        check_memory("drawing the sample", population.memory(count.min(ROUND_DRAWS)))?;
         let (mut random, meter) = (Rng::with_seed(self.seed), Meter::new(observer, count, "positions"));
         let (mut left, mut surplus, mut has_any) = (count, 1, false);
         while left > 0 {
             let draws = left.saturating_mul(surplus).min(ROUND_DRAWS);
-            let mut drawn = threads
-                .install(|| filter.kept(tablebase, selection, urn.draw(draws as usize, &mut random)?))?;
+            let mut drawn = threads.install(|| population.sample(draws as usize, &mut random))?;
             has_any |= !drawn.is_empty();
             if !has_any && draws >= DRAWS_BEFORE_CHECK {
-                threads.install(|| urn.population.refuse_empty(tablebase, selection, filter, observer))?;
+                threads.install(|| population.refuse_empty())?;
                 has_any = true;
             }
             drawn.truncate(left.min(ROUND_DRAWS) as usize);

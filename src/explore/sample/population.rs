@@ -2,13 +2,13 @@
 
 use fastrand::Rng;
 
-use super::filter::SampleFilter;
+use super::filter::{SampleFilter, is_critical};
 use crate::count::{legal_by_table, listed};
 use crate::error::{Limit, Usage};
 use crate::explore::tables::check_extent;
 use crate::index::Reduced;
 use crate::observer::go_on;
-use crate::probe::{scan, selected_tables};
+use crate::probe::{Probe, scan, selected_tables};
 use crate::{Configuration, Error, Metric, Observer, PawnRanks, Result, Selection, TableInfo, Tablebase};
 
 /// An entry of an index is tried at most this often, on average, for one that is a legal position.
@@ -23,22 +23,26 @@ pub(super) struct Stratum {
     pub(super) wanted: u128,
 }
 
-/// The tables that have wanted positions.
-pub(super) struct Population {
+/// The wanted positions of a selection, by table.
+pub(super) struct Population<'a> {
+    pub(super) tablebase: &'a Tablebase,
+    pub(super) selection: &'a Selection,
+    pub(super) filter: &'a SampleFilter,
+    pub(super) observer: &'a dyn Observer,
     pub(super) strata: Vec<Stratum>,
     /// For each, the wanted positions up to its end.
     ends: Vec<u128>,
 }
 
-impl Population {
+impl<'a> Population<'a> {
     /// Fails unless a position has a wanted value.
     pub(super) fn of(
-        tablebase: &Tablebase,
-        selection: &Selection,
-        filter: &SampleFilter,
-        observer: &dyn Observer,
-    ) -> Result<Population> {
-        let there = || {
+        tablebase: &'a Tablebase,
+        selection: &'a Selection,
+        filter: &'a SampleFilter,
+        observer: &'a dyn Observer,
+    ) -> Result<Population<'a>> {
+        let stored = || {
             let tables = selected_tables(tablebase, selection)?;
             check_extent("sample", selection, &tables, observer).map(|()| tables)
         };
@@ -47,47 +51,38 @@ impl Population {
                 counted_strata(selection, listed(selection)?)?
             }
             _ if !filter.needs_tables() => {
-                counted_strata(selection, there()?.iter().map(|table| table.configuration).collect())?
+                counted_strata(selection, stored()?.iter().map(|table| table.configuration).collect())?
             }
             SampleFilter { plies: Some(_), .. } if selection.metric == Metric::Wdl => {
                 return Err(Usage::NoDistances.into());
             }
-            _ => there()?.iter().map(|table| stored_stratum(table, filter)).collect(),
+            _ => stored()?.iter().map(|table| stored_stratum(table, filter)).collect(),
         };
         strata.retain(|stratum| stratum.wanted > 0);
         strata.sort_unstable_by_key(|stratum| stratum.table);
         if strata.is_empty() {
-            return Err(filter.lack());
+            return Err(filter.no_match());
         }
-        let add = |sum: &mut u128, stratum: &Stratum| {
-            Some(sum.checked_add(stratum.wanted).inspect(|&end| *sum = end))
-        };
-        let ends: Option<Vec<u128>> = strata.iter().scan(0, add).collect();
-        Ok(Population { ends: ends.ok_or_else(too_crowded)?, strata })
+        let mut ends = vec![strata[0].wanted];
+        for stratum in &strata[1..] {
+            ends.push(ends[ends.len() - 1].checked_add(stratum.wanted).ok_or(Limit::SampledMen)?);
+        }
+        Ok(Population { tablebase, selection, filter, observer, strata, ends })
     }
 
     /// Fails unless a position meets every condition. The tables' figures do not tell, so this goes through
     /// the positions up to the first that does.
-    pub(super) fn refuse_empty(
-        &self,
-        tablebase: &Tablebase,
-        selection: &Selection,
-        filter: &SampleFilter,
-        observer: &dyn Observer,
-    ) -> Result<()> {
-        let stop_if_kept = |position: &_| match filter.keeps(tablebase, selection, position)? {
-            true => Err(Error::Stopped),
-            false => go_on(observer),
+    pub(super) fn refuse_empty(&self) -> Result<()> {
+        let Population { tablebase, selection, filter, observer, .. } = *self;
+        let stop_if_kept = |position: &_| {
+            let is_kept = filter.passes(selection, position)
+                && (!filter.critical || is_critical(Probe::new(tablebase, position))?);
+            if is_kept { Err(Error::Stopped) } else { go_on(observer) }
         };
         let outcome = if filter.needs_tables() {
             let tables = Vec::from_iter(self.strata.iter().map(|stratum| stratum.table));
-            scan(
-                tablebase,
-                selection.board,
-                &tables,
-                |_, value| filter.admits(value),
-                |it, _| stop_if_kept(it),
-            )
+            let admits = |_, value| filter.admits(value);
+            scan(tablebase, selection.board, &tables, admits, |position, _| stop_if_kept(position))
         } else {
             self.strata.iter().try_for_each(|stratum| {
                 let index = stratum.index(selection)?;
@@ -97,7 +92,7 @@ impl Population {
         };
         match outcome {
             Err(Error::Stopped) => go_on(observer),
-            outcome => outcome.and_then(|()| Err(filter.lack())),
+            outcome => outcome.and_then(|()| Err(filter.no_match())),
         }
     }
 
@@ -112,23 +107,16 @@ impl Stratum {
     /// Its index, unless the legal entries of that are too rare to be hit.
     pub(super) fn index(&self, selection: &Selection) -> Result<Reduced> {
         let index = Reduced::new(selection.board, self.table, self.pawn_ranks)?;
-        if index.size() / self.legal > MOST_TRIES { Err(too_crowded()) } else { Ok(index) }
+        if index.size() / self.legal > MOST_TRIES { Err(Limit::SampledMen.into()) } else { Ok(index) }
     }
-}
-
-fn too_crowded() -> Error {
-    Limit::SampledMen.into()
 }
 
 /// For when every position is wanted, which takes no table.
 fn counted_strata(selection: &Selection, tables: Vec<Configuration>) -> Result<Vec<Stratum>> {
     let Selection { board, pawn_ranks, .. } = *selection;
     let counts = legal_by_table(board, pawn_ranks, &tables)?;
-    Ok(tables
-        .into_iter()
-        .zip(counts)
-        .map(|(table, legal)| Stratum { table, pawn_ranks, legal, wanted: legal })
-        .collect())
+    let stratum = |(table, legal)| Stratum { table, pawn_ranks, legal, wanted: legal };
+    Ok(tables.into_iter().zip(counts).map(stratum).collect())
 }
 
 fn stored_stratum(table: &TableInfo, filter: &SampleFilter) -> Stratum {
