@@ -1,21 +1,25 @@
 #!/usr/bin/env python3
 """Check the order of src: folders use only those before them, no files use each other in a circle,
-and no two types have one name.
+no two types have one name, and no folder of src or tests/it has more than a dozen files.
 
 It goes by the `use` lines and `crate::` paths, and follows a name to the file that defines it.
 """
 
 import re
 import sys
-from collections import defaultdict
+from collections import Counter, defaultdict
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
-SRC = Path(__file__).resolve().parent.parent / "src"
-# docs/architecture.md has the same lists.
+ROOT = Path(__file__).resolve().parent.parent
+SRC = ROOT / "src"
+MOST_FILES = 12
+# docs/internals/architecture.md shows the first list as a picture.
 ORDER = {
     "": "chess index count format store probe picture search verify engine generate explore reproduce server uci cli",
     "engine": "kernel layout rows moves runtime steps",
+    "store": "source write",
+    "probe": "tables batch output",
 }
 # Errors name boards and tables, whose parsers return errors.
 EXEMPT = SRC / "error"
@@ -66,6 +70,17 @@ def is_in_order(user: Path, used: Path) -> bool:
     return True
 
 
+def crowded_folders() -> list[str]:
+    """The folders with too many files side by side."""
+    paths = [*SRC.rglob("*"), *(ROOT / "tests" / "it").rglob("*")]
+    sizes = Counter(path.parent for path in paths if path.is_file())
+    return [
+        f"{folder.relative_to(ROOT)} has {files} files, and the most is {MOST_FILES}"
+        for folder, files in sorted(sizes.items())
+        if files > MOST_FILES
+    ]
+
+
 def problems() -> list[str]:
     """Everything that is out of order."""
     files = [
@@ -104,4 +119,4 @@ def problems() -> list[str]:
 
 
 if __name__ == "__main__":
-    sys.exit("\n".join(problems()) or None)
+    sys.exit("\n".join(problems() + crowded_folders()) or None)

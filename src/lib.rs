@@ -59,52 +59,72 @@
 //! |---|---|
 //! | `cli` | The `minitb` command, with its UCI engine |
 //! | `server` | `minitb serve` to that command |
+//!
+//! For a target with no operating system, such as `wasm32-unknown-unknown`, it only reads tables.
 
-// Some of the crate's own helpers serve only the front ends.
-#![cfg_attr(not(feature = "server"), allow(dead_code, unused_imports))]
+// Without an operating system, nothing calls the parts of the readers' modules that serve the rest, such as the
+// encoders. Every other build reports what is dead.
+#![cfg_attr(not(any(unix, windows)), expect(dead_code, unused_imports))]
 
+// Reading tables, which needs no threads, no file system and no C code.
 mod chess;
+pub mod error;
+mod format;
+mod index;
+mod probe;
+mod processor;
+mod store;
+mod text;
+
+#[cfg(any(unix, windows))]
+mod count;
+#[cfg(any(unix, windows))]
+mod engine;
+#[cfg(any(unix, windows))]
+mod explore;
+#[cfg(any(unix, windows))]
+mod generate;
+#[cfg(any(unix, windows))]
+mod heap;
+#[cfg(any(unix, windows))]
+mod machine;
+#[cfg(any(unix, windows))]
+mod observer;
+#[cfg(any(unix, windows))]
+mod picture;
+#[cfg(any(unix, windows))]
+mod search;
+#[cfg(any(unix, windows))]
+mod verify;
+
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-mod count;
-mod engine;
-pub mod error;
-mod explore;
-mod format;
-mod generate;
-mod heap;
-mod index;
-mod machine;
-mod observer;
-mod picture;
-mod probe;
-mod processor;
 #[cfg(feature = "cli")]
 mod reproduce;
-mod search;
 #[cfg(feature = "server")]
 mod server;
-mod store;
-mod text;
 #[cfg(feature = "cli")]
 mod uci;
-mod verify;
 
 pub use chess::{
     Army, Board, Color, Configuration, Distance, Evaluation, Metric, Move, PawnRanks, Piece, Pieces,
     Position, PositionBuilder, Role, Selection, Square, Value, Wdl,
 };
-pub use count::{Count, Counter, Positions};
 pub use error::{Error, Result};
-pub use explore::{Find, Finder, Sampler};
 pub use format::{Fingerprint, Stats};
-pub use generate::{Generator, Order, Plan, PlannedJob, Shrink, generate};
-pub use observer::{Observer, Progress};
-pub use picture::Diagram;
-pub use probe::{Analysis, Prober, Probes, RankedMove, Tablebase};
-pub use search::{Certificate, Conclusion, Searcher};
+pub use probe::{Analysis, RankedMove, Tablebase};
 pub use store::TableInfo;
 #[doc(hidden)]
 pub use store::TableSource;
-pub use verify::{Depth, ManifestEntry, Report, Standing, Verifier};
+#[cfg(any(unix, windows))]
+pub use {
+    count::{Count, Counter, Positions},
+    explore::{Find, Finder, Sampler},
+    generate::{Generator, Order, Plan, PlannedJob, Shrink, generate},
+    observer::{Observer, Progress},
+    picture::Diagram,
+    probe::{Prober, Probes},
+    search::{Certificate, Conclusion, Searcher},
+    verify::{Depth, ManifestEntry, Report, Standing, Verifier},
+};

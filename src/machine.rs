@@ -86,6 +86,7 @@ pub(crate) fn process_limit(threads: usize) -> Option<u64> {
 
 /// Under `ulimit -v`, how many heaps the process can afford: the first, which reserves nothing, and
 /// a quarter of its addresses for the others.
+#[cfg(feature = "cli")]
 pub(crate) fn most_heaps() -> Option<u64> {
     ulimits()[0].map(|addresses| 1 + addresses / 4 / HEAP)
 }

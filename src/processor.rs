@@ -57,7 +57,8 @@ impl Extension {
     }
 }
 
-/// Runs `work` with the instructions of [`Extension::Avx2`] enabled. That only reaches code that is inlined into it.
+/// Runs `work` with the instructions of [`Extension::Avx2`] enabled.
+/// That only reaches code that is inlined into it.
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
 #[inline]

@@ -21,6 +21,7 @@ pub(crate) fn bytes(count: u128) -> String {
 }
 
 /// A rough length of time.
+#[cfg(feature = "cli")]
 pub(crate) fn time(seconds: f64) -> String {
     const DAY: f64 = 86_400.0;
     match seconds {

@@ -1,4 +1,5 @@
-//! A number that stands for the values of a table, however they are stored. docs/internals/formats.md defines it.
+//! A number that stands for the values of a table, however they are stored.
+//! docs/internals/formats.md defines it.
 
 use std::fmt;
 use std::iter::Sum;

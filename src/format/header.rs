@@ -110,7 +110,7 @@ impl Header {
         seal(self.version(), &body)
     }
 
-    /// A file has the first version that knows its codec and metric, so that as many releases as possible read it.
+    /// A file has the first version that knows its codec and metric, so that the most releases read it.
     fn version(&self) -> u32 {
         if self.codec == Codec::Fast || self.contents.metric != Metric::Dtm { 2 } else { 1 }
     }

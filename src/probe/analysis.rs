@@ -23,6 +23,7 @@ pub struct Analysis {
     /// What its own table says, or a search.
     pub(crate) known: Option<Evaluation>,
     /// Whether that is a search.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub(crate) is_searched: bool,
 }
 
@@ -36,6 +37,7 @@ pub struct RankedMove {
     pub after: Position,
     /// All that is certain of that position.
     pub(crate) known_after: Option<Evaluation>,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub(super) place: Place,
 }
 
@@ -51,11 +53,12 @@ impl RankedMove {
     }
 
     /// Sets what is certain of the position after it.
+    #[cfg(feature = "cli")]
     pub(crate) fn learn(&mut self, after: Evaluation) {
         self.known_after = Some(after);
     }
 
-    /// Its worth in a metric. A distance that is not known counts as the longest, and an unknown result as a draw.
+    /// Its worth in a metric. An unknown distance counts as the longest, and an unknown result as a draw.
     fn rank(&self, metric: Metric) -> Value {
         let Some(after) = self.known_after else { return Value::Draw };
         after.worth_in(metric, self.played.effect()).unwrap_or((-after.result).after(u16::MAX))

@@ -2,7 +2,7 @@
 
 use crate::{Error, Evaluation, Metric, Position, Result, Value};
 
-/// What `judge` gives in the `first` metric or, if that lacks a table, in the first of the others that lacks none.
+/// What `judge` gives in the `first` metric or, if that lacks a table, in the next that lacks none.
 pub(super) fn first_found(
     first: Metric,
     metrics: impl Iterator<Item = Metric>,

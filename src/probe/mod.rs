@@ -17,13 +17,17 @@ mod tests;
 pub use analysis::{Analysis, RankedMove};
 #[cfg(any(unix, windows))]
 pub use batch::{Prober, Probes};
+#[cfg(feature = "server")]
+pub(crate) use output::mainline::Mainline;
 #[cfg(feature = "cli")]
 pub(crate) use output::{
-    lichess::{Answer, Mainline},
+    lichess::Answer,
     pgn::{PGN_WIDTH, epd, move_number, movetext, pgn},
     solution::solution,
 };
 pub use tablebase::Tablebase;
+#[cfg(feature = "cli")]
+pub(crate) use tables::narrow::narrow_stats;
 #[cfg(any(unix, windows))]
 pub(crate) use {
     batch::Probe,
@@ -31,8 +35,7 @@ pub(crate) use {
     problem::{best_moves, is_sound, only_best_move},
     tables::damage::{agrees_without, check_files},
     tables::inventory::{
-        incompleteness, lacking_sources, narrow_stats, packs_with, readable_tables, refuse_partial,
-        selected_tables,
+        incompleteness, lacking_sources, packs_with, readable_tables, refuse_partial, selected_tables,
     },
     tables::scan::scan,
 };

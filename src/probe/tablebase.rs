@@ -10,7 +10,7 @@ use super::evaluate::{first_found, value_by_rules};
 use crate::error::{Illegal, Usage};
 use crate::format::{Codec, Pages, code};
 use crate::index::Class;
-use crate::store::{Admission, Catalog, Found, Inventory, LOOKS, Pack, PackReader, TableCache};
+use crate::store::{Admission, Catalog, Found, Inventory, MOST_ATTEMPTS, Pack, PackReader, TableCache};
 use crate::{
     Board, Configuration, Error, Evaluation, Metric, PawnRanks, Pieces, Position, Result, Role, Selection,
     TableInfo, TableSource, Value,
@@ -159,6 +159,7 @@ impl Tablebase {
     }
 
     /// Like [`Tablebase::evaluate`], but where the table is missing the moves may still settle it.
+    #[cfg(feature = "cli")]
     pub(crate) fn infer(&self, position: &Position) -> Result<Evaluation> {
         match self.evaluate(position) {
             Err(missing @ Error::Missing { .. }) => self.analyse(position)?.evaluation().ok_or(missing),
@@ -231,6 +232,7 @@ impl Tablebase {
     }
 
     /// The boards that have tables.
+    #[cfg(feature = "cli")]
     pub(crate) fn boards(&self) -> Result<Vec<Board>> {
         let mut boards = Vec::new();
         for board in Board::all() {
@@ -289,14 +291,14 @@ impl Tablebase {
         {
             return Ok(answer);
         }
-        let mut looks = 1..LOOKS;
+        let mut attempts = 1..MOST_ATTEMPTS;
         loop {
             let Found { packs, faults } = self.catalog().of_class(board, key.2)?;
             self.classes.insert(key, packs.as_slice().into());
             let is_there = packs.iter().any(|pack| pack.contents().place(table).is_some());
             let lack = || Error::lacking(self.catalog().collection(board), table, is_there);
             match read_any(&packs, table, ranks, &read) {
-                Some(Err(fault)) if fault.is_not_found() && looks.next().is_some() => {}
+                Some(Err(fault)) if fault.is_not_found() && attempts.next().is_some() => {}
                 Some(outcome) => return outcome,
                 // A file that does not open may be the one that had the table.
                 None => return Err(faults.into_iter().next().unwrap_or_else(lack)),

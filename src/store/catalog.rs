@@ -19,9 +19,10 @@ use crate::index::Class;
 use crate::{Board, Configuration, Error, Metric, Pieces, Result};
 
 /// How often a look at the folders is repeated because another run changes them.
-pub(crate) const LOOKS: usize = 8;
+pub(crate) const MOST_ATTEMPTS: usize = 8;
 
-/// The packs of one game and metric. It remembers only what it is told to discard, so it always tells what is there now.
+/// The packs of one game and metric. It remembers only which files to pass over, so it always tells
+/// what is there now.
 pub(crate) struct Catalog {
     folders: Vec<PathBuf>,
     pieces: Pieces,
@@ -117,7 +118,7 @@ impl Catalog {
             }
             Ok(found)
         };
-        let mut found = settled(look, |found| &found.faults)?;
+        let mut found = until_stable(look, |found| &found.faults)?;
         found.faults.retain(|fault| !fault.is_not_found());
         found.packs.sort_by_key(|pack| {
             (Reverse(pack.contents().pawn_ranks), pack.codec() == Codec::Derived, !pack.codec().is_fast())
@@ -135,7 +136,7 @@ impl Catalog {
         let mut all = Inventory::default();
         for men in 2..=men {
             let look = || self.of_men(board, men, |_| true).map(|mut found| (found.tables(&wanted), found));
-            let (tables, mut found) = settled(look, |(_, found)| &found.faults)?;
+            let (tables, mut found) = until_stable(look, |(_, found)| &found.faults)?;
             found.forget_spares(self.source(), &wanted);
             all.tables.extend(tables);
             all.faults.extend(found.faults);
@@ -192,8 +193,8 @@ impl Catalog {
 }
 
 /// Looks until no file goes during the look: one that does has its tables in a new file by then.
-fn settled<T>(look: impl Fn() -> Result<T>, faults: fn(&T) -> &[Error]) -> Result<T> {
-    for _ in 1..LOOKS {
+fn until_stable<T>(look: impl Fn() -> Result<T>, faults: fn(&T) -> &[Error]) -> Result<T> {
+    for _ in 1..MOST_ATTEMPTS {
         let seen = look()?;
         if !faults(&seen).iter().any(Error::is_not_found) {
             return Ok(seen);

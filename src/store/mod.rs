@@ -16,10 +16,11 @@ mod table_info;
 mod write;
 
 pub(crate) use cache::{Admission, TableCache};
-pub(crate) use catalog::{Catalog, Inventory, LOOKS};
+pub(crate) use catalog::{Catalog, Inventory, MOST_ATTEMPTS};
 #[cfg(test)]
 pub(crate) use for_tests::{forge, recode, tamper, tamper_in};
 pub(crate) use found::Found;
+#[cfg(feature = "cli")]
 pub(crate) use lost::lost_tables;
 pub(crate) use pack::Pack;
 pub(crate) use reader::PackReader;

@@ -2,7 +2,7 @@
 
 use crate::processor::Extension;
 
-/// Vector instructions. It is made only from what was detected, so holding it proves that the processor has them.
+/// Vector instructions. It is made only from what was detected, so it proves that the processor has them.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Vectors(pub(super) Extension);
 

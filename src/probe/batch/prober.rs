@@ -72,6 +72,7 @@ impl<'a> Prober<'a> {
     }
 
     /// Reads each metric that has distances, and not just the first that answers.
+    #[cfg(feature = "cli")]
     pub(crate) fn every_metric(self) -> Prober<'a> {
         Prober { reads_every_metric: true, ..self }
     }

@@ -51,18 +51,18 @@ pub(super) struct Requester<'a> {
 
 /// Where a lookup goes.
 #[derive(Clone, Copy)]
-enum Destination {
+enum LookupSlot {
     Direct(u32),
     Successor(u32),
 }
 
 struct Successor {
-    parent: Destination,
+    parent: LookupSlot,
     effect: Effect,
     lookup: Lookup,
 }
 
-/// A byte that is wanted. It is an [`Address`] and a [`Destination`], made small because sorting moves it often.
+/// A byte that is wanted. It is an [`Address`] and a [`LookupSlot`], made small because sorting moves it often.
 pub(super) struct Request {
     /// The pack's number, and then the page's.
     pub(super) page: u64,
@@ -77,14 +77,14 @@ pub(super) struct Request {
 
 impl Request {
     /// `None` for an address that no real table has.
-    fn new(pack: u32, address: Address, group: u32, destination: Destination) -> Option<Request> {
-        let (Destination::Direct(place) | Destination::Successor(place)) = destination;
+    fn new(pack: u32, address: Address, group: u32, slot: LookupSlot) -> Option<Request> {
+        let (LookupSlot::Direct(place) | LookupSlot::Successor(place)) = slot;
         Some(Request {
             page: u64::from(pack) << 32 | u64::from(u32::try_from(address.page).ok()?),
             within: address.within.try_into().ok()?,
             geometry: address.geometry.try_into().ok()?,
             byte: code::ILLEGAL,
-            is_successor: matches!(destination, Destination::Successor(_)),
+            is_successor: matches!(slot, LookupSlot::Successor(_)),
             group,
             place,
         })
@@ -102,8 +102,8 @@ impl Request {
         }
     }
 
-    fn destination(&self) -> Destination {
-        if self.is_successor { Destination::Successor(self.place) } else { Destination::Direct(self.place) }
+    fn slot(&self) -> LookupSlot {
+        if self.is_successor { LookupSlot::Successor(self.place) } else { LookupSlot::Direct(self.place) }
     }
 }
 
@@ -134,40 +134,37 @@ impl<'a> Requester<'a> {
 
     /// Adds the lookup of a position.
     pub(super) fn add(&mut self, position: &Position) {
-        let destination = Destination::Direct(self.pending.results.lookups.len() as u32);
+        let slot = LookupSlot::Direct(self.pending.results.lookups.len() as u32);
         self.add_known(Lookup::Unread);
-        self.request(position, destination);
+        self.request(position, slot);
     }
 
-    fn request(&mut self, position: &Position, destination: Destination) {
+    fn request(&mut self, position: &Position, slot: LookupSlot) {
         match self.locator.of(position) {
             Location::Stored(pack) => {
                 let address = self.locator.pack(pack).layout().address(position);
-                self.requests.extend(
-                    address.and_then(|address| Request::new(pack, address, self.number, destination)),
-                );
+                self.requests
+                    .extend(address.and_then(|address| Request::new(pack, address, self.number, slot)));
             }
-            Location::Derived => self.derive(position, destination),
-            Location::Missing { is_partial } => {
-                *self.pending.at(destination) = Lookup::Missing { is_partial }
-            }
+            Location::Derived => self.derive(position, slot),
+            Location::Missing { is_partial } => *self.pending.at(slot) = Lookup::Missing { is_partial },
             Location::Unreadable => {}
         }
     }
 
     /// Asks for the positions one move later. [`PendingGroup::close`] takes the best of them.
-    fn derive(&mut self, position: &Position, parent: Destination) {
+    fn derive(&mut self, position: &Position, parent: LookupSlot) {
         let tablebase = self.locator.tablebase;
         let least = if position.is_stalemate() { Value::Draw } else { Value::Loss(0) };
         *self.pending.at(parent) = Lookup::Value(tablebase.metric().kept(least));
         for played in position.legal_moves(tablebase.pieces()) {
-            let destination = Destination::Successor(self.pending.successors.len() as u32);
+            let slot = LookupSlot::Successor(self.pending.successors.len() as u32);
             self.pending.successors.push(Successor {
                 parent,
                 effect: played.effect(),
                 lookup: Lookup::Unread,
             });
-            self.request(&position.play(played), destination);
+            self.request(&position.play(played), slot);
         }
     }
 }
@@ -176,7 +173,7 @@ impl PendingGroup {
     /// Takes the byte of one of its requests, if that could be read.
     pub(super) fn enter(&mut self, request: &Request, metric: Metric) {
         if request.byte != code::ILLEGAL {
-            *self.at(request.destination()) = Lookup::Value(code::value(metric, request.byte));
+            *self.at(request.slot()) = Lookup::Value(code::value(metric, request.byte));
         }
     }
 
@@ -193,10 +190,10 @@ impl PendingGroup {
         self.results
     }
 
-    fn at(&mut self, destination: Destination) -> &mut Lookup {
-        match destination {
-            Destination::Direct(place) => &mut self.results.lookups[place as usize],
-            Destination::Successor(place) => &mut self.successors[place as usize].lookup,
+    fn at(&mut self, slot: LookupSlot) -> &mut Lookup {
+        match slot {
+            LookupSlot::Direct(place) => &mut self.results.lookups[place as usize],
+            LookupSlot::Successor(place) => &mut self.successors[place as usize].lookup,
         }
     }
 }

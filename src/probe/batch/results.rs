@@ -78,7 +78,7 @@ fn read_pages(packs: &[Arc<Pack>], requests: &mut [Request], meter: &Meter) -> R
     let mut pages = Vec::from_iter(requests.chunk_by_mut(|left, right| left.page == right.page));
     let bytes = pages.iter().map(|page| packs[page[0].pack()].layout().page_entries() as u64).sum();
     // A small batch is still spread over all threads.
-    let at_once = (pages.len() / (8 * rayon::current_num_threads())).clamp(1, MOST_PAGES);
+    let at_once = (pages.len() / (4 * rayon::current_num_threads())).clamp(1, MOST_PAGES);
     pages.par_chunks_mut(at_once).try_for_each(|pages| {
         for pages in pages.chunk_by_mut(|left, right| left[0].pack() == right[0].pack()) {
             let pack = &packs[pages[0][0].pack()];

@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::probe::analysis::{Analysis, Place};
 use crate::probe::batch::Probe;
 use crate::probe::evaluate::split;
-use crate::{Color, Evaluation, Metric, Move, Position, Result, Role, Tablebase, Value, Wdl};
+use crate::{Evaluation, Metric, Move, Position, Result, Role, Value, Wdl};
 
 /// A position with its moves, best first.
 #[derive(Serialize)]
@@ -52,7 +52,7 @@ struct Status {
 
 /// Each is negative for a loss, and null unless its metric's tables are there.
 #[derive(Serialize)]
-struct Distances {
+pub(super) struct Distances {
     /// In plies, and null when checkmated.
     dtm: Option<i32>,
     /// In plies, and -1 when checkmated. Ours are never rounded.
@@ -63,29 +63,10 @@ struct Distances {
 }
 
 /// Looks up the distances of the positions of one answer.
-struct DistanceReader<'a> {
+pub(super) struct DistanceReader<'a> {
     probe: Probe<'a>,
     /// Those of which there are tables.
     metrics: Vec<Metric>,
-}
-
-/// The line of best play.
-#[derive(Serialize)]
-pub(crate) struct Mainline {
-    #[serde(flatten)]
-    distances: Distances,
-    mainline: Vec<MainlineMove>,
-    winner: Option<char>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    remark: Option<&'static str>,
-}
-
-#[derive(Serialize)]
-struct MainlineMove {
-    uci: String,
-    san: String,
-    #[serde(flatten)]
-    after: Distances,
 }
 
 impl Answer {
@@ -143,28 +124,8 @@ impl AnsweredMove {
     }
 }
 
-impl Mainline {
-    /// Fails with `Error::Missing` if the line needs a table that is not there.
-    pub(crate) fn new(tablebase: &Tablebase, start: &Position, line: &[Move]) -> Result<Mainline> {
-        let (known, present) = (tablebase.infer(start)?, tablebase.metrics_of(start.board()));
-        let distances = |position: &Position, known| {
-            let probe = Probe { present: Some(&present), ..Probe::new(tablebase, position) };
-            DistanceReader::new(probe).distances(0, position, Some(known))
-        };
-        let (mut position, mut mainline) = (*start, Vec::new());
-        for &played in line {
-            let (uci, san) = (position.uci(played), position.san(played));
-            position = position.play(played);
-            let after = distances(&position, tablebase.infer(&position)?)?;
-            mainline.push(MainlineMove { uci, san, after });
-        }
-        let winner = known.winner(start.turn()).map(|color| if color == Color::White { 'w' } else { 'b' });
-        Ok(Mainline { distances: distances(start, known)?, mainline, winner, remark: start.remark() })
-    }
-}
-
 impl<'a> DistanceReader<'a> {
-    fn new(probe: Probe<'a>) -> DistanceReader<'a> {
+    pub(super) fn new(probe: Probe<'a>) -> DistanceReader<'a> {
         let look = || probe.tablebase.metrics_of(probe.position.board());
         DistanceReader { probe, metrics: probe.present.map_or_else(look, <[_]>::to_vec) }
     }
@@ -182,7 +143,12 @@ impl<'a> DistanceReader<'a> {
         })
     }
 
-    fn distances(&self, place: Place, position: &Position, known: Option<Evaluation>) -> Result<Distances> {
+    pub(super) fn distances(
+        &self,
+        place: Place,
+        position: &Position,
+        known: Option<Evaluation>,
+    ) -> Result<Distances> {
         let value_in = |metric| match self.metrics.contains(&metric) {
             true => split(self.probe.judge_at(place, position, metric)).map(|(value, _)| value),
             false => Ok(None),

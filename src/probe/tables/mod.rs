@@ -2,4 +2,6 @@
 
 pub(super) mod damage;
 pub(super) mod inventory;
+#[cfg(feature = "cli")]
+pub(super) mod narrow;
 pub(super) mod scan;

@@ -31,8 +31,10 @@ impl TableSource for LocalFiles {
     }
 
     fn length_and_start(&self, path: &Path, count: usize) -> io::Result<(u64, Vec<u8>)> {
+        let file = File::open(path);
+        // Only now, since another thread may have opened an earlier file of that path meanwhile.
         self.0.lock().pop(path);
-        let (file, mut start) = (File::open(path)?, Vec::with_capacity(count));
+        let (file, mut start) = (file?, Vec::with_capacity(count));
         let length = file.metadata()?.len();
         file.take(count as u64).read_to_end(&mut start)?;
         Ok((length, start))

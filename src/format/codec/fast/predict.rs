@@ -15,18 +15,22 @@ const MASK_BYTES: usize = STRIP / 8;
 const START: usize = MOST_VALUES;
 
 #[repr(align(64))]
-struct Window([u8; START + MOST_VALUES]);
+struct PaddedChunk([u8; START + MOST_VALUES]);
 
 /// A chunk in both of its forms.
 pub(super) struct Prediction {
-    window: Box<Window>,
+    window: Box<PaddedChunk>,
     pub(super) outline: Vec<u8>,
     pub(super) misses: Vec<u8>,
 }
 
 impl Prediction {
     pub(super) fn new() -> Prediction {
-        Prediction { window: Box::new(Window([0; _])), outline: Vec::new(), misses: vec![0; MOST_VALUES] }
+        Prediction {
+            window: Box::new(PaddedChunk([0; _])),
+            outline: Vec::new(),
+            misses: vec![0; MOST_VALUES],
+        }
     }
 
     /// Sets the outline and the misses for 1 to [`MOST_VALUES`] values, and returns the number of misses.

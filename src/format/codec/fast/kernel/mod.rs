@@ -52,8 +52,8 @@ impl Vectors {
         dispatch!(self, pack(values, mask, packed));
     }
 
-    /// Fills the last strip of a window, which reaches back a strip and the distance. A place with a bit in the mask takes
-    /// the next packed value, and any other repeats the one `distance` before it.
+    /// Fills the last strip of a window, which reaches back a strip and the distance. A place with a bit in
+    /// the mask takes the next packed value, and any other repeats the one `distance` before it.
     #[inline(always)]
     pub(super) fn unpack(self, packed: &[u8; STRIP], mask: u64, distance: usize, window: &mut [u8]) {
         dispatch!(self, unpack(packed, mask, distance, window));
