@@ -10,7 +10,7 @@ use super::output;
 use crate::error::command::{CommandResult, Refused};
 use crate::machine::{Threads, cores};
 use crate::probe::{readable_tables, refuse_partial};
-use crate::{Army, Board, Configuration, Metric, PawnRanks, Pieces, Selection, Tablebase};
+use crate::{Army, Board, Configuration, Metric, PawnRanks, Pieces, Selection, Tablebase, Verifier};
 
 pub(super) const DEFAULT_FOLDER: &str = "tables";
 pub(super) const FOLDER_VARIABLE: &str = "MINITB_DIR";
@@ -89,31 +89,6 @@ impl Select {
         self.on(self.board.unwrap_or_default())
     }
 
-    /// The same for a command that reads tables, where a lone board need not be named.
-    pub(super) fn among(&self, folders: &Folders) -> CommandResult<Selection> {
-        match self
-            .board
-            .map_or_else(|| folders.open(self.game.pieces).only(self.metric).boards(), |_| Ok(Vec::new()))?[..]
-        {
-            [only] if only != Board::default() => {
-                output::warn(format_args!("note: taking {only}, the only board that has tables"));
-                self.on(only)
-            }
-            _ => self.selection(),
-        }
-    }
-
-    /// For a command that otherwise takes tables as they are: refuses those that lack pawn ranks
-    /// which the flag asks for.
-    pub(super) fn check_ranks(&self, tablebase: &Tablebase, selection: &Selection) -> CommandResult<()> {
-        match self.pawn_ranks {
-            Some(PawnRanks::All) => {
-                Ok(refuse_partial(selection, &readable_tables(tablebase, selection)?.tables)?)
-            }
-            _ => Ok(()),
-        }
-    }
-
     fn on(&self, board: Board) -> CommandResult<Selection> {
         let Select { men, pawns, per_side, possible, metric, .. } = *self;
         let (pieces, pawn_ranks, named) =
@@ -122,6 +97,61 @@ impl Select {
             Selection { board, men, pawns, per_side, possible, pieces, metric, pawn_ranks, named };
         selection.check()?;
         Ok(selection)
+    }
+}
+
+/// Which of the existing tables a command reads.
+#[derive(clap::Args)]
+pub(super) struct TableFlags {
+    #[command(flatten)]
+    pub(super) folders: Folders,
+    #[command(flatten)]
+    select: Select,
+}
+
+impl TableFlags {
+    /// The selection and its tables. If only one board has tables, it need not be named.
+    pub(super) fn open(&self) -> CommandResult<(Selection, Tablebase)> {
+        let select = &self.select;
+        let tablebase = self.folders.open(select.game.pieces).only(select.metric);
+        let boards = if select.board.is_none() { tablebase.boards()? } else { Vec::new() };
+        match boards[..] {
+            [only] if only != Board::default() => {
+                output::note(format_args!("taking {only}, the only board that has tables"));
+                Ok((select.on(only)?, tablebase))
+            }
+            _ => Ok((select.selection()?, tablebase)),
+        }
+    }
+
+    /// The same for a command that takes partial tables as they are, unless `--pawn-ranks all` is given.
+    pub(super) fn open_checking_ranks(&self) -> CommandResult<(Selection, Tablebase)> {
+        let (selection, tablebase) = self.open()?;
+        if self.select.pawn_ranks == Some(PawnRanks::All) {
+            refuse_partial(&selection, &readable_tables(&tablebase, &selection)?.tables)?;
+        }
+        Ok((selection, tablebase))
+    }
+}
+
+/// How much memory and how many cores to use.
+#[derive(clap::Args)]
+pub(super) struct Resources {
+    /// The most memory to use, such as 4GiB [default: three quarters of the machine's]
+    #[arg(long, value_name = "SIZE", value_parser = size)]
+    pub(super) memory: Option<u64>,
+    #[command(flatten)]
+    pub(super) threads: Cores,
+}
+
+impl Resources {
+    pub(super) fn verifier<'a>(
+        &self,
+        tablebase: &'a Tablebase,
+        selection: &'a Selection,
+    ) -> CommandResult<Verifier<'a>> {
+        let verifier = Verifier::new(tablebase, selection).threads(self.threads.count()?);
+        Ok(self.memory.into_iter().fold(verifier, Verifier::memory))
     }
 }
 

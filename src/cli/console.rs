@@ -74,14 +74,14 @@ impl Observer for Console {
         }
         *last = Instant::now();
         if !self.is_terminal {
-            return output::warn(format!("{} {}", progress.stage, pace(progress)).trim_start());
+            return output::warn(format!("{} {}", progress.stage, rate_and_time_left(progress)).trim_start());
         }
         let style =
             || ProgressStyle::with_template("{prefix} {wide_bar} {msg}").expect("the template is valid");
         let bar = bar.get_or_insert_with(|| ProgressBar::new(BAR_STEPS).with_style(style()));
         bar.set_position((progress.part * BAR_STEPS as f64) as u64);
         bar.set_prefix(progress.stage.clone());
-        bar.set_message(pace(progress));
+        bar.set_message(rate_and_time_left(progress));
     }
 
     fn notice(&self, text: &str) {
@@ -97,7 +97,7 @@ impl Observer for Console {
     }
 }
 
-fn pace(progress: &Progress) -> String {
+fn rate_and_time_left(progress: &Progress) -> String {
     let (percent, unit) = (100.0 * progress.part, progress.unit);
     let rate = grouped((progress.done as f64 / progress.elapsed.as_secs_f64()) as u64);
     match progress.time_left() {

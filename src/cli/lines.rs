@@ -37,7 +37,7 @@ impl Lines {
     pub(super) fn open(path: &Path, longest: usize) -> CommandResult<Lines> {
         let (sender, blocks) = mpsc::sync_channel(BLOCKS_AHEAD);
         let text = source(path).and_then(decoded).map_err(unreadable(path))?;
-        std::thread::Builder::new().spawn(move || pass_on(text, &sender)).map_err(unreadable(path))?;
+        std::thread::Builder::new().spawn(move || send_blocks(text, &sender)).map_err(unreadable(path))?;
         let (block, line) = (Vec::new(), Vec::new());
         Ok(Lines {
             path: path.to_owned(),
@@ -75,8 +75,8 @@ impl Lines {
                 self.is_cut = end.is_none();
                 return Ok(Poll::Ready(Some(self.take())));
             }
-            let patience = deadline.map_or(Duration::MAX, |deadline| deadline.duration_since(Instant::now()));
-            match self.blocks.recv_timeout(patience) {
+            let timeout = deadline.map_or(Duration::MAX, |deadline| deadline.duration_since(Instant::now()));
+            match self.blocks.recv_timeout(timeout) {
                 Ok(block) => (self.block, self.used) = (block.map_err(unreadable(&self.path))?, 0),
                 Err(RecvTimeoutError::Timeout) => return Ok(Poll::Pending),
                 Err(RecvTimeoutError::Disconnected) => {
@@ -117,7 +117,7 @@ fn decoded(source: impl Read + Send) -> io::Result<impl Read + Send> {
 }
 
 /// Sends the text block by block, up to its end or its first error, for as long as anyone takes them.
-fn pass_on(text: impl Read, sender: &SyncSender<io::Result<Vec<u8>>>) {
+fn send_blocks(text: impl Read, sender: &SyncSender<io::Result<Vec<u8>>>) {
     let mut text = BufReader::with_capacity(BLOCK, text);
     loop {
         let block = text.fill_buf().map(<[u8]>::to_vec);

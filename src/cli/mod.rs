@@ -72,30 +72,8 @@ enum Command {
 }
 
 impl Command {
-    fn folders(&self) -> Vec<PathBuf> {
-        match self {
-            Command::Generate(args) => args.work.folders.list(),
-            Command::Plan(args) => args.work.folders.list(),
-            Command::Shrink(args) => args.folders.list(),
-            Command::Probe(args) => args.folders.list(),
-            Command::Solve(args) => args.folders.list(),
-            Command::Stats(args) => args.folders.list(),
-            Command::Verify(args) => args.folders.list(),
-            Command::Manifest(args) => args.folders.list(),
-            Command::State | Command::Count(_) | Command::Index(_) => Vec::new(),
-            Command::Reproduce(args) => args.folders.list(),
-            Command::Find(args) => args.folders.list(),
-            Command::Sample(args) => args.folders.list(),
-            Command::Annotate(args) => args.folders.list(),
-            Command::Openings(args) => args.folders.list(),
-            #[cfg(feature = "server")]
-            Command::Serve(args) => args.folders.list(),
-            Command::Uci(args) => args.folders.list(),
-        }
-    }
-
     /// The remedies that only some commands have the flags for.
-    fn alternative(&self, error: &Error) -> Option<String> {
+    fn alternative(&self, error: &Error, folders: &[PathBuf]) -> Option<String> {
         use Command::{Find, Generate, Manifest, Openings, Sample, Shrink, Solve, Stats, Verify};
         match (self, error) {
             (Generate(args), &Error::Memory { needed, .. }) => Some(args.work.way_to_fit(needed)),
@@ -115,40 +93,33 @@ impl Command {
             (
                 Find(_) | Manifest(_) | Openings(_) | Sample(_) | Shrink(_) | Stats(_) | Verify(_),
                 Error::Missing { needed: selection, .. } | Error::NoTables { selection, .. },
-            ) => {
-                let (there, wanted) = (remedy::collections(&self.folders()), selection.collection());
-                let alike = there
-                    .iter()
-                    .filter(|other| (other.pieces, other.metric) == (wanted.pieces, wanted.metric));
-                let boards: Vec<String> = alike.map(|other| other.board.to_string()).collect();
-                (!boards.is_empty() && !there.contains(&wanted))
-                    .then(|| format!("or choose one of {} with --board", boards.join(", ")))
-            }
+            ) => remedy::other_boards(selection, folders),
             _ => None,
         }
     }
 
-    fn run(&self) -> CommandResult<()> {
+    /// Gives how the command ended, and the folders of tables that an error's remedy should name.
+    fn run(&self) -> (CommandResult<()>, Vec<PathBuf>) {
         match self {
-            Command::Generate(args) => generate::run(args),
-            Command::Plan(args) => plan::run(args),
-            Command::Shrink(args) => shrink::run(args),
-            Command::Probe(args) => probe::run(args),
-            Command::Solve(args) => solve::run(args),
-            Command::Stats(args) => stats::run(args),
-            Command::Verify(args) => verify::run(args),
-            Command::Manifest(args) => manifest::run(args),
-            Command::State => state::run(),
-            Command::Count(args) => count::run(args),
-            Command::Index(args) => index::run(args),
-            Command::Reproduce(args) => reproduce::run(args),
-            Command::Find(args) => find::run(args),
-            Command::Sample(args) => sample::run(args),
-            Command::Annotate(args) => annotate::run(args),
-            Command::Openings(args) => openings::run(args),
+            Command::Generate(args) => (generate::run(args), args.work.folders.list()),
+            Command::Plan(args) => (plan::run(args), args.work.folders.list()),
+            Command::Shrink(args) => (shrink::run(args), args.tables.folders.list()),
+            Command::Probe(args) => (probe::run(args), args.folders.list()),
+            Command::Solve(args) => (solve::run(args), args.folders.list()),
+            Command::Stats(args) => (stats::run(args), args.tables.folders.list()),
+            Command::Verify(args) => (verify::run(args), args.tables.folders.list()),
+            Command::Manifest(args) => (manifest::run(args), args.tables.folders.list()),
+            Command::State => (state::run(), Vec::new()),
+            Command::Count(args) => (count::run(args), Vec::new()),
+            Command::Index(args) => (index::run(args), Vec::new()),
+            Command::Reproduce(args) => (reproduce::run(args), args.folders.list()),
+            Command::Find(args) => (find::run(args), args.tables.folders.list()),
+            Command::Sample(args) => (sample::run(args), args.tables.folders.list()),
+            Command::Annotate(args) => (annotate::run(args), args.folders.list()),
+            Command::Openings(args) => (openings::run(args), args.tables.folders.list()),
             #[cfg(feature = "server")]
-            Command::Serve(args) => serve::run(args),
-            Command::Uci(args) => uci::run(args),
+            Command::Serve(args) => (serve::run(args), args.folders.list()),
+            Command::Uci(args) => (uci::run(args), args.folders.list()),
         }
     }
 }
@@ -171,17 +142,18 @@ fn limit_heaps() {
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
     limit_heaps();
-    finish(&Command::parse())
+    run_and_report(&Command::parse())
 }
 
 /// Runs `uci` with the process's arguments.
 pub fn uci_main() -> ExitCode {
-    finish(&Command::Uci(uci::Standalone::parse().args))
+    run_and_report(&Command::Uci(uci::Standalone::parse().args))
 }
 
 /// Runs a command, and reports how it ended.
-fn finish(command: &Command) -> ExitCode {
-    match command.run() {
+fn run_and_report(command: &Command) -> ExitCode {
+    let (outcome, folders) = command.run();
+    match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(Library(Error::Io { source, .. })) if source.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         Err(error) => {
@@ -190,8 +162,8 @@ fn finish(command: &Command) -> ExitCode {
                 let _ = Ledger::open(&[], None).note_damage(damage);
             }
             let explained = error.explain(|error| {
-                let alternative = command.alternative(error).map(|other| format!("; {other}"));
-                remedy::explain(error, &command.folders()) + &alternative.unwrap_or_default()
+                let alternative = command.alternative(error, &folders).map(|other| format!("; {other}"));
+                remedy::explain(error, &folders) + &alternative.unwrap_or_default()
             });
             output::warn(format_args!("error: {explained}"));
             ExitCode::from(error.exit_code())

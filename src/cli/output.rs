@@ -1,12 +1,10 @@
 //! Results on standard output, as text, TSV or JSON.
 
 use std::collections::BTreeMap;
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::Path;
 
-use serde::{Serialize, Serializer};
-use serde_json::ser::Formatter;
-use serde_json::value::RawValue;
+use serde_json::json;
 
 use crate::error::command::CommandResult;
 use crate::probe::incompleteness;
@@ -33,16 +31,18 @@ pub(super) fn warn(text: impl std::fmt::Display) {
     let _ = writeln!(std::io::stderr().lock(), "{text}");
 }
 
-/// Says so if the figures of some tables might be taken for those of chess.
-pub(super) fn remark_on(board: Board, tables: &[TableInfo]) {
-    if let Some(remark) =
-        board.remark().filter(|_| tables.iter().any(|table| table.configuration.pawns() > 0))
-    {
-        warn(format_args!("note: {remark}"));
-    }
+/// The same, for something that is no error.
+pub(super) fn note(text: impl std::fmt::Display) {
+    warn(format_args!("note: {text}"));
 }
 
-/// Says of which numbers of men some tables are not all that is selected, and why.
+/// Says so if the figures of some tables might be taken for those of chess.
+pub(super) fn remark_on(board: Board, tables: &[TableInfo]) {
+    let has_pawns = tables.iter().any(|table| table.configuration.pawns() > 0);
+    board.remark().filter(|_| has_pawns).into_iter().for_each(note);
+}
+
+/// Notes each number of men for which selected tables are missing or partial, and gives the reasons.
 pub(super) fn note_gaps(selection: &Selection, tables: &[TableInfo], what: &str) -> BTreeMap<usize, String> {
     let most = tables.last().map_or(0, |table| table.configuration.men());
     let why = |men: usize| {
@@ -53,8 +53,7 @@ pub(super) fn note_gaps(selection: &Selection, tables: &[TableInfo], what: &str)
         }
     };
     let gaps: BTreeMap<usize, String> = (2..=most).filter_map(|men| Some((men, why(men)?))).collect();
-    gaps.iter()
-        .for_each(|(men, why)| warn(format_args!("note: the {what} of {men} men are incomplete: {why}")));
+    gaps.iter().for_each(|(men, why)| note(format_args!("the {what} of {men} men are incomplete: {why}")));
     gaps
 }
 
@@ -82,16 +81,6 @@ pub(super) enum Format {
     Json,
 }
 
-/// What a row stands for.
-#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
-pub(super) enum By {
-    /// A row for each number of men
-    #[default]
-    Men,
-    /// A row for each configuration
-    Table,
-}
-
 /// One entry of a row.
 #[derive(Clone)]
 pub(super) enum Cell {
@@ -117,66 +106,28 @@ impl Cell {
         Cell::Count(Count::from(count.into()))
     }
 
+    /// A published figure, which need not be a whole number.
+    pub(super) fn count_or_text(text: &str) -> Cell {
+        text.parse::<u128>().map_or(Cell::text(text), Cell::count)
+    }
+
     fn show(&self, format: Format) -> String {
         match (self, format) {
             (Cell::Text(text), Format::Tsv) => tsv_text(text),
+            (Cell::Text(text) | Cell::Amount(text), Format::Json) => json!(text).to_string(),
             (Cell::Text(text) | Cell::Amount(text), _) => text.clone(),
             (Cell::Count(count), Format::Text) => grouped(count),
+            // Past 128 bits a count is a string of digits.
+            (Cell::Count(count), Format::Json) if count.to_u128().is_none() => format!("\"{count}\""),
             (Cell::Count(count), _) => count.to_string(),
             (Cell::Real(real, places), _) if real.is_finite() => format!("{real:.places$}"),
+            (_, Format::Json) => "null".into(),
             _ => String::new(),
         }
     }
 }
 
-impl Serialize for Cell {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self {
-            Cell::Text(text) | Cell::Amount(text) => text.serialize(serializer),
-            // Past 128 bits a count is a string of digits.
-            Cell::Count(count) => match count.to_u128() {
-                Some(count) => count.serialize(serializer),
-                None => serializer.collect_str(count),
-            },
-            // A real keeps its decimal places. What shows as nothing is null.
-            Cell::Real(..) | Cell::Empty => {
-                RawValue::from_string(self.show(Format::Json)).ok().serialize(serializer)
-            }
-        }
-    }
-}
-
-/// A row as an object, with the header's names in their order.
-struct Object<'a>(&'a [&'a str], &'a [Cell]);
-
-impl Serialize for Object<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().zip(self.1))
-    }
-}
-
-/// Lays an array out with one object to a line.
-struct OneRowEach;
-
-impl Formatter for OneRowEach {
-    fn begin_array_value<W: ?Sized + Write>(&mut self, out: &mut W, is_first: bool) -> io::Result<()> {
-        out.write_all(if is_first { b"\n  " } else { b",\n  " })
-    }
-
-    fn end_array<W: ?Sized + Write>(&mut self, out: &mut W) -> io::Result<()> {
-        out.write_all(b"\n]\n")
-    }
-
-    fn begin_object_key<W: ?Sized + Write>(&mut self, out: &mut W, is_first: bool) -> io::Result<()> {
-        out.write_all(if is_first { b"" } else { b", " })
-    }
-
-    fn begin_object_value<W: ?Sized + Write>(&mut self, out: &mut W) -> io::Result<()> {
-        out.write_all(b": ")
-    }
-}
-
-/// Prints rows under a header.
+/// Prints rows under a header. In JSON each row is an object on a line of its own.
 pub(super) fn table(format: Format, header: &[&str], rows: &[Vec<Cell>]) -> CommandResult<()> {
     let shown = rows.iter().map(|row| row.iter().map(|cell| cell.show(format)).collect::<Vec<_>>());
     let titles: Vec<String> = header.iter().map(ToString::to_string).collect();
@@ -189,10 +140,11 @@ pub(super) fn table(format: Format, header: &[&str], rows: &[Vec<Cell>]) -> Comm
         }
         Format::Tsv => std::iter::once(titles).chain(shown).map(|row| row.join("\t")).collect(),
         Format::Json => {
-            let mut out = io::BufWriter::new(io::stdout().lock());
-            let mut json = serde_json::Serializer::with_formatter(&mut out, OneRowEach);
-            let written = json.collect_seq(rows.iter().map(|row| Object(header, row)));
-            return Ok(written.map_err(io::Error::from).and_then(|()| out.flush()).map_err(failed)?);
+            let object = |row: Vec<String>| {
+                let fields = header.iter().zip(row).map(|(name, cell)| format!("\"{name}\": {cell}"));
+                format!("\n  {{{}}}", Vec::from_iter(fields).join(", "))
+            };
+            return line(format_args!("[{}\n]", Vec::from_iter(shown.map(object)).join(",")));
         }
     };
     line(lines.join("\n"))

@@ -47,7 +47,7 @@ pub(super) fn run(args: &ServeArgs) -> CommandResult<()> {
         Ok(boards) if boards.is_empty() => output::warn(format_args!(
             "There are no tables yet. `{}` makes a small set.",
             remedy::generate_command(
-                &server::starter_set(Board::default(), args.game.pieces),
+                &server::small_set(Board::default(), args.game.pieces),
                 tablebase.folders()
             )
         )),
@@ -61,11 +61,11 @@ pub(super) fn run(args: &ServeArgs) -> CommandResult<()> {
         "Your own address, which {}names your folders (do not share it): http://{address}/#key={key}",
         if args.no_generate { "" } else { "can generate tables and " }
     ));
-    let advice = server::Advice {
+    let remedies = server::Remedies {
         explain: remedy::explain,
         command: remedy::generate_command,
         is_feasible: remedy::is_feasible,
     };
-    let policy = server::Policy { key, generates: !args.no_generate, patience: args.timeout };
-    Ok(server::serve(listener, &tablebase, advice, &policy)?)
+    let policy = server::Policy { key, generates: !args.no_generate, client_timeout: args.timeout };
+    Ok(server::serve(listener, &tablebase, remedies, &policy)?)
 }

@@ -47,9 +47,7 @@ pub(super) fn doubts(standings: &[Standing], selection: &Selection, tablebase: &
 
 /// Prints those sentences as notes.
 pub(super) fn note_doubts(standings: &[Standing], selection: &Selection, tablebase: &Tablebase) {
-    doubts(standings, selection, tablebase)
-        .iter()
-        .for_each(|doubt| output::warn(format_args!("note: {doubt}")));
+    doubts(standings, selection, tablebase).iter().for_each(output::note);
 }
 
 /// What a full check that has passed ends with, unless every table is now proved.

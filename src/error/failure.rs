@@ -4,9 +4,9 @@ use std::path::PathBuf;
 use std::{fmt, io};
 
 use super::Error;
+use crate::Fingerprint;
 use crate::chess::{Color, Configuration, Evaluation, Metric, Position, Value};
 use crate::text::counted;
-use crate::{Count, Fingerprint};
 
 const UNREADABLE: &str = "this is no certificate, or a damaged one";
 const OTHER_STATE: &str = "or name another folder for minitb's state with MINITB_STATE";
@@ -29,7 +29,8 @@ pub enum Failure {
     #[error("{0} records other distances for its wins than a recount gives")]
     WinDistances(Configuration),
     #[error("{0} records {2} {1}, but there are {3}")]
-    Count(Configuration, &'static str, u64, Count),
+    #[cfg(any(unix, windows))]
+    Count(Configuration, &'static str, u64, crate::Count),
     #[error("{0} has {1} draws in WDL, but {2} in {3}")]
     Draws(Configuration, u64, u64, Metric),
     #[error("the values of {0} do not match its figures; verify the tables")]

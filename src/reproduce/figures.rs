@@ -1,10 +1,10 @@
-//! Going through the figures.
+//! Computing the figures in turn, and judging the outcome.
 
 use std::path::PathBuf;
 
-use super::clock::Clock;
-use super::ours::Reproduced;
-use super::{counted, solved};
+use super::outcome::Reproduced;
+use super::time_budget::TimeBudget;
+use super::{by_counting, from_tables};
 use crate::Error;
 use crate::error::command::{CommandResult, Failed};
 use crate::verify::published::{Figure, Verdict};
@@ -14,24 +14,24 @@ use crate::verify::published::{Figure, Verdict};
 pub(crate) fn reproduce<'a>(
     figures: &[Figure<'a>],
     folders: &[PathBuf],
-    mut clock: Clock,
+    mut budget: TimeBudget,
 ) -> CommandResult<(Vec<Reproduced<'a>>, Vec<Error>)> {
-    let mut counter = counted::Counts::default();
+    let mut counter = by_counting::CountCache::default();
     let mut ours = figures
         .iter()
-        .map(|figure| counter.compute(figure, &mut clock))
+        .map(|figure| counter.compute(figure, &mut budget))
         .collect::<CommandResult<Vec<_>>>()?;
 
     let open = (0..figures.len()).filter(|&row| ours[row].is_none());
-    let mut solved = solved::Solved::new(folders)?;
+    let mut tables = from_tables::FigureTables::new(folders)?;
     let mut by_cost =
-        open.map(|row| Ok((solved.cost(&figures[row])?, row))).collect::<CommandResult<Vec<_>>>()?;
+        open.map(|row| Ok((tables.cost(&figures[row])?, row))).collect::<CommandResult<Vec<_>>>()?;
     by_cost.sort_unstable();
     for (_, row) in by_cost {
-        ours[row] = Some(solved.compute(&figures[row], &mut clock)?);
+        ours[row] = Some(tables.compute(&figures[row], &mut budget)?);
     }
     let rows = figures.iter().zip(ours.into_iter().flatten());
-    Ok((rows.map(|(&figure, ours)| Reproduced { figure, ours }).collect(), solved.faults))
+    Ok((rows.map(|(&figure, ours)| Reproduced { figure, ours }).collect(), tables.faults))
 }
 
 /// Fails if any figure differs, other than by a known error of its source.
@@ -60,7 +60,7 @@ mod tests {
         let found = PUBLISHED.lines().find(|text| text.starts_with(row)).unwrap();
         let list = format!("header\n{}", found.replace(row, changed));
         let figures: Vec<_> = figures(&list).collect();
-        let (rows, _) = reproduce(&figures, &[], Clock::start(time, &())).unwrap();
+        let (rows, _) = reproduce(&figures, &[], TimeBudget::start(time, &())).unwrap();
         (rows[0].verdict(), check(&rows).is_ok())
     }
 
@@ -98,8 +98,8 @@ mod tests {
         for file in std::fs::read_dir(folder.path().join("4x4/3-men")).unwrap() {
             std::fs::write(file.unwrap().path(), "minitb").unwrap();
         }
-        let (figures, clock) = (Vec::from_iter(figures(&list)), Clock::start(Duration::MAX, &()));
-        let (rows, faults) = reproduce(&figures, &[folder.path().into()], clock).unwrap();
+        let (figures, budget) = (Vec::from_iter(figures(&list)), TimeBudget::start(Duration::MAX, &()));
+        let (rows, faults) = reproduce(&figures, &[folder.path().into()], budget).unwrap();
         assert_eq!(rows[0].verdict(), Some(Verdict::Agrees));
         assert!(matches!(faults[..], [Error::Damaged { .. }, ..]));
     }

@@ -1,11 +1,11 @@
 //! Computing every published figure afresh, as far as the time allows.
 
-mod clock;
-mod counted;
+mod by_counting;
 mod figures;
-mod ours;
-mod solved;
+mod from_tables;
+mod outcome;
+mod time_budget;
 
-pub(crate) use clock::Clock;
 pub(crate) use figures::{check, reproduce};
-pub(crate) use ours::{Ours, Reproduced};
+pub(crate) use outcome::{OurFigure, Reproduced};
+pub(crate) use time_budget::TimeBudget;

@@ -20,7 +20,7 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::task::{JoinHandle, yield_now};
 use tokio::time::{sleep, timeout};
 
-/// What a client has to send its request in, even when another needs its place.
+/// A client has at least this long to send its request, even when another needs its place.
 const GRACE: Duration = Duration::from_millis(100);
 const SWEEP_INTERVAL: Duration = Duration::from_millis(500);
 const RETRY_INTERVAL: Duration = Duration::from_millis(5);
@@ -40,7 +40,7 @@ pub(super) struct Connections {
     routes: Router,
     most: usize,
     /// How long a client may keep a connection waiting.
-    patience: Duration,
+    client_timeout: Duration,
     open: Vec<Connection>,
     /// Whether a new client is waiting for a place.
     is_crowded: Arc<AtomicBool>,
@@ -59,8 +59,8 @@ impl Connection {
 }
 
 impl Connections {
-    pub(super) fn new(routes: Router, most: usize, patience: Duration) -> Connections {
-        Connections { routes, most, patience, open: Vec::new(), is_crowded: Arc::default() }
+    pub(super) fn new(routes: Router, most: usize, client_timeout: Duration) -> Connections {
+        Connections { routes, most, client_timeout, open: Vec::new(), is_crowded: Arc::default() }
     }
 
     /// Serves the listener's clients for ever.
@@ -69,7 +69,7 @@ impl Connections {
             match timeout(SWEEP_INTERVAL, listener.accept()).await {
                 Ok(Ok((stream, _))) => {
                     self.make_room().await;
-                    self.open.push(self.converse(stream));
+                    self.open.push(self.spawn(stream));
                 }
                 // The process may be out of descriptors after all.
                 Ok(Err(_)) => self.close_idlest().await,
@@ -84,7 +84,7 @@ impl Connections {
         // A request that has already arrived is read first, and so stops its clock.
         yield_now().await;
         self.open.retain(|connection| {
-            if connection.waited() > self.patience {
+            if connection.waited() > self.client_timeout {
                 connection.task.abort();
             }
             !connection.task.is_finished()
@@ -116,7 +116,7 @@ impl Connections {
     }
 
     /// Answers a client's requests in a task of their own.
-    fn converse(&self, stream: TcpStream) -> Connection {
+    fn spawn(&self, stream: TcpStream) -> Connection {
         let waiting_since = Arc::new(Mutex::new(Some(Instant::now())));
         let routes = TowerToHyperService::new(self.routes.clone());
         let (clock, is_crowded) = (waiting_since.clone(), self.is_crowded.clone());
@@ -133,9 +133,9 @@ impl Connections {
                 Ok::<_, Infallible>(response)
             }
         });
-        let dialogue =
+        let connection =
             http1::Builder::new().max_buf_size(BUFFER).serve_connection(TokioIo::new(stream), answer);
         // A connection that breaks concerns only its own client.
-        Connection { task: tokio::spawn(async { _ = dialogue.await }), waiting_since }
+        Connection { task: tokio::spawn(async { _ = connection.await }), waiting_since }
     }
 }

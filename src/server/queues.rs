@@ -20,7 +20,7 @@ pub(super) struct Queues {
 }
 
 impl Queues {
-    /// The slow queues together can never hold all of these connections.
+    /// The five slow queues each get a sixth of the connections at most, so that some are left for probes.
     pub(super) fn new(connections: usize) -> Queues {
         let few = (connections / 6).min(32);
         Queues {

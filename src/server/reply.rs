@@ -18,38 +18,41 @@ use crate::error::command::{CommandError, CommandResult, Library};
 const LONGEST_TARGET: usize = 4096;
 const LONGEST_HEADERS: usize = 32_768;
 
-pub(super) type Reply = std::result::Result<Response, Refusal>;
+pub(super) type Reply = std::result::Result<Response, HttpError>;
 
 /// A status, and its cause as plain text.
-pub(super) struct Refusal(pub(super) StatusCode, pub(super) String);
+pub(super) struct HttpError(pub(super) StatusCode, pub(super) String);
 
-impl Refusal {
-    pub(super) fn no_route() -> Refusal {
-        Refusal(
+impl HttpError {
+    pub(super) fn no_route() -> HttpError {
+        HttpError(
             StatusCode::NOT_FOUND,
             "no such route; ask for /, /4x4?fen=... or /4x4/mainline?fen=...".into(),
         )
     }
 
-    pub(super) fn wrong_method() -> Refusal {
-        Refusal(StatusCode::METHOD_NOT_ALLOWED, "the route does not take this method; see `Allow`".into())
+    pub(super) fn wrong_method() -> HttpError {
+        HttpError(StatusCode::METHOD_NOT_ALLOWED, "the route does not take this method; see `Allow`".into())
     }
 
-    fn busy() -> Refusal {
-        Refusal(StatusCode::SERVICE_UNAVAILABLE, "the server is busy with others like this; try again".into())
+    fn busy() -> HttpError {
+        HttpError(
+            StatusCode::SERVICE_UNAVAILABLE,
+            "the server is busy with others like this; try again".into(),
+        )
     }
 
-    pub(super) fn of(error: &CommandError, site: &Site) -> Refusal {
+    pub(super) fn of(error: &CommandError, site: &Site) -> HttpError {
         let status = match error {
             _ if error.exit_code() == 2 => StatusCode::BAD_REQUEST,
             Library(Error::Missing { .. }) => StatusCode::NOT_FOUND,
             _ => StatusCode::INTERNAL_SERVER_ERROR,
         };
-        Refusal(status, error.explain(|error| site.explain(error)))
+        HttpError(status, error.explain(|error| site.explain(error)))
     }
 }
 
-impl IntoResponse for Refusal {
+impl IntoResponse for HttpError {
     fn into_response(self) -> Response {
         (self.0, self.1).into_response()
     }
@@ -62,13 +65,14 @@ pub(super) async fn json<T: Serialize>(
     work: impl FnOnce(&Site) -> CommandResult<T> + Send + 'static,
 ) -> Reply {
     // The text of a panic goes to standard error, and may hold a path.
-    let failed = || Refusal(StatusCode::INTERNAL_SERVER_ERROR, "cannot answer: minitb has met a bug".into());
+    let failed =
+        || HttpError(StatusCode::INTERNAL_SERVER_ERROR, "cannot answer: minitb has met a bug".into());
     let site = site.clone();
     let answer = move || {
-        let found = work(&site).map_err(|error| Refusal::of(&error, &site))?;
+        let found = work(&site).map_err(|error| HttpError::of(&error, &site))?;
         serde_json::to_vec(&found).map_err(|_| failed())
     };
-    let body = queue.run(answer).await.ok_or_else(Refusal::busy)?.map_err(|_| failed())??;
+    let body = queue.run(answer).await.ok_or_else(HttpError::busy)?.map_err(|_| failed())??;
     Ok(([(header::CONTENT_TYPE, "application/json")], body).into_response())
 }
 
@@ -89,17 +93,20 @@ pub(super) async fn guard(request: Request, next: Next) -> Response {
     response
 }
 
-fn check_size(request: &Request) -> std::result::Result<(), Refusal> {
+fn check_size(request: &Request) -> std::result::Result<(), HttpError> {
     let target = request.uri().path_and_query().map_or(0, |target| target.as_str().len());
     let headers: usize =
         request.headers().iter().map(|(name, value)| name.as_str().len() + value.len()).sum();
     if target > LONGEST_TARGET {
-        Err(Refusal(StatusCode::URI_TOO_LONG, format!("the address is over {LONGEST_TARGET} bytes long")))
+        Err(HttpError(StatusCode::URI_TOO_LONG, format!("the address is over {LONGEST_TARGET} bytes long")))
     } else if headers > LONGEST_HEADERS {
         let cause = format!("the headers are over {LONGEST_HEADERS} bytes long");
-        Err(Refusal(StatusCode::REQUEST_HEADER_FIELDS_TOO_LARGE, cause))
+        Err(HttpError(StatusCode::REQUEST_HEADER_FIELDS_TOO_LARGE, cause))
     } else if !request.body().is_end_stream() {
-        Err(Refusal(StatusCode::PAYLOAD_TOO_LARGE, "no route takes a body; put the FEN in the query".into()))
+        Err(HttpError(
+            StatusCode::PAYLOAD_TOO_LARGE,
+            "no route takes a body; put the FEN in the query".into(),
+        ))
     } else {
         Ok(())
     }

@@ -7,11 +7,11 @@ use super::queues::Queues;
 use crate::machine::Threads;
 use crate::{Board, Error, Result, Selection, Tablebase};
 
-const CACHE_APART: u64 = 64 << 20;
+const SEARCH_CACHE: u64 = 64 << 20;
 
 /// How the program that runs the server words its remedies. Each function is given the folders.
 #[derive(Clone, Copy)]
-pub(crate) struct Advice {
+pub(crate) struct Remedies {
     /// An error with its remedy.
     pub(crate) explain: fn(&Error, &[PathBuf]) -> String,
     /// The command that makes a selection's tables.
@@ -23,7 +23,7 @@ pub(crate) struct Advice {
 /// The server as its owner sees it, or as its visitors do.
 pub(super) struct Site {
     pub(super) tablebase: Tablebase,
-    pub(super) advice: Advice,
+    pub(super) remedies: Remedies,
     /// Whether the requests carry the owner's key.
     pub(super) is_owner: bool,
     /// Whether the owner may generate tables.
@@ -38,35 +38,35 @@ impl Site {
     }
 
     /// The tables for a search. It has a cache of its own, and so pushes nothing out of that of the probes.
-    pub(super) fn tables_apart(&self) -> Tablebase {
-        self.tablebase.with_cache(CACHE_APART)
+    pub(super) fn search_tables(&self) -> Tablebase {
+        self.tablebase.with_cache(SEARCH_CACHE)
     }
 
     /// The threads for a search. The other half of the cores is left to probes.
-    pub(super) fn threads_apart() -> Result<usize> {
+    pub(super) fn search_threads() -> Result<usize> {
         Ok(Threads::count(None)?.div_ceil(2))
     }
 
     /// An error with its remedy. A visitor's text is put together here from parts that hold no path.
     pub(super) fn explain(&self, error: &Error) -> String {
-        const MEND: &str = "the address with the owner's key shows how to mend it";
+        const SEE_OWNER: &str = "the address with the owner's key shows how to mend it";
         let folders = self.tablebase.folders();
         match error {
             Error::Missing { board, configuration, needed, .. }
-                if !(self.advice.is_feasible)(&needed.covering([*configuration]), folders) =>
+                if !(self.remedies.is_feasible)(&needed.covering([*configuration]), folders) =>
             {
                 let men = configuration.men();
                 format!("the {board} table for {configuration}, with {men} men, is too large to make here")
             }
-            _ if self.is_owner => (self.advice.explain)(error, folders),
+            _ if self.is_owner => (self.remedies.explain)(error, folders),
             Error::Missing { needed, .. } => {
                 format!("{error} on this server; `{}` makes it", self.command(needed))
             }
             Error::Damaged { path, problem, proper: None } => {
-                format!("{}: {problem}; {MEND}", file_name(path))
+                format!("{}: {problem}; {SEE_OWNER}", file_name(path))
             }
             Error::Damaged { path, .. } => {
-                format!("{}: this table file was renamed or moved; {MEND}", file_name(path))
+                format!("{}: this table file was renamed or moved; {SEE_OWNER}", file_name(path))
             }
             Error::LaterFormat { path, version } => {
                 Error::LaterFormat { path: file_name(path).into(), version: *version }.to_string()
@@ -86,7 +86,7 @@ impl Site {
 
     /// The command that makes a selection's tables. A visitor's has no `--dir`.
     pub(super) fn command(&self, selection: &Selection) -> String {
-        (self.advice.command)(selection, if self.is_owner { self.tablebase.folders() } else { &[] })
+        (self.remedies.command)(selection, if self.is_owner { self.tablebase.folders() } else { &[] })
     }
 }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::str::FromStr;
 use std::sync::OnceLock;
 use std::time::UNIX_EPOCH;
 use std::{fs, thread};
@@ -237,4 +238,19 @@ pub fn peak_with_exit(folder: &Path, words: &str, code: i32) -> u64 {
     }
     assert_eq!(child.wait().unwrap().code(), Some(code));
     kibibytes >> 10
+}
+
+/// Asserts that a result is an error that matches a pattern.
+macro_rules! assert_fails {
+    ($result:expr, $error:pat $(if $guard:expr)?) => {
+        let result = $result;
+        assert!(matches!(&result, Err($error) $(if $guard)?), "{result:?}");
+    };
+}
+pub(crate) use assert_fails;
+
+/// A board, a position or the like from its text.
+#[track_caller]
+pub fn read<T: FromStr<Err = minitb::Error>>(text: &str) -> T {
+    text.parse().unwrap()
 }

@@ -26,13 +26,18 @@ pub const DTZ: Fixture =
 impl Fixture {
     /// A scratch copy, so that no test can change the original.
     pub fn copy(&self) -> TempDir {
-        copied(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/release").join(self.name))
+        copied(&stored(self.name))
     }
 
     /// What the release printed for `stats --by table --format tsv`.
     pub fn figures(&self) -> String {
         data(&format!("release/{}.tsv", self.name))
     }
+}
+
+/// The path of something that a release wrote.
+pub fn stored(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/release").join(name)
 }
 
 /// A copy of [`FAST`] with other bytes in the file that holds KRvK, and the path of that file.

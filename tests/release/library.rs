@@ -1,155 +1,50 @@
-//! A program written against the release's library gets the same answers and the same errors.
+//! Positions, probing and errors, as the release's docs/library.md and guide show them.
 
 use std::error::Error as _;
 use std::fs;
-use std::str::FromStr;
 
-use clap::ValueEnum;
 use minitb::{
-    Army, Board, Color, Configuration, Error, PawnRanks, Piece, Pieces, Position, Role, Selection, Stats,
-    Tablebase, Value, generate,
+    Army, Board, Color, Configuration, Diagram, Error, Metric, Move, PawnRanks, Piece, Pieces, Position,
+    PositionBuilder, Prober, Role, Selection, Square, Stats, Tablebase, Value, Wdl, generate,
 };
 
-use crate::common::scratch;
-use crate::fixture::{FAST, MIDDLE, SHRUNK, with_rook_file};
+use crate::common::{assert_fails, read, scratch};
+use crate::fixture::{FAST, MIDDLE, SHRUNK, WDL, with_rook_file};
 
 /// White mates in two, by promoting to a rook.
 const PROMOTION: &str = "4/k1P1/2K1/4 w";
 /// KRvK on 3x3.
 const ROOK: &str = "k2/3/1KR w";
 
-macro_rules! assert_fails {
-    ($result:expr, $error:pat $(if $guard:expr)?) => {
-        let result = $result;
-        assert!(matches!(&result, Err($error) $(if $guard)?), "{result:?}");
-    };
-}
-
-#[track_caller]
-fn read<T: FromStr<Err = Error>>(text: &str) -> T {
-    text.parse().unwrap()
-}
-
 #[test]
-fn boards_and_squares() {
-    let board = Board::new(3, 4).unwrap();
-    assert_eq!((board.files(), board.ranks(), board.area()), (3, 4, 12));
-    assert_eq!((board, board.to_string()), (read("3x4"), "3x4".into()));
-    assert_eq!(Board::default(), read("4x4"));
-    assert!(read::<Board>("3x8") < read("4x3"));
-
-    let square = board.square(2, 1).unwrap();
-    assert_eq!((square.index(), board.file_of(square), board.rank_of(square)), (5, 2, 1));
-    assert_eq!(board.name_of(square), "c2");
-    assert_eq!(board.square(3, 0), None);
-    assert!(board.squares().map(|square| square.index()).eq(0..12) && board.squares().is_sorted());
-
-    assert_fails!(Board::new(2, 4), Error::Limit(_));
-    assert_fails!("9x4".parse::<Board>(), Error::Limit(_));
-    assert_fails!("4".parse::<Board>(), Error::Syntax(_));
-}
-
-#[test]
-fn colours_and_roles() {
-    for color in [Color::White, Color::Black] {
-        let (number, other, letter) = match color {
-            Color::White => (0, Color::Black, 'N'),
-            Color::Black => (1, Color::White, 'n'),
-        };
-        assert_eq!(
-            (color as u8, !color, Piece { color, role: Role::Knight }.letter()),
-            (number, other, letter)
-        );
+fn positions_are_parsed_or_built() {
+    let board: Board = read("4x4");
+    let mut builder = PositionBuilder::new(board);
+    let men = [
+        (0, 2, Color::Black, Role::King),
+        (2, 1, Color::White, Role::King),
+        (2, 2, Color::White, Role::Pawn),
+    ];
+    for (file, rank, color, role) in men {
+        let square: Square = board.square(file, rank).unwrap();
+        builder.put(square, Piece { color, role });
     }
-    for role in Role::ALL {
-        let letter = match role {
-            Role::King => 'K',
-            Role::Queen => 'Q',
-            Role::Rook => 'R',
-            Role::Bishop => 'B',
-            Role::Knight => 'N',
-            Role::Pawn => 'P',
-        };
-        assert_eq!((role.letter(), Role::from_letter(letter.to_ascii_lowercase())), (letter, Some(role)));
-        assert_eq!("KQRBNP".find(letter), Some(role as usize));
-    }
-    assert!(Role::ALL.is_sorted());
-    assert_eq!(Role::from_letter('X'), None);
-}
-
-#[test]
-fn sets_of_pieces() {
-    let pieces: Pieces = read("pr");
-    assert_eq!(pieces.to_string(), "KRP");
-    assert!(pieces.contains(Role::King) && pieces.contains(Role::Rook) && !pieces.contains(Role::Queen));
-    assert_eq!([Pieces::default(), read("QRBNP")], [Pieces::ALL; 2]);
-    assert!(pieces < Pieces::ALL);
-
-    assert_fails!("QX".parse::<Pieces>(), Error::Syntax(_));
-    assert_fails!("P".parse::<Pieces>(), Error::Usage(_));
-}
-
-#[test]
-fn armies_and_configurations() {
-    let army: Army = read("kprp");
-    assert_eq!(army.to_string(), "KRPP");
-    assert_eq!(
-        (army.men(), army.pawns(), Role::ALL.map(|role| army.count(role))),
-        (4, 2, [1, 0, 1, 0, 0, 2])
-    );
-    assert_eq!([Army::default(), read("K")], [Army::KING; 2]);
-
-    let configuration = Configuration { white: army, black: read("KP") };
-    assert_eq!((configuration, configuration.men(), configuration.pawns()), (read("KRPPvKP"), 6, 3));
-    assert_eq!(configuration.twin().to_string(), "KPvKRPP");
-    assert!(["KvKQ", "KPvK", "KRvK", "KRvKB", "KQvK"].map(read::<Configuration>).is_sorted());
-
-    assert_fails!("RP".parse::<Army>(), Error::Syntax(_));
-    assert_fails!("KRvB".parse::<Configuration>(), Error::Syntax(_));
-}
-
-#[test]
-fn positions() {
-    let position: Position = read("4/k1P1/2K1/4 b - - 0 1");
-    let board = position.board();
-    assert_eq!((board, position.turn(), position.men()), (read("4x4"), Color::Black, 3));
-    assert_eq!(position.configuration(), read("KvKP"));
-    let on_c = |rank| position.piece_at(board.square(2, rank).unwrap());
-    assert_eq!([on_c(2), on_c(3)], [Some(Piece { color: Color::White, role: Role::Pawn }), None]);
-    assert_eq!(format!("{position}; {position:#}"), "4/k1P1/2K1/4 b; 4/k1P1/2K1/4 b - - 0 1");
-
-    let state = |position: Position| [position.is_check(), position.is_checkmate(), position.is_stalemate()];
-    assert_eq!(state(read("k2R/4/4/3K b")), [true, false, false]);
-    assert_eq!(state(read("k2R/4/1K2/4 b")), [true, true, false]);
-    assert_eq!(state(read("2Q1/k3/2K1/4 b")), [false, false, true]);
+    assert_eq!(builder.turn(Color::White).build().unwrap(), read(PROMOTION));
+    assert_eq!(read::<Configuration>("KRPvKN").white, read::<Army>("KRP"));
 
     assert_fails!("k3/4/1X2/3K w".parse::<Position>(), Error::Syntax(_));
     assert_fails!("k2R/4/4/3K w".parse::<Position>(), Error::Illegal(_));
-    assert_fails!("k1/2/2/1K w".parse::<Position>(), Error::Limit(_));
+    assert_fails!("9x4".parse::<Board>(), Error::Limit(_));
 }
 
 #[test]
-fn moves() {
+fn moves_are_listed_parsed_played_and_written() {
     let position: Position = read(PROMOTION);
-    let listed =
-        |pieces| Vec::from_iter(position.legal_moves(pieces).map(|legal| position.uci(legal))).join(" ");
-    assert_eq!(listed(Pieces::ALL), "c2b1 c2c1 c2d1 c2d2 c2d3 c3c4q c3c4r c3c4b c3c4n");
-    assert_eq!(listed(read("RP")), "c2b1 c2c1 c2d1 c2d2 c2d3 c3c4r");
-
-    let played = position.parse_move("c3c4n").unwrap();
-    assert_eq!((position.san(played), position.parse_move("c4=N").unwrap()), ("c4=N+".into(), played));
-    assert_eq!([played.from(), played.to()].map(|square| position.board().name_of(square)), ["c3", "c4"]);
-    assert_eq!((played.role(), played.promotion()), (Role::Pawn, Some(Role::Knight)));
-    assert!(played.is_conversion() && !played.is_capture());
+    let played: Move = position.parse_move("c4=N").unwrap();
+    assert!(position.legal_moves(Pieces::ALL).any(|legal| legal == played));
+    assert_eq!([position.san(played), position.uci(played)], ["c4=N+", "c3c4n"]);
     assert_eq!(position.after(played).unwrap(), read("2N1/k3/2K1/4 b"));
-
-    let capture = read::<Position>("k3/4/4/2rK w").parse_move("Kxc1").unwrap();
-    assert!(capture.is_capture() && capture.is_conversion() && capture.promotion().is_none());
-
-    assert_fails!(position.after(capture), Error::Illegal(_));
     assert_fails!(position.parse_move("Kb2"), Error::Illegal(_));
-    assert_fails!(position.parse_move("resign"), Error::Syntax(_));
-    assert_fails!(position.parse_move("c4"), Error::Syntax(_));
 }
 
 #[test]
@@ -166,26 +61,6 @@ fn values() {
         assert_eq!((value.plies(), value.for_parent()), (plies, for_parent));
     }
     assert!(Value::Win(17).to_string().contains("17"));
-}
-
-#[test]
-fn selections() {
-    let mut selection = Selection::default();
-    assert_eq!((selection.board, selection.pieces), (Board::default(), Pieces::ALL));
-    assert_eq!([selection.men, selection.pawns, selection.per_side], [None; 3]);
-    assert!(selection.possible.is_none() && selection.named.is_empty());
-    assert_eq!([selection.pawn_ranks, PawnRanks::default()], [PawnRanks::All; 2]);
-
-    (selection.board, selection.men) = (read("3x3"), Some(4));
-    assert_eq!(selection, Selection::through(read("3x3"), 4));
-    (selection.men, selection.named) = (None, vec![read("KRvK")]);
-    assert_eq!(selection, Selection::named(read("3x3"), [read("KRvK")]));
-
-    assert!(PawnRanks::Middle < PawnRanks::All);
-    for (ranks, name) in [(PawnRanks::Middle, "middle"), (PawnRanks::All, "all")] {
-        assert_eq!(<PawnRanks as ValueEnum>::from_str(name, false), Ok(ranks));
-        assert_eq!(ranks.to_possible_value().unwrap().get_name(), name);
-    }
 }
 
 #[test]
@@ -258,6 +133,55 @@ fn probing_and_statistics() {
     assert_eq!((sum.histogram().len(), sum.histogram()[0]), (24, 19));
     sum += &tables[0].stats;
     assert_eq!([sum.legal(), Stats::default().legal()], [3378 + 21, 0]);
+}
+
+#[test]
+fn an_evaluation_says_what_is_certain() {
+    let (folders, position) = ([FAST.copy(), WDL.copy()], read(ROOK));
+    let (both, only_results) = (Tablebase::open_all(&folders, Pieces::ALL), Tablebase::open(&folders[1]));
+    let exact = both.evaluate(&position).unwrap();
+    let distance = exact.distance.unwrap();
+    assert_eq!((exact.result, exact.value()), (Wdl::Win, Some(Value::Win(1))));
+    assert_eq!((distance.metric, distance.plies, distance.is_exact), (Metric::Dtm, 1, true));
+    let analysis = both.analyse(&position).unwrap();
+    assert_eq!([analysis.evaluation(), analysis.moves[0].evaluation()], [Some(exact); 2]);
+
+    let longer = read("1k1/3/K1R w");
+    let result = both.evaluate_in(&longer, Metric::Wdl).unwrap();
+    assert_eq!((result.result, result.value()), (Wdl::Win, None));
+    assert_eq!(only_results.evaluate(&longer).unwrap(), result);
+    assert_fails!(only_results.value(&longer), Error::Missing { .. });
+    assert_eq!(only_results.tables_in(position.board(), Metric::Wdl).unwrap().len(), 66);
+}
+
+#[test]
+fn a_prober_answers_as_the_tablebase_does() {
+    let (folder, positions) = (FAST.copy(), [read(ROOK), read("k2/3/1KP b")]);
+    let tablebase = Tablebase::open(&folder);
+    let prober = Prober::new(&tablebase).moves().metric(Metric::Dtm).threads(1).observer(&());
+    let probes = prober.run(&positions).unwrap();
+    for (place, position) in positions.iter().enumerate() {
+        assert_eq!(probes.evaluate(place).unwrap(), tablebase.evaluate(position).unwrap());
+        assert_eq!(probes.analyse(place).unwrap().value, tablebase.value(position).ok());
+    }
+}
+
+#[test]
+fn one_tablebase_is_shared_between_threads() {
+    let folder = FAST.copy();
+    let tablebase = Tablebase::open(&folder);
+    let value = std::thread::scope(|scope| scope.spawn(|| tablebase.value(&read(ROOK))).join());
+    assert_eq!(value.unwrap().unwrap(), Value::Win(1));
+}
+
+#[test]
+fn a_diagram_is_shown_as_svg() {
+    let (folder, position) = (FAST.copy(), read(ROOK));
+    let analysis = Tablebase::open(&folder).analyse(&position).unwrap();
+    let plain = Diagram::new(&position).to_string();
+    assert!(plain.starts_with("<svg "));
+    assert_ne!(Diagram::new(&position).bottom(Color::Black).to_string(), plain);
+    assert_ne!(Diagram::new(&position).answered_by(&analysis).to_string(), plain);
 }
 
 #[test]

@@ -1,7 +1,11 @@
-//! The two promises of a release: programs written against it keep working, and its tables stay usable.
+//! The two promises of a release: a program that follows its user docs keeps working, and the tables and
+//! certificates that it stored open in every later one.
 //!
-//! A failure here is a broken promise. Change a test only where the release's answer was wrong.
+//! Only what those docs show belongs here. Change a test only where the release's answer was wrong, or
+//! where users gain by a break whose upgrade step is in CHANGELOG.md.
 
+mod builders;
+mod certificates;
 mod commands;
 #[allow(dead_code, reason = "written for tests/it, which uses all of it")]
 #[path = "../it/common.rs"]
@@ -9,6 +13,5 @@ mod common;
 mod fixture;
 mod library;
 mod server;
-mod signatures;
 mod tables;
 mod transcript;

@@ -4,8 +4,7 @@ use std::time::Duration;
 
 use crate::cli::args::{Cores, Select};
 use crate::cli::console::Console;
-use crate::cli::output;
-use crate::cli::output::{Cell, Format};
+use crate::cli::output::{self, Cell, Format};
 use crate::count::{self, Configurations, Estimate, SideLimits};
 use crate::error::command::{CommandResult, Refused};
 use crate::index::Scheme;

@@ -1,7 +1,6 @@
 //! `minitb index`
 
-use crate::cli::output;
-use crate::cli::output::{Cell, Format};
+use crate::cli::output::{self, Cell, Format};
 use crate::error::command::{CommandResult, Refused};
 use crate::index::Scheme;
 use crate::text::{excerpt, grouped};

@@ -1,5 +1,5 @@
 //! The commands that count and number positions.
 
-pub(crate) mod count;
-pub(crate) mod index;
-pub(crate) mod reproduce;
+pub(super) mod count;
+pub(super) mod index;
+pub(super) mod reproduce;

@@ -4,10 +4,9 @@ use std::time::Duration;
 
 use crate::cli::args::{Cores, Folders, duration};
 use crate::cli::console::Console;
-use crate::cli::output;
-use crate::cli::output::{Cell, Format};
+use crate::cli::output::{self, Cell, Format};
 use crate::error::command::{CommandResult, Failed, Library};
-use crate::reproduce::{self, Clock, Ours, Reproduced};
+use crate::reproduce::{self, OurFigure, Reproduced, TimeBudget};
 use crate::verify::published::{self, PUBLISHED, Verdict};
 
 const HEADER: [&str; 8] = ["figure", "board", "scope", "source", "published", "ours", "verdict", "reason"];
@@ -34,7 +33,8 @@ pub(crate) fn run(args: &ReproduceArgs) -> CommandResult<()> {
     // Stopping by a flag lets the temporary tables be removed, and the margin leaves time for that.
     let time = args.time - (args.time / 10).min(Duration::from_secs(6));
     let console = Console::stopping(Some(time))?.quiet();
-    let (rows, faults) = reproduce::reproduce(&figures, &args.folders.list(), Clock::start(time, &console))?;
+    let (rows, faults) =
+        reproduce::reproduce(&figures, &args.folders.list(), TimeBudget::start(time, &console))?;
     if console.is_signalled() {
         return Err(Failed("stopped before the report was complete".into()));
     }
@@ -65,7 +65,7 @@ pub(crate) fn run(args: &ReproduceArgs) -> CommandResult<()> {
 fn verdict(row: &Reproduced<'_>) -> String {
     match (row.verdict(), &row.ours) {
         (Some(verdict), _) => verdict.to_string(),
-        (None, Ours::Missing(_)) => "not computed".into(),
+        (None, OurFigure::NotComputed(_)) => "not computed".into(),
         (None, _) => "for comparison".into(),
     }
 }
@@ -73,16 +73,16 @@ fn verdict(row: &Reproduced<'_>) -> String {
 fn cells(row: &Reproduced<'_>) -> Vec<Cell> {
     let Reproduced { figure, ours } = row;
     let reason = match (ours, row.verdict(), figure.right) {
-        (Ours::Missing(reason), ..) => reason.clone(),
+        (OurFigure::NotComputed(reason), ..) => reason.clone(),
         (_, Some(Verdict::Differs), Some(right)) => format!("the right figure is known to be {right}"),
         _ => figure.note.into(),
     };
     let ours = match ours {
-        Ours::Exact(ours) | Ours::Unlike(ours) => Cell::count(*ours),
-        Ours::Text(ours) => Cell::text(ours),
-        Ours::Missing(_) => Cell::Empty,
+        OurFigure::Exact(ours) | OurFigure::Incomparable(ours) => Cell::count(*ours),
+        OurFigure::Text(ours) => Cell::text(ours),
+        OurFigure::NotComputed(_) => Cell::Empty,
     };
-    let published = figure.value.parse::<u128>().map_or(Cell::text(figure.value), Cell::count);
+    let published = Cell::count_or_text(figure.value);
     let labels = [figure.name, &figure.board.to_string(), figure.scope, figure.source].map(Cell::text);
     labels.into_iter().chain([published, ours, Cell::Text(verdict(row)), Cell::Text(reason)]).collect()
 }

@@ -69,7 +69,7 @@ pub(crate) fn run(args: &AnnotateArgs) -> CommandResult<()> {
         (0, 0) => Ok(()),
         (0, _) => Err(Failed(unknown_moves)),
         _ => {
-            (unknown > 0).then(|| output::warn(format_args!("note: {unknown_moves}")));
+            (unknown > 0).then(|| output::note(&unknown_moves));
             Err(Refused(format!("{faulty_games} of {all_games} could not be read in full")))
         }
     }

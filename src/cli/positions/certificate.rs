@@ -14,10 +14,10 @@ use crate::text::{counted, grouped};
 use crate::{Certificate, Configuration, Error, Metric, Standing};
 
 /// A temporary file that takes the name of a new file, or of an older certificate, once it is whole.
-pub(crate) struct Draft(Staged);
+pub(super) struct CertificateFile(Staged);
 
-impl Draft {
-    pub(crate) fn new(destination: &Path) -> CommandResult<Draft> {
+impl CertificateFile {
+    pub(super) fn new(destination: &Path) -> CommandResult<CertificateFile> {
         let refusal = |what: &str| Refused(format!("{} {what}", destination.display()));
         let is_certificate = || File::open(destination).is_ok_and(Certificate::begins);
         match destination.metadata() {
@@ -31,12 +31,13 @@ impl Draft {
             {
                 Err(Error::io("write", destination)(cause).into())
             }
-            _ => Ok(Draft(Staged::new(destination.to_owned())?)),
+            _ => Ok(CertificateFile(Staged::new(destination.to_owned())?)),
         }
     }
 
-    pub(crate) fn publish(self, certificate: &Certificate) -> CommandResult<()> {
-        let (Draft(file), write) = (self, |file| certificate.write(file).and_then(|()| File::metadata(file)));
+    pub(super) fn publish(self, certificate: &Certificate) -> CommandResult<()> {
+        let (CertificateFile(file), write) =
+            (self, |file| certificate.write(file).and_then(|()| File::metadata(file)));
         let destination = file.destination().to_owned();
         let bytes = grouped(write(file.file()).map_err(Error::io("write", &destination))?.len());
         file.publish()?;
@@ -93,7 +94,7 @@ pub(crate) fn check(path: &Path, folders: &Folders, time: Option<Duration>) -> C
     }
     lines.extend(tables.is_empty().then(|| "It rests on no table.".into()));
     lines.extend((!unproved.is_empty()).then(|| format!("`{verify} --resume` proves them.")));
-    position.remark().inspect(|remark| output::warn(format_args!("note: {remark}")));
+    position.remark().into_iter().for_each(output::note);
     output::line(lines.join("\n"))
 }
 

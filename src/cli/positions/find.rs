@@ -5,7 +5,7 @@ use std::time::Duration;
 use rayon::iter::Either;
 use rayon::prelude::*;
 
-use crate::cli::args::{Cores, Folders, Select};
+use crate::cli::args::{Cores, TableFlags};
 use crate::cli::console::Console;
 use crate::cli::output;
 use crate::error::command::CommandResult;
@@ -16,15 +16,13 @@ use crate::{Error, Evaluation, Find, Finder, Move, Position, Tablebase, Wdl, pro
 #[derive(clap::Args)]
 pub(crate) struct FindArgs {
     #[command(flatten)]
-    select: Select,
+    pub(crate) tables: TableFlags,
     /// Stop after this many positions
     #[arg(long, value_name = "N")]
     limit: Option<usize>,
     /// How each position is written
     #[arg(long, value_enum, default_value_t)]
-    format: Notation,
-    #[command(flatten)]
-    pub(crate) folders: Folders,
+    format: FindFormat,
     #[command(flatten)]
     threads: Cores,
     #[command(flatten, next_help_heading = "Conditions")]
@@ -89,7 +87,7 @@ impl ConditionFlags {
 }
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum Notation {
+enum FindFormat {
     /// The position alone
     #[default]
     Fen,
@@ -102,17 +100,16 @@ enum Notation {
 }
 
 pub(crate) fn run(args: &FindArgs) -> CommandResult<()> {
-    let selection = args.select.among(&args.folders)?;
+    let (selection, tablebase) = args.tables.open()?;
     args.threads.install()?;
-    let tablebase = args.folders.open_for(&selection);
     let (mut found, mut remark, mut unwritten) = (0_u64, None, None);
     // WDL tables have no distances, so those of a line are solved, once for all finds.
     let distances = TemporaryTables::for_lines(tablebase.pieces());
     let write = |&Find { ref position, evaluation, .. }: &Find| match args.format {
-        Notation::Fen => Ok(position.to_string()),
-        Notation::FullFen => Ok(format!("{position:#}")),
-        Notation::Epd => epd(&tablebase, position, evaluation),
-        Notation::Pgn => {
+        FindFormat::Fen => Ok(position.to_string()),
+        FindFormat::FullFen => Ok(format!("{position:#}")),
+        FindFormat::Epd => epd(&tablebase, position, evaluation),
+        FindFormat::Pgn => {
             Ok(probe::pgn(position, evaluation, &distances.best_line(&tablebase, position, Duration::MAX)?))
         }
     };
@@ -126,16 +123,12 @@ pub(crate) fn run(args: &FindArgs) -> CommandResult<()> {
         console.clear();
         found += written.len() as u64;
         unwritten = unwritten.take().or(errors.into_iter().next());
-        if remark.is_none() {
-            remark = finds.iter().find_map(|find| find.position.remark());
-            remark.inspect(|remark| output::warn(format_args!("note: {remark}")));
-        }
+        let first = || finds.iter().find_map(|find| find.position.remark());
+        remark = remark.or_else(|| first().inspect(|text| output::note(text)));
         if written.is_empty() { Ok(()) } else { output::print(written.join("\n")) }
     })?;
     if let Some(error) = unwritten {
-        output::warn(
-            "note: the list is incomplete: it leaves out positions whose best play could not be read",
-        );
+        output::note("the list is incomplete: it leaves out positions whose best play could not be read");
         return Err(error.into());
     }
     output::warn(format_args!("Found {}.", counted(found, "position", "positions")));

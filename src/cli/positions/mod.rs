@@ -1,11 +1,11 @@
 //! The commands that answer for positions and games, or look for some.
 
-pub(crate) mod annotate;
-pub(crate) mod certificate;
-pub(crate) mod find;
-pub(crate) mod openings;
-pub(crate) mod probe;
-pub(crate) mod questions;
-pub(crate) mod report;
-pub(crate) mod sample;
-pub(crate) mod solve;
+pub(super) mod annotate;
+pub(super) mod certificate;
+pub(super) mod find;
+pub(super) mod openings;
+mod pipeline;
+pub(super) mod probe;
+mod report;
+pub(super) mod sample;
+pub(super) mod solve;

@@ -1,9 +1,8 @@
 //! `minitb openings`
 
-use crate::cli::args::{Cores, Folders, Select};
+use crate::cli::args::{Cores, TableFlags};
 use crate::cli::console::Console;
-use crate::cli::output;
-use crate::cli::output::{Cell, Format};
+use crate::cli::output::{self, Cell, Format};
 use crate::error::command::CommandResult;
 use crate::explore::{Opening, OpeningSearch};
 use crate::text::grouped;
@@ -27,7 +26,7 @@ move in five any legal move; the first losing move decides, and 30 plies make a 
 #[command(after_help = MEASURES)]
 pub(crate) struct OpeningsArgs {
     #[command(flatten)]
-    select: Select,
+    pub(crate) tables: TableFlags,
     /// How many positions to show
     #[arg(long, default_value_t = 10, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1000))]
     top: u16,
@@ -47,8 +46,6 @@ pub(crate) struct OpeningsArgs {
     #[arg(long, value_enum, default_value_t)]
     format: OpeningsFormat,
     #[command(flatten)]
-    pub(crate) folders: Folders,
-    #[command(flatten)]
     threads: Cores,
 }
 
@@ -66,11 +63,11 @@ enum OpeningsFormat {
 }
 
 pub(crate) fn run(args: &OpeningsArgs) -> CommandResult<()> {
-    let selection = args.select.among(&args.folders)?;
+    let (selection, tablebase) = args.tables.open()?;
     args.threads.install()?;
     let OpeningsArgs { top, symmetric, exact, shortlist, seed, .. } = *args;
     let search = OpeningSearch { top, symmetric, exact, shortlist, seed, observer: &Console::new() };
-    let ranking = search.rank(&args.folders.open_for(&selection), &selection)?;
+    let ranking = search.rank(&tablebase, &selection)?;
     let format = match args.format {
         OpeningsFormat::Text => Format::Text,
         OpeningsFormat::Tsv => Format::Tsv,

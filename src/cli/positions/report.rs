@@ -4,7 +4,7 @@ use crate::probe::{is_sound, movetext, only_best_move, solution};
 use crate::{Analysis, Evaluation, Metric, Move, Position, Result, Tablebase, Value};
 
 /// The board, the result in words, every move ranked, and the best line if it is known.
-pub(crate) fn report(analysis: &Analysis, line: &[Move], turn_assumed: bool) -> String {
+pub(super) fn report(analysis: &Analysis, line: &[Move], turn_assumed: bool) -> String {
     let position = &analysis.position;
     let (mut lines, mover) = (heading(position, analysis.evaluation(), turn_assumed), position.turn());
     lines.extend(analysis.is_searched.then(|| "That is proved by search.".into()));
@@ -28,7 +28,7 @@ pub(crate) fn report(analysis: &Analysis, line: &[Move], turn_assumed: bool) -> 
 }
 
 /// The board, the result in words, and the whole solution if there is a mate.
-pub(crate) fn tree(tablebase: &Tablebase, position: &Position, turn_assumed: bool) -> Result<String> {
+pub(super) fn tree(tablebase: &Tablebase, position: &Position, turn_assumed: bool) -> Result<String> {
     let tablebase = tablebase.only(Metric::Dtm);
     let value = tablebase.judge(position)?;
     let solution = solution(&tablebase, position, value)?;
@@ -48,7 +48,7 @@ pub(crate) fn tree(tablebase: &Tablebase, position: &Position, turn_assumed: boo
 }
 
 /// The lines of the board, and of the result in words.
-pub(crate) fn heading(position: &Position, known: Option<Evaluation>, turn_assumed: bool) -> Vec<String> {
+pub(super) fn heading(position: &Position, known: Option<Evaluation>, turn_assumed: bool) -> Vec<String> {
     let mut lines = diagram(position);
     lines.push(format!("\n{position}  ({}, {})", position.board(), position.configuration()));
     if turn_assumed {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use crate::cli::args::{Cores, Folders, Select};
+use crate::cli::args::{Cores, TableFlags};
 use crate::cli::console::Console;
 use crate::cli::output;
 use crate::error::command::CommandResult;
@@ -14,7 +14,7 @@ use crate::{Position, Sampler, Wdl};
 #[derive(clap::Args)]
 pub(crate) struct SampleArgs {
     #[command(flatten)]
-    select: Select,
+    pub(crate) tables: TableFlags,
     /// How many positions to draw; one may come more than once
     #[arg(long, value_name = "N")]
     count: u64,
@@ -47,8 +47,6 @@ pub(crate) struct SampleArgs {
     #[arg(long, value_enum, default_value_t)]
     format: SampleFormat,
     #[command(flatten)]
-    pub(crate) folders: Folders,
-    #[command(flatten)]
     threads: Cores,
 }
 
@@ -69,10 +67,10 @@ fn percentages(text: &str) -> Result<Range<u8>, String> {
 }
 
 pub(crate) fn run(args: &SampleArgs) -> CommandResult<()> {
-    let selection = args.select.among(&args.folders)?;
+    let (selection, tablebase) = args.tables.open()?;
     args.threads.install()?;
     args.mate.map(|_| check_mate_metric(selection.metric)).transpose()?;
-    let (tablebase, console) = (args.folders.open_for(&selection), Console::new());
+    let console = Console::new();
     let seed = args.seed.unwrap_or_else(|| fastrand::u32(..).into());
     let mut sampler = Sampler::new(&tablebase, &selection).seed(seed).observer(&console);
     sampler = args.result.or(args.mate.map(|_| Wdl::Win)).into_iter().fold(sampler, Sampler::result);
@@ -85,15 +83,14 @@ pub(crate) fn run(args: &SampleArgs) -> CommandResult<()> {
         SampleFormat::Fen => position.to_string(),
         SampleFormat::FullFen => format!("{position:#}"),
     };
-    let mut notes = Vec::from_iter(args.seed.is_none().then(|| format!("--seed {seed} draws these again")));
-    let mut remark = None;
+    let (mut is_seed_known, mut remark) = (args.seed.is_some(), None);
     Ok(sampler.run(args.count, |positions| {
         console.clear();
-        if remark.is_none() {
-            remark = positions.iter().find_map(Position::remark);
-            notes.extend(remark.map(String::from));
+        if !std::mem::replace(&mut is_seed_known, true) {
+            output::note(format_args!("--seed {seed} draws these again"));
         }
-        notes.drain(..).for_each(|note| output::warn(format_args!("note: {note}")));
+        let first = || positions.iter().find_map(Position::remark);
+        remark = remark.or_else(|| first().inspect(|text| output::note(text)));
         positions
             .chunks(1 << 14)
             .try_for_each(|some| output::print(some.par_iter().map(write).collect::<Vec<_>>().join("\n")))

@@ -3,14 +3,13 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use super::certificate::Draft;
-use super::questions::{Emit, Questions, Rendered, Respondent};
+use super::certificate::CertificateFile;
+use super::pipeline::{Chunk, Emit, Pipeline, Rendered};
 use super::report::heading;
 use crate::chess::KnownGame;
-use crate::cli::args::{Cores, Folders, duration, size};
+use crate::cli::args::{Folders, Resources, duration};
 use crate::cli::console::Console;
-use crate::cli::output;
-use crate::cli::output::Format;
+use crate::cli::output::{self, Format};
 use crate::error::command::{CommandError, CommandResult, Failed};
 use crate::machine::memory_budget_on;
 use crate::probe::movetext;
@@ -44,11 +43,8 @@ pub(crate) struct SolveArgs {
     /// How to print the answer; JSON is an object a line [default: text, or tsv for a file]
     #[arg(long, value_enum)]
     format: Option<Format>,
-    /// The most memory to use, such as 4GiB [default: three quarters of the machine's]
-    #[arg(long, value_name = "SIZE", value_parser = size)]
-    memory: Option<u64>,
     #[command(flatten)]
-    threads: Cores,
+    resources: Resources,
     #[command(flatten)]
     pub(crate) folders: Folders,
     /// The piece types of the game; leaving some out changes promotions, and so values [default: KQRBNP, or those of --game]
@@ -57,14 +53,14 @@ pub(crate) struct SolveArgs {
 }
 
 pub(crate) fn run(args: &SolveArgs) -> CommandResult<()> {
-    let (cache, memory) = share_memory(args)?;
-    args.threads.install()?;
+    let (cache, memory) = share_memory(&args.resources)?;
+    args.resources.threads.install()?;
     let pieces = args.pieces.or(args.game.map(KnownGame::pieces)).unwrap_or_default();
     let (tablebase, console) = (args.folders.open(pieces).with_cache(cache), Console::new());
     let searcher = Searcher::new(&tablebase).time(args.time).memory(memory).observer(&console);
     let format = args.format.unwrap_or(if args.file.is_some() { Format::Tsv } else { Format::Text });
-    // Better to hear now than after hours that the file cannot be written.
-    args.proof.as_deref().map(Draft::new).transpose()?;
+    // A file that cannot be written is refused now, and not after hours of search.
+    args.proof.as_deref().map(CertificateFile::new).transpose()?;
 
     let render = |position: &Position, turn_assumed| {
         let start = Instant::now();
@@ -79,39 +75,39 @@ pub(crate) fn run(args: &SolveArgs) -> CommandResult<()> {
         };
         let shortfall = match (args.proof.as_deref(), certificate) {
             (Some(path), Some(certificate)) => {
-                Draft::new(path).and_then(|draft| draft.publish(&certificate)).err()
+                CertificateFile::new(path).and_then(|file| file.publish(&certificate)).err()
             }
-            _ => conclusion.evaluation.is_none().then(|| unsettled(args.time, args.proof.is_some())),
+            _ => conclusion.evaluation.is_none().then(|| not_proved(args.time, args.proof.is_some())),
         };
         Ok(Rendered { text: Some(text), shortfall })
     };
-    let render = |questions: &Questions, emit: &mut Emit| {
-        let mut each = questions.positions.iter().zip(&questions.turns_assumed);
+    let render = |chunk: &Chunk, emit: &mut Emit| {
+        let mut each = chunk.positions.iter().zip(&chunk.turns_assumed);
         each.try_for_each(|(position, &turn_assumed)| emit(vec![render(position, turn_assumed)]))
     };
-    let respondent =
-        Respondent { tablebase: &tablebase, format: Some(format), columns: &COLUMNS, render: &render };
+    let pipeline =
+        Pipeline { tablebase: &tablebase, format: Some(format), columns: &COLUMNS, render: &render };
     match (&args.file, args.game) {
-        (Some(path), _) => respondent.answer_file(path),
+        (Some(path), _) => pipeline.answer_file(path),
         (None, Some(game)) => {
-            game.remark.inspect(|remark| output::warn(format_args!("note: {remark}")));
-            respondent.answer_text(&game.start().to_string())
+            game.remark.into_iter().for_each(output::note);
+            pipeline.answer_text(&game.start().to_string())
         }
-        (None, None) => respondent.answer_text(&args.fen.join(" ")),
+        (None, None) => pipeline.answer_text(&args.fen.join(" ")),
     }
 }
 
 /// The bytes for decoded tables, and those for the search.
-fn share_memory(args: &SolveArgs) -> CommandResult<(u64, u64)> {
-    let threads = args.threads.count()?;
-    let budget = memory_budget_on(threads, args.memory)?;
+fn share_memory(resources: &Resources) -> CommandResult<(u64, u64)> {
+    let threads = resources.threads.count()?;
+    let budget = memory_budget_on(threads, resources.memory)?;
     let needed = PROCESS_MEMORY + LEAST_CACHE + Searcher::least_memory(threads);
     let refusal = || Error::Memory { work: "a search".into(), needed: needed.into(), budget: budget.into() };
     let cache = MOST_CACHE.min(LEAST_CACHE + budget.checked_sub(needed).ok_or_else(refusal)? / 4);
     Ok((cache, budget - PROCESS_MEMORY - cache))
 }
 
-pub(crate) fn unsettled(time: Duration, wants_certificate: bool) -> CommandError {
+pub(super) fn not_proved(time: Duration, wants_certificate: bool) -> CommandError {
     let (time, no_file) = (humantime::format_duration(time), ", so no certificate is written");
     let consequence = if wants_certificate { no_file } else { "" };
     Failed(format!("no result was proved in {time}{consequence}; give it more --time, or tables of more men"))

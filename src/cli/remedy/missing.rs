@@ -12,9 +12,9 @@ use crate::text::{bytes, time};
 use crate::{Configuration, Error, Role, Selection};
 
 /// Work that takes longer than this many seconds has its time stated.
-const NOTICEABLE: f64 = 600.0;
-/// Nobody waits longer than this for an answer.
-const HOPELESS: f64 = 30.0 * 86_400.0;
+const LONG_SECONDS: f64 = 600.0;
+/// Work that takes longer than this is not suggested.
+const MOST_SECONDS: f64 = 30.0 * 86_400.0;
 
 /// The default memory budget and the largest one. Asking the system takes longer than all the rest.
 static BUDGETS: LazyLock<[u128; 2]> =
@@ -50,14 +50,14 @@ pub(crate) fn needed_by(selection: &Selection, problems: &[Error]) -> Selection 
     if selection.named.is_empty() { selection.covering(gaps) } else { selection.clone() }
 }
 
-/// Whether this machine can make a selection's tables while somebody still waits for them.
+/// Whether this machine has the memory and the disk for a selection's tables, and makes them in a month.
 pub(crate) fn is_feasible(selection: &Selection, folders: &[PathBuf]) -> bool {
     Cost::of(selection, cores()).is_some_and(|cost| fits(cost, folders))
 }
 
 fn fits(cost: Cost, folders: &[PathBuf]) -> bool {
     cost.memory <= BUDGETS[1]
-        && cost.seconds <= HOPELESS
+        && cost.seconds <= MOST_SECONDS
         && folders.first().is_none_or(|home| refuse_full_disk(home, cost.disk).is_ok())
 }
 
@@ -67,7 +67,7 @@ fn advice(selection: &Selection, folders: &[PathBuf]) -> String {
     let mut hint =
         String::from(if folders.iter().any(|folder| folder.exists()) { "" } else { " (no such folder)" });
     if there.is_empty() {
-        // New tables would only be buried there.
+        // Generating there would nest one folder of tables inside another.
         if let Some(outer) = folders.iter().find_map(|folder| nearby::enclosing(folder)) {
             return format!("; that is only a part of a folder of tables, so use {}", flag(outer));
         }
@@ -84,11 +84,11 @@ fn advice(selection: &Selection, folders: &[PathBuf]) -> String {
             },
         ));
     }
-    format!("{hint}; {}", making(selection, folders))
+    format!("{hint}; {}", how_to_make(selection, folders))
 }
 
 /// The command that makes a selection's tables, or else what they would cost.
-fn making(selection: &Selection, folders: &[PathBuf]) -> String {
+fn how_to_make(selection: &Selection, folders: &[PathBuf]) -> String {
     let them = if selection.named.len() == 1 { "it" } else { "them" };
     let obstacle = match Cost::of(selection, cores()) {
         Some(cost) if fits(cost, folders) => {
@@ -96,7 +96,7 @@ fn making(selection: &Selection, folders: &[PathBuf]) -> String {
             command.extend(
                 (cost.memory > BUDGETS[0]).then(|| format!(" --memory {}MiB", cost.memory.div_ceil(1 << 20))),
             );
-            let wait = (cost.seconds > NOTICEABLE).then(|| format!(", in roughly {},", time(cost.seconds)));
+            let wait = (cost.seconds > LONG_SECONDS).then(|| format!(", in roughly {},", time(cost.seconds)));
             return format!("make {them}{} with `{command}`", wait.unwrap_or_default());
         }
         Some(Cost { memory, disk, seconds }) => format!(

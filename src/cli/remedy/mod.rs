@@ -12,7 +12,7 @@ use std::path::PathBuf;
 
 use crate::Error;
 pub(super) use missing::{is_feasible, needed_by};
-pub(super) use nearby::collections;
+pub(super) use nearby::other_boards;
 pub(super) use shell::{generate_command, verify_command};
 
 /// An error of a command that works on these folders, with its remedy.

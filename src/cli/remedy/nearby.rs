@@ -9,14 +9,23 @@ use crate::cli::args::DEFAULT_FOLDER;
 
 /// A folder that was named by mistake may be huge.
 const MOST_ENTRIES: usize = 500;
-/// How many slips of the finger a folder's name may have.
+/// How many typing mistakes a folder's name may have.
 const MOST_TYPOS: usize = 2;
 
 /// The collections that have a subfolder in any of these folders.
-pub(crate) fn collections(folders: &[PathBuf]) -> Vec<Collection> {
+pub(super) fn collections(folders: &[PathBuf]) -> Vec<Collection> {
     let paths = folders.iter().flat_map(|folder| entries(folder));
     let names: BTreeSet<String> = paths.map(|path| name(&path)).collect();
     names.iter().filter_map(|name| Collection::in_name(name)).collect()
+}
+
+/// The advice to choose another board, if the folders have a selection's game and metric only on others.
+pub(crate) fn other_boards(selection: &Selection, folders: &[PathBuf]) -> Option<String> {
+    let (there, wanted) = (collections(folders), selection.collection());
+    let alike = there.iter().filter(|other| (other.pieces, other.metric) == (wanted.pieces, wanted.metric));
+    let boards: Vec<String> = alike.map(|other| other.board.to_string()).collect();
+    (!boards.is_empty() && !there.contains(&wanted))
+        .then(|| format!("or choose one of {} with --board", boards.join(", ")))
 }
 
 /// The most men of any table of a selection's collection.

@@ -5,16 +5,15 @@ use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytes;
 
-use crate::cli::args::{Cores, Folders, Select, size};
+use crate::cli::args::{Resources, TableFlags};
 use crate::cli::console::Console;
 use crate::cli::lines::{source, unreadable};
-use crate::cli::output;
-use crate::cli::output::{Cell, Format};
+use crate::cli::output::{self, Cell, Format};
 use crate::cli::trust;
 use crate::error::command::{CommandResult, Refused};
 use crate::probe::selected_tables;
 use crate::text::excerpt;
-use crate::{Configuration, Fingerprint, ManifestEntry, Verifier};
+use crate::{Configuration, Fingerprint, ManifestEntry};
 
 /// In bytes: room for all two million tables of 4x4, also in UTF-16.
 const LONGEST: u64 = 256 << 20;
@@ -22,25 +21,18 @@ const LONGEST: u64 = 256 << 20;
 #[derive(clap::Args)]
 pub(crate) struct ManifestArgs {
     #[command(flatten)]
-    pub(crate) folders: Folders,
-    #[command(flatten)]
-    select: Select,
+    pub(crate) tables: TableFlags,
     /// How to print the rows
     #[arg(long, value_enum, default_value = "tsv")]
     format: Format,
-    /// The most memory to use, such as 4GiB [default: three quarters of the machine's]
-    #[arg(long, value_name = "SIZE", value_parser = size)]
-    memory: Option<u64>,
     #[command(flatten)]
-    threads: Cores,
+    resources: Resources,
 }
 
 pub(crate) fn run(args: &ManifestArgs) -> CommandResult<()> {
-    let selection = args.select.among(&args.folders)?;
-    let (tablebase, console) = (args.folders.open_for(&selection), Console::new());
-    args.select.check_ranks(&tablebase, &selection)?;
-    let verifier = Verifier::new(&tablebase, &selection).threads(args.threads.count()?).observer(&console);
-    let entries = args.memory.into_iter().fold(verifier, Verifier::memory).manifest()?;
+    let (selection, tablebase) = args.tables.open_checking_ranks()?;
+    let console = Console::new();
+    let entries = args.resources.verifier(&tablebase, &selection)?.observer(&console).manifest()?;
     output::note_gaps(&selection, &selected_tables(&tablebase, &selection)?, "tables");
     trust::note_doubts(&Vec::from_iter(entries.iter().map(|entry| entry.standing)), &selection, &tablebase);
     let row = |entry: &ManifestEntry| {
@@ -54,7 +46,7 @@ pub(crate) fn run(args: &ManifestArgs) -> CommandResult<()> {
 }
 
 /// The tables of a manifest, as it was written or as an editor or a spreadsheet has saved it.
-pub(crate) fn read(path: &Path) -> CommandResult<Vec<(Configuration, Fingerprint)>> {
+pub(super) fn read(path: &Path) -> CommandResult<Vec<(Configuration, Fingerprint)>> {
     let mut bytes = Vec::new();
     let read = source(path)
         .and_then(|source| DecodeReaderBytes::new(source.take(LONGEST + 1)).read_to_end(&mut bytes));

@@ -1,12 +1,12 @@
 //! The commands that make, check and describe tables.
 
-pub(crate) mod generate;
-pub(crate) mod log;
-pub(crate) mod manifest;
-pub(crate) mod plan;
-pub(crate) mod shrink;
-pub(crate) mod state;
-pub(crate) mod stats;
-pub(crate) mod summary;
-pub(crate) mod verify;
-pub(crate) mod work;
+pub(super) mod generate;
+mod log;
+pub(super) mod manifest;
+pub(super) mod plan;
+pub(super) mod shrink;
+pub(super) mod state;
+pub(super) mod stats;
+mod summary;
+pub(super) mod verify;
+mod work;

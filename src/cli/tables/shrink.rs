@@ -1,9 +1,8 @@
 //! `minitb shrink`
 
-use crate::cli::args::{Cores, Folders, Select};
+use crate::cli::args::{Cores, TableFlags};
 use crate::cli::console::Console;
-use crate::cli::output;
-use crate::cli::output::{Cell, Format};
+use crate::cli::output::{self, Cell, Format};
 use crate::error::command::CommandResult;
 use crate::probe::selected_tables;
 use crate::verify::Coverage;
@@ -13,9 +12,7 @@ use crate::{Generator, Metric, Selection, Shrink, TableInfo};
 #[derive(clap::Args)]
 pub(crate) struct ShrinkArgs {
     #[command(flatten)]
-    pub(crate) folders: Folders,
-    #[command(flatten)]
-    select: Select,
+    pub(crate) tables: TableFlags,
     #[command(flatten)]
     threads: Cores,
     /// Only drop the values that a search of one move gives back, which takes no time
@@ -24,8 +21,8 @@ pub(crate) struct ShrinkArgs {
 }
 
 pub(crate) fn run(args: &ShrinkArgs) -> CommandResult<()> {
-    let selection = args.select.among(&args.folders)?;
-    let (tablebase, console) = (args.folders.open_for(&selection), Console::stopping(None)?);
+    let (selection, tablebase) = args.tables.open()?;
+    let console = Console::stopping(None)?;
     let generator = Generator::new(&tablebase, &selection).threads(args.threads.count()?).observer(&console);
     let before = selected_tables(&tablebase, &selection)?;
     generator.shrink(if args.quick { Shrink::Quick } else { Shrink::Full }).shrink_existing()?;

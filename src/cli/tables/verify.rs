@@ -5,16 +5,15 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::manifest;
-use crate::cli::args::{Cores, Folders, Select, duration, size};
+use crate::cli::args::{Resources, TableFlags, duration};
 use crate::cli::console::Console;
-use crate::cli::output;
-use crate::cli::output::{Cell, Format};
+use crate::cli::output::{self, Cell, Format};
 use crate::cli::positions::certificate;
 use crate::cli::{remedy, trust};
 use crate::error::command::{CommandError, CommandResult, Failed};
 use crate::text::{counted, grouped};
 use crate::verify::published::Comparison;
-use crate::{Depth, Error, Report, TableInfo, Verifier};
+use crate::{Depth, Error, Report, TableInfo};
 
 /// One wrong table can upset thousands that depend on it. The smallest come first.
 const MOST_PROBLEMS_SHOWN: usize = 20;
@@ -22,9 +21,7 @@ const MOST_PROBLEMS_SHOWN: usize = 20;
 #[derive(clap::Args)]
 pub(crate) struct VerifyArgs {
     #[command(flatten)]
-    pub(crate) folders: Folders,
-    #[command(flatten)]
-    select: Select,
+    pub(crate) tables: TableFlags,
     /// Check only checksums and counts
     #[arg(long, conflicts_with = "sample")]
     quick: bool,
@@ -49,31 +46,25 @@ pub(crate) struct VerifyArgs {
     /// Check this certificate of `minitb solve`, instead of tables
     #[arg(long, value_name = "FILE", conflicts_with_all = ["named", "men", "metric", "quick", "sample", "plain", "resume", "manifest"])]
     proof: Option<PathBuf>,
-    /// The most memory to use, such as 4GiB [default: three quarters of the machine's]
-    #[arg(long, value_name = "SIZE", value_parser = size)]
-    memory: Option<u64>,
     #[command(flatten)]
-    threads: Cores,
+    resources: Resources,
 }
 
 pub(crate) fn run(args: &VerifyArgs) -> CommandResult<()> {
     if let Some(path) = &args.proof {
-        return certificate::check(path, &args.folders, args.time);
+        return certificate::check(path, &args.tables.folders, args.time);
     }
-    let selection = args.select.among(&args.folders)?;
+    let (selection, tablebase) = args.tables.open_checking_ranks()?;
     let depth = match args.sample {
         Some(size) => Depth::Sample { size: size.get(), seed: args.seed },
         None if args.quick => Depth::Quick,
         None if args.plain => Depth::Plain,
         None => Depth::Full,
     };
-    let tablebase = args.folders.open_for(&selection);
-    args.select.check_ranks(&tablebase, &selection)?;
     let expected = args.manifest.as_deref().map(manifest::read).transpose()?.unwrap_or_default();
     let console = Console::stopping(args.time)?;
-    let verifier =
-        Verifier::new(&tablebase, &selection).depth(depth).threads(args.threads.count()?).observer(&console);
-    let verifier = args.memory.into_iter().fold(verifier.expect(&expected), Verifier::memory);
+    let verifier = args.resources.verifier(&tablebase, &selection)?;
+    let verifier = verifier.depth(depth).expect(&expected).observer(&console);
     let report = match if args.resume { verifier.resume().run() } else { verifier.run() } {
         Err(Error::Stopped) => return Err(unfinished(depth, console.is_signalled())),
         report => report?,
@@ -129,9 +120,9 @@ fn unfinished(depth: Depth, is_signalled: bool) -> CommandError {
 }
 
 fn show(report: &Report) -> CommandResult<()> {
-    report.notes.iter().for_each(|note| output::warn(format_args!("note: {note}")));
+    report.notes.iter().for_each(output::note);
     if report.tables.iter().any(|(table, _)| table.is_partial()) {
-        output::warn("note: some tables cover only pawns on the middle ranks, and so does this check");
+        output::note("some tables cover only pawns on the middle ranks, and so does this check");
     }
     let levels = report.tables.chunk_by(|(a, _), (b, _)| a.configuration.men() == b.configuration.men());
     let row = |level: &[(TableInfo, u64)]| {
@@ -165,7 +156,7 @@ fn comparison_row(&Comparison { figure, ours, verdict }: &Comparison) -> Vec<Cel
         Cell::text(figure.name),
         Cell::text(figure.scope),
         Cell::count(ours),
-        figure.value.parse::<u128>().map_or(Cell::text(figure.value), Cell::count),
+        Cell::count_or_text(figure.value),
         Cell::text(figure.source),
         Cell::text(verdict),
     ]

@@ -1,29 +1,29 @@
 // The frame of the page: its tabs, its keys, the choice of board and the address.
 
-import { act, actionSignal, interrupt } from "./actions.js";
-import { analyse } from "./analyse.js";
-import { TableFault } from "./api.js";
-import { drawBoards } from "./boards.js";
-import { sizeOf, write } from "./diagram.js";
-import { byId, enable, field, onPress, tell } from "./dom.js";
-import { drawFen, keepText, selectFen } from "./fen-field.js";
-import { keepingFocus } from "./focus.js";
-import { currentPlace } from "./history.js";
-import { openAddress, openBoard, openView } from "./navigation.js";
-import "./picture.js";
-import { startAt } from "./place.js";
-import { play } from "./play.js";
-import { cancelPromotion } from "./promotion.js";
-import { sketch } from "./scene.js";
-import { connect, scene, showInstead } from "./session.js";
-import { setup } from "./setup.js";
-import { solve } from "./solve.js";
-import { flip, revealBoard } from "./stage.js";
-import { stats } from "./stats.js";
-import { pickUp } from "./tray.js";
-import { sentence } from "./words.js";
+import { act, actionSignal, interrupt } from "./frame/actions.js";
+import { analyse } from "./views/analyse.js";
+import { TableFault } from "./state/api.js";
+import { drawBoards } from "./frame/boards.js";
+import { sizeOf, write } from "./board/diagram.js";
+import { byId, enable, field, onPress, tell } from "./frame/dom.js";
+import { drawFen, keepText, selectFen } from "./frame/fen-field.js";
+import { keepingFocus } from "./frame/focus.js";
+import { currentPlace } from "./state/history.js";
+import { openAddress, openBoard, openView } from "./frame/navigation.js";
+import "./frame/picture.js";
+import { startAt } from "./state/place.js";
+import { play } from "./views/play.js";
+import { cancelPromotion } from "./board/promotion.js";
+import { offlineState } from "./state/load.js";
+import { connect, state, showInstead } from "./state/session.js";
+import { setup } from "./views/setup.js";
+import { solve } from "./views/solve.js";
+import { flip, revealBoard } from "./board/area.js";
+import { stats } from "./views/stats.js";
+import { pickUp } from "./board/tray.js";
+import { sentence } from "./frame/words.js";
 
-/** @import { Mode } from "./place.js" */
+/** @import { Mode } from "./state/place.js" */
 
 const VIEWS = { analyse, setup, play, solve, stats };
 const MODES = /** @type {Mode[]} */ (Object.keys(VIEWS));
@@ -36,37 +36,37 @@ let boardsPending = 0;
 let drawn = { mode: "", fen: "" };
 
 function drawTabs() {
-  const mode = scene?.place.mode ?? "none";
+  const mode = state?.place.mode ?? "none";
   document.body.dataset.mode = mode;
   for (const part of document.querySelectorAll("[data-in]")) {
     part.toggleAttribute("hidden", !part.getAttribute("data-in")?.split(" ").includes(mode));
   }
   for (const tab of MODES) byId(`${tab}-tab`).ariaCurrent = String(tab === mode);
   for (const tab of ["analyse-tab", "play-tab", "save"]) {
-    enable(tab, !scene?.refusal);
-    byId(tab).title = scene?.refusal ? "This needs a legal position" : "";
+    enable(tab, !state?.refusal);
+    byId(tab).title = state?.refusal ? "This needs a legal position" : "";
   }
 }
 
 function drawSize() {
-  if (boardsPending === 0) field("size").value = scene ? sizeOf(scene.diagram) : "";
+  if (boardsPending === 0) field("size").value = state ? sizeOf(state.diagram) : "";
 }
 
 function draw() {
   const before = drawn;
-  drawn = { mode: scene?.place.mode ?? "", fen: scene ? write(scene.diagram) : "" };
+  drawn = { mode: state?.place.mode ?? "", fen: state ? write(state.diagram) : "" };
   // A late answer about the same position must not close the dialog.
   if (drawn.mode !== before.mode || drawn.fen !== before.fen) cancelPromotion();
   drawTabs();
   drawSize();
   drawFen(drawn.fen);
-  if (!scene) return;
-  const { mode } = scene.place;
+  if (!state) return;
+  const { mode } = state.place;
   if (mode !== "setup") pickUp(null);
-  drawBoards(scene);
-  tell("warning", scene.warning ?? "");
-  tell("remark", sentence(scene.report?.remark ?? ""));
-  VIEWS[mode].draw(scene);
+  drawBoards(state);
+  tell("warning", state.warning ?? "");
+  tell("remark", sentence(state.report?.remark ?? ""));
+  VIEWS[mode].draw(state);
   if (mode !== before.mode) revealBoard();
 }
 
@@ -75,13 +75,13 @@ function followAddress() {
   cancelPromotion();
   interrupt();
   act(async () => {
-    const before = scene;
+    const before = state;
     try {
       await openAddress(place);
     } catch (error) {
-      if (actionSignal().aborted || scene !== before) throw error;
+      if (actionSignal().aborted || state !== before) throw error;
       // A position whose table is damaged can still be seen, and changed.
-      const bare = error instanceof TableFault && place.ply === 0 && sketch(startAt(place.fen, "setup"));
+      const bare = error instanceof TableFault && place.ply === 0 && offlineState(startAt(place.fen, "setup"));
       showInstead(bare ? { ...bare, refusal: "one of its tables cannot be read" } : undefined);
       keepText(place.fen, error);
     }
@@ -96,11 +96,11 @@ function nameOf({ key, ctrlKey, metaKey, altKey, shiftKey }) {
 }
 
 document.addEventListener("keydown", (event) => {
-  if (!scene || scene.place.mode === "stats" || !(event.target instanceof Element)) return;
+  if (!state || state.place.mode === "stats" || !(event.target instanceof Element)) return;
   const name = nameOf(event);
   // Menus take plain keys, and text fields take all.
   if (event.target.closest(name.startsWith("Control") ? "input, dialog" : "input, dialog, select")) return;
-  const press = BOARD_KEYS[name] ?? VIEWS[scene.place.mode].keys?.[name];
+  const press = BOARD_KEYS[name] ?? VIEWS[state.place.mode].keys?.[name];
   if (!press) return;
   event.preventDefault();
   press();

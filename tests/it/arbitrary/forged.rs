@@ -1,4 +1,4 @@
-//! Table files that are taken apart, changed, and sealed again as docs/format.md describes, so that
+//! Table files that are taken apart, changed, and sealed again as docs/internals/formats.md describes, so that
 //! no checksum stands between the change and the code that reads it.
 
 use std::fs;

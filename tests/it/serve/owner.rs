@@ -29,7 +29,7 @@ fn only_the_key_generates_tables_however_local_a_request_looks() {
     let proxied = format!("Host: elsewhere.test\r\nX-Forwarded-For: 192.0.2.1\r\n{}", server.key);
     assert_eq!(server.send(GENERATE, &proxied).status, 200);
     assert_eq!(server.json("/3x3?fen=2k/K2/1Q1_w").get("missing"), None);
-    assert_eq!(server.json("/page/summary?board=3x3")["has_starter"], true);
+    assert_eq!(server.json("/page/summary?board=3x3")["has_small_set"], true);
 }
 
 #[test]

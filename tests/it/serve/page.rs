@@ -21,7 +21,7 @@ fn whole_levels_are_not_marked() {
     let summary = server.json("/page/summary?board=3x3");
     assert_eq!(each(&summary["by_men"], "incomplete"), json!([null, null, null, null]));
     assert_eq!(json!([summary["total"]["incomplete"], summary["faults"]]), json!([null, []]));
-    assert_eq!(json!([summary["has_starter"], summary["pieces"]]), json!([true, "KQRBNP"]));
+    assert_eq!(json!([summary["has_small_set"], summary["pieces"]]), json!([true, "KQRBNP"]));
     let row = &server.json("/page/tables?board=4x4&search=KvKR")["rows"][0];
     assert_eq!(json!([row["name"], row["longest_win"], row["incomplete"]]), json!(["KvKR", 0, null]));
     assert!(row["longest_loss"].as_u64() > Some(0));
@@ -35,7 +35,7 @@ fn a_run_that_was_stopped_leaves_its_level_marked_and_the_offer_open() {
     let summary = server.json("/page/summary?board=4x4");
     assert_eq!(each(&summary["by_men"], "incomplete"), json!([null, null, "54 of 55 tables"]));
     assert!(text(&summary["total"]["incomplete"]).contains("54 of 55"));
-    assert_eq!(json!([summary["has_starter"], summary["generates"]]), json!([false, true]));
+    assert_eq!(json!([summary["has_small_set"], summary["generates"]]), json!([false, true]));
 
     fs::remove_dir_all(folder.path().join("4x4/3-men")).unwrap();
     assert_eq!(server.json("/page/summary?board=4x4")["total"]["incomplete"], "no tables of 3 men");
@@ -46,7 +46,7 @@ fn tables_without_first_rank_pawns_are_marked() {
     let folder = generated(&["--board", "3x3", "--men", "5", "--pawn-ranks", "middle", "--pieces", "QP"]);
     let server = Server::with(command(folder.path()), &["--pieces", "QP"]);
     let summary = server.json("/page/summary?board=3x3");
-    assert_eq!(json!([summary["has_starter"], summary["pieces"]]), json!([false, "KQP"]));
+    assert_eq!(json!([summary["has_small_set"], summary["pieces"]]), json!([false, "KQP"]));
     let row = |name| server.json(&format!("/page/tables?board=3x3&table={name}"))["rows"][0].clone();
     for figures in [&summary["total"], &summary["by_men"][1], &row("KPvK")] {
         assert!(text(&figures["incomplete"]).contains("first rank"));

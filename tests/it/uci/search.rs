@@ -9,7 +9,7 @@ use tempfile::TempDir;
 
 use super::{ask, ask_within, dialogue, scores};
 use crate::common::{command, files, generated, scratch, tables};
-use crate::solve::reference;
+use crate::search::solve::reference;
 
 /// Far more time than a search takes that ends by itself.
 const AMPLE: &str = "movetime 600000";

@@ -1,22 +1,22 @@
 //! `minitb probe`
 
-mod presenter;
-mod recourse;
+mod fallback;
+mod renderer;
 
 use std::path::PathBuf;
 use std::time::Duration;
 
 use rayon::prelude::*;
 
-use super::questions::{Emit, Questions, Rendered, Respondent};
+use super::pipeline::{Chunk, Emit, Pipeline, Rendered};
 use crate::cli::args::{Cores, Folders, Game, duration};
 use crate::error::command::{CommandResult, Library, Refused};
 use crate::explore::check_mate_metric;
 use crate::generate::TemporaryTables;
 use crate::probe::Probe;
 use crate::{Error, Metric};
-use presenter::{Presenter, ProbeFormat};
-use recourse::Recourse;
+use fallback::Fallback;
+use renderer::{ProbeFormat, Renderer};
 
 #[derive(clap::Args)]
 pub(crate) struct ProbeArgs {
@@ -78,39 +78,39 @@ pub(crate) fn run(args: &ProbeArgs) -> CommandResult<()> {
     let tablebase = args.folders.open(args.game.pieces);
     let tablebase = &args.metric.into_iter().fold(tablebase, |tablebase, metric| tablebase.only(metric));
     let distances = &TemporaryTables::for_lines(tablebase.pieces());
-    let presenter = Presenter { tablebase, distances, format, shows_best: args.best_moves, flips: args.flip };
-    let recourse =
-        args.search.then_some(Recourse::Search(args.time)).or(args.generate.then_some(Recourse::Generate));
-    let respondent = Respondent {
+    let renderer = Renderer { tablebase, distances, format, shows_best: args.best_moves, flips: args.flip };
+    let fallback =
+        args.search.then_some(Fallback::Search(args.time)).or(args.generate.then_some(Fallback::Generate));
+    let pipeline = Pipeline {
         tablebase,
         format: format.shared(),
-        columns: presenter.columns(),
-        render: &|questions, emit| render_all(&presenter, recourse, questions, emit),
+        columns: renderer.columns(),
+        render: &|chunk, emit| render_all(&renderer, fallback, chunk, emit),
     };
     match &args.file {
-        Some(path) => respondent.answer_file(path),
-        None => respondent.answer_text(&args.fen.join(" ")),
+        Some(path) => pipeline.answer_file(path),
+        None => pipeline.answer_text(&args.fen.join(" ")),
     }
 }
 
 fn render_all(
-    presenter: &Presenter,
-    recourse: Option<Recourse>,
-    questions: &Questions,
+    renderer: &Renderer,
+    fallback: Option<Fallback>,
+    chunk: &Chunk,
     emit: &mut Emit,
 ) -> CommandResult<()> {
-    let Questions { positions, turns_assumed } = questions;
-    let probes = presenter.prober().map(|prober| prober.run(positions)).transpose()?;
+    let Chunk { positions, turns_assumed } = chunk;
+    let probes = renderer.prober().map(|prober| prober.run(positions)).transpose()?;
     let probe = |place| match &probes {
         Some(probes) => probes.probe(place),
-        None => Probe::new(presenter.tablebase, &positions[place]),
+        None => Probe::new(renderer.tablebase, &positions[place]),
     };
-    let at_once = presenter.format.held_a_thread() * rayon::current_num_threads();
+    let at_once = renderer.format.buffered_per_thread() * rayon::current_num_threads();
     for start in (0..positions.len()).step_by(at_once) {
         let places = start..positions.len().min(start + at_once);
-        let render = |place| presenter.render(probe(place), turns_assumed[place]);
+        let render = |place| renderer.render(probe(place), turns_assumed[place]);
         let outcomes: Vec<_> = places.clone().into_par_iter().map(render).collect();
-        let Some(recourse) = recourse else {
+        let Some(fallback) = fallback else {
             emit(outcomes)?;
             continue;
         };
@@ -118,7 +118,7 @@ fn render_all(
         for (place, outcome) in places.zip(outcomes) {
             emit(vec![match outcome {
                 Ok(rendered @ Rendered { shortfall: Some(Library(Error::Missing { .. })), .. }) => {
-                    recourse.complete(presenter, &positions[place], turns_assumed[place], rendered)
+                    fallback.complete(renderer, &positions[place], turns_assumed[place], rendered)
                 }
                 outcome => outcome,
             }])?;

@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 
-use super::groups;
-use crate::cli::output::{self, By, Cell, Format};
+use super::{By, groups};
+use crate::cli::output::{self, Cell, Format};
 use crate::error::command::{CommandResult, Refused};
 use crate::picture::{Chart, chart_svg};
 use crate::{Metric, Selection, Stats, TableInfo, Value, Wdl};

@@ -4,9 +4,8 @@ mod histogram;
 
 use std::collections::BTreeMap;
 
-use crate::cli::args::{Folders, Select};
-use crate::cli::output;
-use crate::cli::output::{By, Cell, Format};
+use crate::cli::args::TableFlags;
+use crate::cli::output::{self, Cell, Format};
 use crate::cli::{remedy, trust};
 use crate::error::command::CommandResult;
 use crate::probe::{lacking_sources, narrow_stats, readable_tables};
@@ -16,24 +15,25 @@ use crate::{Configuration, Error, Selection, Standing, Stats, TableInfo, Tableba
 
 const MOST_FAULTS_SHOWN: usize = 20;
 
-const FIGURES: [&str; 9] = [
-    "legal",
-    "checkmates",
-    "stalemates",
-    "wins",
-    "draws",
-    "losses",
-    "longest_win",
-    "longest_loss",
-    "ply_sum",
+/// Reads one figure from the statistics of some tables.
+type StatsColumn = fn(&Stats) -> u64;
+
+const FIGURES: [(&str, StatsColumn); 9] = [
+    ("legal", Stats::legal),
+    ("checkmates", Stats::checkmates),
+    ("stalemates", Stats::stalemates),
+    ("wins", Stats::wins),
+    ("draws", Stats::draws),
+    ("losses", Stats::losses),
+    ("longest_win", |stats| stats.longest_win().into()),
+    ("longest_loss", |stats| stats.longest_loss().into()),
+    ("ply_sum", Stats::ply_sum),
 ];
 
 #[derive(clap::Args)]
 pub(crate) struct StatsArgs {
     #[command(flatten)]
-    pub(crate) folders: Folders,
-    #[command(flatten)]
-    select: Select,
+    pub(crate) tables: TableFlags,
     /// What a row stands for [default: men, or table if any are named]
     #[arg(long, value_enum)]
     by: Option<By>,
@@ -43,6 +43,15 @@ pub(crate) struct StatsArgs {
     /// How to print the rows
     #[arg(long, value_enum, default_value_t)]
     format: StatsFormat,
+}
+
+/// What a row stands for.
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum By {
+    /// A row for each number of men
+    Men,
+    /// A row for each configuration
+    Table,
 }
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
@@ -70,9 +79,7 @@ impl StatsFormat {
 }
 
 pub(crate) fn run(args: &StatsArgs) -> CommandResult<()> {
-    let selection = args.select.among(&args.folders)?;
-    let tablebase = args.folders.open_for(&selection);
-    args.select.check_ranks(&tablebase, &selection)?;
+    let (selection, tablebase) = args.tables.open_checking_ranks()?;
     let Inventory { mut tables, mut faults } = readable_tables(&tablebase, &selection)?;
     let names: Vec<Configuration> = tables.iter().map(|table| table.configuration).collect();
     note_lacking(&tablebase, &selection, &tables)?;
@@ -86,11 +93,8 @@ pub(crate) fn run(args: &StatsArgs) -> CommandResult<()> {
             let mut standings = Standings::default();
             if format != Format::Tsv {
                 standings = trust::standings(&tablebase, selection.board, names.clone())?;
-                trust::note_doubts(
-                    &Vec::from_iter(names.iter().map(|table| standings[table])),
-                    &selection,
-                    &tablebase,
-                );
+                let selected = Vec::from_iter(names.iter().map(|table| standings[table]));
+                trust::note_doubts(&selected, &selection, &tablebase);
             }
             show(args.by, format, &selection, &tables, &gaps, &standings)
         }
@@ -99,7 +103,7 @@ pub(crate) fn run(args: &StatsArgs) -> CommandResult<()> {
     };
     // A closed pipe must not hide a bad file, so `shown` counts only if there is none.
     let Some(last) = faults.pop() else { return shown };
-    output::warn("note: these figures are incomplete: they leave out what could not be read");
+    output::note("these figures are incomplete: they leave out what could not be read");
     for fault in faults.iter().take(MOST_FAULTS_SHOWN) {
         output::warn(format_args!("error: {}", remedy::explain(fault, tablebase.folders())));
     }
@@ -114,9 +118,7 @@ fn note_lacking(tablebase: &Tablebase, selection: &Selection, tables: &[TableInf
     let more = if lacking.len() > MOST_FAULTS_SHOWN { " and more" } else { "" };
     let error = Error::missing(selection.collection(), first).needing(|| selection.covering(lacking));
     let remedy = remedy::explain(&error, tablebase.folders());
-    output::warn(format_args!(
-        "note: some shrunk tables cannot answer without {names}{more}: there is {remedy}"
-    ));
+    output::note(format_args!("some shrunk tables cannot answer without {names}{more}: there is {remedy}"));
     Ok(())
 }
 
@@ -137,7 +139,7 @@ fn show(
     // The columns of TSV are fixed, so that it can be compared with other programs' figures.
     let with_size = format != Format::Tsv;
     let mut header = if by == By::Men { vec!["men"] } else { vec!["configuration", "men"] };
-    header.extend(FIGURES);
+    header.extend(FIGURES.map(|(name, _)| name));
     header.extend((with_size && by == By::Men).then_some("tables"));
     header.extend(with_size.then_some("bytes"));
     let count = |kind, tables: &[TableInfo]| {
@@ -150,7 +152,8 @@ fn show(
     let with_gaps = with_size && by == By::Men && !gaps.is_empty();
     header.extend(with_gaps.then_some("incomplete"));
     let row = |mut cells: Vec<Cell>, group: &[TableInfo]| {
-        cells.extend(figures(&group.iter().map(|table| &table.stats).sum()).map(Cell::count));
+        let sum: Stats = group.iter().map(|table| &table.stats).sum();
+        cells.extend(FIGURES.map(|(_, figure)| Cell::count(figure(&sum))));
         cells.extend((with_size && by == By::Men).then(|| Cell::count(group.len() as u64)));
         cells.extend(with_size.then(|| Cell::count(group.iter().map(|table| table.bytes).sum::<u64>())));
         cells.extend(kinds.iter().map(|&(_, kind)| match by {
@@ -182,19 +185,4 @@ fn show(
         selection.metric.unusual().map_or(String::new(), |metric| format!(" of {metric}")),
         if by == By::Men { " `proved` counts tables." } else { "" }
     ))
-}
-
-/// In the order of [`FIGURES`].
-fn figures(stats: &Stats) -> [u64; 9] {
-    [
-        stats.legal(),
-        stats.checkmates(),
-        stats.stalemates(),
-        stats.wins(),
-        stats.draws(),
-        stats.losses(),
-        stats.longest_win().into(),
-        stats.longest_loss().into(),
-        stats.ply_sum(),
-    ]
 }

@@ -1,0 +1,68 @@
+//! The routes of the lichess tablebase API, with a board in place of the variant.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::extract::{Path, Query, State};
+use axum::http::Method;
+use tower_http::cors::{AllowHeaders, Any, CorsLayer};
+
+use super::position::{FenQuery, best_line};
+use crate::error::command::{CommandResult, Refused};
+use crate::probe::{Answer, Mainline, Probe};
+use crate::server::reply::{self, HttpError, Reply};
+use crate::server::site::Site;
+use crate::{Board, Position, Wdl};
+
+/// Lets clients in a browser come from other origins, with whatever headers they like to send.
+pub(super) fn any_origin() -> CorsLayer {
+    CorsLayer::new()
+        .allow_origin(Any)
+        .allow_methods([Method::GET, Method::HEAD])
+        .allow_headers(AllowHeaders::mirror_request())
+        .max_age(Duration::from_hours(24))
+}
+
+pub(super) async fn probe(
+    State(site): State<Arc<Site>>,
+    board: Path<String>,
+    query: Query<FenQuery>,
+) -> Reply {
+    let position = position_of(&site, &board, &query)?;
+    let look_up = move |Site { tablebase, .. }: &Site| {
+        Ok(Answer::new(Probe::new(tablebase, &position), &tablebase.analyse(&position)?)?)
+    };
+    reply::json(&site, &site.queues.probes, look_up).await
+}
+
+pub(super) async fn mainline(
+    State(site): State<Arc<Site>>,
+    board: Path<String>,
+    query: Query<FenQuery>,
+) -> Reply {
+    let (position, tablebase) = (position_of(&site, &board, &query)?, site.tablebase.share());
+    // A line from a table that has only results waits for its distances, and must hold up no probe meanwhile.
+    let lacks_distance = move || {
+        tablebase.evaluate(&position).is_ok_and(|known| known.distance.is_none() && known.result != Wdl::Draw)
+    };
+    let queue = match site.queues.probes.run(lacks_distance).await {
+        Some(Ok(true)) => &site.queues.moves,
+        _ => &site.queues.probes,
+    };
+    let follow =
+        move |site: &Site| Ok(Mainline::new(&site.tablebase, &position, &best_line(site, &position)?)?);
+    reply::json(&site, queue, follow).await
+}
+
+fn position_of(site: &Site, board: &str, FenQuery { fen }: &FenQuery) -> Result<Position, HttpError> {
+    let board = board.parse().map_err(|_| HttpError::no_route())?;
+    parse_on(board, fen).map_err(|error| HttpError::of(&error, site))
+}
+
+fn parse_on(board: Board, fen: &str) -> CommandResult<Position> {
+    let position: Position = fen.parse()?;
+    match position.board() {
+        same if same == board => Ok(position),
+        other => Err(Refused(format!("the FEN is of a {other} board, not {board}; ask /{other}"))),
+    }
+}

@@ -1,0 +1,248 @@
+//! All that the page shows of a position. Each move comes with the FEN after it, so that the page
+//! needs no rules of its own.
+
+use std::ops::ControlFlow;
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+use axum::extract::{Query, State};
+use serde::{Deserialize, Serialize};
+
+use crate::error::command::{CommandError, Refused};
+use crate::generate::TemporaryTables;
+use crate::search::player::{DistanceSource, History, Player};
+use crate::server::reply::{self, Reply};
+use crate::server::site::Site;
+use crate::{Analysis, Error, Evaluation, Metric, Move, Position, Result, Searcher, Tablebase};
+
+/// What one search may take, and before that the wait for distances that are being solved.
+const SEARCH_TIME: Duration = Duration::from_secs(2);
+const SEARCH_BYTES: u64 = 256 << 20;
+const DISTANCE_WAIT: Duration = Duration::from_secs(4);
+/// The same for a move of a game.
+const MOVE_TIME: Duration = Duration::from_millis(500);
+const MOVE_DISTANCE_WAIT: Duration = Duration::from_millis(1500);
+const MOST_PLIES: usize = 500;
+
+#[derive(Deserialize)]
+pub(super) struct FenQuery {
+    #[serde(default)]
+    pub(super) fen: String,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default)]
+pub(super) struct GameQuery {
+    fen: String,
+    /// In UCI, with commas or spaces between them.
+    moves: String,
+}
+
+#[derive(Serialize)]
+struct PositionView {
+    fen: String,
+    #[serde(flatten)]
+    rating: Rating,
+    ending: Option<&'static str>,
+    check: bool,
+    moves: Vec<RatedMove>,
+    line: Vec<Step>,
+    /// Why a value or the line is not known, and the remedy.
+    missing: Option<String>,
+    /// Whether the result is proved by search.
+    searched: bool,
+    /// Whether the result is a table's, and the distance to mate is searched or solved.
+    distance_searched: bool,
+    /// Whether a search has left the result or its distance open.
+    gave_up: bool,
+    remark: Option<&'static str>,
+}
+
+#[derive(Serialize)]
+struct Rating {
+    result: &'static str,
+    /// 0 unless it is a win or a loss, and `None` if only that much is certain.
+    plies: Option<u16>,
+    /// In words, a distance in another metric: `a capture, promotion or mate in 5 plies`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    distance: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Step {
+    uci: String,
+    san: String,
+    fen: String,
+}
+
+#[derive(Serialize)]
+struct RatedMove {
+    #[serde(flatten)]
+    step: Step,
+    #[serde(flatten)]
+    rating: Rating,
+    /// Whether it is known to be best.
+    best: bool,
+}
+
+pub(super) async fn report(State(site): State<Arc<Site>>, Query(query): Query<FenQuery>) -> Reply {
+    let look_up = move |site: &Site| Ok(PositionView::of_tables(site, &site.tablebase, &query.fen.parse()?)?);
+    reply::json(&site, &site.queues.probes, look_up).await
+}
+
+/// The same, with what solving the distances or a short search can add.
+pub(super) async fn search(State(site): State<Arc<Site>>, Query(query): Query<FenQuery>) -> Reply {
+    let search = move |site: &Site| Ok(PositionView::of_search(site, &query.fen.parse()?)?);
+    reply::json(&site, &site.queues.searches, search).await
+}
+
+/// The player's move in a game.
+pub(super) async fn choose(State(site): State<Arc<Site>>, Query(game): Query<GameQuery>) -> Reply {
+    let choose = move |site: &Site| {
+        let history = game.history()?;
+        let position = history.position();
+        let moves = Vec::from_iter(position.legal_moves(site.tablebase.pieces()));
+        let searcher = Searcher::new(&site.tablebase).time(MOVE_TIME).within(1, SEARCH_BYTES);
+        let player = Player { searcher, source: distances(site), max_wait: MOVE_DISTANCE_WAIT };
+        let chosen = player.suggest(&history, &moves, 1, |_, _| ControlFlow::Continue(()))?.pop();
+        let chosen = chosen.ok_or_else(|| Refused(format!("the game is over at {position}")))?;
+        let step = Step::new(&position, chosen.line[0]);
+        Ok(RatedMove { step, rating: Rating::new(chosen.known), best: chosen.is_best })
+    };
+    reply::json(&site, &site.queues.moves, choose).await
+}
+
+/// [`Tablebase::best_line`], with the distances that all requests share.
+pub(super) fn best_line(site: &Site, position: &Position) -> Result<Vec<Move>> {
+    distances(site).best_line(&site.tablebase, position, DISTANCE_WAIT)
+}
+
+fn distances(site: &Site) -> &'static TemporaryTables {
+    static DISTANCES: OnceLock<TemporaryTables> = OnceLock::new();
+    DISTANCES.get_or_init(|| TemporaryTables::for_games(site.tablebase.pieces()))
+}
+
+impl GameQuery {
+    fn history(&self) -> Result<History, CommandError> {
+        let moves = Vec::from_iter(self.moves.split([',', ' ']).filter(|text| !text.is_empty()));
+        if moves.len() > MOST_PLIES {
+            return Err(Refused(format!("a game may have {MOST_PLIES} plies; send only the last of them")));
+        }
+        let mut history = History::new(self.fen.parse()?);
+        for text in moves {
+            let position = history.position();
+            history.push(position.play(position.parse_move(text)?));
+        }
+        Ok(history)
+    }
+}
+
+impl PositionView {
+    /// From some tables alone.
+    fn of_tables(site: &Site, tablebase: &Tablebase, position: &Position) -> Result<PositionView> {
+        let analysis = tablebase.analyse(position)?;
+        let player = Player { searcher: Searcher::new(tablebase), source: &(), max_wait: Duration::ZERO };
+        let line = match analysis.known {
+            // A table that has only results is not expected to give a line.
+            Some(Evaluation { distance: None, .. }) if analysis.value.is_none() => Ok(Vec::new()),
+            _ => player.best_line(position, false),
+        };
+        PositionView::new(site, &analysis, line)
+    }
+
+    fn of_search(site: &Site, position: &Position) -> Result<PositionView> {
+        let (mut analysis, began) = (site.tablebase.analyse(position)?, Instant::now());
+        let (has_result, has_value) = (analysis.evaluation().is_some(), analysis.value.is_some());
+        let solved = (analysis.known.is_some() && !has_value)
+            .then(|| distances(site).tables_for(position, &|| began.elapsed() > DISTANCE_WAIT));
+        let solved =
+            solved.flatten().and_then(|solved| PositionView::of_tables(site, &solved, position).ok());
+        if let Some(view) = solved.filter(|view| view.rating.plies.is_some() && !view.line.is_empty()) {
+            return Ok(PositionView { distance_searched: true, ..view });
+        } else if has_value {
+            return PositionView::of_tables(site, &site.tablebase, position);
+        }
+        let tablebase = site.search_tables();
+        let searcher =
+            Searcher::new(&tablebase).time(SEARCH_TIME).within(Site::search_threads()?, SEARCH_BYTES);
+        let conclusion = searcher.solve(position)?;
+        conclusion.add_to(&mut analysis);
+        let line = match conclusion.line_to_mate() {
+            Some(line) => Ok(line.to_vec()),
+            None if analysis.value.is_some() => Ok(Vec::new()),
+            None => Player { searcher, source: &(), max_wait: Duration::ZERO }.best_line(position, false),
+        };
+        Ok(PositionView {
+            searched: analysis.is_searched && !has_result,
+            distance_searched: has_result && analysis.value.is_some(),
+            gave_up: analysis.value.is_none(),
+            ..PositionView::new(site, &analysis, line)?
+        })
+    }
+
+    fn new(site: &Site, analysis: &Analysis, line: Result<Vec<Move>>) -> Result<PositionView> {
+        let (tablebase, position) = (&site.tablebase, &analysis.position);
+        let (line, broken) = match line {
+            Err(error @ (Error::Missing { .. } | Error::Damaged { .. })) => (Vec::new(), Some(error)),
+            line => (line?, None),
+        };
+        let advance = |position: &mut Position, played| {
+            Some(Step::new(&std::mem::replace(position, position.play(played)), played))
+        };
+        let best = Vec::from_iter(analysis.best_moves().map(|ranked| ranked.played));
+        let choices = analysis.moves.iter().map(|ranked| RatedMove {
+            step: Step::new(position, ranked.played),
+            rating: Rating::new(ranked.evaluation()),
+            best: best.contains(&ranked.played),
+        });
+        // The look-up's own error tells a table that is absent from one that lacks the position.
+        let unknown = analysis.moves.iter().filter(|ranked| ranked.known_after.is_none());
+        let mut wanted = [position].into_iter().chain(unknown.map(|ranked| &ranked.after));
+        let missing = wanted.find_map(|position| tablebase.evaluate(position).err());
+        Ok(PositionView {
+            fen: position.to_string(),
+            rating: Rating::new(analysis.evaluation()),
+            ending: ending(position),
+            check: position.is_check(),
+            moves: choices.collect(),
+            line: line.into_iter().scan(*position, advance).collect(),
+            missing: missing
+                .or(broken)
+                .map(|error| site.explain(&error.needing(|| tablebase.selection_of(position)))),
+            searched: false,
+            distance_searched: false,
+            gave_up: false,
+            remark: position.remark(),
+        })
+    }
+}
+
+fn ending(position: &Position) -> Option<&'static str> {
+    match position.has_legal_move() {
+        false if position.is_check() => Some("checkmate"),
+        false => Some("stalemate"),
+        true if position.men() == 2 => Some("bare kings"),
+        true => position.has_insufficient_material().then_some("insufficient material"),
+    }
+}
+
+impl Rating {
+    fn new(known: Option<Evaluation>) -> Rating {
+        let Some(known) = known else { return Rating { result: "unknown", plies: Some(0), distance: None } };
+        let distance = known
+            .distance
+            .filter(|distance| distance.metric != Metric::Dtm)
+            .map(|distance| distance.to_string());
+        Rating {
+            result: known.result.name(),
+            plies: known.value().map(|value| value.plies().unwrap_or(0)),
+            distance,
+        }
+    }
+}
+
+impl Step {
+    fn new(position: &Position, played: Move) -> Step {
+        Step { uci: position.uci(played), san: position.san(played), fen: position.play(played).to_string() }
+    }
+}

@@ -1,0 +1,7 @@
+//! Finding, sampling and annotating.
+
+mod annotate;
+mod find;
+mod mate_problems;
+mod openings;
+mod sample;

@@ -1,0 +1,9 @@
+//! Table files and folders that are damaged, incomplete, old or in the way.
+
+mod damage;
+mod format_versions;
+mod incomplete_data;
+mod overwriting;
+#[cfg(unix)]
+mod remedies;
+mod safety;

@@ -1,0 +1,12 @@
+//! Planning, making and shrinking tables.
+
+mod cluster;
+mod lanes;
+mod metrics;
+mod plan;
+mod reference;
+#[cfg(unix)]
+mod resume;
+mod same_values;
+mod schedule;
+mod shrink;

@@ -1,0 +1,4 @@
+//! Proving positions that are in no table.
+
+mod certificates;
+pub mod solve;
