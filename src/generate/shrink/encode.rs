@@ -11,7 +11,7 @@ use std::hint::cold_path;
 use crate::format::Layout;
 use crate::format::codec::Vectors;
 use crate::format::codec::modelled::contexts::{CHUNK, Contexts, ESCAPE};
-use crate::format::codec::modelled::model::{Chunk, Model, chunks};
+use crate::format::codec::modelled::model::{CodedChunk, Model, chunks};
 use crate::format::codec::modelled::probabilities::{Frequencies, Interval};
 use crate::format::codec::modelled::range::{Encoder, EncoderBuffers};
 use crate::format::codec::modelled::walk::Walk;
@@ -61,10 +61,10 @@ impl<'a> PageCoder<'a> {
         }
         let bytes = join(values.len(), &codes);
 
-        let found: Vec<Chunk> = chunks(&bytes).collect();
+        let found: Vec<CodedChunk> = chunks(&bytes).collect();
         let is_whole = found.last().map_or(0, |chunk| chunk.places.end) == values.len()
             && found.iter().map(|chunk| chunk.coded).eq(&codes);
-        let decodes = |chunk: &Chunk| {
+        let decodes = |chunk: &CodedChunk| {
             model.decode_chunk(layout, page, chunk, CHUNK).as_deref() == Some(&values[chunk.places.clone()])
         };
         (is_whole && found.iter().skip(page % DECODED).step_by(DECODED).all(decodes)).then_some(bytes)

@@ -21,7 +21,7 @@ pub(crate) struct Model {
 }
 
 /// One chunk of a page, still coded.
-pub(crate) struct Chunk<'a> {
+pub(crate) struct CodedChunk<'a> {
     pub(crate) places: Range<usize>,
     pub(crate) coded: &'a [u8],
 }
@@ -47,7 +47,7 @@ impl Model {
 
     /// The values of a page, unless it claims more than it has entries.
     pub(crate) fn decode(&self, layout: &Layout, page: usize, bytes: &[u8]) -> Option<Vec<u8>> {
-        let chunks: Vec<Chunk> = chunks(bytes).take(layout.page_entries().div_ceil(CHUNK)).collect();
+        let chunks: Vec<CodedChunk> = chunks(bytes).take(layout.page_entries().div_ceil(CHUNK)).collect();
         self.decode_run(layout, page, &chunks)
     }
 
@@ -56,15 +56,15 @@ impl Model {
         &self,
         layout: &Layout,
         page: usize,
-        chunk: &Chunk,
+        chunk: &CodedChunk,
         most: usize,
     ) -> Option<Vec<u8>> {
         let places = chunk.places.start..chunk.places.end.min(chunk.places.start + most);
-        self.decode_run(layout, page, &[Chunk { places, coded: chunk.coded }])
+        self.decode_run(layout, page, &[CodedChunk { places, coded: chunk.coded }])
     }
 
     /// The values of some chunks that follow each other.
-    fn decode_run(&self, layout: &Layout, page: usize, chunks: &[Chunk]) -> Option<Vec<u8>> {
+    fn decode_run(&self, layout: &Layout, page: usize, chunks: &[CodedChunk]) -> Option<Vec<u8>> {
         let (Some(first), Some(last)) = (chunks.first(), chunks.last()) else { return Some(Vec::new()) };
         let places = first.places.start..last.places.end;
         let mut walk = Walk::new(layout, &self.labels, self.vectors, page, places.clone())?;
@@ -93,11 +93,11 @@ impl Model {
 }
 
 /// The chunks in the bytes of a page.
-pub(crate) fn chunks(mut bytes: &[u8]) -> impl Iterator<Item = Chunk<'_>> {
+pub(crate) fn chunks(mut bytes: &[u8]) -> impl Iterator<Item = CodedChunk<'_>> {
     let read = |bytes: &mut &[u8]| leb128::read::unsigned(bytes).ok().map(|number| number as usize);
     let values = read(&mut bytes).unwrap_or(0);
     (0..values).step_by(CHUNK).map_while(move |start| {
         let length = read(&mut bytes)?;
-        Some(Chunk { places: start..values.min(start + CHUNK), coded: bytes.split_off(..length)? })
+        Some(CodedChunk { places: start..values.min(start + CHUNK), coded: bytes.split_off(..length)? })
     })
 }
