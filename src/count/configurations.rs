@@ -48,7 +48,7 @@ impl Configurations {
 
 /// The number of armies that one side may have, by men and pawns.
 fn armies(selection: &Selection, most_men: usize) -> FxHashMap<(usize, usize), u128> {
-    // Whatever count an army out count out every larger one.
+    // Whatever rules an army out rules out every larger one.
     let grown = |army: Army, role: Role| {
         std::iter::successors(Some(army), move |army| Some(army.with(role)))
             .take_while(|&army| army.men() <= most_men && selection.allows(army))

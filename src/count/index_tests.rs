@@ -5,7 +5,7 @@ use proptest::test_runner::RngSeed;
 
 use super::Positions;
 use crate::chess::{SquareSet, Symmetry};
-use crate::index::HeinzWirth;
+use crate::index::{HeinzWirth, Index};
 use crate::{Board, Color, Configuration, PawnRanks, Piece, Position, PositionBuilder, Role, Square};
 
 /// The position with the board turned over, and with the colours swapped if asked.

@@ -4,9 +4,11 @@
 
 mod configurations;
 mod counter;
+#[cfg(feature = "cli")]
 mod estimates;
-#[cfg(test)]
+#[cfg(all(test, feature = "cli"))]
 mod index_tests;
+#[cfg(feature = "cli")]
 mod indexes;
 mod kings;
 mod legal;
@@ -17,8 +19,12 @@ mod terminal;
 
 pub(crate) use configurations::Configurations;
 pub use counter::{Count, Counter};
-pub(crate) use estimates::Estimate;
-pub(crate) use indexes::{SideLimits, index_sizes, legal_in_indexes};
-pub(crate) use kings::king_pairs;
 pub use positions::Positions;
-pub(crate) use positions::{legal_by_table, listed, narrow};
+pub(crate) use positions::{legal_by_table, listed};
+#[cfg(feature = "cli")]
+pub(crate) use {
+    estimates::Estimate,
+    indexes::{SideLimits, index_sizes, legal_in_indexes},
+    kings::king_pairs,
+    positions::narrow,
+};

@@ -107,6 +107,7 @@ impl Positions {
     }
 
     /// The count of all configurations of exactly this many men, in the standard game.
+    #[cfg(feature = "cli")]
     pub(crate) fn with_men(self, board: Board, men: usize) -> Result<U256> {
         Ok(self.by_level(&Selection::through(board, men), &[men], &())?[men])
     }

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use crate::{Color, Position, Role};
+use crate::{Position, Role};
 
 /// The position under each symmetry that keeps its value.
 fn images(position: &Position) -> impl Iterator<Item = Position> {
@@ -33,12 +33,4 @@ pub(super) fn random_image(position: &Position, random: &mut Rng) -> Position {
     let all: Vec<Position> = images(position).collect();
     let image = all[random.u8(..all.len() as u8) as usize];
     if random.bool() { image.with_colours_swapped() } else { image }
-}
-
-/// Whether Black's men stand as White's do, as in a mirror or after a half turn of the board.
-pub(super) fn is_symmetric(position: &Position) -> bool {
-    let swapped = position.with_colours_swapped();
-    let men =
-        |position: &Position| (position.by_color(Color::White), Role::ALL.map(|role| position.by_role(role)));
-    images(position).take(2).any(|image| men(&image) == men(&swapped))
 }

@@ -13,6 +13,7 @@ mod tables;
 
 #[cfg(feature = "server")]
 pub(crate) use example::example;
+#[cfg(feature = "cli")]
 pub(crate) use find::conditions::{check_mate_metric, mate_plies};
 pub use find::{Find, Finder};
 #[cfg(feature = "cli")]

@@ -61,25 +61,6 @@ impl Class {
     pub(crate) fn lead(self) -> Class {
         self.max(self.twin())
     }
-
-    /// The leads of the other classes that a move of either side can lead to.
-    pub(crate) fn needs(self) -> Vec<Class> {
-        let mut needs = Vec::new();
-        for Class { mover, other } in [self, self.twin()] {
-            let promoted =
-                mover.pawns.checked_sub(1).map(|pawns| Shape { officers: mover.officers + 1, pawns });
-            let less_officer = other.officers.checked_sub(1).map(|officers| Shape { officers, ..other });
-            let less_pawn = other.pawns.checked_sub(1).map(|pawns| Shape { pawns, ..other });
-            for mover in [Some(mover), promoted].into_iter().flatten() {
-                let others = [Some(other), less_officer, less_pawn].into_iter().flatten();
-                needs.extend(others.map(|other| Class { mover, other }.lead()));
-            }
-        }
-        needs.sort_unstable();
-        needs.dedup();
-        needs.retain(|&class| class != self.lead());
-        needs
-    }
 }
 
 impl fmt::Display for Class {

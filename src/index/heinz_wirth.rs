@@ -6,14 +6,14 @@
 
 use super::pawns::PawnPlacements;
 use super::subsets::{choose, unrank};
-use super::{Frame, KingPairs};
+use super::{Frame, Index, KingPairs};
 use crate::Result;
 use crate::chess::{
     Board, Color, Configuration, PawnRanks, Piece, Position, PositionBuilder, Role, Square, SquareSet,
 };
 use crate::error::Limit;
 
-/// The index of a combination: a configuration together with its twin.
+/// The index of a combination: a configuration together with its twin. A position's images share its number.
 pub(crate) struct HeinzWirth {
     board: Board,
     /// White has the larger army, whoever is to move.
@@ -62,13 +62,29 @@ impl HeinzWirth {
         std::cmp::max_by_key(configuration, configuration.twin(), |named| (named.white.men(), named.white))
     }
 
-    /// How many numbers there are.
-    pub(crate) fn size(&self) -> u128 {
+    /// The number of these men with White to move, if the index has their kings and pawns where they stand.
+    fn number_as_placed(&self, position: &Position) -> Option<u128> {
+        let kings = Color::BOTH.map(|color| position.king(color));
+        let pawns = Color::BOTH.map(|color| position.by_piece(color, Role::Pawn));
+        let pair =
+            self.king_pairs.iter().position(|&pair| pair == kings).filter(|_| self.pawns.has(pawns))?;
+        let mut number = pair as u128 * self.pawns.count() + self.pawns.number(pawns);
+        let mut free = self.board.full() - Frame { pawns, kings }.occupied();
+        for like in &self.officers {
+            let set = position.by_piece(like.piece.color, like.piece.role);
+            number = number * like.ways + u128::from(set.rank_among(free));
+            free -= set;
+        }
+        Some(number)
+    }
+}
+
+impl Index for HeinzWirth {
+    fn size(&self) -> u128 {
         self.size
     }
 
-    /// The number of a position, which all its images share; `None` if it is not in this index.
-    pub(crate) fn number(&self, position: &Position) -> Option<u128> {
+    fn number(&self, position: &Position) -> Option<u128> {
         let configuration = position.configuration();
         if position.board() != self.board || HeinzWirth::combination(configuration) != self.combination {
             return None;
@@ -81,8 +97,7 @@ impl HeinzWirth {
         Some(numbers.min()? + u128::from(black_to_move) * (self.size / 2))
     }
 
-    /// The position with a number, if that is below the size and stands for a legal one.
-    pub(crate) fn position(&self, number: u128) -> Option<Position> {
+    fn position(&self, number: u128) -> Option<Position> {
         if number >= self.size {
             return None;
         }
@@ -107,21 +122,5 @@ impl HeinzWirth {
             free -= set;
         }
         builder.turn(if pair < pairs { Color::White } else { Color::Black }).build().ok()
-    }
-
-    /// The number of these men with White to move, if the index has their kings and pawns where they stand.
-    fn number_as_placed(&self, position: &Position) -> Option<u128> {
-        let kings = Color::BOTH.map(|color| position.king(color));
-        let pawns = Color::BOTH.map(|color| position.by_piece(color, Role::Pawn));
-        let pair =
-            self.king_pairs.iter().position(|&pair| pair == kings).filter(|_| self.pawns.has(pawns))?;
-        let mut number = pair as u128 * self.pawns.count() + self.pawns.number(pawns);
-        let mut free = self.board.full() - Frame { pawns, kings }.occupied();
-        for like in &self.officers {
-            let set = position.by_piece(like.piece.color, like.piece.role);
-            number = number * like.ways + u128::from(set.rank_among(free));
-            free -= set;
-        }
-        Some(number)
     }
 }

@@ -15,22 +15,34 @@
 
 mod class;
 mod geometry;
+#[cfg(feature = "cli")]
 mod heinz_wirth;
 mod kings;
 mod labels;
 mod numbering;
 mod pawns;
 mod reduced;
+#[cfg(feature = "cli")]
 mod scheme;
 pub(crate) mod subsets;
 
 pub(crate) use class::{Class, Shape};
 pub(crate) use geometry::{Entry, Frame, Geometry};
-pub(crate) use heinz_wirth::HeinzWirth;
 pub(crate) use kings::{KingPairs, Turning};
 pub(crate) use labels::{Checks, Label, Labels, MoveKind, NonChecking};
 pub(crate) use numbering::{Block, Numbering, Share};
-#[cfg(feature = "cli")]
-pub(crate) use pawns::PawnPlacements;
 pub(crate) use reduced::Reduced;
-pub(crate) use scheme::Scheme;
+#[cfg(feature = "cli")]
+pub(crate) use {heinz_wirth::HeinzWirth, pawns::PawnPlacements, scheme::Scheme};
+
+/// A number for each position of some material.
+pub(crate) trait Index {
+    /// How many numbers there are, with those that stand for no legal position.
+    fn size(&self) -> u128;
+
+    /// The number of a position; `None` if it is not in this index.
+    fn number(&self, position: &crate::Position) -> Option<u128>;
+
+    /// The position with a number, if that is below the size and stands for a legal one.
+    fn position(&self, number: u128) -> Option<crate::Position>;
+}

@@ -1,13 +1,13 @@
 //! The symmetry-reduced index of one configuration: position to number and back.
 
 use super::labels::arrangements;
-use super::{Class, Entry, Labels, Numbering};
+use super::{Class, Entry, Index, Labels, Numbering};
 use crate::Result;
 use crate::chess::{Army, Board, Color, Configuration, PawnRanks, Position, Role};
 use crate::error::Limit;
 
 /// Numbers the positions of a configuration in the order in which tables hold them: by geometry,
-/// then by the mover's label, then by the other side's.
+/// then by the mover's label, then by the other side's. It gives them with White to move.
 pub(crate) struct Reduced {
     configuration: Configuration,
     numbering: Numbering,
@@ -26,31 +26,8 @@ impl Reduced {
         Ok(Reduced { configuration, numbering, size: size.ok_or(Limit::Index(board, configuration))? })
     }
 
-    /// How many numbers there are, those of illegal entries included.
-    pub(crate) fn size(&self) -> u128 {
-        self.size
-    }
-
-    /// The number of a position, if it belongs to this index.
-    pub(crate) fn number(&self, position: &Position) -> Option<u128> {
-        if (position.board(), position.configuration()) != (self.numbering.board, self.configuration) {
-            return None;
-        }
-        let (entry, offset) = self.numbering.locate(position);
-        let pawns = Some(entry.geometry.frame.pawns).filter(|&pawns| self.numbering.has_pawns_on(pawns))?;
-        let geometry = self.numbering.placement_of(pawns) * self.numbering.per_placement() + offset;
-        Some(self.sides().into_iter().fold(geometry, |number, (color, army)| {
-            number * Labels::count(army) + rank_of_label(army, entry.labels[color as usize])
-        }))
-    }
-
-    /// The position with a number, with White to move; `None` if the entry is illegal.
-    pub(crate) fn position(&self, number: u128) -> Option<Position> {
-        self.legal(&self.entry(number)?)
-    }
-
-    /// The same, but `None` too for the higher of a position's two entries. So each unique position
-    /// comes from just one number.
+    /// Like [`Index::position`], but `None` too for the higher of a position's two entries. So each unique
+    /// position comes from just one number.
     pub(crate) fn unique_position(&self, number: u128) -> Option<Position> {
         let entry = self.entry(number)?;
         self.legal(&entry).filter(|_| self.numbering.is_lowest(&entry))
@@ -80,6 +57,28 @@ impl Reduced {
     /// The mover's colour in the index and its army, then the other side's.
     fn sides(&self) -> [(Color, Army); 2] {
         [(self.numbering.turn, self.configuration.white), (!self.numbering.turn, self.configuration.black)]
+    }
+}
+
+impl Index for Reduced {
+    fn size(&self) -> u128 {
+        self.size
+    }
+
+    fn number(&self, position: &Position) -> Option<u128> {
+        if (position.board(), position.configuration()) != (self.numbering.board, self.configuration) {
+            return None;
+        }
+        let (entry, offset) = self.numbering.locate(position);
+        let pawns = Some(entry.geometry.frame.pawns).filter(|&pawns| self.numbering.has_pawns_on(pawns))?;
+        let geometry = self.numbering.placement_of(pawns) * self.numbering.per_placement() + offset;
+        Some(self.sides().into_iter().fold(geometry, |number, (color, army)| {
+            number * Labels::count(army) + rank_of_label(army, entry.labels[color as usize])
+        }))
+    }
+
+    fn position(&self, number: u128) -> Option<Position> {
+        self.legal(&self.entry(number)?)
     }
 }
 

@@ -1,8 +1,8 @@
-//! The two ways to number positions, behind one interface.
+//! The two ways to number positions.
 
-use super::{HeinzWirth, Reduced};
+use super::{HeinzWirth, Index, Reduced};
 use crate::Result;
-use crate::chess::{Board, Configuration, PawnRanks, Position};
+use crate::chess::{Board, Configuration, PawnRanks};
 
 /// A way to number positions.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -12,12 +12,6 @@ pub(crate) enum Scheme {
     Reduced,
     /// Kominek's: one index for a configuration and its twin, with either side to move.
     HeinzWirth,
-}
-
-/// The index of some material in one scheme.
-pub(crate) enum Index {
-    Reduced(Reduced),
-    HeinzWirth(HeinzWirth),
 }
 
 impl Scheme {
@@ -35,33 +29,10 @@ impl Scheme {
         board: Board,
         configuration: Configuration,
         pawn_ranks: PawnRanks,
-    ) -> Result<Index> {
+    ) -> Result<Box<dyn Index>> {
         Ok(match self {
-            Scheme::Reduced => Index::Reduced(Reduced::new(board, configuration, pawn_ranks)?),
-            Scheme::HeinzWirth => Index::HeinzWirth(HeinzWirth::new(board, configuration, pawn_ranks)?),
+            Scheme::Reduced => Box::new(Reduced::new(board, configuration, pawn_ranks)?),
+            Scheme::HeinzWirth => Box::new(HeinzWirth::new(board, configuration, pawn_ranks)?),
         })
-    }
-}
-
-impl Index {
-    pub(crate) fn size(&self) -> u128 {
-        match self {
-            Index::Reduced(index) => index.size(),
-            Index::HeinzWirth(index) => index.size(),
-        }
-    }
-
-    pub(crate) fn number(&self, position: &Position) -> Option<u128> {
-        match self {
-            Index::Reduced(index) => index.number(position),
-            Index::HeinzWirth(index) => index.number(position),
-        }
-    }
-
-    pub(crate) fn position(&self, number: u128) -> Option<Position> {
-        match self {
-            Index::Reduced(index) => index.position(number),
-            Index::HeinzWirth(index) => index.position(number),
-        }
     }
 }

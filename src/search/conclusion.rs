@@ -1,12 +1,11 @@
 //! What a search has proved, and what that adds to the tables' answer.
 
-use std::cmp::Reverse;
-
-use crate::{Analysis, Color, Distance, Evaluation, Move, Wdl};
+use crate::{Color, Evaluation, Move};
 
 /// What a search has proved.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the front ends show all of it"))]
 pub struct Conclusion {
     /// The result for the side to move, with the distance to mate or a bound on it. `None` if the
     /// time ran out first.
@@ -22,9 +21,12 @@ pub struct Conclusion {
 impl Conclusion {
     /// Adds the result to an analysis of the same position, with what follows for its moves. The first
     /// of the line keeps the result, and in a lost position none holds out longer.
-    pub(crate) fn add_to(&self, analysis: &mut Analysis) {
-        let is_news = |known: &Evaluation| analysis.known.is_none() || known.value().is_some();
-        let Some(known) = self.evaluation.filter(is_news) else { return };
+    #[cfg(feature = "cli")]
+    pub(crate) fn add_to(&self, analysis: &mut crate::Analysis) {
+        use crate::{Distance, Wdl};
+
+        let is_new = |known: &Evaluation| analysis.known.is_none() || known.value().is_some();
+        let Some(known) = self.evaluation.filter(is_new) else { return };
         analysis.is_searched = analysis.known != Some(known);
         analysis.known = Some(known);
         analysis.value = analysis.value.or(known.value());
@@ -40,7 +42,7 @@ impl Conclusion {
                 ranked.learn(Evaluation { result: -known.result, distance: known.distance.map(shorter) });
             }
         }
-        analysis.moves.sort_by_key(|ranked| Reverse(first == Some(ranked.played)));
+        analysis.moves.sort_by_key(|ranked| first != Some(ranked.played));
     }
 
     /// The line, if it goes all the way to mate.

@@ -118,10 +118,10 @@ impl<'a> Searcher<'a> {
         }
         let (tables, memory) =
             (SearchTables::for_board(self.tablebase, position.board())?, budget - needed / 2);
-        let (shared, timer) =
+        let (hash, timer) =
             (TranspositionTable::new(memory / 2, threads), Timer::start(self.time, self.observer));
         let mut proof =
-            Proof::new(SearchThreads::new(threads, &tables, &shared, &timer), *position, memory / 5);
+            Proof::new(SearchThreads::new(threads, &tables, &hash, &timer), *position, memory / 5);
         Threads::start(self.threads)?.install(|| work(&mut proof))
     }
 }

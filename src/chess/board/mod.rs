@@ -56,11 +56,12 @@ impl Board {
     }
 
     /// Every supported board.
+    #[cfg(any(test, feature = "cli"))]
     pub(crate) fn all() -> impl Iterator<Item = Board> {
         (3..=8).flat_map(|files| (3..=8).map(move |ranks| Board { files, ranks }))
     }
 
-    /// The board's place in [`Board::all`].
+    /// The board's number, below [`Board::COUNT`].
     pub(crate) fn index(self) -> usize {
         (self.files() - 3) * 6 + self.ranks() - 3
     }

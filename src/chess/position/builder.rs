@@ -50,6 +50,7 @@ impl PositionBuilder {
     }
 
     /// Whether White is to move only because nobody has said otherwise.
+    #[cfg(feature = "cli")]
     pub(crate) fn is_turn_assumed(&self) -> bool {
         self.turn.is_none()
     }

@@ -72,7 +72,7 @@ pub(super) fn stalemates(occupancy: &Occupancy, sink: impl FnMut(&Product, i64))
             for slot in 0..occupancy.len() {
                 let other =
                     if occupancy.set(slot).intersects(white) { PieceSet::BLACK } else { PieceSet::WHITE };
-                coloured[slot] = coloured[slot] - other;
+                coloured[slot] -= other;
                 mobile[slot] = going(slot, !(white | occupancy.white_king));
             }
             guarded.unless_pinned(coloured, mobile, &pins, &|pin| going(pin.shield, pin.path));

@@ -13,7 +13,7 @@ struct SlotSquares {
     pieces: PieceSet,
 }
 
-/// The occupied squares, which flush every ray on the board. Each man has a slot in a
+/// The occupied squares, which determine every ray on the board. Each man has a slot in a
 /// [`Product`]; a man and his mirror image share one.
 pub(super) struct Occupancy {
     pub(super) attacks: &'static Attacks,

@@ -12,12 +12,12 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
-use super::images::{is_symmetric, least_image};
+use super::images::least_image;
 use super::tables::{check_extent, check_memory, needing_all};
 use crate::error::command::{CommandResult, Failed, Refused};
 use crate::observer::Meter;
 use crate::probe::{scan, selected_tables};
-use crate::{Configuration, Observer, Position, Result, Selection, TableInfo, Tablebase, Value};
+use crate::{Color, Configuration, Observer, Position, Result, Role, Selection, TableInfo, Tablebase, Value};
 use playout::{PlayoutSampler, Playouts};
 use reach::{MOST_SQUARES, ReachCounter};
 
@@ -216,4 +216,11 @@ fn count_reach(counter: &ReachCounter, openings: &mut [Opening], observer: &dyn 
         (opening.reach, opening.reached) = (reached as f64 / counter.total as f64, Some(reached));
     }
     Ok(())
+}
+
+/// Whether Black's men stand as White's do, as in a mirror or after a half turn of the board.
+fn is_symmetric(position: &Position) -> bool {
+    let swapped = position.with_colours_swapped();
+    let men = |it: &Position| (it.by_color(Color::White), Role::ALL.map(|role| it.by_role(role)));
+    position.board().symmetries(true).any(|mirror| men(&position.image(mirror)) == men(&swapped))
 }

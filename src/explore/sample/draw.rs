@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use super::filter::is_critical;
 use super::population::{Population, Stratum};
 use crate::error::Failure;
-use crate::index::{Class, Reduced};
+use crate::index::{Class, Index, Reduced};
 use crate::observer::go_on;
 use crate::probe::scan;
 use crate::{Configuration, Position, Prober, Result};

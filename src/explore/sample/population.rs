@@ -6,7 +6,7 @@ use super::filter::{SampleFilter, is_critical};
 use crate::count::{legal_by_table, listed};
 use crate::error::{Limit, Usage};
 use crate::explore::tables::check_extent;
-use crate::index::Reduced;
+use crate::index::{Index, Reduced};
 use crate::observer::go_on;
 use crate::probe::{Probe, scan, selected_tables};
 use crate::{Configuration, Error, Metric, Observer, PawnRanks, Result, Selection, TableInfo, Tablebase};

@@ -11,7 +11,7 @@ const ADVANCE: i32 = 12;
 const TRADING: i32 = 16;
 
 /// The price of a man in centipawns. A king is never taken.
-pub(crate) fn price(role: Role) -> i32 {
+pub(super) fn price(role: Role) -> i32 {
     [0, 900, 500, 280, 280, 120][role as usize]
 }
 

@@ -21,11 +21,8 @@ impl SearchThread<'_> {
             return Ok(self.within_one_ply(position));
         }
         let (key, visited) = (Key::of(position), self.visited);
-        let entry = if plies < LEAST_PLIES_TO_PROBE {
-            self.transpositions.get(key)
-        } else {
-            self.probe(position, key)?
-        };
+        let entry =
+            if plies < LEAST_PLIES_TO_PROBE { self.hash.get(key) } else { self.probe(position, key)? };
         if entry.proved.least() >= target || entry.proved.most() < target {
             return Ok(entry.proved);
         }
@@ -45,7 +42,7 @@ impl SearchThread<'_> {
         }
         let effort = (self.visited - visited + 1).ilog2() as u8;
         Ok(self
-            .transpositions
+            .hash
             .add(key, Transposition { proved: all.and(Proved::NOT_MATING), guess: None, best, effort }))
     }
 

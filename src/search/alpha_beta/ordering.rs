@@ -34,8 +34,8 @@ pub(crate) struct MoveOrder {
 }
 
 impl MoveOrder {
-    pub(crate) fn new(pieces: Pieces, thread: usize) -> MoveOrder {
-        let noise = (thread > 0).then(|| fastrand::Rng::with_seed(thread as u64));
+    pub(crate) fn new(pieces: Pieces, thread: u64) -> MoveOrder {
+        let noise = (thread > 0).then(|| fastrand::Rng::with_seed(thread));
         MoveOrder { pieces, success: [[[0; 64]; 6]; 2], noise }
     }
 

@@ -5,7 +5,7 @@ use std::ops::{Add, Sub};
 
 use crate::Value;
 
-/// What a position is worth to the side to move: centipawns in the middle, and mates at both ends.
+/// The score of a position for the side to move: centipawns in the middle, and mates at both ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Score(i16);
 

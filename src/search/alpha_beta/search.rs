@@ -23,22 +23,21 @@ const POSITIONS_A_POLL: u64 = 512;
 
 /// The result of searching a position, or a move.
 #[derive(Clone, Copy)]
-pub(crate) struct SearchResult {
+pub(crate) struct NodeResult {
     pub(crate) score: Score,
     pub(crate) proved: Proved,
 }
 
-impl SearchResult {
+impl NodeResult {
     /// Below that of any move.
-    const WORST: SearchResult =
-        SearchResult { score: Score::NOTHING, proved: Proved::exactly(Value::Loss(0)) };
+    const WORST: NodeResult = NodeResult { score: Score::NOTHING, proved: Proved::exactly(Value::Loss(0)) };
 
-    fn for_parent(self) -> SearchResult {
-        SearchResult { score: self.score.for_parent(), proved: self.proved.for_parent() }
+    fn for_parent(self) -> NodeResult {
+        NodeResult { score: self.score.for_parent(), proved: self.proved.for_parent() }
     }
 
-    fn or(self, other: SearchResult) -> SearchResult {
-        SearchResult { score: self.score.max(other.score), proved: self.proved.or(other.proved) }
+    fn or(self, other: NodeResult) -> NodeResult {
+        NodeResult { score: self.score.max(other.score), proved: self.proved.or(other.proved) }
     }
 }
 
@@ -50,7 +49,7 @@ pub(crate) struct SearchThread<'a> {
     pub(crate) visited: u64,
     pub(crate) tables: SearchTables,
     pub(crate) order: MoveOrder,
-    pub(crate) transpositions: &'a TranspositionTable,
+    pub(crate) hash: &'a TranspositionTable,
     timer: &'a Timer<'a>,
     /// The positions that lead to the current one.
     pub(crate) path: Vec<Key>,
@@ -59,25 +58,10 @@ pub(crate) struct SearchThread<'a> {
 }
 
 impl<'a> SearchThread<'a> {
-    pub(super) fn new(
-        tables: SearchTables,
-        shared: &'a TranspositionTable,
-        timer: &'a Timer,
-        number: usize,
-    ) -> Self {
-        let (pieces, order) = (tables.pieces(), MoveOrder::new(tables.pieces(), number));
-        let (path, drawn, defender) = Default::default();
-        SearchThread {
-            pieces,
-            defender,
-            visited: 0,
-            tables,
-            order,
-            transpositions: shared,
-            timer,
-            path,
-            drawn,
-        }
+    pub(super) fn new(tables: SearchTables, hash: &'a TranspositionTable, timer: &'a Timer, id: u64) -> Self {
+        let (pieces, order) = (tables.pieces(), MoveOrder::new(tables.pieces(), id));
+        let (path, drawn) = Default::default();
+        SearchThread { pieces, defender: None, visited: 0, tables, order, hash, timer, path, drawn }
     }
 
     /// Counts a position as visited, and tells whether to go on.
@@ -95,12 +79,12 @@ impl<'a> SearchThread<'a> {
         if self.drawn.contains(position) {
             return Ok(Transposition::of(Proved::exactly(Value::Draw)));
         }
-        let mut entry = self.transpositions.get(key);
+        let mut entry = self.hash.get(key);
         entry.proved = entry.proved.and(SearchTables::by_material(position));
         if !entry.proved.is_exact()
             && let Some(proved) = self.tables.by_table(position)?
         {
-            entry.proved = self.transpositions.add(key, Transposition::of(proved));
+            entry.proved = self.hash.add(key, Transposition::of(proved));
         }
         Ok(entry)
     }
@@ -110,12 +94,7 @@ impl<'a> SearchThread<'a> {
         Ok(self.probe(position, Key::of(position))?.proved)
     }
 
-    pub(crate) fn search(
-        &mut self,
-        position: &Position,
-        depth: i16,
-        window: Window,
-    ) -> Halting<SearchResult> {
+    pub(crate) fn search(&mut self, position: &Position, depth: i16, window: Window) -> Halting<NodeResult> {
         if depth <= 0 {
             return self.quiescence(position, QUIESCENCE_PLIES, window);
         }
@@ -128,12 +107,11 @@ impl<'a> SearchThread<'a> {
         self.path.push(key);
         let outcome = self.search_moves(position, entry.best, depth, window);
         self.path.pop();
-        let (SearchResult { score, proved }, best) = outcome?;
+        let (NodeResult { score, proved }, best) = outcome?;
         let guess = Some(Guess { score, bound: window.place_of(score), depth, defender: self.defender });
         let effort = (self.visited - visited + 1).ilog2() as u8;
-        let proved = self
-            .transpositions
-            .add(key, Transposition { proved: proved.and(entry.proved), guess, best, effort });
+        let proved =
+            self.hash.add(key, Transposition { proved: proved.and(entry.proved), guess, best, effort });
         Ok(self.clamped(position, score, proved))
     }
 
@@ -143,8 +121,8 @@ impl<'a> SearchThread<'a> {
         after: &Position,
         depth: i16,
         window: Window,
-    ) -> Halting<SearchResult> {
-        self.search(after, depth, window.for_child()).map(SearchResult::for_parent)
+    ) -> Halting<NodeResult> {
+        self.search(after, depth, window.for_child()).map(NodeResult::for_parent)
     }
 
     /// A score that makes a search of the moves needless.
@@ -174,7 +152,7 @@ impl<'a> SearchThread<'a> {
         hash_move: Option<Move>,
         depth: i16,
         mut window: Window,
-    ) -> Halting<(SearchResult, Option<Move>)> {
+    ) -> Halting<(NodeResult, Option<Move>)> {
         let moves = match self.order.all(position, hash_move) {
             Err(mate) => return Ok((self.certain(position, Proved::exactly(Value::Win(1))), Some(mate))),
             Ok(moves) if moves.is_empty() => {
@@ -183,7 +161,7 @@ impl<'a> SearchThread<'a> {
             Ok(moves) => moves,
         };
         let depth = depth - PLY.min(1 + moves.len().next_power_of_two().ilog2() as i16);
-        let (mut all, mut best) = (SearchResult::WORST, None);
+        let (mut all, mut best) = (NodeResult::WORST, None);
         for (place, &OrderedMove { played, is_forcing, .. }) in moves.iter().enumerate() {
             let (after, alpha) = (position.play(played), window.alpha);
             let reduction = if is_forcing || place == 0 { 0 } else { PLY / 2 * place.ilog2() as i16 };
@@ -204,11 +182,11 @@ impl<'a> SearchThread<'a> {
                 break;
             }
         }
-        Ok((SearchResult { proved: all.proved.and(Proved::NOT_MATING), ..all }, best))
+        Ok((NodeResult { proved: all.proved.and(Proved::NOT_MATING), ..all }, best))
     }
 
-    /// Plays on until no capture is worth making, and no king is in check.
-    fn quiescence(&mut self, position: &Position, plies: u8, window: Window) -> Halting<SearchResult> {
+    /// Plays on until no capture gains anything, and no king is in check.
+    fn quiescence(&mut self, position: &Position, plies: u8, window: Window) -> Halting<NodeResult> {
         self.visit()?;
         if !position.has_legal_move() || self.drawn.contains(position) {
             return Ok(self.certain(position, self.within_one_ply(position)));
@@ -218,9 +196,8 @@ impl<'a> SearchThread<'a> {
             return Ok(self.certain(position, proved));
         }
         let must_move = plies > 0 && position.is_check();
-        let stand_pat =
-            || SearchResult { score: estimate(position, self.defender), proved: Proved::NOT_MATED };
-        let mut all = if must_move { SearchResult::WORST } else { stand_pat() };
+        let stand_pat = || NodeResult { score: estimate(position, self.defender), proved: Proved::NOT_MATED };
+        let mut all = if must_move { NodeResult::WORST } else { stand_pat() };
         let moves = match must_move {
             true => self.order.all(position, None),
             false if plies > 0 && all.score < window.beta => Ok(self.order.conversions(position)),
@@ -233,23 +210,23 @@ impl<'a> SearchThread<'a> {
                 break;
             }
             let window = Window { alpha: window.alpha.max(all.score), ..window };
-            all =
-                all.or(self.quiescence(&position.play(played), plies - 1, window.for_child())?.for_parent());
+            let found = self.quiescence(&position.play(played), plies - 1, window.for_child())?;
+            all = all.or(found.for_parent());
         }
         Ok(self.clamped(position, all.score, all.proved.and(by_material)))
     }
 
-    fn certain(&self, position: &Position, proved: Proved) -> SearchResult {
+    fn certain(&self, position: &Position, proved: Proved) -> NodeResult {
         self.clamped(position, Score::DRAW, proved)
     }
 
     /// Brings a score within what is proved.
-    fn clamped(&self, position: &Position, score: Score, proved: Proved) -> SearchResult {
+    fn clamped(&self, position: &Position, score: Score, proved: Proved) -> NodeResult {
         let [least, most] = self.limits(position, proved);
-        SearchResult { score: score.max(least).min(most), proved }
+        NodeResult { score: score.max(least).min(most), proved }
     }
 
-    /// The least and the most that a position can be worth. To a defender a draw is as good as a win.
+    /// The least and the most that a position can score. To a defender a draw is as good as a win.
     fn limits(&self, position: &Position, proved: Proved) -> [Score; 2] {
         [proved.least(), proved.most()].map(|limit| match self.defender.map(|side| side == position.turn()) {
             Some(true) if limit >= Score::DRAW => Score::SAFE,

@@ -24,11 +24,11 @@ impl<'a> SearchThreads<'a> {
     pub(crate) fn new(
         count: usize,
         tables: &SearchTables,
-        shared: &'a TranspositionTable,
+        hash: &'a TranspositionTable,
         timer: &'a Timer,
     ) -> Self {
-        let thread = |number| Mutex::new(SearchThread::new(tables.clone(), shared, timer, number));
-        SearchThreads { all: (0..count).map(thread).collect(), timer }
+        let thread = |id| Mutex::new(SearchThread::new(tables.clone(), hash, timer, id));
+        SearchThreads { all: (0..count as u64).map(thread).collect(), timer }
     }
 
     /// The positions that all have visited.

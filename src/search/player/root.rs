@@ -117,14 +117,8 @@ impl<'a, 'b> RootSearch<'a, 'b> {
                 false => proof.threads.main().within_one_ply(&after).for_parent(),
             };
             let score = proved.limit(estimate(&after, None).for_parent());
-            RootMove {
-                played,
-                after,
-                score,
-                proved,
-                repeats,
-                is_preferred: request.preferred.contains(&played),
-            }
+            let is_preferred = request.preferred.contains(&played);
+            RootMove { played, after, score, proved, repeats, is_preferred }
         };
         let moves: Vec<RootMove> = request.moves.iter().map(enter).collect();
         Ok(RootSearch { proof, lines: request.lines.min(moves.len()), moves })
@@ -250,7 +244,7 @@ impl<'a, 'b> RootSearch<'a, 'b> {
         }
         let (thread, mut seen) = (&mut *self.proof.threads.main(), Vec::new());
         while line.len() < GUESSED_PLIES && !seen.contains(&after) {
-            let hash_move = thread.transpositions.get(Key::of(&after)).best;
+            let hash_move = thread.hash.get(Key::of(&after)).best;
             let next = thread.order.all(&after, hash_move).map_or_else(Some, |all| Some(all.first()?.played));
             let Some(next) = next.filter(|_| hash_move.is_some() || line.len() == 1) else { break };
             line.push(next);

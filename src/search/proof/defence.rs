@@ -188,12 +188,12 @@ impl Defence {
     fn replies(&self, thread: &mut SearchThread, node: u32) -> Halting<Option<Replies>> {
         let (key, _) = self.nodes.get_index(node as usize).expect("no node is ever removed");
         let position = key.position(self.start.board());
-        let threats: SmallVec<[Position; 16]> =
-            match thread.order.all(&position, thread.transpositions.get(*key).best) {
-                _ if position.turn() == self.defender => smallvec![position],
-                Ok(moves) => moves.iter().map(|tried| position.play(tried.played)).collect(),
-                Err(mate) => smallvec![position.play(mate)],
-            };
+        let threats: SmallVec<[Position; 16]> = match thread.order.all(&position, thread.hash.get(*key).best)
+        {
+            _ if position.turn() == self.defender => smallvec![position],
+            Ok(moves) => moves.iter().map(|tried| position.play(tried.played)).collect(),
+            Err(mate) => smallvec![position.play(mate)],
+        };
         let mut replies = Replies::new();
         for threat in &threats {
             match self.reply(thread, threat)? {

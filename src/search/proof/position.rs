@@ -75,7 +75,7 @@ impl<'a> Proof<'a> {
         let proved = match defence.holds(&self.position) {
             true if defender == self.position.turn() => Proved::NOT_LOST,
             true => Proved::NOT_WON,
-            false => self.threads.main().transpositions.get(Key::of(&self.position)).proved,
+            false => self.threads.main().hash.get(Key::of(&self.position)).proved,
         };
         self.learn(proved);
         Ok(())

@@ -8,7 +8,7 @@ use crate::Position;
 use crate::search::alpha_beta::{Halting, Key, PLY, Proved, Score, SearchThread, Window};
 
 /// The defender's answer to a position in which it is to move.
-pub(crate) enum DefenceReply {
+pub(super) enum DefenceReply {
     /// It is proved not to lose.
     Safe,
     /// It goes to this position, which has this score for it.
@@ -18,14 +18,14 @@ pub(crate) enum DefenceReply {
 }
 
 /// A position that the defender may go to, and the centipawns that it would give up to go there.
-pub(crate) struct ReplyChoice {
-    pub(crate) position: Position,
-    pub(crate) bonus: i16,
+pub(super) struct ReplyChoice {
+    pub(super) position: Position,
+    pub(super) bonus: i16,
 }
 
 impl SearchThread<'_> {
     /// The best of some moves that scores more than `floor`, by a search of this depth.
-    pub(crate) fn choose_reply(
+    pub(super) fn choose_reply(
         &mut self,
         position: &Position,
         mut choices: SmallVec<[ReplyChoice; 16]>,
@@ -39,7 +39,7 @@ impl SearchThread<'_> {
                 return Ok(DefenceReply::Safe);
             }
         }
-        let hash_move = self.transpositions.get(Key::of(position)).best.map(|played| position.play(played));
+        let hash_move = self.hash.get(Key::of(position)).best.map(|played| position.play(played));
         choices.sort_unstable_by_key(|choice| Reverse((Some(choice.position) == hash_move, choice.bonus)));
         let (mut best, mut to_beat) = (DefenceReply::Resigns, None);
         for ReplyChoice { position: after, bonus } in choices {
@@ -51,7 +51,7 @@ impl SearchThread<'_> {
             }
             let tried = search(up_to_safe(alpha))?;
             if tried.proved.is_safe(true) {
-                self.transpositions.add_proved(position, Proved::NOT_LOST, 0);
+                self.hash.add_proved(position, Proved::NOT_LOST, 0);
                 return Ok(DefenceReply::Safe);
             } else if tried.score > alpha {
                 (best, to_beat) = (DefenceReply::To(Key::of(&after), tried.score), Some(tried.score + bonus));
@@ -61,14 +61,14 @@ impl SearchThread<'_> {
     }
 
     /// Stores what follows for a position from the entries of those one move later.
-    pub(crate) fn deduce(&mut self, position: &Position) -> Halting<()> {
+    pub(super) fn deduce(&mut self, position: &Position) -> Halting<()> {
         let mut all = None;
         for after in position.children(self.pieces) {
             let proved = self.search_after(&after, 1, Window::above(Score::DRAW))?.proved;
             all = Some(all.unwrap_or(proved).or(proved));
         }
         let proved = all.unwrap_or_else(|| Proved::at_the_end(position));
-        self.transpositions.add_proved(position, proved, 16);
+        self.hash.add_proved(position, proved, 16);
         Ok(())
     }
 }
