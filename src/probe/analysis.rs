@@ -60,7 +60,7 @@ impl RankedMove {
     /// Its worth in a metric. An unknown distance counts as the longest, and an unknown result as a draw.
     fn rank(&self, metric: Metric) -> Value {
         let Some(after) = self.known_after else { return Value::Draw };
-        after.worth_in(metric, self.played.effect()).unwrap_or((-after.result).after(u16::MAX))
+        after.move_value_in(metric, self.played.effect()).unwrap_or((-after.result).after(u16::MAX))
     }
 }
 
@@ -146,7 +146,7 @@ impl Analysis {
         });
         move |ranked| {
             value.is_some()
-                && ranked.known_after.and_then(|after| after.worth_in(metric, ranked.played.effect()))
+                && ranked.known_after.and_then(|after| after.move_value_in(metric, ranked.played.effect()))
                     == value
         }
     }

@@ -258,7 +258,7 @@ impl Tablebase {
     fn derive(&self, position: &Position) -> Result<Value> {
         let (metric, mut best) = (self.metric(), None);
         for played in position.legal_moves(self.pieces()) {
-            best = best.max(Some(metric.worth(played.effect(), self.value(&position.play(played))?)));
+            best = best.max(Some(metric.move_value(played.effect(), self.value(&position.play(played))?)));
             if best == Some(Value::Win(1)) {
                 break;
             }

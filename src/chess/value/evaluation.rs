@@ -78,9 +78,9 @@ impl Evaluation {
     }
 
     /// The same as a value in some metric, if that is certain.
-    pub(crate) fn worth_in(self, metric: Metric, effect: Effect) -> Option<Value> {
+    pub(crate) fn move_value_in(self, metric: Metric, effect: Effect) -> Option<Value> {
         let after = self.value_in(if metric.ends_with(effect) { Metric::Wdl } else { metric })?;
-        Some(metric.worth(effect, after))
+        Some(metric.move_value(effect, after))
     }
 
     /// The value in a metric, if that is certain. Checkmate and mate in 1 are the same in all.

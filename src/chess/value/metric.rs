@@ -45,7 +45,7 @@ impl Metric {
     }
 
     /// What a move into a position of some value is worth to the side that makes it.
-    pub(crate) fn worth(self, effect: Effect, after: Value) -> Value {
+    pub(crate) fn move_value(self, effect: Effect, after: Value) -> Value {
         match after {
             Value::Win(_) if self.ends_with(effect) => Value::Loss(1),
             Value::Loss(_) if self.ends_with(effect) => Value::Win(1),

@@ -182,7 +182,7 @@ impl PendingGroup {
         while let Some(Successor { parent, effect, lookup }) = self.successors.pop() {
             *self.at(parent) = match (*self.at(parent), lookup) {
                 (Lookup::Value(best), Lookup::Value(after)) => {
-                    Lookup::Value(best.max(metric.worth(effect, after)))
+                    Lookup::Value(best.max(metric.move_value(effect, after)))
                 }
                 _ => Lookup::Unread,
             };

@@ -55,7 +55,7 @@ impl MoveRanking {
             played,
             after: position.play(played),
             known: known.map(|known| known.for_parent(played.effect())),
-            value: known.and_then(|known| known.worth_in(metric, played.effect())),
+            value: known.and_then(|known| known.move_value_in(metric, played.effect())),
             is_doubtful: false,
         };
         let candidates: Vec<Candidate> = moves.iter().zip(known_after).map(candidate).collect();

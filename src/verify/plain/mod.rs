@@ -81,8 +81,8 @@ impl<'a> Checker<'a> {
         grid.successors(self.tablebase.pieces(), &mut self.successors);
         let (metric, position, mut best) = (self.tablebase.metric(), grid.position(Color::White), None);
         for successor in &self.successors {
-            best =
-                best.max(Some(metric.worth(effect(&position, successor), self.tablebase.value(successor)?)));
+            best = best
+                .max(Some(metric.move_value(effect(&position, successor), self.tablebase.value(successor)?)));
         }
         let right = best.unwrap_or_else(|| if grid.in_check() { Value::Loss(0) } else { Value::Draw });
 
