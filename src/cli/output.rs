@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::Path;
 
+use clap::ValueEnum;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use serde_json::json;
 
 use crate::error::command::CommandResult;
@@ -70,7 +72,7 @@ pub(super) fn tsv_text(text: &str) -> String {
 }
 
 /// How rows are printed.
-#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
 pub(super) enum Format {
     /// Aligned columns, for people
     #[default]
@@ -79,6 +81,20 @@ pub(super) enum Format {
     Tsv,
     /// An array with an object for each row
     Json,
+}
+
+/// A format of rows, or `None` for the one other format that a command has. The alias also keeps clap
+/// from taking the flag for an optional one.
+pub(super) type FormatOrOther = Option<Format>;
+
+/// Reads a [`FormatOrOther`], given the other format's name and help.
+pub(super) fn format_or(
+    name: &'static str,
+    help: &'static str,
+) -> impl TypedValueParser<Value = FormatOrOther> {
+    let of_rows = Format::value_variants().iter().filter_map(Format::to_possible_value);
+    PossibleValuesParser::new(of_rows.chain([PossibleValue::new(name).help(help)]))
+        .map(|name| Format::from_str(&name, false).ok())
 }
 
 /// One entry of a row.

@@ -17,7 +17,7 @@ pub(super) fn standings(
 }
 
 /// A sentence for each kind of table that has a record and still is not proved, with what would prove it.
-pub(super) fn doubts(standings: &[Standing], selection: &Selection, tablebase: &Tablebase) -> Vec<String> {
+fn doubts(standings: &[Standing], selection: &Selection, tablebase: &Tablebase) -> Vec<String> {
     let verify = verify_command(selection.collection(), tablebase.folders());
     let consistent = match selection.metric {
         Metric::Wdl => "results that follow from the moves, which is no proof in WDL, where wins may lead round in a \

@@ -2,10 +2,13 @@
 
 use crate::cli::args::{Cores, TableFlags};
 use crate::cli::console::Console;
-use crate::cli::output::{self, Cell, Format};
+use crate::cli::output::{self, Cell, Format, FormatOrOther, format_or};
 use crate::error::command::CommandResult;
 use crate::explore::{Opening, OpeningSearch};
 use crate::text::grouped;
+
+const FULL_FEN: &str =
+    "The positions alone, with all six fields of a FEN, for a book that other programs read";
 
 const MEASURES: &str = "\
 Each position has equal forces and is a draw, with White to move and not in check. The measures of
@@ -43,23 +46,10 @@ pub(crate) struct OpeningsArgs {
     #[arg(long, default_value_t = 1, value_name = "S")]
     seed: u64,
     /// How the rows are written
-    #[arg(long, value_enum, default_value_t)]
-    format: OpeningsFormat,
+    #[arg(long, default_value = "text", value_parser = format_or("full-fen", FULL_FEN))]
+    format: FormatOrOther,
     #[command(flatten)]
     threads: Cores,
-}
-
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum OpeningsFormat {
-    /// Aligned columns, and what the measures mean
-    #[default]
-    Text,
-    /// Tab-separated values with a header
-    Tsv,
-    /// JSON
-    Json,
-    /// The positions alone, with all six fields of a FEN, for a book that other programs read
-    FullFen,
 }
 
 pub(crate) fn run(args: &OpeningsArgs) -> CommandResult<()> {
@@ -68,16 +58,8 @@ pub(crate) fn run(args: &OpeningsArgs) -> CommandResult<()> {
     let OpeningsArgs { top, symmetric, exact, shortlist, seed, .. } = *args;
     let search = OpeningSearch { top, symmetric, exact, shortlist, seed, observer: &Console::new() };
     let ranking = search.rank(&tablebase, &selection)?;
-    let format = match args.format {
-        OpeningsFormat::Text => Format::Text,
-        OpeningsFormat::Tsv => Format::Tsv,
-        OpeningsFormat::Json => Format::Json,
-        OpeningsFormat::FullFen => {
-            return ranking
-                .best
-                .iter()
-                .try_for_each(|opening| output::line(format_args!("{:#}", opening.position)));
-        }
+    let Some(format) = args.format else {
+        return ranking.best.iter().try_for_each(|best| output::line(format_args!("{:#}", best.position)));
     };
     let rows: Vec<Vec<Cell>> = ranking.best.iter().map(row).collect();
     let header = ["fen", "score", "reach", "white", "black", "balance", "choices", "mistakes", "reached"];

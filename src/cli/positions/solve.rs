@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use super::certificate::CertificateFile;
-use super::pipeline::{Chunk, Emit, Pipeline, Rendered};
+use super::pipeline::{Emit, InputChunk, Printer, Rendered, answer_file, answer_text};
 use super::report::heading;
 use crate::chess::KnownGame;
 use crate::cli::args::{Folders, Resources, duration};
@@ -81,19 +81,18 @@ pub(crate) fn run(args: &SolveArgs) -> CommandResult<()> {
         };
         Ok(Rendered { text: Some(text), shortfall })
     };
-    let render = |chunk: &Chunk, emit: &mut Emit| {
+    let render = |chunk: &InputChunk, emit: &mut Emit| {
         let mut each = chunk.positions.iter().zip(&chunk.turns_assumed);
         each.try_for_each(|(position, &turn_assumed)| emit(vec![render(position, turn_assumed)]))
     };
-    let pipeline =
-        Pipeline { tablebase: &tablebase, format: Some(format), columns: &COLUMNS, render: &render };
+    let printer = Printer::new(&tablebase, Some(format), &COLUMNS);
     match (&args.file, args.game) {
-        (Some(path), _) => pipeline.answer_file(path),
+        (Some(path), _) => answer_file(path, printer, &render),
         (None, Some(game)) => {
             game.remark.into_iter().for_each(output::note);
-            pipeline.answer_text(&game.start().to_string())
+            answer_text(&game.start().to_string(), printer, &render)
         }
-        (None, None) => pipeline.answer_text(&args.fen.join(" ")),
+        (None, None) => answer_text(&args.fen.join(" "), printer, &render),
     }
 }
 

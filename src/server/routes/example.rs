@@ -1,13 +1,11 @@
 //! The positions that the page's figures and its problems lead to.
 
-use std::sync::Arc;
-
-use axum::extract::{Query, State};
+use axum::extract::Query;
 use serde::Deserialize;
 
 use super::filter::Filter;
+use crate::error::command::CommandResult;
 use crate::machine::Threads;
-use crate::server::reply::{self, Reply};
 use crate::server::site::Site;
 use crate::{Value, explore};
 
@@ -20,17 +18,11 @@ pub(super) struct ExampleQuery {
     seed: Option<u64>,
 }
 
-pub(super) async fn find(
-    State(site): State<Arc<Site>>,
-    Query(filter): Query<Filter>,
-    Query(ExampleQuery { plies, wins, seed }): Query<ExampleQuery>,
-) -> Reply {
+pub(super) fn find(site: &Site, queries: (Query<Filter>, Query<ExampleQuery>)) -> CommandResult<String> {
+    let (Query(filter), Query(ExampleQuery { plies, wins, seed })) = queries;
     let value = if wins.unwrap_or(plies % 2 == 1) { Value::Win(plies) } else { Value::Loss(plies) };
-    let search = move |site: &Site| {
-        let (board, tablebase) = (filter.board()?, site.search_tables().only(filter.metric()?));
-        let tables = filter.apply(site.tablebase.only(tablebase.metric()).inventory(board)?.tables)?;
-        let threads = Threads::start(Some(Site::search_threads()?))?;
-        Ok(threads.install(|| explore::example(&tablebase, board, &tables, value, seed))?.to_string())
-    };
-    reply::json(&site, &site.queues.examples, search).await
+    let (board, tablebase) = (filter.board()?, site.search_tables().only(filter.metric()?));
+    let tables = filter.apply(site.tablebase.only(tablebase.metric()).inventory(board)?.tables)?;
+    let threads = Threads::start(Some(Site::search_threads()?))?;
+    Ok(threads.install(|| explore::example(&tablebase, board, &tables, value, seed))?.to_string())
 }

@@ -2,15 +2,14 @@
 
 use std::cmp::Reverse;
 use std::slice;
-use std::sync::Arc;
 
-use axum::extract::{Query, State};
+use axum::extract::Query;
 use serde::{Deserialize, Serialize};
 
 use super::filter::Filter;
 use super::small_set::{has_all, small_set};
+use crate::error::command::CommandResult;
 use crate::probe::incompleteness;
-use crate::server::reply::{self, Reply};
 use crate::server::site::Site;
 use crate::text::counted;
 use crate::{Board, Metric, Selection, Stats, TableInfo, Value};
@@ -96,7 +95,7 @@ impl Figures {
 }
 
 #[derive(Serialize)]
-struct Summary {
+pub(super) struct Summary {
     /// That of the figures: the one asked for if it has tables, or else the first that has.
     metric: &'static str,
     /// Those that have tables.
@@ -115,57 +114,48 @@ struct Summary {
 }
 
 #[derive(Serialize)]
-struct Listing {
+pub(super) struct Listing {
     matches: usize,
     rows: Vec<Figures>,
 }
 
-pub(super) async fn boards(State(site): State<Arc<Site>>) -> Reply {
-    let list = |site: &Site| Ok(site.tablebase.boards()?.iter().map(Board::to_string).collect::<Vec<_>>());
-    reply::json(&site, &site.queues.probes, list).await
+pub(super) fn boards(site: &Site, (): ()) -> CommandResult<Vec<String>> {
+    Ok(site.tablebase.boards()?.iter().map(Board::to_string).collect())
 }
 
-pub(super) async fn summary(State(site): State<Arc<Site>>, Query(filter): Query<Filter>) -> Reply {
-    let summarise = move |site: &Site| {
-        let (board, asked) = (filter.board()?, filter.metric()?);
-        let offered = small_set(board, site.tablebase.pieces());
-        let (mut found, mut faults) = (Vec::new(), Vec::new());
-        for &metric in site.tablebase.metrics() {
-            let inventory = site.tablebase.only(metric).inventory(board)?;
-            faults.extend(
-                inventory.faults.iter().take(MOST_FAULTS - faults.len()).map(|fault| site.explain(fault)),
-            );
-            found.extend((!inventory.tables.is_empty()).then_some((metric, inventory)));
-        }
-        let metrics = found.iter().map(|(metric, _)| metric.name()).collect();
-        let has_small_set = found
-            .iter()
-            .any(|(metric, inventory)| *metric == offered.metric && has_all(&offered, &inventory.tables));
-        let (metric, inventory) =
-            found.into_iter().min_by_key(|&(metric, _)| metric != asked).unwrap_or_default();
-        let (game, tables) = (Selection { metric, ..site.game(board) }, filter.apply(inventory.tables)?);
-        let levels = tables.chunk_by(|left, right| left.configuration.men() == right.configuration.men());
-        let by_men: Vec<Figures> = levels.map(|level| Figures::of_level(&game, level)).collect();
-        Ok(Summary {
-            metric: metric.name(),
-            metrics,
-            total: Figures::new(
-                String::new(),
-                metric,
-                &tables,
-                why_incomplete(&by_men, inventory.faults.len()),
-            ),
-            by_men,
-            faults,
-            pieces: game.pieces.to_string(),
-            command: site.command(&offered),
-            small_set_men: offered.most_men(),
-            has_small_set,
-            is_owner: site.is_owner,
-            generates: site.generates,
-        })
-    };
-    reply::json(&site, &site.queues.figures, summarise).await
+pub(super) fn summary(site: &Site, Query(filter): Query<Filter>) -> CommandResult<Summary> {
+    let (board, asked) = (filter.board()?, filter.metric()?);
+    let offered = small_set(board, site.tablebase.pieces());
+    let (mut found, mut faults) = (Vec::new(), Vec::new());
+    for &metric in site.tablebase.metrics() {
+        let inventory = site.tablebase.only(metric).inventory(board)?;
+        faults.extend(
+            inventory.faults.iter().take(MOST_FAULTS - faults.len()).map(|fault| site.explain(fault)),
+        );
+        found.extend((!inventory.tables.is_empty()).then_some((metric, inventory)));
+    }
+    let metrics = found.iter().map(|(metric, _)| metric.name()).collect();
+    let has_small_set = found
+        .iter()
+        .any(|(metric, inventory)| *metric == offered.metric && has_all(&offered, &inventory.tables));
+    let (metric, inventory) =
+        found.into_iter().min_by_key(|&(metric, _)| metric != asked).unwrap_or_default();
+    let (game, tables) = (Selection { metric, ..site.game(board) }, filter.apply(inventory.tables)?);
+    let levels = tables.chunk_by(|left, right| left.configuration.men() == right.configuration.men());
+    let by_men: Vec<Figures> = levels.map(|level| Figures::of_level(&game, level)).collect();
+    Ok(Summary {
+        metric: metric.name(),
+        metrics,
+        total: Figures::new(String::new(), metric, &tables, why_incomplete(&by_men, inventory.faults.len())),
+        by_men,
+        faults,
+        pieces: game.pieces.to_string(),
+        command: site.command(&offered),
+        small_set_men: offered.most_men(),
+        has_small_set,
+        is_owner: site.is_owner,
+        generates: site.generates,
+    })
 }
 
 /// Why the sum of some levels is less than everything through the highest of them, if it is.
@@ -179,25 +169,19 @@ fn why_incomplete(levels: &[Figures], damaged: usize) -> Option<String> {
     })
 }
 
-pub(super) async fn tables(
-    State(site): State<Arc<Site>>,
-    Query(filter): Query<Filter>,
-    Query(Sorting { sort }): Query<Sorting>,
-) -> Reply {
-    let list = move |site: &Site| {
-        let game = Selection { metric: filter.metric()?, ..site.game(filter.board()?) };
-        let mut tables = filter.apply(site.tablebase.only(game.metric).inventory(game.board)?.tables)?;
-        let exact = filter.exact();
-        tables.sort_by_cached_key(|table| {
-            let size = match sort {
-                Sort::Men => 0,
-                Sort::Longest => u64::from(table.stats.longest_win()),
-                Sort::Positions => table.stats.legal(),
-            };
-            Reverse((exact == Some(table.configuration), size))
-        });
-        let rows = tables.iter().take(MOST_ROWS).map(|table| Figures::of_table(&game, table));
-        Ok(Listing { matches: tables.len(), rows: rows.collect() })
-    };
-    reply::json(&site, &site.queues.figures, list).await
+pub(super) fn tables(site: &Site, queries: (Query<Filter>, Query<Sorting>)) -> CommandResult<Listing> {
+    let (Query(filter), Query(Sorting { sort })) = queries;
+    let game = Selection { metric: filter.metric()?, ..site.game(filter.board()?) };
+    let mut tables = filter.apply(site.tablebase.only(game.metric).inventory(game.board)?.tables)?;
+    let exact = filter.exact();
+    tables.sort_by_cached_key(|table| {
+        let size = match sort {
+            Sort::Men => 0,
+            Sort::Longest => u64::from(table.stats.longest_win()),
+            Sort::Positions => table.stats.legal(),
+        };
+        Reverse((exact == Some(table.configuration), size))
+    });
+    let rows = tables.iter().take(MOST_ROWS).map(|table| Figures::of_table(&game, table));
+    Ok(Listing { matches: tables.len(), rows: rows.collect() })
 }

@@ -1,11 +1,9 @@
 //! The board as a picture, for the page to save.
 
-use std::sync::Arc;
-
-use axum::extract::{Query, State};
+use axum::extract::Query;
 use serde::Deserialize;
 
-use crate::server::reply::{self, Reply};
+use crate::error::command::CommandResult;
 use crate::server::site::Site;
 use crate::{Color, Diagram};
 
@@ -17,8 +15,7 @@ pub(super) struct PictureQuery {
     bottom: String,
 }
 
-pub(super) async fn draw(State(site): State<Arc<Site>>, Query(query): Query<PictureQuery>) -> Reply {
+pub(super) fn draw(_: &Site, Query(query): Query<PictureQuery>) -> CommandResult<String> {
     let bottom = if query.bottom == "b" { Color::Black } else { Color::White };
-    let draw = move |_: &Site| Ok(Diagram::new(&query.fen.parse()?).bottom(bottom).to_string());
-    reply::json(&site, &site.queues.probes, draw).await
+    Ok(Diagram::new(&query.fen.parse()?).bottom(bottom).to_string())
 }

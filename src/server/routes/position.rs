@@ -2,16 +2,15 @@
 //! needs no rules of its own.
 
 use std::ops::ControlFlow;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
-use axum::extract::{Query, State};
+use axum::extract::Query;
 use serde::{Deserialize, Serialize};
 
-use crate::error::command::{CommandError, Refused};
+use crate::error::command::{CommandResult, Refused};
 use crate::generate::TemporaryTables;
 use crate::search::player::{DistanceSource, History, Player};
-use crate::server::reply::{self, Reply};
 use crate::server::site::Site;
 use crate::{Analysis, Error, Evaluation, Metric, Move, Position, Result, Searcher, Tablebase};
 
@@ -39,7 +38,7 @@ pub(super) struct GameQuery {
 }
 
 #[derive(Serialize)]
-struct PositionView {
+pub(super) struct PositionView {
     fen: String,
     #[serde(flatten)]
     rating: Rating,
@@ -76,7 +75,7 @@ struct Step {
 }
 
 #[derive(Serialize)]
-struct RatedMove {
+pub(super) struct RatedMove {
     #[serde(flatten)]
     step: Step,
     #[serde(flatten)]
@@ -85,31 +84,26 @@ struct RatedMove {
     best: bool,
 }
 
-pub(super) async fn report(State(site): State<Arc<Site>>, Query(query): Query<FenQuery>) -> Reply {
-    let look_up = move |site: &Site| Ok(PositionView::of_tables(site, &site.tablebase, &query.fen.parse()?)?);
-    reply::json(&site, &site.queues.probes, look_up).await
+pub(super) fn report(site: &Site, Query(query): Query<FenQuery>) -> CommandResult<PositionView> {
+    Ok(PositionView::of_tables(site, &site.tablebase, &query.fen.parse()?)?)
 }
 
 /// The same, with what solving the distances or a short search can add.
-pub(super) async fn search(State(site): State<Arc<Site>>, Query(query): Query<FenQuery>) -> Reply {
-    let search = move |site: &Site| Ok(PositionView::of_search(site, &query.fen.parse()?)?);
-    reply::json(&site, &site.queues.searches, search).await
+pub(super) fn search(site: &Site, Query(query): Query<FenQuery>) -> CommandResult<PositionView> {
+    Ok(PositionView::of_search(site, &query.fen.parse()?)?)
 }
 
 /// The player's move in a game.
-pub(super) async fn choose(State(site): State<Arc<Site>>, Query(game): Query<GameQuery>) -> Reply {
-    let choose = move |site: &Site| {
-        let history = game.history()?;
-        let position = history.position();
-        let moves = Vec::from_iter(position.legal_moves(site.tablebase.pieces()));
-        let searcher = Searcher::new(&site.tablebase).time(MOVE_TIME).within(1, SEARCH_BYTES);
-        let player = Player { searcher, source: distances(site), max_wait: MOVE_DISTANCE_WAIT };
-        let chosen = player.suggest(&history, &moves, 1, |_, _| ControlFlow::Continue(()))?.pop();
-        let chosen = chosen.ok_or_else(|| Refused(format!("the game is over at {position}")))?;
-        let step = Step::new(&position, chosen.line[0]);
-        Ok(RatedMove { step, rating: Rating::new(chosen.known), best: chosen.is_best })
-    };
-    reply::json(&site, &site.queues.moves, choose).await
+pub(super) fn choose(site: &Site, Query(game): Query<GameQuery>) -> CommandResult<RatedMove> {
+    let history = game.history()?;
+    let position = history.position();
+    let moves = Vec::from_iter(position.legal_moves(site.tablebase.pieces()));
+    let searcher = Searcher::new(&site.tablebase).time(MOVE_TIME).within(1, SEARCH_BYTES);
+    let player = Player { searcher, source: distances(site), max_wait: MOVE_DISTANCE_WAIT };
+    let chosen = player.suggest(&history, &moves, 1, |_, _| ControlFlow::Continue(()))?.pop();
+    let chosen = chosen.ok_or_else(|| Refused(format!("the game is over at {position}")))?;
+    let step = Step::new(&position, chosen.line[0]);
+    Ok(RatedMove { step, rating: Rating::new(chosen.known), best: chosen.is_best })
 }
 
 /// [`Tablebase::best_line`], with the distances that all requests share.
@@ -123,7 +117,7 @@ fn distances(site: &Site) -> &'static TemporaryTables {
 }
 
 impl GameQuery {
-    fn history(&self) -> Result<History, CommandError> {
+    fn history(&self) -> CommandResult<History> {
         let moves = Vec::from_iter(self.moves.split([',', ' ']).filter(|text| !text.is_empty()));
         if moves.len() > MOST_PLIES {
             return Err(Refused(format!("a game may have {MOST_PLIES} plies; send only the last of them")));

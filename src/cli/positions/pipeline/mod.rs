@@ -9,13 +9,12 @@ use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
-use crate::cli::output::{self, Format};
+use crate::cli::output;
 use crate::error::command::{CommandError, CommandResult};
 use crate::machine::{cores, process_limit};
-use crate::{Position, PositionBuilder, Tablebase};
+use crate::{Position, PositionBuilder};
 use file::{InputRow, PositionFile};
-use printer::Printer;
-pub(super) use printer::Rendered;
+pub(super) use printer::{Printer, Rendered};
 
 /// A chunk takes up to this many rows, or bytes of them. In a larger one, more rows share a page of the tables.
 const CHUNK_ROWS: u64 = 256 << 10;
@@ -27,7 +26,7 @@ const WAIT_PER_ROW: Duration = Duration::from_micros(5);
 
 /// The legal positions of a chunk.
 #[derive(Default)]
-pub(super) struct Chunk {
+pub(super) struct InputChunk {
     pub(super) positions: Vec<Position>,
     /// For each, whether the side to move had to be assumed.
     pub(super) turns_assumed: Vec<bool>,
@@ -36,66 +35,55 @@ pub(super) struct Chunk {
 /// Prints the answers to the next few positions, and flushes them.
 pub(super) type Emit<'a> = dyn FnMut(Vec<CommandResult<Rendered>>) -> CommandResult<()> + 'a;
 
-/// The parts that differ from command to command.
-pub(super) struct Pipeline<'a> {
-    pub(super) tablebase: &'a Tablebase,
-    /// `None` for a format that only this command has.
-    pub(super) format: Option<Format>,
-    /// The columns of TSV, which begin with `fen` and `result`.
-    pub(super) columns: &'a [&'a str],
-    /// Must emit every position, in order.
-    pub(super) render: &'a dyn Fn(&Chunk, &mut Emit) -> CommandResult<()>,
+/// A command's own work. It must emit every position of the chunk, in order.
+pub(super) type Render<'a> = dyn Fn(&InputChunk, &mut Emit) -> CommandResult<()> + 'a;
+
+pub(super) fn answer_text(text: &str, mut printer: Printer, render: &Render) -> CommandResult<()> {
+    printer.begin(false)?;
+    answer(&[InputRow { number: 1, text: text.to_owned(), fault: None }], &mut printer, render)
 }
 
-impl Pipeline<'_> {
-    pub(super) fn answer_text(&self, text: &str) -> CommandResult<()> {
-        let mut printer = Printer::begin(self.tablebase, self.format, self.columns, false)?;
-        self.answer(&[InputRow { number: 1, text: text.to_owned(), fault: None }], &mut printer)
+/// Answers every line that it can, and fails at the end if there was one that it could not.
+pub(super) fn answer_file(path: &Path, mut printer: Printer, render: &Render) -> CommandResult<()> {
+    let (mut file, mut rows) = (PositionFile::open(path)?, Vec::new());
+    printer.begin(true)?;
+    let most =
+        process_limit(cores()).map_or(u64::MAX, |limit| limit / MEMORY_PER_ROW).clamp(1, CHUNK_ROWS) as usize;
+    loop {
+        let read = read_chunk(&mut file, most, &mut rows);
+        answer(&rows, &mut printer, render).and(read)?;
+        if rows.is_empty() {
+            break;
+        }
     }
+    if printer.is_empty() {
+        output::note(format_args!("no positions in {}", path.display()));
+    }
+    printer.finish()
+}
 
-    /// Answers every line that it can, and fails at the end if there was one that it could not.
-    pub(super) fn answer_file(&self, path: &Path) -> CommandResult<()> {
-        let (mut file, mut rows) = (PositionFile::open(path)?, Vec::new());
-        let mut printer = Printer::begin(self.tablebase, self.format, self.columns, true)?;
-        let most = process_limit(cores())
-            .map_or(u64::MAX, |limit| limit / MEMORY_PER_ROW)
-            .clamp(1, CHUNK_ROWS) as usize;
-        loop {
-            let read = read_chunk(&mut file, most, &mut rows);
-            self.answer(&rows, &mut printer).and(read)?;
-            if rows.is_empty() {
-                break;
+fn answer(rows: &[InputRow], printer: &mut Printer, render: &Render) -> CommandResult<()> {
+    let (chunk, refusals) = parse(rows);
+    let (mut rows, mut refusals) = (rows.iter().enumerate(), refusals.into_iter().peekable());
+    // Prints the rows up to the next that is a position, and gives that.
+    let mut next_asked = |printer: &mut Printer| {
+        for (place, row) in rows.by_ref() {
+            match refusals.next_if(|&(refused, _)| refused == place) {
+                Some((_, error)) => printer.refuse(row, error)?,
+                None => return Ok(Some(row)),
             }
         }
-        if printer.is_empty() {
-            output::note(format_args!("no positions in {}", path.display()));
+        CommandResult::Ok(None)
+    };
+    let (mut asked, mut due) = (chunk.positions.iter().zip(&chunk.turns_assumed), next_asked(printer)?);
+    render(&chunk, &mut |outcomes| {
+        for (outcome, (position, &turn_assumed)) in outcomes.into_iter().zip(asked.by_ref()) {
+            due.map_or(Ok(()), |row| printer.answer(row, position, turn_assumed, outcome))?;
+            due = next_asked(printer)?;
         }
-        printer.finish()
-    }
-
-    fn answer(&self, rows: &[InputRow], printer: &mut Printer) -> CommandResult<()> {
-        let (chunk, refusals) = parse(rows);
-        let (mut rows, mut refusals) = (rows.iter().enumerate(), refusals.into_iter().peekable());
-        // Prints the rows up to the next that is a position, and gives that.
-        let mut next_asked = |printer: &mut Printer| {
-            for (place, row) in rows.by_ref() {
-                match refusals.next_if(|&(refused, _)| refused == place) {
-                    Some((_, error)) => printer.refuse(row, error)?,
-                    None => return Ok(Some(row)),
-                }
-            }
-            CommandResult::Ok(None)
-        };
-        let (mut asked, mut due) = (chunk.positions.iter().zip(&chunk.turns_assumed), next_asked(printer)?);
-        (self.render)(&chunk, &mut |outcomes| {
-            for (outcome, (position, &turn_assumed)) in outcomes.into_iter().zip(asked.by_ref()) {
-                due.map_or(Ok(()), |row| printer.answer(row, position, turn_assumed, outcome))?;
-                due = next_asked(printer)?;
-            }
-            printer.flush()
-        })?;
         printer.flush()
-    }
+    })?;
+    printer.flush()
 }
 
 /// Waits for one row, and takes those that follow soon after. There are none at the end of the file.
@@ -115,7 +103,7 @@ fn read_chunk(file: &mut PositionFile, most: usize, rows: &mut Vec<InputRow>) ->
 }
 
 /// The positions, and for each other row its place and what is wrong with it.
-fn parse(rows: &[InputRow]) -> (Chunk, Vec<(usize, CommandError)>) {
+fn parse(rows: &[InputRow]) -> (InputChunk, Vec<(usize, CommandError)>) {
     /// Rows are parsed this many at a time, so that a chunk's results are not held twice.
     const AT_ONCE: usize = 8192;
     let read = |row: &InputRow| {
@@ -123,7 +111,7 @@ fn parse(rows: &[InputRow]) -> (Chunk, Vec<(usize, CommandError)>) {
         let men = PositionBuilder::from_fen(&row.text)?;
         Ok::<_, CommandError>((men.build()?, men.is_turn_assumed()))
     };
-    let (mut chunk, mut refusals) = (Chunk::default(), Vec::new());
+    let (mut chunk, mut refusals) = (InputChunk::default(), Vec::new());
     chunk.positions.reserve(rows.len());
     let outcomes = rows.chunks(AT_ONCE).flat_map(|some| some.par_iter().map(read).collect::<Vec<_>>());
     for (place, outcome) in outcomes.enumerate() {

@@ -32,10 +32,11 @@ enum Problem {
     Partial(CommandError),
 }
 
-pub(super) struct Printer<'a> {
+pub(crate) struct Printer<'a> {
     tablebase: &'a Tablebase,
+    /// `None` for a format that only one command has.
     format: Option<Format>,
-    columns: usize,
+    columns: &'a [&'a str],
     out: BufWriter<Stdout>,
     /// Whether the rows are those of a file. Otherwise there is one, whose problem ends the command.
     is_of_file: bool,
@@ -47,29 +48,31 @@ pub(super) struct Printer<'a> {
 }
 
 impl<'a> Printer<'a> {
-    /// Prints the header, if the format has one.
-    pub(super) fn begin(
+    /// The columns are those of TSV, and begin with `fen` and `result`.
+    pub(crate) fn new(
         tablebase: &'a Tablebase,
         format: Option<Format>,
-        columns: &[&str],
-        is_of_file: bool,
-    ) -> CommandResult<Printer<'a>> {
-        if format == Some(Format::Tsv) {
-            output::line(columns.join("\t"))?;
-        }
+        columns: &'a [&'a str],
+    ) -> Printer<'a> {
         let (out, remedies) =
             (BufWriter::with_capacity(BUFFER, std::io::stdout()), LruCache::new(CACHED_REMEDIES));
-        Ok(Printer {
+        Printer {
             tablebase,
             format,
-            columns: columns.len(),
+            columns,
             out,
-            is_of_file,
+            is_of_file: false,
             remedies,
             rows: 0,
             bad: 0,
             unanswered: 0,
-        })
+        }
+    }
+
+    /// Prints the header, if the format has one.
+    pub(super) fn begin(&mut self, is_of_file: bool) -> CommandResult<()> {
+        self.is_of_file = is_of_file;
+        if self.is(Format::Tsv) { output::line(self.columns.join("\t")) } else { Ok(()) }
     }
 
     /// Prints a row that is no position.
@@ -137,7 +140,7 @@ impl<'a> Printer<'a> {
         let has_no_text = !matches!(problem, Problem::Partial(_));
         let (Problem::Input(error) | Problem::Tables(error) | Problem::Partial(error)) = problem;
         if has_no_text && self.is(Format::Tsv) {
-            self.line(&format!("{fen}\terror{}", "\t".repeat(self.columns - 2)))?;
+            self.line(&format!("{fen}\terror{}", "\t".repeat(self.columns.len() - 2)))?;
         }
         if !self.is_of_file {
             return self.flush().and(Err(error));

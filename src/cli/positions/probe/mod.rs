@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 
-use super::pipeline::{Chunk, Emit, Pipeline, Rendered};
+use super::pipeline::{Emit, InputChunk, Printer, Rendered, answer_file, answer_text};
 use crate::cli::args::{Cores, Folders, Game, duration};
 use crate::error::command::{CommandResult, Library, Refused};
 use crate::explore::check_mate_metric;
@@ -81,25 +81,21 @@ pub(crate) fn run(args: &ProbeArgs) -> CommandResult<()> {
     let renderer = Renderer { tablebase, distances, format, shows_best: args.best_moves, flips: args.flip };
     let fallback =
         args.search.then_some(Fallback::Search(args.time)).or(args.generate.then_some(Fallback::Generate));
-    let pipeline = Pipeline {
-        tablebase,
-        format: format.shared(),
-        columns: renderer.columns(),
-        render: &|chunk, emit| render_all(&renderer, fallback, chunk, emit),
-    };
+    let printer = Printer::new(tablebase, format.shared(), renderer.columns());
+    let render = |chunk: &InputChunk, emit: &mut Emit| render_all(&renderer, fallback, chunk, emit);
     match &args.file {
-        Some(path) => pipeline.answer_file(path),
-        None => pipeline.answer_text(&args.fen.join(" ")),
+        Some(path) => answer_file(path, printer, &render),
+        None => answer_text(&args.fen.join(" "), printer, &render),
     }
 }
 
 fn render_all(
     renderer: &Renderer,
     fallback: Option<Fallback>,
-    chunk: &Chunk,
+    chunk: &InputChunk,
     emit: &mut Emit,
 ) -> CommandResult<()> {
-    let Chunk { positions, turns_assumed } = chunk;
+    let InputChunk { positions, turns_assumed } = chunk;
     let probes = renderer.prober().map(|prober| prober.run(positions)).transpose()?;
     let probe = |place| match &probes {
         Some(probes) => probes.probe(place),

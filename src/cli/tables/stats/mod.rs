@@ -5,7 +5,7 @@ mod histogram;
 use std::collections::BTreeMap;
 
 use crate::cli::args::TableFlags;
-use crate::cli::output::{self, Cell, Format};
+use crate::cli::output::{self, Cell, Format, FormatOrOther, format_or};
 use crate::cli::{remedy, trust};
 use crate::error::command::CommandResult;
 use crate::probe::{lacking_sources, narrow_stats, readable_tables};
@@ -41,8 +41,8 @@ pub(crate) struct StatsArgs {
     #[arg(long)]
     histogram: bool,
     /// How to print the rows
-    #[arg(long, value_enum, default_value_t)]
-    format: StatsFormat,
+    #[arg(long, default_value = "text", value_parser = format_or("svg", "A picture of the histogram"))]
+    format: FormatOrOther,
 }
 
 /// What a row stands for.
@@ -52,30 +52,6 @@ enum By {
     Men,
     /// A row for each configuration
     Table,
-}
-
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum StatsFormat {
-    /// Aligned columns, for people
-    #[default]
-    Text,
-    /// A header and tab-separated rows
-    Tsv,
-    /// An array with an object for each row
-    Json,
-    /// A picture of the histogram
-    Svg,
-}
-
-impl StatsFormat {
-    fn of_rows(self) -> Option<Format> {
-        match self {
-            StatsFormat::Text => Some(Format::Text),
-            StatsFormat::Tsv => Some(Format::Tsv),
-            StatsFormat::Json => Some(Format::Json),
-            StatsFormat::Svg => None,
-        }
-    }
 }
 
 pub(crate) fn run(args: &StatsArgs) -> CommandResult<()> {
@@ -88,7 +64,7 @@ pub(crate) fn run(args: &StatsArgs) -> CommandResult<()> {
     let gaps = output::note_gaps(&selection, &tables, "figures");
     output::remark_on(selection.board, &tables);
 
-    let shown = match args.format.of_rows() {
+    let shown = match args.format {
         Some(format) if !args.histogram => {
             let mut standings = Standings::default();
             if format != Format::Tsv {
