@@ -112,6 +112,7 @@ impl<'a> Generator<'a> {
     }
 
     /// Tells a journal of each job.
+    #[cfg(feature = "cli")]
     pub(crate) fn journal(self, journal: &'a dyn Journal) -> Generator<'a> {
         Generator { journal, ..self }
     }

@@ -17,8 +17,11 @@ mod temporary;
 
 pub use generator::{Generator, generate};
 pub use options::{Order, Shrink};
-pub(crate) use plan::cost::selection::Cost;
 pub use plan::{Plan, PlannedJob};
-pub(crate) use run::budget::refuse_full_disk;
-pub(crate) use run::journal::{JobKind, Journal};
-pub(crate) use temporary::TemporaryTables;
+#[cfg(feature = "cli")]
+pub(crate) use {
+    plan::cost::selection::Cost,
+    run::budget::refuse_full_disk,
+    run::journal::{JobKind, Journal},
+    temporary::TemporaryTables,
+};

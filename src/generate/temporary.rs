@@ -87,6 +87,7 @@ impl TemporaryTables {
     }
 
     /// For a caller that plays on meanwhile.
+    #[cfg(feature = "cli")]
     pub(crate) fn for_games(pieces: Pieces) -> TemporaryTables {
         TemporaryTables { pieces, seconds: 120.0, state: Mutex::default() }
     }

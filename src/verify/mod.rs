@@ -30,8 +30,13 @@ pub(crate) use inspection::figures::compare_counts;
 pub use manifest::ManifestEntry;
 pub(crate) use manifest::fingerprints;
 pub(crate) use prover::{IsWanted, PassedPack, Prover};
-pub(crate) use published::coverage::{Coverage, Totals};
+pub(crate) use published::coverage::Coverage;
 pub use report::Report;
 pub use trust::Standing;
-pub(crate) use trust::{Installation, Ledger, SeenPack, Standings};
+pub(crate) use trust::{Ledger, SeenPack};
 pub use verifier::Verifier;
+#[cfg(feature = "cli")]
+pub(crate) use {
+    published::coverage::Totals,
+    trust::{Installation, Standings},
+};

@@ -144,6 +144,7 @@ impl Plan {
     }
 
     /// The number of threads that the times are for.
+    #[cfg(feature = "cli")]
     pub(crate) fn threads(&self) -> usize {
         self.settings.budget.threads()
     }
@@ -232,15 +233,19 @@ impl<'a> PlannedJob<'a> {
         })
     }
 
-    /// The classes whose jobs must all be done before its files are shrunk.
-    pub(crate) fn shrinking_needs(self) -> Vec<String> {
-        self.plan.needs[&JobClass::of(self.job, JobKind::Shrink)].clone()
-    }
-
     /// Its time and that of its shrinking, as far as they are not done.
     pub(crate) fn seconds_left(self) -> f64 {
         let shrinking = self.shrinking().filter(|work| !work.is_done).map_or(0.0, |work| work.seconds);
         shrinking + if self.is_done() { 0.0 } else { self.seconds() }
+    }
+}
+
+/// What only `minitb plan` shows.
+#[cfg(feature = "cli")]
+impl PlannedJob<'_> {
+    /// The classes whose jobs must all be done before its files are shrunk.
+    pub(crate) fn shrinking_needs(self) -> Vec<String> {
+        self.plan.needs[&JobClass::of(self.job, JobKind::Shrink)].clone()
     }
 
     /// How many tables and positions it adds to the run's totals, in which each counts once.

@@ -14,25 +14,25 @@ use crate::store::Pack;
 pub(super) type Copied = (u32, u32);
 
 /// The matrices that values are copied to: one after another, with zeros for what is illegal.
-pub(super) struct Destination {
+pub(super) struct CopyTarget {
     /// For each side and each label of the source, its part of a lane's offset, if it is wanted.
     pub(super) offsets: [Vec<Option<u32>>; 2],
     pub(super) size: usize,
 }
 
-impl Destination {
+impl CopyTarget {
     /// For matrices of `size` bytes in which neighbouring labels of each side are `strides` apart.
     pub(super) fn new(
         source: &ReferenceOrder,
         wanted: &ReferenceOrder,
         strides: [usize; 2],
         size: usize,
-    ) -> Destination {
+    ) -> CopyTarget {
         let offset =
             |side: usize, label| wanted.labels[side].place(label).map(|place| (place * strides[side]) as u32);
         let offsets =
             [0, 1].map(|side| source.labels[side].list.iter().map(|&label| offset(side, label)).collect());
-        Destination { offsets, size }
+        CopyTarget { offsets, size }
     }
 
     /// The wanted columns of a row of the source.
@@ -66,7 +66,7 @@ pub(super) fn copy(rows: &[Copied], columns: &[Copied], from: &[u8], to: &mut [u
 pub(super) struct StoredValues<'a> {
     pack: Arc<Pack>,
     order: ReferenceOrder<'a>,
-    destination: Destination,
+    destination: CopyTarget,
     columns: Vec<Copied>,
 }
 
@@ -78,7 +78,7 @@ impl<'a> StoredValues<'a> {
         size: usize,
     ) -> Self {
         let order = ReferenceOrder::new(wanted.board, pack.contents().clone());
-        let destination = Destination::new(&order, wanted, strides, size);
+        let destination = CopyTarget::new(&order, wanted, strides, size);
         StoredValues { pack, order, columns: destination.columns(), destination }
     }
 

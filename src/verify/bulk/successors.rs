@@ -10,7 +10,7 @@ use super::moves::{Change, FrameMoves, NextFrame};
 use super::reference::labels::{TYPES, each_of};
 use super::reference::order::{ReferenceFrame, ReferenceGeometry, ReferenceOrder};
 use super::relabel::{Relabeller, Relabelling};
-use super::stored::{Destination, StoredValues, copy};
+use super::stored::{CopyTarget, StoredValues, copy};
 use super::vectors::vectorised;
 use crate::chess::Effect;
 use crate::format::code::{CHECKMATED, DRAW, at_the_end};
@@ -95,7 +95,7 @@ struct NextTables<'a> {
 enum Supply<'a> {
     Stored(StoredValues<'a>),
     /// A derived pack has no values but those that its own moves give.
-    Derived(ReferenceOrder<'a>, Box<Successors<'a>>, Destination),
+    Derived(ReferenceOrder<'a>, Box<Successors<'a>>, CopyTarget),
 }
 
 impl<'a> Successors<'a> {
@@ -212,7 +212,7 @@ impl<'a> NextTables<'a> {
             supplies.push(match pack.codec() {
                 Codec::Derived => {
                     let shared = ReferenceOrder::new(order.board, common(&order.tables, pack.contents()));
-                    let destination = Destination::new(&shared, &order, strides, size);
+                    let destination = CopyTarget::new(&shared, &order, strides, size);
                     let successors = Box::new(Successors::of(&shared, find, ids)?);
                     Supply::Derived(shared, successors, destination)
                 }

@@ -17,6 +17,7 @@ pub(crate) struct Coverage<'a> {
 #[derive(Clone)]
 pub(crate) struct Totals {
     pub(crate) stats: Stats,
+    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the commands show it"))]
     pub(crate) bytes: u64,
 }
 

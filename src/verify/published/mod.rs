@@ -22,10 +22,12 @@ pub(crate) struct Figure<'a> {
     pub(crate) scope: &'a str,
     /// Plain digits, or a rounded number such as `4.778e15`.
     pub(crate) value: &'a str,
+    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the commands show it"))]
     pub(crate) source: &'a str,
     /// The right figure, if this one is a known error of the source.
     pub(crate) right: Option<u128>,
     /// Why it is wrong, or why it cannot be compared.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the commands show it"))]
     pub(crate) note: &'a str,
 }
 

@@ -10,7 +10,9 @@ mod ledger;
 mod record;
 mod standing;
 
+#[cfg(feature = "cli")]
 pub(crate) use installation::Installation;
 pub(crate) use ledger::{Ledger, SeenPack};
 pub use standing::Standing;
+#[cfg(feature = "cli")]
 pub(crate) use standing::Standings;
