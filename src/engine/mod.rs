@@ -24,14 +24,13 @@
 //! | [`kernel`] | The few operations on 64 lanes, for each kind of processor |
 //! | [`layout`] | Slices, blocks and lanes |
 //! | [`batch`] | What is solved together, and what that reads |
-//! | [`engine`] | What stays the same throughout a batch |
+//! | [`shared`] | What stays the same throughout a batch |
 //! | [`rows`] | From a file's rows to a block's lanes, and back |
 //! | [`moves`] | Quiet moves and exits, compiled to shuffles |
 //! | [`runtime`] | Threads and memory |
 //! | [`outputs`] | The packs that are written, and the slices that they need |
 
 mod batch;
-mod engine;
 mod kernel;
 mod layout;
 mod moves;
@@ -40,6 +39,7 @@ mod rows;
 mod runtime;
 #[cfg(test)]
 pub(crate) mod sabotage;
+mod shared;
 mod solver;
 mod steps;
 

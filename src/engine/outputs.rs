@@ -118,7 +118,7 @@ fn refuse_overflow(tables: &TableSet, stats: &[Stats]) -> Result<()> {
     let is_too_long = |(_, stats): &(_, &Stats)| stats.histogram().len() > usize::from(longest) + 1;
     let Some((table, _)) = tables.tables().zip(stats).find(is_too_long) else { return Ok(()) };
 
-    Err(Limit::Distance { board: tables.board, table, metric: tables.metric, plies: longest.into() }.into())
+    Err(Limit::Distance { board: tables.board, table, metric: tables.metric, plies: longest }.into())
 }
 
 #[cfg(test)]

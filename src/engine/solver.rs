@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::batch::Batch;
-use super::engine::{Engine, Stage};
 use super::kernel::{Kernel, KernelChoice, KernelWork};
 use super::layout::{Flag, LaneKind, MaterialChange, Side, Slice, SweepOrder};
 use super::moves::{CacheUsage, ListCache, Subtable, Supplier};
 use super::outputs::Outputs;
 use super::runtime::{Footprint, SpareArrays, Workers};
+use super::shared::{Engine, Stage};
 use super::steps::{self, Changes, SideWriter, SubtableCache};
 use crate::format::{Layout, Pages, TableSet};
 use crate::heap::release_freed;

@@ -152,9 +152,8 @@ fn summarise(tablebase: &Tablebase, selection: &Selection, tables: &[TableInfo])
 }
 
 fn published_cell(comparison: &Comparison) -> Cell {
-    match (comparison.verdict, comparison.figure.value.parse::<u128>()) {
-        (Verdict::Erratum, _) => Cell::text("erratum"),
-        (_, Ok(value)) => Cell::count(value),
-        (_, Err(_)) => Cell::text(comparison.figure.value),
+    match comparison.verdict {
+        Verdict::Erratum => Cell::text("erratum"),
+        _ => Cell::count_or_text(comparison.figure.value),
     }
 }

@@ -1,6 +1,6 @@
 //! The flags that `generate` and `plan` share.
 
-use crate::cli::args::{Cores, Folders, Select, size};
+use crate::cli::args::{Folders, Resources, Select};
 use crate::error::command::CommandResult;
 use crate::machine::{is_process_limited, most_memory};
 use crate::{Generator, Order, Selection, Shrink, Tablebase};
@@ -16,10 +16,7 @@ pub(crate) struct Work {
     #[command(flatten)]
     select: Select,
     #[command(flatten)]
-    threads: Cores,
-    /// The most memory to use, such as 4GiB [default: three quarters of the machine's]
-    #[arg(long, value_name = "SIZE", value_parser = size)]
-    memory: Option<u64>,
+    resources: Resources,
     /// What is finished first
     #[arg(long, value_enum, default_value_t, requires_if("possible", "possible"))]
     order: Order,
@@ -43,7 +40,7 @@ impl Work {
 
     /// What to do about a job that needs more than the budget.
     pub(crate) fn way_to_fit(&self, needed: u128) -> String {
-        match self.threads.count().map(most_memory) {
+        match self.resources.threads.count().map(most_memory) {
             Ok(most) if needed <= u128::from(most) => {
                 format!("give it --memory {}MiB, or select less", needed.div_ceil(1 << 20))
             }
@@ -57,8 +54,9 @@ impl Work {
         tablebase: &'a Tablebase,
         selection: &'a Selection,
     ) -> CommandResult<Generator<'a>> {
-        let generator = Generator::new(tablebase, selection).threads(self.threads.count()?).order(self.order);
-        let generator = self.memory.into_iter().fold(generator, Generator::memory);
+        let generator =
+            Generator::new(tablebase, selection).threads(self.resources.threads.count()?).order(self.order);
+        let generator = self.resources.memory.into_iter().fold(generator, Generator::memory);
         let generator = if self.verify { generator.verify() } else { generator };
         Ok(self.shrink.into_iter().fold(generator, Generator::shrink))
     }

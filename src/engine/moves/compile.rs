@@ -7,9 +7,9 @@ use super::list::MoveSort;
 use super::permutation::{Permutation, Transfer};
 use super::slides::Slides;
 use crate::Color;
-use crate::engine::engine::{Engine, Source};
 use crate::engine::kernel::{Kernel, LANES};
 use crate::engine::layout::{Dimensions, Lanes, Spot};
+use crate::engine::shared::{Engine, Source};
 use crate::index::subsets::{self, rank};
 
 /// The blocks that some exits lead to.

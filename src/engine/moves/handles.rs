@@ -8,9 +8,9 @@ use super::list::MoveSort;
 use super::permutation::{Permutation, Transfer};
 use super::slides::{OfficerSlides, unmoved};
 use crate::chess::{Color, Symmetry};
-use crate::engine::engine::Engine;
 use crate::engine::kernel::Kernel;
 use crate::engine::layout::KING_STEPS;
+use crate::engine::shared::Engine;
 
 /// Gives the handles of one side's moves, and compiles those that are new.
 pub(super) struct QuietHandles<'a, K: Kernel> {

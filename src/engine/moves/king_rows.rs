@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 use super::list::QuietMove;
 use super::permutation::Transfer;
 use crate::Color;
-use crate::engine::engine::Engine;
 use crate::engine::kernel::Kernel;
+use crate::engine::shared::Engine;
 
 /// A handle has the number of its mask or shuffle in this many bits, and above them that of its rows.
 /// An 8x8 board has 411 masks.

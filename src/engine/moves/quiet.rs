@@ -7,10 +7,10 @@ use super::handles::QuietHandles;
 use super::list::{MoveList, MoveSort, QuietMove, Span};
 use super::permutation::Permutation;
 use crate::chess::{Color, Square, SquareSet, Symmetry};
-use crate::engine::engine::{Engine, Stage};
 use crate::engine::kernel::Kernel;
 #[cfg(test)]
 use crate::engine::sabotage::Sabotage;
+use crate::engine::shared::{Engine, Stage};
 use crate::index::subsets::{below, ones, rank};
 use crate::index::{Labels, MoveKind, Turning};
 

@@ -1,10 +1,10 @@
 //! Reading Black's values in an even class as White's in the twin tables, on the flipped board.
 
 use crate::chess::{Color, Square};
-use crate::engine::engine::{Engine, Stage};
 use crate::engine::kernel::{Kernel, LANES};
 use crate::engine::moves::{Permutation, RoutedChildren, turned};
 use crate::engine::runtime::Worker;
+use crate::engine::shared::{Engine, Stage};
 use crate::index::{Block, Frame};
 
 /// Where a frame of a pack is in the slice.

@@ -5,10 +5,10 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use parking_lot::Mutex;
 
-use crate::engine::engine::Stage;
 use crate::engine::kernel::Kernel;
 use crate::engine::moves::{ListCache, TaskLists};
 use crate::engine::runtime::Workers;
+use crate::engine::shared::Stage;
 use crate::{Color, Result};
 
 /// Fills the list cache with the moves of both sides.

@@ -5,11 +5,11 @@
 //! [`Side::bounds`](crate::engine::layout::Side::bounds) tells both, in one comparison.
 
 use super::worklist::{Reads, Visitor, Worklist};
-use crate::engine::engine::Stage;
 use crate::engine::kernel::{Kernel, LANES, prefetch};
 use crate::engine::layout::{Dimensions, Flag};
 use crate::engine::moves::{ListCache, window};
 use crate::engine::runtime::Worker;
+use crate::engine::shared::Stage;
 use crate::format::code::{self, DRAW};
 use crate::{Color, Metric, Value};
 

@@ -5,11 +5,11 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::mark::{Marking, shortest_new_win};
 use super::sweep::{Sweep, SweepTask};
-use crate::engine::engine::Stage;
 use crate::engine::kernel::{Kernel, LANES};
 use crate::engine::layout::{Flag, Side};
 use crate::engine::moves::ListCache;
 use crate::engine::runtime::{SharedArray, Workers};
+use crate::engine::shared::Stage;
 use crate::{Color, Result};
 
 /// With more than one changed child for this many live vectors, it is cheaper to visit them all than to mark.

@@ -1,10 +1,10 @@
 //! Counting stalemates. They have the byte of any other draw, so only a side's first sweep can tell them.
 
 use crate::chess::{Color, Square, SquareSet, Symmetry};
-use crate::engine::engine::Stage;
 use crate::engine::kernel::Kernel;
 use crate::engine::layout::SliceFrame;
 use crate::engine::runtime::Counters;
+use crate::engine::shared::Stage;
 use crate::index::subsets::ones;
 use crate::index::{Block, Checks};
 

@@ -6,11 +6,11 @@
 use super::own_byte::own_byte;
 use super::stalemates::count_stalemates;
 use super::worklist::{Reads, Visitor, Worklist};
-use crate::engine::engine::Stage;
 use crate::engine::kernel::{Kernel, LANES, prefetch};
 use crate::engine::layout::{Dimensions, Flag};
 use crate::engine::moves::{ListCache, window};
 use crate::engine::runtime::{Counters, SharedArray, Worker};
+use crate::engine::shared::Stage;
 use crate::format::code::{self, CHECKMATED, DRAW, ILLEGAL};
 use crate::{Color, Metric, Value};
 

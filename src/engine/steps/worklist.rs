@@ -1,11 +1,11 @@
 //! The vectors that one task of a sweep works on, a few of one block at a time and with their moves.
 
 use crate::Color;
-use crate::engine::engine::Stage;
 use crate::engine::kernel::{Kernel, LANES, NARROW, prefetch};
 use crate::engine::layout::{Dimensions, KingLanes, Spot};
 use crate::engine::moves::{BlockMoves, CompiledMoves, ListCache, MoveList, Reading};
 use crate::engine::runtime::{Counters, VectorGroup, Worker};
+use crate::engine::shared::Stage;
 use crate::index::subsets::ones;
 
 /// What a visit reads is asked for this many vector groups before, or twice as many blocks of one vector.

@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use super::count::Counting;
 use super::flip::{FrameLocation, flip, flipped_place, locate};
-use crate::engine::engine::{Engine, Stage};
 use crate::engine::kernel::{Kernel, LANES, prefetch};
 use crate::engine::layout::Slice;
 use crate::engine::moves::Permutation;
 use crate::engine::rows::{Gather, KingGather};
 use crate::engine::runtime::{WINDOW, Worker, Workers};
+use crate::engine::shared::{Engine, Stage};
 use crate::format::{Layout, Page, code};
 use crate::index::Block;
 use crate::store::{Pack, PackWriter};

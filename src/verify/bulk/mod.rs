@@ -5,12 +5,12 @@
 //! a plain board. It takes each row that can make it to one row of one other matrix, and the best
 //! move of each position is a maximum over such rows.
 //!
-//! Nothing here comes from the engine or from the index. [`reference`] and [`stored`] follow
+//! Nothing here comes from the engine or from the index. [`mod@reference`] and [`stored`] follow
 //! docs/internals/formats.md on their own, from the bytes of a decoded page. Read in this order:
 //!
 //! | File | Job |
 //! |---|---|
-//! | [`reference`] | The rules, the labels, and where a geometry is stored |
+//! | [`mod@reference`] | The rules, the labels, and where a geometry is stored |
 //! | [`memo`], [`cache`], [`relabel`] | What is kept so as not to decode or work it out twice |
 //! | [`stored`] | A file's values as matrices |
 //! | [`moves`] | The moves of a geometry |

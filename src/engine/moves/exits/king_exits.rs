@@ -7,10 +7,10 @@ use super::subtable::CacheUsage;
 use super::{ChildFrame, Departure, Exit, Subtables, list_exits};
 use crate::Result;
 use crate::chess::SquareSet;
-use crate::engine::engine::{Engine, Source};
 use crate::engine::kernel::{Kernel, LANES, prefetch, window_or_zeros};
 use crate::engine::layout::KingLanes;
 use crate::engine::moves::compile::CompiledMoves;
+use crate::engine::shared::{Engine, Source};
 use crate::index::Frame;
 use crate::index::subsets::ones;
 

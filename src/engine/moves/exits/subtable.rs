@@ -9,11 +9,11 @@ use lru::LruCache;
 use parking_lot::Mutex;
 use rustc_hash::FxBuildHasher;
 
-use crate::engine::engine::Engine;
 use crate::engine::kernel::{Kernel, LANES};
 use crate::engine::layout::{Dimensions, Lanes, MaterialChange};
 use crate::engine::moves::compile::Target;
 use crate::engine::rows::Scatter;
+use crate::engine::shared::Engine;
 use crate::format::{Layout, Pages, TableSet, code};
 use crate::index::Numbering;
 use crate::{Color, Result};

@@ -8,11 +8,11 @@ mod task;
 use start::Starts;
 use task::{SeedTask, Seeding};
 
-use crate::engine::engine::Stage;
 use crate::engine::kernel::Kernel;
 use crate::engine::layout::Side;
 use crate::engine::moves::{CacheUsage, Subtables, make_room};
 use crate::engine::runtime::Workers;
+use crate::engine::shared::Stage;
 use crate::{Color, Result};
 
 /// The subtables of both sides, and what they share.

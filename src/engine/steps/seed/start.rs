@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use crate::Color;
-use crate::engine::engine::Stage;
 use crate::engine::kernel::{Kernel, LANES};
 use crate::engine::layout::{Flag, Side};
 use crate::engine::runtime::SharedArray;
+use crate::engine::shared::Stage;
 use crate::engine::steps::own_byte::own_byte;
 use crate::format::code::{DRAW, ILLEGAL};
 

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::start::Starts;
-use crate::engine::engine::{Source, Stage};
 use crate::engine::kernel::Kernel;
 use crate::engine::moves::{CacheUsage, CellExits, Subtables};
+use crate::engine::shared::{Source, Stage};
 use crate::index::Frame;
 
 /// Some blocks of one frame that are still to do.
