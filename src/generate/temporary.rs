@@ -92,15 +92,15 @@ impl TemporaryTables {
         TemporaryTables { pieces, seconds: 120.0, state: Mutex::default() }
     }
 
-    /// [`Tablebase::best_line`], which waits for these tables with some patience.
+    /// [`Tablebase::best_line`], which waits at most `max_wait` for these tables.
     pub(crate) fn best_line(
         &self,
         tablebase: &Tablebase,
         start: &Position,
-        patience: Duration,
+        max_wait: Duration,
     ) -> Result<Vec<Move>> {
         let searcher = Searcher::new(tablebase).time(SEARCH_TIME).threads(1).memory(SEARCH_BYTES);
-        Player { searcher, source: self, max_wait: patience }.best_line(start, true)
+        Player { searcher, source: self, max_wait }.best_line(start, true)
     }
 
     /// Takes the work on an ending a step further; `None` while it goes on.
