@@ -31,3 +31,11 @@ impl CommandError {
         if let Library(error) = self { explain(error) } else { self.to_string() }
     }
 }
+
+impl Error {
+    /// Whether the request is at fault, rather than the tables or the system.
+    pub(crate) fn is_bad_request(&self) -> bool {
+        use Error::{Disk, Illegal, Limit, Memory, Syntax, Usage};
+        matches!(self, Syntax(_) | Illegal(_) | Usage(_) | Limit(_) | Memory { .. } | Disk { .. })
+    }
+}

@@ -1,5 +1,6 @@
 //! Everything that can go wrong, each with its cause. A front end adds remedies in its own terms.
 
+#[cfg(feature = "cli")]
 pub(crate) mod command;
 mod failure;
 mod illegal;
@@ -181,12 +182,6 @@ impl Error {
             }
             _ => None,
         }
-    }
-
-    /// Whether the request is at fault, rather than the tables or the system.
-    pub(crate) fn is_bad_request(&self) -> bool {
-        use Error::{Disk, Illegal, Limit, Memory, Syntax, Usage};
-        matches!(self, Syntax(_) | Illegal(_) | Usage(_) | Limit(_) | Memory { .. } | Disk { .. })
     }
 
     pub(crate) fn missing(tables: Collection, configuration: Configuration) -> Error {

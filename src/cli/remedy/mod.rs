@@ -13,7 +13,9 @@ use std::path::PathBuf;
 use crate::Error;
 pub(super) use missing::{is_feasible, needed_by};
 pub(super) use nearby::other_boards;
-pub(super) use shell::{generate_command, verify_command};
+#[cfg(feature = "server")]
+pub(super) use shell::generate_command;
+pub(super) use shell::verify_command;
 
 /// An error of a command that works on these folders, with its remedy.
 pub(super) fn explain(error: &Error, folders: &[PathBuf]) -> String {
