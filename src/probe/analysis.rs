@@ -53,6 +53,7 @@ impl RankedMove {
     }
 
     /// Sets what is certain of the position after it.
+    #[cfg(feature = "cli")]
     pub(crate) fn learn(&mut self, after: Evaluation) {
         self.known_after = Some(after);
     }
