@@ -47,7 +47,12 @@ def test_every_move_is_as_the_command_has_it(tablebase, folder, command):
     squares = [f"{file}{rank}" for rank in "4321" for file in "abc"]
     for place, answer in enumerate(map(json.loads, answers)):
         own = range(*values.offsets[place : place + 2])
-        for at, move in zip(own, answer["moves"], strict=True):
+        # Only the command orders equal moves as lichess does.
+        moves = {move["uci"]: move for move in answer["moves"]}
+        assert sorted(values.uci[at] for at in own) == sorted(moves)
+        for at, same_place in zip(own, answer["moves"], strict=True):
+            move = moves[values.uci[at]]
+            assert move["dtm"] == same_place["dtm"]
             result = -RESULTS[move["category"]]
             worth = result, abs(result) * (abs(move["dtm"] or 0) + 1)
             promotion = ["", "", "n", "b", "r", "q"][values.promotions[at]]
