@@ -44,13 +44,11 @@ pub(super) fn run(args: &ServeArgs) -> CommandResult<()> {
     let listener = TcpListener::bind(wanted).map_err(refused)?;
     let tablebase = args.folders.open(args.game.pieces);
     match tablebase.boards() {
-        Ok(boards) if boards.is_empty() => output::warn(format_args!(
-            "There are no tables yet. `{}` makes a small set.",
-            remedy::generate_command(
-                &server::small_set(Board::default(), args.game.pieces),
-                tablebase.folders()
-            )
-        )),
+        Ok(boards) if boards.is_empty() => {
+            let small_set = server::small_set(Board::default(), args.game.pieces);
+            let command = remedy::generate_command(&small_set, tablebase.folders());
+            output::warn(format_args!("There are no tables yet. `{command}` makes a small set."));
+        }
         Ok(_) => {}
         Err(error) => output::warn(format_args!("warning: {error}")),
     }
@@ -61,11 +59,13 @@ pub(super) fn run(args: &ServeArgs) -> CommandResult<()> {
         "Your own address, which {}names your folders (do not share it): http://{address}/#key={key}",
         if args.no_generate { "" } else { "can generate tables and " }
     ));
-    let remedies = server::Remedies {
+    let policy = server::Policy {
+        key,
+        generates: !args.no_generate,
+        client_timeout: args.timeout,
         explain: remedy::explain,
         command: remedy::generate_command,
         is_feasible: remedy::is_feasible,
     };
-    let policy = server::Policy { key, generates: !args.no_generate, client_timeout: args.timeout };
-    Ok(server::serve(listener, &tablebase, remedies, &policy)?)
+    Ok(server::serve(listener, &tablebase, policy)?)
 }

@@ -68,27 +68,14 @@ impl Chart {
         }
         let gap = [1, 2, 5, 10].into_iter().find(|&gap| longest <= 20 * gap).unwrap_or(20);
         for plies in (0..=longest).step_by(gap.into()) {
-            parts.push(text(
-                LEFT + step * (f64::from(plies) + 0.5),
-                bottom + 16.0,
-                "middle",
-                &plies.to_string(),
-            ));
+            let x = LEFT + step * (f64::from(plies) + 0.5);
+            parts.push(text(x, bottom + 16.0, "middle", &plies.to_string()));
         }
         parts.push(text(LEFT + width / 2.0, bottom + 36.0, "middle", &format!("Plies to {}", self.end)));
         parts
     }
 
     fn legend(&self) -> [String; 3] {
-        let total = |result| {
-            grouped(
-                self.bars
-                    .iter()
-                    .filter(|&&(value, _)| Wdl::from(value) == result)
-                    .map(|bar| bar.1)
-                    .sum::<u64>(),
-            )
-        };
         let entries = [
             (0.0, WIN_COLOUR, Wdl::Win, "wins"),
             (1.0, LOSS_COLOUR, Wdl::Loss, "losses"),
@@ -96,10 +83,11 @@ impl Chart {
         ];
         entries.map(|(column, fill, result, words)| {
             let x = LEFT + 210.0 * column;
+            let bars = self.bars.iter().filter(|&&(value, _)| Wdl::from(value) == result);
             format!(
                 r#"<rect x="{x}" y="32" width="10" height="10" fill="{fill}"/><text x="{}" y="41">{} {words}</text>"#,
                 x + 15.0,
-                total(result)
+                grouped(bars.map(|&(_, positions)| positions).sum::<u64>())
             )
         })
     }
@@ -107,11 +95,8 @@ impl Chart {
 
 /// One picture, with a panel for each chart.
 pub(crate) fn chart_svg(charts: &[Chart]) -> String {
-    let mut lines = vec![open_svg(
-        PANEL[0],
-        PANEL[1] * charts.len(),
-        "Positions by their distance, for the side to move",
-    )];
+    let title = "Positions by their distance, for the side to move";
+    let mut lines = vec![open_svg(PANEL[0], PANEL[1] * charts.len(), title)];
     for (row, chart) in charts.iter().enumerate() {
         lines.push(format!(r#"<g transform="translate(0 {})">"#, row * PANEL[1]));
         lines.extend(chart.panel());

@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
-use super::outcome::{OurFigure, unknown};
+use super::outcome::OurFigure::{self, Exact, Incomparable, Text};
+use super::outcome::unknown;
 use super::time_budget::TimeBudget;
 use crate::count::{self, Configurations, Estimate, Positions, SideLimits, narrow};
 use crate::error::command::CommandResult;
@@ -38,12 +39,12 @@ impl CountCache {
         };
         let total = |sizes: &Sizes| at(men, sizes).sum::<u128>();
         Ok(Some(match figure.name {
-            "king pairs" => OurFigure::Exact(count::king_pairs(board, figure.scope == "with pawns") as u128),
+            "king pairs" => Exact(count::king_pairs(board, figure.scope == "with pawns") as u128),
             "configurations" => {
                 let whole = || Configurations::of(&Selection::through(board, board.area()));
                 let per_side = limit(figure, "per-side=").unwrap_or(usize::MAX);
                 let all = self.configurations.entry(board).or_insert_with(whole);
-                OurFigure::Exact(
+                Exact(
                     all.count(|extent| {
                         men.is_none_or(|men| extent.men == men) && extent.per_side <= per_side
                     }),
@@ -54,19 +55,16 @@ impl CountCache {
             "stalemates" => self.positions(Positions::Stalemates, figure, budget)?,
             "estimate" => rounded(estimate()?.of(board)?, figure),
             "estimate divisor" => rounded(estimate()?.divisor()?, figure),
-            "combinations" => OurFigure::Exact(at(men, self.list(board, list_name(figure))?).count() as u128),
-            "Heinz/Wirth index" => OurFigure::Exact(total(self.list(board, list_name(figure))?)),
+            "combinations" => Exact(at(men, self.list(board, list_name(figure))?).count() as u128),
+            "Heinz/Wirth index" => Exact(total(self.list(board, list_name(figure))?)),
             "Heinz/Wirth saving in percent" => {
                 let before = total(self.list(board, "listed")?) as f64;
                 rounded(100.0 * (1.0 - total(self.list(board, list_name(figure))?) as f64 / before), figure)
             }
             "index" => {
                 let selection = Selection { board, men, ..Selection::default() };
-                OurFigure::Incomparable(total(&count::index_sizes(
-                    Scheme::Reduced,
-                    &selection,
-                    SideLimits::default(),
-                )?))
+                let sizes = count::index_sizes(Scheme::Reduced, &selection, SideLimits::default())?;
+                Incomparable(total(&sizes))
             }
             "mate in moves" => return short_mate(&figure.scope.parse()?),
             _ => return Ok(None),
@@ -90,7 +88,7 @@ impl CountCache {
                 }
                 let counts =
                     budget.time(cost, || positions.by_table(board, PawnRanks::All, &[table], &()))?;
-                return Ok(OurFigure::Exact(narrow(counts[0])?));
+                return Ok(Exact(narrow(counts[0])?));
             }
         };
         let cost = |men| positions.cost(board, men, false);
@@ -108,7 +106,7 @@ impl CountCache {
                 }
             };
         }
-        Ok(OurFigure::Exact(sum))
+        Ok(Exact(sum))
     }
 
     /// One of Kominek's lists of material, or a single combination.
@@ -139,10 +137,8 @@ fn short_mate(position: &Position) -> CommandResult<Option<OurFigure>> {
     let no_tables = Tablebase::open_all(Vec::<&str>::new(), Pieces::ALL);
     let conclusion = Searcher::new(&no_tables).time(Duration::from_millis(50)).solve(position)?;
     let win = conclusion.evaluation.and_then(|known| known.value()).filter(|&value| value > Value::Draw);
-    Ok(win
-        .and_then(Value::moves)
-        .filter(|&moves| moves <= MOST_MOVES)
-        .map(|moves| OurFigure::Exact(moves.into())))
+    let moves = win.and_then(Value::moves).filter(|&moves| moves <= MOST_MOVES);
+    Ok(moves.map(|moves| Exact(moves.into())))
 }
 
 /// The number after a word of the scope, such as `men=`.
@@ -152,11 +148,8 @@ fn limit(figure: &Figure<'_>, word: &str) -> Option<usize> {
 
 /// The scope without its number of men.
 fn list_name<'a>(figure: &Figure<'a>) -> &'a str {
-    figure
-        .scope
-        .strip_prefix("men=")
-        .and_then(|rest| rest.split_once(' '))
-        .map_or(figure.scope, |(_, name)| name)
+    let after_men = figure.scope.strip_prefix("men=").and_then(|rest| rest.split_once(' '));
+    after_men.map_or(figure.scope, |(_, name)| name)
 }
 
 /// The sizes of the indexes with this many men, or of all.
@@ -168,9 +161,5 @@ fn at(men: Option<usize>, sizes: &Sizes) -> impl Iterator<Item = u128> {
 fn rounded(ours: f64, figure: &Figure<'_>) -> OurFigure {
     let decimals = figure.value.split_once('.').map_or("", |(_, decimals)| decimals);
     let places = decimals.bytes().take_while(u8::is_ascii_digit).count();
-    OurFigure::Text(if decimals.contains('e') {
-        format!("{ours:.places$e}")
-    } else {
-        format!("{ours:.places$}")
-    })
+    Text(if decimals.contains('e') { format!("{ours:.places$e}") } else { format!("{ours:.places$}") })
 }

@@ -6,7 +6,8 @@ use std::time::Duration;
 use rustc_hash::FxHashMap;
 use tempfile::TempDir;
 
-use super::outcome::{OurFigure, unknown};
+use super::outcome::OurFigure::{self, Exact, Incomparable, NotComputed, Text};
+use super::outcome::unknown;
 use super::time_budget::TimeBudget;
 use crate::chess::Collection;
 use crate::error::command::{CommandResult, Library};
@@ -53,7 +54,7 @@ impl FigureTables {
         figure: &Figure<'_>,
         budget: &mut TimeBudget,
     ) -> CommandResult<OurFigure> {
-        self.skipping_bad_files(|tables| tables.make_and_read(figure, budget), OurFigure::NotComputed)
+        self.skipping_bad_files(|tables| tables.make_and_read(figure, budget), NotComputed)
     }
 
     /// Does some work again without each damaged file that it meets, whose tables are then missing. A file
@@ -102,27 +103,21 @@ impl FigureTables {
             let selection = need.1.selection(need.0);
             let generator = Generator::new(&self.tablebase, &selection).observer(budget.observer);
             match budget.time(cost, || generator.run()) {
-                Err(Error::Stopped) => {
-                    return Ok(OurFigure::NotComputed("the time ran out; allow more".into()));
-                }
-                Err(refusal) if refusal.is_bad_request() => {
-                    return Ok(OurFigure::NotComputed(refusal.to_string()));
-                }
+                Err(Error::Stopped) => return Ok(NotComputed("the time ran out; allow more".into())),
+                Err(refusal) if refusal.is_bad_request() => return Ok(NotComputed(refusal.to_string())),
                 outcome => drop(outcome?),
             }
         }
         if let Ok(position) = figure.scope.parse::<Position>() {
             return Ok(match self.tablebase.value(&position)? {
-                Value::Win(plies) => OurFigure::Exact(plies.div_ceil(2).into()),
-                Value::Draw => OurFigure::Text("draw".into()),
-                Value::Loss(_) => OurFigure::Text("loss".into()),
+                Value::Win(plies) => Exact(plies.div_ceil(2).into()),
+                Value::Draw => Text("draw".into()),
+                Value::Loss(_) => Text("loss".into()),
             });
         }
         match (self.look_for(need)?, figure.measure(Metric::Dtm)) {
-            (Some(totals), Some(measure)) => Ok(OurFigure::Exact(measure(&totals.stats).into())),
-            (Some(totals), None) if figure.name == "bytes" => {
-                Ok(OurFigure::Incomparable(totals.bytes.into()))
-            }
+            (Some(totals), Some(measure)) => Ok(Exact(measure(&totals.stats).into())),
+            (Some(totals), None) if figure.name == "bytes" => Ok(Incomparable(totals.bytes.into())),
             _ => Err(unknown(figure)),
         }
     }

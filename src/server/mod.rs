@@ -10,7 +10,6 @@ mod site;
 use std::net::TcpListener;
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
 
 use axum::Router;
 use axum::extract::Request;
@@ -22,39 +21,23 @@ use connections::{Connections, most_connections};
 pub(crate) use key::OwnerKey;
 use queues::Queues;
 pub(crate) use routes::small_set;
-pub(crate) use site::Remedies;
+pub(crate) use site::Policy;
 use site::Site;
 
-/// What the server lets its clients do.
-pub(crate) struct Policy {
-    /// Only a request with this key is told of folders, and may generate tables.
-    pub(crate) key: OwnerKey,
-    /// Whether even that one may.
-    pub(crate) generates: bool,
-    /// How long a client may take to send a request, or to take an answer.
-    pub(crate) client_timeout: Duration,
-}
-
 /// Answers requests until the process ends.
-pub(crate) fn serve(
-    listener: TcpListener,
-    tablebase: &Tablebase,
-    remedies: Remedies,
-    policy: &Policy,
-) -> Result<()> {
-    let (most, &Policy { key, generates, client_timeout }) = (most_connections(), policy);
+pub(crate) fn serve(listener: TcpListener, tablebase: &Tablebase, policy: Policy) -> Result<()> {
+    let most = most_connections();
     let queues = Arc::new(Queues::new(most));
     // The owner and the visitors each have a `Site`, so that no route can forget to check the key.
     let [owner, visitors] = [true, false].map(|is_owner| {
-        let site =
-            Site { tablebase: tablebase.share(), remedies, is_owner, generates, queues: queues.clone() };
+        let site = Site { tablebase: tablebase.share(), policy, is_owner, queues: queues.clone() };
         TowerToHyperService::new(routes::router(site))
     });
     let answer = move |request: Request| {
-        let site = if key.is_in(request.headers()) { &owner } else { &visitors };
+        let site = if policy.key.is_in(request.headers()) { &owner } else { &visitors };
         site.call(request)
     };
-    let connections = Connections::new(Router::new().fallback(answer), most, client_timeout);
+    let connections = Connections::new(Router::new().fallback(answer), most, policy.client_timeout);
     let run = || {
         listener.set_nonblocking(true)?;
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;

@@ -18,44 +18,26 @@ use crate::error::command::{CommandError, CommandResult, Library};
 const LONGEST_TARGET: usize = 4096;
 const LONGEST_HEADERS: usize = 32_768;
 
-pub(super) type Reply = std::result::Result<Response, HttpError>;
+pub(super) type Reply = Result<Response, HttpError>;
 
 /// A status, and its cause as plain text.
-pub(super) struct HttpError(pub(super) StatusCode, pub(super) String);
+pub(super) type HttpError = (StatusCode, String);
 
-impl HttpError {
-    pub(super) fn no_route() -> HttpError {
-        HttpError(
-            StatusCode::NOT_FOUND,
-            "no such route; ask for /, /4x4?fen=... or /4x4/mainline?fen=...".into(),
-        )
-    }
-
-    pub(super) fn wrong_method() -> HttpError {
-        HttpError(StatusCode::METHOD_NOT_ALLOWED, "the route does not take this method; see `Allow`".into())
-    }
-
-    fn busy() -> HttpError {
-        HttpError(
-            StatusCode::SERVICE_UNAVAILABLE,
-            "the server is busy with others like this; try again".into(),
-        )
-    }
-
-    pub(super) fn of(error: &CommandError, site: &Site) -> HttpError {
-        let status = match error {
-            _ if error.exit_code() == 2 => StatusCode::BAD_REQUEST,
-            Library(Error::Missing { .. }) => StatusCode::NOT_FOUND,
-            _ => StatusCode::INTERNAL_SERVER_ERROR,
-        };
-        HttpError(status, error.explain(|error| site.explain(error)))
-    }
+pub(super) fn no_route() -> HttpError {
+    (StatusCode::NOT_FOUND, "no such route; ask for /, /4x4?fen=... or /4x4/mainline?fen=...".into())
 }
 
-impl IntoResponse for HttpError {
-    fn into_response(self) -> Response {
-        (self.0, self.1).into_response()
-    }
+pub(super) async fn wrong_method() -> HttpError {
+    (StatusCode::METHOD_NOT_ALLOWED, "the route does not take this method; see `Allow`".into())
+}
+
+pub(super) fn error(error: &CommandError, site: &Site) -> HttpError {
+    let status = match error {
+        _ if error.exit_code() == 2 => StatusCode::BAD_REQUEST,
+        Library(Error::Missing { .. }) => StatusCode::NOT_FOUND,
+        _ => StatusCode::INTERNAL_SERVER_ERROR,
+    };
+    (status, error.explain(|error| site.explain(error)))
 }
 
 /// Replies with what `work` finds. It takes its turn in a queue, and may then wait for the disk.
@@ -64,15 +46,16 @@ pub(super) async fn json<T: Serialize>(
     queue: &WorkQueue,
     work: impl FnOnce(&Site) -> CommandResult<T> + Send + 'static,
 ) -> Reply {
+    let busy =
+        || (StatusCode::SERVICE_UNAVAILABLE, "the server is busy with others like this; try again".into());
     // The text of a panic goes to standard error, and may hold a path.
-    let failed =
-        || HttpError(StatusCode::INTERNAL_SERVER_ERROR, "cannot answer: minitb has met a bug".into());
+    let failed = || (StatusCode::INTERNAL_SERVER_ERROR, "cannot answer: minitb has met a bug".into());
     let site = site.clone();
     let answer = move || {
-        let found = work(&site).map_err(|error| HttpError::of(&error, &site))?;
+        let found = work(&site).map_err(|cause| error(&cause, &site))?;
         serde_json::to_vec(&found).map_err(|_| failed())
     };
-    let body = queue.run(answer).await.ok_or_else(HttpError::busy)?.map_err(|_| failed())??;
+    let body = queue.run(answer).await.ok_or_else(busy)?.map_err(|_| failed())??;
     Ok(([(header::CONTENT_TYPE, "application/json")], body).into_response())
 }
 
@@ -93,20 +76,17 @@ pub(super) async fn guard(request: Request, next: Next) -> Response {
     response
 }
 
-fn check_size(request: &Request) -> std::result::Result<(), HttpError> {
+fn check_size(request: &Request) -> Result<(), HttpError> {
     let target = request.uri().path_and_query().map_or(0, |target| target.as_str().len());
     let headers: usize =
         request.headers().iter().map(|(name, value)| name.as_str().len() + value.len()).sum();
     if target > LONGEST_TARGET {
-        Err(HttpError(StatusCode::URI_TOO_LONG, format!("the address is over {LONGEST_TARGET} bytes long")))
+        Err((StatusCode::URI_TOO_LONG, format!("the address is over {LONGEST_TARGET} bytes long")))
     } else if headers > LONGEST_HEADERS {
         let cause = format!("the headers are over {LONGEST_HEADERS} bytes long");
-        Err(HttpError(StatusCode::REQUEST_HEADER_FIELDS_TOO_LARGE, cause))
+        Err((StatusCode::REQUEST_HEADER_FIELDS_TOO_LARGE, cause))
     } else if !request.body().is_end_stream() {
-        Err(HttpError(
-            StatusCode::PAYLOAD_TOO_LARGE,
-            "no route takes a body; put the FEN in the query".into(),
-        ))
+        Err((StatusCode::PAYLOAD_TOO_LARGE, "no route takes a body; put the FEN in the query".into()))
     } else {
         Ok(())
     }

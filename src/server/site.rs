@@ -2,16 +2,24 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
+use super::key::OwnerKey;
 use super::queues::Queues;
 use crate::machine::Threads;
 use crate::{Board, Error, Result, Selection, Tablebase};
 
 const SEARCH_CACHE: u64 = 64 << 20;
 
-/// How the program that runs the server words its remedies. Each function is given the folders.
+/// What the server lets its clients do, and how the program that runs it words its remedies for some folders.
 #[derive(Clone, Copy)]
-pub(crate) struct Remedies {
+pub(crate) struct Policy {
+    /// Only a request with this key is told of folders, and may generate tables.
+    pub(crate) key: OwnerKey,
+    /// Whether even that one may.
+    pub(crate) generates: bool,
+    /// How long a client may take to send a request, or to take an answer.
+    pub(crate) client_timeout: Duration,
     /// An error with its remedy.
     pub(crate) explain: fn(&Error, &[PathBuf]) -> String,
     /// The command that makes a selection's tables.
@@ -23,11 +31,9 @@ pub(crate) struct Remedies {
 /// The server as its owner sees it, or as its visitors do.
 pub(super) struct Site {
     pub(super) tablebase: Tablebase,
-    pub(super) remedies: Remedies,
+    pub(super) policy: Policy,
     /// Whether the requests carry the owner's key.
     pub(super) is_owner: bool,
-    /// Whether the owner may generate tables.
-    pub(super) generates: bool,
     pub(super) queues: Arc<Queues>,
 }
 
@@ -53,12 +59,12 @@ impl Site {
         let folders = self.tablebase.folders();
         match error {
             Error::Missing { board, configuration, needed, .. }
-                if !(self.remedies.is_feasible)(&needed.covering([*configuration]), folders) =>
+                if !(self.policy.is_feasible)(&needed.covering([*configuration]), folders) =>
             {
                 let men = configuration.men();
                 format!("the {board} table for {configuration}, with {men} men, is too large to make here")
             }
-            _ if self.is_owner => (self.remedies.explain)(error, folders),
+            _ if self.is_owner => (self.policy.explain)(error, folders),
             Error::Missing { needed, .. } => {
                 format!("{error} on this server; `{}` makes it", self.command(needed))
             }
@@ -86,7 +92,7 @@ impl Site {
 
     /// The command that makes a selection's tables. A visitor's has no `--dir`.
     pub(super) fn command(&self, selection: &Selection) -> String {
-        (self.remedies.command)(selection, if self.is_owner { self.tablebase.folders() } else { &[] })
+        (self.policy.command)(selection, if self.is_owner { self.tablebase.folders() } else { &[] })
     }
 }
 

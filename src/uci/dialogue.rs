@@ -7,10 +7,9 @@ use std::time::Instant;
 use super::game::UciGame;
 use super::go::Go;
 use super::gui::{Gui, command, first_word};
+use super::move_search::MoveSearch;
 use super::options::{SpinOptions, missing_folders, name_and_value, read_folders};
 use super::score::UciScore;
-
-use super::move_search::MoveSearch;
 use crate::chess::Variant;
 use crate::error::command::{CommandError, CommandResult, Refused};
 use crate::generate::TemporaryTables;
@@ -24,7 +23,6 @@ const IGNORED: [&str; 5] = ["ponder", "clear hash", "variantpath", "uci_chess960
 /// Gives an error about these folders with its remedy.
 type Explain = fn(&Error, &[PathBuf]) -> String;
 
-/// The state of a dialogue.
 pub(crate) struct Dialogue {
     gui: Gui,
     tablebase: Tablebase,
@@ -39,14 +37,6 @@ pub(crate) struct Dialogue {
     options: SpinOptions,
     /// The `bestmove` that must wait for `stop` or `ponderhit`.
     held: Option<String>,
-}
-
-/// The end of the reply to a `go`.
-struct Decision {
-    infos: Vec<String>,
-    /// What follows `bestmove`.
-    best: String,
-    waits: bool,
 }
 
 impl Dialogue {
@@ -103,10 +93,7 @@ impl Dialogue {
                 Ok(missing_folders(self.tablebase.folders()).map(info_string).collect())
             }
             known if IGNORED.contains(&known) => Ok(Vec::new()),
-            other => {
-                let unknown = || Refused(format!("no option `{}`; `uci` lists them", excerpt(&name)));
-                self.options.set(other, value).ok_or_else(unknown)?.map(|()| Vec::new())
-            }
+            _ => self.options.set(&name, value).map(|()| Vec::new()),
         }
     }
 
@@ -125,18 +112,18 @@ impl Dialogue {
 
     fn go(&mut self, go: Go) -> CommandResult<Vec<String>> {
         self.gui.say(self.held.take())?;
-        let refusal = |error| Decision {
-            infos: vec![self.error_line(&error)],
-            best: NO_MOVE.into(),
-            waits: go.waits(),
-        };
-        let Decision { mut infos, best, waits } = self.decide(go).unwrap_or_else(refusal);
+        let mut reply = Vec::new();
+        let (best, waits) = self.decide(go).unwrap_or_else(|error| {
+            reply.push(self.error_line(&error));
+            (NO_MOVE.into(), go.waits())
+        });
         self.held = Some(format!("bestmove {best}"));
-        infos.extend(self.held.take_if(|_| !waits));
-        Ok(infos)
+        reply.extend(self.held.take_if(|_| !waits));
+        Ok(reply)
     }
 
-    fn decide(&self, go: Go) -> CommandResult<Decision> {
+    /// Says the `info` lines of a search. Gives what follows `bestmove`, and whether that must wait.
+    fn decide(&self, go: Go) -> CommandResult<(String, bool)> {
         let (began, tablebase, lines) = (Instant::now(), &self.tablebase, self.options.multi_pv);
         let game = self.game.as_ref().ok_or_else(|| Refused("the last position was refused".into()))?;
         let position = game.history.position();
@@ -147,17 +134,14 @@ impl Dialogue {
         let moves = Vec::from_iter(analysis.moves.iter().map(|ranked| ranked.played));
         let search = MoveSearch::new(&self.gui, go, &game.history, &moves, began);
         let found = search.run(self.options.searcher(tablebase), &self.distances, lines)?;
-        let (infos, best) = match found.first() {
-            Some(best) => {
-                let words = Vec::from_iter(best.line.iter().take(2).map(|&played| position.uci(played)));
-                (search.infos(&found), words.join(" ponder "))
-            }
-            None => {
-                let score = UciScore::Exact(analysis.value.unwrap_or(Value::Draw));
-                (vec![format!("info depth 0 score {score}")], NO_MOVE.into())
-            }
+        let Some(best) = found.first() else {
+            let score = UciScore::Exact(analysis.value.unwrap_or(Value::Draw));
+            self.gui.say([format!("info depth 0 score {score}")])?;
+            return Ok((NO_MOVE.into(), search.waits()));
         };
-        Ok(Decision { infos, best, waits: search.waits() })
+        self.gui.say(search.infos(&found))?;
+        let words = Vec::from_iter(best.line.iter().take(2).map(|&played| position.uci(played)));
+        Ok((words.join(" ponder "), search.waits()))
     }
 
     /// Says which table would be needed to know everything.

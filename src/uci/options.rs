@@ -32,22 +32,24 @@ impl SpinOptions {
         ]
     }
 
-    /// Sets an option by its name in small letters; `None` if it is not one of these.
-    pub(super) fn set(&mut self, name: &str, value: &str) -> Option<CommandResult<()>> {
+    /// Sets the option of this name, or says that there is none.
+    pub(super) fn set(&mut self, name: &str, value: &str) -> CommandResult<()> {
         let read = |most, rule: &str| {
             let number = value.parse().ok().filter(|number| (1..=most).contains(number));
             number.ok_or_else(|| Refused(rule.into()))
         };
-        Some(match name {
-            "multipv" => read(MOST_LINES, &format!("MultiPV takes 1 to {MOST_LINES}"))
-                .map(|lines| self.multi_pv = lines as usize),
-            "threads" => read(u64::MAX, "Threads takes a whole number from 1")
-                .map(|threads| self.threads = threads.min(cores() as u64) as usize),
-            "hash" => {
-                read(u64::MAX, "Hash takes a whole number of MiB from 1").map(|size| self.mebibytes = size)
+        match name.to_ascii_lowercase().as_str() {
+            "multipv" => {
+                self.multi_pv = read(MOST_LINES, &format!("MultiPV takes 1 to {MOST_LINES}"))? as usize
             }
-            _ => return None,
-        })
+            "threads" => {
+                self.threads =
+                    read(u64::MAX, "Threads takes a whole number from 1")?.min(cores() as u64) as usize
+            }
+            "hash" => self.mebibytes = read(u64::MAX, "Hash takes a whole number of MiB from 1")?,
+            _ => return Err(Refused(format!("no option `{}`; `uci` lists them", excerpt(name)))),
+        }
+        Ok(())
     }
 
     pub(super) fn searcher<'a>(&self, tablebase: &'a Tablebase) -> Searcher<'a> {

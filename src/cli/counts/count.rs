@@ -152,31 +152,19 @@ fn positions(
     }
     let console = Console::new();
     let counter = Counter::new(&selection).observer(&console);
-    let rows = if args.by == CountBy::Table {
-        counter
-            .by_table(positions)?
-            .into_iter()
-            .map(|(table, count)| (Cell::text(table), vec![count]))
-            .collect()
-    } else {
-        counter
-            .by_men(positions)?
-            .into_iter()
-            .map(|(men, count)| (Cell::count(men as u64), vec![count]))
-            .collect()
+    let of_table = |(table, count)| (Cell::text(table), vec![count]);
+    let of_men = |(men, count)| (Cell::count(men as u64), vec![count]);
+    let rows = match args.by {
+        CountBy::Table => counter.by_table(positions)?.into_iter().map(of_table).collect(),
+        _ => counter.by_men(positions)?.into_iter().map(of_men).collect(),
     };
     print(args, &[title], rows, |_| None)
 }
 
 fn index(args: &CountArgs, selection: &Selection) -> CommandResult<()> {
     let scheme = args.scheme.unwrap_or_default();
-    let (names, sizes): (Vec<Configuration>, Vec<u128>) = count::index_sizes(
-        scheme,
-        selection,
-        SideLimits { per_type: args.per_type, pawns_per_side: args.pawns_per_side },
-    )?
-    .into_iter()
-    .unzip();
+    let limits = SideLimits { per_type: args.per_type, pawns_per_side: args.pawns_per_side };
+    let (names, sizes): (Vec<_>, Vec<_>) = count::index_sizes(scheme, selection, limits)?.into_iter().unzip();
     let legal = count::legal_in_indexes(scheme, selection, &names)?;
     let all: Vec<_> = names.into_iter().zip(sizes.into_iter().zip(legal)).collect();
     let row = |group: &[(Configuration, (u128, u128))]| {

@@ -10,7 +10,7 @@ use crate::cli::console::Console;
 use crate::cli::lines::Lines;
 use crate::cli::output;
 use crate::error::command::{CommandResult, Failed, Refused};
-use crate::explore::annotate::{Annotator, Flaw, GameReader, PgnGame};
+use crate::explore::annotate::{Annotator, GameReader, GameTotals, PgnGame};
 use crate::text::counted;
 use crate::{Pieces, Position};
 
@@ -34,16 +34,6 @@ pub(crate) struct AnnotateArgs {
     pieces: Option<Pieces>,
 }
 
-/// What has been annotated so far.
-#[derive(Default)]
-struct GameTotals {
-    games: u64,
-    faulty_games: u64,
-    moves: u64,
-    slips: u64,
-    unknown: u64,
-}
-
 pub(crate) fn run(args: &AnnotateArgs) -> CommandResult<()> {
     let mut lines = Lines::open(&args.file, PgnGame::LONGEST)?;
     let mut reader =
@@ -51,10 +41,13 @@ pub(crate) fn run(args: &AnnotateArgs) -> CommandResult<()> {
     args.threads.install()?;
     let open = |pieces: Option<Pieces>| args.folders.open(args.pieces.or(pieces).unwrap_or_default());
     let console = Console::new();
-    let (mut annotator, mut totals) =
-        (Annotator::new(&open, args.time, args.start, &console), GameTotals::default());
+    let mut annotator = Annotator::new(&open, args.time, args.start, &console);
+    let mut totals = GameTotals::default();
+    let write = |text: &[u8]| std::io::stdout().write_all(text).map_err(output::failed);
     while let Some(game) = reader.next()? {
-        totals.print(&mut annotator, &game)?;
+        for message in annotator.annotate(&game, &mut totals, write)? {
+            output::warn(format_args!("game {} (line {}): {message}", totals.games, game.line));
+        }
     }
 
     let GameTotals { games, faulty_games, moves, slips, unknown } = totals;
@@ -72,26 +65,5 @@ pub(crate) fn run(args: &AnnotateArgs) -> CommandResult<()> {
             (unknown > 0).then(|| output::note(&unknown_moves));
             Err(Refused(format!("{faulty_games} of {all_games} could not be read in full")))
         }
-    }
-}
-
-impl GameTotals {
-    fn print(&mut self, annotator: &mut Annotator, game: &PgnGame) -> CommandResult<()> {
-        let annotated =
-            annotator.annotate(game, |text| std::io::stdout().write_all(text).map_err(output::failed))?;
-        self.games += u64::from(game.is_game);
-        self.faulty_games += u64::from(annotated.flaws.iter().any(|flaw| !matches!(flaw, Flaw::Remark(_))));
-        self.moves += annotated.moves;
-        self.slips += annotated.slips;
-        self.unknown += annotated.unknown;
-        for flaw in annotated.flaws {
-            let text = match flaw {
-                Flaw::Start(error) => error.to_string(),
-                Flaw::Text(text) => text,
-                Flaw::Remark(remark) => format!("note: {remark}"),
-            };
-            output::warn(format_args!("game {} (line {}): {text}", self.games, game.line));
-        }
-        Ok(())
     }
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use crate::cli::args::Folders;
 use crate::cli::console::Console;
+use crate::cli::lines::unreadable;
 use crate::cli::remedy::verify_command;
 use crate::cli::{output, trust};
 use crate::error::command::{CommandResult, Failed, Library, Refused};
@@ -14,45 +15,34 @@ use crate::text::{counted, grouped};
 use crate::{Certificate, Configuration, Error, Metric, Standing};
 
 /// A temporary file that takes the name of a new file, or of an older certificate, once it is whole.
-pub(super) struct CertificateFile(Staged);
-
-impl CertificateFile {
-    pub(super) fn new(destination: &Path) -> CommandResult<CertificateFile> {
-        let refusal = |what: &str| Refused(format!("{} {what}", destination.display()));
-        let is_certificate = || File::open(destination).is_ok_and(Certificate::begins);
-        match destination.metadata() {
-            Ok(there) if !there.is_file() => Err(refusal("is not a file; give --proof the name of one")),
-            Ok(there) if there.len() > 0 && !is_certificate() => {
-                Err(refusal("is not a certificate, and is left as it is; give --proof another name"))
-            }
-            // `Staged` would make a folder that is missing, which is more likely a slip.
-            Err(cause)
-                if destination.parent().is_some_and(|folder| !Path::new(".").join(folder).is_dir()) =>
-            {
-                Err(Error::io("write", destination)(cause).into())
-            }
-            _ => Ok(CertificateFile(Staged::new(destination.to_owned())?)),
+pub(super) fn stage(destination: &Path) -> CommandResult<Staged> {
+    let refusal = |what: &str| Refused(format!("{} {what}", destination.display()));
+    let is_certificate = || File::open(destination).is_ok_and(Certificate::begins);
+    match destination.metadata() {
+        Ok(there) if !there.is_file() => Err(refusal("is not a file; give --proof the name of one")),
+        Ok(there) if there.len() > 0 && !is_certificate() => {
+            Err(refusal("is not a certificate, and is left as it is; give --proof another name"))
         }
+        // `Staged` would make a folder that is missing, which is more likely a slip.
+        Err(cause) if destination.parent().is_some_and(|folder| !Path::new(".").join(folder).is_dir()) => {
+            Err(Error::io("write", destination)(cause).into())
+        }
+        _ => Ok(Staged::new(destination.to_owned())?),
     }
+}
 
-    pub(super) fn publish(self, certificate: &Certificate) -> CommandResult<()> {
-        let (CertificateFile(file), write) =
-            (self, |file| certificate.write(file).and_then(|()| File::metadata(file)));
-        let destination = file.destination().to_owned();
-        let bytes = grouped(write(file.file()).map_err(Error::io("write", &destination))?.len());
-        file.publish()?;
-        output::warn(format_args!(
-            "wrote {}: {}, {bytes} bytes",
-            destination.display(),
-            entries(certificate)
-        ));
-        Ok(())
-    }
+pub(super) fn write(destination: &Path, certificate: &Certificate) -> CommandResult<()> {
+    let staged = stage(destination)?;
+    let written = certificate.write(staged.file()).and_then(|()| staged.file().metadata());
+    let bytes = grouped(written.map_err(Error::io("write", destination))?.len());
+    staged.publish()?;
+    output::warn(format_args!("wrote {}: {}, {bytes} bytes", destination.display(), entries(certificate)));
+    Ok(())
 }
 
 /// Checks the certificate in a file, and says what it proves and on what that rests.
 pub(crate) fn check(path: &Path, folders: &Folders, time: Option<Duration>) -> CommandResult<()> {
-    let file = File::open(path).map_err(|cause| Refused(Error::io("read", path)(cause).to_string()))?;
+    let file = File::open(path).map_err(unreadable(path))?;
     let with_remedy = |error| match error {
         Error::Failed(cause) => {
             Failed(format!("{}: {cause}; `solve --proof` makes a new one", path.display()))

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use super::certificate::CertificateFile;
+use super::certificate;
 use super::pipeline::{Emit, InputChunk, Printer, Rendered, answer_file, answer_text};
 use super::report::heading;
 use crate::chess::KnownGame;
@@ -60,28 +60,10 @@ pub(crate) fn run(args: &SolveArgs) -> CommandResult<()> {
     let searcher = Searcher::new(&tablebase).time(args.time).memory(memory).observer(&console);
     let format = args.format.unwrap_or(if args.file.is_some() { Format::Tsv } else { Format::Text });
     // A file that cannot be written is refused now, and not after hours of search.
-    args.proof.as_deref().map(CertificateFile::new).transpose()?;
+    args.proof.as_deref().map(certificate::stage).transpose()?;
 
-    let render = |position: &Position, turn_assumed| {
-        let start = Instant::now();
-        let (conclusion, certificate) = match args.proof {
-            Some(_) => searcher.certify(position)?,
-            None => (searcher.solve(position)?, None),
-        };
-        let text = match format {
-            Format::Text => report(position, &conclusion, turn_assumed, start.elapsed()),
-            Format::Tsv => row(position, &conclusion),
-            Format::Json => object(position, &conclusion).to_string(),
-        };
-        let shortfall = match (args.proof.as_deref(), certificate) {
-            (Some(path), Some(certificate)) => {
-                CertificateFile::new(path).and_then(|file| file.publish(&certificate)).err()
-            }
-            _ => conclusion.evaluation.is_none().then(|| not_proved(args.time, args.proof.is_some())),
-        };
-        Ok(Rendered { text: Some(text), shortfall })
-    };
     let render = |chunk: &InputChunk, emit: &mut Emit| {
+        let render = |position, turn_assumed| solve(args, format, &searcher, position, turn_assumed);
         let mut each = chunk.positions.iter().zip(&chunk.turns_assumed);
         each.try_for_each(|(position, &turn_assumed)| emit(vec![render(position, turn_assumed)]))
     };
@@ -94,6 +76,46 @@ pub(crate) fn run(args: &SolveArgs) -> CommandResult<()> {
         }
         (None, None) => answer_text(&args.fen.join(" "), printer, &render),
     }
+}
+
+fn solve(
+    args: &SolveArgs,
+    format: Format,
+    searcher: &Searcher,
+    position: &Position,
+    turn_assumed: bool,
+) -> CommandResult<Rendered> {
+    let start = Instant::now();
+    let (conclusion, certificate) = match args.proof {
+        Some(_) => searcher.certify(position)?,
+        None => (searcher.solve(position)?, None),
+    };
+    let known = conclusion.evaluation;
+    let result = known.map_or("unknown", |known| known.result.name());
+    let plies = known.and_then(|known| Some(known.distance?.plies));
+    let is_exact = known.is_some_and(|known| known.value().is_some());
+    let text = match format {
+        Format::Text => report(position, &conclusion, turn_assumed, start.elapsed()),
+        Format::Tsv => {
+            let plies = plies.map(|plies| plies.to_string()).unwrap_or_default();
+            format!("{position}\t{result}\t{plies}\t{}", if is_exact { "yes" } else { "no" })
+        }
+        Format::Json => serde_json::json!({
+            "fen": position.to_string(),
+            "result": result,
+            "plies": plies,
+            "exact": is_exact,
+            // UCI names only squares, so any position of the board can write any move.
+            "line": Vec::from_iter(conclusion.line.iter().map(|&played| position.uci(played))),
+            "remark": position.remark(),
+        })
+        .to_string(),
+    };
+    let shortfall = match (args.proof.as_deref(), certificate) {
+        (Some(path), Some(proof)) => certificate::write(path, &proof).err(),
+        _ => conclusion.evaluation.is_none().then(|| not_proved(args.time, args.proof.is_some())),
+    };
+    Ok(Rendered { text: Some(text), shortfall })
 }
 
 /// The bytes for decoded tables, and those for the search.
@@ -122,31 +144,4 @@ fn report(position: &Position, conclusion: &Conclusion, turn_assumed: bool, take
     }
     lines.push(format!("\nSearched {} positions in {}.", grouped(visited), time(taken.as_secs_f64())));
     lines.join("\n")
-}
-
-/// The result, the plies, and whether those are exact.
-fn cells(conclusion: &Conclusion) -> (&'static str, Option<u16>, bool) {
-    conclusion.evaluation.map_or(("unknown", None, false), |known| {
-        (known.result.name(), known.distance.map(|distance| distance.plies), known.value().is_some())
-    })
-}
-
-fn row(position: &Position, conclusion: &Conclusion) -> String {
-    let (result, plies, is_exact) = cells(conclusion);
-    let plies = plies.map(|plies| plies.to_string()).unwrap_or_default();
-    format!("{position}\t{result}\t{plies}\t{}", if is_exact { "yes" } else { "no" })
-}
-
-fn object(position: &Position, conclusion: &Conclusion) -> serde_json::Value {
-    let (result, plies, is_exact) = cells(conclusion);
-    // UCI names only squares, so any position of the board can write any move.
-    let line: Vec<String> = conclusion.line.iter().map(|&played| position.uci(played)).collect();
-    serde_json::json!({
-        "fen": position.to_string(),
-        "result": result,
-        "plies": plies,
-        "exact": is_exact,
-        "line": line,
-        "remark": position.remark(),
-    })
 }

@@ -31,9 +31,7 @@ pub(super) fn put_back(file: &Path, proper: &Path, folders: &[PathBuf]) -> Strin
             ("that place is taken, so set it aside", format!("mv {} {}", quoted(file), quoted(&spare)))
         }
     };
-    let has_taken_a_name =
-        lost_tables(&LocalFiles::new(1), file).is_some_and(|lost| file.ends_with(lost.path()));
-    match rebuild_command(file, folders).filter(|_| has_taken_a_name) {
+    match rebuild_command(file, folders).filter(|_| is_named_as_a_table(file)) {
         Some(command) => format!("{what} and rebuild the file of this name with `{moving} && {command}`"),
         None => format!("{what} with `{moving}`"),
     }
@@ -57,8 +55,11 @@ fn misnamed_folder<'a>(file: &'a Path, proper: &'a Path) -> Option<[&'a Path; 2]
     let (from, to) = (file.ancestors().nth(2)?, proper.ancestors().nth(2)?);
     let files: Vec<PathBuf> =
         from.join("2-men").read_dir().ok()?.flatten().map(|entry| entry.path()).collect();
-    let is_native = |kings: &PathBuf| {
-        lost_tables(&LocalFiles::new(1), kings).is_some_and(|lost| kings.ends_with(lost.path()))
-    };
-    (!to.exists() && !files.is_empty() && !files.iter().any(is_native)).then_some([from, to])
+    (!to.exists() && !files.is_empty() && !files.iter().any(|kings| is_named_as_a_table(kings)))
+        .then_some([from, to])
+}
+
+/// Whether a file's name and place are those of some tables, whatever it holds.
+fn is_named_as_a_table(file: &Path) -> bool {
+    lost_tables(&LocalFiles::new(1), file).is_some_and(|lost| file.ends_with(lost.path()))
 }

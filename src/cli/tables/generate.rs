@@ -7,8 +7,7 @@ use super::log::Log;
 use super::work::Work;
 use crate::cli::args::duration;
 use crate::cli::console::Console;
-use crate::cli::output;
-use crate::cli::output::{Cell, Format};
+use crate::cli::output::{self, Cell, Format};
 use crate::cli::trust;
 use crate::error::command::{CommandResult, Failed, Library};
 use crate::text::grouped;
@@ -70,14 +69,11 @@ fn tell_of_proof(tablebase: &Tablebase, selection: &Selection, tables: &[TableIn
 fn summarise(tablebase: &Tablebase, selection: &Selection, tables: &[TableInfo]) -> CommandResult<()> {
     let board = selection.board;
     let comparisons = Coverage::new(selection.collection(), tables).comparisons();
-    let mut scopes: Vec<Scope> = tables
-        .iter()
-        .map(|table| table.configuration)
-        .map(|table| match selection.named.is_empty() {
-            true => Scope::Men(table.men()),
-            false => Scope::Table(table),
-        })
-        .collect();
+    let scope_of = |&TableInfo { configuration, .. }: &TableInfo| match selection.named.is_empty() {
+        true => Scope::Men(configuration.men()),
+        false => Scope::Table(configuration),
+    };
+    let mut scopes: Vec<Scope> = tables.iter().map(scope_of).collect();
     scopes.dedup();
     scopes.extend(selection.named.is_empty().then_some(Scope::All));
 
@@ -93,8 +89,10 @@ fn summarise(tablebase: &Tablebase, selection: &Selection, tables: &[TableInfo])
             Scope::Men(men) => men.to_string(),
             Scope::Table(table) => table.to_string(),
         };
-        let beside = |figure: &str| {
-            compared.iter().find(|row| row.figure.name == figure).map_or(Cell::Empty, published_cell)
+        let beside = |figure: &str| match compared.iter().find(|row| row.figure.name == figure) {
+            Some(row) if row.verdict == Verdict::Erratum => Cell::text("erratum"),
+            Some(row) => Cell::count_or_text(row.figure.value),
+            None => Cell::Empty,
         };
         rows.push(vec![
             Cell::text(&name),
@@ -148,12 +146,5 @@ fn summarise(tablebase: &Tablebase, selection: &Selection, tables: &[TableInfo])
     match suspects.len() {
         0 => Ok(()),
         _ => Err(Failed("the tables differ from a published figure; verify them before you use them".into())),
-    }
-}
-
-fn published_cell(comparison: &Comparison) -> Cell {
-    match comparison.verdict {
-        Verdict::Erratum => Cell::text("erratum"),
-        _ => Cell::count_or_text(comparison.figure.value),
     }
 }

@@ -17,25 +17,24 @@ use crate::{Error, Observer, PawnRanks, Progress, Selection};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(1);
 
-/// One line.
 #[derive(Serialize)]
-struct LogLine {
+struct LogLine<'a> {
     /// Since the run began.
     seconds: f64,
     #[serde(flatten)]
-    event: LogEvent,
+    event: LogEvent<'a>,
 }
 
 #[derive(Serialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
-enum LogEvent {
+enum LogEvent<'a> {
     RunBegun {
         board: String,
         pieces: String,
     },
     Progress {
-        stage: String,
-        unit: String,
+        stage: &'a str,
+        unit: &'a str,
         done: u64,
         total: u64,
         part: f64,
@@ -49,7 +48,7 @@ enum LogEvent {
         publishing: f32,
     },
     Notice {
-        text: String,
+        text: &'a str,
     },
     RunEnded {
         error: Option<String>,
@@ -135,8 +134,7 @@ impl Observer for Log<'_> {
         let mut last = self.last_progress.lock();
         if last.elapsed() >= PROGRESS_INTERVAL || (progress.is_last && progress.total > 0) {
             *last = Instant::now();
-            let Progress { done, total, part, .. } = *progress;
-            let (stage, unit) = (progress.stage.clone(), progress.unit.into());
+            let Progress { ref stage, unit, done, total, part, .. } = *progress;
             let (part, seconds_left) =
                 ((part * 1e6).round() / 1e6, progress.time_left().map(to_milliseconds));
             self.write(LogEvent::Progress { stage, unit, done, total, part, seconds_left });
@@ -145,7 +143,7 @@ impl Observer for Log<'_> {
 
     fn notice(&self, text: &str) {
         self.console.notice(text);
-        self.write(LogEvent::Notice { text: text.into() });
+        self.write(LogEvent::Notice { text });
     }
 
     fn is_cancelled(&self) -> bool {

@@ -38,11 +38,8 @@ pub(crate) fn run(args: &ManifestArgs) -> CommandResult<()> {
     let row = |entry: &ManifestEntry| {
         vec![Cell::text(entry.configuration), Cell::text(entry.fingerprint), Cell::yes_or_no(entry.is_proved)]
     };
-    output::table(
-        args.format,
-        &["configuration", "fingerprint", "proved"],
-        &Vec::from_iter(entries.iter().map(row)),
-    )
+    let rows = Vec::from_iter(entries.iter().map(row));
+    output::table(args.format, &["configuration", "fingerprint", "proved"], &rows)
 }
 
 /// The tables of a manifest, as it was written or as an editor or a spreadsheet has saved it.

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::cli::output;
-use crate::cli::output::{Cell, Format};
+use crate::cli::output::{self, Cell, Format};
 use crate::error::command::CommandResult;
 use crate::text::{bytes, grouped, time};
 use crate::{Plan, PlannedJob};

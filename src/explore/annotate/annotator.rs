@@ -13,7 +13,7 @@ use super::reader::PgnGame;
 use super::setup::Setup;
 use super::token::{Token, TokenKind, Tokens};
 use crate::error::Illegal;
-use crate::error::command::{CommandError, CommandResult, Refused};
+use crate::error::command::{CommandResult, Refused};
 use crate::probe::move_number;
 use crate::text::{excerpt, grouped};
 use crate::{Observer, Pieces, Position, Result, Tablebase};
@@ -23,20 +23,11 @@ const DEEPEST_NESTING: usize = 1000;
 /// How many flaws of one game are named.
 const MOST_FLAWS: usize = 100;
 
-/// Something that a person should hear of a game.
-pub(crate) enum Flaw {
-    /// It has no position to start from or is past a limit, so it is only copied.
-    Start(CommandError),
-    /// Its text is faulty, and what follows the fault is only copied.
-    Text(String),
-    /// Its rules may not be ours.
-    Remark(String),
-}
-
-/// What was found in a game.
+/// What has been annotated so far.
 #[derive(Default)]
-pub(crate) struct Annotated {
-    pub(crate) flaws: Vec<Flaw>,
+pub(crate) struct GameTotals {
+    pub(crate) games: u64,
+    pub(crate) faulty_games: u64,
     pub(crate) moves: u64,
     pub(crate) slips: u64,
     /// How many of the moves have no value.
@@ -87,7 +78,9 @@ struct GameWriter<'a, 'b> {
     /// Those that the open variations have left.
     outer: Vec<Branch>,
     out: Movetext,
-    done: Annotated,
+    totals: &'a mut GameTotals,
+    /// Any remark on the game's rules, and then the flaws of its text.
+    messages: Vec<String>,
 }
 
 impl<'a> Annotator<'a> {
@@ -101,20 +94,23 @@ impl<'a> Annotator<'a> {
         Annotator { open, time, start, observer, evaluators: FxHashMap::default() }
     }
 
-    /// Writes a game with its notes. Fails only if a table cannot be read, or the text not written.
+    /// Writes a game with its notes, and gives what a person should hear of it. What follows a flaw is only
+    /// copied. Fails only if a table cannot be read, or the text not written.
     pub(crate) fn annotate(
         &mut self,
         game: &PgnGame,
+        totals: &mut GameTotals,
         write: impl Fn(&[u8]) -> Result<()>,
-    ) -> Result<Annotated> {
+    ) -> Result<Vec<String>> {
+        totals.games += u64::from(game.is_game);
         let (setup, evaluator) = match game.is_game.then(|| self.prepare(game)) {
             Some(Ok(prepared)) => prepared,
             refusal => {
                 // A comment that is never closed would swallow the games that follow.
                 let end: &[u8] = if game.has_open_comment { b"}\n\n" } else { b"\n\n" };
                 write(&[game.text.trim_ascii_end(), end].concat())?;
-                let flaws = Vec::from_iter(refusal.and_then(Result::err).map(Flaw::Start));
-                return Ok(Annotated { flaws, ..Annotated::default() });
+                totals.faulty_games += u64::from(game.is_game);
+                return Ok(Vec::from_iter(refusal.and_then(Result::err).map(|error| error.to_string())));
             }
         };
         let mut writer = GameWriter {
@@ -124,8 +120,10 @@ impl<'a> Annotator<'a> {
             branch: Branch { now: Some(Cursor { position: setup.start, ply: setup.ply }), before: None },
             outer: Vec::new(),
             out: Movetext::default(),
-            done: Annotated { flaws: Vec::from_iter(setup.remark.map(Flaw::Remark)), ..Annotated::default() },
+            totals,
+            messages: Vec::from_iter(setup.remark.map(|remark| format!("note: {remark}"))),
         };
+        let remarks = writer.messages.len();
         let mut rest = game.tokens();
         while let Some(token) = rest.next() {
             writer.step(&token, &mut rest)?;
@@ -137,7 +135,8 @@ impl<'a> Annotator<'a> {
             writer.flaw("a variation is never closed; add its `)`");
         }
         write(&writer.out.finish())?;
-        Ok(writer.done)
+        writer.totals.faulty_games += u64::from(writer.messages.len() > remarks);
+        Ok(writer.messages)
     }
 
     fn prepare(&mut self, game: &PgnGame) -> CommandResult<(Setup, &mut MoveEvaluator<'a>)> {
@@ -199,9 +198,9 @@ impl GameWriter<'_, '_> {
         };
         self.branch = Branch::after(cursor, Some(position.play(played)));
         let assessment = self.evaluator.assess(&position, played)?;
-        self.done.moves += 1;
-        self.done.slips += u64::from(assessment.slip.is_some());
-        self.done.unknown += u64::from(assessment.evaluation.is_none());
+        self.totals.moves += 1;
+        self.totals.slips += u64::from(assessment.slip.is_some());
+        self.totals.unknown += u64::from(assessment.evaluation.is_none());
 
         let new_note = |is_marked| note::write(&position, played, &assessment, is_marked);
         let commentary = Commentary::take(token, rest, |old| {
@@ -228,9 +227,9 @@ impl GameWriter<'_, '_> {
     }
 
     fn flaw(&mut self, text: impl Into<String>) {
-        match self.done.flaws.len() {
-            ..MOST_FLAWS => self.done.flaws.push(Flaw::Text(text.into())),
-            MOST_FLAWS => self.done.flaws.push(Flaw::Text("it has more faults, which are not listed".into())),
+        match self.messages.len() {
+            ..MOST_FLAWS => self.messages.push(text.into()),
+            MOST_FLAWS => self.messages.push("it has more faults, which are not listed".into()),
             _ => {}
         }
     }

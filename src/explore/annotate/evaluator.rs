@@ -20,7 +20,6 @@ pub(super) struct MoveEvaluator<'a> {
     searched: LruCache<Position, Analysis>,
 }
 
-/// The assessment of one move.
 pub(super) struct Assessment {
     /// For the side that makes it.
     pub(super) evaluation: Option<Evaluation>,

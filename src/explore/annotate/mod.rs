@@ -12,5 +12,5 @@ mod reader;
 mod setup;
 mod token;
 
-pub(crate) use annotator::{Annotator, Flaw};
+pub(crate) use annotator::{Annotator, GameTotals};
 pub(crate) use reader::{GameReader, PgnGame};

@@ -1,8 +1,7 @@
 //! Where a game starts, by its tags.
 
 use super::reader::PgnGame;
-use crate::chess::KnownGame;
-use crate::chess::Variant;
+use crate::chess::{KnownGame, Variant};
 use crate::error::command::{CommandResult, Refused};
 use crate::text::excerpt;
 use crate::{Color, Pieces, Position};

@@ -5,7 +5,7 @@ use axum::http::header;
 use axum::response::{Html, IntoResponse};
 
 use crate::picture::PIECES;
-use crate::server::reply::{HttpError, Reply};
+use crate::server::reply::{self, Reply};
 
 macro_rules! embedded {
     ($($media_type:literal: $($name:literal)+;)+) => {
@@ -34,6 +34,6 @@ pub(super) async fn index() -> Html<String> {
 
 pub(super) async fn file(Path(wanted): Path<String>) -> Reply {
     let &(_, media_type, text) =
-        FILES.iter().find(|(name, ..)| *name == wanted).ok_or_else(HttpError::no_route)?;
+        FILES.iter().find(|(name, ..)| *name == wanted).ok_or_else(reply::no_route)?;
     Ok(([(header::CONTENT_TYPE, media_type)], text).into_response())
 }

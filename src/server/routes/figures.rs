@@ -79,12 +79,8 @@ impl Figures {
     }
 
     fn of_level(game: &Selection, level: &[TableInfo]) -> Figures {
-        Figures::new(
-            format!("{} men", level[0].configuration.men()),
-            game.metric,
-            level,
-            incompleteness(game, level),
-        )
+        let name = format!("{} men", level[0].configuration.men());
+        Figures::new(name, game.metric, level, incompleteness(game, level))
     }
 
     fn of_table(game: &Selection, table: &TableInfo) -> Figures {
@@ -154,7 +150,7 @@ pub(super) fn summary(site: &Site, Query(filter): Query<Filter>) -> CommandResul
         small_set_men: offered.most_men(),
         has_small_set,
         is_owner: site.is_owner,
-        generates: site.generates,
+        generates: site.policy.generates,
     })
 }
 

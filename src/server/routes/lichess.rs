@@ -4,11 +4,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::extract::{Path, Query, State};
-use axum::http::Method;
+use axum::http::{Method, StatusCode};
 use tower_http::cors::{AllowHeaders, Any, CorsLayer};
 
 use super::position::{FenQuery, best_line};
-use crate::error::command::{CommandResult, Refused};
+use crate::error::command::Library;
 use crate::probe::{Answer, Mainline, Probe};
 use crate::server::reply::{self, HttpError, Reply};
 use crate::server::site::Site;
@@ -55,14 +55,13 @@ pub(super) async fn mainline(
 }
 
 fn position_of(site: &Site, board: &str, FenQuery { fen }: &FenQuery) -> Result<Position, HttpError> {
-    let board = board.parse().map_err(|_| HttpError::no_route())?;
-    parse_on(board, fen).map_err(|error| HttpError::of(&error, site))
-}
-
-fn parse_on(board: Board, fen: &str) -> CommandResult<Position> {
-    let position: Position = fen.parse()?;
+    let board: Board = board.parse().map_err(|_| reply::no_route())?;
+    let position: Position = fen.parse().map_err(|error| reply::error(&Library(error), site))?;
     match position.board() {
         same if same == board => Ok(position),
-        other => Err(Refused(format!("the FEN is of a {other} board, not {board}; ask /{other}"))),
+        other => Err((
+            StatusCode::BAD_REQUEST,
+            format!("the FEN is of a {other} board, not {board}; ask /{other}"),
+        )),
     }
 }

@@ -5,7 +5,6 @@ mod example;
 mod figures;
 mod filter;
 mod lichess;
-mod picture;
 mod position;
 mod small_set;
 
@@ -17,7 +16,7 @@ use axum::{Router, middleware};
 use serde::Serialize;
 
 use super::queues::{Queues, WorkQueue};
-use super::reply::{self, HttpError};
+use super::reply;
 use super::site::Site;
 use crate::error::command::CommandResult;
 pub(crate) use small_set::small_set;
@@ -26,7 +25,7 @@ pub(super) fn router(site: Site) -> Router {
     let api = Router::new()
         .route("/{board}", get(lichess::probe))
         .route("/{board}/mainline", get(lichess::mainline))
-        .method_not_allowed_fallback(async || HttpError::wrong_method())
+        .method_not_allowed_fallback(reply::wrong_method)
         .layer(lichess::any_origin());
     Router::new()
         .route("/", get(assets::index))
@@ -36,13 +35,13 @@ pub(super) fn router(site: Site) -> Router {
         .route("/page/example", queued(|all| &all.examples, example::find))
         .route("/page/position", queued(|all| &all.probes, position::report))
         .route("/page/move", queued(|all| &all.moves, position::choose))
-        .route("/page/picture", queued(|all| &all.probes, picture::draw))
+        .route("/page/picture", queued(|all| &all.probes, position::draw))
         .route("/page/search", queued(|all| &all.searches, position::search))
         .route("/page/generate", post(small_set::generate))
         .route("/page/{*path}", get(assets::file))
-        .method_not_allowed_fallback(async || HttpError::wrong_method())
+        .method_not_allowed_fallback(reply::wrong_method)
         .merge(api)
-        .fallback(async || HttpError::no_route())
+        .fallback(async || reply::no_route())
         .layer(middleware::from_fn(reply::guard))
         .with_state(Arc::new(site))
 }

@@ -12,7 +12,9 @@ use crate::error::command::{CommandResult, Refused};
 use crate::generate::TemporaryTables;
 use crate::search::player::{DistanceSource, History, Player};
 use crate::server::site::Site;
-use crate::{Analysis, Error, Evaluation, Metric, Move, Position, Result, Searcher, Tablebase};
+use crate::{
+    Analysis, Color, Diagram, Error, Evaluation, Metric, Move, Position, Result, Searcher, Tablebase,
+};
 
 /// What one search may take, and before that the wait for distances that are being solved.
 const SEARCH_TIME: Duration = Duration::from_secs(2);
@@ -27,6 +29,14 @@ const MOST_PLIES: usize = 500;
 pub(super) struct FenQuery {
     #[serde(default)]
     pub(super) fen: String,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default)]
+pub(super) struct PictureQuery {
+    fen: String,
+    /// `b` for Black.
+    bottom: String,
 }
 
 #[derive(Deserialize, Default)]
@@ -90,12 +100,51 @@ pub(super) fn report(site: &Site, Query(query): Query<FenQuery>) -> CommandResul
 
 /// The same, with what solving the distances or a short search can add.
 pub(super) fn search(site: &Site, Query(query): Query<FenQuery>) -> CommandResult<PositionView> {
-    Ok(PositionView::of_search(site, &query.fen.parse()?)?)
+    let position: &Position = &query.fen.parse()?;
+    let (mut analysis, began) = (site.tablebase.analyse(position)?, Instant::now());
+    let (has_result, has_value) = (analysis.evaluation().is_some(), analysis.value.is_some());
+    let solved = (analysis.known.is_some() && !has_value)
+        .then(|| distances(site).tables_for(position, &|| began.elapsed() > DISTANCE_WAIT));
+    let solved = solved.flatten().and_then(|solved| PositionView::of_tables(site, &solved, position).ok());
+    if let Some(view) = solved.filter(|view| view.rating.plies.is_some() && !view.line.is_empty()) {
+        return Ok(PositionView { distance_searched: true, ..view });
+    } else if has_value {
+        return Ok(PositionView::of_tables(site, &site.tablebase, position)?);
+    }
+    let tablebase = site.search_tables();
+    let searcher = Searcher::new(&tablebase).time(SEARCH_TIME).within(Site::search_threads()?, SEARCH_BYTES);
+    let conclusion = searcher.solve(position)?;
+    conclusion.add_to(&mut analysis);
+    let line = match conclusion.line_to_mate() {
+        Some(line) => Ok(line.to_vec()),
+        None if analysis.value.is_some() => Ok(Vec::new()),
+        None => Player { searcher, source: &(), max_wait: Duration::ZERO }.best_line(position, false),
+    };
+    Ok(PositionView {
+        searched: analysis.is_searched && !has_result,
+        distance_searched: has_result && analysis.value.is_some(),
+        gave_up: analysis.value.is_none(),
+        ..PositionView::new(site, &analysis, line)?
+    })
+}
+
+/// The board as a picture, for the page to save.
+pub(super) fn draw(_: &Site, Query(query): Query<PictureQuery>) -> CommandResult<String> {
+    let bottom = if query.bottom == "b" { Color::Black } else { Color::White };
+    Ok(Diagram::new(&query.fen.parse()?).bottom(bottom).to_string())
 }
 
 /// The player's move in a game.
 pub(super) fn choose(site: &Site, Query(game): Query<GameQuery>) -> CommandResult<RatedMove> {
-    let history = game.history()?;
+    let played = Vec::from_iter(game.moves.split([',', ' ']).filter(|text| !text.is_empty()));
+    if played.len() > MOST_PLIES {
+        return Err(Refused(format!("a game may have {MOST_PLIES} plies; send only the last of them")));
+    }
+    let mut history = History::new(game.fen.parse()?);
+    for text in played {
+        let position = history.position();
+        history.push(position.play(position.parse_move(text)?));
+    }
     let position = history.position();
     let moves = Vec::from_iter(position.legal_moves(site.tablebase.pieces()));
     let searcher = Searcher::new(&site.tablebase).time(MOVE_TIME).within(1, SEARCH_BYTES);
@@ -116,21 +165,6 @@ fn distances(site: &Site) -> &'static TemporaryTables {
     DISTANCES.get_or_init(|| TemporaryTables::for_games(site.tablebase.pieces()))
 }
 
-impl GameQuery {
-    fn history(&self) -> CommandResult<History> {
-        let moves = Vec::from_iter(self.moves.split([',', ' ']).filter(|text| !text.is_empty()));
-        if moves.len() > MOST_PLIES {
-            return Err(Refused(format!("a game may have {MOST_PLIES} plies; send only the last of them")));
-        }
-        let mut history = History::new(self.fen.parse()?);
-        for text in moves {
-            let position = history.position();
-            history.push(position.play(position.parse_move(text)?));
-        }
-        Ok(history)
-    }
-}
-
 impl PositionView {
     /// From some tables alone.
     fn of_tables(site: &Site, tablebase: &Tablebase, position: &Position) -> Result<PositionView> {
@@ -142,36 +176,6 @@ impl PositionView {
             _ => player.best_line(position, false),
         };
         PositionView::new(site, &analysis, line)
-    }
-
-    fn of_search(site: &Site, position: &Position) -> Result<PositionView> {
-        let (mut analysis, began) = (site.tablebase.analyse(position)?, Instant::now());
-        let (has_result, has_value) = (analysis.evaluation().is_some(), analysis.value.is_some());
-        let solved = (analysis.known.is_some() && !has_value)
-            .then(|| distances(site).tables_for(position, &|| began.elapsed() > DISTANCE_WAIT));
-        let solved =
-            solved.flatten().and_then(|solved| PositionView::of_tables(site, &solved, position).ok());
-        if let Some(view) = solved.filter(|view| view.rating.plies.is_some() && !view.line.is_empty()) {
-            return Ok(PositionView { distance_searched: true, ..view });
-        } else if has_value {
-            return PositionView::of_tables(site, &site.tablebase, position);
-        }
-        let tablebase = site.search_tables();
-        let searcher =
-            Searcher::new(&tablebase).time(SEARCH_TIME).within(Site::search_threads()?, SEARCH_BYTES);
-        let conclusion = searcher.solve(position)?;
-        conclusion.add_to(&mut analysis);
-        let line = match conclusion.line_to_mate() {
-            Some(line) => Ok(line.to_vec()),
-            None if analysis.value.is_some() => Ok(Vec::new()),
-            None => Player { searcher, source: &(), max_wait: Duration::ZERO }.best_line(position, false),
-        };
-        Ok(PositionView {
-            searched: analysis.is_searched && !has_result,
-            distance_searched: has_result && analysis.value.is_some(),
-            gave_up: analysis.value.is_none(),
-            ..PositionView::new(site, &analysis, line)?
-        })
     }
 
     fn new(site: &Site, analysis: &Analysis, line: Result<Vec<Move>>) -> Result<PositionView> {
@@ -223,15 +227,9 @@ fn ending(position: &Position) -> Option<&'static str> {
 impl Rating {
     fn new(known: Option<Evaluation>) -> Rating {
         let Some(known) = known else { return Rating { result: "unknown", plies: Some(0), distance: None } };
-        let distance = known
-            .distance
-            .filter(|distance| distance.metric != Metric::Dtm)
-            .map(|distance| distance.to_string());
-        Rating {
-            result: known.result.name(),
-            plies: known.value().map(|value| value.plies().unwrap_or(0)),
-            distance,
-        }
+        let plies = known.value().map(|value| value.plies().unwrap_or(0));
+        let other = known.distance.filter(|distance| distance.metric != Metric::Dtm);
+        Rating { result: known.result.name(), plies, distance: other.map(|distance| distance.to_string()) }
     }
 }
 

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use serde::Deserialize;
 
 use crate::error::command::Library;
-use crate::server::reply::{self, HttpError, Reply};
+use crate::server::reply::{self, Reply};
 use crate::server::site::Site;
 use crate::{Board, Generator, Pieces, Selection, TableInfo};
 
@@ -35,14 +35,14 @@ pub(super) struct BoardQuery {
 }
 
 pub(super) async fn generate(State(site): State<Arc<Site>>, Query(query): Query<BoardQuery>) -> Reply {
-    let board = query.board.parse().map_err(|error| HttpError::of(&Library(error), &site))?;
+    let board = query.board.parse().map_err(|error| reply::error(&Library(error), &site))?;
     let selection = small_set(board, site.tablebase.pieces());
-    if !(site.generates && site.is_owner) {
-        let cause = match site.generates {
+    if !(site.policy.generates && site.is_owner) {
+        let cause = match site.policy.generates {
             true => "only the address with the key that `minitb serve` printed may generate tables",
             false => "this server does not generate tables",
         };
-        return Err(HttpError(StatusCode::FORBIDDEN, format!("{cause}; run `{}`", site.command(&selection))));
+        return Err((StatusCode::FORBIDDEN, format!("{cause}; run `{}`", site.command(&selection))));
     }
     let solve = move |site: &Site| Ok(Generator::new(&site.tablebase, &selection).run().map(drop)?);
     reply::json(&site, &site.queues.generation, solve).await

@@ -9,7 +9,6 @@ use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
-use crate::cli::output;
 use crate::error::command::{CommandError, CommandResult};
 use crate::machine::{cores, process_limit};
 use crate::{Position, PositionBuilder};
@@ -53,13 +52,9 @@ pub(super) fn answer_file(path: &Path, mut printer: Printer, render: &Render) ->
         let read = read_chunk(&mut file, most, &mut rows);
         answer(&rows, &mut printer, render).and(read)?;
         if rows.is_empty() {
-            break;
+            return printer.finish(path);
         }
     }
-    if printer.is_empty() {
-        output::note(format_args!("no positions in {}", path.display()));
-    }
-    printer.finish()
 }
 
 fn answer(rows: &[InputRow], printer: &mut Printer, render: &Render) -> CommandResult<()> {

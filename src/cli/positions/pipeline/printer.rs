@@ -2,6 +2,7 @@
 
 use std::io::{BufWriter, Stdout, Write};
 use std::num::NonZeroUsize;
+use std::path::Path;
 
 use lru::LruCache;
 
@@ -22,16 +23,6 @@ pub(crate) struct Rendered {
     pub(crate) shortfall: Option<CommandError>,
 }
 
-/// Why a row was not answered in full.
-enum Problem {
-    /// The text is not a legal position.
-    Input(CommandError),
-    /// The tables gave no answer.
-    Tables(CommandError),
-    /// An answer was printed, with some of it unknown.
-    Partial(CommandError),
-}
-
 pub(crate) struct Printer<'a> {
     tablebase: &'a Tablebase,
     /// `None` for a format that only one command has.
@@ -43,8 +34,9 @@ pub(crate) struct Printer<'a> {
     /// The same few tables are missing for line after line.
     remedies: LruCache<String, String>,
     rows: u64,
-    bad: u64,
+    /// The rows that were not answered in full, and those of them that are no legal position.
     unanswered: u64,
+    bad: u64,
 }
 
 impl<'a> Printer<'a> {
@@ -78,7 +70,8 @@ impl<'a> Printer<'a> {
     /// Prints a row that is no position.
     pub(super) fn refuse(&mut self, row: &InputRow, error: CommandError) -> CommandResult<()> {
         self.start_row()?;
-        self.fail(row, &output::tsv_text(&excerpt(row.text.trim())), Problem::Input(error))
+        self.bad += 1;
+        self.fail(row, Some(output::tsv_text(&excerpt(row.text.trim()))), error)
     }
 
     pub(super) fn answer(
@@ -95,33 +88,32 @@ impl<'a> Printer<'a> {
         if let Some(remark) = position.remark().filter(|_| self.is(Format::Tsv)) {
             self.warn(row, &format!("note: {remark}"))?;
         }
-        let problem = match outcome {
+        match outcome {
             Ok(Rendered { text, shortfall }) => {
                 text.map_or(Ok(()), |text| self.line(&text))?;
-                shortfall.map(Problem::Partial)
+                shortfall.map_or(Ok(()), |error| self.fail(row, None, error))
             }
-            Err(error @ Library(Error::Illegal(_))) => Some(Problem::Input(error)),
-            Err(error) => Some(Problem::Tables(error)),
-        };
-        problem.map_or(Ok(()), |problem| self.fail(row, &position.to_string(), problem))
+            Err(error) => {
+                self.bad += u64::from(matches!(error, Library(Error::Illegal(_))));
+                self.fail(row, Some(position.to_string()), error)
+            }
+        }
     }
 
     pub(super) fn flush(&mut self) -> CommandResult<()> {
         Ok(self.out.flush().map_err(output::failed)?)
     }
 
-    pub(super) fn is_empty(&self) -> bool {
-        self.rows == 0
-    }
-
-    /// Fails if a row was not answered in full.
-    pub(super) fn finish(self) -> CommandResult<()> {
+    /// Ends a file, and fails if a row of it was not answered in full.
+    pub(super) fn finish(self, path: &Path) -> CommandResult<()> {
         let Printer { rows, bad, unanswered, .. } = self;
-        let summary =
-            format!("{} of {} not answered in full", bad + unanswered, counted(rows, "line", "lines"));
-        match (bad, unanswered) {
-            (0, 0) => Ok(()),
-            (_, 0) => Err(Refused(summary)),
+        if rows == 0 {
+            output::note(format_args!("no positions in {}", path.display()));
+        }
+        let summary = format!("{unanswered} of {} not answered in full", counted(rows, "line", "lines"));
+        match unanswered {
+            0 => Ok(()),
+            _ if unanswered == bad => Err(Refused(summary)),
             _ => Err(Failed(summary)),
         }
     }
@@ -135,11 +127,10 @@ impl<'a> Printer<'a> {
         if self.is(Format::Text) && self.rows > 1 { self.line("") } else { Ok(()) }
     }
 
-    fn fail(&mut self, row: &InputRow, fen: &str, problem: Problem) -> CommandResult<()> {
-        *(if matches!(problem, Problem::Input(_)) { &mut self.bad } else { &mut self.unanswered }) += 1;
-        let has_no_text = !matches!(problem, Problem::Partial(_));
-        let (Problem::Input(error) | Problem::Tables(error) | Problem::Partial(error)) = problem;
-        if has_no_text && self.is(Format::Tsv) {
+    /// With a `fen`, the error takes the place of the row's answer.
+    fn fail(&mut self, row: &InputRow, fen: Option<String>, error: CommandError) -> CommandResult<()> {
+        self.unanswered += 1;
+        if let Some(fen) = fen.as_ref().filter(|_| self.is(Format::Tsv)) {
             self.line(&format!("{fen}\terror{}", "\t".repeat(self.columns.len() - 2)))?;
         }
         if !self.is_of_file {
@@ -147,18 +138,14 @@ impl<'a> Printer<'a> {
         }
         let explain = || error.explain(|error| remedy::explain(error, self.tablebase.folders()));
         let explained = self.remedies.get_or_insert(format!("{error:?}"), explain).clone();
-        if has_no_text && self.is(Format::Json) {
+        if fen.is_some() && self.is(Format::Json) {
             self.line(&serde_json::json!({ "error": explained }).to_string())?;
         }
         self.warn(row, &explained)
     }
 
     fn line(&mut self, text: &str) -> CommandResult<()> {
-        Ok(self
-            .out
-            .write_all(text.as_bytes())
-            .and_then(|()| self.out.write_all(b"\n"))
-            .map_err(output::failed)?)
+        Ok(writeln!(self.out, "{text}").map_err(output::failed)?)
     }
 
     /// The rows before it come first, in case both streams go to one place.

@@ -1,7 +1,5 @@
 //! What `probe` may do where a table is missing.
 
-use std::time::Duration;
-
 use super::renderer::Renderer;
 use crate::cli::console::Console;
 use crate::cli::positions::pipeline::Rendered;
@@ -9,51 +7,35 @@ use crate::cli::positions::solve::not_proved;
 use crate::cli::{output, remedy};
 use crate::error::command::{CommandResult, Library, Refused};
 use crate::probe::Probe;
-use crate::{Error, Generator, Position, Searcher, Selection, Tablebase};
+use crate::{Error, Generator, Searcher, Selection};
 
-#[derive(Clone, Copy)]
-pub(super) enum Fallback {
-    Generate,
-    /// For this long a position.
-    Search(Duration),
-}
-
-impl Fallback {
-    /// Fills what a position lacked when it was rendered.
-    pub(super) fn complete(
-        self,
-        renderer: &Renderer,
-        position: &Position,
-        turn_assumed: bool,
-        rendered: Rendered,
-    ) -> CommandResult<Rendered> {
-        let (tablebase, probe) = (renderer.tablebase, Probe::new(renderer.tablebase, position));
-        match self {
-            Fallback::Generate => {
-                // An earlier position may have had these tables made since.
-                let rendered = renderer.render(probe, turn_assumed)?;
-                let Some(Library(error @ Error::Missing { needed, .. })) = &rendered.shortfall else {
-                    return Ok(rendered);
-                };
-                generate(tablebase, position, needed, error)?;
-                renderer.render(probe, turn_assumed)
-            }
-            Fallback::Search(time) => {
-                let conclusion =
-                    Searcher::new(tablebase).time(time).observer(&Console::new()).solve(position)?;
-                match conclusion.evaluation {
-                    Some(_) => renderer.render_proved(probe, &conclusion, turn_assumed),
-                    None => Ok(Rendered { shortfall: Some(not_proved(time, false)), ..rendered }),
-                }
-            }
-        }
+/// Fills what a position lacked when it was rendered, by `--search` or else by `--generate`.
+pub(super) fn complete(
+    renderer: &Renderer,
+    probe: Probe,
+    turn_assumed: bool,
+    rendered: Rendered,
+) -> CommandResult<Rendered> {
+    let (Probe { tablebase, position, .. }, time) = (probe, renderer.args.time);
+    if renderer.args.search {
+        let conclusion = Searcher::new(tablebase).time(time).observer(&Console::new()).solve(position)?;
+        return match conclusion.evaluation {
+            Some(_) => renderer.render_proved(probe, &conclusion, turn_assumed),
+            None => Ok(Rendered { shortfall: Some(not_proved(time, false)), ..rendered }),
+        };
     }
+    // An earlier position may have had these tables made since.
+    let rendered = renderer.render(probe, turn_assumed)?;
+    let Some(Library(error @ Error::Missing { needed, .. })) = &rendered.shortfall else {
+        return Ok(rendered);
+    };
+    generate(probe, needed, error)?;
+    renderer.render(probe, turn_assumed)
 }
 
 /// Makes the tables that an error has asked for.
 fn generate(
-    tablebase: &Tablebase,
-    position: &Position,
+    Probe { tablebase, position, .. }: Probe,
     needed: &Selection,
     error: &Error,
 ) -> CommandResult<()> {

@@ -15,7 +15,6 @@ use crate::explore::check_mate_metric;
 use crate::generate::TemporaryTables;
 use crate::probe::Probe;
 use crate::{Error, Metric};
-use fallback::Fallback;
 use renderer::{ProbeFormat, Renderer};
 
 #[derive(clap::Args)]
@@ -77,24 +76,17 @@ pub(crate) fn run(args: &ProbeArgs) -> CommandResult<()> {
     args.threads.install()?;
     let tablebase = args.folders.open(args.game.pieces);
     let tablebase = &args.metric.into_iter().fold(tablebase, |tablebase, metric| tablebase.only(metric));
-    let distances = &TemporaryTables::for_lines(tablebase.pieces());
-    let renderer = Renderer { tablebase, distances, format, shows_best: args.best_moves, flips: args.flip };
-    let fallback =
-        args.search.then_some(Fallback::Search(args.time)).or(args.generate.then_some(Fallback::Generate));
+    let renderer =
+        Renderer { args, tablebase, distances: TemporaryTables::for_lines(tablebase.pieces()), format };
     let printer = Printer::new(tablebase, format.shared(), renderer.columns());
-    let render = |chunk: &InputChunk, emit: &mut Emit| render_all(&renderer, fallback, chunk, emit);
+    let render = |chunk: &InputChunk, emit: &mut Emit| render_all(&renderer, chunk, emit);
     match &args.file {
         Some(path) => answer_file(path, printer, &render),
         None => answer_text(&args.fen.join(" "), printer, &render),
     }
 }
 
-fn render_all(
-    renderer: &Renderer,
-    fallback: Option<Fallback>,
-    chunk: &InputChunk,
-    emit: &mut Emit,
-) -> CommandResult<()> {
+fn render_all(renderer: &Renderer, chunk: &InputChunk, emit: &mut Emit) -> CommandResult<()> {
     let InputChunk { positions, turns_assumed } = chunk;
     let probes = renderer.prober().map(|prober| prober.run(positions)).transpose()?;
     let probe = |place| match &probes {
@@ -106,15 +98,16 @@ fn render_all(
         let places = start..positions.len().min(start + at_once);
         let render = |place| renderer.render(probe(place), turns_assumed[place]);
         let outcomes: Vec<_> = places.clone().into_par_iter().map(render).collect();
-        let Some(fallback) = fallback else {
+        if !(renderer.args.search || renderer.args.generate) {
             emit(outcomes)?;
             continue;
-        };
+        }
         // Each of these may take long, so none waits for the next to be printed.
         for (place, outcome) in places.zip(outcomes) {
             emit(vec![match outcome {
                 Ok(rendered @ Rendered { shortfall: Some(Library(Error::Missing { .. })), .. }) => {
-                    fallback.complete(renderer, &positions[place], turns_assumed[place], rendered)
+                    let probe = Probe::new(renderer.tablebase, &positions[place]);
+                    fallback::complete(renderer, probe, turns_assumed[place], rendered)
                 }
                 outcome => outcome,
             }])?;

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::ProbeArgs;
 use crate::cli::output::{self, Format};
 use crate::cli::positions::pipeline::Rendered;
 use crate::cli::positions::report::{report, tree};
@@ -51,19 +52,17 @@ impl ProbeFormat {
 
 /// Renders what the tables say.
 pub(super) struct Renderer<'a> {
+    pub(super) args: &'a ProbeArgs,
     pub(super) tablebase: &'a Tablebase,
     /// For the lines of tables that have only results.
-    pub(super) distances: &'a TemporaryTables,
+    pub(super) distances: TemporaryTables,
     pub(super) format: ProbeFormat,
-    pub(super) shows_best: bool,
-    /// Whether a picture has Black at the bottom.
-    pub(super) flips: bool,
 }
 
 impl Renderer<'_> {
     /// The columns of TSV.
     pub(super) fn columns(&self) -> &'static [&'static str] {
-        &["fen", "result", "plies", "best"][..3 + usize::from(self.shows_best)]
+        &["fen", "result", "plies", "best"][..3 + usize::from(self.args.best_moves)]
     }
 
     /// A prober for just the values that the format shows, if it shows any.
@@ -71,13 +70,13 @@ impl Renderer<'_> {
         let prober = Prober::new(self.tablebase);
         self.shows_values().then(|| match self.format {
             ProbeFormat::Json => prober.moves().every_metric(),
-            _ if self.shows_best || self.format == ProbeFormat::Text => prober.moves(),
+            _ if self.args.best_moves || self.format == ProbeFormat::Text => prober.moves(),
             _ => prober,
         })
     }
 
     fn shows_values(&self) -> bool {
-        self.format != ProbeFormat::Svg || self.shows_best
+        self.format != ProbeFormat::Svg || self.args.best_moves
     }
 
     pub(super) fn render(&self, probe: Probe, turn_assumed: bool) -> CommandResult<Rendered> {
@@ -88,7 +87,7 @@ impl Renderer<'_> {
         let (known, mut missing) = split(probe.evaluate())?;
         let best_line = || self.distances.best_line(tablebase, position, Duration::MAX);
         let text = match self.format {
-            ProbeFormat::Tsv if self.shows_best => Some(self.full_row(&analyse(probe, &mut missing)?)),
+            ProbeFormat::Tsv if self.args.best_moves => Some(self.full_row(&analyse(probe, &mut missing)?)),
             ProbeFormat::Tsv if known.is_some() => Some(self.row(position, known)),
             ProbeFormat::Tsv => Some(self.full_row(&probe.analyse()?)),
             ProbeFormat::Json => Some(json(probe, &analyse(probe, &mut missing)?)?),
@@ -141,7 +140,7 @@ impl Renderer<'_> {
     }
 
     fn diagram(&self, position: &Position) -> Diagram {
-        Diagram::new(position).bottom(if self.flips { Color::Black } else { Color::White })
+        Diagram::new(position).bottom(if self.args.flip { Color::Black } else { Color::White })
     }
 
     fn full_diagram(&self, analysis: &Analysis) -> String {
@@ -162,7 +161,7 @@ impl Renderer<'_> {
     /// With the best moves, if they are asked for.
     fn full_row(&self, analysis: &Analysis) -> String {
         let row = self.row(&analysis.position, analysis.evaluation());
-        if !self.shows_best {
+        if !self.args.best_moves {
             return row;
         }
         let best: Vec<String> =
