@@ -182,6 +182,22 @@ impl Threads {
     }
 }
 
+/// The two options that builders of long work share, for one with the fields `threads` and `observer`.
+macro_rules! threads_and_observer {
+    ($a:lifetime) => {
+        /// Works on this many threads of its own.
+        pub fn threads(self, threads: usize) -> Self {
+            Self { threads: Some(threads), ..self }
+        }
+
+        /// Reports progress to an observer, which can cancel.
+        pub fn observer(self, observer: &$a dyn $crate::Observer) -> Self {
+            Self { observer, ..self }
+        }
+    };
+}
+pub(crate) use threads_and_observer;
+
 /// Calls `take_part` this often: once on this thread, and otherwise on any that has nothing else to do.
 ///
 /// A thread that waits in a parallel iterator may take up a whole other job, and leave this work

@@ -7,7 +7,7 @@ use ethnum::U256;
 
 use super::configurations::Configurations;
 use super::positions::{Positions, listed};
-use crate::machine::Threads;
+use crate::machine::{Threads, threads_and_observer};
 use crate::{Configuration, Observer, Result, Selection};
 
 /// A number of positions. On large boards it can pass 128 bits.
@@ -63,15 +63,7 @@ impl<'a> Counter<'a> {
         Counter { selection, threads: None, observer: &() }
     }
 
-    /// Works on this many threads of its own.
-    pub fn threads(self, threads: usize) -> Counter<'a> {
-        Counter { threads: Some(threads), ..self }
-    }
-
-    /// Reports progress to an observer, which can cancel.
-    pub fn observer(self, observer: &'a dyn Observer) -> Counter<'a> {
-        Counter { observer, ..self }
-    }
+    threads_and_observer!('a);
 
     /// The number of selected configurations.
     ///

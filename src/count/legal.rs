@@ -19,83 +19,70 @@ use crate::chess::{
 use crate::index::Labels;
 use crate::observer::{Meter, Observer};
 
-/// The unique legal positions of each of these configurations.
-pub(super) fn by_table(
-    board: Board,
-    pawn_ranks: PawnRanks,
-    tables: &[Configuration],
-    observer: &dyn Observer,
-) -> Result<Vec<U256>> {
-    let legal = LegalCount { board, pawn_ranks, observer };
-
-    // Black's officers only shield, so queens stand in for all of them and get their types afterwards.
-    let merged = |table: Configuration| {
-        let black = Army::KING.with_count(Role::Queen, table.black.officers());
-        Configuration { black: black.with_count(Role::Pawn, table.black.pawns()), ..table }
-    };
-    let index = MaterialIndex::new(tables.iter().copied().map(merged), |piece| piece)?;
-    let placements = legal.unchanged_by(Symmetry::IDENTITY, &index, index.pieces())?;
-    let mut sums: Vec<U256> = tables
-        .par_iter()
-        .map(|&table| {
-            let types = Labels::count(table.black);
-            index.place(merged(table)).map_or(U256::ZERO, |place| placements[place] * types)
-        })
-        .collect();
-
-    for with_pawns in [false, true] {
-        let reflections: Vec<Symmetry> = legal.reflections(with_pawns).collect();
-        let concerned =
-            |table: &Configuration| (table.pawns() > 0) == with_pawns && legal.may_be_symmetric(*table);
-        if reflections.is_empty() {
-            continue;
-        }
-        let index = MaterialIndex::new(tables.iter().copied().filter(concerned), |piece| piece)?;
-        for reflection in reflections {
-            let symmetric = legal.unchanged_by(reflection, &index, index.pieces())?;
-            for (sum, &table) in sums.iter_mut().zip(tables).filter(|(_, table)| concerned(table)) {
-                *sum += index.place(table).map_or(U256::ZERO, |place| symmetric[place]);
-            }
-        }
-    }
-    let images = |table: &Configuration| board.symmetries(table.pawns() > 0).len() as u128;
-    Ok(sums.into_iter().zip(tables).map(|(sum, table)| sum / images(table)).collect())
-}
-
-/// The unique legal positions for each place of a material index, which need not tell pawns apart.
-pub(super) fn by_material(
-    board: Board,
-    pawn_ranks: PawnRanks,
-    index: &MaterialIndex,
-    men: PieceSet,
-    observer: &dyn Observer,
-) -> Result<Vec<U256>> {
-    let legal = LegalCount { board, pawn_ranks, observer };
-    let unique = |men: PieceSet, with_pawns: bool| -> Result<Vec<U256>> {
-        let mut symmetries = std::iter::once(Symmetry::IDENTITY).chain(legal.reflections(with_pawns));
-        let sums = symmetries.try_fold(Vec::new(), |sums, symmetry| {
-            legal.unchanged_by(symmetry, index, men).map(|more| sum(sums, more))
-        })?;
-        Ok(sums.into_iter().map(|sum| sum / board.symmetries(with_pawns).len() as u128).collect())
-    };
-    // The first sum counts the pawnless positions with too few symmetries; the others mend that.
-    let officers = men - PieceSet::PAWNS;
-    let terms = unique(men, true)?.into_iter().zip(unique(officers, true)?).zip(unique(officers, false)?);
-    Ok(terms.map(|((all, miscounted), pawnless)| all - miscounted + pawnless).collect())
-}
-
+/// A count of the legal positions of a board.
 #[derive(Clone, Copy)]
-struct LegalCount<'a> {
-    board: Board,
-    pawn_ranks: PawnRanks,
+pub(super) struct LegalCount<'a> {
+    pub(super) board: Board,
+    pub(super) pawn_ranks: PawnRanks,
     /// Dozens of men told apart on a large board take minutes.
-    observer: &'a dyn Observer,
+    pub(super) observer: &'a dyn Observer,
 }
 
 /// Ways to fill some squares, for each material: without the white king, and with him.
 type Ways = [Vec<U256>; 2];
 
 impl LegalCount<'_> {
+    /// The unique legal positions of each of these configurations.
+    pub(super) fn by_table(self, tables: &[Configuration]) -> Result<Vec<U256>> {
+        // Black's officers only shield, so queens stand in for all of them and get their types afterwards.
+        let merged = |table: Configuration| {
+            let black = Army::KING.with_count(Role::Queen, table.black.officers());
+            Configuration { black: black.with_count(Role::Pawn, table.black.pawns()), ..table }
+        };
+        let index = MaterialIndex::new(tables.iter().copied().map(merged), |piece| piece)?;
+        let placements = self.unchanged_by(Symmetry::IDENTITY, &index, index.pieces())?;
+        let mut sums: Vec<U256> = tables
+            .par_iter()
+            .map(|&table| {
+                let types = Labels::count(table.black);
+                index.place(merged(table)).map_or(U256::ZERO, |place| placements[place] * types)
+            })
+            .collect();
+
+        for with_pawns in [false, true] {
+            let reflections: Vec<Symmetry> = self.reflections(with_pawns).collect();
+            let concerned =
+                |table: &Configuration| (table.pawns() > 0) == with_pawns && self.may_be_symmetric(*table);
+            if reflections.is_empty() {
+                continue;
+            }
+            let index = MaterialIndex::new(tables.iter().copied().filter(concerned), |piece| piece)?;
+            for reflection in reflections {
+                let symmetric = self.unchanged_by(reflection, &index, index.pieces())?;
+                for (sum, &table) in sums.iter_mut().zip(tables).filter(|(_, table)| concerned(table)) {
+                    *sum += index.place(table).map_or(U256::ZERO, |place| symmetric[place]);
+                }
+            }
+        }
+        let images = |table: &Configuration| self.board.symmetries(table.pawns() > 0).len() as u128;
+        Ok(sums.into_iter().zip(tables).map(|(sum, table)| sum / images(table)).collect())
+    }
+
+    /// The unique legal positions for each place of a material index, which need not tell pawns apart.
+    pub(super) fn by_material(self, index: &MaterialIndex, men: PieceSet) -> Result<Vec<U256>> {
+        let unique = |men: PieceSet, with_pawns: bool| -> Result<Vec<U256>> {
+            let mut symmetries = std::iter::once(Symmetry::IDENTITY).chain(self.reflections(with_pawns));
+            let sums = symmetries.try_fold(Vec::new(), |sums, symmetry| {
+                self.unchanged_by(symmetry, index, men).map(|more| sum(sums, more))
+            })?;
+            Ok(sums.into_iter().map(|sum| sum / self.board.symmetries(with_pawns).len() as u128).collect())
+        };
+        // The first sum counts the pawnless positions with too few symmetries; the others mend that.
+        let officers = men - PieceSet::PAWNS;
+        let terms = unique(men, true)?.into_iter().zip(unique(officers, true)?).zip(unique(officers, false)?);
+        Ok(terms.map(|((all, miscounted), pawnless)| all - miscounted + pawnless).collect())
+    }
+
     /// The symmetries besides the identity that leave at least two squares in place.
     fn reflections(self, with_pawns: bool) -> impl Iterator<Item = Symmetry> {
         self.board.symmetries(with_pawns).skip(1).filter(move |&symmetry| self.axis(symmetry).count() > 1)

@@ -5,11 +5,10 @@ use std::time::Duration;
 use ethnum::U256;
 
 use super::configurations::Configurations;
-use super::legal;
+use super::legal::LegalCount;
 use super::material_index::{MOST_MATERIALS, MaterialIndex, too_many};
 use super::piece_set::PieceSet;
-use super::terminal;
-use super::terminal::{Terminal, TerminalCount};
+use super::terminal::{self, TerminalCount};
 use crate::chess::{Army, Board, Color, Configuration, PawnRanks, Piece, Role, Selection};
 use crate::error::Limit;
 use crate::{Observer, Result};
@@ -42,7 +41,7 @@ pub(crate) fn legal_by_table(
     pawn_ranks: PawnRanks,
     tables: &[Configuration],
 ) -> Result<Vec<u128>> {
-    legal::by_table(board, pawn_ranks, tables, &())?.into_iter().map(narrow).collect()
+    Positions::Legal.by_table(board, pawn_ranks, tables, &())?.into_iter().map(narrow).collect()
 }
 
 /// A count for callers that keep 128 bits. 256 always suffice: 8x8 has under 64² · 11⁶² arrangements.
@@ -51,17 +50,18 @@ pub(crate) fn narrow(count: U256) -> Result<u128> {
 }
 
 impl Positions {
-    fn terminal(self) -> Option<Terminal> {
-        match self {
-            Positions::Legal => None,
-            Positions::Checkmates => Some(Terminal::Checkmate),
-            Positions::Stalemates => Some(Terminal::Stalemate),
-        }
-    }
-
     /// A rough guess at one core's time for all configurations of exactly this many men.
     pub(crate) fn cost(self, board: Board, men: usize, by_table: bool) -> Duration {
-        self.terminal().map_or(Duration::ZERO, |kind| kind.cost(board, men, by_table))
+        // Fitted to runs on 3x4, 4x4, 5x5 and 8x8.
+        let a_man_by_table: f64 = match self {
+            Positions::Legal => return Duration::ZERO,
+            Positions::Checkmates => 1.55,
+            Positions::Stalemates => 1.3,
+        };
+        let Ok(occupancies) = terminal::occupancies(board, &[men]) else { return Duration::MAX };
+        let others = (men - 2) as f64;
+        let each = 5e-8 * others.powf(2.7) * if by_table { a_man_by_table.powf(others) } else { 1.0 };
+        Duration::try_from_secs_f64(occupancies as f64 * each).unwrap_or(Duration::MAX)
     }
 
     /// The most men through which a selection should be counted within this much of one core's time.
@@ -86,13 +86,15 @@ impl Positions {
         tables: &[Configuration],
         observer: &dyn Observer,
     ) -> Result<Vec<U256>> {
-        let Some(kind) = self.terminal() else { return legal::by_table(board, pawn_ranks, tables, observer) };
+        if self == Positions::Legal {
+            return LegalCount { board, pawn_ranks, observer }.by_table(tables);
+        }
         let levels: Vec<usize> =
             (2..=board.area()).filter(|&men| tables.iter().any(|table| table.men() == men)).collect();
         terminal::occupancies(board, &levels)?;
         let index = &MaterialIndex::new(tables.iter().copied(), |piece| piece)?;
-        let counts = TerminalCount { kind, board, pawn_ranks, pieces: index.pieces(), index }
-            .take(&levels, observer)?;
+        let (in_check, pieces) = (self == Positions::Checkmates, index.pieces());
+        let counts = TerminalCount { in_check, board, pawn_ranks, pieces, index }.take(&levels, observer)?;
         Ok(tables.iter().map(|&table| index.place(table).map_or(U256::ZERO, |place| counts[place])).collect())
     }
 
@@ -118,10 +120,10 @@ impl Positions {
         let of = |color| PieceSet::matching(color, |role| selection.pieces.contains(role));
         let left_out = if selection.pawns == Some(0) { PieceSet::PAWNS } else { PieceSet::NONE };
         let pieces = (of(Color::White) | of(Color::Black)) - left_out;
-        let index = &coarsest_index(selection)?;
-        let counts = match self.terminal() {
-            Some(kind) => TerminalCount { kind, board, pawn_ranks, pieces, index }.take(levels, observer)?,
-            None => legal::by_material(board, pawn_ranks, index, pieces, observer)?,
+        let (index, in_check) = (&coarsest_index(selection)?, self == Positions::Checkmates);
+        let counts = match self {
+            Positions::Legal => LegalCount { board, pawn_ranks, observer }.by_material(index, pieces)?,
+            _ => TerminalCount { in_check, board, pawn_ranks, pieces, index }.take(levels, observer)?,
         };
         Ok(sum_by_men(selection, index.materials(), counts))
     }

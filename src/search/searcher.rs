@@ -5,14 +5,14 @@ use std::time::Duration;
 use super::alpha_beta::{SearchTables, SearchThreads, Timer, TranspositionTable, in_time};
 use super::conclusion::Conclusion;
 use super::proof::{Certificate, Proof};
-use crate::machine::{Threads, memory_budget_on};
+use crate::machine::{Threads, memory_budget_on, threads_and_observer};
 use crate::{Color, Error, Metric, Observer, Position, Result, Tablebase};
 
 /// The line of play is read from the transposition table, which is quick unless entries were evicted.
 const TIME_FOR_THE_LINE: Duration = Duration::from_millis(100);
 
 /// Finds the result of a position that is in no table, by a search that ends in those that there are.
-/// It gives only what it has proved.
+/// It gives only what it has proved. The `total` of each report of its progress is 0.
 ///
 /// ```
 /// use minitb::{Searcher, Tablebase, Value};
@@ -48,10 +48,7 @@ impl<'a> Searcher<'a> {
         Searcher { time, ..self }
     }
 
-    /// Works on this many threads of its own.
-    pub fn threads(self, threads: usize) -> Searcher<'a> {
-        Searcher { threads: Some(threads), ..self }
-    }
+    threads_and_observer!('a);
 
     /// Stays within this many bytes, beside the tablebase's cache. It takes them only as it needs them.
     pub fn memory(self, bytes: u64) -> Searcher<'a> {
@@ -68,11 +65,6 @@ impl<'a> Searcher<'a> {
     /// The same search in other tables.
     pub(crate) fn with_tables(&self, tablebase: &'a Tablebase) -> Searcher<'a> {
         Searcher { tablebase, ..*self }
-    }
-
-    /// Reports progress to an observer, which can cancel. The `total` of each report is 0.
-    pub fn observer(self, observer: &'a dyn Observer) -> Searcher<'a> {
-        Searcher { observer, ..self }
     }
 
     /// Searches until the result and its distance are certain, or the time is up.

@@ -24,18 +24,12 @@ impl Found {
     /// Checks the packs on all cores. One that another run has replaced meanwhile is just left out.
     #[cfg(any(unix, windows))]
     pub(crate) fn checked(mut self, check: impl Fn(&Pack) -> Result<()> + Sync) -> Found {
-        use rayon::prelude::*;
+        use rayon::iter::{Either, IntoParallelIterator, ParallelIterator};
 
-        let outcomes: Vec<_> = self.packs.into_par_iter().map(|pack| check(&pack).map(|()| pack)).collect();
-        self.packs = Vec::new();
-        for outcome in outcomes {
-            match outcome {
-                Ok(pack) => self.packs.push(pack),
-                Err(fault) if fault.is_not_found() => {}
-                Err(fault) => self.faults.push(fault),
-            }
-        }
-        self
+        let sort = |pack: Arc<Pack>| check(&pack).map_or_else(Either::Right, |()| Either::Left(pack));
+        let (packs, faults): (_, Vec<Error>) = self.packs.into_par_iter().partition_map(sort);
+        self.faults.extend(faults.into_iter().filter(|fault| !fault.is_not_found()));
+        Found { packs, faults: self.faults }
     }
 
     /// Fails if a bad file costs a table.

@@ -6,7 +6,6 @@ mod product;
 mod product_sum;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::Duration;
 
 use ethnum::U256;
 
@@ -28,16 +27,10 @@ pub(super) const MOST_MEN: usize = SLOTS + 2;
 const MOST_OCCUPANCIES: u128 = 1_000_000_000_000;
 const REPORTED_AT_ONCE: u64 = 4096;
 
-/// A kind of position without a move.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Terminal {
-    Checkmate,
-    Stalemate,
-}
-
-/// A count of the positions of one such kind.
+/// A count of positions without a move.
 pub(super) struct TerminalCount<'a> {
-    pub(super) kind: Terminal,
+    /// Whether it is of checkmates, or else of stalemates.
+    pub(super) in_check: bool,
     pub(super) board: Board,
     pub(super) pawn_ranks: PawnRanks,
     pub(super) pieces: PieceSet,
@@ -58,18 +51,6 @@ pub(super) fn occupancies(board: Board, levels: &[usize]) -> Result<u64> {
             Err(Limit::Occupancies { board, men, most: MOST_OCCUPANCIES }.into())
         }
         _ => Ok(occupancies as u64),
-    }
-}
-
-impl Terminal {
-    /// A rough guess at one core's time for exactly this many men, kings included.
-    pub(super) fn cost(self, board: Board, men: usize, by_table: bool) -> Duration {
-        let Ok(occupancies) = occupancies(board, &[men]) else { return Duration::MAX };
-        // Fitted to runs on 3x4, 4x4, 5x5 and 8x8.
-        let others = (men - 2) as f64;
-        let a_man_by_table: f64 = if self == Terminal::Checkmate { 1.55 } else { 1.3 };
-        let each = 5e-8 * others.powf(2.7) * if by_table { a_man_by_table.powf(others) } else { 1.0 };
-        Duration::try_from_secs_f64(occupancies as f64 * each).unwrap_or(Duration::MAX)
     }
 }
 
@@ -107,11 +88,11 @@ impl TerminalCount<'_> {
 
     fn count(&self, case: &Case, men: usize, sum: &mut ProductSum<'_>, meter: &Meter) {
         let mut done = 0;
-        Occupancy::each(self.board, self.pawn_ranks, self.pieces, case, men, &mut |occupancy| {
+        Occupancy::each(self, case, men, &mut |occupancy| {
             let sink = |product: &Product, sign: i64| sum.add(occupancy, product, sign * case.weight);
-            match self.kind {
-                Terminal::Checkmate => no_moves::checkmates(occupancy, sink),
-                Terminal::Stalemate => no_moves::stalemates(occupancy, sink),
+            match self.in_check {
+                true => no_moves::checkmates(occupancy, sink),
+                false => no_moves::stalemates(occupancy, sink),
             }
             done += u64::from(!case.is_reflected());
             if done == REPORTED_AT_ONCE {

@@ -1,7 +1,8 @@
 //! Two kings and the squares of the other men, whose colours and types are still open.
 
+use super::TerminalCount;
 use super::product::{Product, SLOTS};
-use crate::chess::{Attacks, Board, Color, PawnRanks, Role, Square, SquareSet};
+use crate::chess::{Attacks, Board, Color, Role, Square, SquareSet};
 use crate::count::kings::Case;
 use crate::count::piece_set::PieceSet;
 
@@ -44,13 +45,12 @@ const SLIDERS: [(Role, Rays); 2] = [(Role::Rook, Attacks::rook), (Role::Bishop, 
 impl Occupancy {
     /// Visits each occupancy of this many men besides the kings, until `visit` says no.
     pub(super) fn each(
-        board: Board,
-        pawn_ranks: PawnRanks,
-        pieces: PieceSet,
+        count: &TerminalCount,
         case: &Case,
         men: usize,
         visit: &mut impl FnMut(&Occupancy) -> bool,
     ) {
+        let TerminalCount { board, pawn_ranks, pieces, .. } = *count;
         let Case { white_king, black_king, symmetry, .. } = *case;
         let pieces = if case.with_pawns { pieces } else { pieces - PieceSet::PAWNS };
         let slot_at = |square: Square| {

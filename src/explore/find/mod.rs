@@ -3,17 +3,13 @@
 pub(super) mod conditions;
 mod scanner;
 
-use super::tables::{check_extent, needing_all, positions};
-use crate::machine::Threads;
-use crate::observer::Meter;
+use super::tables::{check_extent, needing_all};
+use crate::machine::threads_and_observer;
 use crate::probe::readable_tables;
 use crate::store::Inventory;
-use crate::{Error, Evaluation, Observer, Position, Result, Selection, TableInfo, Tablebase, Value, Wdl};
+use crate::{Evaluation, Observer, Position, Result, Selection, Tablebase, Value, Wdl};
 use conditions::Conditions;
-use scanner::{Listed, Scanner};
-
-/// How many finds are handed over at a time.
-const REPORTED_AT_ONCE: usize = 1024;
+use scanner::Scanner;
 
 /// A position that a [`Finder`] has found, with White to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -114,15 +110,7 @@ impl<'a> Finder<'a> {
         Finder { limit, ..self }
     }
 
-    /// Works on this many threads of its own.
-    pub fn threads(self, threads: usize) -> Finder<'a> {
-        Finder { threads: Some(threads), ..self }
-    }
-
-    /// Reports progress to an observer, which can cancel.
-    pub fn observer(self, observer: &'a dyn Observer) -> Finder<'a> {
-        Finder { observer, ..self }
-    }
+    threads_and_observer!('a);
 
     /// All the finds.
     ///
@@ -140,63 +128,19 @@ impl<'a> Finder<'a> {
     /// Hands the finds over as they come, some at a time.
     ///
     /// # Errors
-    /// The first of `report`; [`Error::Missing`] for a table that is selected or that a condition
-    /// needs, or that lacks selected pawn ranks; [`Error::Memory`] if one table has too many finds to
-    /// sort; and [`Error::Stopped`]. The error for a bad file comes last, after the others' finds.
+    /// The first of `report`; [`Error::Missing`](crate::Error::Missing) for a table that is selected or that
+    /// a condition needs, or that lacks selected pawn ranks; [`Error::Memory`](crate::Error::Memory) if one
+    /// table has too many finds to sort; and [`Error::Stopped`](crate::Error::Stopped). The error for a bad
+    /// file comes last, after the others' finds.
     pub fn run(&self, report: impl FnMut(&[Find]) -> Result<()>) -> Result<()> {
         let tablebase = &self.tablebase.accept(self.selection)?;
         self.conditions.check(self.selection.metric)?;
         let Inventory { tables, mut faults } = readable_tables(tablebase, self.selection)?;
         check_extent("search", self.selection, &tables, self.observer)?;
-        let searched = Finder { tablebase, ..*self }.search(tables.clone(), report);
+        let searched = Scanner::search(Finder { tablebase, ..*self }, tables.clone(), report);
         faults.extend(searched.map_err(needing_all(self.selection, &tables))?);
         let Some(fault) = faults.into_iter().next() else { return Ok(()) };
         self.observer.notice("note: the search is incomplete: it leaves out what could not be read");
         Err(fault)
-    }
-
-    /// Gives an error for each bad file that it met on the way.
-    fn search(
-        &self,
-        mut tables: Vec<TableInfo>,
-        mut report: impl FnMut(&[Find]) -> Result<()>,
-    ) -> Result<Vec<Error>> {
-        let threads = Threads::start(self.threads)?;
-        tables.retain(|table| self.conditions.candidates(table, 0) > 0);
-        let Finder { tablebase, selection, conditions, observer, limit, .. } = *self;
-        let with_own_floor = tables.iter().filter(|_| conditions.per_table);
-        let mut scanner = Scanner {
-            tablebase,
-            selection,
-            conditions,
-            observer,
-            limit,
-            common_floor: 0.into(),
-            own_floors: with_own_floor.map(|table| (table.configuration, 0.into())).collect(),
-            faults: Vec::new().into(),
-        };
-        if self.conditions.longest {
-            threads.install(|| scanner.raise_floors(&tables))?;
-            let at_floor = |table: &TableInfo| usize::from(scanner.floor(table.configuration));
-            tables
-                .retain(|table| table.stats.histogram().get(at_floor(table)).is_some_and(|&count| count > 0));
-        }
-        let meter = Meter::new(self.observer, positions(&tables), "positions");
-        for group in scanner.groups(&tables) {
-            if scanner.limit == 0 {
-                break;
-            }
-            let finds = threads.install(|| scanner.scan(group))?;
-            meter.advance(positions(group));
-            for some in finds.chunks(REPORTED_AT_ONCE) {
-                let read = |&Listed { ref fen, value, .. }: &Listed| {
-                    let evaluation = Evaluation::of(selection.metric, value);
-                    Ok(Find { position: fen.parse()?, value, evaluation })
-                };
-                report(&some.iter().map(read).collect::<Result<Vec<_>>>()?)?;
-            }
-            scanner.limit -= finds.len();
-        }
-        Ok(scanner.faults.into_inner())
     }
 }

@@ -9,13 +9,12 @@ use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
-use super::conditions::Conditions;
+use super::{Find, Finder};
 use crate::explore::images::least_image;
 use crate::explore::tables::{check_memory, positions};
+use crate::machine::Threads;
 use crate::observer::{Meter, go_on};
-use crate::{
-    Configuration, Error, Observer, PawnRanks, Position, Result, Selection, TableInfo, Tablebase, Value,
-};
+use crate::{Configuration, Error, Evaluation, PawnRanks, Position, Result, TableInfo, Value};
 
 /// Tables are scanned together, to keep all cores busy, until they have this many positions, or
 /// this many of a wanted value. A group's finds are held in memory to be sorted.
@@ -24,35 +23,69 @@ const GROUP_CANDIDATES: u64 = 1_000_000;
 /// A search with a limit may be over soon, so its groups start at this size and grow fourfold.
 const FIRST_CANDIDATES: u64 = 1000;
 const BYTES_A_FIND: u64 = 128;
+/// How many finds are handed over at a time.
+const REPORTED_AT_ONCE: usize = 1024;
 
 /// A find, in the order of the output: by table, the longest mates first, then by FEN.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Listed {
+struct Listed {
     /// The table's place in its group.
     table: usize,
     plies: Reverse<Option<u16>>,
-    pub(super) fen: String,
-    pub(super) value: Value,
+    fen: String,
+    value: Value,
 }
 
 /// A search under way.
 pub(super) struct Scanner<'a> {
-    pub(super) tablebase: &'a Tablebase,
-    pub(super) selection: &'a Selection,
-    pub(super) conditions: Conditions,
-    pub(super) observer: &'a dyn Observer,
-    /// How many more finds are wanted.
-    pub(super) limit: usize,
+    /// Its limit is how many more finds are wanted.
+    finder: Finder<'a>,
     /// The longest mate so far, when only the longest are wanted: of all tables, or of each.
-    pub(super) common_floor: AtomicU16,
-    pub(super) own_floors: FxHashMap<Configuration, AtomicU16>,
+    common_floor: AtomicU16,
+    own_floors: FxHashMap<Configuration, AtomicU16>,
     /// An error for each time that a damaged file cut a part of the search short.
-    pub(super) faults: Mutex<Vec<Error>>,
+    faults: Mutex<Vec<Error>>,
 }
 
 impl Scanner<'_> {
+    /// Reports the finds of some tables, and gives an error for each bad file that it met on the way.
+    pub(super) fn search(
+        finder: Finder,
+        mut tables: Vec<TableInfo>,
+        mut report: impl FnMut(&[Find]) -> Result<()>,
+    ) -> Result<Vec<Error>> {
+        let Finder { selection, conditions, observer, .. } = finder;
+        let threads = Threads::start(finder.threads)?;
+        tables.retain(|table| conditions.candidates(table, 0) > 0);
+        let with_own_floor = tables.iter().filter(|_| conditions.per_table);
+        let own_floors = with_own_floor.map(|table| (table.configuration, 0.into())).collect();
+        let mut scanner = Scanner { finder, common_floor: 0.into(), own_floors, faults: Mutex::default() };
+        if conditions.longest {
+            threads.install(|| scanner.raise_floors(&tables))?;
+            let at_floor = |table: &TableInfo| usize::from(scanner.floor(table.configuration));
+            tables
+                .retain(|table| table.stats.histogram().get(at_floor(table)).is_some_and(|&count| count > 0));
+        }
+        let meter = Meter::new(observer, positions(&tables), "positions");
+        let read = |&Listed { ref fen, value, .. }: &Listed| {
+            Ok(Find { position: fen.parse()?, value, evaluation: Evaluation::of(selection.metric, value) })
+        };
+        for group in scanner.groups(&tables) {
+            if scanner.finder.limit == 0 {
+                break;
+            }
+            let finds = threads.install(|| scanner.scan(group))?;
+            meter.advance(positions(group));
+            for some in finds.chunks(REPORTED_AT_ONCE) {
+                report(&some.iter().map(read).collect::<Result<Vec<_>>>()?)?;
+            }
+            scanner.finder.limit -= finds.len();
+        }
+        Ok(scanner.faults.into_inner())
+    }
+
     /// The least distance of a find in a table.
-    pub(super) fn floor(&self, table: Configuration) -> u16 {
+    fn floor(&self, table: Configuration) -> u16 {
         self.own_floors.get(&table).unwrap_or(&self.common_floor).load(Relaxed)
     }
 
@@ -61,11 +94,11 @@ impl Scanner<'_> {
     }
 
     fn candidates(&self, table: &TableInfo) -> u64 {
-        self.conditions.candidates(table, self.floor(table.configuration))
+        self.finder.conditions.candidates(table, self.floor(table.configuration))
     }
 
-    pub(super) fn groups<'t>(&self, mut tables: &'t [TableInfo]) -> Vec<&'t [TableInfo]> {
-        let (mut groups, mut most) = (Vec::new(), FIRST_CANDIDATES.max(self.limit as u64));
+    fn groups<'t>(&self, mut tables: &'t [TableInfo]) -> Vec<&'t [TableInfo]> {
+        let (mut groups, mut most) = (Vec::new(), FIRST_CANDIDATES.max(self.finder.limit as u64));
         while !tables.is_empty() {
             let (mut legal, mut candidates) = (0, 0);
             let fills = |table: &TableInfo| {
@@ -84,13 +117,13 @@ impl Scanner<'_> {
 
     /// Raises each floor to the longest mate that meets the conditions. It starts with the tables
     /// whose mates are longest, so that most of the others are never read.
-    pub(super) fn raise_floors(&self, tables: &[TableInfo]) -> Result<()> {
+    fn raise_floors(&self, tables: &[TableInfo]) -> Result<()> {
         let mut tables = tables.to_vec();
         tables.sort_by_key(|table| Reverse(table.stats.longest_win()));
-        if !self.conditions.need_probes() && self.selection.pawn_ranks == PawnRanks::All {
+        if !self.finder.conditions.need_probes() && self.finder.selection.pawn_ranks == PawnRanks::All {
             tables.iter().for_each(|table| self.raise_floor(table.configuration, table.stats.longest_win()));
         }
-        let meter = Meter::new(self.observer, positions(&tables), "positions");
+        let meter = Meter::new(self.finder.observer, positions(&tables), "positions");
         for peers in tables.chunk_by(|left, right| left.stats.longest_win() == right.stats.longest_win()) {
             if peers.iter().all(|table| table.stats.longest_win() <= self.floor(table.configuration)) {
                 break;
@@ -104,17 +137,17 @@ impl Scanner<'_> {
     }
 
     /// The first finds of a group, in order.
-    pub(super) fn scan(&self, group: &[TableInfo]) -> Result<Vec<Listed>> {
+    fn scan(&self, group: &[TableInfo]) -> Result<Vec<Listed>> {
         let places: FxHashMap<Configuration, usize> =
             group.iter().map(|table| table.configuration).zip(0..).collect();
         let keep_first = |finds: &mut Vec<Listed>| {
             finds.sort_unstable();
             finds.dedup();
-            finds.truncate(self.limit);
+            finds.truncate(self.finder.limit);
         };
-        if !self.conditions.need_probes() {
+        if !self.finder.conditions.need_probes() {
             let all: u64 = group.iter().map(|table| self.candidates(table)).sum();
-            let held = all.min((self.limit as u64).saturating_mul(2));
+            let held = all.min((self.finder.limit as u64).saturating_mul(2));
             check_memory("sorting the finds", held * BYTES_A_FIND)?;
         }
         let finds = Mutex::new(Vec::new());
@@ -122,7 +155,7 @@ impl Scanner<'_> {
             let (table, fen) = (places[&position.configuration()], least_image(position).to_string());
             let mut finds = finds.lock();
             finds.push(Listed { table, plies: Reverse(value.plies()), fen, value });
-            if finds.len() / 2 > self.limit {
+            if finds.len() / 2 > self.finder.limit {
                 keep_first(&mut finds);
             }
         })?;
@@ -149,7 +182,7 @@ impl Scanner<'_> {
 
     fn visit_together(&self, tables: &[TableInfo], found: impl Fn(&Position, Value) + Sync) -> Result<()> {
         let names: Vec<Configuration> = tables.iter().map(|table| table.configuration).collect();
-        let Scanner { tablebase, selection, conditions, observer, .. } = *self;
+        let Finder { tablebase, selection, conditions, observer, .. } = self.finder;
         let admits = |table, value| conditions.admits(value, self.floor(table));
         crate::probe::scan(tablebase, selection.board, &names, admits, |position, value| {
             go_on(observer)?;

@@ -18,7 +18,7 @@ use crate::error::command::{CommandResult, Failed, Refused};
 use crate::observer::Meter;
 use crate::probe::{scan, selected_tables};
 use crate::{Color, Configuration, Observer, Position, Result, Role, Selection, TableInfo, Tablebase, Value};
-use playout::{PlayoutSampler, Playouts};
+use playout::{MoveCache, Playouts};
 use reach::{MOST_SQUARES, ReachCounter};
 
 /// One in this many of the shortlist enters the last round.
@@ -140,15 +140,15 @@ impl OpeningSearch<'_> {
     ) -> Result<()> {
         let meter = Meter::new(self.observer, openings.len() as u64, "positions");
         meter.stage(name);
-        let measure = |sampler: &mut PlayoutSampler, opening: &mut Opening| {
+        let measure = |cache: &mut MoveCache, opening: &mut Opening| {
             (opening.play, opening.reach) =
-                (sampler.play(&opening.position, lines, self.seed)?, reach(opening));
+                (playout::play(tablebase, cache, &opening.position, lines, self.seed)?, reach(opening));
             meter.advance(1);
             Result::<()>::Ok(())
         };
         // Neighbours with the same material read the same tables.
         openings.sort_by_key(|opening| opening.position.configuration());
-        openings.par_iter_mut().try_for_each_init(|| PlayoutSampler::new(tablebase), measure)?;
+        openings.par_iter_mut().try_for_each_init(MoveCache::default, measure)?;
         openings.retain(|opening| opening.score() > 0.0);
         let finalists = (self.shortlist as usize / SHORTLIST_PER_FINALIST).max(2 * usize::from(self.top));
         keep_best(openings, finalists, |opening| (opening.score(), opening.position));

@@ -43,7 +43,7 @@ impl Playouts {
 
 /// Which moves keep a drawn position drawn.
 #[derive(Clone, Copy)]
-struct DrawingMoves {
+pub(super) struct DrawingMoves {
     /// A bit for each legal move in order, set if it draws. Sixteen squares allow far fewer than 128.
     drawing: u128,
     losing_share: f64,
@@ -72,51 +72,49 @@ impl DrawingMoves {
     }
 }
 
-/// Samples games on one thread. Lines meet often, so it caches the drawing moves of each position.
-pub(super) struct PlayoutSampler<'a> {
-    tablebase: &'a Tablebase,
-    cache: FxHashMap<Position, DrawingMoves>,
-}
+/// Lines meet often, so each thread keeps the drawing moves of the positions that it has met.
+pub(super) type MoveCache = FxHashMap<Position, DrawingMoves>;
 
-impl<'a> PlayoutSampler<'a> {
-    pub(super) fn new(tablebase: &'a Tablebase) -> PlayoutSampler<'a> {
-        PlayoutSampler { tablebase, cache: FxHashMap::default() }
+/// Samples this many games from a position.
+pub(super) fn play(
+    tablebase: &Tablebase,
+    cache: &mut MoveCache,
+    start: &Position,
+    lines: u32,
+    seed: u64,
+) -> Result<Playouts> {
+    if cache.len() > CACHED_POSITIONS {
+        cache.clear();
     }
-
-    pub(super) fn play(&mut self, start: &Position, lines: u32, seed: u64) -> Result<Playouts> {
-        if self.cache.len() > CACHED_POSITIONS {
-            self.cache.clear();
-        }
-        let mut random = Rng::with_seed(seed);
-        // Each pair is indexed by the side to move, White first.
-        let (mut losses, mut choices, mut mistakes) = ([0.0; 2], [0; 2], 0.0);
-        for _ in 0..lines {
-            let (mut position, mut undecided) = (*start, 1.0);
-            for ply in 0..GAME_PLIES {
-                let turn = match self.cache.entry(position) {
-                    Entry::Occupied(known) => *known.get(),
-                    Entry::Vacant(new) => *new.insert(DrawingMoves::of(self.tablebase, &position)?),
-                };
-                let choice = random.u32(..turn.choices().max(1)) as usize;
-                let played = turn.moves(self.tablebase, &position).nth(choice);
-                let Some(played) = played.filter(|_| position.men() > 2) else { break };
-                if ply < EARLY_PLIES {
-                    choices[ply % 2] += turn.choices();
-                    mistakes += turn.losing_share;
-                }
-                losses[ply % 2] += undecided * SLIP * turn.losing_share;
-                undecided *= 1.0 - SLIP * turn.losing_share;
-                position = position.play(played);
+    let mut random = Rng::with_seed(seed);
+    // Each pair is indexed by the side to move, White first.
+    let (mut losses, mut choices, mut mistakes) = ([0.0; 2], [0; 2], 0.0);
+    for _ in 0..lines {
+        let (mut position, mut undecided) = (*start, 1.0);
+        for ply in 0..GAME_PLIES {
+            let turn = match cache.entry(position) {
+                Entry::Occupied(known) => *known.get(),
+                Entry::Vacant(new) => *new.insert(DrawingMoves::of(tablebase, &position)?),
+            };
+            let choice = random.u32(..turn.choices().max(1)) as usize;
+            let played = turn.moves(tablebase, &position).nth(choice);
+            let Some(played) = played.filter(|_| position.men() > 2) else { break };
+            if ply < EARLY_PLIES {
+                choices[ply % 2] += turn.choices();
+                mistakes += turn.losing_share;
             }
+            losses[ply % 2] += undecided * SLIP * turn.losing_share;
+            undecided *= 1.0 - SLIP * turn.losing_share;
+            position = position.play(played);
         }
-        let (lines, early_turns) = (f64::from(lines), f64::from(lines) * EARLY_PLIES as f64);
-        Ok(Playouts {
-            white: losses[1] / lines,
-            black: losses[0] / lines,
-            choices: f64::from(choices[0].min(choices[1])) / (early_turns / 2.0),
-            mistakes: mistakes / early_turns,
-        })
     }
+    let (lines, early_turns) = (f64::from(lines), f64::from(lines) * EARLY_PLIES as f64);
+    Ok(Playouts {
+        white: losses[1] / lines,
+        black: losses[0] / lines,
+        choices: f64::from(choices[0].min(choices[1])) / (early_turns / 2.0),
+        mistakes: mistakes / early_turns,
+    })
 }
 
 /// A first guess at choices times mistakes, from all first moves of both sides. `None` if White is

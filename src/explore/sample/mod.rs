@@ -15,7 +15,7 @@ use rayon::prelude::*;
 
 use super::images::{least_image, random_image};
 use super::tables::check_memory;
-use crate::machine::Threads;
+use crate::machine::{Threads, threads_and_observer};
 use crate::observer::Meter;
 use crate::{Observer, Position, Result, Selection, Tablebase, Wdl};
 use filter::SampleFilter;
@@ -100,15 +100,7 @@ impl<'a> Sampler<'a> {
         Sampler { mirrors: true, ..self }
     }
 
-    /// Works on this many threads of its own.
-    pub fn threads(self, threads: usize) -> Sampler<'a> {
-        Sampler { threads: Some(threads), ..self }
-    }
-
-    /// Reports progress to an observer, which can cancel.
-    pub fn observer(self, observer: &'a dyn Observer) -> Sampler<'a> {
-        Sampler { observer, ..self }
-    }
+    threads_and_observer!('a);
 
     /// This many positions.
     ///
@@ -131,12 +123,11 @@ impl<'a> Sampler<'a> {
     /// those of a table that is needed; and
     /// [`Error::Stopped`](crate::Error::Stopped).
     pub fn run(&self, count: u64, mut report: impl FnMut(&[Position]) -> Result<()>) -> Result<()> {
-        let Sampler { selection, ref filter, observer, .. } = *self;
-        filter.check()?;
-        let (tablebase, threads) = (&self.tablebase.accept(selection)?, Threads::start(self.threads)?);
-        let population = threads.install(|| Population::of(tablebase, selection, filter, observer))?;
+        self.filter.check()?;
+        let (tablebase, threads) = (&self.tablebase.accept(self.selection)?, Threads::start(self.threads)?);
+        let population = threads.install(|| Population::of(self, tablebase))?;
         check_memory("drawing the sample", population.memory(count.min(ROUND_DRAWS)))?;
-        let (mut random, meter) = (Rng::with_seed(self.seed), Meter::new(observer, count, "positions"));
+        let (mut random, meter) = (Rng::with_seed(self.seed), Meter::new(self.observer, count, "positions"));
         let (mut left, mut surplus, mut has_any) = (count, 1, false);
         while left > 0 {
             let draws = left.saturating_mul(surplus).min(ROUND_DRAWS);

@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 
+use super::Sampler;
 use super::filter::{SampleFilter, is_critical};
 use crate::count::{legal_by_table, listed};
 use crate::error::{Limit, Usage};
@@ -36,12 +37,8 @@ pub(super) struct Population<'a> {
 
 impl<'a> Population<'a> {
     /// Fails unless a position has a wanted value.
-    pub(super) fn of(
-        tablebase: &'a Tablebase,
-        selection: &'a Selection,
-        filter: &'a SampleFilter,
-        observer: &'a dyn Observer,
-    ) -> Result<Population<'a>> {
+    pub(super) fn of(sampler: &'a Sampler, tablebase: &'a Tablebase) -> Result<Population<'a>> {
+        let Sampler { selection, ref filter, observer, .. } = *sampler;
         let stored = || {
             let tables = selected_tables(tablebase, selection)?;
             check_extent("sample", selection, &tables, observer).map(|()| tables)

@@ -42,9 +42,13 @@ impl<'a> Probe<'a> {
 
     /// Evaluates the position at a place. It tries `first` before the tablebase's other metrics.
     fn evaluate_at(&self, place: Place, position: &Position, first: Metric) -> Result<Evaluation> {
-        let may_help = |metric: &Metric| self.present.is_none_or(|all| all.contains(metric));
-        let metrics = self.tablebase.metrics().iter().copied().filter(may_help);
+        let metrics = self.tablebase.metrics().iter().copied().filter(|&metric| self.may_have(metric));
         first_found(first, metrics, |metric| self.judge_at(place, position, metric))
+    }
+
+    /// Whether there may be tables of a metric for its board.
+    pub(in crate::probe) fn may_have(&self, metric: Metric) -> bool {
+        self.present.is_none_or(|all| all.contains(&metric))
     }
 
     /// What [`Tablebase::judge`] gives for the position at a place, in one metric.

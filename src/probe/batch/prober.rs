@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::position::Probe;
 use super::requests::{Lookup, Requester};
 use super::results::{BatchResults, read_many};
-use crate::machine::Threads;
+use crate::machine::{Threads, threads_and_observer};
 use crate::observer::Meter;
 use crate::probe::evaluate::value_by_rules;
 use crate::{Analysis, Board, Evaluation, Metric, Observer, Position, Result, Tablebase};
@@ -77,15 +77,7 @@ impl<'a> Prober<'a> {
         Prober { reads_every_metric: true, ..self }
     }
 
-    /// Works on this many threads of its own.
-    pub fn threads(self, threads: usize) -> Prober<'a> {
-        Prober { threads: Some(threads), ..self }
-    }
-
-    /// Reports progress to an observer, which can cancel.
-    pub fn observer(self, observer: &'a dyn Observer) -> Prober<'a> {
-        Prober { observer, ..self }
-    }
+    threads_and_observer!('a);
 
     /// Reads the tables. The result takes four bytes for each position and for each value, and the work
     /// 100 to 200 MiB more, however many there are.

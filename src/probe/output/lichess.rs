@@ -62,16 +62,11 @@ pub(super) struct Distances {
     dtc: Option<i32>,
 }
 
-/// Looks up the distances of the positions of one answer.
-pub(super) struct DistanceReader<'a> {
-    probe: Probe<'a>,
-    /// Those of which there are tables.
-    metrics: Vec<Metric>,
-}
-
 impl Answer {
     pub(crate) fn new(probe: Probe, analysis: &Analysis) -> Result<Answer> {
-        let (position, reader) = (probe.position, DistanceReader::new(probe));
+        let look = || probe.tablebase.metrics_of(probe.position.board());
+        let present = probe.present.map_or_else(look, <[_]>::to_vec);
+        let (position, probe) = (probe.position, Probe { present: Some(&present), ..probe });
         // Where some moves are not measured, lichess's rule could put one before those known to be best.
         let is_settled = analysis.value.is_some() || analysis.is_searched;
         let best: Vec<Move> =
@@ -83,7 +78,7 @@ impl Answer {
                 san: position.san(ranked.played),
                 zeroing: Metric::Dtz.ends_with(ranked.played.effect()),
                 conversion: ranked.played.is_conversion(),
-                after: reader.status(ranked.place, &ranked.after, ranked.known_after)?,
+                after: probe.status(ranked.place, &ranked.after, ranked.known_after)?,
             };
             let gains = [position.role_at(ranked.played.to()), ranked.played.promotion()];
             let order = answered.order(ranked.known_after.map(|after| after.result), gains);
@@ -91,7 +86,7 @@ impl Answer {
         }
         moves.sort_by(|(left, _), (right, _)| left.cmp(right));
         Ok(Answer {
-            status: reader.status(0, position, analysis.evaluation())?,
+            status: probe.status(0, position, analysis.evaluation())?,
             moves: moves.into_iter().map(|(_, answered)| answered).collect(),
             missing: analysis.missing.iter().map(ToString::to_string).collect(),
             searched: analysis.is_searched,
@@ -124,12 +119,7 @@ impl AnsweredMove {
     }
 }
 
-impl<'a> DistanceReader<'a> {
-    pub(super) fn new(probe: Probe<'a>) -> DistanceReader<'a> {
-        let look = || probe.tablebase.metrics_of(probe.position.board());
-        DistanceReader { probe, metrics: probe.present.map_or_else(look, <[_]>::to_vec) }
-    }
-
+impl Probe<'_> {
     fn status(&self, place: Place, position: &Position, known: Option<Evaluation>) -> Result<Status> {
         Ok(Status {
             checkmate: position.is_checkmate(),
@@ -149,8 +139,8 @@ impl<'a> DistanceReader<'a> {
         position: &Position,
         known: Option<Evaluation>,
     ) -> Result<Distances> {
-        let value_in = |metric| match self.metrics.contains(&metric) {
-            true => split(self.probe.judge_at(place, position, metric)).map(|(value, _)| value),
+        let value_in = |metric| match self.may_have(metric) {
+            true => split(self.judge_at(place, position, metric)).map(|(value, _)| value),
             false => Ok(None),
         };
         let dtm = known.and_then(Evaluation::value).filter(|&value| value != Value::Loss(0));

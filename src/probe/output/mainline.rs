@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::lichess::{DistanceReader, Distances};
+use super::lichess::Distances;
 use crate::probe::batch::Probe;
 use crate::{Color, Move, Position, Result, Tablebase};
 
@@ -30,7 +30,7 @@ impl Mainline {
         let (known, present) = (tablebase.infer(start)?, tablebase.metrics_of(start.board()));
         let distances = |position: &Position, known| {
             let probe = Probe { present: Some(&present), ..Probe::new(tablebase, position) };
-            DistanceReader::new(probe).distances(0, position, Some(known))
+            probe.distances(0, position, Some(known))
         };
         let (mut position, mut mainline) = (*start, Vec::new());
         for &played in line {
