@@ -9,10 +9,11 @@ use super::plan::cost::selection::Cost;
 use super::run::Run;
 use super::run::budget::Budget;
 use super::run::journal::Journal;
+use super::run::limits::Limits;
 #[cfg(doc)]
 use crate::Error;
-use crate::engine::Batch;
-use crate::machine::{Threads, memory_budget_on};
+use crate::engine::{Batch, KernelChoice, LaneKind, SpareArrays};
+use crate::machine::{Threads, descriptors, memory_budget_on};
 use crate::{Observer, Result, Selection, TableInfo, Tablebase};
 
 /// Solves a selection of configurations, and all that they depend on, into a folder of tables.
@@ -180,15 +181,29 @@ impl<'a> Generator<'a> {
         self.prepare(self.memory.map_or_else(|| memory_budget_on(Threads::count(self.threads)?, None), Ok)?)
     }
 
-    fn prepare(&self, memory: u64) -> Result<Run<'a>> {
-        let Generator { order, shrink, verifies, observer, journal, .. } = *self;
+    /// A run on the current threads, within this many bytes.
+    pub(super) fn prepare(&self, memory: u64) -> Result<Run<'a>> {
+        let Generator { tablebase, selection, order, shrink, verifies, state, observer, journal, .. } = *self;
         let budget = Budget::new(memory, Threads::count(self.threads)?);
-        let run = Run::new(
-            self.tablebase,
-            self.selection,
-            Settings { order, shrink, verifies, ..Settings::new(budget) },
-        )?;
-        Ok(Run { observer, journal, state: self.state, ..run })
+        tablebase.accept(selection)?;
+        let settings = Settings { budget, order, shrink, verifies, lanes: LaneKind::from_environment()? };
+        tablebase.catalog().close_files();
+        let (early, selection) = order.split(selection)?;
+        let limits = Limits::new(budget, descriptors());
+        let tablebase = Tablebase::new(tablebase.folders(), selection.pieces, limits.open_files, 0);
+        Ok(Run {
+            tablebase: tablebase.only(selection.metric),
+            selection,
+            early,
+            settings,
+            limits,
+            state,
+            observer,
+            journal,
+            threads: Threads::CURRENT,
+            kernel: KernelChoice::from_environment()?,
+            spares: SpareArrays::default(),
+        })
     }
 
     fn start(&self) -> Result<Run<'a>> {

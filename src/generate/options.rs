@@ -90,10 +90,3 @@ pub(super) struct Settings {
     /// What every job that can is to fill its lanes with, whatever that costs.
     pub(super) lanes: Option<LaneKind>,
 }
-
-impl Settings {
-    /// Solving alone, in the usual order.
-    pub(super) fn new(budget: Budget) -> Settings {
-        Settings { budget, order: Order::default(), shrink: None, verifies: false, lanes: None }
-    }
-}

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bulk::{Goal, Pass, PassResult};
 use super::findings::Findings;
@@ -32,6 +33,8 @@ const READINGS: usize = 256;
 /// Tells which tables are meant.
 pub(crate) type IsWanted<'a> = dyn Fn(Configuration) -> bool + Sync + 'a;
 
+pub(crate) type Fingerprints = FxHashMap<Configuration, Fingerprint>;
+
 /// What came of one pack.
 #[derive(Default)]
 pub(crate) struct PackResult {
@@ -40,6 +43,7 @@ pub(crate) struct PackResult {
     pub(crate) problems: Vec<Error>,
     /// Whether it was taken from a record instead of checked.
     pub(crate) is_resumed: bool,
+    pub(crate) passed: Option<PassedPack>,
 }
 
 /// A pack whose tables have all passed, which is still to be recorded.
@@ -72,12 +76,12 @@ impl<'a> Prover<'a> {
     }
 
     /// The fingerprints of a pack's tables, if it need not be checked again.
-    pub(crate) fn recorded(&self, pack: &Pack) -> Option<Vec<(Configuration, Fingerprint)>> {
+    fn recorded(&self, pack: &Pack) -> Option<Vec<(Configuration, Fingerprint)>> {
         self.resumes.then(|| self.ledger.check_of(pack.path())).flatten().map(|check| check.fingerprints)
     }
 
-    /// Checks the wanted tables of a pack within some bytes of memory, and records it if those are all.
-    /// The meter counts their positions.
+    /// Checks the wanted tables of a pack within some bytes of memory. If those are all, the result has what
+    /// [`Prover::record`] takes, which waits for the disk. The meter counts their positions.
     pub(crate) fn check(
         &self,
         pack: &Arc<Pack>,
@@ -85,32 +89,20 @@ impl<'a> Prover<'a> {
         memory: u64,
         meter: &Meter,
     ) -> Result<PackResult> {
-        let (result, passed) = self.examine(pack, is_wanted, memory, meter)?;
-        passed.map_or(Ok(()), |passed| self.record(passed)).map(|()| result)
-    }
-
-    /// The same, but leaves the record, which waits for the disk, to [`Prover::record`].
-    pub(crate) fn examine(
-        &self,
-        pack: &Arc<Pack>,
-        is_wanted: &IsWanted,
-        memory: u64,
-        meter: &Meter,
-    ) -> Result<(PackResult, Option<PassedPack>)> {
         let counted = AtomicU64::new(0);
         let reach = |done: u64| meter.advance(done.saturating_sub(counted.fetch_max(done, Relaxed)));
-        let outcome = reopen_if_replaced(pack, |pack| self.examine_once(pack, is_wanted, memory, &reach));
+        let outcome = reopen_if_replaced(pack, |pack| self.check_once(pack, is_wanted, memory, &reach));
         outcome.or_else(|error| self.ledger.note_damage(&error).and(Err(error)))
     }
 
     /// `reach` is told how many of the positions are done.
-    fn examine_once(
+    fn check_once(
         &self,
         pack: &Arc<Pack>,
         is_wanted: &IsWanted,
         memory: u64,
         reach: &(dyn Fn(u64) + Sync),
-    ) -> Result<(PackResult, Option<PassedPack>)> {
+    ) -> Result<PackResult> {
         let recorded: BTreeMap<Configuration, Stats> = pack.contents().tables().zip(pack.stats()?).collect();
         let positions =
             |tables: &TableSet| tables.tables().map(|table| recorded[&table].legal()).sum::<u64>();
@@ -118,7 +110,7 @@ impl<'a> Prover<'a> {
         if let Some(mut fingerprints) = self.recorded(pack) {
             reach(parts.iter().map(positions).sum());
             fingerprints.retain(|&(table, _)| is_wanted(table));
-            return Ok((PackResult { fingerprints, is_resumed: true, ..PackResult::default() }, None));
+            return Ok(PackResult { fingerprints, is_resumed: true, ..PackResult::default() });
         }
 
         let (is_whole, mut read, mut result) =
@@ -157,19 +149,43 @@ impl<'a> Prover<'a> {
         }
         read.iter().chain([&seen]).try_for_each(SeenPack::confirm)?;
         if !result.problems.is_empty() {
-            let unrecorded = self.ledger.fail(&seen).err();
-            result.problems.extend(unrecorded);
+            result.problems.extend(self.ledger.fail(&seen).err());
+        } else if is_whole {
+            result.passed = Some(PassedPack { pack: seen, read, fingerprints: result.fingerprints.clone() });
         }
-        let passed = (is_whole && result.problems.is_empty()).then(|| PassedPack {
-            pack: seen,
-            read,
-            fingerprints: result.fingerprints.clone(),
-        });
-        Ok((result, passed))
+        Ok(result)
+    }
+
+    /// The fingerprints of some tables, as a probe would read them. Those without a record are worked out from
+    /// their values. The meter counts tables.
+    pub(crate) fn fingerprints(
+        &self,
+        packs: &[Arc<Pack>],
+        mut wanted: FxHashSet<Configuration>,
+        memory: u64,
+        meter: &Meter,
+    ) -> Result<Fingerprints> {
+        let (mut all, mut damage) = (FxHashMap::default(), None);
+        for pack in packs {
+            let read = || self.read(pack, &|table| wanted.contains(&table), memory);
+            let mut found = match self.recorded(pack).map_or_else(read, Ok) {
+                // A later copy may serve.
+                Err(error @ Error::Damaged { .. }) => {
+                    self.ledger.note_damage(&error)?;
+                    damage.get_or_insert(error);
+                    continue;
+                }
+                found => found?,
+            };
+            found.retain(|(table, _)| wanted.remove(table));
+            meter.advance(found.len() as u64);
+            all.extend(found);
+        }
+        damage.filter(|_| !wanted.is_empty()).map_or(Ok(all), Err)
     }
 
     /// The fingerprints of the wanted tables of a pack, from its values as they are.
-    pub(crate) fn read(
+    fn read(
         &self,
         pack: &Arc<Pack>,
         is_wanted: &IsWanted,

@@ -28,26 +28,30 @@ const LANES_A_GEOMETRY: u128 = 32;
 
 /// The jobs of a batch, marked as done if their tables are held.
 pub(super) fn divide(batch: Batch, held: &Holdings, settings: Settings) -> Vec<Job> {
-    let mut divider = Divider { numbering: batch.numbering(), held, settings, jobs: Vec::new() };
-    divider.add(batch);
-    divider.jobs
+    Divider { numbering: batch.numbering(), held, settings }.divide(batch)
 }
 
 struct Divider<'a> {
     numbering: Numbering,
     held: &'a Holdings,
     settings: Settings,
-    jobs: Vec<Job>,
 }
 
 impl Divider<'_> {
-    fn add(&mut self, batch: Batch) {
-        let footprint = Footprint::of(&batch.lead, &self.numbering);
-        let job = Job { is_done: self.held.has_all(&batch), ..Job::new(batch, &footprint, self.settings) };
+    fn divide(&self, batch: Batch) -> Vec<Job> {
+        let (job, footprint) = self.job(batch);
+        let job = Job { is_done: self.held.has_all(&job.batch), ..job };
         match self.smaller_parts(&job, &footprint).or_else(|| self.missing_and_held(&job)) {
-            Some(parts) => parts.into_iter().for_each(|sides| self.add(part_of(&job.batch, sides))),
-            None => self.jobs.push(job),
+            Some(parts) => {
+                parts.into_iter().flat_map(|part| self.divide(part_of(&job.batch, part))).collect()
+            }
+            None => vec![job],
         }
+    }
+
+    fn job(&self, batch: Batch) -> (Job, Footprint) {
+        let footprint = Footprint::of(&batch.lead, &self.numbering);
+        (Job::new(batch, &footprint, self.settings.budget, self.settings.lanes), footprint)
     }
 
     /// The parts of a job that is too large, if it has any. No two write the same table, unless one writes
@@ -62,14 +66,9 @@ impl Divider<'_> {
     /// Whether a batch, or a part that it is halved into, has no army on both sides. That writes its twins
     /// too, which in a batch of some armies against themselves belong to another part.
     fn writes_twins(&self, batch: Batch) -> bool {
-        let footprint = Footprint::of(&batch.lead, &self.numbering);
-        batch.outputs().len() > 1 || {
-            let job = Job::new(batch, &footprint, self.settings);
-            halve(&job, &footprint)
-                .into_iter()
-                .flatten()
-                .any(|part| self.writes_twins(part_of(&job.batch, part)))
-        }
+        let (job, footprint) = self.job(batch);
+        let mut parts = halve(&job, &footprint).into_iter().flatten();
+        job.batch.outputs().len() > 1 || parts.any(|part| self.writes_twins(part_of(&job.batch, part)))
     }
 
     /// The parts of a job that an earlier, narrower run has done some of, unless solving it whole is

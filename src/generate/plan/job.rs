@@ -3,7 +3,7 @@
 use super::cost::{Effort, Workload, faster_with_king};
 use crate::engine::{Batch, Footprint, LaneKind};
 use crate::format::TableSet;
-use crate::generate::options::{Settings, Shrink};
+use crate::generate::options::Shrink;
 use crate::generate::run::budget::Budget;
 
 /// A batch, and what it takes.
@@ -37,7 +37,7 @@ impl Job {
     ///
     /// The footprint is that with label lanes. King lanes may take more memory, so they are used only if they
     /// leave room for all threads.
-    pub(crate) fn new(batch: Batch, footprint: &Footprint, Settings { budget, lanes, .. }: Settings) -> Job {
+    pub(crate) fn new(batch: Batch, footprint: &Footprint, budget: Budget, lanes: Option<LaneKind>) -> Job {
         let by_king = match lanes {
             None => faster_with_king(&batch, footprint),
             Some(LaneKind::King) => footprint.with_king_lanes(&batch.lead, &batch.numbering()),
@@ -101,11 +101,7 @@ mod tests {
     fn lanes(board: &str, armies: &str, mebibytes: u64, asked: Option<LaneKind>) -> LaneKind {
         let batch = Batch::parse(armies, &Selection::through(board.parse().unwrap(), 2)).unwrap();
         let footprint = Footprint::of(&batch.lead, &batch.numbering());
-        let job = Job::new(
-            batch,
-            &footprint,
-            Settings { lanes: asked, ..Settings::new(Budget::new(mebibytes << 20, 2)) },
-        );
+        let job = Job::new(batch, &footprint, Budget::new(mebibytes << 20, 2), asked);
         assert!(job.fits);
         job.effort.lanes
     }

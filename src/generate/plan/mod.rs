@@ -29,7 +29,6 @@ use crate::{Configuration, PawnRanks, Result};
 use job::Job;
 use jobs::Jobs;
 use needs::{JobClass, needs_by_class};
-use survey::Survey;
 
 /// What a [`Generator`](crate::Generator) would do. Counts are exact; times and sizes on disk are
 /// estimates. Sizes are in bytes, and totals leave out the jobs that are done.
@@ -68,14 +67,14 @@ impl Plan {
     /// `time_factor` is how long a core takes, as a multiple of what the nominal one does.
     pub(super) fn new(run: &Run, time_factor: f64) -> Result<Plan> {
         let ([early, all], settings) = (run.batches()?, run.settings);
-        let survey = Survey::by_headers(run.catalog(), &all)?;
+        let survey = run.survey_headers(&all)?;
         let jobs = Jobs::new(&early, &all, &survey, settings)?;
         let mut plan = Plan {
             needs: needs_by_class(jobs.all(), settings.verifies),
             jobs,
             settings,
             limits: run.limits,
-            time_factor: time_factor / settings.budget.threads() as f64,
+            time_factor: time_factor / settings.budget.threads as f64,
             replaces_middle: run
                 .early
                 .as_ref()
@@ -126,7 +125,7 @@ impl Plan {
 
     /// The memory budget that the jobs were cut to.
     pub fn budget(&self) -> u128 {
-        self.settings.budget.total()
+        self.settings.budget.total
     }
 
     /// A bound on the memory that the run takes.
@@ -146,7 +145,7 @@ impl Plan {
     /// The number of threads that the times are for.
     #[cfg(feature = "cli")]
     pub(crate) fn threads(&self) -> usize {
-        self.settings.budget.threads()
+        self.settings.budget.threads
     }
 }
 

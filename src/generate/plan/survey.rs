@@ -7,11 +7,11 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::engine::Batch;
+use crate::generate::run::Run;
 use crate::index::Class;
 use crate::observer::Meter;
 use crate::store::{Catalog, Found, Pack, remove_orphans};
-use crate::verify::Ledger;
-use crate::{Configuration, Error, Observer, PawnRanks, Result};
+use crate::{Configuration, Error, PawnRanks, Result};
 
 /// Some tables, each with the most pawn ranks that it is there for.
 #[derive(Clone, Default, PartialEq)]
@@ -49,43 +49,37 @@ pub(crate) struct Survey {
     pub(crate) stored: Holdings,
 }
 
-impl Survey {
+impl Run<'_> {
     /// The packs of the batches' classes, going by their headers alone.
-    pub(crate) fn by_headers(catalog: &Catalog, batches: &[Batch]) -> Result<Survey> {
-        Ok(Survey::of(open(catalog, batches)?.packs))
+    pub(crate) fn survey_headers(&self, batches: &[Batch]) -> Result<Survey> {
+        Ok(Survey::of(open(self.catalog(), batches)?.packs))
     }
 
     /// Checks every checksum of the batches' classes, and discards damaged packs and orphaned temporary files.
-    pub(crate) fn inspect(
-        catalog: &Catalog,
-        ledger: &Ledger,
-        batches: &[Batch],
-        observer: &dyn Observer,
-    ) -> Result<Survey> {
-        if let Some(Batch { lead }) = batches.first() {
-            (2..=lead.board.area())
-                .for_each(|men| remove_orphans(&catalog.home_level(lead.board, men), observer));
+    pub(crate) fn survey(&self, batches: &[Batch]) -> Result<Survey> {
+        if !batches.is_empty() {
+            (2..=self.selection.board.area()).for_each(|men| self.remove_orphans(men));
         }
-        Survey::check(catalog, ledger, open(catalog, batches)?, observer)
+        self.survey_found(open(self.catalog(), batches)?)
     }
 
     /// The same for just the packs that have a table of one batch. A class may fill many disks.
-    pub(crate) fn inspect_own(
-        catalog: &Catalog,
-        ledger: &Ledger,
-        batch: &Batch,
-        observer: &dyn Observer,
-    ) -> Result<Survey> {
-        remove_orphans(&catalog.home_level(batch.lead.board, batch.lead.class().men()), observer);
-        let (mut found, outputs) = (open(catalog, std::slice::from_ref(batch))?, batch.outputs());
+    pub(crate) fn survey_own(&self, batch: &Batch) -> Result<Survey> {
+        self.remove_orphans(batch.lead.class().men());
+        let (mut found, outputs) = (open(self.catalog(), std::slice::from_ref(batch))?, batch.outputs());
         found.packs.retain(|pack| outputs.iter().any(|own| own.overlaps(pack.contents())));
         found.faults.retain(|fault| {
             fault.file().is_none_or(|file| outputs.iter().any(|own| file.ends_with(own.path())))
         });
-        Survey::check(catalog, ledger, found, observer)
+        self.survey_found(found)
     }
 
-    fn check(catalog: &Catalog, ledger: &Ledger, found: Found, observer: &dyn Observer) -> Result<Survey> {
+    pub(crate) fn remove_orphans(&self, men: usize) {
+        remove_orphans(&self.catalog().home_level(self.selection.board, men), self.observer);
+    }
+
+    fn survey_found(&self, found: Found) -> Result<Survey> {
+        let (catalog, ledger, observer) = (self.catalog(), self.ledger(), self.observer);
         let meter = Meter::new(observer, found.packs.iter().map(|pack| pack.bytes()).sum(), "bytes");
         meter.stage("checking what is there");
         let Found { packs, mut faults } = found
@@ -105,7 +99,9 @@ impl Survey {
         }
         Ok(Survey::of(packs))
     }
+}
 
+impl Survey {
     fn of(packs: Vec<Arc<Pack>>) -> Survey {
         let (mut held, mut stored) = (Holdings::default(), Holdings::default());
         for (pack, contents) in packs.iter().map(|pack| (pack, pack.contents())) {

@@ -14,6 +14,8 @@ use crate::index::Class;
 /// A pack with some of the tables of a run.
 pub(crate) struct ListedPack {
     pub(crate) tables: TableSet,
+    /// The place of the job that solves it, unless it is there when the run starts.
+    pub(crate) solver: Option<usize>,
     pub(crate) load: Workload,
     pub(crate) codec: Codec,
     /// Whether a run may change it.
@@ -25,6 +27,21 @@ pub(crate) struct ListedPack {
 impl ListedPack {
     pub(crate) fn is_to_shrink(&self, settings: Settings) -> bool {
         self.is_home && settings.shrink.is_some_and(|shrink| shrink.changes(self.tables.class(), self.codec))
+    }
+
+    /// The memory and the seconds of proving or shrinking it, if the run is to do that.
+    fn cost(&self, kind: JobKind, settings: Settings) -> Option<(u128, f64)> {
+        let (class, load, budget) = (self.tables.class(), self.load, settings.budget);
+        match kind {
+            JobKind::Prove if settings.verifies => Some((
+                load.memory_to_prove(budget),
+                if self.is_recorded { 0.0 } else { load.seconds_to_prove() },
+            )),
+            JobKind::Shrink if self.is_to_shrink(settings) => {
+                Some((load.memory_to_shrink(class, budget), load.seconds_to_shrink(class)))
+            }
+            _ => None,
+        }
     }
 }
 
@@ -48,33 +65,43 @@ pub(super) struct QueuedJob<'a> {
 /// The jobs to do, then the proofs and then the shrinking, as far as the settings ask for those.
 /// The `old` packs are there when the run starts.
 pub(super) fn agenda<'a>(jobs: &'a Jobs, old: Vec<ListedPack>, settings: Settings) -> Vec<QueuedJob<'a>> {
-    let to_do = Vec::from_iter(jobs.to_do());
-    let (mut packs, mut solvers) = (old, Vec::new());
-    solvers.resize(packs.len(), None);
-    let mut listed = Vec::new();
-    for (place, &job) in to_do.iter().enumerate() {
-        listed.push((solving(job, settings), Vec::from_iter((packs.len()..).take(job.counts.len()))));
+    let (mut packs, mut queued, mut writes) = (old, Vec::new(), Vec::new());
+    let level = |tables: &TableSet| settings.order.level(tables.class());
+    for job in jobs.to_do() {
+        let (solver, codec) = (Some(queued.len()), Codec::Fast);
+        writes.push(Vec::from_iter((packs.len()..).take(job.counts.len())));
         for (tables, load) in job.packs() {
-            packs.push(ListedPack { tables, load, codec: Codec::Fast, is_home: true, is_recorded: false });
-            solvers.push(Some(place));
+            packs.push(ListedPack { tables, solver, load, codec, is_home: true, is_recorded: false });
         }
+        queued.push(QueuedJob {
+            kind: JobKind::Solve,
+            tables: job.batch.lead.clone(),
+            job: Some(job),
+            positions: job.load.positions,
+            memory: job.memory,
+            seconds: job.seconds(),
+            rank: (!job.is_early, level(&job.batch.lead)),
+            needs: Vec::new(),
+        });
     }
 
-    let lasting = lasting(&packs, &solvers);
+    let lasting = lasting(&packs);
     for kind in [JobKind::Prove, JobKind::Shrink] {
         for &place in &lasting {
-            let is_early = solvers[place].is_some_and(|solver| to_do[solver].is_early);
-            let writes = Vec::from_iter((kind == JobKind::Shrink).then_some(place));
-            listed.extend(follow_up(kind, &packs[place], is_early, settings).map(|job| (job, writes)));
+            let pack = &packs[place];
+            let Some((memory, seconds)) = pack.cost(kind, settings) else { continue };
+            let rank = (pack.solver.is_none_or(|solver| queued[solver].rank.0), level(&pack.tables));
+            let (tables, positions, needs) = (pack.tables.clone(), pack.load.positions, Vec::new());
+            queued.push(QueuedJob { kind, tables, job: None, positions, memory, seconds, rank, needs });
+            writes.push(Vec::from_iter((kind == JobKind::Shrink).then_some(place)));
         }
     }
 
-    let (mut queued, writes): (Vec<_>, Vec<_>) = listed.into_iter().unzip();
     let accesses =
         queued.iter().zip(writes).map(|(job, writes)| Access { kind: job.kind, tables: &job.tables, writes });
-    let known = packs.iter().zip(solvers).map(|(pack, solver)| KnownPack {
+    let known = packs.iter().map(|pack| KnownPack {
         tables: &pack.tables,
-        solver,
+        solver: pack.solver,
         is_derived: pack.codec == Codec::Derived,
     });
     let needs = needs(&Vec::from_iter(accesses), &Vec::from_iter(known), TableSet::overlaps);
@@ -83,60 +110,17 @@ pub(super) fn agenda<'a>(jobs: &'a Jobs, old: Vec<ListedPack>, settings: Setting
 }
 
 /// The places of the packs that no later job replaces. Of copies in several folders, the first counts.
-fn lasting(packs: &[ListedPack], solvers: &[Option<usize>]) -> Vec<usize> {
+fn lasting(packs: &[ListedPack]) -> Vec<usize> {
     let mut by_class: FxHashMap<Class, Vec<usize>> = FxHashMap::default();
     (0..packs.len()).for_each(|place| by_class.entry(packs[place].tables.class()).or_default().push(place));
     let lasts = |&place: &usize| {
-        let ListedPack { tables, is_home, .. } = &packs[place];
-        by_class[&tables.class()].iter().all(|&other| match solvers[other] {
+        let ListedPack { tables, solver, is_home, .. } = &packs[place];
+        by_class[&tables.class()].iter().all(|&other| match packs[other].solver {
             Some(_) => other <= place || !is_home || !packs[other].tables.covers(tables),
-            None => other >= place || solvers[place].is_some() || packs[other].tables != *tables,
+            None => other >= place || solver.is_some() || packs[other].tables != *tables,
         })
     };
     (0..packs.len()).filter(lasts).collect()
-}
-
-fn solving(job: &Job, settings: Settings) -> QueuedJob<'_> {
-    QueuedJob {
-        kind: JobKind::Solve,
-        tables: job.batch.lead.clone(),
-        job: Some(job),
-        positions: job.load.positions,
-        memory: job.memory,
-        seconds: job.seconds(),
-        rank: (!job.is_early, settings.order.level(job.batch.lead.class())),
-        needs: Vec::new(),
-    }
-}
-
-/// The job that proves or shrinks a pack, if it is to have one.
-fn follow_up<'a>(
-    kind: JobKind,
-    pack: &ListedPack,
-    is_early: bool,
-    settings: Settings,
-) -> Option<QueuedJob<'a>> {
-    let (class, load, budget) = (pack.tables.class(), pack.load, settings.budget);
-    let (memory, seconds) = match kind {
-        JobKind::Prove if settings.verifies => {
-            (load.memory_to_prove(budget), if pack.is_recorded { 0.0 } else { load.seconds_to_prove() })
-        }
-        JobKind::Shrink if pack.is_to_shrink(settings) => {
-            (load.memory_to_shrink(class, budget), load.seconds_to_shrink(class))
-        }
-        _ => return None,
-    };
-    let (tables, rank) = (pack.tables.clone(), (!is_early, settings.order.level(class)));
-    Some(QueuedJob {
-        kind,
-        tables,
-        job: None,
-        positions: load.positions,
-        memory,
-        seconds,
-        rank,
-        needs: Vec::new(),
-    })
 }
 
 #[cfg(test)]

@@ -15,21 +15,13 @@ const RESERVE_A_THREAD: u128 = 2 << 20;
 /// The most memory that a run may take.
 #[derive(Clone, Copy)]
 pub(crate) struct Budget {
-    total: u128,
-    threads: usize,
+    pub(crate) total: u128,
+    pub(crate) threads: usize,
 }
 
 impl Budget {
     pub(crate) fn new(total: u64, threads: usize) -> Budget {
         Budget { total: total.into(), threads }
-    }
-
-    pub(crate) fn total(self) -> u128 {
-        self.total
-    }
-
-    pub(crate) fn threads(self) -> usize {
-        self.threads
     }
 
     /// What the process takes beside its jobs.

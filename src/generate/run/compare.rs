@@ -10,8 +10,8 @@ use crate::engine::Batch;
 use crate::error::Failure;
 use crate::observer::Meter;
 use crate::probe::packs_with;
-use crate::verify::published::shipped::{LevelFingerprint, shipped, whole_levels};
-use crate::verify::{Coverage, Ledger, Prover, Report, compare_counts, fingerprints};
+use crate::verify::published::shipped::{LevelFingerprint, shipped};
+use crate::verify::{Coverage, Ledger, Prover, Report, compare_counts};
 use crate::{Fingerprint, Result, Standing, TableInfo};
 
 /// Tables that have no record and were not just solved are read for their fingerprints if they have
@@ -61,9 +61,8 @@ impl Run<'_> {
             (self.selection.board, Prover::new(&self.tablebase, ledger, true, self.observer));
         let all = self.selection.collection();
         let affordable = solved.iter().map(|some| some.positions).sum::<u128>().max(ALWAYS_READ.into());
-        let levels = whole_levels(&Coverage::new(all, tables), board);
         let (mut agreeing, mut passed_over) = (Vec::new(), Vec::new());
-        for men in levels {
+        for men in Coverage::new(all, tables).whole_levels() {
             let members = tables.iter().map(|table| table.configuration).filter(|table| table.men() == men);
             let mut rest: FxHashSet<_> = members.clone().collect();
             let mut ours = Fingerprint::default();
@@ -81,11 +80,9 @@ impl Run<'_> {
                 passed_over.extend(is_shipped.then(|| men.to_string()));
                 continue;
             }
-            let (memory, meter) = (
-                self.settings.budget.for_jobs() as u64,
-                Meter::new(self.observer, rest.len() as u64, "tables"),
-            );
-            ours += fingerprints(&prover, &packs, rest, memory, &meter)?.into_values().sum();
+            let memory = self.settings.budget.for_jobs() as u64;
+            let meter = Meter::new(self.observer, rest.len() as u64, "tables");
+            ours += prover.fingerprints(&packs, rest, memory, &meter)?.into_values().sum();
             if let Some(problem) = LevelFingerprint::new(all, men, ours).problem() {
                 return ledger.blame(&self.tablebase, board, &[members.collect()]).and(Err(problem.into()));
             }

@@ -30,7 +30,7 @@ pub(crate) struct Limits {
 
 impl Limits {
     pub(crate) fn new(budget: Budget, descriptors: usize) -> Limits {
-        let (threads, ours) = (budget.threads(), descriptors.min(LEAST_DESCRIPTORS).max(descriptors / 2));
+        let (threads, ours) = (budget.threads, descriptors.min(LEAST_DESCRIPTORS).max(descriptors / 2));
         // Each thread may hold one more for a moment, though not all do at the same one.
         let spare = ours.saturating_sub(OTHER_DESCRIPTORS + threads.min(ours / 2));
         let open_files = (spare / 3).clamp(1, 12 * threads);

@@ -13,7 +13,7 @@ use crate::engine::Batch;
 use crate::generate::plan::jobs::Jobs;
 use crate::generate::plan::survey::Survey;
 use crate::probe::packs_with;
-use crate::store::{Pack, remove_orphans};
+use crate::store::Pack;
 use crate::verify::IsWanted;
 use crate::{Configuration, Error, Result, TableInfo};
 
@@ -28,8 +28,7 @@ impl Run<'_> {
     pub(crate) fn make_selection(&self) -> Result<Vec<TableInfo>> {
         let ([early, all], mut attempts, mut last) = (self.batches()?, 1..ATTEMPTS, None);
         let solved = loop {
-            let inspect = || Survey::inspect(self.catalog(), &self.ledger(), &all, self.observer);
-            let survey = self.threads.install(|| again_if_replaced(inspect))?;
+            let survey = self.threads.install(|| again_if_replaced(|| self.survey(&all)))?;
             let outcome = self.make(&early, &all, &survey);
             let seen = (survey.held, survey.stored);
             let has_changed = last.is_some_and(|last| last != seen);
@@ -55,8 +54,7 @@ impl Run<'_> {
 
     /// Solves one batch, whose subtables are there.
     pub(crate) fn make_batch(&self, batch: Batch) -> Result<()> {
-        let inspect = || Survey::inspect_own(self.catalog(), &self.ledger(), &batch, self.observer);
-        let mut survey = self.threads.install(|| again_if_replaced(inspect))?;
+        let mut survey = self.threads.install(|| again_if_replaced(|| self.survey_own(&batch)))?;
         // The plan asked for this job, perhaps because another needs its values stored again.
         survey.held = survey.stored.clone();
         let outcome = self.make(&[], std::slice::from_ref(&batch), &survey);
@@ -81,7 +79,7 @@ impl Run<'_> {
     pub(crate) fn shrink_selection(&self) -> Result<()> {
         let (board, mut packs) = (self.selection.board, Vec::new());
         for men in 2..=self.selection.most_men() {
-            remove_orphans(&self.catalog().home_level(board, men), self.observer);
+            self.remove_orphans(men);
             // Values are dropped on the strength of other files, so those must be sound.
             let found = self.catalog().of_men(board, men, |_| true)?;
             let found =

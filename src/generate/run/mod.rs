@@ -31,9 +31,8 @@ use super::plan::batches::{batch_of, largest_batches};
 use super::plan::cost::Workload;
 use super::plan::job::Job;
 use super::plan::jobs::Jobs;
-use super::plan::survey::Survey;
-use crate::engine::{Batch, Footprint, KernelChoice, LaneKind, Solution, Solver, SpareArrays};
-use crate::machine::{Threads, descriptors};
+use crate::engine::{Batch, Footprint, KernelChoice, Solution, Solver, SpareArrays};
+use crate::machine::Threads;
 use crate::store::{Catalog, Pack};
 use crate::verify::{IsWanted, Ledger};
 use crate::{Error, Observer, PawnRanks, Pieces, Result, Selection, Tablebase, observer};
@@ -59,30 +58,7 @@ pub(super) struct Run<'a> {
     pub(super) spares: SpareArrays,
 }
 
-impl<'a> Run<'a> {
-    /// A run on the current threads, that nobody watches.
-    pub(super) fn new(tablebase: &Tablebase, selection: &Selection, settings: Settings) -> Result<Run<'a>> {
-        tablebase.accept(selection)?;
-        let settings = Settings { lanes: LaneKind::from_environment()?, ..settings };
-        tablebase.catalog().close_files();
-        let (early, selection) = settings.order.split(selection)?;
-        let limits = Limits::new(settings.budget, descriptors());
-        Ok(Run {
-            tablebase: Tablebase::new(tablebase.folders(), selection.pieces, limits.open_files, 0)
-                .only(selection.metric),
-            selection,
-            early,
-            settings,
-            limits,
-            state: None,
-            observer: &(),
-            journal: &(),
-            threads: Threads::CURRENT,
-            kernel: KernelChoice::from_environment()?,
-            spares: SpareArrays::default(),
-        })
-    }
-
+impl Run<'_> {
     pub(super) fn catalog(&self) -> &Catalog {
         self.tablebase.catalog()
     }
@@ -100,7 +76,7 @@ impl<'a> Run<'a> {
     /// The jobs, with those marked as done whose files open. Nothing is changed.
     pub(super) fn jobs(&self) -> Result<Jobs> {
         let [early, all] = self.batches()?;
-        Jobs::new(&early, &all, &Survey::by_headers(self.catalog(), &all)?, self.settings)
+        Jobs::new(&early, &all, &self.survey_headers(&all)?, self.settings)
     }
 
     /// Those of some packs that have a wanted table, if the run may have to prove or shrink them.
@@ -114,6 +90,7 @@ impl<'a> Run<'a> {
             let load = Workload::new(&tables, &Footprint::of(&batch.lead, &batch.numbering()));
             Ok(ListedPack {
                 tables,
+                solver: None,
                 load: Workload { positions, ..load },
                 codec: pack.codec(),
                 is_home: self.catalog().is_home(pack.path()),
@@ -162,13 +139,13 @@ impl<'a> Run<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Board;
-    use crate::generate::run::budget::Budget;
+    use crate::{Board, Generator};
 
     /// The files of 3x4 through five men, with this much memory for lists of moves.
     fn files_with_lists_of(lists: u128) -> Result<Vec<Vec<u8>>> {
         let (selection, folder) = (Selection::through(Board::new(3, 4)?, 5), tempfile::tempdir().unwrap());
-        let run = Run::new(&Tablebase::open(&folder), &selection, Settings::new(Budget::new(1 << 30, 2)))?;
+        let tablebase = Tablebase::open(&folder);
+        let run = Generator::new(&tablebase, &selection).threads(2).prepare(1 << 30)?;
         let mut files = Vec::new();
         for job in run.jobs()?.all() {
             for file in run.solve(&Job { lists, ..job.clone() }, &|_| {})?.files {

@@ -39,7 +39,7 @@ impl<'a> RunMeter<'a> {
         };
         self.meter.stage(format!("{doing}{} men", job.tables.class().men()));
         let (positions, share) = (job.positions as f64, job.seconds / self.seconds);
-        JobMeter { meter: &self.meter, observer: self.observer, positions, share, done: Mutex::new(0.0) }
+        JobMeter { meter: &self.meter, positions, share, done: Mutex::new(0.0) }
     }
 
     /// Tells of each milestone that a job was the last of.
@@ -63,7 +63,6 @@ fn milestones(queued: &QueuedJob) -> impl Iterator<Item = Option<usize>> {
 /// One job's part of a [`RunMeter`]. As an observer it takes any stretch of work for the whole job.
 pub(super) struct JobMeter<'a> {
     meter: &'a Meter<'a>,
-    observer: &'a dyn Observer,
     positions: f64,
     /// Its part of the run's expected time.
     share: f64,
@@ -87,7 +86,7 @@ impl Observer for JobMeter<'_> {
     }
 
     fn is_cancelled(&self) -> bool {
-        self.observer.is_cancelled()
+        self.meter.go_on().is_err()
     }
 }
 

@@ -11,31 +11,33 @@ use std::time::Duration;
 use super::Run;
 use super::agenda::QueuedJob;
 use super::compare::SolvedTables;
-use super::execute::{Executor, Unpublished};
+use super::execute::{Executor, Publishing};
+use super::progress::RunMeter;
 use super::queue::Queue;
+use crate::Result;
 use crate::error::Limit;
-use crate::verify::IsWanted;
-use crate::{Error, Result};
+use crate::verify::{IsWanted, Prover};
 
 /// Publishing needs little, and under `ulimit -v` every stack counts.
 const PUBLISHER_STACK: usize = 256 << 10;
 
 /// How far a job has come.
-enum JobStep {
-    Worked(Result<Unpublished>),
+enum JobStep<'a> {
+    Worked(Result<Publishing<'a>>),
     Published(Result<Option<SolvedTables>>),
 }
 
 /// The place of a job and how far it has come, unless it has panicked.
-type Message = (usize, thread::Result<JobStep>);
+type Message<'a> = (usize, thread::Result<JobStep<'a>>);
 
 /// Runs an agenda, whose proofs are of the wanted tables. After a failure, the jobs in flight may
 /// still finish.
 pub(super) fn run(run: &Run, agenda: &[QueuedJob], is_wanted: &IsWanted) -> Result<Vec<SolvedTables>> {
     let ledger = run.ledger();
     ledger.tidy(run.selection.collection(), run.observer);
-    let (executor, mut queue) =
-        (&Executor::new(run, &ledger, agenda, is_wanted), Queue::new(agenda, run.limits));
+    let prover = Prover::new(&run.tablebase, &ledger, true, run.observer);
+    let executor = &Executor { run, prover, meter: RunMeter::new(run.observer, agenda), is_wanted };
+    let mut queue = Queue::new(agenda, run.limits);
     let ((sender, receiver), mut solved, mut failure) = (mpsc::channel(), Vec::new(), None);
     // A bound on the spare arrays, which only a job that solves takes over.
     let mut spare = 0;
@@ -63,12 +65,11 @@ pub(super) fn run(run: &Run, agenda: &[QueuedJob], is_wanted: &IsWanted) -> Resu
                     JobStep::Worked(work) => {
                         queue.release(place);
                         spare += agenda[place].job.map_or(0, |job| job.memory);
-                        work.and_then(|work| {
-                            let publish = move || JobStep::Published(executor.publish(&agenda[place], work));
+                        work.and_then(|publish| {
+                            let publish = move || tell(sender, place, || JobStep::Published(publish()));
                             let publisher = thread::Builder::new().stack_size(PUBLISHER_STACK);
-                            let started =
-                                publisher.spawn_scoped(outside, move || tell(sender, place, publish));
-                            started.map(drop).map_err(refused_thread)
+                            publisher.spawn_scoped(outside, publish).map_err(Limit::Thread)?;
+                            Ok(())
                         })
                     }
                     JobStep::Published(tables) => tables.map(|tables| {
@@ -86,16 +87,12 @@ pub(super) fn run(run: &Run, agenda: &[QueuedJob], is_wanted: &IsWanted) -> Resu
     failure.map_or(Ok(solved), Err)
 }
 
-fn tell(sender: &Sender<Message>, place: usize, step: impl FnOnce() -> JobStep) {
+fn tell<'a>(sender: &Sender<Message<'a>>, place: usize, step: impl FnOnce() -> JobStep<'a>) {
     drop(sender.send((place, catch_unwind(AssertUnwindSafe(step)))));
 }
 
-fn refused_thread(cause: std::io::Error) -> Error {
-    Limit::Thread(cause).into()
-}
-
 /// A caller that is itself a thread of the pool must work while it waits, as it may be the only one.
-fn next_message(receiver: &Receiver<Message>) -> Message {
+fn next_message<T>(receiver: &Receiver<T>) -> T {
     let mut wait = Duration::ZERO;
     loop {
         if let Ok(message) = receiver.recv_timeout(wait) {

@@ -10,9 +10,10 @@ use crate::observer::Meter;
 use crate::probe::{packs_with, selected_tables};
 use crate::store::Pack;
 use crate::text::grouped;
-use crate::verify::manifest::{Fingerprints, ManifestEntry, fingerprints};
+use crate::verify::manifest::ManifestEntry;
+use crate::verify::prover::Fingerprints;
 use crate::verify::published::coverage::Coverage;
-use crate::verify::published::shipped::{LevelFingerprint, whole_levels};
+use crate::verify::published::shipped::LevelFingerprint;
 use crate::verify::report::Report;
 use crate::verify::trust::Standing;
 use crate::{Configuration, Error, Fingerprint, Result, TableInfo};
@@ -48,7 +49,7 @@ impl Inspection<'_> {
         let (meter, memory) =
             (Meter::new(self.observer, wanted.len() as u64, "tables"), self.memory_beside(wanted.len()));
         meter.stage("fingerprints");
-        fingerprints(&self.prover, packs, wanted, memory, &meter)
+        self.prover.fingerprints(packs, wanted, memory, &meter)
     }
 
     /// Compares the fingerprints that were found with a manifest's, and with the shipped ones.
@@ -76,7 +77,7 @@ impl Inspection<'_> {
                 grouped(some)
             )),
         }
-        for men in whole_levels(&Coverage::new(all, tables), all.board) {
+        for men in Coverage::new(all, tables).whole_levels() {
             let members = there.iter().copied().filter(|table| table.men() == men);
             let Some(ours) = members.clone().map(|table| found.get(&table).copied()).sum() else { continue };
             let level = LevelFingerprint::new(all, men, ours);

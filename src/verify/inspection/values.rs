@@ -8,9 +8,9 @@ use rustc_hash::FxHashMap;
 use super::{Depth, Inspection, positions};
 use crate::observer::Meter;
 use crate::store::Pack;
-use crate::verify::manifest::Fingerprints;
 use crate::verify::plain;
 use crate::verify::plain::positions::TablePositions;
+use crate::verify::prover::Fingerprints;
 use crate::verify::report::Report;
 use crate::{Configuration, Error, Result, TableInfo};
 
@@ -35,6 +35,7 @@ impl Inspection<'_> {
                 }
                 result => result?,
             };
+            result.passed.map_or(Ok(()), |passed| self.prover.record(passed))?;
             report.problems.extend(result.problems);
             for (table, fingerprint) in result.fingerprints {
                 found.entry(table).or_insert_with(|| {

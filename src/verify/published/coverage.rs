@@ -47,6 +47,11 @@ impl<'a> Coverage<'a> {
         })
     }
 
+    /// The numbers of men that the tables cover in full.
+    pub(crate) fn whole_levels(&self) -> Vec<usize> {
+        (2..=self.board.area()).filter(|&men| self.totals(Scope::Men(men)).is_some()).collect()
+    }
+
     /// Each published figure that the tables cover and hold, beside theirs.
     pub(crate) fn comparisons(&self) -> Vec<(Scope, Comparison)> {
         let compare = |(scope, figure): (Scope, published::Figure<'static>)| {

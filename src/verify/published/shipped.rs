@@ -2,11 +2,9 @@
 //!
 //! They are only ever compared with. A match shortens no check, and proves nothing.
 
-use super::Scope;
-use super::coverage::Coverage;
+use crate::Fingerprint;
 use crate::chess::Collection;
 use crate::error::Failure;
-use crate::{Board, Fingerprint};
 
 const SHIPPED: &str = include_str!("../../../tables/fingerprints.tsv");
 
@@ -28,11 +26,6 @@ impl LevelFingerprint {
         let shipped = self.shipped.filter(|&shipped| shipped != self.ours)?;
         Some(Failure::Level(self.men, self.ours, shipped))
     }
-}
-
-/// The numbers of men of which some tables are all that the standard game has.
-pub(crate) fn whole_levels(coverage: &Coverage, board: Board) -> Vec<usize> {
-    (2..=board.area()).filter(|&men| coverage.totals(Scope::Men(men)).is_some()).collect()
 }
 
 /// A row begins with a board for DTM, and otherwise with a board and a metric: `4x4 WDL`.

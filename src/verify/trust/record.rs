@@ -1,4 +1,4 @@
-//! The record of one pack's check, as text. docs/verifying.md describes it.
+//! The record of one pack's check, as text. docs/internals/formats.md describes it.
 
 use std::fs::{File, Metadata};
 use std::io;

@@ -2,11 +2,8 @@
 
 use std::time::Duration;
 
-use crate::generate::options::Settings;
-use crate::generate::run::Run;
-use crate::generate::run::budget::Budget;
 use crate::machine::{Threads, thread_time};
-use crate::{Board, Error, Result, Selection, Tablebase};
+use crate::{Board, Error, Generator, Result, Selection, Tablebase};
 
 /// Other programs also slow a core down through its caches, but seldom in every try.
 const TRIES: usize = 3;
@@ -19,7 +16,8 @@ pub(crate) fn time_factor() -> Result<f64> {
     let folder = tempfile::tempdir().map_err(Error::io("write in", &std::env::temp_dir()))?;
     let selection = Selection { pawns: Some(0), ..Selection::through(Board::new(3, 4)?, 6) };
     Threads::start(Some(1))?.install(|| {
-        let run = Run::new(&Tablebase::open(&folder), &selection, Settings::new(Budget::new(1 << 30, 1)))?;
+        let tablebase = Tablebase::open(&folder);
+        let run = Generator::new(&tablebase, &selection).prepare(1 << 30)?;
         let (mut taken, mut expected) = (0.0, 0.0);
         for job in run.jobs()?.all() {
             let (mut fastest, mut files) = (Duration::MAX, Vec::new());

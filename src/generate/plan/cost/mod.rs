@@ -116,7 +116,7 @@ impl Workload {
 
     /// The memory that the proof of a pack is given. It can do with less, and takes longer then.
     pub(crate) fn memory_to_prove(self, budget: Budget) -> u128 {
-        let threads = (1 + (self.entries >> 16)).min(budget.threads() as u128);
+        let threads = (1 + (self.entries >> 16)).min(budget.threads as u128);
         let cache = PROOF_CACHE.max(self.slice_bytes.saturating_mul(2));
         let cache = cache.min(self.entries.saturating_mul(16));
         cache.saturating_add(threads * PROOF_A_THREAD).min(budget.for_jobs())
@@ -124,7 +124,7 @@ impl Workload {
 
     /// The memory that shrinking a pack takes, as far as the budget has it.
     pub(crate) fn memory_to_shrink(self, class: Class, budget: Budget) -> u128 {
-        let most = RECODING_SAMPLE + budget.threads() as u128 * RECODING_A_THREAD;
+        let most = RECODING_SAMPLE + budget.threads as u128 * RECODING_A_THREAD;
         let entries = if Codec::derives(class) { 0 } else { self.entries };
         entries.saturating_mul(64).saturating_add(RECODING_A_THREAD).min(most).min(budget.for_jobs())
     }
