@@ -66,9 +66,11 @@ impl Divider<'_> {
     /// Whether a batch, or a part that it is halved into, has no army on both sides. That writes its twins
     /// too, which in a batch of some armies against themselves belong to another part.
     fn writes_twins(&self, batch: Batch) -> bool {
+        if batch.outputs().len() > 1 {
+            return true;
+        }
         let (job, footprint) = self.job(batch);
-        let mut parts = halve(&job, &footprint).into_iter().flatten();
-        job.batch.outputs().len() > 1 || parts.any(|part| self.writes_twins(part_of(&job.batch, part)))
+        halve(&job, &footprint).into_iter().flatten().any(|part| self.writes_twins(part_of(&job.batch, part)))
     }
 
     /// The parts of a job that an earlier, narrower run has done some of, unless solving it whole is

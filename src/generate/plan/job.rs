@@ -1,6 +1,6 @@
 //! A batch, and what it takes to solve it.
 
-use super::cost::{Effort, Workload, faster_with_king};
+use super::cost::{Workload, faster_with_king};
 use crate::engine::{Batch, Footprint, LaneKind};
 use crate::format::TableSet;
 use crate::generate::options::Shrink;
@@ -12,7 +12,6 @@ pub(crate) struct Job {
     pub(crate) batch: Batch,
     /// With the positions of all its packs.
     pub(crate) load: Workload,
-    pub(crate) effort: Effort,
     /// The positions of each of [`Batch::outputs`].
     pub(crate) counts: Vec<u128>,
     /// Its tables and their positions, without those that are counted for another job of the run. A table
@@ -56,8 +55,7 @@ impl Job {
         let cache = room.saturating_sub(fixed).clamp(least, most);
         let lists = room.saturating_sub(fixed).saturating_sub(cache).min(footprint.lists(threads));
         Job {
-            load,
-            effort: Effort::of(footprint, load.empty_squares),
+            load: Workload { lanes: footprint.lanes, vectors: footprint.all_vectors(), ..load },
             batch,
             counts: Vec::new(),
             distinct: (0, 0),
@@ -80,7 +78,7 @@ impl Job {
 
     /// The nominal core's time for solving it.
     pub(crate) fn seconds(&self) -> f64 {
-        self.effort.seconds_to_solve(self.counts.len(), self.load.positions)
+        self.load.seconds_to_solve(self.counts.len())
     }
 
     /// The size of its files.
@@ -103,7 +101,7 @@ mod tests {
         let footprint = Footprint::of(&batch.lead, &batch.numbering());
         let job = Job::new(batch, &footprint, Budget::new(mebibytes << 20, 2), asked);
         assert!(job.fits);
-        job.effort.lanes
+        job.load.lanes
     }
 
     #[test]

@@ -75,10 +75,7 @@ impl Plan {
             settings,
             limits: run.limits,
             time_factor: time_factor / settings.budget.threads as f64,
-            replaces_middle: run
-                .early
-                .as_ref()
-                .is_some_and(|early| early.pawn_ranks < run.selection.pawn_ranks),
+            replaces_middle: run.early.iter().any(|early| early.pawn_ranks < run.selection.pawn_ranks),
             unproved: FxHashSet::default(),
             unshrunk: FxHashSet::default(),
             order: Vec::new(),

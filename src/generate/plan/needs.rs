@@ -104,10 +104,8 @@ impl fmt::Display for JobClass {
 pub(super) fn needs_by_class(jobs: &[Job], verifies: bool) -> FxHashMap<JobClass, Vec<String>> {
     // Any job stands for its class, as the others read and write the same classes.
     let (mut classes, mut seen) = (Vec::new(), FxHashSet::default());
-    for kind in [Some(JobKind::Solve), verifies.then_some(JobKind::Prove), Some(JobKind::Shrink)]
-        .into_iter()
-        .flatten()
-    {
+    let kinds = [JobKind::Solve, JobKind::Prove, JobKind::Shrink];
+    for kind in kinds.into_iter().filter(|&kind| verifies || kind != JobKind::Prove) {
         let all = jobs.iter().map(|job| (JobClass::of(job, kind), &job.batch.lead));
         classes.extend(all.filter(|&(class, _)| seen.insert(class)));
     }

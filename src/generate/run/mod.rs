@@ -109,7 +109,7 @@ impl Run<'_> {
         Solver {
             batch: &job.batch,
             catalog: self.catalog(),
-            lanes: job.effort.lanes,
+            lanes: job.load.lanes,
             threads: job.threads,
             cache: job.cache as usize,
             lists: job.lists as usize,

@@ -6,6 +6,7 @@ use parking_lot::Mutex;
 
 use super::agenda::QueuedJob;
 use super::journal::JobKind;
+use crate::generate::plan::job::Job;
 use crate::observer::Meter;
 use crate::{Observer, Progress};
 
@@ -54,10 +55,8 @@ impl<'a> RunMeter<'a> {
 }
 
 fn milestones(queued: &QueuedJob) -> impl Iterator<Item = Option<usize>> {
-    queued
-        .job
-        .into_iter()
-        .flat_map(|job| std::iter::once(Some(job.men())).chain(job.is_early.then_some(None)))
+    let of_job = |job: &Job| std::iter::once(Some(job.men())).chain(job.is_early.then_some(None));
+    queued.job.into_iter().flat_map(of_job)
 }
 
 /// One job's part of a [`RunMeter`]. As an observer it takes any stretch of work for the whole job.

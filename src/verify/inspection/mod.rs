@@ -56,11 +56,8 @@ impl Inspection<'_> {
             // The manifest is to name every table that is missing, and not just the first.
             Err(missing @ Error::Missing { .. }) if !expected.is_empty() => {
                 report.problems.push(missing);
-                self.tablebase.tables(board).map(|all| {
-                    Vec::from_iter(
-                        all.into_iter().filter(|table| self.selection.contains(table.configuration)),
-                    )
-                })
+                let is_selected = |table: &TableInfo| self.selection.contains(table.configuration);
+                self.tablebase.tables(board).map(|all| all.into_iter().filter(is_selected).collect())
             }
             tables => tables,
         };

@@ -8,7 +8,7 @@
 pub(super) mod grid;
 pub(super) mod positions;
 
-use std::ops::ControlFlow;
+use std::ops::ControlFlow::{Break, Continue};
 
 use fastrand::Rng;
 use rayon::prelude::*;
@@ -24,10 +24,10 @@ use positions::{Kings, TablePositions};
 /// Checks every position of a table.
 pub(super) fn check_all(tablebase: &Tablebase, table: TablePositions, meter: &Meter) -> Findings {
     let check_kings = |kings: Kings| {
-        let mut checker = Checker::new(tablebase, meter);
-        let _ = table.each(kings, |grid, counts| checker.check(grid, counts));
-        meter.advance(checker.findings.stats.legal());
-        checker.findings
+        check_part(tablebase, meter, |checker| {
+            let check = |grid: &Grid, counts| checker.check(grid, counts).map_or_else(Break, Continue);
+            table.each(kings, check).break_value().map_or(Ok(()), Err)
+        })
     };
     let kings: Vec<Kings> = table.unique_kings().collect();
     kings.into_par_iter().map(check_kings).reduce(Findings::default, Findings::merge)
@@ -46,13 +46,22 @@ pub(super) fn check_sample(
     let check_share = |share: u64| {
         let mix = |seed: u64, part: u64| Rng::with_seed(seed).u64(..) ^ part;
         let seed = name.bytes().map(u64::from).chain([share]).fold(seed, mix);
-        let mut checker = Checker::new(tablebase, meter);
         let mut grids = table.random(Rng::with_seed(seed)).take((size - share * SHARE).min(SHARE) as usize);
-        let _ = grids.try_for_each(|grid| checker.check(&grid, true));
-        meter.advance(checker.findings.stats.legal());
-        checker.findings
+        check_part(tablebase, meter, |checker| grids.try_for_each(|grid| checker.check(&grid, true)))
     };
     (0..size.div_ceil(SHARE)).into_par_iter().map(check_share).reduce(Findings::default, Findings::merge)
+}
+
+/// What `check` finds before it ends, which it does early if a table cannot be read.
+fn check_part(
+    tablebase: &Tablebase,
+    meter: &Meter,
+    check: impl FnOnce(&mut Checker) -> Result<()>,
+) -> Findings {
+    let mut checker = Checker { tablebase, successors: Vec::new(), findings: Findings::default() };
+    let error = meter.go_on().and_then(|()| check(&mut checker)).err();
+    meter.advance(checker.findings.stats.legal());
+    Findings { error, ..checker.findings }
 }
 
 struct Checker<'a> {
@@ -61,22 +70,8 @@ struct Checker<'a> {
     findings: Findings,
 }
 
-impl<'a> Checker<'a> {
-    fn new(tablebase: &'a Tablebase, meter: &Meter) -> Checker<'a> {
-        Checker {
-            tablebase,
-            successors: Vec::new(),
-            findings: Findings { error: meter.go_on().err(), ..Findings::default() },
-        }
-    }
-
-    /// Breaks if a table cannot be read.
-    fn check(&mut self, grid: &Grid, counts: bool) -> ControlFlow<()> {
-        self.findings.error = self.findings.error.take().or_else(|| self.compare(grid, counts).err());
-        if self.findings.error.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    }
-
-    fn compare(&mut self, grid: &Grid, counts: bool) -> Result<()> {
+impl Checker<'_> {
+    fn check(&mut self, grid: &Grid, counts: bool) -> Result<()> {
         self.successors.clear();
         grid.successors(self.tablebase.pieces(), &mut self.successors);
         let (metric, position, mut best) = (self.tablebase.metric(), grid.position(Color::White), None);

@@ -81,13 +81,6 @@ fn a_level_that_differs_from_the_shipped_one_fails_generating_and_verifying() {
     assert!(
         Generator::new(&tablebase, &selection).state(folder.path()).run().is_err_and(|error| says_so(&error))
     );
-    assert!(
-        Verifier::new(&tablebase, &selection)
-            .state(folder.path())
-            .run()
-            .unwrap()
-            .problems()
-            .iter()
-            .any(says_so)
-    );
+    let report = Verifier::new(&tablebase, &selection).state(folder.path()).run().unwrap();
+    assert!(report.problems().iter().any(says_so));
 }

@@ -2,10 +2,10 @@
 
 use fastrand::Rng;
 
-use super::{generated, problems};
+use super::{generated, problems, random_positions};
 use crate::store::tamper_in;
-use crate::verify::plain::positions::TablePositions;
-use crate::{Board, Color, Depth, Metric, PawnRanks, Selection, Tablebase, Value};
+use crate::verify::inspection::figures::compare_results;
+use crate::{Board, Depth, Metric, Selection, Tablebase, Value};
 
 #[test]
 fn two_swapped_values_are_caught() {
@@ -13,11 +13,10 @@ fn two_swapped_values_are_caught() {
     for metric in [Metric::Dtc, Metric::Dtz, Metric::Wdl] {
         for configuration in ["KRvKN", "KPvKP", "KvKRP"].map(|name| name.parse().unwrap()) {
             let selection = Selection { metric, ..Selection::named(board, [configuration]) };
-            let (folder, table) =
-                (generated(&selection), TablePositions { board, configuration, pawn_ranks: PawnRanks::All });
+            let folder = generated(&selection);
             assert_eq!(problems(&folder, &selection, Depth::Plain), [""; 0]);
             let tablebase = Tablebase::open(&folder).only(metric);
-            let positions = table.random(Rng::with_seed(1)).map(|grid| grid.position(Color::White));
+            let positions = random_positions(board, configuration, Rng::with_seed(1));
             let mut valued = positions.map(|position| (position, tablebase.value(&position).unwrap()));
             let (first, first_value) = valued.next().unwrap();
             let (second, second_value) = valued.find(|&(_, value)| value != first_value).unwrap();
@@ -42,13 +41,7 @@ fn the_draws_of_wdl_are_compared_with_those_of_tables_with_distances() {
     tables[0].stats.add(Metric::Wdl, Value::Draw, 1);
     let compared = || {
         let mut report = crate::Report::default();
-        crate::verify::inspection::figures::compare_results(
-            &Tablebase::open(&folder),
-            results.board,
-            &tables,
-            &mut report,
-        )
-        .unwrap();
+        compare_results(&Tablebase::open(&folder), results.board, &tables, &mut report).unwrap();
         report.problems.len()
     };
     assert_eq!(compared(), 0);

@@ -9,6 +9,7 @@ mod values;
 use std::ops::ControlFlow;
 use std::path::Path;
 
+use fastrand::Rng;
 use tempfile::TempDir;
 
 use super::Ledger;
@@ -45,6 +46,15 @@ fn positions(board: Board, configuration: Configuration) -> Vec<Position> {
         });
     }
     all
+}
+
+fn random_positions(
+    board: Board,
+    configuration: Configuration,
+    random: Rng,
+) -> impl Iterator<Item = Position> {
+    let table = TablePositions { board, configuration, pawn_ranks: PawnRanks::All };
+    table.random(random).map(|grid| grid.position(Color::White))
 }
 
 /// Has the installation with some state record that every file of a folder has passed, without a check.

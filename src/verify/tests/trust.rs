@@ -101,11 +101,8 @@ fn a_wrong_table_with_someone_elses_record_fails_in_every_list_and_check() {
             "{depth:?}: {failed:?}"
         );
         let alone = Tablebase::open(&theirs);
-        assert_eq!(
-            with(&Verifier::new(&alone, &selection).state(state.path()), |standing| standing
-                == Standing::Failed),
-            failed
-        );
+        let of_alone = Verifier::new(&alone, &selection).state(state.path());
+        assert_eq!(with(&of_alone, |standing| standing == Standing::Failed), failed);
         assert!(!verifier.clone().resume().run().unwrap().is_ok());
         assert!(Generator::new(&tablebase, &selection).state(state.path()).verify().run().is_err());
         assert_eq!(unproved(&verifier), failed);

@@ -4,16 +4,15 @@ use std::time::Duration;
 
 use fastrand::Rng;
 
-use super::{generated, problems};
+use super::{generated, problems, random_positions};
 use crate::chess::Symmetry;
 use crate::engine::sabotage::Sabotage;
 use crate::format::{Codec, Pages};
 use crate::probe::selected_tables;
 use crate::store::{Pack, PackWriter, recode, tamper};
-use crate::verify::plain::positions::TablePositions;
 use crate::verify::published::Verdict;
 use crate::verify::{Coverage, Report, compare_counts};
-use crate::{Board, Color, Depth, Metric, PawnRanks, Position, Role, Selection, Tablebase, Value, Verifier};
+use crate::{Board, Color, Depth, Metric, Position, Role, Selection, Tablebase, Value, Verifier};
 
 #[test]
 fn one_wrong_value_under_valid_checksums_is_caught_at_its_position() {
@@ -50,9 +49,7 @@ fn no_stored_value_of_a_table_escapes() {
     let (board, configuration) = (Board::new(3, 3).unwrap(), "KvKR".parse().unwrap());
     let selection = Selection::named(board, [configuration]);
     let folder = generated(&selection);
-    let table = TablePositions { board, configuration, pawn_ranks: PawnRanks::All };
-    let grids = table.random(fastrand::Rng::with_seed(1)).take(60);
-    for position in grids.map(|grid| grid.position(Color::White)) {
+    for position in random_positions(board, configuration, Rng::with_seed(1)).take(60) {
         let right = Tablebase::open(&folder).value(&position).unwrap();
         tamper(folder.path(), &position, Value::Loss(40));
         assert_eq!(problems(&folder, &selection, Depth::Full).len(), 1, "{position}");
@@ -149,12 +146,11 @@ fn two_swapped_values_are_caught_and_named_in_every_kind_of_class_and_codec() {
     {
         let (board, configuration): (Board, _) = (board.parse().unwrap(), name.parse().unwrap());
         let selection = Selection::named(board, [configuration]);
-        let (folder, table) =
-            (generated(&selection), TablePositions { board, configuration, pawn_ranks: PawnRanks::All });
+        let folder = generated(&selection);
         let tablebase = Tablebase::open(&folder);
         let valued = |position: Position| (position, tablebase.value(&position).unwrap());
         let drawn: Vec<_> =
-            table.random(random.fork()).take(600).map(|grid| valued(grid.position(Color::White))).collect();
+            random_positions(board, configuration, random.fork()).take(600).map(valued).collect();
 
         for (wants_axis, is_modelled, is_close) in
             [(false, false, true), (true, false, false), (true, true, true), (false, true, false)]

@@ -81,6 +81,9 @@ pub(crate) struct Workload {
     pub(crate) entries: u128,
     pub(crate) slice_bytes: u128,
     pub(crate) empty_squares: usize,
+    /// What the engine fills its vectors with, and how many it then has.
+    pub(crate) lanes: LaneKind,
+    pub(crate) vectors: u128,
 }
 
 impl Workload {
@@ -92,6 +95,8 @@ impl Workload {
             entries: footprint.geometries.saturating_mul(footprint.labels[0] * footprint.labels[1]),
             slice_bytes: footprint.slice_bytes(),
             empty_squares: tables.board.area() - tables.class().men(),
+            lanes: footprint.lanes,
+            vectors: footprint.all_vectors(),
         }
     }
 
@@ -102,6 +107,23 @@ impl Workload {
         let stored = if shrink.is_some() && derives { LEFT_BY_DERIVING } else { 1.0 };
         let recoded = if shrink == Some(Shrink::Full) { LEFT_BY_RECODING } else { 1.0 };
         (self.positions as f64 * bits * stored * recoded / 8.0) as u128 + 400
+    }
+
+    /// The time of a job that writes its positions to this many packs.
+    pub(crate) fn seconds_to_solve(self, packs: usize) -> f64 {
+        self.seconds_for(self.positions as f64 * if packs == 1 { ONE_SIDE_STORED } else { 1.0 })
+    }
+
+    /// The time of solving so many positions, of both sides to move together.
+    fn seconds_for(self, positions: f64) -> f64 {
+        let at_rate = |rate: Rate| rate.seconds(positions, self.geometries as f64, self.empty_squares);
+        match self.lanes {
+            LaneKind::Labels => at_rate(SOLVING).max(at_rate(Rate { position: SOLVING_CROWDED, ..SOLVING })),
+            LaneKind::King => {
+                at_rate(SOLVING_BY_KING)
+                    + self.vectors as f64 * at(A_VECTOR_BY_KING, self.empty_squares) / 1e9
+            }
+        }
     }
 
     pub(crate) fn seconds_to_prove(self) -> f64 {
@@ -136,44 +158,10 @@ fn legal_entries(footprint: &Footprint, men: usize) -> f64 {
     LEGAL_A_MAN.powf(men as f64 / 2.0) * footprint.geometries as f64 * labels
 }
 
-/// What the time of solving a batch depends on, beside its positions.
-#[derive(Clone, Copy)]
-pub(crate) struct Effort {
-    pub(crate) lanes: LaneKind,
-    geometries: f64,
-    vectors: f64,
-    empty_squares: usize,
-}
-
-impl Effort {
-    pub(crate) fn of(footprint: &Footprint, empty_squares: usize) -> Effort {
-        let (geometries, vectors) = (footprint.geometries as f64, footprint.all_vectors() as f64);
-        Effort { lanes: footprint.lanes, geometries, vectors, empty_squares }
-    }
-
-    /// The time of a job that writes this many packs, with so many positions in all.
-    pub(crate) fn seconds_to_solve(self, packs: usize, positions: u128) -> f64 {
-        self.seconds(positions as f64 * if packs == 1 { ONE_SIDE_STORED } else { 1.0 })
-    }
-
-    /// The time for so many positions, of both sides to move together.
-    fn seconds(self, positions: f64) -> f64 {
-        let at_rate = |rate: Rate| rate.seconds(positions, self.geometries, self.empty_squares);
-        match self.lanes {
-            LaneKind::Labels => at_rate(SOLVING).max(at_rate(Rate { position: SOLVING_CROWDED, ..SOLVING })),
-            LaneKind::King => {
-                at_rate(SOLVING_BY_KING) + self.vectors * at(A_VECTOR_BY_KING, self.empty_squares) / 1e9
-            }
-        }
-    }
-}
-
 /// A batch's footprint with king lanes, given that with label lanes, if they are expected to be faster.
 pub(crate) fn faster_with_king(batch: &Batch, by_labels: &Footprint) -> Option<Footprint> {
-    let (men, by_king) =
-        (batch.lead.class().men(), by_labels.with_king_lanes(&batch.lead, &batch.numbering())?);
-    let seconds = |footprint| {
-        Effort::of(footprint, batch.lead.board.area() - men).seconds(2.0 * legal_entries(footprint, men))
-    };
+    let by_king = by_labels.with_king_lanes(&batch.lead, &batch.numbering())?;
+    let positions = 2.0 * legal_entries(by_labels, batch.lead.class().men());
+    let seconds = |footprint| Workload::new(&batch.lead, footprint).seconds_for(positions);
     (seconds(&by_king) < seconds(by_labels)).then_some(by_king)
 }

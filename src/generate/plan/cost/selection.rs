@@ -4,7 +4,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Effort, bits_a_position, faster_with_king, legal_entries};
+use super::{Workload, bits_a_position, faster_with_king, legal_entries};
 use crate::engine::{Batch, Footprint};
 use crate::error::Limit;
 use crate::generate::run::budget::Budget;
@@ -51,10 +51,11 @@ impl Cost {
                 (lead.labels * other.labels) as f64 / (footprint.labels[0] * footprint.labels[1]) as f64;
             let (legal, empty) = (turns * legal_entries(&footprint, men), selection.board.area() - men);
             let positions = legal * times;
-            let by_king = faster_with_king(&batch, &footprint)
-                .map(|by_king| times * Effort::of(&by_king, empty).seconds(legal));
-            let seconds =
-                Effort::of(&footprint, empty).seconds(positions).min(by_king.unwrap_or(f64::INFINITY));
+            let time = |footprint: &Footprint, positions| {
+                Workload::new(&batch.lead, footprint).seconds_for(positions)
+            };
+            let by_king = faster_with_king(&batch, &footprint).map(|by_king| times * time(&by_king, legal));
+            let seconds = time(&footprint, positions).min(by_king.unwrap_or(f64::INFINITY));
             cost.memory = cost.memory.max(Budget::least(&footprint).saturating_add(budget.reserve()));
             cost.disk = cost
                 .disk
