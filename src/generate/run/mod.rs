@@ -3,6 +3,7 @@
 //! | File | Job |
 //! |---|---|
 //! | [`make`] | What a run can be asked for, each from start to end |
+//! | [`inspect`] | Finding and checking what is there |
 //! | [`agenda`] | Its jobs, with the proofs and the shrinking |
 //! | [`budget`], [`limits`] | The memory, the disk and the open files that it may use |
 //! | [`queue`] | The rules for what starts when |
@@ -14,6 +15,7 @@ mod agenda;
 pub(super) mod budget;
 mod compare;
 mod execute;
+mod inspect;
 pub(super) mod journal;
 pub(super) mod limits;
 mod make;

@@ -1,0 +1,79 @@
+//! Looking through the folders for a run's survey.
+
+use std::collections::BTreeSet;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::Run;
+use crate::engine::Batch;
+use crate::generate::plan::survey::Survey;
+use crate::index::Class;
+use crate::observer::Meter;
+use crate::store::{Catalog, Found, remove_orphans};
+use crate::{Error, Result};
+
+impl Run<'_> {
+    /// The packs of the batches' classes, going by their headers alone.
+    pub(crate) fn survey_headers(&self, batches: &[Batch]) -> Result<Survey> {
+        Ok(Survey::of(open(self.catalog(), batches)?.packs))
+    }
+
+    /// Checks every checksum of the batches' classes, and discards damaged packs and orphaned temporary files.
+    pub(crate) fn survey(&self, batches: &[Batch]) -> Result<Survey> {
+        if !batches.is_empty() {
+            (2..=self.selection.board.area()).for_each(|men| self.remove_orphans(men));
+        }
+        self.survey_found(open(self.catalog(), batches)?)
+    }
+
+    /// The same for just the packs that have a table of one batch. A class may fill many disks.
+    pub(crate) fn survey_own(&self, batch: &Batch) -> Result<Survey> {
+        self.remove_orphans(batch.lead.class().men());
+        let (mut found, outputs) = (open(self.catalog(), std::slice::from_ref(batch))?, batch.outputs());
+        found.packs.retain(|pack| outputs.iter().any(|own| own.overlaps(pack.contents())));
+        found.faults.retain(|fault| {
+            fault.file().is_none_or(|file| outputs.iter().any(|own| file.ends_with(own.path())))
+        });
+        self.survey_found(found)
+    }
+
+    pub(crate) fn remove_orphans(&self, men: usize) {
+        remove_orphans(&self.catalog().home_level(self.selection.board, men), self.observer);
+    }
+
+    fn survey_found(&self, found: Found) -> Result<Survey> {
+        let (catalog, ledger, observer) = (self.catalog(), self.ledger(), self.observer);
+        let meter = Meter::new(observer, found.packs.iter().map(|pack| pack.bytes()).sum(), "bytes");
+        meter.stage("checking what is there");
+        let Found { packs, mut faults } = found
+            .checked(|pack| meter.go_on().and_then(|()| pack.check()).map(|()| meter.advance(pack.bytes())));
+        // A file that cannot be read, or that a later release wrote, may be sound: leave it alone.
+        if let Some(place) = faults.iter().position(|fault| !matches!(fault, Error::Damaged { .. })) {
+            return Err(faults.swap_remove(place));
+        }
+        for fault in faults {
+            match &fault {
+                Error::Damaged { path, proper: None, .. } => {
+                    catalog.discard(path, observer)?;
+                    ledger.note_damage(&fault)?;
+                }
+                misplaced => observer.notice(&format!("{misplaced}; it is left alone")),
+            }
+        }
+        Ok(Survey::of(packs))
+    }
+}
+
+/// The packs of the batches' classes, and an error for each that does not open.
+fn open(catalog: &Catalog, batches: &[Batch]) -> Result<Found> {
+    let classes: FxHashSet<Class> = batches.iter().map(|batch| batch.lead.class()).collect();
+    let levels: BTreeSet<_> = batches.iter().map(|Batch { lead }| (lead.board, lead.class().men())).collect();
+    let of_level = |(board, men)| catalog.of_men(board, men, |class| classes.contains(&class.lead()));
+    let mut all = Found::default();
+    for found in levels.into_par_iter().map(of_level).collect::<Result<Vec<_>>>()? {
+        all.packs.extend(found.packs);
+        all.faults.extend(found.faults);
+    }
+    Ok(all)
+}
