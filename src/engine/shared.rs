@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use super::kernel::Kernel;
 use super::layout::{Dimensions, KingLanes, LaneKind, Lanes, Legality, Slice, Spot, SweepOrder};
-use super::runtime::Footprint;
 use crate::format::{Layout, TableSet};
 use crate::index::{MoveKind, Numbering, subsets};
 use crate::{Color, Metric, Pieces};
@@ -57,10 +56,10 @@ impl<'a, K: Kernel> Engine<'a, K> {
         kernel: K,
         lead: &TableSet,
         layouts: &'a [Layout; 2],
-        footprint: &Footprint,
-        threads: usize,
+        kind: LaneKind,
+        dimensions: Dimensions,
+        blocks_per_sweep_task: usize,
     ) -> Self {
-        let Footprint { lanes: kind, dimensions, .. } = *footprint;
         let officers @ [white, black] = layouts[0].numbering.officers;
         let free = kind.free_squares(lead);
         let lanes = Lanes::new([&lead.movers, &lead.others], Dimensions::choose);
@@ -82,7 +81,7 @@ impl<'a, K: Kernel> Engine<'a, K> {
             colourings: subsets::all(white + black, white).collect(),
             sets: officers.map(|officers| subsets::all(free, officers).collect()),
             spots: dimensions.spots().collect(),
-            blocks_per_sweep_task: footprint.blocks_per_sweep_task(threads),
+            blocks_per_sweep_task,
             kinds,
             lanes,
         }

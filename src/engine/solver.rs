@@ -146,7 +146,14 @@ impl KernelWork for Solver<'_> {
         let footprint = Footprint::with(self.lanes, lead, &self.batch.numbering());
         let shift = Layout::shift_for(footprint.labels[0] * footprint.labels[1]);
         let layouts = Color::BOTH.map(|turn| Layout::new(&self.batch.tables(turn), turn, shift));
-        let engine = Engine::new(kernel, lead, &layouts, &footprint, self.threads);
+        let engine = Engine::new(
+            kernel,
+            lead,
+            &layouts,
+            self.lanes,
+            footprint.dimensions,
+            footprint.blocks_per_sweep_task(self.threads),
+        );
         let outputs = Outputs::new(self.batch, self.catalog, shift)?;
         let workers = Workers::new(&footprint, self.threads, self.observer);
         self.solve_slices((&engine, &footprint), &workers, &outputs)?;
