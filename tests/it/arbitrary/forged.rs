@@ -77,8 +77,8 @@ impl Forger {
         for position in &original.positions {
             is_read &= tablebase.analyse(position).is_ok() & tablebase.best_line(position).is_ok();
         }
-        // Most changes make a value wrong, so any verdict will do.
-        let _ = Verifier::new(&tablebase, &selection).run();
+        // Most changes make a value wrong, so any verdict will do. Its failures stay out of the user's state.
+        let _ = Verifier::new(&tablebase, &selection).state(tempfile::tempdir().unwrap().path()).run();
 
         forged.inspect(|forged| fs::remove_file(forged).unwrap());
         original.parts.write(folder, &[]);

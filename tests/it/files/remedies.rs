@@ -6,7 +6,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::common::{BINARY, Damage, Run, file_of, files, generated, list, minitb, scratch, tables};
+use crate::common::{BINARY, Damage, Run, file_of, files, generated, list, minitb, scratch, state, tables};
 
 const AWKWARD: &str = "my \"own\" $HOME's tables";
 const PROMOTION: &str = "4/k1P1/2K1/4 w";
@@ -22,7 +22,7 @@ fn follow(folders: &Path, request: &[&str]) -> String {
     path.extend(std::env::split_paths(&std::env::var_os("PATH").unwrap()));
     let mut shell = Command::new("sh");
     shell.current_dir(&elsewhere).env_remove("MINITB_DIR").env("PATH", std::env::join_paths(path).unwrap());
-    Run::of(shell.args(["-c", remedy]), b"").ok();
+    Run::of(shell.env("MINITB_STATE", state()).args(["-c", remedy]), b"").ok();
     assert_eq!(files(elsewhere.path()), [] as [PathBuf; 0], "{remedy}");
     let again = minitb(folders, request);
     assert_eq!(again.code, Some(0), "{request:?} after `{remedy}`: {again:#?}");
