@@ -49,8 +49,10 @@ pub enum Failure {
         "an earlier check has failed for {0}, or for a table that it rests on; verify all tables of the board"
     )]
     Earlier(Configuration),
-    #[error("an earlier check has failed for {}, or for tables that moves lead to; a full check of them all tells whether that still holds", counted(*.0, "table", "tables"))]
+    #[error("an earlier check has failed for {}, or for tables that moves lead to; if a full check of them all does not clear that, remove their files and generate them again", counted(*.0, "table", "tables"))]
     EarlierTables(u64),
+    #[error("{} has failed a check, so it is left as it is; verify it, or remove it and generate it again", .0.display())]
+    Unshrinkable(PathBuf),
     #[error("{} does not come back from its smallest form, so it is left as it is; please report this", .0.display())]
     Shrinking(PathBuf),
     #[error("give this user a home folder; {OTHER_STATE}")]

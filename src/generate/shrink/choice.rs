@@ -6,6 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::rewrite::{derived, modelled};
+use crate::error::Failure;
 use crate::format::{Codec, TableSet};
 use crate::generate::run::Run;
 use crate::index::Class;
@@ -26,8 +27,14 @@ impl Run<'_> {
         let mut packs = catalog.of_class(tables.board, class)?.packs.into_iter();
         let pack = packs.find(|pack| pack.contents() == tables && catalog.is_home(pack.path()));
         let Some((pack, shrink)) = pack.zip(self.settings.shrink) else { return Ok(None) };
+        // A failure is known by the file's bytes, so another form would hide it.
+        if ledger.has_failed(pack.path()) {
+            return Err(Failure::Unshrinkable(pack.path().to_owned()).into());
+        }
+        let are_sound =
+            |sources: Vec<Arc<Pack>>| !sources.iter().any(|source| ledger.has_failed(source.path()));
         let shrunk = ledger.see_passed(&pack).and_then(|seen| {
-            let file = if pack.codec() != Codec::Derived && self.sources(tables)?.is_some() {
+            let file = if pack.codec() != Codec::Derived && self.sources(tables)?.is_some_and(are_sound) {
                 Some(derived(&pack, catalog.home())?)
             } else if shrink.recodes(pack.codec()) {
                 modelled(&pack, catalog.home(), || self.go_on(), report)?

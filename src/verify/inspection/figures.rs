@@ -2,8 +2,6 @@
 
 use std::time::Duration;
 
-use rustc_hash::FxHashMap;
-
 use super::{Depth, Inspection, names, positions};
 use crate::chess::Collection;
 use crate::count::Positions;
@@ -12,7 +10,7 @@ use crate::probe::lacking_sources;
 use crate::verify::published::Verdict;
 use crate::verify::published::coverage::Coverage;
 use crate::verify::report::Report;
-use crate::{Board, Count, Error, Metric, PawnRanks, Result, Selection, Stats, TableInfo, Tablebase};
+use crate::{Board, Count, Error, Metric, PawnRanks, Result, Selection, Stats, TableInfo};
 
 /// What counting checkmates without tables, and then stalemates, may take of one core. A full check
 /// counts them itself, so it spends only a share of its own time, by the position, on a third count.
@@ -52,7 +50,12 @@ impl Inspection<'_> {
         };
         compare_counts(board, tables, time, report)?;
         if metric == Metric::Wdl && depth != Depth::Quick {
-            compare_results(self.tablebase, board, tables, report)?;
+            let draws = self.prover.ledger.compare_draws(self.tablebase, board, tables)?;
+            for name in tables.iter().map(|table| table.configuration) {
+                if let Some(draws) = draws.get(&name).filter(|draws| draws.ours != draws.theirs) {
+                    report.fail([name], Failure::Draws(name, draws.ours, draws.theirs, draws.metric));
+                }
+            }
         }
         Ok(())
     }
@@ -111,33 +114,6 @@ pub(crate) fn compare_counts(
                     report.fail([name], Failure::Count(name, words, recorded, Count(count)));
                 }
             }
-        }
-    }
-    Ok(())
-}
-
-/// Reports each WDL table that has other draws than the same table with distances, where that is there.
-///
-/// Results that follow from the moves can still be wrong in one way: draws that pass for wins and losses,
-/// because each leads to the next in a circle. A table with those has too few draws.
-pub(crate) fn compare_results(
-    tablebase: &Tablebase,
-    board: Board,
-    tables: &[TableInfo],
-    report: &mut Report,
-) -> Result<()> {
-    let mut open: FxHashMap<_, _> = tables.iter().map(|table| (table.configuration, table)).collect();
-    let most_men = tables.last().map_or(0, |table| table.configuration.men());
-    for metric in [Metric::Dtm, Metric::Dtc, Metric::Dtz] {
-        let others =
-            tablebase.only(metric).catalog().inventory(board, most_men, |table| open.contains_key(&table))?;
-        for TableInfo { configuration: name, pawn_ranks, stats, .. } in others.tables {
-            let Some(ours) = open.get(&name).filter(|ours| ours.pawn_ranks == pawn_ranks) else { continue };
-            let [ours, theirs] = [ours.stats.draws(), stats.draws()];
-            if ours != theirs {
-                report.fail([name], Failure::Draws(name, ours, theirs, metric));
-            }
-            open.remove(&name);
         }
     }
     Ok(())

@@ -4,8 +4,7 @@ use fastrand::Rng;
 
 use super::{generated, problems, random_positions};
 use crate::store::tamper_in;
-use crate::verify::inspection::figures::compare_results;
-use crate::{Board, Depth, Metric, Selection, Tablebase, Value};
+use crate::{Board, Depth, Metric, Selection, Tablebase};
 
 #[test]
 fn two_swapped_values_are_caught() {
@@ -29,22 +28,4 @@ fn two_swapped_values_are_caught() {
             }
         }
     }
-}
-
-#[test]
-fn the_draws_of_wdl_are_compared_with_those_of_tables_with_distances() {
-    let selection = Selection::named(Board::default(), ["KNvK".parse().unwrap(), "KvKN".parse().unwrap()]);
-    let results = Selection { metric: Metric::Wdl, ..selection.clone() };
-    let folder = generated(&results);
-    let mut tables =
-        crate::probe::selected_tables(&Tablebase::open(&folder).only(Metric::Wdl), &results).unwrap();
-    tables[0].stats.add(Metric::Wdl, Value::Draw, 1);
-    let compared = || {
-        let mut report = crate::Report::default();
-        compare_results(&Tablebase::open(&folder), results.board, &tables, &mut report).unwrap();
-        report.problems.len()
-    };
-    assert_eq!(compared(), 0);
-    crate::generate(&selection, &folder).unwrap();
-    assert_eq!(compared(), 1);
 }

@@ -203,6 +203,49 @@ fn wins_that_lead_round_in_a_circle_are_never_proved() {
 }
 
 #[test]
+fn a_circle_that_a_proved_table_has_refuted_stays_failed_without_it() {
+    let distances = Selection::through("4x6".parse().unwrap(), 2);
+    let results = Selection { metric: Metric::Wdl, ..distances.clone() };
+    let (folder, other) = (generated(&results), generated(&distances));
+    forge_a_circle(folder.path(), results.board);
+    let (alone, both) = (Tablebase::open(&folder), Tablebase::open_all([&folder, &other], Pieces::ALL));
+    let verifier = |tablebase, selection| Verifier::new(tablebase, selection).state(folder.path());
+    assert!(!verifier(&both, &results).run().unwrap().is_ok());
+    assert!(verifier(&both, &distances).run().unwrap().is_proved());
+    assert!(Generator::new(&both, &results).state(folder.path()).verify().run().is_err());
+    assert!(!verifier(&alone, &results).run().unwrap().is_ok());
+    assert_eq!(verifier(&alone, &results).manifest().unwrap()[0].standing, Standing::Failed);
+}
+
+#[test]
+fn distances_that_have_failed_say_nothing_against_results() {
+    let distances = Selection::through("4x6".parse().unwrap(), 2);
+    let results = Selection { metric: Metric::Wdl, ..distances.clone() };
+    let folder = generated(&results);
+    crate::generate(&distances, &folder).unwrap();
+    let kings = positions(results.board, "KvK".parse().unwrap());
+    let mut stats = Stats::default();
+    stats.add(Metric::Dtm, Value::Win(1), kings.len() as u64);
+    forge(folder.path(), Metric::Dtm, &[(kings[0], Value::Win(1))], Some(&[stats]));
+    let tablebase = Tablebase::open(&folder);
+    let is_ok = |selection| Verifier::new(&tablebase, selection).state(folder.path()).run().unwrap().is_ok();
+    assert_eq!([&distances, &results].map(is_ok), [false, true]);
+}
+
+#[test]
+fn shrinking_does_not_hide_a_failure() {
+    let (selection, theirs) = (four_men(), theirs());
+    let tablebase = Tablebase::open(&theirs);
+    let verifier = Verifier::new(&tablebase, &selection).state(theirs.path());
+    assert!(!verifier.run().unwrap().is_ok());
+    let failed = || with(&verifier, |standing| standing == Standing::Failed);
+    let before = failed();
+    let shrunk = Generator::new(&tablebase, &selection).state(theirs.path()).shrink_existing();
+    assert!(shrunk.is_err_and(|error| error.to_string().contains("has failed a check")));
+    assert_eq!(failed(), before);
+}
+
+#[test]
 fn results_are_proved_by_agreeing_with_proved_distances() {
     let results = Selection { metric: Metric::Wdl, ..four_men() };
     let distances = Selection { metric: Metric::Dtz, men: Some(3), ..four_men() };

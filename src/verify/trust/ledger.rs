@@ -21,6 +21,8 @@ const FOLDER: &str = "proofs";
 const LONGEST: u64 = 16 << 20;
 /// Begins the mark of one damaged copy. Any other mark is the digest of a file whose values have failed.
 const DAMAGED: &str = "damaged-";
+/// Stands before the digest of a file that contradicts a proved table. Passing a check does not clear that.
+const REFUTED: &str = "refuted-";
 
 /// A pack's file as it was before its values were read.
 #[derive(Clone)]
@@ -107,9 +109,8 @@ impl Ledger {
     }
 
     /// Whether the values of a file with these bytes have failed a check.
-    pub(super) fn has_failed(&self, pack: &Path) -> bool {
-        let mut digests = self.installation.failures(&name(pack));
-        digests.retain(|mark| !mark.starts_with(DAMAGED));
+    pub(crate) fn has_failed(&self, pack: &Path) -> bool {
+        let digests = self.failed_digests(pack);
         !digests.is_empty() && self.form(pack).is_ok_and(|form| digests.contains(&form.digest))
     }
 
@@ -133,7 +134,7 @@ impl Ledger {
         // Other records may rest on this pack in the form that it had before it was shrunk.
         let earlier = self.records(&path).find(|record| record.has(&form.digest) && record.tables == tables);
         let (mut forms, name) = (earlier.map_or(Vec::new(), |record| record.forms), name(&path));
-        let failures = self.installation.failures(&name);
+        let failures = self.failed_digests(&path);
         forms.retain(|form| !failures.contains(&form.digest));
         let mut record = Record { forms, rests_on, tables };
         record.add(form.clone());
@@ -148,6 +149,11 @@ impl Ledger {
         // Whoever is given the folder is not to hear that it passed.
         let _ = self.places_to_write(path).first().map(fs::remove_file);
         self.installation.add_failure(&name(path), &form.digest)
+    }
+
+    /// Records that a pack contradicts a proved table, which no check of the pack alone can show.
+    pub(super) fn refute(&self, SeenPack { path, form }: &SeenPack) -> Result<()> {
+        self.installation.add_failure(&name(path), &format!("{REFUTED}{}", form.digest))
     }
 
     /// Records the damage that an error tells of, if it does.
@@ -182,12 +188,19 @@ impl Ledger {
 
     /// Our record of a pack as it is now, unless a failure outranks it.
     fn passed(&self, pack: &Path) -> Option<Record> {
-        let failures = self.installation.failures(&name(pack));
+        let failures = self.failed_digests(pack);
         let holds = |record: &Record| {
             self.form(pack).is_ok_and(|form| record.has(&form.digest))
                 && !failures.iter().any(|digest| record.has(digest))
         };
         self.records(pack).find(holds).filter(|_| !self.is_damaged(pack))
+    }
+
+    /// The digests of the files with a pack's name whose values have failed.
+    fn failed_digests(&self, pack: &Path) -> Vec<String> {
+        let marks = self.installation.failures(&name(pack));
+        let digests = marks.iter().filter(|mark| !mark.starts_with(DAMAGED));
+        digests.map(|mark| mark.trim_start_matches(REFUTED).to_owned()).collect()
     }
 
     fn form(&self, pack: &Path) -> io::Result<Form> {

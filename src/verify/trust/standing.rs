@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::ledger::{Ledger, PastCheck};
 use crate::probe::{agrees_without, packs_with};
 use crate::store::Pack;
-use crate::{Board, Configuration, Metric, Result, Tablebase};
+use crate::{Board, Configuration, Metric, Result, TableInfo, Tablebase};
 
 /// How far a table can be trusted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -81,9 +81,17 @@ impl Ledger {
             );
         }
         if tablebase.metric() == Metric::Wdl {
-            let confirmed = self.confirmed_results(tablebase, board, &standings)?;
-            let open = standings.iter_mut().filter(|(table, _)| !confirmed.contains(table));
-            open.for_each(|(_, standing)| *standing = Standing::Consistent.min(*standing));
+            let passed = |table| standings.get(&table) == Some(&Standing::Proved);
+            let men = standings.keys().map(|table| table.men()).max().unwrap_or(0);
+            let tables = tablebase.catalog().inventory(board, men, passed)?.tables;
+            let draws = self.compare_draws(tablebase, board, &tables)?;
+            for (table, standing) in &mut standings {
+                *standing = match draws.get(table).filter(|draws| draws.is_proved) {
+                    Some(draws) if draws.ours == draws.theirs => *standing,
+                    Some(_) => Standing::Failed,
+                    None => Standing::Consistent.min(*standing),
+                };
+            }
         }
         settle(&mut standings, successors);
         Ok(standings)
@@ -100,9 +108,7 @@ impl Ledger {
         let mut groups = Vec::from_iter(groups);
         groups.sort_by_key(|group| group.len());
         for group in groups {
-            let mut rest = FxHashSet::from_iter(group.iter().copied());
-            let mut packs = packs_with(tablebase, board, &rest)?;
-            packs.retain(|pack| pack.contents().tables().filter(|table| rest.remove(table)).count() > 0);
+            let packs = serving(tablebase, board, group.iter().copied().collect())?;
             if group.len() == 1 || !packs.iter().any(|pack| self.has_failed(pack.path())) {
                 packs.iter().try_for_each(|pack| self.fail(&self.see(&pack.reopened()?)?))?;
             }
@@ -129,32 +135,62 @@ impl Ledger {
         standings
     }
 
-    /// Those of some WDL tables that agree with a proved table of another metric. Results that follow from
-    /// the moves can be wrong only where draws pass for wins and losses, so it is enough to count the draws.
-    fn confirmed_results(
+    /// Sets each of some WDL tables beside the most trusted table of another metric that has not failed. Results that
+    /// follow from the moves can be wrong only where draws pass for wins and losses, because each leads to the next in
+    /// a circle. So it is enough to count the draws. A file that contradicts a proved table is recorded as wrong.
+    pub(crate) fn compare_draws(
         &self,
         tablebase: &Tablebase,
         board: Board,
-        standings: &Standings,
-    ) -> Result<FxHashSet<Configuration>> {
-        let is_open = |table| standings.get(&table) == Some(&Standing::Proved);
-        let men = standings.keys().map(|table| table.men()).max().unwrap_or(0);
-        let draws = |tablebase: &Tablebase| -> Result<FxHashMap<_, _>> {
-            let tables = tablebase.catalog().inventory(board, men, is_open)?.tables;
-            Ok(tables
-                .iter()
-                .map(|table| (table.configuration, (table.pawn_ranks, table.stats.draws())))
-                .collect())
-        };
-        let (ours, mut confirmed) = (draws(tablebase)?, FxHashSet::default());
-        for other in [Metric::Dtm, Metric::Dtc, Metric::Dtz].map(|metric| tablebase.only(metric)) {
-            let mut theirs = draws(&other)?;
-            theirs.retain(|table, figure| ours.get(table) == Some(figure));
-            let standings = self.standings(&other, board, theirs.keys().copied())?;
-            confirmed.extend(theirs.into_keys().filter(|table| standings[table] == Standing::Proved));
+        tables: &[TableInfo],
+    ) -> Result<FxHashMap<Configuration, Draws>> {
+        let ours: FxHashMap<_, _> = tables.iter().map(|table| (table.configuration, table)).collect();
+        let (men, mut found) =
+            (ours.keys().map(|table| table.men()).max().unwrap_or(0), FxHashMap::default());
+        for metric in [Metric::Dtm, Metric::Dtc, Metric::Dtz] {
+            let other = tablebase.only(metric);
+            let is_open = |table| {
+                ours.contains_key(&table) && !found.get(&table).is_some_and(|draws: &Draws| draws.is_proved)
+            };
+            let mut theirs = other.catalog().inventory(board, men, is_open)?.tables;
+            theirs.retain(|table| table.pawn_ranks == ours[&table.configuration].pawn_ranks);
+            let standings = self.standings(&other, board, theirs.iter().map(|table| table.configuration))?;
+            for TableInfo { configuration: table, stats, .. } in theirs {
+                let is_proved = standings[&table] == Standing::Proved;
+                if is_proved || standings[&table] != Standing::Failed && !found.contains_key(&table) {
+                    found.insert(
+                        table,
+                        Draws { ours: ours[&table].stats.draws(), theirs: stats.draws(), metric, is_proved },
+                    );
+                }
+            }
         }
-        Ok(confirmed)
+        let refuted = found.iter().filter(|(_, draws)| draws.is_proved && draws.ours != draws.theirs);
+        for pack in serving(tablebase, board, refuted.map(|(&table, _)| table).collect())? {
+            self.refute(&self.see(&pack.reopened()?)?)?;
+        }
+        Ok(found)
     }
+}
+
+/// The draws of a WDL table, and those of the same table in another metric.
+pub(crate) struct Draws {
+    pub(crate) ours: u64,
+    pub(crate) theirs: u64,
+    pub(crate) metric: Metric,
+    /// Whether the other table is.
+    is_proved: bool,
+}
+
+/// The packs from which a probe would read some tables.
+fn serving(
+    tablebase: &Tablebase,
+    board: Board,
+    mut tables: FxHashSet<Configuration>,
+) -> Result<Vec<Arc<Pack>>> {
+    let mut packs = packs_with(tablebase, board, &tables)?;
+    packs.retain(|pack| pack.contents().tables().filter(|table| tables.remove(table)).count() > 0);
+    Ok(packs)
 }
 
 /// Lowers each standing by those that it rests on. Twins rest on each other, and are proved together.

@@ -188,8 +188,9 @@ impl PositionFile {
     /// The header that begins at one of the lines ahead and ends before another, if there is one.
     fn header_at(&mut self, start: usize, end: usize) -> Option<CsvHeader> {
         let first = &self.ahead[start];
-        // A column may be called `#` or `#id`, but prose after the sign is a comment.
-        if first.trim_start().starts_with("# ") || first.len() > LONGEST_ROW {
+        // A header may begin with `#`, as NumPy's does, but prose after the sign is a comment.
+        let is_prose = first.trim_start().starts_with("# ") && (first.contains(", ") || first.contains("; "));
+        if is_prose || first.len() > LONGEST_ROW {
             return None;
         }
         let headers = self.readers.iter_mut().enumerate().filter_map(|(reader, cells)| {

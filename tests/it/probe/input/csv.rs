@@ -35,6 +35,16 @@ fn any_cell_is_data() {
 }
 
 #[test]
+fn a_header_may_begin_as_a_comment_does_unless_it_is_prose() {
+    for separator in [",", ";", "\t"] {
+        let file = format!("# mate in{separator}fen\n#1{separator}{ROOK}\n# 1{separator}{ROOK}\n");
+        assert_eq!(results(&probe_file(file.as_bytes()).ok()), ["win"; 2], "{file}");
+    }
+    let commented = format!("# one a line, FEN\n# fen\n{ROOK}\n# the end\n");
+    assert_eq!(results(&probe_file(commented.as_bytes()).ok()), ["win"]);
+}
+
+#[test]
 fn a_row_without_a_position_is_an_error_of_its_own() {
     let run = probe_file(format!("id,fen\n# remark\n\"a\nb\",\nposition,\n3,#{ROOK}\n4,{ROOK}\n").as_bytes());
     assert!(
