@@ -13,7 +13,7 @@ use super::run::limits::Limits;
 #[cfg(doc)]
 use crate::Error;
 use crate::engine::{Batch, KernelChoice, LaneKind, SpareArrays};
-use crate::machine::{Threads, descriptors, memory_budget_on};
+use crate::machine::{Threads, descriptors, memory_budget_on, threads_and_observer};
 use crate::{Observer, Result, Selection, TableInfo, Tablebase};
 
 /// Solves a selection of configurations, and all that they depend on, into a folder of tables.
@@ -75,10 +75,7 @@ impl<'a> Generator<'a> {
         }
     }
 
-    /// Works on this many threads of its own.
-    pub fn threads(self, threads: usize) -> Generator<'a> {
-        Generator { threads: Some(threads), ..self }
-    }
+    threads_and_observer!('a);
 
     /// Stays within this many bytes. Less means smaller jobs and more time, never other values.
     pub fn memory(self, bytes: u64) -> Generator<'a> {
@@ -105,11 +102,6 @@ impl<'a> Generator<'a> {
     /// The same as [`Verifier::state`](crate::Verifier::state).
     pub fn state(self, folder: &'a Path) -> Generator<'a> {
         Generator { state: Some(folder), ..self }
-    }
-
-    /// Reports progress to an observer, which can cancel.
-    pub fn observer(self, observer: &'a dyn Observer) -> Generator<'a> {
-        Generator { observer, ..self }
     }
 
     /// Tells a journal of each job.

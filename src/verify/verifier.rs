@@ -7,7 +7,7 @@ use super::manifest::ManifestEntry;
 use super::prover::Prover;
 use super::report::Report;
 use super::trust::Ledger;
-use crate::machine::{Threads, memory_budget};
+use crate::machine::{Threads, memory_budget, threads_and_observer};
 use crate::{Configuration, Fingerprint, Observer, Result, Selection, Tablebase};
 
 /// The most that a full check spends on the models of shrunk files, and on its sample.
@@ -72,10 +72,7 @@ impl<'a> Verifier<'a> {
         Verifier { expected: manifest, ..self }
     }
 
-    /// Works on this many threads of its own.
-    pub fn threads(self, threads: usize) -> Verifier<'a> {
-        Verifier { threads: Some(threads), ..self }
-    }
+    threads_and_observer!('a);
 
     /// Stays within this many bytes.
     pub fn memory(self, bytes: u64) -> Verifier<'a> {
@@ -86,11 +83,6 @@ impl<'a> Verifier<'a> {
     /// system's place for state.
     pub fn state(self, folder: &'a Path) -> Verifier<'a> {
         Verifier { state: Some(folder), ..self }
-    }
-
-    /// Reports progress to an observer, which can cancel.
-    pub fn observer(self, observer: &'a dyn Observer) -> Verifier<'a> {
-        Verifier { observer, ..self }
     }
 
     /// Makes the checks. What is wrong with the tables is in the report. A full check records each
