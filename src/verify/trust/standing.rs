@@ -15,7 +15,8 @@ use crate::{Board, Configuration, Metric, Result, TableInfo, Tablebase};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Standing {
-    /// It has failed a check here and not passed a full one since, or so has a table that it rests on.
+    /// It has failed a check here and not passed a full one since, or a proved table has contradicted it, or
+    /// the same goes for a table that it rests on.
     Failed,
     /// No record says that it has been checked as it is now.
     Unchecked,
@@ -68,10 +69,10 @@ impl Ledger {
         let damaged = Vec::from_iter(of_files.keys().filter(|file| self.is_damaged(file)).cloned());
         let mut unserved = all;
         // A damaged copy gives way to a later one, unless a probe could get another value from it.
-        let (spares, serving): (Vec<_>, Vec<_>) = packs.iter().partition(|pack| {
+        let (spares, others): (Vec<_>, Vec<_>) = packs.iter().partition(|pack| {
             damaged.iter().any(|file| file == pack.path()) && agrees_without(tablebase, pack, &damaged)
         });
-        for pack in serving.into_iter().chain(spares) {
+        for pack in others.into_iter().chain(spares) {
             let standing = of_pack(pack);
             standings.extend(
                 pack.contents()
