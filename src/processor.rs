@@ -81,11 +81,11 @@ pub(crate) enum Processor {
 }
 
 #[cfg(target_arch = "x86_64")]
-type Baseline = fearless_simd::Sse2;
+pub(crate) type Baseline = fearless_simd::Sse2;
 #[cfg(target_arch = "aarch64")]
-type Baseline = fearless_simd::Neon;
+pub(crate) type Baseline = fearless_simd::Neon;
 #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
-type Baseline = fearless_simd::Fallback;
+pub(crate) type Baseline = fearless_simd::Fallback;
 
 impl Processor {
     /// All that this processor has, the fastest first.
@@ -158,3 +158,17 @@ macro_rules! vectorised {
     }};
 }
 pub(crate) use vectorised;
+
+/// The same without enabling them, for code that passes the token on to its inner loops.
+macro_rules! with_token {
+    ($processor:expr, |$simd:pat_param| $work:expr) => {
+        match $processor {
+            #[cfg(target_arch = "x86_64")]
+            $crate::processor::Processor::Avx512($simd) => $work,
+            #[cfg(target_arch = "x86_64")]
+            $crate::processor::Processor::Avx2($simd) => $work,
+            $crate::processor::Processor::Portable($simd) => $work,
+        }
+    };
+}
+pub(crate) use with_token;

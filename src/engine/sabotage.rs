@@ -7,7 +7,7 @@ use std::cell::Cell;
 pub(crate) enum Sabotage {
     /// No officer moves to a1.
     MissingMove,
-    /// When a king's move turns the board, the officers change their squares but not their order.
+    /// When a move turns the board, the mover's officers change their squares but not their order.
     WrongSymmetry,
 }
 
@@ -21,6 +21,11 @@ impl Sabotage {
         let pool =
             rayon::ThreadPoolBuilder::new().num_threads(1).start_handler(move |_| ACTIVE.set(Some(self)));
         pool.build().unwrap().install(work)
+    }
+
+    /// The faults are in the dense visits, so with any of them all visits are dense.
+    pub(super) fn is_any_active() -> bool {
+        ACTIVE.get().is_some()
     }
 
     pub(super) fn is_active(self) -> bool {

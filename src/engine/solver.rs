@@ -3,30 +3,26 @@
 use std::sync::Arc;
 
 use super::batch::Batch;
-use super::kernel::{Kernel, KernelChoice, KernelWork};
-use super::layout::{Flag, LaneKind, MaterialChange, Side, Slice, SweepOrder};
-use super::moves::{CacheUsage, ListCache, Subtable, Supplier};
+use super::kernel::Kernel;
+use super::layout::{Band, Engine, KingLanes, MaterialChange, Side, SideGroups, Slice, Stage};
 use super::outputs::Outputs;
-use super::runtime::{Footprint, SpareArrays, Workers};
-use super::shared::{Engine, Stage};
-use super::steps::{self, Changes, SideWriter, SubtableCache};
-use crate::format::{Layout, Pages, TableSet};
+use super::runtime::{Arena, Footprint, SpareArrays, Workers};
+use super::steps::{self, SideRows, SideWriter, Subtable, Subtables, Supplier, Worker};
+use crate::format::{Layout, Pages};
 use crate::heap::release_freed;
+use crate::index::Numbering;
+use crate::processor::{Processor, with_token};
 use crate::store::{Catalog, Pack, Staged};
-use crate::{Color, Fingerprint, Observer, Result};
+use crate::{Color, Fingerprint, Observer, PawnRanks, Result};
 
 /// One batch to solve, and the means to do it.
 pub(crate) struct Solver<'a> {
     pub(crate) batch: &'a Batch,
     /// Where the subtables are, and where the packs go.
     pub(crate) catalog: &'a Catalog,
-    pub(crate) lanes: LaneKind,
+    pub(crate) lanes: KingLanes,
     /// How many threads may share the work.
     pub(crate) threads: usize,
-    /// The bytes of decoded subtables to keep.
-    pub(crate) cache: usize,
-    /// The bytes of listed moves to keep.
-    pub(crate) lists: usize,
     /// Whether to work out the fingerprint of the tables.
     pub(crate) takes_fingerprint: bool,
     pub(crate) spares: &'a SpareArrays,
@@ -44,125 +40,150 @@ pub(crate) struct Solution {
     pub(crate) fingerprint: Fingerprint,
 }
 
-/// The tables that one material change leads to, and the packs that have them.
-type Input = (TableSet, Vec<Arc<Pack>>);
+/// What serves from one slice to the next. Each pair is by the colour to move.
+struct SliceSolver<'a> {
+    engine: &'a Engine,
+    workers: &'a Workers<'a, Worker>,
+    subtables: [Subtables<'a>; 2],
+    writers: [SideWriter<'a>; 2],
+    sides: [SideGroups<'a>; 2],
+    /// For the bands and for the rows.
+    arenas: [Arena; 2],
+    buffer: Arena,
+}
 
 impl Solver<'_> {
-    pub(crate) fn solve(self, kernel: KernelChoice) -> Result<Solution> {
-        let solution = kernel.run(self);
+    pub(crate) fn solve(self, processor: Processor) -> Result<Solution> {
+        let solution = self.solve_slices(processor);
         release_freed();
         solution
     }
 
-    /// For each material change of one side's exits, what it reads. A plain pawn move reads no
-    /// finished pack, but the slices that are already written.
-    fn inputs(&self, turn: Color) -> Result<Vec<Option<Input>>> {
-        let input = |change: MaterialChange| {
-            let Some(wanted) = change.after(&self.batch.tables(turn)) else { return Ok(None) };
-            let packs = if change.index() == 0 { Vec::new() } else { self.catalog.suppliers(&wanted)? };
-            Ok(Some((wanted, packs)))
-        };
-        MaterialChange::ALL.into_iter().map(input).collect()
-    }
-
-    fn subtables<'s, K: Kernel + 's>(
-        &self,
-        engine: &Engine<K>,
-        inputs: &'s [Vec<Option<Input>>; 2],
-        outputs: &'s Outputs,
-    ) -> SubtableCache<'s> {
-        let subtables = Color::BOTH.map(|turn| {
-            std::array::from_fn(|change| {
-                let (wanted, packs) = inputs[turn as usize][change].as_ref()?;
-                let (layout, writer) = outputs.of(!turn);
-                let own: Supplier = (layout, writer);
-                let suppliers = packs.iter().map(|pack| (pack.layout(), &**pack as &dyn Pages));
-                let suppliers = suppliers.chain((change == 0).then_some(own)).collect();
-                Some(Subtable::new(engine, MaterialChange::ALL[change], turn, wanted, suppliers))
-            })
-        });
-        SubtableCache { subtables, usage: CacheUsage::new(self.cache) }
-    }
-
-    /// Takes each slice through the steps.
-    fn solve_slices<K: Kernel>(
-        &self,
-        (engine, footprint): (&Engine<K>, &Footprint),
-        workers: &Workers<K>,
-        outputs: &Outputs,
-    ) -> Result<()> {
-        let (numbering, vectors) = (&engine.layouts[0].numbering, footprint.vectors() as usize);
-        let [first, second, third, fourth] = self.spares.take(footprint.array_bytes() as usize)?;
-        let side = |(bounds, values)| Side { bounds, values, live: Flag::many(vectors) };
-        let (mut sides, mut changes) = ([(first, second), (third, fourth)].map(side), Changes::new(vectors));
+    fn solve_slices(&self, processor: Processor) -> Result<Solution> {
+        let lead = &self.batch.lead;
+        let numberings = [(lead.class(), Color::White), (lead.class().twin(), Color::Black)]
+            .map(|(class, turn)| Numbering::new(lead.board, class, turn, PawnRanks::All));
+        let footprint = Footprint::with(self.lanes, lead, &numberings[0]);
+        let shift = Layout::shift_for(footprint.labels[0] * footprint.labels[1]);
+        let (engine, outputs) =
+            (Engine::new(lead, self.lanes), Outputs::new(self.batch, self.catalog, shift)?);
         let inputs = [self.inputs(Color::White)?, self.inputs(Color::Black)?];
-        let mut cache = self.subtables(engine, &inputs, outputs);
-        let mut list_cache = ListCache::new(workers.size(), footprint.label_dimensions, self.lists);
-        let writers = Color::BOTH.map(|turn| {
-            SideWriter::new(engine, turn, outputs.of(turn), self.takes_fingerprint && outputs.keeps(turn))
-        });
-
-        let (slices, mut orders) = (outputs.slices(), <[SweepOrder; 2]>::default());
+        let workers = Workers::new(self.threads, self.observer);
+        let writer = |turn| {
+            SideWriter::new(
+                lead.metric,
+                turn,
+                outputs.of(turn),
+                self.takes_fingerprint && outputs.keeps(turn),
+            )
+        };
+        let mut solver = SliceSolver {
+            engine: &engine,
+            workers: &workers,
+            subtables: subtables(self.batch, &inputs, &outputs),
+            writers: Color::BOTH.map(writer),
+            sides: numberings
+                .each_ref()
+                .map(|numbering| SideGroups::new(numbering, &engine.camps, lead.class().pawns())),
+            arenas: self.spares.take(footprint.arenas().map(|bytes| bytes as usize)),
+            buffer: Arena::default(),
+        };
+        let slices = outputs.slices();
         for (done, &(placement, written)) in slices.iter().enumerate() {
             let report = |part: f64| (self.report)((done as f64 + part) / slices.len() as f64);
-            let slice = &Slice::new(numbering, placement, self.lanes);
-            let to_write = Color::BOTH.into_iter().zip(&writers).filter(|&(turn, _)| written[turn as usize]);
-            if let Some(narrower) = outputs.narrower(placement) {
-                to_write
-                    .clone()
-                    .try_for_each(|(turn, writer)| writer.copy(slice, workers, narrower[turn as usize]))?;
-                continue;
+            let slice = Slice::new(&numberings[0], placement);
+            match outputs.narrower(placement) {
+                Some(narrower) => solver.copy(&slice, written, narrower)?,
+                None => with_token!(processor, |simd| solver.solve(simd, &slice, written, &report))?,
             }
-            workers.each(orders.iter_mut().zip(engine.layouts), |_, (order, layout)| {
-                engine.kernel.run(
-                    #[inline(always)]
-                    || order.arrange(engine.kernel, &layout.numbering, slice),
-                );
-                Ok(())
-            })?;
-            let stage = Stage { engine, slice, orders: &orders };
-            for (turn, side) in Color::BOTH.into_iter().zip(&mut sides) {
-                steps::seed(stage, workers, turn, side, &mut cache)?;
-            }
-            report(0.3);
-            steps::list(stage, workers, &mut list_cache)?;
-            steps::relax(stage, workers, &list_cache, &mut sides, &mut changes, written)?;
-            report(0.7);
-            for (turn, writer) in to_write {
-                writer.write(stage, workers, &sides[turn as usize].values)?;
-            }
-            report(1.0);
         }
-        self.spares.give(sides.into_iter().flat_map(|side| [side.bounds, side.values]));
-        Ok(())
-    }
-}
+        self.spares.give(std::mem::take(&mut solver.arenas));
+        drop(solver);
 
-impl KernelWork for Solver<'_> {
-    type Output = Result<Solution>;
-
-    fn with<K: Kernel>(self, kernel: K) -> Result<Solution> {
-        let lead = &self.batch.lead;
-        let footprint = Footprint::with(self.lanes, lead, &self.batch.numbering());
-        let shift = Layout::shift_for(footprint.labels[0] * footprint.labels[1]);
-        let layouts = Color::BOTH.map(|turn| Layout::new(&self.batch.tables(turn), turn, shift));
-        let engine = Engine::new(
-            kernel,
-            lead,
-            &layouts,
-            self.lanes,
-            footprint.dimensions,
-            footprint.blocks_per_sweep_task(self.threads),
-        );
-        let outputs = Outputs::new(self.batch, self.catalog, shift)?;
-        let workers = Workers::new(&footprint, self.threads, self.observer);
-        self.solve_slices((&engine, &footprint), &workers, &outputs)?;
-
-        let counters = workers.into_counters();
+        let counters = Vec::from_iter(workers.into_inner().map(|worker| worker.counters));
         Ok(Solution {
             files: outputs.finish(&counters)?,
             fingerprint: counters.iter().flatten().map(|counters| counters.fingerprint).sum(),
         })
+    }
+
+    /// For each material change of one side's exits, the finished packs that it reads.
+    fn inputs(&self, turn: Color) -> Result<Vec<Vec<Arc<Pack>>>> {
+        let packs = |change: MaterialChange| match change.after(&self.batch.tables(turn)) {
+            Some(wanted) if change != MaterialChange::NONE => self.catalog.suppliers(&wanted),
+            _ => Ok(Vec::new()),
+        };
+        MaterialChange::ALL.into_iter().map(packs).collect()
+    }
+}
+
+/// A plain pawn move reads no finished pack, but the slices that are already written.
+fn subtables<'a>(
+    batch: &Batch,
+    inputs: &'a [Vec<Vec<Arc<Pack>>>; 2],
+    outputs: &'a Outputs,
+) -> [Subtables<'a>; 2] {
+    let mut ids = 0;
+    Color::BOTH.map(|turn| {
+        MaterialChange::ALL.map(|change| {
+            let (layout, writer) = outputs.of(!turn);
+            let own: Option<Supplier> = (change == MaterialChange::NONE).then_some((layout, writer));
+            let packs = inputs[turn as usize][change.index()]
+                .iter()
+                .map(|pack| (pack.layout(), &**pack as &dyn Pages));
+            let wanted = change.after(&batch.tables(turn));
+            wanted
+                .map(|wanted| Subtable::all(&wanted, packs.chain(own).collect(), &mut ids))
+                .unwrap_or_default()
+        })
+    })
+}
+
+impl SliceSolver<'_> {
+    /// Takes a slice through the steps, and writes the sides that are `written`.
+    fn solve<S: Kernel>(
+        &mut self,
+        simd: S,
+        slice: &Slice,
+        written: [bool; 2],
+        report: &dyn Fn(f64),
+    ) -> Result<()> {
+        let SliceSolver { engine, workers, sides: [white, black], arenas: [bands, rows], .. } = self;
+        let counts = [white.arrange(slice, &engine.turner), black.arrange(slice, &engine.turner)];
+        let bands = bands.take((counts[0] + counts[1]) * size_of::<Band>())?;
+        let (white_bands, black_bands) = bytemuck::cast_slice_mut(bands).split_at_mut(counts[0]);
+        let bytes = [
+            steps::index(simd, workers, white, white_bands)?,
+            steps::index(simd, workers, black, black_bands)?,
+        ];
+        let (side, twin) =
+            (Side { layout: white, bands: white_bands }, Side { layout: black, bands: black_bands });
+        let stage = Stage { simd, engine, slice, side, twin };
+
+        let (values, exits) = rows.take(2 * (bytes[0] + bytes[1]))?.split_at_mut(bytes[0] + bytes[1]);
+        let (values, exits) = (values.split_at_mut(bytes[0]), exits.split_at_mut(bytes[0]));
+        steps::seed(stage, workers, &self.subtables[0], exits.0)?;
+        steps::seed(stage.reversed(), workers, &self.subtables[1], exits.1)?;
+        report(0.35);
+        let mut sides = [
+            SideRows { values: values.0, exits: exits.0, is_counted: written[0] },
+            SideRows { values: values.1, exits: exits.1, is_counted: written[1] },
+        ];
+        steps::relax(stage, workers, &mut sides, &mut self.buffer)?;
+        report(0.75);
+        for ((stage, rows), writer) in [stage, stage.reversed()].into_iter().zip(&sides).zip(&self.writers) {
+            if rows.is_counted {
+                writer.write(stage, workers, rows.values)?;
+            }
+        }
+        report(1.0);
+        Ok(())
+    }
+
+    /// Writes a slice that some finished packs have.
+    fn copy(&self, slice: &Slice, written: [bool; 2], narrower: [&Pack; 2]) -> Result<()> {
+        let mut turns = (0..2).filter(|&turn| written[turn]);
+        turns.try_for_each(|turn| self.writers[turn].copy(slice, self.workers, narrower[turn]))
     }
 }
 

@@ -24,7 +24,7 @@ pub enum Usage {
     Job(String),
     #[error("MINITB_KERNEL is `{}`, but this processor runs only: {}", .0, .1.join(", "))]
     Kernel(String, Vec<String>),
-    #[error("MINITB_LANES is `{0}`; set it to labels or king, or to nothing")]
+    #[error("MINITB_LANES is `{0}`; set it to labels, king, white or black, or to nothing")]
     Lanes(String),
     #[error("WDL has no distances; choose another metric")]
     NoDistances,

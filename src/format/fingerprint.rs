@@ -8,8 +8,8 @@ use std::str::FromStr;
 
 use crate::chess::Symmetry;
 use crate::error::Syntax;
-use crate::index::KingPairs;
 use crate::index::subsets::ones;
+use crate::index::{KingPairs, Label};
 use crate::text::excerpt;
 use crate::{Board, Error, Result, Role, Square, Value};
 
@@ -103,7 +103,7 @@ impl PositionKeys {
         kings: [usize; 2],
         pawns: [u64; 2],
         officers: [u64; 2],
-        labels: [&[u32]; 2],
+        labels: [&[Label]; 2],
     ) {
         self.frame.take_if(|frame| frame.men != (kings, pawns));
         let FrameKeys { images, by_side, .. } =
@@ -140,7 +140,7 @@ impl PositionKeys {
             // Labels rise, so neighbours mostly differ in their first officer alone.
             keys.resize(labels[side].len(), 0);
             let (mut rest, mut rest_key) = (u32::MAX, 0);
-            for (key, &label) in keys.iter_mut().zip(labels[side]) {
+            for (key, label) in keys.iter_mut().zip(labels[side].iter().map(|label| label.bits())) {
                 if label >> 2 != rest {
                     (rest, rest_key) = (label >> 2, frame);
                     for (place, square) in squares.clone().enumerate() {

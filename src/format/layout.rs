@@ -10,8 +10,7 @@ use super::page::Pages;
 use super::table_set::TableSet;
 use crate::Result;
 use crate::chess::{Color, PawnRanks, Position, SquareSet};
-use crate::index::subsets::{BitOps, extract};
-use crate::index::{Block, Label, Labels, NonChecking, Numbering};
+use crate::index::{Block, Checks, Label, Labels, NonChecking, Numbering};
 
 /// The entries that a page aims for. More would compress better and make a probe slower.
 const PAGE_ENTRIES: u128 = 32 << 10;
@@ -46,11 +45,7 @@ impl Layout {
         let numbering = Numbering::new(contents.board, contents.class(), turn, PawnRanks::All);
         let (movers, others) = (Labels::new(&contents.movers), Labels::new(&contents.others));
         Layout {
-            non_checking: NonChecking::new(
-                movers.officers(),
-                movers.len(),
-                movers.all().iter().copied().enumerate(),
-            ),
+            non_checking: NonChecking::new(&movers),
             pages_per_placement: numbering.per_placement().div_ceil(1 << shift) as usize,
             pawn_ranks: contents.pawn_ranks,
             numbering,
@@ -95,16 +90,10 @@ impl Layout {
     /// Calls `visit` for each geometry of a page that may have rows.
     #[inline(always)]
     pub(crate) fn walk(&self, page: usize, visit: impl FnMut(&Block)) {
-        self.walk_with((), page, visit);
-    }
-
-    /// The same, with a processor's instructions.
-    #[inline(always)]
-    pub(crate) fn walk_with(&self, bits: impl BitOps, page: usize, visit: impl FnMut(&Block)) {
         let (placement, offsets) = self.span(page);
         let pawns = self.numbering.pawns_of(placement as u128);
         if self.has_pawns_on(pawns) {
-            self.numbering.walk(bits, pawns, offsets, visit);
+            self.numbering.walk(pawns, offsets, visit);
         }
     }
 
@@ -114,13 +103,10 @@ impl Layout {
         let (entry, offset) = numbering.locate(position);
         let (frame, [white, black], offset) =
             (entry.geometry.frame, entry.geometry.officers, offset as usize);
-        let mover = movers.find(entry.labels[numbering.turn as usize] as Label)?;
-        let other = others.find(entry.labels[!numbering.turn as usize] as Label)?;
+        let mover = movers.find(Label::from_bits(entry.labels[numbering.turn as usize] as u32))?;
+        let other = others.find(Label::from_bits(entry.labels[!numbering.turn as usize] as u32))?;
         let kinds = numbering.kinds_to_king(&frame, white | black);
-        let row = self.non_checking.before(
-            numbering.checks((), kinds, white | black, extract(white.bits(), (white | black).bits())),
-            mover,
-        );
+        let row = self.non_checking.before(Checks::of(kinds, [white, black][numbering.turn as usize]), mover);
         self.has_pawns_on(frame.pawns).then(|| Address {
             page: numbering.placement_of(frame.pawns) as usize * self.pages_per_placement
                 + (offset >> self.shift),
@@ -133,7 +119,7 @@ impl Layout {
     pub(crate) fn starts(&self, page: usize, geometries: usize) -> Vec<usize> {
         let (placement, offsets) = self.span(page);
         let (pawns, mut starts) = (self.numbering.pawns_of(placement as u128), vec![0; geometries + 1]);
-        self.numbering.walk((), pawns, offsets.start..offsets.start + geometries, |block| {
+        self.numbering.walk(pawns, offsets.start..offsets.start + geometries, |block| {
             let rows = self.non_checking.before(block.checks, self.movers.len());
             starts[block.offset - offsets.start + 1] = rows * self.others.len();
         });

@@ -12,8 +12,9 @@ use super::run::journal::Journal;
 use super::run::limits::Limits;
 #[cfg(doc)]
 use crate::Error;
-use crate::engine::{Batch, KernelChoice, LaneKind, SpareArrays};
+use crate::engine::{Batch, KingLanes, SpareArrays};
 use crate::machine::{Threads, descriptors, memory_budget_on, threads_and_observer};
+use crate::processor::Processor;
 use crate::{Observer, Result, Selection, TableInfo, Tablebase};
 
 /// Solves a selection of configurations, and all that they depend on, into a folder of tables.
@@ -178,7 +179,7 @@ impl<'a> Generator<'a> {
         let Generator { tablebase, selection, order, shrink, verifies, state, observer, journal, .. } = *self;
         let budget = Budget::new(memory, Threads::count(self.threads)?);
         tablebase.accept(selection)?;
-        let settings = Settings { budget, order, shrink, verifies, lanes: LaneKind::from_environment()? };
+        let settings = Settings { budget, order, shrink, verifies, lanes: KingLanes::from_environment()? };
         tablebase.catalog().close_files();
         let (early, selection) = order.split(selection)?;
         let limits = Limits::new(budget, descriptors());
@@ -193,7 +194,7 @@ impl<'a> Generator<'a> {
             observer,
             journal,
             threads: Threads::CURRENT,
-            kernel: KernelChoice::from_environment()?,
+            processor: Processor::from_environment()?,
             spares: SpareArrays::default(),
         })
     }

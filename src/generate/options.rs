@@ -1,7 +1,7 @@
 //! The choices that a run has: its path through the configurations, and the form of its files.
 
 use super::run::budget::Budget;
-use crate::engine::LaneKind;
+use crate::engine::KingLanes;
 use crate::error::Usage;
 use crate::format::Codec;
 use crate::index::Class;
@@ -88,5 +88,5 @@ pub(super) struct Settings {
     /// Whether to prove each table.
     pub(super) verifies: bool,
     /// What every job that can is to fill its lanes with, whatever that costs.
-    pub(super) lanes: Option<LaneKind>,
+    pub(super) lanes: Option<KingLanes>,
 }

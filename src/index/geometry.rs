@@ -37,14 +37,6 @@ impl Frame {
             kings: self.kings.map(|king| kings.images(symmetry)[king.index()]),
         }
     }
-
-    /// The frame with the ranks flipped and the colours swapped.
-    #[inline]
-    pub(crate) fn flipped(&self, kings: &KingPairs) -> Frame {
-        let Frame { pawns: [white, black], kings: [white_king, black_king] } =
-            self.turned(kings, Symmetry::FLIP_RANKS);
-        Frame { pawns: [black, white], kings: [black_king, white_king] }
-    }
 }
 
 /// Where every man stands, with the officers' types left open.

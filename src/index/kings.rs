@@ -22,8 +22,6 @@ pub(crate) struct KingPairs {
     turnings: Vec<Option<Turning>>,
     /// Where each symmetry of the empty board takes each square.
     images: [[Square; 64]; 8],
-    /// Those that reduce the pairs.
-    symmetries: Vec<Symmetry>,
 }
 
 impl KingPairs {
@@ -55,7 +53,7 @@ impl KingPairs {
                     ways.next().map(|symmetry| Turning { pair, symmetry, second: ways.next() });
             }
         }
-        KingPairs { pairs, turnings, images, symmetries: board.symmetries(with_pawns).collect() }
+        KingPairs { pairs, turnings, images }
     }
 
     pub(crate) fn all(&self) -> &[[Square; 2]] {
@@ -66,20 +64,6 @@ impl KingPairs {
     #[inline]
     pub(crate) fn turning(&self, [white, black]: [Square; 2]) -> Option<Turning> {
         self.turnings[white.index() * 64 + black.index()]
-    }
-
-    /// Every way to turn White's king to a square that it has in a listed pair, each with the first such pair.
-    pub(crate) fn turnings_of_white(&self, king: Square) -> Vec<Turning> {
-        let turning = |symmetry: Symmetry| {
-            let pair = self.pairs.iter().position(|pair| pair[0] == self.images(symmetry)[king.index()])?;
-            Some(Turning { pair: pair as u16, symmetry, second: None })
-        };
-        self.symmetries.iter().copied().filter_map(turning).collect()
-    }
-
-    /// How many squares White's king has in the listed pairs.
-    pub(crate) fn white_squares(&self) -> usize {
-        self.pairs.chunk_by(|a, b| a[0] == b[0]).count()
     }
 
     /// Where a symmetry takes each square.

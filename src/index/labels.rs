@@ -1,11 +1,47 @@
 //! The ways to give one side's officers their types, and which of them give no check.
 
+use std::hint::select_unpredictable;
+
 use super::subsets::{choose, ones};
-use crate::chess::{Army, Role};
+use crate::chess::{Army, Role, Square, SquareSet};
 
 /// The types of one side's officers in square order, two bits each from the low end, counting
 /// through [`Role::OFFICERS`].
-pub(crate) type Label = u32;
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Label(u32);
+
+impl Label {
+    pub(crate) fn from_bits(bits: u32) -> Label {
+        Label(bits)
+    }
+
+    #[inline(always)]
+    pub(crate) fn bits(self) -> u32 {
+        self.0
+    }
+
+    /// The two bits of the officer at a place.
+    #[inline(always)]
+    pub(crate) fn digit(self, place: usize) -> usize {
+        (self.0 >> (2 * place)) as usize % 4
+    }
+
+    /// With a digit at a place that has none yet.
+    #[inline(always)]
+    pub(crate) fn filled(self, place: usize, digit: usize) -> Label {
+        Label(self.0 | (digit as u32) << (2 * place))
+    }
+
+    /// With one more officer, before the one at a place.
+    pub(crate) fn with(self, place: usize, digit: usize) -> Label {
+        let before = self.0 % (1 << (2 * place));
+        Label(before | (self.0 - before) << 2).filled(place, digit)
+    }
+
+    pub(crate) fn without(self, place: usize) -> Label {
+        Label((self.0 % (1 << (2 * place))) | self.0 >> (2 * place + 2) << (2 * place))
+    }
+}
 
 /// The ways in which officers move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -20,19 +56,15 @@ impl MoveKind {
 
     /// The kind of move to a square that is in one of the sets of `Attacks::by_kind`.
     #[inline(always)]
-    pub(crate) fn to([_, diagonal, jump]: [u64; 3], square: usize) -> MoveKind {
-        let slides = std::hint::select_unpredictable(
-            diagonal >> square & 1 != 0,
-            MoveKind::Diagonal,
-            MoveKind::Straight,
-        );
-        std::hint::select_unpredictable(jump >> square & 1 != 0, MoveKind::Jump, slides)
+    pub(crate) fn to([_, diagonal, jump]: [SquareSet; 3], square: Square) -> MoveKind {
+        let slides = select_unpredictable(diagonal.contains(square), MoveKind::Diagonal, MoveKind::Straight);
+        select_unpredictable(jump.contains(square), MoveKind::Jump, slides)
     }
 
     /// Whether the officer at this place of a label makes such moves.
     pub(crate) fn suits(self, label: Label, place: usize) -> bool {
         matches!(
-            (self, Role::OFFICERS[(label >> (2 * place)) as usize & 3]),
+            (self, Role::OFFICERS[label.digit(place)]),
             (MoveKind::Straight, Role::Queen | Role::Rook)
                 | (MoveKind::Diagonal, Role::Queen | Role::Bishop)
                 | (MoveKind::Jump, Role::Knight)
@@ -43,7 +75,21 @@ impl MoveKind {
 /// Which of the mover's officers could, as the right type, take the other king: two bits for each, which are
 /// the kind of that move or else zero.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Checks(pub(crate) u64);
+pub(crate) struct Checks(u64);
+
+impl Checks {
+    /// Those of some officers, given `Numbering::kinds_to_king`.
+    #[inline(always)]
+    pub(crate) fn of([low, high]: [SquareSet; 2], officers: SquareSet) -> Checks {
+        let kind = |square| u64::from(low.contains(square)) | u64::from(high.contains(square)) << 1;
+        Checks(
+            officers
+                .iter()
+                .enumerate()
+                .fold(0, |checks, (place, square)| checks | kind(square) << (2 * place)),
+        )
+    }
+}
 
 /// Every label of some armies that have the same number of officers, in rising order.
 pub(crate) struct Labels {
@@ -60,7 +106,7 @@ impl Labels {
     pub(crate) fn new(armies: &[Army]) -> Labels {
         let mut all = Vec::new();
         for (owner, army) in (0..).zip(armies) {
-            arrange(&mut Role::OFFICERS.map(|role| army.count(role)), 0, &mut |label| {
+            arrange(&mut Role::OFFICERS.map(|role| army.count(role)), Label(0), &mut |label| {
                 all.push((label, owner))
             });
         }
@@ -78,10 +124,12 @@ impl Labels {
         &self.armies
     }
 
+    #[inline(always)]
     pub(crate) fn all(&self) -> &[Label] {
         &self.labels
     }
 
+    #[inline(always)]
     pub(crate) fn len(&self) -> usize {
         self.labels.len()
     }
@@ -96,10 +144,11 @@ impl Labels {
     }
 
     /// The place of a label in the list.
+    #[inline]
     pub(crate) fn find(&self, label: Label) -> Option<usize> {
         // A list of all labels is simply the numbers from zero, and so is the start of some others.
-        if self.labels.get(label as usize) == Some(&label) {
-            return Some(label as usize);
+        if self.labels.get(label.0 as usize) == Some(&label) {
+            return Some(label.0 as usize);
         }
         self.labels.binary_search(&label).ok()
     }
@@ -121,55 +170,55 @@ fn arrange(left: &mut [usize; 4], start: Label, visit: &mut impl FnMut(Label)) {
     for digit in 0..4 {
         if left[digit] > 0 {
             left[digit] -= 1;
-            arrange(left, start << 2 | digit as Label, visit);
+            arrange(left, start.with(0, digit), visit);
             left[digit] += 1;
         }
     }
 }
 
-/// For a list of labels, which of them give no check: legality as a few ANDs.
+/// For a list of labels, which of them give no check: legality as a look-up for every three officers.
 pub(crate) struct NonChecking {
     words: usize,
-    officers: usize,
-    /// For each word and officer, and each value of his bits in [`Checks`], the labels in which he gives none.
-    sets: Vec<[u64; 4]>,
+    triples: usize,
+    /// For each word and triple of officers, and each value of their bits in [`Checks`], the labels in which
+    /// they give none.
+    sets: Vec<[u64; 64]>,
 }
 
 impl NonChecking {
-    /// For `length` places, some of which hold a label of `officers` officers.
-    pub(crate) fn new(
-        officers: usize,
-        length: usize,
-        labels: impl Iterator<Item = (usize, Label)>,
-    ) -> NonChecking {
-        let (words, places) = (length.div_ceil(64), officers.max(1));
-        let mut sets = vec![[0; 4]; words * places];
-        for (at, label) in labels {
-            for (place, sets) in sets[at / 64 * places..][..places].iter_mut().enumerate() {
-                sets[0] |= 1 << (at % 64);
-                for kind in MoveKind::ALL {
-                    sets[kind as usize] |= u64::from(!kind.suits(label, place)) << (at % 64);
-                }
-            }
-        }
-        NonChecking { words, officers: places, sets }
-    }
-
-    /// How many words of 64 places there are.
-    pub(crate) fn words(&self) -> usize {
-        self.words
+    pub(crate) fn new(labels: &Labels) -> NonChecking {
+        let triples = labels.officers().div_ceil(3).max(1);
+        let of_triple = |(labels, triple): (&[Label], usize)| {
+            let set = |has: &dyn Fn(Label) -> bool| {
+                labels.iter().rev().fold(0, |set, &label| set << 1 | u64::from(has(label)))
+            };
+            let [first, second, third] = [0, 1, 2].map(|officer| {
+                let [a, b, c] =
+                    MoveKind::ALL.map(|kind| set(&|label| !kind.suits(label, 3 * triple + officer)));
+                [set(&|_| true), a, b, c]
+            });
+            std::array::from_fn(|checks| first[checks % 4] & second[checks / 4 % 4] & third[checks / 16])
+        };
+        let all = labels.all().chunks(64).flat_map(|word| (0..triples).map(move |triple| (word, triple)));
+        NonChecking { words: labels.len().div_ceil(64), triples, sets: all.map(of_triple).collect() }
     }
 
     /// The labels that give no check, among the 64 from `64 * word` on.
     #[inline(always)]
     pub(crate) fn word(&self, checks: Checks, word: usize) -> u64 {
         let (mut rest, mut non_checking) = (checks.0, u64::MAX);
-        for sets in &self.sets[word * self.officers..][..self.officers] {
-            (rest, non_checking) = (rest >> 2, non_checking & sets[rest as usize % 4]);
+        for sets in &self.sets[word * self.triples..][..self.triples] {
+            (rest, non_checking) = (rest >> 6, non_checking & sets[rest as usize % 64]);
             // A vector loop for so few officers would be slower.
             std::hint::black_box(());
         }
         non_checking
+    }
+
+    /// Whether any label gives none.
+    #[inline(always)]
+    pub(crate) fn any(&self, checks: Checks) -> bool {
+        (0..self.words).any(|word| self.word(checks, word) != 0)
     }
 
     /// The places of the labels that give no check, in rising order.
@@ -183,7 +232,7 @@ impl NonChecking {
     }
 
     /// How many labels that give no check stand before a place.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn before(&self, checks: Checks, place: usize) -> usize {
         let whole: u32 = (0..place / 64).map(|word| self.word(checks, word).count_ones()).sum();
         let part = match place % 64 {

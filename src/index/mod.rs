@@ -28,7 +28,7 @@ pub(crate) mod subsets;
 
 pub(crate) use class::{Class, Shape};
 pub(crate) use geometry::{Entry, Frame, Geometry};
-pub(crate) use kings::{KingPairs, Turning};
+pub(crate) use kings::KingPairs;
 pub(crate) use labels::{Checks, Label, Labels, MoveKind, NonChecking};
 pub(crate) use numbering::{Block, Numbering, Share};
 pub(crate) use reduced::Reduced;

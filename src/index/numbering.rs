@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::pawns::PawnPlacements;
-use super::subsets::{self, BitOps, choose, ones, unrank};
+use super::subsets::{self, choose, unrank};
 use super::{Checks, Class, Entry, Frame, Geometry, KingPairs};
 use crate::chess::{Attacks, Board, Color, PawnRanks, Position, SquareSet, Symmetry};
 
@@ -33,6 +33,8 @@ pub(crate) struct Block {
     pub(crate) occupied: SquareSet,
     /// Which of the officers, in square order, are White's.
     pub(crate) colouring: u64,
+    /// The squares of those of the side to move.
+    pub(crate) movers: SquareSet,
     pub(crate) checks: Checks,
 }
 
@@ -132,16 +134,10 @@ impl Numbering {
 
     /// Calls `visit` for each geometry in a range of offsets whose frame allows the turn.
     #[inline(always)]
-    pub(crate) fn walk(
-        &self,
-        bits: impl BitOps,
-        pawns: [SquareSet; 2],
-        offsets: Range<usize>,
-        mut visit: impl FnMut(&Block),
-    ) {
+    pub(crate) fn walk(&self, pawns: [SquareSet; 2], offsets: Range<usize>, mut visit: impl FnMut(&Block)) {
         let (per_frame, colourings) = (self.per_frame() as usize, self.colourings as usize);
         let first_colouring = unrank(0, self.officers[0]);
-        let mut offset = offsets.start;
+        let (mut offset, mut squares) = (offsets.start, SquareSet::EMPTY.listed());
         while offset < offsets.end {
             let (pair, within) = (offset / per_frame, offset % per_frame);
             let end = offsets.end.min((pair + 1) * per_frame);
@@ -150,16 +146,24 @@ impl Numbering {
                 offset = end;
                 continue;
             }
-            let free = self.board.full() - frame.occupied();
+            let free = (self.board.full() - frame.occupied()).listed();
             let mut cell = unrank((within / colourings) as u64, self.officers[0] + self.officers[1]);
             let mut skipped = within % colourings;
             let mut colouring = unrank(skipped as u64, self.officers[0]);
             while offset < end {
-                let occupied = SquareSet::from_bits(bits.deposit(cell, free.bits()));
+                let occupied = free.select(cell);
                 let kinds = self.kinds_to_king(&frame, occupied);
+                squares.fill(occupied);
                 for _ in 0..(colourings - skipped).min(end - offset) {
-                    let checks = self.checks(bits, kinds, occupied, colouring);
-                    visit(&Block { offset, frame, occupied, colouring, checks });
+                    let movers = squares.select(self.officers_of(self.turn, colouring));
+                    visit(&Block {
+                        offset,
+                        frame,
+                        occupied,
+                        colouring,
+                        movers,
+                        checks: Checks::of(kinds, movers),
+                    });
                     (offset, colouring) = (offset + 1, subsets::next(colouring));
                 }
                 (cell, skipped, colouring) = (subsets::next(cell), 0, first_colouring);
@@ -174,26 +178,6 @@ impl Numbering {
         let (king, men) = (frame.kings[!self.turn as usize], occupied | frame.occupied());
         let [straight, diagonal, jump] = self.attacks.by_kind(king, men);
         [straight | jump, diagonal | jump]
-    }
-
-    /// Keeps the part of [`Numbering::kinds_to_king`] that the mover's officers stand on.
-    #[inline(always)]
-    pub(crate) fn checks<B: BitOps>(
-        &self,
-        bits: B,
-        kinds: [SquareSet; 2],
-        occupied: SquareSet,
-        colouring: u64,
-    ) -> Checks {
-        const LOW_BITS: u64 = u64::MAX / 3;
-        let [low, high] = kinds.map(SquareSet::bits);
-        let own = bits.deposit(self.officers_of(self.turn, colouring), occupied.bits());
-        if B::ARE_INSTRUCTIONS {
-            let spread = |squares: u64| bits.deposit(bits.extract(squares, own), LOW_BITS);
-            return Checks(spread(low) | spread(high) << 1);
-        }
-        let kinds = ones(own).map(|square| low >> square & 1 | (high >> square & 1) << 1);
-        Checks(kinds.enumerate().fold(0, |checks, (place, kind)| checks | kind << (2 * place)))
     }
 
     /// The places, among all officers, of one colour's.
@@ -238,6 +222,6 @@ impl Numbering {
     /// The entry of a block with these labels, the mover's first.
     pub(crate) fn entry(&self, block: &Block, [mover, other]: [super::Label; 2]) -> Entry {
         let labels = if self.turn == Color::White { [mover, other] } else { [other, mover] };
-        Entry { geometry: block.geometry(), labels: labels.map(u128::from) }
+        Entry { geometry: block.geometry(), labels: labels.map(|label| label.bits().into()) }
     }
 }

@@ -1,7 +1,7 @@
 //! Numbering the sets of one size in colexicographic order, which is the order of their bit
 //! patterns as numbers.
 
-use crate::chess::SquareSet;
+use crate::chess::{Square, SquareSet};
 
 static BINOMIALS: [[u64; 65]; 65] = {
     let mut table = [[0; 65]; 65];
@@ -95,53 +95,52 @@ pub(crate) fn all(n: usize, k: usize) -> impl Iterator<Item = u64> {
     std::iter::successors(Some(unrank(0, k)), |&set| Some(next(set))).take(choose(n, k) as usize)
 }
 
-/// Renumbers a subset of `among` so that only the elements of `among` count.
-#[inline(always)]
-pub(crate) fn extract(set: u64, among: u64) -> u64 {
-    ones(set).fold(0, |packed, place| packed | 1 << below(among, place))
-}
+/// The squares of a set in rising order, to pick many subsets from.
+pub(crate) struct ListedSquares([Square; 64]);
 
-/// The inverse of [`extract`].
-#[inline(always)]
-pub(crate) fn deposit(mut packed: u64, mut among: u64) -> u64 {
-    let mut set = 0;
-    while packed != 0 {
-        set |= among & among.wrapping_neg() & (packed & 1).wrapping_neg();
-        among &= among.wrapping_sub(1);
-        packed >>= 1;
-    }
-    set
-}
-
-/// A way to do [`extract`] and [`deposit`]. That of `()` works on any processor.
-pub(crate) trait BitOps: Copy {
-    /// Whether each takes one instruction, and not a loop.
-    const ARE_INSTRUCTIONS: bool = false;
-
+impl ListedSquares {
+    /// Becomes the list of another set. That is faster than making a new one.
     #[inline(always)]
-    fn extract(self, set: u64, among: u64) -> u64 {
-        extract(set, among)
+    pub(crate) fn fill(&mut self, set: SquareSet) {
+        set.iter().enumerate().for_each(|(place, square)| self.0[place % 64] = square);
+    }
+
+    /// The squares at some places.
+    #[inline(always)]
+    pub(crate) fn select(&self, places: u64) -> SquareSet {
+        ones(places).fold(SquareSet::EMPTY, |set, place| set | self.at(place))
     }
 
     #[inline(always)]
-    fn deposit(self, packed: u64, among: u64) -> u64 {
-        deposit(packed, among)
+    pub(crate) fn at(&self, place: usize) -> Square {
+        self.0[place % 64]
     }
 }
-
-impl BitOps for () {}
 
 impl SquareSet {
+    /// The places of its squares among some that include them.
+    #[inline(always)]
+    pub(crate) fn places_among(self, squares: SquareSet) -> u64 {
+        self.iter().fold(0, |places, square| places | 1 << squares.below(square))
+    }
+
     /// The set's number among those of its size that lie within some squares.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn rank_among(self, squares: SquareSet) -> u64 {
-        rank(extract((self & squares).bits(), squares.bits()))
+        rank((self & squares).places_among(squares))
     }
 
     /// The squares at some places of this set, which are counted from its lowest square.
     #[inline]
     pub(crate) fn select(self, places: u64) -> SquareSet {
-        SquareSet::from_bits(deposit(places, self.bits()))
+        self.listed().select(places)
+    }
+
+    #[inline(always)]
+    pub(crate) fn listed(self) -> ListedSquares {
+        let mut squares = ListedSquares([Square(0); 64]);
+        squares.fill(self);
+        squares
     }
 }
 
@@ -160,8 +159,9 @@ mod tests {
     }
 
     #[test]
-    fn extract_and_deposit_are_inverses() {
-        assert_eq!(extract(0b1000_0100, 0b1011_0100), 0b1001);
-        assert_eq!(deposit(0b1001, 0b1011_0100), 0b1000_0100);
+    fn places_and_selecting_are_inverses() {
+        let [some, all] = [0b1000_0100, 0b1011_0100].map(SquareSet::from_bits);
+        assert_eq!(some.places_among(all), 0b1001);
+        assert_eq!(all.select(0b1001), some);
     }
 }

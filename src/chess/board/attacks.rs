@@ -107,6 +107,12 @@ impl Attacks {
         }
     }
 
+    /// The squares that lie between two on a rank, a file or a diagonal; otherwise none.
+    pub(crate) fn between(&self, from: Square, to: Square) -> SquareSet {
+        let ray = (0..8).find(|&ray| self.rays[from.index()][ray].contains(to));
+        ray.map_or(SquareSet::EMPTY, |ray| self.rays[from.index()][ray] - self.rays[to.index()][ray] - to)
+    }
+
     /// The squares that any man attacks, the first occupied one on each ray included.
     pub(crate) fn of_man(&self, color: Color, role: Role, from: Square, occupied: SquareSet) -> SquareSet {
         match role {

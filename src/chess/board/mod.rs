@@ -34,8 +34,15 @@ impl Symmetry {
     }
 
     /// The symmetry's place in [`Board::symmetries`].
+    #[inline(always)]
     pub(crate) fn index(self) -> usize {
-        usize::from(self.0)
+        usize::from(self.0) % 8
+    }
+
+    /// The one at such a place.
+    #[inline(always)]
+    pub(crate) fn numbered(index: usize) -> Symmetry {
+        Symmetry(index as u8)
     }
 }
 

@@ -8,8 +8,10 @@ pub struct Square(pub(crate) u8);
 
 impl Square {
     /// The square's number, counted rank by rank from 0 at a1.
+    #[inline(always)]
     pub fn index(self) -> usize {
-        usize::from(self.0)
+        // The remainder changes nothing, and spares tables of squares their checks.
+        usize::from(self.0) % 64
     }
 }
 
@@ -62,6 +64,12 @@ impl SquareSet {
     #[inline(always)]
     pub(crate) fn first(self) -> Option<Square> {
         (self.0 != 0).then(|| Square(self.0.trailing_zeros() as u8))
+    }
+
+    /// How many of its squares come before one.
+    #[inline(always)]
+    pub(crate) fn below(self, square: Square) -> usize {
+        (self.0 & ((1 << square.index()) - 1)).count_ones() as usize
     }
 
     /// The squares in rising order.

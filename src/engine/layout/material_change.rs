@@ -19,6 +19,7 @@ pub(crate) struct MaterialChange {
 }
 
 impl MaterialChange {
+    pub(crate) const NONE: MaterialChange = MaterialChange::ALL[0];
     pub(crate) const ALL: [MaterialChange; 6] = [
         MaterialChange { promotes: false, takes: None },
         MaterialChange { promotes: false, takes: Some(Victim::Officer) },

@@ -1,25 +1,22 @@
-//! Where the engine keeps things: a batch is cut into slices, a slice into blocks, a block into lanes.
+//! Where the engine keeps things: a batch is cut into slices, each side of a slice into groups, a group into
+//! blocks, and a block into rows.
 
-mod block;
-mod flags;
-mod king_lanes;
-mod king_legality;
-mod lane_kind;
+mod camp;
+mod group;
 mod lanes;
-mod legality;
 mod material_change;
+mod relabel;
 mod side;
 mod slice;
-mod sweep_order;
+mod stage;
+mod turner;
 
-pub(crate) use block::{Dimensions, Spot};
-pub(crate) use flags::Flag;
-pub(crate) use king_lanes::{KING_STEPS, KingLanes};
-pub(crate) use king_legality::KingLegality;
-pub(crate) use lane_kind::LaneKind;
-pub(crate) use lanes::Lanes;
-pub(crate) use legality::Legality;
+pub(crate) use camp::{Camp, MoveCode};
+pub(crate) use group::{Band, Group, Lane, Placement};
+pub(crate) use lanes::KingLanes;
 pub(crate) use material_change::{MaterialChange, Victim};
-pub(crate) use side::Side;
-pub(crate) use slice::{Slice, SliceFrame};
-pub(crate) use sweep_order::SweepOrder;
+pub(crate) use relabel::{LabelChange, LabelMap, LabelMaps};
+pub(crate) use side::{FoundBlock, Home, Side, SideGroups};
+pub(crate) use slice::Slice;
+pub(crate) use stage::{Engine, Stage};
+pub(crate) use turner::Turned;

@@ -1,185 +1,208 @@
-//! How much memory a batch takes.
+//! How large a batch is, and how much memory it takes.
 
-use super::counters::COUNTERS;
-use super::memory::array_length;
-use super::vector_group::VectorGroup;
-use crate::engine::kernel::LANES;
-use crate::engine::layout::{Dimensions, LaneKind, SweepOrder};
-use crate::engine::moves::{LARGEST_PAGE, MOST_KING_ORDERS, QuietMove, listed_a_block};
+use super::counters::{COPIES, COUNTERS};
+use super::legal_share::legal_labels;
+use crate::Army;
+use crate::chess::{Attacks, Board, Symmetry};
+use crate::engine::kernel::{LINE, padded, strip_bytes};
+use crate::engine::layout::{Band, Group, KingLanes, LabelMaps};
 use crate::format::{Layout, TableSet};
 use crate::index::subsets::choose;
 use crate::index::{Labels, Numbering};
 
 /// How many entries are compressed before they are written, in their fixed order.
 pub(crate) const WINDOW: usize = 4 << 20;
-/// The most pairs of labels with king lanes. Far fewer fill the vectors by themselves.
-const MOST_KING_ROWS: u128 = 4096;
+/// A group with a larger buffer is visited by all threads together, and not by one.
+pub(crate) const LARGEST_OWN_BUFFER: usize = 12 << 20;
+/// A change takes 32 bytes, in a list that may be twice as long as it needs to be.
+const BYTES_A_CHANGE: f64 = 48.0;
+/// The rows of one slice may be this many times the mean.
+const MARGIN: f64 = 1.08;
 
-/// How large a batch is. The figures saturate, so they can be compared with any budget.
+/// Following this many changes back takes about as long as a dense visit to some rows of so many bytes.
+#[inline(always)]
+pub(crate) fn most_changes(rows: f64, stride: f64) -> f64 {
+    rows * (stride + 48.0) / 640.0
+}
+
+/// The size of a slice with one side to move. The figures are estimates, which do not overflow.
+#[derive(Clone, Copy)]
+pub(crate) struct SideSize {
+    pub(crate) groups: f64,
+    /// Those that have no two men on one square.
+    pub(crate) blocks: f64,
+    pub(crate) rows: f64,
+    /// The bytes of a row.
+    pub(crate) stride: f64,
+    /// The bytes of the buffer for one group.
+    pub(crate) buffer: f64,
+    /// The rows that it would have with no king in the lanes.
+    legal: f64,
+    bands: f64,
+    homes: f64,
+}
+
+/// How large a batch is.
+#[derive(Clone, Copy)]
 pub(crate) struct Footprint {
-    pub(crate) lanes: LaneKind,
-    /// Those of a slice's blocks, and those of a geometry's label lanes.
-    pub(crate) dimensions: Dimensions,
-    pub(crate) label_dimensions: Dimensions,
+    pub(crate) lanes: KingLanes,
+    /// By the colour to move.
+    pub(crate) sides: [SideSize; 2],
     pub(crate) tables: usize,
-    /// The most blocks of a slice.
-    pub(crate) blocks: u128,
-    /// How many geometries the whole batch has.
+    /// How many geometries the whole batch has, and how many slices.
     pub(crate) geometries: u128,
+    pub(crate) slices: f64,
     /// How many labels each colour has.
     pub(crate) labels: [u128; 2],
-    /// How many series the sweeps of both sides have in a slice.
-    series: u128,
-    squares: usize,
-    colourings: u128,
-    cells: u128,
-    placements: u128,
+    officers: [usize; 2],
 }
 
 impl Footprint {
-    /// With label lanes. `numbering` is that of the batch's class.
+    /// With no king in the lanes. `numbering` is that of the batch's class.
     pub(crate) fn of(batch: &TableSet, numbering: &Numbering) -> Footprint {
-        Footprint::with(LaneKind::Labels, batch, numbering)
+        Footprint::with(KingLanes::NONE, batch, numbering)
     }
 
-    /// With king lanes, unless the batch has too many labels or officers for them.
-    pub(crate) fn with_king_lanes(&self, batch: &TableSet, numbering: &Numbering) -> Option<Footprint> {
-        let orders: u128 = numbering.officers.iter().flat_map(|&officers| 1..=officers as u128).product();
-        (self.labels[0].saturating_mul(self.labels[1]) <= MOST_KING_ROWS && orders <= MOST_KING_ORDERS)
-            .then(|| Footprint::with(LaneKind::King, batch, numbering))
-    }
-
-    pub(crate) fn with(lanes: LaneKind, batch: &TableSet, numbering: &Numbering) -> Footprint {
-        let labels = [&batch.movers, &batch.others]
-            .map(|armies| armies.iter().map(|&army| Labels::count(army)).sum::<u128>());
-        let lengths = labels.map(|labels| labels.min(1 << 28) as usize);
-        let (kings, dimensions) = match lanes {
-            LaneKind::Labels => (numbering.kings.all().len(), Dimensions::choose(lengths)),
-            LaneKind::King => {
-                (numbering.kings.white_squares(), Dimensions::of_king_lanes(lengths, batch.board.area()))
-            }
+    pub(crate) fn with(lanes: KingLanes, batch: &TableSet, numbering: &Numbering) -> Footprint {
+        let armies = [&batch.movers[..], &batch.others[..]];
+        let labels = armies.map(|armies| armies.iter().map(|&army| Labels::count(army)).sum::<u128>());
+        let side = |mover: usize| {
+            SideSize::new(batch, armies[mover], [labels[mover], labels[1 - mover]], lanes.0[1 - mover])
         };
-        let frames = kings as u128 * numbering.placements().min(2);
-        let sets = |officers| u128::from(choose(lanes.free_squares(batch), officers));
-        let (cells, colourings) = (sets(numbering.officers.iter().sum()), u128::from(numbering.colourings));
         Footprint {
             lanes,
-            dimensions,
-            label_dimensions: Dimensions::choose(lengths),
+            sides: [side(0), side(1)],
             tables: batch.movers.len() * batch.others.len(),
-            blocks: cells.saturating_mul(colourings).saturating_mul(frames),
             geometries: numbering.per_placement().saturating_mul(numbering.placements()),
+            slices: numbering.placements().div_ceil(2) as f64,
             labels,
-            series: numbering.officers.iter().map(|&officers| frames * sets(officers)).sum(),
-            squares: batch.board.area(),
-            colourings,
-            cells,
-            placements: numbering.placements(),
+            officers: numbering.officers,
         }
     }
 
-    /// The bytes of one side's values in a slice.
+    fn sum(&self, of_side: impl Fn(&SideSize) -> f64) -> f64 {
+        self.sides.iter().map(of_side).sum()
+    }
+
+    /// About how many positions the batch has, with either side to move.
+    pub(crate) fn positions(&self) -> f64 {
+        self.slices * (0..2).map(|turn| self.sides[turn].legal * self.labels[1 - turn] as f64).sum::<f64>()
+    }
+
+    /// The bytes of both sides' values in a slice.
     pub(crate) fn slice_bytes(&self) -> u128 {
-        self.blocks.saturating_mul(self.dimensions.size() as u128)
+        self.sum(|side| side.rows * side.stride) as u128
     }
 
-    /// The length of each array that a slice is solved in.
-    pub(crate) fn array_bytes(&self) -> u128 {
-        array_length(self.slice_bytes().saturating_add(2 * LANES as u128))
-    }
-
-    /// The most vectors of a slice.
-    pub(crate) fn vectors(&self) -> u128 {
-        self.blocks.saturating_mul(self.dimensions.vectors() as u128)
-    }
-
-    /// About how many vectors all slices have together.
-    pub(crate) fn all_vectors(&self) -> u128 {
-        self.vectors().saturating_mul(self.placements.div_ceil(2))
+    /// The bytes of the bands, and those of the values and the exits.
+    pub(crate) fn arenas(&self) -> [u128; 2] {
+        let rows = self.sum(|side| MARGIN * side.rows * side.stride + side.groups * (2 * LINE) as f64);
+        [self.sum(|side| MARGIN * side.bands * size_of::<Band>() as f64), 2.0 * rows]
+            .map(|bytes| bytes as u128)
     }
 
     /// How many of the threads can share a slice. Waking them costs more than a small one does.
     pub(crate) fn threads(&self, all: usize) -> u128 {
-        if self.blocks.saturating_mul(self.dimensions.size() as u128 + 64) > 256 << 10 {
-            all as u128
-        } else {
-            1
-        }
+        if self.sum(|side| side.rows * (side.stride + 32.0)) > f64::from(512 << 10) { all as u128 } else { 1 }
     }
 
-    /// A large task keeps a group in the cache of one core, and each thread needs several to stay level.
-    pub(crate) fn blocks_per_sweep_task(&self, threads: usize) -> usize {
-        let vectors = (self.vectors() / (8 * self.threads(threads))).clamp(1 << 10, 16 << 10);
-        (vectors as usize).div_ceil(self.dimensions.vectors()).min(4 << 10)
-    }
-
-    /// What one thread may spend on compiled moves.
-    pub(crate) fn compiled_bytes(&self) -> u128 {
-        let Dimensions { rows, tiles, width, .. } = self.label_dimensions;
-        let wanted =
-            (12 << 10) * (tiles * width) as u128 + (8 << 10) * rows as u128 + (96 << 10) * self.colourings;
-        (wanted + (1 << 20)).min(128 << 20)
-    }
-
-    /// The memory that solving takes, without the subtable cache and the list cache.
+    /// The memory that solving takes.
     pub(crate) fn memory(&self, threads: usize) -> u128 {
-        let (size, slice) = (self.dimensions.size() as u128, self.slice_bytes());
-        if self.series > u128::from(u32::MAX) || slice >= QuietMove::MOST_BYTES {
+        // A group's rows are numbered in 32 bits.
+        if self.sides.iter().any(|side| side.buffer / side.stride >= f64::from(u32::MAX)) {
             return u128::MAX;
         }
-        let flags = 4 * self.vectors() + SweepOrder::BYTES_A_SERIES * self.series;
+        let groups = self.sum(|side| side.groups * (size_of::<Group>() + 192) as f64 + 8.0 * side.homes);
+        let changes = self.sum(|side| most_changes(side.rows, side.stride) * BYTES_A_CHANGE);
+        let moves =
+            (0..2).map(|side| self.labels[side] as f64 * (64 + 12 * self.officers[side].pow(2)) as f64);
         let pages = self.geometries >> Layout::shift_for(self.labels[0].saturating_mul(self.labels[1]));
-        let lists = [
-            (pages, 20),
-            (self.placements, 1024),
-            (self.cells + self.colourings, 8),
-            (self.labels[0] + self.labels[1], 512),
-        ];
-        let lists = lists
-            .into_iter()
-            .fold(0u128, |sum, (items, bytes)| sum.saturating_add(items.saturating_mul(bytes)));
+        let shared = self.buffers().filter(|&bytes| bytes > LARGEST_OWN_BUFFER as f64).fold(0.0, f64::max);
+        // With a king in the lanes a whole side is compressed before it is written.
+        let written = if self.lanes == KingLanes::NONE { 0.0 } else { 0.4 * self.positions() / self.slices };
+        let rest = written
+            + groups
+            + changes
+            + moves.sum::<f64>()
+            + 20.0 * pages as f64
+            + 64.0 * self.slices
+            + shared;
         let threads = self.threads(threads).saturating_mul(self.memory_a_thread());
-        [self.array_bytes().saturating_mul(4), flags, lists, threads, 2 * size]
-            .into_iter()
-            .fold(0, u128::saturating_add)
+        self.arenas().into_iter().chain([rest as u128, threads]).fold(0, u128::saturating_add)
     }
 
     /// What each thread that takes part adds to that.
     pub(crate) fn memory_a_thread(&self) -> u128 {
-        let (size, slice) = (self.dimensions.size() as u128, self.slice_bytes());
-        // A block's children may all be loaded after the cache is full, and promotions are larger.
-        let pages = if self.lanes == LaneKind::King { 64 } else { 16 };
-        let children = (pages * size.max(LARGEST_PAGE as u128)).min(slice.saturating_mul(16));
-        let written = (WINDOW as u128).min(slice) + 3 * size;
-        let a_block = 2 * listed_a_block(self.squares)
-            + 2 * (self.dimensions.vectors() * size_of::<VectorGroup>()) as u128;
-        let swept = self.blocks.min(self.blocks_per_sweep_task(1) as u128) * a_block;
-        2 * self.compiled_bytes() + swept + (2 * 8 * COUNTERS * self.tables) as u128 + children + written
+        let buffer = self.buffers().fold(0.0, f64::max).min(LARGEST_OWN_BUFFER as f64);
+        // A page of a subtable is decoded and turned over. After a promotion it may have far more labels.
+        let page = 32.0 * (self.labels[0] as f64 * self.labels[1] as f64).max(f64::from(16 << 10));
+        let written = (WINDOW as f64).min(self.slice_bytes() as f64);
+        let maps =
+            (LabelMaps::MOST_BYTES as f64).min(f64::from(8 << 10) * (self.labels[0] + self.labels[1]) as f64);
+        (1.5 * buffer + page + written + 2.0 * maps) as u128
+            + (2 * 8 * COUNTERS * COPIES * self.tables) as u128
     }
 
-    /// The most memory that the list cache takes, with the compiled moves that it refers to.
-    pub(crate) fn lists(&self, threads: usize) -> u128 {
-        // Mates are longer on a larger board, so a list serves more often. With king lanes it serves many rows.
-        let most_blocks = match self.lanes {
-            LaneKind::Labels => (2 << 20) * self.squares.clamp(16, 32) as u128 / 16,
-            LaneKind::King => 1 << 19,
+    fn buffers(&self) -> impl Iterator<Item = f64> {
+        self.sides.iter().map(|side| side.buffer)
+    }
+}
+
+impl SideSize {
+    /// For some armies of a batch to move, given their number of labels and the waiter's.
+    fn new(batch: &TableSet, movers: &[Army], labels: [u128; 2], has_king_in_lanes: bool) -> SideSize {
+        let (board, class, [slots, columns]) =
+            (batch.board, batch.class(), labels.map(|labels| labels as f64));
+        let (own, area) = (movers[0].officers(), board.area());
+        let (others, king) =
+            (class.mover.officers + class.other.officers - own, usize::from(!has_king_in_lanes));
+        let (free, sets) = (area - class.pawns(), |squares: usize, size| choose(squares, size) as f64);
+        let groups = match class.pawns() {
+            0 => lowest_images(board, others, king),
+            _ => sets(free, king) * sets(free - king, others),
         };
-        self.blocks.min(most_blocks) * listed_a_block(self.squares)
-            + self.threads(threads) * self.compiled_bytes()
+        let open = free - others - king;
+        let near = board.squares().map(|square| Attacks::of(board).king(square).len()).sum::<usize>();
+        let apart = 1.0 - (king * near) as f64 / (area * (area - 1)) as f64;
+        let numbered = groups * sets(open, own) * open as f64 * apart;
+        let blocks = numbered * (open - own) as f64 / open as f64;
+        let columns = columns * if has_king_in_lanes { area as f64 } else { 1.0 };
+        let stride = padded(columns.min(f64::from(1 << 30)) as usize) as f64;
+        let legal = legal_labels(board, class.men(), movers);
+        let kings = if has_king_in_lanes {
+            (open - own - 1) as f64 * (1.0 - near as f64 / (area * (area - 1)) as f64)
+        } else {
+            1.0
+        };
+        SideSize {
+            legal: blocks * kings * legal,
+            groups,
+            blocks,
+            rows: blocks * if has_king_in_lanes { slots } else { legal },
+            stride,
+            buffer: sets(open, own) * slots * strip_bytes(open.min(area - 4 * king), stride as usize) as f64,
+            bands: numbered * (slots / 64.0).ceil(),
+            homes: sets(area, others) * area.pow(king as u32) as f64,
+        }
     }
+}
 
-    /// The least subtable cache that works well, and the most that helps. A page is decoded in about the
-    /// time that it takes to fetch it from memory, so a cache larger than a few frames need gains nothing.
-    /// But a frame of king lanes reads all over a subtable.
-    pub(crate) fn cache(&self) -> [u128; 2] {
-        let all_slices = self.geometries.saturating_mul(4 * self.label_dimensions.size() as u128);
-        let (least, most) = (
-            self.slice_bytes() / 2,
-            match self.lanes {
-                LaneKind::Labels => all_slices.min(24 << 20),
-                LaneKind::King => all_slices.saturating_mul(4).min(256 << 20),
-            },
-        );
-        [least, least.max(most)].map(|bytes| bytes.saturating_add(2 << 20))
-    }
+/// In how many ways some officers and perhaps a king can stand, up to symmetry. By Burnside's lemma that is
+/// the mean number of the ways that a symmetry leaves as they are.
+fn lowest_images(board: Board, officers: usize, kings: usize) -> f64 {
+    let unchanged = |symmetry: Symmetry| {
+        let after = |square, turns| (0..turns).fold(square, |square, _| board.image(symmetry, square));
+        // The squares that stay, and the cycles of two and of four.
+        let within = |turns| board.squares().filter(|&square| after(square, turns) == square).count();
+        let (ones, twos, fours) = (within(1), (within(2) - within(1)) / 2, (board.area() - within(2)) / 4);
+        let mut ways = 0.0;
+        for (four, two) in
+            (0..=officers / 4).flat_map(|four| (0..=(officers - 4 * four) / 2).map(move |two| (four, two)))
+        {
+            let rest = choose(ones.saturating_sub(kings), officers - 4 * four - 2 * two);
+            ways += choose(fours, four) as f64 * choose(twos, two) as f64 * rest as f64;
+        }
+        ways * choose(ones, kings) as f64
+    };
+    board.symmetries(false).map(unchanged).sum::<f64>() / board.symmetries(false).len() as f64
 }

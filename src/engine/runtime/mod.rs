@@ -2,12 +2,11 @@
 
 mod counters;
 mod footprint;
+mod legal_share;
 mod memory;
-mod vector_group;
 mod workers;
 
 pub(crate) use counters::Counters;
-pub(crate) use footprint::{Footprint, WINDOW};
-pub(crate) use memory::{SharedArray, SpareArrays};
-pub(crate) use vector_group::VectorGroup;
-pub(crate) use workers::{Worker, Workers};
+pub(crate) use footprint::{Footprint, LARGEST_OWN_BUFFER, SideSize, WINDOW, most_changes};
+pub(crate) use memory::{Arena, SpareArrays};
+pub(crate) use workers::Workers;

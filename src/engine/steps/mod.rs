@@ -1,18 +1,14 @@
-//! What is done to each slice, in this order: seed, list, relax, write.
+//! What is done to each slice, in this order: index, seed, relax, write.
 
-mod count;
-mod flip;
-mod list;
-mod mark;
-mod own_byte;
+mod index;
 mod relax;
 mod seed;
-mod stalemates;
-mod sweep;
-mod worklist;
+mod visit;
+mod worker;
 mod write;
 
-pub(crate) use list::list;
-pub(crate) use relax::{Changes, relax};
-pub(crate) use seed::{SubtableCache, seed};
+pub(crate) use index::index;
+pub(crate) use relax::{SideRows, relax};
+pub(crate) use seed::{Subtable, Subtables, Supplier, seed};
+pub(crate) use worker::Worker;
 pub(crate) use write::SideWriter;

@@ -1,6 +1,6 @@
 //! Dividing a batch into jobs that fit, and that leave out what is there.
 //!
-//! The halving depends on the batch and the budget, and not on how far an earlier run got with the
+//! The cutting depends on the batch and the budget, and not on how far an earlier run got with the
 //! same ones, so a run that is cut short and repeated leaves the same files.
 
 use std::collections::BTreeSet;
@@ -14,15 +14,12 @@ use crate::generate::options::Settings;
 use crate::index::{Labels, Numbering};
 use crate::{Army, Configuration};
 
-/// A batch is halved past any of these, even if it fits the budget. They keep a job near 6 GiB and
-/// to a few minutes, a row of a file short enough to probe, and the counters in the cache.
-const LARGEST_SLICE: u128 = 1100 << 20;
-const MOST_ENTRIES: u128 = 24 << 30;
-const MOST_LABELS: u128 = 4096;
-const MOST_TABLES_A_BATCH: usize = 4096;
-/// Half of fewer rows would be too little work for a block, and half of fewer columns would not fill a vector.
-const FEWEST_HALVED_ROWS: u128 = 8;
-const FEWEST_HALVED_COLUMNS: u128 = 104;
+/// A batch is cut past any of these, even if it fits the budget. They keep a job within 12 GiB and
+/// some minutes, a row of a file short enough to probe, and the counters in the cache.
+const LARGEST_SLICE: u128 = 5632 << 20;
+const MOST_POSITIONS: f64 = 64e9;
+const MOST_LANES: u128 = 4096;
+const MOST_TABLES_A_BATCH: usize = 1024;
 /// Working out a geometry takes about as long as solving this many of its lanes.
 const LANES_A_GEOMETRY: u128 = 32;
 
@@ -54,23 +51,37 @@ impl Divider<'_> {
         (Job::new(batch, &footprint, self.settings.budget, self.settings.lanes), footprint)
     }
 
-    /// The parts of a job that is too large, if it has any. No two write the same table, unless one writes
-    /// all that the other does.
+    /// The parts of a job that is too large, if it has any: each bundle of one side against each of the other.
+    ///
+    /// The wider side's bundles are halved until a job of the largest two fits. Some armies against themselves
+    /// are bundled alike on both sides, which keeps each part its own twin or the twin of another.
     fn smaller_parts(&self, job: &Job, footprint: &Footprint) -> Option<Vec<Sides>> {
-        let (TableSet { movers, others, .. }, parts) = (&job.batch.lead, halve(job, footprint)?);
-        let would_overlap =
-            movers == others && parts.iter().any(|part| self.writes_twins(part_of(&job.batch, part.clone())));
-        Some(if would_overlap { quarters(movers) } else { parts })
-    }
-
-    /// Whether a batch, or a part that it is halved into, has no army on both sides. That writes its twins
-    /// too, which in a batch of some armies against themselves belong to another part.
-    fn writes_twins(&self, batch: Batch) -> bool {
-        if batch.outputs().len() > 1 {
-            return true;
+        let TableSet { movers, others, .. } = &job.batch.lead;
+        if !is_too_large(job, footprint) || footprint.tables == 1 {
+            return None;
         }
-        let (job, footprint) = self.job(batch);
-        halve(&job, &footprint).into_iter().flatten().any(|part| self.writes_twins(part_of(&job.batch, part)))
+        let mut widths = footprint.labels.map(u128::next_power_of_two);
+        loop {
+            let side = usize::from(widths[1] > widths[0]);
+            widths[side] /= 2;
+            if movers == others {
+                widths = [widths[side]; 2];
+            }
+            let [movers, others] = [bundles(movers, widths[0]), bundles(others, widths[1])];
+            // An army that is wider than its bundles is alone in one, and makes no others narrower.
+            let fullest = |bundles: &[Vec<Army>], width| {
+                let key = |bundle: &&Vec<Army>| Some(labels(bundle)).filter(|&labels| labels <= width);
+                bundles.iter().max_by_key(key).cloned().unwrap_or_default()
+            };
+            let largest = (fullest(&movers, widths[0]), fullest(&others, widths[1]));
+            let (part, footprint) = self.job(part_of(&job.batch, largest));
+            let is_cut = movers.len() * others.len() > 1;
+            if is_cut && (!is_too_large(&part, &footprint) || widths.iter().all(|&width| width <= 1)) {
+                let with_others =
+                    |own: &Vec<Army>| Vec::from_iter(others.iter().map(|other| (own.clone(), other.clone())));
+                return Some(movers.iter().flat_map(with_others).collect());
+            }
+        }
     }
 
     /// The parts of a job that an earlier, narrower run has done some of, unless solving it whole is
@@ -94,49 +105,29 @@ impl Divider<'_> {
     }
 }
 
-/// Halves a job on one side or on both, if it is too large.
-fn halve(job: &Job, footprint: &Footprint) -> Option<Vec<Sides>> {
-    let TableSet { movers, others, .. } = &job.batch.lead;
-    let side = (0..2).filter(|&side| [movers, others][side].len() > 1);
-    let side = side.max_by_key(|&side| footprint.labels[side])?;
-    let is_large = job.load.slice_bytes > LARGEST_SLICE
-        || job.load.entries > MOST_ENTRIES
-        || footprint.labels[side] > MOST_LABELS
-        || footprint.tables > MOST_TABLES_A_BATCH;
-    // Columns are best left whole, since they fill the vectors.
-    let rows = footprint.dimensions.row_side.map(|side| side as usize);
-    let rows =
-        rows.filter(|&rows| [movers, others][rows].len() > 1 && footprint.labels[rows] >= FEWEST_HALVED_ROWS);
-    let (side, is_alike) = match rows {
-        Some(rows) if footprint.labels[side] <= MOST_LABELS => {
-            (rows, movers == others && footprint.labels[rows] >= FEWEST_HALVED_COLUMNS)
-        }
-        _ => (side, movers == others),
-    };
-    (is_large || job.is_cramped || !job.fits).then(|| {
-        let halves = halves([movers, others][side]);
-        match side {
-            _ if is_alike => quarters(movers),
-            0 => halves.map(|half| (half.to_vec(), others.clone())).into(),
-            _ => halves.map(|half| (movers.clone(), half.to_vec())).into(),
-        }
-    })
+fn is_too_large(job: &Job, footprint: &Footprint) -> bool {
+    !job.fits
+        || job.is_cramped
+        || footprint.slice_bytes() > LARGEST_SLICE
+        || footprint.positions() > MOST_POSITIONS
+        || footprint.labels[0] * footprint.labels[1] > MOST_LANES
+        || footprint.tables > MOST_TABLES_A_BATCH
 }
 
-/// Halving both sides alike keeps each part its own twin, or the twin of another.
-fn quarters(armies: &[Army]) -> Vec<Sides> {
-    let [a, b] = halves(armies);
-    [(a, a), (a, b), (b, a), (b, b)].map(|(movers, others)| (movers.to_vec(), others.to_vec())).into()
-}
-
-/// Neighbours in an army list lose men into the same armies, so a half reads about half as much.
-fn halves(armies: &[Army]) -> [&[Army]; 2] {
-    let (all, mut before) = (labels(armies), 0);
-    let middle = (1..armies.len()).min_by_key(|&cut| {
-        before += Labels::count(armies[cut - 1]);
-        (2 * before).abs_diff(all)
-    });
-    armies.split_at(middle.unwrap_or(1)).into()
+/// Some armies in bundles of at most so many labels, so that rows of that width are nearly full.
+///
+/// Each goes into the first bundle that has room. That mostly keeps neighbours of the list together, and those
+/// lose men into the same armies, so a job reads little that it does not need.
+fn bundles(armies: &[Army], width: u128) -> Vec<Vec<Army>> {
+    let mut bundles: Vec<(u128, Vec<Army>)> = Vec::new();
+    for &army in armies {
+        let more = Labels::count(army);
+        match bundles.iter_mut().find(|(labels, _)| labels + more <= width) {
+            Some((labels, bundle)) => (*labels, _) = (*labels + more, bundle.push(army)),
+            None => bundles.push((more, vec![army])),
+        }
+    }
+    bundles.into_iter().map(|(_, bundle)| bundle).collect()
 }
 
 fn part_of(batch: &Batch, (movers, others): Sides) -> Batch {

@@ -1,7 +1,7 @@
 //! A batch, and what it takes to solve it.
 
-use super::cost::{Workload, faster_with_king};
-use crate::engine::{Batch, Footprint, LaneKind};
+use super::cost::{Workload, by_speed};
+use crate::engine::{Batch, Footprint, KingLanes};
 use crate::format::TableSet;
 use crate::generate::options::Shrink;
 use crate::generate::run::budget::Budget;
@@ -21,10 +21,9 @@ pub(crate) struct Job {
     pub(crate) threads: usize,
     /// Whether more would, if it left room for their buffers.
     pub(crate) is_cramped: bool,
-    /// The bytes that it holds while it runs, its caches included.
+    pub(crate) lanes: KingLanes,
+    /// The bytes that it holds while it runs.
     pub(crate) memory: u128,
-    pub(crate) cache: u128,
-    pub(crate) lists: u128,
     pub(crate) fits: bool,
     pub(crate) is_done: bool,
     /// Whether the run's order puts it before the rest of the selection.
@@ -34,37 +33,30 @@ pub(crate) struct Job {
 impl Job {
     /// A job that is not done, and whose positions are still to be counted.
     ///
-    /// The footprint is that with label lanes. King lanes may take more memory, so they are used only if they
+    /// The footprint is that with no king in the lanes. Those take more memory, so they are used only if they
     /// leave room for all threads.
-    pub(crate) fn new(batch: Batch, footprint: &Footprint, budget: Budget, lanes: Option<LaneKind>) -> Job {
-        let by_king = match lanes {
-            None => faster_with_king(&batch, footprint),
-            Some(LaneKind::King) => footprint.with_king_lanes(&batch.lead, &batch.numbering()),
-            Some(LaneKind::Labels) => None,
+    pub(crate) fn new(batch: Batch, footprint: &Footprint, budget: Budget, lanes: Option<KingLanes>) -> Job {
+        let choices = match lanes {
+            None => by_speed(&batch),
+            Some(lanes) => vec![Footprint::with(lanes, &batch.lead, &batch.numbering())],
         };
-        let load = Workload::new(&batch.lead, footprint);
-        let by_king = by_king.map(|footprint| Job::with(batch.clone(), load, &footprint, budget));
-        by_king
-            .filter(|job| job.fits && !job.is_cramped)
-            .unwrap_or_else(|| Job::with(batch, load, footprint, budget))
+        let mut jobs = choices.iter().map(|footprint| Job::with(batch.clone(), footprint, budget));
+        let fitting = jobs.find(|job| job.lanes == KingLanes::NONE || job.fits && !job.is_cramped);
+        fitting.unwrap_or_else(|| Job::with(batch, footprint, budget))
     }
 
-    fn with(batch: Batch, load: Workload, footprint: &Footprint, budget: Budget) -> Job {
-        let ([wanted, threads], room) = (budget.workers(footprint), budget.for_jobs());
-        let (fixed, [least, most]) = (footprint.memory(threads), footprint.cache());
-        let cache = room.saturating_sub(fixed).clamp(least, most);
-        let lists = room.saturating_sub(fixed).saturating_sub(cache).min(footprint.lists(threads));
+    fn with(batch: Batch, footprint: &Footprint, budget: Budget) -> Job {
+        let [wanted, threads] = budget.workers(footprint);
         Job {
-            load: Workload { lanes: footprint.lanes, vectors: footprint.all_vectors(), ..load },
+            load: Workload::new(&batch.lead, footprint),
             batch,
             counts: Vec::new(),
             distinct: (0, 0),
             threads,
             is_cramped: threads < wanted,
-            memory: fixed.saturating_add(cache) + lists,
-            cache,
-            lists,
-            fits: Budget::least(footprint) <= room,
+            lanes: footprint.lanes,
+            memory: footprint.memory(threads),
+            fits: Budget::least(footprint) <= budget.for_jobs(),
             is_done: false,
             is_early: false,
         }
@@ -78,7 +70,7 @@ impl Job {
 
     /// The nominal core's time for solving it.
     pub(crate) fn seconds(&self) -> f64 {
-        self.load.seconds_to_solve(self.counts.len())
+        self.load.seconds_to_solve
     }
 
     /// The size of its files.

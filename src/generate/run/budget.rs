@@ -36,7 +36,7 @@ impl Budget {
 
     /// The least that a batch can be solved in, which is on one thread.
     pub(crate) fn least(footprint: &Footprint) -> u128 {
-        footprint.memory(1).saturating_add(footprint.cache()[0])
+        footprint.memory(1)
     }
 
     /// How many threads should share a batch, whose buffers may take half of the room, and how many can.

@@ -33,8 +33,9 @@ use super::plan::batches::{batch_of, largest_batches};
 use super::plan::cost::Workload;
 use super::plan::job::Job;
 use super::plan::jobs::Jobs;
-use crate::engine::{Batch, Footprint, KernelChoice, Solution, Solver, SpareArrays};
+use crate::engine::{Batch, Footprint, Solution, Solver, SpareArrays};
 use crate::machine::Threads;
+use crate::processor::Processor;
 use crate::store::{Catalog, Pack};
 use crate::verify::{IsWanted, Ledger};
 use crate::{Error, Observer, PawnRanks, Pieces, Result, Selection, Tablebase, observer};
@@ -56,7 +57,7 @@ pub(super) struct Run<'a> {
     pub(super) observer: &'a dyn Observer,
     pub(super) journal: &'a dyn Journal,
     pub(super) threads: Threads,
-    pub(super) kernel: KernelChoice,
+    pub(super) processor: Processor,
     pub(super) spares: SpareArrays,
 }
 
@@ -111,16 +112,14 @@ impl Run<'_> {
         Solver {
             batch: &job.batch,
             catalog: self.catalog(),
-            lanes: job.load.lanes,
+            lanes: job.lanes,
             threads: job.threads,
-            cache: job.cache as usize,
-            lists: job.lists as usize,
             takes_fingerprint: self.takes_fingerprint(job),
             spares: &self.spares,
             observer: self.observer,
             report,
         }
-        .solve(self.kernel)
+        .solve(self.processor)
     }
 
     /// Whether the engine is to give a job's fingerprint: if the run may make whole levels of the
@@ -135,36 +134,5 @@ impl Run<'_> {
 
     pub(super) fn go_on(&self) -> Result<()> {
         observer::go_on(self.observer)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::{Board, Generator};
-
-    /// The files of 3x4 through five men, with this much memory for lists of moves.
-    fn files_with_lists_of(lists: u128) -> Result<Vec<Vec<u8>>> {
-        let (selection, folder) = (Selection::through(Board::new(3, 4)?, 5), tempfile::tempdir().unwrap());
-        let tablebase = Tablebase::open(&folder);
-        let run = Generator::new(&tablebase, &selection).threads(2).prepare(1 << 30)?;
-        let mut files = Vec::new();
-        for job in run.jobs()?.all() {
-            for file in run.solve(&Job { lists, ..job.clone() }, &|_| {})?.files {
-                let path = file.destination().to_owned();
-                file.publish()?;
-                files.push(std::fs::read(path).unwrap());
-            }
-        }
-        Ok(files)
-    }
-
-    #[test]
-    fn the_files_are_the_same_whether_all_lists_are_kept_or_some_or_none() -> Result<()> {
-        let all = files_with_lists_of(1 << 30)?;
-        assert!(all.len() > 20);
-        assert!(files_with_lists_of(100 << 10)? == all);
-        assert!(files_with_lists_of(0)? == all);
-        Ok(())
     }
 }

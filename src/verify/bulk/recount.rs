@@ -145,7 +145,15 @@ impl<'a> Recount<'a> {
             return;
         }
         let labels = order.labels.each_ref().map(|labels| &labels.list[..]);
-        self.keys.set(order.tables.board, order.white == 0, frame.kings, frame.pawns, officers, labels);
+        let l = labels.map(|l| Vec::from_iter(l.iter().map(|&b| crate::index::Label::from_bits(b))));
+        self.keys.set(
+            order.tables.board,
+            order.white == 0,
+            frame.kings,
+            frame.pawns,
+            officers,
+            [&l[0], &l[1]],
+        );
         let mirror =
             order.symmetries[1..].iter().find(|images| frame.kings.map(|king| images[king]) == frame.kings);
         let (halves, stride) =

@@ -1,76 +1,56 @@
-//! The first step: seeding a slice with the best of each position's exits.
+//! The second step: finding the best exit of each position.
+//!
+//! Looking each exit up would decode a subtable many times over, and a pawnless one in all its eight images.
+//! So it goes the other way: each page is decoded once, and its values are pushed back to their parents.
 
-mod by_king;
-mod by_labels;
-mod start;
-mod task;
+mod parents;
+pub(super) mod push;
+mod routes;
+mod subtable;
 
-use start::Starts;
-use task::{SeedTask, Seeding};
+use parking_lot::Mutex;
+pub(crate) use routes::Subtables;
+pub(crate) use subtable::{Subtable, Supplier};
 
+use super::worker::Worker;
+use crate::Result;
 use crate::engine::kernel::Kernel;
-use crate::engine::layout::Side;
-use crate::engine::moves::{CacheUsage, Subtables, make_room};
+use crate::engine::layout::Stage;
 use crate::engine::runtime::Workers;
-use crate::engine::shared::Stage;
-use crate::{Color, Result};
+use push::Seeding;
 
-/// The subtables of both sides, and what they share.
-pub(crate) struct SubtableCache<'a> {
-    pub(crate) subtables: [Subtables<'a>; 2],
-    pub(crate) usage: CacheUsage,
-}
+/// A task reads pages with about this many entries, or clears this many bytes.
+const TASK_ENTRIES: usize = 1 << 20;
 
-/// Fills one side's bounds, and gives its values a sound start.
-///
-/// It goes in the order of the files, so that it needs only a few pages of the subtables at a time.
-pub(crate) fn seed<K: Kernel>(
-    stage: Stage<K>,
-    workers: &Workers<K>,
-    turn: Color,
-    side: &mut Side,
-    cache: &mut SubtableCache,
+/// Fills `exits` with the best child that an exit leads to, or with zero where there is none.
+pub(crate) fn seed<S: Kernel>(
+    stage: Stage<S>,
+    workers: &Workers<Worker>,
+    subtables: &Subtables,
+    exits: &mut [u8],
 ) -> Result<()> {
-    let (engine, mut tasks) = (stage.engine, Vec::new());
-    let (from, per_task) = (engine.source(turn), engine.blocks_per_task());
-    let per_frame = engine.cells.len() * engine.colourings.len();
-    // The captures from one family lead to the same frames.
-    for (frame, _) in stage.slice.families(from.numbering, !turn).into_iter().flat_map(|family| family.frames)
-    {
-        for start in (0..per_frame).step_by(per_task) {
-            tasks.push(SeedTask { frame, blocks: start..per_frame.min(start + per_task) });
+    workers.each(exits.chunks_mut(TASK_ENTRIES), |_, bytes| {
+        bytes.fill(0);
+        Ok(())
+    })?;
+    let (routes, start) = (routes::of_slice(stage, subtables), exits.as_ptr().addr());
+    let groups = Vec::from_iter(stage.side.split(exits).map(Mutex::new));
+    let (mut tasks, has_king_lanes) = (Vec::new(), stage.side.waiter.has_king_in_lanes);
+    for route in &routes {
+        let (all, shift) = (route.subtable.numbering.per_placement() as usize, route.subtable.shift);
+        let per_task = ((TASK_ENTRIES / route.subtable.entries()) >> shift)
+            .clamp(1, if has_king_lanes { 1 } else { 32 })
+            << shift;
+        let (first_task, per_frame) = (tasks.len(), route.subtable.numbering.per_frame() as usize);
+        tasks.extend((0..all).step_by(per_task).map(|first| (route, first..all.min(first + per_task))));
+        // Like parts of all frames then have their parents in the same cache lines.
+        if has_king_lanes {
+            tasks[first_task..].sort_by_key(|(_, offsets)| offsets.start % per_frame / per_task);
         }
     }
-
-    // A round ends when the cache is full. Its first task always gets on, so the work ends too.
-    let mut left = tasks.as_mut_slice();
-    while let Some(next) = left.iter().position(|task| !task.blocks.is_empty()) {
-        left = &mut left[next..];
-        if cache.usage.is_full() {
-            make_room(
-                &mut cache.subtables.iter_mut().flatten().flatten().collect::<Vec<_>>(),
-                &mut cache.usage,
-            );
-        }
-        let seeding = Seeding {
-            stage,
-            from,
-            subtables: &cache.subtables[turn as usize],
-            usage: &cache.usage,
-            starts: Starts::new(stage, turn, side),
-        };
-        let round =
-            left.iter_mut().enumerate().take_while(|(number, _)| *number == 0 || !seeding.usage.is_full());
-        workers.each(round, |worker, (_, task)| match &engine.king_lanes {
-            Some(lanes) => engine.kernel.run(
-                #[inline(always)]
-                || seeding.work_by_king(lanes, worker, task),
-            ),
-            None => engine.kernel.run(
-                #[inline(always)]
-                || seeding.work_by_labels(worker, task),
-            ),
-        })?;
-    }
-    Ok(())
+    workers.each(tasks.into_iter(), |worker, (route, offsets)| {
+        let (seeding, length) = (Seeding { stage, route, groups: &groups, start }, 1 << route.subtable.shift);
+        let mut pages = offsets.clone().step_by(length).map(|first| first..offsets.end.min(first + length));
+        pages.try_for_each(|offsets| seeding.run(offsets, &mut worker.maps, &mut worker.seed))
+    })
 }

@@ -50,7 +50,8 @@ impl SideAttacks {
     }
 
     #[inline(always)]
-    pub(super) fn attacks(&self, mut label: Label) -> SquareSet {
+    pub(super) fn attacks(&self, label: Label) -> SquareSet {
+        let mut label = label.bits();
         let mut all = self.fixed;
         for place in ones(self.officers) {
             (all, label) = (all | self.attacks[place % PLACES][label as usize & 3], label >> 2);

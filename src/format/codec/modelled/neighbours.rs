@@ -29,12 +29,12 @@ impl TypeNeighbour {
         place: usize,
         slots: Range<usize>,
     ) -> [Option<TypeNeighbour>; TYPE_NEIGHBOURS] {
-        let label = labels.all()[place];
+        let label = labels.all()[place].bits();
         let changes = (1..4).flat_map(|fall| (0..labels.officers()).map(move |officer| (fall, officer)));
         let mut found = changes.filter_map(|(fall, officer)| {
             let digit = label >> (2 * officer) & 3;
             let lower = digit.checked_sub(fall)?;
-            let place = labels.find(label - (fall << (2 * officer)))?;
+            let place = labels.find(crate::index::Label::from_bits(label - (fall << (2 * officer))))?;
             Some(TypeNeighbour {
                 place,
                 change: (digit * (digit - 1) / 2 + lower) as u16,

@@ -6,24 +6,15 @@
 
 pub(crate) mod calibration;
 pub(crate) mod selection;
+mod solving;
 
 use crate::Metric;
-use crate::engine::{Batch, Footprint, LaneKind};
+use crate::engine::{Batch, Footprint, KingLanes};
 use crate::format::{Codec, TableSet};
 use crate::generate::options::Shrink;
 use crate::generate::run::budget::Budget;
 use crate::index::Class;
 
-const SOLVING: Rate = Rate { start: 0.0005, position: [4.0, 2.6], geometry: [950.0, 40.0] };
-/// On a crowded board more lanes are illegal, so a position takes at least this.
-const SOLVING_CROWDED: [f64; 2] = [30.0, -3.0];
-/// With king lanes a geometry is only seeded and written, and each vector takes the rest.
-const SOLVING_BY_KING: Rate = Rate { start: 0.001, position: [15.0, 0.0], geometry: [600.0, 0.0] };
-const A_VECTOR_BY_KING: [f64; 2] = [50.0, 62.0];
-/// The share of entries that stay legal with each further man of the side to move.
-const LEGAL_A_MAN: f64 = 0.75;
-/// How much longer a position takes if its job solves both sides and stores only one.
-const ONE_SIDE_STORED: f64 = 1.7;
 const PROVING: Rate = Rate { start: 0.001, position: [28.0, 0.0], geometry: [450.0, 35.0] };
 const RECODING: Rate = Rate { start: 0.05, position: [60.0, 0.0], geometry: [0.0, 0.0] };
 const DERIVING: Rate = Rate { start: 0.0005, position: [0.0, 0.0], geometry: [0.0, 0.0] };
@@ -81,9 +72,8 @@ pub(crate) struct Workload {
     pub(crate) entries: u128,
     pub(crate) slice_bytes: u128,
     pub(crate) empty_squares: usize,
-    /// What the engine fills its vectors with, and how many it then has.
-    pub(crate) lanes: LaneKind,
-    pub(crate) vectors: u128,
+    /// The time of the job that solves them.
+    pub(crate) seconds_to_solve: f64,
 }
 
 impl Workload {
@@ -95,8 +85,7 @@ impl Workload {
             entries: footprint.geometries.saturating_mul(footprint.labels[0] * footprint.labels[1]),
             slice_bytes: footprint.slice_bytes(),
             empty_squares: tables.board.area() - tables.class().men(),
-            lanes: footprint.lanes,
-            vectors: footprint.all_vectors(),
+            seconds_to_solve: solving::seconds(tables, footprint),
         }
     }
 
@@ -107,23 +96,6 @@ impl Workload {
         let stored = if shrink.is_some() && derives { LEFT_BY_DERIVING } else { 1.0 };
         let recoded = if shrink == Some(Shrink::Full) { LEFT_BY_RECODING } else { 1.0 };
         (self.positions as f64 * bits * stored * recoded / 8.0) as u128 + 400
-    }
-
-    /// The time of a job that writes its positions to this many packs.
-    pub(crate) fn seconds_to_solve(self, packs: usize) -> f64 {
-        self.seconds_for(self.positions as f64 * if packs == 1 { ONE_SIDE_STORED } else { 1.0 })
-    }
-
-    /// The time of solving so many positions, of both sides to move together.
-    fn seconds_for(self, positions: f64) -> f64 {
-        let at_rate = |rate: Rate| rate.seconds(positions, self.geometries as f64, self.empty_squares);
-        match self.lanes {
-            LaneKind::Labels => at_rate(SOLVING).max(at_rate(Rate { position: SOLVING_CROWDED, ..SOLVING })),
-            LaneKind::King => {
-                at_rate(SOLVING_BY_KING)
-                    + self.vectors as f64 * at(A_VECTOR_BY_KING, self.empty_squares) / 1e9
-            }
-        }
     }
 
     pub(crate) fn seconds_to_prove(self) -> f64 {
@@ -152,16 +124,10 @@ impl Workload {
     }
 }
 
-/// About how many of a batch's entries are legal with one side to move.
-fn legal_entries(footprint: &Footprint, men: usize) -> f64 {
-    let labels = footprint.labels[0] as f64 * footprint.labels[1] as f64;
-    LEGAL_A_MAN.powf(men as f64 / 2.0) * footprint.geometries as f64 * labels
-}
-
-/// A batch's footprint with king lanes, given that with label lanes, if they are expected to be faster.
-pub(crate) fn faster_with_king(batch: &Batch, by_labels: &Footprint) -> Option<Footprint> {
-    let by_king = by_labels.with_king_lanes(&batch.lead, &batch.numbering())?;
-    let positions = 2.0 * legal_entries(by_labels, batch.lead.class().men());
-    let seconds = |footprint| Workload::new(&batch.lead, footprint).seconds_for(positions);
-    (seconds(&by_king) < seconds(by_labels)).then_some(by_king)
+/// A batch's footprints with each choice of lanes, the fastest first.
+pub(crate) fn by_speed(batch: &Batch) -> Vec<Footprint> {
+    let (lead, numbering) = (&batch.lead, batch.numbering());
+    let mut footprints = KingLanes::ALL.map(|lanes| Footprint::with(lanes, lead, &numbering));
+    footprints.sort_by(|a, b| solving::seconds(lead, a).total_cmp(&solving::seconds(lead, b)));
+    footprints.into()
 }

@@ -4,7 +4,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Workload, bits_a_position, faster_with_king, legal_entries};
+use super::{bits_a_position, by_speed, solving};
 use crate::engine::{Batch, Footprint};
 use crate::error::Limit;
 use crate::generate::run::budget::Budget;
@@ -49,13 +49,10 @@ impl Cost {
             // The footprint is that of the largest table, and the class has the labels of so many such.
             let times =
                 (lead.labels * other.labels) as f64 / (footprint.labels[0] * footprint.labels[1]) as f64;
-            let (legal, empty) = (turns * legal_entries(&footprint, men), selection.board.area() - men);
-            let positions = legal * times;
-            let time = |footprint: &Footprint, positions| {
-                Workload::new(&batch.lead, footprint).seconds_for(positions)
-            };
-            let by_king = faster_with_king(&batch, &footprint).map(|by_king| times * time(&by_king, legal));
-            let seconds = time(&footprint, positions).min(by_king.unwrap_or(f64::INFINITY));
+            let (positions, empty) =
+                (turns / 2.0 * footprint.positions() * times, selection.board.area() - men);
+            // The tables are solved one at a time or many together, whichever is faster.
+            let seconds = turns / 2.0 * times * solving::seconds(&batch.lead, &by_speed(&batch)[0]);
             cost.memory = cost.memory.max(Budget::least(&footprint).saturating_add(budget.reserve()));
             cost.disk = cost
                 .disk

@@ -7,7 +7,13 @@ use std::ops::Range;
 use super::board::ReferenceBoard;
 use super::labels::ReferenceLabels;
 use crate::format::TableSet;
-use crate::index::subsets::{self, choose, deposit, extract, ones, rank, unrank};
+use crate::index::subsets::{self, choose, ones, rank, unrank};
+fn deposit(p: u64, a: u64) -> u64 {
+    crate::chess::SquareSet::from_bits(a).select(p).bits()
+}
+fn extract(p: u64, a: u64) -> u64 {
+    crate::chess::SquareSet::from_bits(p).places_among(crate::chess::SquareSet::from_bits(a))
+}
 use crate::{PawnRanks, Result};
 
 /// Where the pawns and the kings stand.

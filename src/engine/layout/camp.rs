@@ -1,0 +1,138 @@
+//! One colour's officers throughout a batch, and what a move does to their labels.
+
+use super::turner::Permutation;
+use crate::chess::{Army, Board, Color, Square, SquareSet};
+use crate::engine::kernel::padded;
+use crate::index::{Labels, MoveKind};
+
+/// All that the labels see of a move: which officer makes it, in what way, and where in the order he ends.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct MoveCode(u16);
+
+impl MoveCode {
+    /// A move of the king or a pawn, which every label can make and which changes none.
+    pub(crate) const NO_OFFICER: MoveCode = MoveCode(0);
+
+    #[inline(always)]
+    pub(crate) fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
+/// The armies of one colour. A *slot* is the place of a label among theirs.
+pub(crate) struct Camp {
+    /// Tells its [`LabelMaps`](super::LabelMaps) from all others.
+    pub(crate) id: usize,
+    pub(crate) labels: Labels,
+    pub(crate) officers: usize,
+    /// Whether the rows of the other side have columns for each square of this king.
+    pub(crate) has_king_in_lanes: bool,
+    /// The columns of those rows, and the bytes that each row takes.
+    pub(crate) columns: usize,
+    pub(crate) stride: usize,
+    /// A set of slots has so many words.
+    pub(crate) words: usize,
+    /// For each kind of move: all squares if any officer makes such moves, and otherwise none.
+    kinds: [SquareSet; 3],
+    codes: usize,
+    /// By code, the set of the slots that can make the move.
+    able: Vec<u64>,
+    /// By slot and code, the slot after the move.
+    after: Vec<u32>,
+}
+
+impl Camp {
+    /// In place of a slot after a move: the label cannot make it.
+    pub(crate) const UNABLE: u32 = u32::MAX;
+
+    pub(crate) fn new(board: Board, color: Color, armies: &[Army], has_king_in_lanes: bool) -> Camp {
+        let labels = Labels::new(armies);
+        let (officers, words) = (labels.officers(), labels.len().div_ceil(64));
+        let columns = labels.len() * if has_king_in_lanes { board.area() } else { 1 };
+        let is_used = |kind: MoveKind| officers > 0 && labels.all().iter().any(|&label| kind.suits(label, 0));
+        let codes = 1 + 3 * officers * officers;
+        let mut camp = Camp {
+            id: color as usize,
+            kinds: MoveKind::ALL.map(|kind| if is_used(kind) { board.full() } else { SquareSet::EMPTY }),
+            able: vec![0; codes * words],
+            after: vec![Camp::UNABLE; codes * labels.len()],
+            stride: padded(columns),
+            labels,
+            officers,
+            has_king_in_lanes,
+            columns,
+            words,
+            codes,
+        };
+        (0..camp.labels.len()).for_each(|slot| camp.add_moves(slot));
+        camp
+    }
+
+    fn add_moves(&mut self, slot: usize) {
+        let label = self.labels.all()[slot];
+        self.add_move(slot, MoveCode::NO_OFFICER, slot);
+        let places = 0..self.officers;
+        for (from, to) in places.clone().flat_map(|from| places.clone().map(move |to| (from, to))) {
+            let after = self.labels.find(label.without(from).with(to, label.digit(from)));
+            for kind in MoveKind::ALL.into_iter().filter(|kind| kind.suits(label, from)) {
+                self.add_move(slot, self.code(from, to, kind), after.expect("an army has every order"));
+            }
+        }
+    }
+
+    fn add_move(&mut self, slot: usize, MoveCode(code): MoveCode, after: usize) {
+        self.able[usize::from(code) * self.words + slot / 64] |= 1 << (slot % 64);
+        self.after[slot * self.codes + usize::from(code)] = after as u32;
+    }
+
+    /// That of the officer at one place of the order who ends at another.
+    #[inline(always)]
+    pub(crate) fn code(&self, from: usize, to: usize, kind: MoveKind) -> MoveCode {
+        MoveCode((3 * (from * self.officers + to) + kind as usize) as u16)
+    }
+
+    /// Of the squares that an officer has by each kind of move, those that some label can reach.
+    #[inline(always)]
+    pub(crate) fn reach(&self, by_kind: [SquareSet; 3]) -> SquareSet {
+        by_kind[0] & self.kinds[0] | by_kind[1] & self.kinds[1] | by_kind[2] & self.kinds[2]
+    }
+
+    /// One word of the set of the slots that can make a move.
+    #[inline(always)]
+    pub(crate) fn able(&self, MoveCode(code): MoveCode, word: usize) -> u64 {
+        self.able[usize::from(code) * self.words + word]
+    }
+
+    /// For each code, the slot after the move or else [`Camp::UNABLE`].
+    #[inline(always)]
+    pub(crate) fn after(&self, slot: usize) -> &[u32] {
+        &self.after[slot * self.codes..][..self.codes]
+    }
+
+    /// The slot of a label once its officers are in another order.
+    #[inline(always)]
+    pub(crate) fn reordered(&self, slot: usize, order: Permutation) -> usize {
+        if order.is_identity() {
+            return slot;
+        }
+        self.labels
+            .find(order.apply(self.labels.all()[slot], self.officers))
+            .expect("an army has every order")
+    }
+
+    /// In a row of the other side, the first column that has this king on a square.
+    #[inline(always)]
+    pub(crate) fn first_column(&self, king: Square) -> usize {
+        usize::from(self.has_king_in_lanes) * king.index() * self.labels.len()
+    }
+
+    /// The king's square and the slot that a column stands for. `king` counts unless he is in the lanes.
+    #[inline(always)]
+    pub(crate) fn in_column(&self, column: usize, king: Square) -> (Square, usize) {
+        if !self.has_king_in_lanes {
+            return (king, column);
+        }
+        let (column, slots) = (column as u32, self.labels.len() as u32);
+        (Square((column / slots) as u8), (column % slots) as usize)
+    }
+}

@@ -1,0 +1,144 @@
+//! Where each label of one list is in another, after a capture, a promotion or a turn of the board.
+
+use std::hash::BuildHasher;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::turner::Permutation;
+use crate::engine::kernel::Shuffle;
+use crate::index::{Label, Labels};
+
+/// What happens to a label: it may gain an officer, is put in another order, and may then lose one.
+///
+/// It is two plain words, because it is made and compared for nearly every block.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(crate) struct LabelChange {
+    order: Permutation,
+    /// A byte for the place that is lost and one for the place and digit that are gained, each counted from 1.
+    /// Above those, the number of the two lists.
+    rest: u64,
+}
+
+impl LabelChange {
+    #[inline(always)]
+    pub(crate) fn reordering(order: Permutation) -> LabelChange {
+        LabelChange { order, rest: 0 }
+    }
+
+    #[inline(always)]
+    pub(crate) fn gaining(self, place: usize, digit: usize) -> LabelChange {
+        LabelChange { rest: self.rest | ((1 + 4 * place + digit) as u64) << 8, ..self }
+    }
+
+    #[inline(always)]
+    pub(crate) fn losing(self, place: usize) -> LabelChange {
+        LabelChange { rest: self.rest | (1 + place) as u64, ..self }
+    }
+
+    fn apply(self, label: Label, officers: usize) -> Label {
+        let [lost, gained] = [self.rest, self.rest >> 8].map(|byte| usize::from(byte as u8).checked_sub(1));
+        let label = gained.map_or(label, |gained| label.with(gained / 4, gained % 4));
+        let label = self.order.apply(label, officers + usize::from(gained.is_some()));
+        lost.map_or(label, |place| label.without(place))
+    }
+}
+
+/// Refers to one of the [`LabelMaps`].
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct LabelMap {
+    places: u32,
+    found: u32,
+    shuffles: [u32; 2],
+    /// Whether no label is in the other list.
+    pub(crate) is_empty: bool,
+}
+
+const RECENT: usize = 512;
+
+/// The maps that one thread has worked out.
+#[derive(Default)]
+pub(crate) struct LabelMaps {
+    known: FxHashMap<LabelChange, LabelMap>,
+    /// The latest, each in the one place where it is looked for.
+    recent: Vec<(LabelChange, LabelMap)>,
+    places: Vec<u32>,
+    found: Vec<u64>,
+    shuffles: Vec<Shuffle>,
+}
+
+impl LabelMaps {
+    /// They start afresh past this many bytes.
+    pub(crate) const MOST_BYTES: usize = 4 << 20;
+
+    /// The map between two lists, which `id` tells from any other two.
+    #[inline(always)]
+    pub(crate) fn get(&mut self, id: usize, lists: [&Labels; 2], change: LabelChange) -> LabelMap {
+        let key = LabelChange { rest: change.rest | (id as u64 + 1) << 16, ..change };
+        let place = FxBuildHasher.hash_one(key) as usize % RECENT;
+        match self.recent.get(place) {
+            Some(&(recent, map)) if recent == key => map,
+            _ => self.look_up(place, key, lists[0], lists[1]),
+        }
+    }
+
+    #[inline(never)]
+    fn look_up(&mut self, place: usize, key: LabelChange, from: &Labels, to: &Labels) -> LabelMap {
+        let map = self.known.get(&key).copied().unwrap_or_else(|| self.work_out(key, from, to));
+        self.recent.resize(RECENT, Default::default());
+        self.recent[place] = (key, map);
+        map
+    }
+
+    #[cold]
+    fn work_out(&mut self, key: LabelChange, from: &Labels, to: &Labels) -> LabelMap {
+        let (places, found) = (self.places.len(), self.found.len());
+        self.found.resize(found + from.len().div_ceil(64), 0);
+        for (slot, &label) in from.all().iter().enumerate() {
+            let place = to.find(key.apply(label, from.officers()));
+            self.places.push(place.unwrap_or(to.len()) as u32);
+            self.found[found + slot / 64] |= u64::from(place.is_some()) << (slot % 64);
+        }
+        let is_empty = self.found[found..].iter().all(|&word| word == 0);
+        // Only a map to no more labels can be one of columns.
+        let first = self.shuffles.len() as u32;
+        if to.len() <= from.len() {
+            Shuffle::add_all(&self.places[places..], &mut self.shuffles);
+        }
+        let shuffles = [first, self.shuffles.len() as u32];
+        let map = LabelMap { places: places as u32, found: found as u32, shuffles, is_empty };
+        self.known.insert(key, map);
+        map
+    }
+
+    /// For each of the so many labels of the first list, its place in the second. One that is not there has
+    /// the place after the last.
+    #[inline(always)]
+    pub(crate) fn places(&self, map: LabelMap, labels: usize) -> &[u32] {
+        &self.places[map.places as usize..][..labels]
+    }
+
+    /// One word of the set of those that are there.
+    #[inline(always)]
+    pub(crate) fn found(&self, map: LabelMap, word: usize) -> u64 {
+        self.found[map.found as usize + word]
+    }
+
+    /// What makes a row with a column for each label of the first list, of one that has those of the second.
+    #[inline(always)]
+    pub(crate) fn shuffles(&self, map: LabelMap) -> &[Shuffle] {
+        &self.shuffles[map.shuffles[0] as usize..map.shuffles[1] as usize]
+    }
+
+    /// Forgets them all if they have grown too large. No [`LabelMap`] may be in use.
+    pub(crate) fn trim(&mut self) {
+        if 4 * self.places.len() + size_of_val(&*self.shuffles) + 64 * self.known.len()
+            > LabelMaps::MOST_BYTES
+        {
+            self.known.clear();
+            self.recent.clear();
+            self.places.clear();
+            self.found.clear();
+            self.shuffles.clear();
+        }
+    }
+}

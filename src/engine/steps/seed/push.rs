@@ -1,0 +1,170 @@
+//! Pushing the values of some pages of a subtable back to their parents.
+
+use std::ops::Range;
+
+use parking_lot::Mutex;
+
+use super::parents::{Arrival, Parent, ParentFinder};
+use super::routes::Route;
+use super::subtable::DecodedPages;
+use crate::Result;
+use crate::engine::kernel::{Bytes, Kernel, LINE, by_width, padded, prefetch, raise_shuffled};
+use crate::engine::layout::{LabelMaps, Stage};
+use crate::engine::runtime::Arena;
+use crate::index::Checks;
+use crate::index::subsets::ones;
+
+/// So many rows of a parent are asked for, this many parents before they are raised.
+const ROWS_AHEAD: usize = 5;
+const PARENTS_AHEAD: usize = 12;
+/// A side with no more bytes than this stays in the cache by itself.
+const NEAR: usize = 1 << 20;
+
+/// What the pages of one route are pushed with.
+pub(super) struct Seeding<'a, 'b, S> {
+    pub(super) stage: Stage<'a, S>,
+    pub(super) route: &'a Route<'a>,
+    /// The exits of each group, and the address of them all.
+    pub(super) groups: &'a [Mutex<&'b mut [u8]>],
+    pub(super) start: usize,
+}
+
+#[derive(Default)]
+pub(crate) struct SeedScratch {
+    /// Each block, with its arrivals.
+    blocks: Vec<(Checks, Range<usize>)>,
+    arrivals: Vec<Arrival>,
+    parents: Vec<Parent>,
+    decoded: DecodedPages,
+    /// The latest block, with a row for each label of our mover.
+    turned: Arena,
+}
+
+impl<S: Kernel> Seeding<'_, '_, S> {
+    /// Pushes the blocks at some offsets, which are whole pages.
+    pub(super) fn run(
+        &self,
+        offsets: Range<usize>,
+        maps: &mut LabelMaps,
+        scratch: &mut SeedScratch,
+    ) -> Result<()> {
+        let (Stage { simd, engine, side, .. }, route) = (self.stage, self.route);
+        maps.trim();
+        simd.vectorize(
+            #[inline(always)]
+            || self.find_parents(offsets.clone(), maps, scratch),
+        );
+        if scratch.arrivals.is_empty() {
+            return Ok(());
+        }
+        let ends_distance = engine.metric.ends_with(route.change.effect());
+        route.subtable.decode(simd, (route.placement, &offsets), ends_distance, &mut scratch.decoded)?;
+        by_width!(padded(side.waiter.labels.len()), self.push_blocks(maps, scratch))?;
+        route.subtable.finish(&scratch.decoded)
+    }
+
+    #[inline(always)]
+    fn find_parents(&self, offsets: Range<usize>, maps: &mut LabelMaps, scratch: &mut SeedScratch) {
+        let (SeedScratch { blocks, arrivals, parents, .. }, subtable) = (scratch, self.route.subtable);
+        blocks.clear();
+        arrivals.clear();
+        parents.clear();
+        let mut finder = ParentFinder { stage: self.stage, route: self.route, maps, arrivals, parents };
+        subtable.numbering.walk(
+            self.route.pawns,
+            offsets,
+            #[inline(always)]
+            |block| {
+                let first = finder.arrivals.len();
+                if subtable.non_checking.any(block.checks) {
+                    finder.add(block);
+                }
+                blocks.push((block.checks, first..finder.arrivals.len()));
+            },
+        );
+    }
+
+    fn push_blocks<V: Bytes<S>, const N: usize>(
+        &self,
+        maps: &LabelMaps,
+        scratch: &mut SeedScratch,
+    ) -> Result<()> {
+        let (SeedScratch { blocks, arrivals, parents, decoded, turned }, subtable) =
+            (scratch, self.route.subtable);
+        let (simd, turned) = (self.stage.simd, turned.take(subtable.others.len() * subtable.width + LINE)?);
+        let is_far = self.stage.side.rows * self.stage.side.waiter.stride > NEAR;
+        for (checks, own) in blocks.iter() {
+            simd.vectorize(
+                #[inline(always)]
+                || subtable.next_block(simd, *checks, decoded, (!own.is_empty()).then_some(&mut *turned)),
+            )?;
+            simd.vectorize(
+                #[inline(always)]
+                || {
+                    for arrival in &arrivals[own.clone()] {
+                        let exits = &mut self.groups[arrival.group].lock()[..];
+                        for number in arrival.parents.clone() {
+                            if is_far && let Some(later) = parents.get(number + PARENTS_AHEAD) {
+                                self.prefetch(later, maps);
+                            }
+                            self.push::<V, N>((arrival, parents[number]), maps, turned, exits);
+                        }
+                    }
+                },
+            );
+        }
+        Ok(())
+    }
+
+    /// The slots of a parent's band that make its move.
+    #[inline(always)]
+    fn movers(&self, parent: &Parent, maps: &LabelMaps, word: usize) -> u64 {
+        // An army has all its orders in a subtable or none, so what is found after a move is found before.
+        let side = self.stage.side;
+        side.band_of(parent.block, word).legal
+            & side.mover.able(parent.code, word)
+            & maps.found(parent.rows, word)
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, parent: &Parent, maps: &LabelMaps) {
+        let (side, mut slots) = (self.stage.side, self.movers(parent, maps, 0));
+        let (band, mut bit) = (side.band_of(parent.block, 0), 0);
+        for _ in 0..ROWS_AHEAD.min(side.mover.labels.len()) {
+            bit = std::hint::select_unpredictable(slots == 0, bit, slots.trailing_zeros() as usize);
+            prefetch(
+                std::ptr::without_provenance(self.start),
+                parent.start + band.row(bit) * side.waiter.stride,
+            );
+            slots &= slots.wrapping_sub(1);
+        }
+    }
+
+    /// Raises the exits of a parent, which are among those of its group, to a block that has been turned over.
+    #[inline(always)]
+    fn push<V: Bytes<S>, const N: usize>(
+        &self,
+        (arrival, parent): (&Arrival, Parent),
+        maps: &LabelMaps,
+        turned: &[u8],
+        exits: &mut [u8],
+    ) {
+        let (Stage { simd, side, .. }, width) = (self.stage, self.route.subtable.width);
+        let (mover, stride, exits) = (side.mover, side.waiter.stride, &mut exits[arrival.first_column..]);
+        let (places, shuffles) =
+            (maps.places(parent.rows, mover.labels.len()), maps.shuffles(arrival.columns));
+        for word in 0..mover.words {
+            let band = side.band_of(parent.block, word);
+            for bit in ones(self.movers(&parent, maps, word)) {
+                let child =
+                    places[mover.after(64 * word + bit)[parent.code.index()] as usize] as usize * width;
+                raise_shuffled::<S, V, N>(
+                    simd,
+                    &mut exits[band.row(bit) * stride..],
+                    &turned[child..],
+                    shuffles,
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! Which parts of which subtables the exits of a slice lead to.
+
+use std::collections::BTreeMap;
+
+use super::subtable::Subtable;
+use crate::chess::{Color, Square, SquareSet, Symmetry};
+use crate::engine::layout::{MaterialChange, Stage, Victim};
+
+/// Those of one side, by [`MaterialChange::index`].
+pub(crate) type Subtables<'a> = [Vec<Subtable<'a>>; MaterialChange::ALL.len()];
+
+/// Who moves where, as far as the pawns tell.
+#[derive(Clone, Copy)]
+pub(super) enum Exit {
+    /// The king or an officer takes the pawn on a square, or else any officer.
+    ByPiece {
+        pawn: Option<Square>,
+    },
+    ByPawn {
+        from: Square,
+        to: Square,
+    },
+}
+
+/// One placement of a subtable's pawns, and the exits that lead to it.
+pub(super) struct Route<'a> {
+    pub(super) subtable: &'a Subtable<'a>,
+    pub(super) change: MaterialChange,
+    pub(super) placement: usize,
+    pub(super) pawns: [SquareSet; 2],
+    /// Each on the board as the subtable has it, with the symmetry that turns that into the slice's.
+    pub(super) exits: Vec<(Exit, Symmetry)>,
+}
+
+/// The routes of the side to move.
+pub(super) fn of_slice<'a, S: Copy>(stage: Stage<S>, subtables: &'a Subtables) -> Vec<Route<'a>> {
+    let (turner, turn) = (&stage.engine.turner, stage.side.turn());
+    let mut by_placement: BTreeMap<(usize, usize), Vec<(Exit, Symmetry)>> = BTreeMap::new();
+    for (exit, change, pawns) in exits(stage) {
+        let Some(subtable) = subtables[change.index()].first() else { continue };
+        let numbering = subtable.numbering;
+        let swaps_colours = numbering.turn == turn;
+        let symmetries = numbering.board.symmetries(pawns != [SquareSet::EMPTY; 2]);
+        let symmetries = symmetries.map(|own| if swaps_colours { own.after_rank_flip() } else { own });
+        // The slice's own symmetries are applied to each parent, so of those that differ by one the first will do.
+        let is_first = |&symmetry: &Symmetry| {
+            stage.slice.symmetries.iter().all(|&own| symmetry.index() <= turner.then(symmetry, own).index())
+        };
+        for symmetry in symmetries.filter(is_first) {
+            let back = turner.inverse(symmetry);
+            let [white, black] = pawns.map(|pawns| turner.squares(back, pawns));
+            let placement =
+                numbering.placement_of(if swaps_colours { [black, white] } else { [white, black] });
+            let exit = match exit {
+                Exit::ByPiece { pawn } => Exit::ByPiece { pawn: pawn.map(|pawn| turner.square(back, pawn)) },
+                Exit::ByPawn { from, to } => {
+                    Exit::ByPawn { from: turner.square(back, from), to: turner.square(back, to) }
+                }
+            };
+            by_placement.entry((change.index(), placement as usize)).or_default().push((exit, symmetry));
+        }
+    }
+    let routes = by_placement.into_iter().flat_map(|((index, placement), exits)| {
+        let change = MaterialChange::ALL[index];
+        subtables[index].iter().map(move |subtable| {
+            let pawns = subtable.numbering.pawns_of(placement as u128);
+            Route { subtable, change, placement, pawns, exits: exits.clone() }
+        })
+    });
+    routes.collect()
+}
+
+/// Each exit, with what it does to the material, and the pawns after it.
+fn exits<S>(Stage { engine, slice, side, .. }: Stage<S>) -> Vec<(Exit, MaterialChange, [SquareSet; 2])> {
+    let (board, turn, mut exits) = (engine.board, side.turn(), Vec::new());
+    let [own, others] = [turn, !turn].map(|color| slice.pawns[color as usize]);
+    let mut add = |exit, promotes, takes, own, others| {
+        let pawns = if turn == Color::White { [own, others] } else { [others, own] };
+        exits.push((exit, MaterialChange { promotes, takes }, pawns));
+    };
+    add(Exit::ByPiece { pawn: None }, false, Some(Victim::Officer), own, others);
+    for pawn in others.iter() {
+        add(Exit::ByPiece { pawn: Some(pawn) }, false, Some(Victim::Pawn), own, others - pawn);
+    }
+    let (forward, last_rank) = if turn == Color::White { (1, board.ranks() - 1) } else { (-1, 0) };
+    let last_rank = board.rank_set(last_rank);
+    for from in own.iter() {
+        let ahead = SquareSet::from_iter(board.offset(from, (0, forward))) - others;
+        for to in ((ahead | engine.attacks.pawn(turn, from)) - own).iter() {
+            let victim = if others.contains(to) { Victim::Pawn } else { Victim::Officer };
+            let (takes, after) = ((!ahead.contains(to)).then_some(victim), (own - from | to) - last_rank);
+            add(Exit::ByPawn { from, to }, last_rank.contains(to), takes, after, others - to);
+        }
+    }
+    exits
+}
