@@ -3,7 +3,4 @@
 
 pub(crate) mod fast;
 pub(crate) mod modelled;
-mod vectors;
 pub(crate) mod zstd_frames;
-
-pub(crate) use vectors::Vectors;

@@ -1,7 +1,7 @@
 //! Coding a page under a model, and making sure that it decodes to the same values.
 //!
 //! That takes no second evaluation of the model. Both directions get their contexts from [`Walk::chunk`],
-//! which sees only the symbols so far, and their frequencies from [`Vectors::frequencies`]. So a decoder
+//! which sees only the symbols so far, and their frequencies from [`Frequencies::of`]. So a decoder
 //! that has been right so far has the encoder's frequencies, and is right again if the coded number lies in
 //! the symbol's interval. That is checked on the finished bytes, for every value. Some chunks also go through
 //! the decoder itself, which would show a fault in this reasoning or in the compiler.
@@ -9,12 +9,12 @@
 use std::hint::cold_path;
 
 use crate::format::Layout;
-use crate::format::codec::Vectors;
 use crate::format::codec::modelled::contexts::{CHUNK, Contexts, ESCAPE};
 use crate::format::codec::modelled::model::{CodedChunk, Model, chunks};
 use crate::format::codec::modelled::probabilities::{Frequencies, Interval};
 use crate::format::codec::modelled::range::{Encoder, EncoderBuffers};
 use crate::format::codec::modelled::walk::Walk;
+use crate::processor::vectorised;
 
 /// One chunk in this many is decoded as a probe would.
 const DECODED: usize = 64;
@@ -50,14 +50,11 @@ impl<'a> PageCoder<'a> {
     pub(super) fn encode(&mut self, page: usize, values: &[u8]) -> Option<Vec<u8>> {
         let (model, layout) = (self.model, self.layout);
         let ranks: Vec<u8> = values.iter().map(|&value| self.rank_of[usize::from(value)]).collect();
-        let mut walk = Walk::new(layout, &model.labels, model.vectors, page, 0..values.len())?;
+        let mut walk = Walk::new(layout, &model.labels, model.processor, page, 0..values.len())?;
         let mut codes = Vec::new();
         for (start, ranks) in (0..).step_by(CHUNK).zip(ranks.chunks(CHUNK)) {
             walk.gather(start, ranks, &mut self.contexts);
-            codes.push(model.vectors.run_modelled(
-                #[inline(always)]
-                |vectors| self.code(vectors, ranks),
-            )?);
+            codes.push(vectorised!(model.processor, |simd| self.code(simd, ranks))?);
         }
         let bytes = join(values.len(), &codes);
 
@@ -72,25 +69,25 @@ impl<'a> PageCoder<'a> {
 
     /// The checked code of the chunk whose contexts have been gathered.
     #[inline(always)]
-    fn code(&mut self, vectors: Vectors, ranks: &[u8]) -> Option<Vec<u8>> {
+    fn code(&mut self, simd: impl fearless_simd::Simd, ranks: &[u8]) -> Option<Vec<u8>> {
         let (costs, rare) = (&*self.model.costs, &self.model.rare);
         self.contexts.extend([Contexts::default(); AHEAD]);
         let (first, later) = self.contexts.split_at(AHEAD);
         let mut ahead = [const { Frequencies([0; _]) }; AHEAD];
         for (frequencies, contexts) in ahead.iter_mut().zip(first) {
-            *frequencies = vectors.frequencies(costs, contexts);
+            *frequencies = Frequencies::of(simd, costs, contexts);
         }
         let mut encoder = Encoder::new(&mut self.buffers);
         for (at, (&rank, contexts)) in ranks.iter().zip(later).enumerate() {
             let (rank, frequencies) = (usize::from(rank), &mut ahead[at % AHEAD]);
             if rank < ESCAPE {
-                encoder.put(vectors.interval(frequencies, rank));
+                encoder.put(Interval::of(&frequencies.0, rank));
             } else {
                 cold_path();
-                encoder.put(vectors.interval(frequencies, ESCAPE));
+                encoder.put(Interval::of(&frequencies.0, ESCAPE));
                 encoder.put(Interval::of(rare, rank - ESCAPE));
             }
-            *frequencies = vectors.frequencies(costs, contexts);
+            *frequencies = Frequencies::of(simd, costs, contexts);
         }
         encoder.finish()
     }

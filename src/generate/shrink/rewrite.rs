@@ -7,9 +7,9 @@ use super::in_order::in_order;
 use super::sample::Sample;
 use super::train::train;
 use crate::error::Failure;
-use crate::format::codec::Vectors;
 use crate::format::codec::modelled::model::Model;
 use crate::format::{Codec, Page, Pages, Stats};
+use crate::processor::Processor;
 use crate::store::{Pack, PackWriter, Staged};
 use crate::{Error, Result};
 
@@ -45,9 +45,9 @@ pub(crate) fn recoded(
     let read = |page| go_on().and_then(|()| pack.decode(page));
     let mismatch = || Error::from(Failure::Shrinking(pack.path().into()));
     let sample = Sample::draw(layout, stats.iter().map(Stats::legal).sum(), read)?;
-    let section = train(layout, &sample, Vectors::chosen()).map_err(Error::io("compress", pack.path()))?;
+    let section = train(layout, &sample, Processor::chosen()).map_err(Error::io("compress", pack.path()))?;
     drop(sample);
-    let model = Model::from_bytes(&section, layout, Vectors::chosen()).ok_or_else(mismatch)?;
+    let model = Model::from_bytes(&section, layout, Processor::chosen()).ok_or_else(mismatch)?;
 
     let writer = PackWriter::new(folder, pack.contents(), layout, Codec::Modelled)?.with_model(&section);
     let per_run = (RUN / layout.page_entries()).max(1);

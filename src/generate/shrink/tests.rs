@@ -6,11 +6,11 @@ use super::encode::PageCoder;
 use super::rewrite::{derived, modelled, recoded};
 use super::sample::Sample;
 use super::train::train;
-use crate::format::codec::Vectors;
 use crate::format::codec::modelled::contexts::CHUNK;
 use crate::format::codec::modelled::model::Model;
 use crate::format::{Codec, Pages};
 use crate::index::Class;
+use crate::processor::Processor;
 use crate::store::Pack;
 use crate::{Board, Error, Result, Selection, Tablebase};
 
@@ -28,14 +28,14 @@ fn released() -> [Arc<Pack>; 2] {
 fn every_kind_of_vector_codes_the_bytes_of_the_first_release() {
     for pack in released() {
         let (layout, section) = (pack.layout(), pack.model_section().unwrap());
-        for vectors in Vectors::available() {
-            let model = Model::from_bytes(&section, layout, vectors).unwrap();
+        for processor in Processor::available() {
+            let model = Model::from_bytes(&section, layout, processor).unwrap();
             let mut coder = PageCoder::new(&model, layout).unwrap();
             for page in 0..layout.pages() {
                 let bytes = pack.with_chunks(page, &[], |chunks| Some(chunks.to_vec())).unwrap();
                 let values = model.decode(layout, page, &bytes).unwrap();
-                assert!(values == pack.decode(page).unwrap(), "{vectors:?}");
-                assert!(coder.encode(page, &values) == Some(bytes), "{vectors:?}");
+                assert!(values == pack.decode(page).unwrap(), "{processor:?}");
+                assert!(coder.encode(page, &values) == Some(bytes), "{processor:?}");
             }
         }
     }
@@ -45,9 +45,9 @@ fn every_kind_of_vector_codes_the_bytes_of_the_first_release() {
 fn every_kind_of_vector_trains_the_same_model() {
     for pack in released() {
         let sample = Sample::draw(pack.layout(), 0, |page| pack.decode(page)).unwrap();
-        let trained = |vectors| train(pack.layout(), &sample, vectors).unwrap();
-        let first = trained(Vectors::chosen());
-        assert!(Vectors::available().all(|vectors| trained(vectors) == first));
+        let trained = |processor| train(pack.layout(), &sample, processor).unwrap();
+        let first = trained(Processor::chosen());
+        assert!(Processor::available().all(|processor| trained(processor) == first));
     }
 }
 

@@ -11,10 +11,10 @@ use wide::f32x4;
 use super::encode::inverse;
 use super::sample::{Sample, SampledChunk};
 use crate::format::Layout;
-use crate::format::codec::Vectors;
 use crate::format::codec::modelled::contexts::{Contexts, ESCAPE, PackLabels, ROWS, SYMBOLS};
 use crate::format::codec::modelled::probabilities::UNIT;
 use crate::format::codec::modelled::walk::Walk;
+use crate::processor::{Processor, vectorised};
 
 /// The most bits by which the first value moves a weight. It falls evenly to nothing at the last.
 const FIRST_RATE: f32 = 0.2;
@@ -37,7 +37,7 @@ struct Examples {
 }
 
 /// The model section for the pack that a sample is of.
-pub(super) fn train(layout: &Layout, Sample(chunks): &Sample, vectors: Vectors) -> io::Result<Vec<u8>> {
+pub(super) fn train(layout: &Layout, Sample(chunks): &Sample, processor: Processor) -> io::Result<Vec<u8>> {
     let mut counts = [0usize; 256];
     chunks.iter().flat_map(|chunk| &chunk.values).for_each(|&value| counts[usize::from(value)] += 1);
     let mut ranking: [u8; 256] = std::array::from_fn(|value| value as u8);
@@ -49,7 +49,7 @@ pub(super) fn train(layout: &Layout, Sample(chunks): &Sample, vectors: Vectors) 
     let examples_of = |SampledChunk { page, start, values }: &SampledChunk| {
         let ranks: Vec<u8> = values.iter().map(|&value| rank_of[usize::from(value)]).collect();
         let mut contexts = Vec::new();
-        if let Some(mut walk) = Walk::new(layout, labels, vectors, *page, *start..start + ranks.len()) {
+        if let Some(mut walk) = Walk::new(layout, labels, processor, *page, *start..start + ranks.len()) {
             walk.gather(*start, &ranks, &mut contexts);
         }
         Examples { ranks, contexts }
@@ -58,10 +58,7 @@ pub(super) fn train(layout: &Layout, Sample(chunks): &Sample, vectors: Vectors) 
     for batch in chunks.chunks(BATCH) {
         for examples in batch.par_iter().map(examples_of).collect::<Vec<_>>().chunks(INTERLEAVED) {
             let rate = FIRST_RATE * left as f32 / chunks.len() as f32;
-            vectors.run_modelled(
-                #[inline(always)]
-                |_| learn(&mut weights, examples, rate),
-            );
+            vectorised!(processor, |_| learn(&mut weights, examples, rate));
             left -= examples.len();
         }
     }

@@ -4,18 +4,19 @@
 //! values repeats those at some distance before it, except for its *misses*.
 
 mod huffman;
-mod kernel;
 mod predict;
 mod sparse;
+mod strips;
 #[cfg(test)]
 mod tests;
 
 use std::cell::RefCell;
 
+use fearless_simd::Simd;
 use huffman::BitSource;
 use predict::Prediction;
 
-use super::Vectors;
+use crate::processor::{Processor, vectorised};
 
 /// A page is compressed in chunks of this many values, so that a probe decodes only one of them.
 pub(crate) const CHUNK: usize = predict::MOST_VALUES;
@@ -32,14 +33,11 @@ struct Buffers {
 }
 
 /// The chunks of a page whose rows have `width` values.
-pub(crate) fn compress(vectors: Vectors, values: &[u8], width: usize) -> Vec<u8> {
+pub(crate) fn compress(processor: Processor, values: &[u8], width: usize) -> Vec<u8> {
     let mut out = Vec::with_capacity(values.len());
     BUFFERS.with_borrow_mut(|buffers| {
         for chunk in values.chunks(CHUNK) {
-            vectors.run_fast(
-                #[inline(always)]
-                |vectors| buffers.write_chunk(vectors, chunk, width, &mut out),
-            );
+            vectorised!(processor, |simd| buffers.write_chunk(simd, chunk, width, &mut out));
         }
     });
     out
@@ -51,14 +49,16 @@ pub(crate) fn chunks(mut page: &[u8]) -> impl Iterator<Item = &[u8]> {
 }
 
 /// The values of consecutive chunks, unless they are malformed or more than `most`.
-pub(crate) fn decompress(vectors: Vectors, page: &[u8], width: usize, mut most: usize) -> Option<Vec<u8>> {
+pub(crate) fn decompress(
+    processor: Processor,
+    page: &[u8],
+    width: usize,
+    mut most: usize,
+) -> Option<Vec<u8>> {
     BUFFERS.with_borrow_mut(|buffers| {
         let (mut out, mut unread) = (Vec::new(), page.len());
         for chunk in chunks(page) {
-            most -= vectors.run_fast(
-                #[inline(always)]
-                |vectors| buffers.read_chunk(vectors, chunk, width, most, &mut out),
-            )?;
+            most -= vectorised!(processor, |simd| buffers.read_chunk(simd, chunk, width, most, &mut out))?;
             unread -= chunk.len();
         }
         (unread == 0).then_some(out)
@@ -67,13 +67,13 @@ pub(crate) fn decompress(vectors: Vectors, page: &[u8], width: usize, mut most: 
 
 impl Buffers {
     #[inline(always)]
-    fn write_chunk(&mut self, vectors: Vectors, values: &[u8], width: usize, out: &mut Vec<u8>) {
+    fn write_chunk(&mut self, simd: impl Simd, values: &[u8], width: usize, out: &mut Vec<u8>) {
         let start = out.len();
         out.extend([0; 2]);
         out.extend((values.len() as u16).to_le_bytes());
 
-        let missed = self.prediction.predict(vectors, values, width);
-        sparse::write(vectors, &mut self.prediction.outline, out);
+        let missed = self.prediction.predict(simd, values, width);
+        sparse::write(simd, &mut self.prediction.outline, out);
         huffman::write(&self.prediction.misses[..missed], out);
 
         // Even at 11 bits a miss, a chunk stays under 50,000 bytes.
@@ -85,7 +85,7 @@ impl Buffers {
     #[inline(always)]
     fn read_chunk(
         &mut self,
-        vectors: Vectors,
+        simd: impl Simd,
         chunk: &[u8],
         width: usize,
         most: usize,
@@ -96,12 +96,12 @@ impl Buffers {
         if !(1..=most.min(CHUNK)).contains(&count) {
             return None;
         }
-        sparse::read(vectors, &mut rest, predict::outline_length(count), &mut self.prediction.outline)?;
+        sparse::read(simd, &mut rest, predict::outline_length(count), &mut self.prediction.outline)?;
         let missed = self.prediction.count_misses(count);
         huffman::read(rest, &mut self.bits, &mut self.prediction.misses[..missed])?;
         // A reader that works by the vector adds that much.
         out.reserve(count + 64);
-        out.extend_from_slice(self.prediction.restore(vectors, count, width));
+        out.extend_from_slice(self.prediction.restore(simd, count, width));
         Some(count)
     }
 }

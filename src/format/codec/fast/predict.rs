@@ -5,8 +5,9 @@
 
 use std::hint::select_unpredictable;
 
-use super::kernel::{STRIP, strip, strip_mut};
-use crate::format::codec::Vectors;
+use fearless_simd::Simd;
+
+use super::strips::{STRIP, differences, pack, strip, strip_mut, unpack};
 
 pub(super) const MOST_VALUES: usize = 32 << 10;
 const DISTANCES: usize = 8;
@@ -35,7 +36,7 @@ impl Prediction {
 
     /// Sets the outline and the misses for 1 to [`MOST_VALUES`] values, and returns the number of misses.
     #[inline(always)]
-    pub(super) fn predict(&mut self, vectors: Vectors, values: &[u8], width: usize) -> usize {
+    pub(super) fn predict(&mut self, simd: impl Simd, values: &[u8], width: usize) -> usize {
         let (window, strips) = (&mut self.window.0, values.len().div_ceil(STRIP));
         let (own, padding) = window[START..][..strips * STRIP].split_at_mut(values.len());
         own.copy_from_slice(values);
@@ -51,7 +52,7 @@ impl Prediction {
             let (mut fewest, mut best) = (u32::MAX, 0);
             for (tag, distance) in (0..).zip(distances) {
                 let count =
-                    vectors.count_differences(strip(window, at), strip(window, at - distance % START));
+                    differences(simd, strip(window, at), strip(window, at - distance % START)).count_ones();
                 (fewest, best) = select_unpredictable(count < fewest, (count, tag), (fewest, best));
             }
             tags[number / 2] |= best << (number % 2 * 4);
@@ -60,10 +61,9 @@ impl Prediction {
         let mut missed = 0;
         for (number, mask_bytes) in masks.as_chunks_mut().0.iter_mut().enumerate() {
             let at = START + number * STRIP;
-            let mask =
-                vectors.differences(strip(window, at), strip(window, at - distances[tag(tags, number)]));
+            let mask = differences(simd, strip(window, at), strip(window, at - distances[tag(tags, number)]));
             *mask_bytes = mask.to_le_bytes();
-            vectors.pack(strip(window, at), mask, strip_mut(&mut self.misses, missed));
+            pack(simd, strip(window, at), mask, strip_mut(&mut self.misses, missed));
             missed += mask.count_ones() as usize;
         }
         missed
@@ -78,13 +78,13 @@ impl Prediction {
 
     /// The values that the outline and the misses stand for.
     #[inline(always)]
-    pub(super) fn restore(&mut self, vectors: Vectors, count: usize, width: usize) -> &[u8] {
+    pub(super) fn restore(&mut self, simd: impl Simd, count: usize, width: usize) -> &[u8] {
         let (masks, tags) = self.outline.split_at(count.div_ceil(STRIP) * MASK_BYTES);
         let (window, misses, distances) = (&mut self.window.0, &self.misses[..], distances(width, count));
         let mut missed = 0;
         for (number, &mask) in masks.as_chunks().0.iter().enumerate() {
             let (end, mask) = (START + (number + 1) * STRIP, u64::from_le_bytes(mask));
-            vectors.unpack(strip(misses, missed), mask, distances[tag(tags, number)], &mut window[..end]);
+            unpack(simd, strip(misses, missed), mask, distances[tag(tags, number)], &mut window[..end]);
             missed += mask.count_ones() as usize;
         }
         &window[START..][..count]

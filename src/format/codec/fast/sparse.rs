@@ -3,15 +3,16 @@
 //! A *round* replaces bytes by a flag for each and those that are not zero. The flags may again be
 //! mostly zeros, so the next round takes them.
 
-use super::kernel::{STRIP, strip, strip_mut};
-use crate::format::codec::Vectors;
+use fearless_simd::Simd;
+
+use super::strips::{STRIP, differences, pack, strip, strip_mut, unpack};
 
 /// This many leave two bytes of the longest outline.
 const MOST_ROUNDS: u8 = 4;
 
 /// Uses `bytes` up. Each round's bytes go before those of the round before, as the reader needs them first.
 #[inline(always)]
-pub(super) fn write(vectors: Vectors, bytes: &mut Vec<u8>, out: &mut Vec<u8>) {
+pub(super) fn write(simd: impl Simd, bytes: &mut Vec<u8>, out: &mut Vec<u8>) {
     let (start, mut rounds) = (out.len(), 0);
     while rounds < MOST_ROUNDS {
         let (length, flags) = (bytes.len(), bytes.len().div_ceil(8));
@@ -23,8 +24,8 @@ pub(super) fn write(vectors: Vectors, bytes: &mut Vec<u8>, out: &mut Vec<u8>) {
         let (before, mut end) = (out.len(), out.len());
         out.resize(before + bytes.len(), 0);
         for at in (0..length).step_by(STRIP) {
-            let mask = vectors.differences(strip(bytes, at), &[0; STRIP]);
-            vectors.pack(strip(bytes, at), mask, strip_mut(out, end));
+            let mask = differences(simd, strip(bytes, at), &[0; STRIP]);
+            pack(simd, strip(bytes, at), mask, strip_mut(out, end));
             end += mask.count_ones() as usize;
             bytes[at / 8..][..8].copy_from_slice(&mask.to_le_bytes());
         }
@@ -40,7 +41,7 @@ pub(super) fn write(vectors: Vectors, bytes: &mut Vec<u8>, out: &mut Vec<u8>) {
 
 /// Takes what stands for `length` bytes from the input.
 #[inline(always)]
-pub(super) fn read(vectors: Vectors, input: &mut &[u8], length: usize, bytes: &mut Vec<u8>) -> Option<()> {
+pub(super) fn read(simd: impl Simd, input: &mut &[u8], length: usize, bytes: &mut Vec<u8>) -> Option<()> {
     let rounds = *input.split_off_first().filter(|&&rounds| rounds <= MOST_ROUNDS)?;
     let length_after = |rounds: u8| length.div_ceil(1 << (3 * rounds));
     bytes.clear();
@@ -59,7 +60,7 @@ pub(super) fn read(vectors: Vectors, input: &mut &[u8], length: usize, bytes: &m
                 &padded
             });
             let mut window = [0; 2 * STRIP];
-            vectors.unpack(kept, mask, STRIP, &mut window);
+            unpack(simd, kept, mask, STRIP, &mut window);
             *restored = *strip(&window, STRIP);
         }
         bytes.drain(..flags);

@@ -18,13 +18,13 @@ fn page(random: &mut Rng, length: usize, width: usize, alphabet: usize, changes:
 
 /// Returns the bytes, on which all instructions must agree.
 fn round_trip(values: &[u8], width: usize) -> Vec<u8> {
-    let bytes = compress(Vectors::chosen(), values, width);
+    let bytes = compress(Processor::chosen(), values, width);
     let case = format!("{} values in rows of {width}", values.len());
-    for vectors in Vectors::available() {
-        assert!(compress(vectors, values, width) == bytes, "{vectors:?}, {case}");
+    for processor in Processor::available() {
+        assert!(compress(processor, values, width) == bytes, "{processor:?}, {case}");
         assert!(
-            decompress(vectors, &bytes, width, values.len()).as_deref() == Some(values),
-            "{vectors:?}, {case}"
+            decompress(processor, &bytes, width, values.len()).as_deref() == Some(values),
+            "{processor:?}, {case}"
         );
     }
     bytes
@@ -94,12 +94,12 @@ fn a_page_of_one_value_takes_a_few_bytes() {
 #[test]
 fn chunks_are_decoded_alone() {
     let values = page(&mut Rng::with_seed(4), 2 * CHUNK + 500, 20, 9, 60);
-    let bytes = compress(Vectors::chosen(), &values, 20);
+    let bytes = compress(Processor::chosen(), &values, 20);
     assert_eq!(chunks(&bytes).count(), 3);
     for (chunk, expected) in chunks(&bytes).zip(values.chunks(CHUNK)) {
-        assert!(decompress(Vectors::chosen(), chunk, 20, CHUNK).unwrap() == expected);
+        assert!(decompress(Processor::chosen(), chunk, 20, CHUNK).unwrap() == expected);
     }
-    assert_eq!(decompress(Vectors::chosen(), &bytes, 20, values.len() - 1), None);
+    assert_eq!(decompress(Processor::chosen(), &bytes, 20, values.len() - 1), None);
 }
 
 #[test]
@@ -109,9 +109,9 @@ fn a_chunk_that_is_cut_short_or_goes_on_is_refused() {
     bytes.push(0);
     for length in (2..=whole + 1).filter(|&length| length != whole) {
         let mut changed = bytes[..length].to_vec();
-        assert_eq!(decompress(Vectors::chosen(), &changed, 4, CHUNK), None);
+        assert_eq!(decompress(Processor::chosen(), &changed, 4, CHUNK), None);
         changed[..2].copy_from_slice(&(length as u16 - 2).to_le_bytes());
-        assert_eq!(decompress(Vectors::chosen(), &changed, 4, CHUNK), None);
+        assert_eq!(decompress(Processor::chosen(), &changed, 4, CHUNK), None);
     }
 }
 
@@ -127,9 +127,11 @@ fn damaged_chunks_give_the_same_on_all_instructions_and_never_too_much() {
                 bytes[random.usize(..sound.len())] ^= random.u8(1..);
             }
             let width = [12, 0, usize::MAX][random.usize(..3)];
-            let first = decompress(Vectors::chosen(), &bytes, width, 3000);
+            let first = decompress(Processor::chosen(), &bytes, width, 3000);
             assert!(first.as_ref().is_none_or(|values| values.len() <= 3000));
-            assert!(Vectors::available().all(|vectors| decompress(vectors, &bytes, width, 3000) == first));
+            assert!(
+                Processor::available().all(|processor| decompress(processor, &bytes, width, 3000) == first)
+            );
         }
     }
 }

@@ -10,7 +10,6 @@
 
 mod attacks;
 pub(crate) mod contexts;
-mod kernel;
 pub(crate) mod model;
 mod neighbours;
 pub(crate) mod probabilities;

@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use super::contexts::{CHUNK, ESCAPE, PackLabels, ROWS, SYMBOLS};
-use super::probabilities::Costs;
+use super::probabilities::{Costs, Frequencies};
 use super::range::Decoder;
 use super::walk::Walk;
 use crate::format::Layout;
-use crate::format::codec::{Vectors, zstd_frames};
+use crate::format::codec::zstd_frames;
+use crate::processor::{Processor, vectorised};
 
 /// The probabilities of the values of one pack.
 pub(crate) struct Model {
@@ -17,7 +18,7 @@ pub(crate) struct Model {
     pub(crate) rare: [u32; 256 - ESCAPE],
     pub(crate) costs: Box<[Costs; ROWS]>,
     pub(crate) labels: PackLabels,
-    pub(crate) vectors: Vectors,
+    pub(crate) processor: Processor,
 }
 
 /// One chunk of a page, still coded.
@@ -32,7 +33,7 @@ impl Model {
     const BYTES: usize = 256 + (256 - ESCAPE) + ROWS * SYMBOLS;
 
     /// Reads a pack's model section.
-    pub(crate) fn from_bytes(mut section: &[u8], layout: &Layout, vectors: Vectors) -> Option<Model> {
+    pub(crate) fn from_bytes(mut section: &[u8], layout: &Layout, processor: Processor) -> Option<Model> {
         let bytes = zstd_frames::take_frame(&mut section, Model::BYTES).filter(|_| section.is_empty())?;
         let (&ranking, rest) = bytes.split_first_chunk()?;
         let (rare, weights) = rest.split_first_chunk()?;
@@ -41,7 +42,7 @@ impl Model {
             rare: rare.map(|frequency: u8| u32::from(frequency) + 1),
             costs: weights.as_chunks().0.iter().map(Costs::new).collect::<Vec<_>>().try_into().ok()?,
             labels: PackLabels::new(layout),
-            vectors,
+            processor,
         })
     }
 
@@ -67,28 +68,24 @@ impl Model {
     fn decode_run(&self, layout: &Layout, page: usize, chunks: &[CodedChunk]) -> Option<Vec<u8>> {
         let (Some(first), Some(last)) = (chunks.first(), chunks.last()) else { return Some(Vec::new()) };
         let places = first.places.start..last.places.end;
-        let mut walk = Walk::new(layout, &self.labels, self.vectors, page, places.clone())?;
-        self.vectors.run_modelled(
-            #[inline(always)]
-            |vectors| {
-                let mut values = Vec::with_capacity(places.len());
-                for chunk in chunks {
-                    let mut decoder = Decoder::new(chunk.coded);
-                    walk.chunk(
-                        chunk.places.clone(),
-                        #[inline(always)]
-                        |contexts| {
-                            let symbol = decoder.take(&vectors.frequencies(&self.costs, &contexts).0);
-                            let rank =
-                                if symbol == ESCAPE { ESCAPE + decoder.take(&self.rare) } else { symbol };
-                            values.push(self.ranking[rank]);
-                            symbol
-                        },
-                    );
-                }
-                Some(values)
-            },
-        )
+        let mut walk = Walk::new(layout, &self.labels, self.processor, page, places.clone())?;
+        vectorised!(self.processor, |simd| {
+            let mut values = Vec::with_capacity(places.len());
+            for chunk in chunks {
+                let mut decoder = Decoder::new(chunk.coded);
+                walk.chunk(
+                    chunk.places.clone(),
+                    #[inline(always)]
+                    |contexts| {
+                        let symbol = decoder.take(&Frequencies::of(simd, &self.costs, &contexts).0);
+                        let rank = if symbol == ESCAPE { ESCAPE + decoder.take(&self.rare) } else { symbol };
+                        values.push(self.ranking[rank]);
+                        symbol
+                    },
+                );
+            }
+            Some(values)
+        })
     }
 }
 

@@ -4,7 +4,10 @@
 //! A frequency is `(8 + e % 8) << (e / 8)` for an exponent `e` in eighths of a bit. That is the float whose
 //! exponent and first three binary places spell `e`, so weights are kept ready to be a float's high half.
 
-use super::contexts::SYMBOLS;
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x16, i16x32, i32x16};
+
+use super::contexts::{Contexts, ROWS, SYMBOLS};
 
 /// Weights count in eighths of a bit.
 pub(crate) const UNIT: i16 = 8;
@@ -14,8 +17,8 @@ const SPREAD: i16 = 16;
 /// An eighth of a bit, in the high half of a float.
 const EIGHTH: i16 = 1 << 4;
 /// The high halves of the smallest frequency, which is 8, and of the likeliest symbol's.
-pub(super) const LEAST: i16 = (127 + 3) * UNIT * EIGHTH;
-pub(super) const MOST: i16 = LEAST + SPREAD * UNIT * EIGHTH;
+const LEAST: i16 = (127 + 3) * UNIT * EIGHTH;
+const MOST: i16 = LEAST + SPREAD * UNIT * EIGHTH;
 
 /// How strongly a context speaks against each symbol. None is negative, and eight add up without overflow.
 #[derive(Clone, Copy)]
@@ -41,6 +44,23 @@ impl Costs {
     }
 }
 
+impl Frequencies {
+    /// Those that some contexts give together.
+    #[inline(always)]
+    pub(crate) fn of<S: Simd>(simd: S, costs: &[Costs; ROWS], contexts: &Contexts) -> Frequencies {
+        let mut sums = i16x32::splat(simd, 0);
+        for &context in contexts {
+            sums += i16x32::load_array_ref(simd, &costs[usize::from(context)].0);
+        }
+        let top = MOST + sums.cast_unsigned().reduce_min().cast_signed();
+        let (zero, halves) = (i16x32::splat(simd, 0), (i16x32::splat(simd, top) - sums).max(LEAST));
+        let (low, high) = zero.interleave(halves);
+        let low: i32x16<S> = low.bitcast::<f32x16<S>>().to_int();
+        let high: i32x16<S> = high.bitcast::<f32x16<S>>().to_int();
+        Frequencies(bytemuck::cast([*low, *high]))
+    }
+}
+
 impl Interval {
     /// The interval of a place among some frequencies.
     #[inline]
@@ -49,6 +69,39 @@ impl Interval {
             below: frequencies[..symbol].iter().sum(),
             frequency: frequencies[symbol],
             total: frequencies.iter().sum(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::array::from_fn;
+
+    use super::*;
+    use crate::processor::{Processor, vectorised};
+
+    #[test]
+    fn every_kind_of_vector_gives_the_frequencies_that_the_format_defines() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut costs: Box<[Costs; ROWS]> = vec![Costs::new(&[0; _]); ROWS].try_into().ok().unwrap();
+        for round in 0..2000 {
+            let weights: [[i8; 32]; 8] = from_fn(|_| {
+                from_fn(|symbol| match round {
+                    0 => [i8::MIN, i8::MAX][symbol % 2],
+                    _ => random.i8(..) >> (round % 8),
+                })
+            });
+            let contexts: Contexts = from_fn(|context| 500 * context as u16 + random.u16(..500));
+            for (context, weights) in contexts.into_iter().zip(weights) {
+                costs[usize::from(context)] = Costs::new(&weights.map(i8::cast_unsigned));
+            }
+            let sums: [i32; 32] = from_fn(|symbol| weights.iter().map(|row| i32::from(row[symbol])).sum());
+            let exponents = sums.map(|sum| (sum - sums.iter().max().unwrap() + 128).max(0) as u32);
+            let right = exponents.map(|exponent| (8 + exponent % 8) << (exponent / 8));
+            for processor in Processor::available() {
+                let frequencies = vectorised!(processor, |simd| Frequencies::of(simd, &costs, &contexts));
+                assert_eq!(frequencies.0, right, "{processor:?}");
+            }
         }
     }
 }

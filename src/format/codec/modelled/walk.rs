@@ -4,15 +4,15 @@ use std::ops::Range;
 
 use super::contexts::{CHUNK, Contexts, ESCAPE, GeometryContexts, PackLabels, RowPart, UNKNOWN};
 use crate::format::Layout;
-use crate::format::codec::Vectors;
 use crate::index::Block;
 use crate::index::subsets::ones;
+use crate::processor::{Processor, vectorised};
 
 /// Some of a page's entries, to be gone through chunk by chunk.
 pub(crate) struct Walk<'a> {
     layout: &'a Layout,
     labels: &'a PackLabels,
-    vectors: Vectors,
+    processor: Processor,
     /// The geometries that have those entries, each with the places of all its own.
     blocks: Vec<(Block, Range<usize>)>,
     geometry: GeometryContexts<'a>,
@@ -26,18 +26,15 @@ impl<'a> Walk<'a> {
     pub(crate) fn new(
         layout: &'a Layout,
         labels: &'a PackLabels,
-        vectors: Vectors,
+        processor: Processor,
         page: usize,
         places: Range<usize>,
     ) -> Option<Self> {
-        let blocks = vectors.run_modelled(
-            #[inline(always)]
-            |_| blocks_with(layout, page, &places),
-        )?;
+        let blocks = vectorised!(processor, |_| blocks_with(layout, page, &places))?;
         Some(Walk {
             layout,
             labels,
-            vectors,
+            processor,
             blocks,
             geometry: GeometryContexts::new(labels),
             starts: Vec::new(),
@@ -94,20 +91,17 @@ impl<'a> Walk<'a> {
     /// The contexts of the chunk at a place, whose values have these ranks.
     pub(crate) fn gather(&mut self, start: usize, ranks: &[u8], contexts: &mut Vec<Contexts>) {
         contexts.resize(ranks.len(), Contexts::default());
-        self.vectors.run_modelled(
-            #[inline(always)]
-            |_| {
-                let (contexts, mut at) = (&mut contexts[..ranks.len()], 0);
-                self.chunk(
-                    start..start + ranks.len(),
-                    #[inline(always)]
-                    |found| {
-                        (contexts[at], at) = (found, at + 1);
-                        usize::from(ranks[at - 1]).min(ESCAPE)
-                    },
-                );
-            },
-        );
+        vectorised!(self.processor, |_| {
+            let (contexts, mut at) = (&mut contexts[..ranks.len()], 0);
+            self.chunk(
+                start..start + ranks.len(),
+                #[inline(always)]
+                |found| {
+                    (contexts[at], at) = (found, at + 1);
+                    usize::from(ranks[at - 1]).min(ESCAPE)
+                },
+            );
+        });
     }
 }
 
