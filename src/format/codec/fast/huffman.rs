@@ -3,6 +3,9 @@
 //! A word cannot be found until the one before it is read. So the misses are dealt to *streams*
 //! whose lengths are stored, and the processor works on all streams at once.
 
+use std::hint::black_box;
+use std::sync::atomic::{Ordering, compiler_fence};
+
 /// The most bits of a code word.
 const LONGEST: usize = 11;
 /// This many words fit the 57 bits that one load gives at any position.
@@ -134,74 +137,115 @@ impl BitWriter<'_> {
     }
 }
 
-/// For any next [`LONGEST`] bits, the length and the value of the word that they start with.
-type WordTable = [[u8; 2]; 1 << LONGEST];
+/// The entries that one store fills.
+const FILL: usize = 32;
 
-/// Fills `misses`, which must take all of the input.
-#[inline(always)]
-pub(super) fn read(mut input: &[u8], source: &mut BitSource, misses: &mut [u8]) -> Option<()> {
-    if misses.is_empty() {
-        return input.is_empty().then_some(());
-    }
-    let (deals, left_over) = misses.as_chunks_mut::<DEAL>();
-    let lengths = if deals.is_empty() { &[0; STREAM_LENGTHS] } else { input.split_off(..STREAM_LENGTHS)? };
-    source.0.get_mut(..input.len())?.copy_from_slice(input);
-    let mut table = [[0; 2]; _];
-    let mut starts = [read_code(source, &mut table)?; STREAMS];
-    for (stream, &length) in lengths.as_chunks().0.iter().enumerate() {
-        starts[stream + 1] = starts[stream] + usize::from(u16::from_le_bytes(length));
-    }
-    let word_at = |bits: u64| table[(bits >> (64 - LONGEST)) as usize];
+/// For any next [`LONGEST`] bits, the word that they start with: its value times 256, plus its length.
+#[repr(align(64))]
+struct WordTable([u16; (1 << LONGEST) + FILL]);
 
-    let mut positions = starts;
-    for deal in deals {
-        // The lowest bit is never part of a word, and shows in the end how far the bits have moved.
-        let mut bits = [0; STREAMS];
-        for stream in 0..STREAMS {
-            bits[stream] = source.at(positions[stream]) | 1;
-        }
-        for turn in deal.as_chunks_mut::<STREAMS>().0 {
-            for (miss, bits) in turn.iter_mut().zip(&mut bits) {
-                let [length, value] = word_at(*bits);
-                (*miss, *bits) = (value, bits.wrapping_shl(length.into()));
-            }
-        }
-        for stream in 0..STREAMS {
-            positions[stream] += bits[stream].trailing_zeros() as usize;
-        }
-    }
-    let [ends @ .., mut end] = positions;
-    for miss in left_over {
-        let [length, value] = word_at(source.at(end));
-        (*miss, end) = (value, end + usize::from(length));
-    }
-    (ends == starts[1..] && end.div_ceil(8) == input.len()).then_some(())
+/// What reading works in.
+pub(super) struct MissReader {
+    table: WordTable,
+    source: BitSource,
 }
 
-/// Returns the position after the code.
-#[inline(always)]
-fn read_code(source: &BitSource, table: &mut WordTable) -> Option<usize> {
-    let (mut unfilled, mut position, mut length) = (&mut table[..], 0, 0);
-    while !unfilled.is_empty() {
-        let bits = source.at(position);
-        let longer = bits.leading_zeros() as usize;
-        length += longer;
-        let entries = unfilled.split_off_mut(..1 << LONGEST.checked_sub(length)?)?;
-        entries.fill([length as u8, (bits >> (55 - longer)) as u8]);
-        position += longer + 9;
+impl MissReader {
+    pub(super) fn new() -> Box<MissReader> {
+        Box::new(MissReader { table: WordTable([0; _]), source: BitSource([0; _]) })
     }
-    Some(position)
+
+    /// Fills `misses`, which must take all of the input.
+    #[inline(always)]
+    pub(super) fn read(&mut self, mut input: &[u8], misses: &mut [u8]) -> Option<()> {
+        if misses.is_empty() {
+            return input.is_empty().then_some(());
+        }
+        let (deals, left_over) = misses.as_chunks_mut::<DEAL>();
+        let lengths =
+            if deals.is_empty() { &[0; STREAM_LENGTHS] } else { input.split_off(..STREAM_LENGTHS)? };
+        self.source.0.get_mut(..input.len())?.copy_from_slice(input);
+        let mut starts = [self.read_code()?; STREAMS];
+        for (stream, &length) in lengths.as_chunks().0.iter().enumerate() {
+            starts[stream + 1] = starts[stream] + usize::from(u16::from_le_bytes(length));
+        }
+        let [ends @ .., mut end] = self.read_deals(starts, deals);
+        for burst in left_over.chunks_mut(BURST) {
+            let mut bits = self.source.at(end);
+            for miss in burst {
+                let word = self.table.0[(bits >> (64 - LONGEST)) as usize];
+                (*miss, bits, end) =
+                    ((word >> 8) as u8, bits.wrapping_shl(word.into()), end + usize::from(word as u8));
+            }
+        }
+        (ends == starts[1..] && end.div_ceil(8) == input.len()).then_some(())
+    }
+
+    /// Returns where each stream has ended.
+    #[inline(always)]
+    fn read_deals(&self, mut positions: [usize; STREAMS], deals: &mut [[u8; DEAL]]) -> [usize; STREAMS] {
+        // A shift by a register leaves its source alone, which saves a copy for each word.
+        let shift = black_box(64 - LONGEST) % 64 | (64 - LONGEST);
+        black_box(&mut positions);
+        for deal in deals {
+            // The lowest bit is never part of a word, and shows in the end how far the bits have moved.
+            let mut bits = [0; STREAMS];
+            for stream in 0..STREAMS {
+                bits[stream] = self.source.at(positions[stream]) | 1;
+                in_order();
+            }
+            for turn in deal.as_chunks_mut::<STREAMS>().0 {
+                // Backwards, so that a word can be stored whole: the next overwrites its length.
+                for stream in (0..STREAMS).rev() {
+                    let word = self.table.0[(bits[stream] >> shift) as usize];
+                    match stream {
+                        0 => turn[0] = (word >> 8) as u8,
+                        _ => turn[stream - 1..=stream].copy_from_slice(&word.to_le_bytes()),
+                    }
+                    bits[stream] = bits[stream].wrapping_shl(word.into());
+                    in_order();
+                }
+            }
+            for stream in 0..STREAMS {
+                positions[stream] += bits[stream].trailing_zeros() as usize;
+                in_order();
+            }
+        }
+        positions
+    }
+
+    /// Returns the position after the code.
+    #[inline(always)]
+    fn read_code(&mut self) -> Option<usize> {
+        let (mut filled, mut position, mut length) = (0, 0, 0);
+        while filled < 1 << LONGEST {
+            let bits = self.source.at(position);
+            let longer = bits.leading_zeros() as usize;
+            length += longer;
+            let end = filled + (1 << LONGEST.checked_sub(length)?);
+            let word = (bits >> (55 - longer) << 8) as u16 | length as u16;
+            // What a store fills too much, later words overwrite.
+            while filled < end {
+                self.table.0[filled..filled + FILL].copy_from_slice(&[word; FILL]);
+                filled += FILL;
+            }
+            (filled, position) = (end, position + longer + 9);
+        }
+        Some(position)
+    }
+}
+
+/// Costs no instruction. Without it the compiler moves the streams to vectors and back, which takes longer.
+#[inline(always)]
+fn in_order() {
+    compiler_fence(Ordering::SeqCst);
 }
 
 /// A copy of the input, in which no position is out of bounds. Any byte past the input is left over
 /// from another chunk, and a stream that uses it fails the check of its end.
-pub(super) struct BitSource(Box<[u8; (1 << 16) + 8]>);
+struct BitSource([u8; (1 << 16) + 8]);
 
 impl BitSource {
-    pub(super) fn new() -> BitSource {
-        BitSource(Box::new([0; _]))
-    }
-
     /// At least 57 bits from a position on.
     #[inline(always)]
     fn at(&self, position: usize) -> u64 {

@@ -13,7 +13,7 @@ mod tests;
 use std::cell::RefCell;
 
 use fearless_simd::Simd;
-use huffman::BitSource;
+use huffman::MissReader;
 use predict::Prediction;
 
 use crate::processor::{Processor, vectorised};
@@ -24,12 +24,12 @@ pub(crate) const CHUNK: usize = predict::MOST_VALUES;
 thread_local! {
     /// Kept, because many pages take less time to code than these buffers take to clear.
     static BUFFERS: RefCell<Buffers> =
-        RefCell::new(Buffers { prediction: Prediction::new(), bits: BitSource::new() });
+        RefCell::new(Buffers { prediction: Prediction::new(), reader: MissReader::new() });
 }
 
 struct Buffers {
     prediction: Prediction,
-    bits: BitSource,
+    reader: Box<MissReader>,
 }
 
 /// The chunks of a page whose rows have `width` values.
@@ -98,7 +98,7 @@ impl Buffers {
         }
         sparse::read(simd, &mut rest, predict::outline_length(count), &mut self.prediction.outline)?;
         let missed = self.prediction.count_misses(count);
-        huffman::read(rest, &mut self.bits, &mut self.prediction.misses[..missed])?;
+        self.reader.read(rest, &mut self.prediction.misses[..missed])?;
         // A reader that works by the vector adds that much.
         out.reserve(count + 64);
         out.extend_from_slice(self.prediction.restore(simd, count, width));

@@ -79,7 +79,7 @@ fn rare_values_get_words_that_are_short_enough() {
     }
     let (mut bytes, mut decoded) = (Vec::new(), vec![0; misses.len()]);
     huffman::write(&misses, &mut bytes);
-    assert_eq!(huffman::read(&bytes, &mut BitSource::new(), &mut decoded), Some(()));
+    assert_eq!(MissReader::new().read(&bytes, &mut decoded), Some(()));
     assert!(decoded == misses);
 }
 
