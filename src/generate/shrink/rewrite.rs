@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::encode::PageCoder;
+use super::encode::PackCoder;
 use super::in_order::in_order;
 use super::sample::Sample;
 use super::train::train;
@@ -14,7 +14,7 @@ use crate::store::{Pack, PackWriter, Staged};
 use crate::{Error, Result};
 
 /// A thread takes a run of pages with about this many entries at a time.
-const RUN: usize = 512 << 10;
+const RUN: usize = 4 << 20;
 
 /// The pack without its values, for a folder.
 pub(super) fn derived(pack: &Pack, folder: &Path) -> Result<Staged> {
@@ -48,14 +48,18 @@ pub(crate) fn recoded(
     let section = train(layout, &sample, Processor::chosen()).map_err(Error::io("compress", pack.path()))?;
     drop(sample);
     let model = Model::from_bytes(&section, layout, Processor::chosen()).ok_or_else(mismatch)?;
+    let coder = PackCoder::new(&model, layout).ok_or_else(mismatch)?;
 
     let writer = PackWriter::new(folder, pack.contents(), layout, Codec::Modelled)?.with_model(&section);
     let per_run = (RUN / layout.page_entries()).max(1);
     let (runs, mut done) = (layout.pages().div_ceil(per_run), 0);
     let recode_run = |run| {
-        let mut coder = PageCoder::new(&model, layout).ok_or_else(mismatch)?;
-        let recode = |page| Ok(writer.seal(page, &coder.encode(page, &read(page)?).ok_or_else(mismatch)?));
-        (run * per_run..layout.pages()).take(per_run).map(recode).collect()
+        let (pages, mut coder) = ((run * per_run..layout.pages()).take(per_run), coder.run());
+        for page in pages.clone() {
+            coder.add(page, &read(page)?).ok_or_else(mismatch)?;
+        }
+        let coded = coder.finish().ok_or_else(mismatch)?;
+        Ok(pages.zip(coded).map(|(page, bytes)| writer.seal(page, &bytes)).collect())
     };
     in_order(runs, recode_run, |pages: Vec<Page>| {
         done += 1;

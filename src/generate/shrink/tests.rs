@@ -2,7 +2,7 @@ use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::encode::PageCoder;
+use super::encode::PackCoder;
 use super::rewrite::{derived, modelled, recoded};
 use super::sample::Sample;
 use super::train::train;
@@ -30,13 +30,16 @@ fn every_kind_of_vector_codes_the_bytes_of_the_first_release() {
         let (layout, section) = (pack.layout(), pack.model_section().unwrap());
         for processor in Processor::available() {
             let model = Model::from_bytes(&section, layout, processor).unwrap();
-            let mut coder = PageCoder::new(&model, layout).unwrap();
+            let coder = PackCoder::new(&model, layout).unwrap();
+            let (mut run, mut right) = (coder.run(), Vec::new());
             for page in 0..layout.pages() {
                 let bytes = pack.with_chunks(page, &[], |chunks| Some(chunks.to_vec())).unwrap();
                 let values = model.decode(layout, page, &bytes).unwrap();
                 assert!(values == pack.decode(page).unwrap(), "{processor:?}");
-                assert!(coder.encode(page, &values) == Some(bytes), "{processor:?}");
+                run.add(page, &values).unwrap();
+                right.push(bytes);
             }
+            assert!(run.finish() == Some(right), "{processor:?}");
         }
     }
 }
@@ -57,7 +60,7 @@ fn a_page_with_more_values_than_entries_is_refused_both_ways() {
     let (layout, model) = (pack.layout(), pack.model().unwrap().unwrap());
     let mut values = pack.decode(0).unwrap();
     values.push(values[0]);
-    assert_eq!(PageCoder::new(&model, layout).unwrap().encode(0, &values), None);
+    assert_eq!(PackCoder::new(&model, layout).unwrap().run().add(0, &values), None);
 
     let mut forged = Vec::new();
     leb128::write::unsigned(&mut forged, values.len() as u64).unwrap();

@@ -5,15 +5,17 @@
 use std::cmp::Reverse;
 use std::io;
 
+use fearless_simd::f32x4;
+use fearless_simd::prelude::*;
 use rayon::prelude::*;
-use wide::f32x4;
 
 use super::encode::inverse;
+use super::encode::page::PageContexts;
+use super::encode::planes::SymbolTable;
 use super::sample::{Sample, SampledChunk};
 use crate::format::Layout;
 use crate::format::codec::modelled::contexts::{Contexts, ESCAPE, PackLabels, ROWS, SYMBOLS};
 use crate::format::codec::modelled::probabilities::UNIT;
-use crate::format::codec::modelled::walk::Walk;
 use crate::processor::{Processor, vectorised};
 
 /// The most bits by which the first value moves a weight. It falls evenly to nothing at the last.
@@ -46,19 +48,23 @@ pub(super) fn train(layout: &Layout, Sample(chunks): &Sample, processor: Process
     let rare = (ESCAPE..256).map(|rank| (255 * count(rank) / count(ESCAPE).max(1)) as u8);
 
     let (rank_of, labels) = (inverse(&ranking), &PackLabels::new(layout));
-    let examples_of = |SampledChunk { page, start, values }: &SampledChunk| {
+    let (symbols, new_finder) = (SymbolTable::new(&rank_of), || PageContexts::new(layout, labels, processor));
+    let examples_of = |finder: &mut PageContexts, SampledChunk { page, start, values }: &SampledChunk| {
         let ranks: Vec<u8> = values.iter().map(|&value| rank_of[usize::from(value)]).collect();
         let mut contexts = Vec::new();
-        if let Some(mut walk) = Walk::new(layout, labels, processor, *page, *start..start + ranks.len()) {
-            walk.gather(*start, &ranks, &mut contexts);
+        if finder.open(*page, *start..start + values.len()).is_some() {
+            let planes = finder.chunk(&symbols, *start, values);
+            contexts.extend((0..values.len()).map(|place| planes.contexts(place)));
         }
         Examples { ranks, contexts }
     };
     let (mut weights, mut left) = (vec![Bits([0.0; SYMBOLS]); ROWS], chunks.len());
     for batch in chunks.chunks(BATCH) {
-        for examples in batch.par_iter().map(examples_of).collect::<Vec<_>>().chunks(INTERLEAVED) {
+        for examples in
+            batch.par_iter().map_init(new_finder, examples_of).collect::<Vec<_>>().chunks(INTERLEAVED)
+        {
             let rate = FIRST_RATE * left as f32 / chunks.len() as f32;
-            vectorised!(processor, |_| learn(&mut weights, examples, rate));
+            vectorised!(processor, |simd| learn(simd, &mut weights, examples, rate));
             left -= examples.len();
         }
     }
@@ -70,7 +76,7 @@ pub(super) fn train(layout: &Layout, Sample(chunks): &Sample, processor: Process
 /// Goes through the examples of some chunks in turn, and moves the weights of their contexts towards the
 /// symbol that came and away from those expected.
 #[inline(always)]
-fn learn(weights: &mut [Bits], chunks: &[Examples], rate: f32) {
+fn learn(simd: impl Simd, weights: &mut [Bits], chunks: &[Examples], rate: f32) {
     let mut steps = vec![Bits([0.0; SYMBOLS]); chunks.len()];
     for place in 0..chunks.iter().map(|chunk| chunk.contexts.len()).max().unwrap_or(0) {
         for (Bits(step), chunk) in steps.iter_mut().zip(chunks) {
@@ -81,7 +87,7 @@ fn learn(weights: &mut [Bits], chunks: &[Examples], rate: f32) {
         }
         for (Bits(step), chunk) in steps.iter_mut().zip(chunks) {
             let Some(&rank) = chunk.ranks.get(place) else { continue };
-            let scale = -rate / total(step);
+            let scale = -rate / total(simd, step);
             step.iter_mut().for_each(|frequency| *frequency *= scale);
             step[usize::from(rank).min(ESCAPE)] += rate;
         }
@@ -94,8 +100,9 @@ fn learn(weights: &mut [Bits], chunks: &[Examples], rate: f32) {
 
 /// Floats are only added in the order written, so lanes have to be spelt out.
 #[inline(always)]
-fn total(frequencies: &[f32; SYMBOLS]) -> f32 {
-    let [a, b, c, d, e, f, g, h]: [f32x4; 8] = bytemuck::cast(*frequencies);
+fn total<S: Simd>(simd: S, frequencies: &[f32; SYMBOLS]) -> f32 {
+    let [a, b, c, d, e, f, g, h]: [f32x4<S>; 8] =
+        std::array::from_fn(|four| f32x4::from_slice(simd, &frequencies[4 * four..][..4]));
     let [a, b, c, d] = (((a + b) + (c + d)) + ((e + f) + (g + h))).to_array();
     (a + c) + (b + d)
 }

@@ -9,18 +9,18 @@ const PLACES: usize = Labels::MOST_OFFICERS.next_power_of_two();
 
 /// One side's men in a geometry.
 #[derive(Default)]
-pub(super) struct SideAttacks {
-    pub(super) king: SquareSet,
+pub(crate) struct SideAttacks {
+    pub(crate) king: SquareSet,
     /// Its officers and pawns.
-    pub(super) men: SquareSet,
+    pub(crate) men: SquareSet,
     /// The squares around the king that hold none of its men.
-    pub(super) flights: SquareSet,
+    pub(crate) flights: SquareSet,
     /// The places of its officers among those of both sides.
     officers: u64,
     /// The frame and all officers' squares. What follows holds for each colouring of them.
     cell: Option<(Frame, SquareSet)>,
     /// What the king and the pawns attack.
-    fixed: SquareSet,
+    pub(crate) fixed: SquareSet,
     /// For each place its square, and what an officer of this side would attack from there as each type.
     squares: [SquareSet; PLACES],
     attacks: [[SquareSet; 4]; PLACES],
@@ -28,7 +28,7 @@ pub(super) struct SideAttacks {
 
 impl SideAttacks {
     #[inline(always)]
-    pub(super) fn set(&mut self, numbering: &Numbering, block: &Block, color: Color) {
+    pub(crate) fn set(&mut self, numbering: &Numbering, block: &Block, color: Color) {
         let (attacks, frame) = (numbering.attacks, block.frame);
         let (king, pawns) = (frame.kings[color as usize], frame.pawns[color as usize]);
         self.officers = numbering.officers_of(color, block.colouring);
@@ -47,6 +47,12 @@ impl SideAttacks {
         }
         self.men = ones(self.officers).fold(pawns, |men, place| men | self.squares[place % PLACES]);
         self.flights = attacks.king(king) & !self.men;
+    }
+
+    /// The square of each of its officers, and what he would attack as each type.
+    #[inline(always)]
+    pub(crate) fn officers(&self) -> impl Iterator<Item = (SquareSet, &[SquareSet; 4])> {
+        ones(self.officers).map(|place| (self.squares[place % PLACES], &self.attacks[place % PLACES]))
     }
 
     #[inline(always)]

@@ -8,10 +8,10 @@
 //!
 //! `generate::shrink` trains a model and encodes under it.
 
-mod attacks;
+pub(crate) mod attacks;
 pub(crate) mod contexts;
 pub(crate) mod model;
-mod neighbours;
+pub(crate) mod neighbours;
 pub(crate) mod probabilities;
 pub(crate) mod range;
 pub(crate) mod walk;

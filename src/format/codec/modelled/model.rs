@@ -74,6 +74,7 @@ impl Model {
             for chunk in chunks {
                 let mut decoder = Decoder::new(chunk.coded);
                 walk.chunk(
+                    simd,
                     chunk.places.clone(),
                     #[inline(always)]
                     |contexts| {

@@ -6,7 +6,7 @@ use std::ops::Range;
 use crate::index::Labels;
 
 /// How many entries of the same geometry are contexts.
-pub(super) const TYPE_NEIGHBOURS: usize = 4;
+pub(crate) const TYPE_NEIGHBOURS: usize = 4;
 
 /// The ways to lower a type.
 pub(super) const CHANGES: u16 = 6;

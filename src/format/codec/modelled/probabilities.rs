@@ -29,18 +29,16 @@ pub(crate) struct Costs(pub(crate) [i16; SYMBOLS]);
 #[repr(align(64))]
 pub(crate) struct Frequencies(pub(crate) [u32; SYMBOLS]);
 
-/// One symbol's part of a range, in steps of equal size.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Interval {
-    pub(crate) below: u32,
-    pub(crate) frequency: u32,
-    pub(crate) total: u32,
-}
-
 impl Costs {
     /// From a row of weights as it is stored.
     pub(crate) fn new(weights: &[u8; SYMBOLS]) -> Costs {
         Costs(weights.map(|weight| (127 - i16::from(weight.cast_signed())) * EIGHTH))
+    }
+
+    /// How many eighths of a bit each symbol costs more than the cheapest, up to 255.
+    pub(crate) fn in_eighths(&self) -> [u8; SYMBOLS] {
+        let least = self.0.into_iter().fold(i16::MAX, i16::min);
+        self.0.map(|cost| ((cost - least) / EIGHTH).min(255) as u8)
     }
 }
 
@@ -52,24 +50,12 @@ impl Frequencies {
         for &context in contexts {
             sums += i16x32::load_array_ref(simd, &costs[usize::from(context)].0);
         }
-        let top = MOST + sums.cast_unsigned().reduce_min().cast_signed();
-        let (zero, halves) = (i16x32::splat(simd, 0), (i16x32::splat(simd, top) - sums).max(LEAST));
+        let excess = sums.cast_unsigned().saturating_sub(sums.cast_unsigned().reduce_min()).cast_signed();
+        let (zero, halves) = (i16x32::splat(simd, 0), (i16x32::splat(simd, MOST) - excess).max(LEAST));
         let (low, high) = zero.interleave(halves);
         let low: i32x16<S> = low.bitcast::<f32x16<S>>().to_int();
         let high: i32x16<S> = high.bitcast::<f32x16<S>>().to_int();
         Frequencies(bytemuck::cast([*low, *high]))
-    }
-}
-
-impl Interval {
-    /// The interval of a place among some frequencies.
-    #[inline]
-    pub(crate) fn of(frequencies: &[u32], symbol: usize) -> Interval {
-        Interval {
-            below: frequencies[..symbol].iter().sum(),
-            frequency: frequencies[symbol],
-            total: frequencies.iter().sum(),
-        }
     }
 }
 

@@ -1,8 +1,10 @@
-//! Going through the entries of a chunk. Training, coding and decoding all get their contexts this way.
+//! Going through the entries of a chunk. The decoder gets its contexts this way.
 
 use std::ops::Range;
 
-use super::contexts::{CHUNK, Contexts, ESCAPE, GeometryContexts, PackLabels, RowPart, UNKNOWN};
+use fearless_simd::Simd;
+
+use super::contexts::{CHUNK, Contexts, GeometryContexts, PackLabels, RowPart, UNKNOWN};
 use crate::format::Layout;
 use crate::index::Block;
 use crate::index::subsets::ones;
@@ -12,7 +14,6 @@ use crate::processor::{Processor, vectorised};
 pub(crate) struct Walk<'a> {
     layout: &'a Layout,
     labels: &'a PackLabels,
-    processor: Processor,
     /// The geometries that have those entries, each with the places of all its own.
     blocks: Vec<(Block, Range<usize>)>,
     geometry: GeometryContexts<'a>,
@@ -30,21 +31,19 @@ impl<'a> Walk<'a> {
         page: usize,
         places: Range<usize>,
     ) -> Option<Self> {
-        let blocks = vectorised!(processor, |_| blocks_with(layout, page, &places))?;
-        Some(Walk {
-            layout,
-            labels,
-            processor,
-            blocks,
-            geometry: GeometryContexts::new(labels),
-            starts: Vec::new(),
-        })
+        let blocks = blocks_with(processor, layout, page, &places)?;
+        Some(Walk { layout, labels, blocks, geometry: GeometryContexts::new(labels), starts: Vec::new() })
     }
 
     /// Calls `code` with the contexts of some places at the start of a chunk. It answers with the symbol.
     /// The contexts depend on nothing but the places and the answers so far.
     #[inline(always)]
-    pub(crate) fn chunk(&mut self, places: Range<usize>, mut code: impl FnMut(Contexts) -> usize) {
+    pub(crate) fn chunk(
+        &mut self,
+        simd: impl Simd,
+        places: Range<usize>,
+        mut code: impl FnMut(Contexts) -> usize,
+    ) {
         let Walk { layout, labels, blocks, geometry, starts, .. } = self;
         let (numbering, height, width) = (&layout.numbering, layout.movers.len(), layout.others.len());
         let blocks = &blocks[blocks.partition_point(|(_, own)| own.end <= places.start)..];
@@ -56,7 +55,7 @@ impl<'a> Walk<'a> {
         let starts = &mut starts[..];
 
         for (block, own) in blocks {
-            geometry.set(numbering, block);
+            geometry.set(simd, numbering, block);
             let top = (block.offset - first.offset) * height;
             // An entry stands for its own square neighbour if that is before the chunk.
             let [near, far] = [1, 2].map(|cells| top.checked_sub(cells * cell).unwrap_or(top));
@@ -71,10 +70,9 @@ impl<'a> Walk<'a> {
                     // First, since a row stands for itself where it has no type neighbour.
                     starts[top + row] = start as u16;
                     let of = |slot: usize| starts[top + mover.neighbours[slot] as usize];
-                    let sources =
-                        [of(0), of(1), of(2), of(3), starts[near + row], starts[far + row], 0, 0].into();
+                    let sources = [of(0), of(1), of(2), of(3), starts[near + row], starts[far + row], 0, 0];
                     let part = RowPart { mover, columns, start: start as u16, sources };
-                    geometry.code_row(part, &mut symbols, &mut code);
+                    geometry.code_row(simd, part, &mut symbols, &mut code);
                     if column > 0 {
                         // The row began before the chunk.
                         (starts[top + row], column) = (start.saturating_sub(column) as u16, 0);
@@ -87,43 +85,33 @@ impl<'a> Walk<'a> {
             }
         }
     }
-
-    /// The contexts of the chunk at a place, whose values have these ranks.
-    pub(crate) fn gather(&mut self, start: usize, ranks: &[u8], contexts: &mut Vec<Contexts>) {
-        contexts.resize(ranks.len(), Contexts::default());
-        vectorised!(self.processor, |_| {
-            let (contexts, mut at) = (&mut contexts[..ranks.len()], 0);
-            self.chunk(
-                start..start + ranks.len(),
-                #[inline(always)]
-                |found| {
-                    (contexts[at], at) = (found, at + 1);
-                    usize::from(ranks[at - 1]).min(ESCAPE)
-                },
-            );
-        });
-    }
 }
 
 /// The geometries that have some places of a page, each with the places of all its own entries. `None` if
 /// the page ends before they do.
-#[inline(always)]
-fn blocks_with(layout: &Layout, page: usize, places: &Range<usize>) -> Option<Vec<(Block, Range<usize>)>> {
+pub(crate) fn blocks_with(
+    processor: Processor,
+    layout: &Layout,
+    page: usize,
+    places: &Range<usize>,
+) -> Option<Vec<(Block, Range<usize>)>> {
     let (height, width) = (layout.movers.len(), layout.others.len());
     let (mut blocks, mut next) = (Vec::new(), 0);
-    layout.walk(
-        page,
-        #[inline(always)]
-        |block| {
-            if next < places.end {
-                let own = next..next + layout.non_checking.before(block.checks, height) * width;
-                next = own.end;
-                if own.end > own.start.max(places.start) {
-                    blocks.push((*block, own));
+    vectorised!(processor, |_| {
+        layout.walk(
+            page,
+            #[inline(always)]
+            |block| {
+                if next < places.end {
+                    let own = next..next + layout.non_checking.before(block.checks, height) * width;
+                    next = own.end;
+                    if own.end > own.start.max(places.start) {
+                        blocks.push((*block, own));
+                    }
                 }
-            }
-        },
-    );
+            },
+        );
+    });
     (next >= places.end).then_some(blocks)
 }
 
