@@ -10,7 +10,7 @@ use std::sync::atomic::{Ordering, compiler_fence};
 const LONGEST: usize = 11;
 /// This many words fit the 57 bits that one load gives at any position.
 const BURST: usize = 5;
-/// With eight, the compiler reads the table with vector gathers, which take three times as long.
+/// Each has a register while the misses are read.
 const STREAMS: usize = 7;
 /// Misses are dealt this many at a time. Those left over go to the end of the last stream.
 const DEAL: usize = STREAMS * BURST;
@@ -144,6 +144,19 @@ const FILL: usize = 32;
 #[repr(align(64))]
 struct WordTable([u16; (1 << LONGEST) + FILL]);
 
+/// Repeats a statement for each stream, from the last to the first. Of a loop the compiler may keep the streams in
+/// memory, and without the fence, which takes no instruction, it moves them to vectors and back.
+macro_rules! for_streams {
+    (|$stream:ident| $work:expr) => {
+        for_streams!($stream, $work, 6 5 4 3 2 1 0)
+    };
+    ($stream:ident, $work:expr, $($number:literal)+) => {{$(
+        let $stream = $number;
+        $work;
+        compiler_fence(Ordering::SeqCst);
+    )+}};
+}
+
 /// What reading works in.
 pub(super) struct MissReader {
     table: WordTable,
@@ -186,30 +199,24 @@ impl MissReader {
     fn read_deals(&self, mut positions: [usize; STREAMS], deals: &mut [[u8; DEAL]]) -> [usize; STREAMS] {
         // A shift by a register leaves its source alone, which saves a copy for each word.
         let shift = black_box(64 - LONGEST) % 64 | (64 - LONGEST);
+        // There are no registers left for these.
         black_box(&mut positions);
+        let mut bits = [0; STREAMS];
         for deal in deals {
             // The lowest bit is never part of a word, and shows in the end how far the bits have moved.
-            let mut bits = [0; STREAMS];
-            for stream in 0..STREAMS {
-                bits[stream] = self.source.at(positions[stream]) | 1;
-                in_order();
-            }
+            for_streams!(|stream| bits[stream] = self.source.at(positions[stream]) | 1);
             for turn in deal.as_chunks_mut::<STREAMS>().0 {
-                // Backwards, so that a word can be stored whole: the next overwrites its length.
-                for stream in (0..STREAMS).rev() {
+                for_streams!(|stream| {
                     let word = self.table.0[(bits[stream] >> shift) as usize];
-                    match stream {
-                        0 => turn[0] = (word >> 8) as u8,
-                        _ => turn[stream - 1..=stream].copy_from_slice(&word.to_le_bytes()),
+                    // The next stream overwrites the length, so the value needs no shift.
+                    match usize::checked_sub(stream, 1) {
+                        Some(next) => turn[next..next + 2].copy_from_slice(&word.to_le_bytes()),
+                        None => turn[0] = (word >> 8) as u8,
                     }
                     bits[stream] = bits[stream].wrapping_shl(word.into());
-                    in_order();
-                }
+                });
             }
-            for stream in 0..STREAMS {
-                positions[stream] += bits[stream].trailing_zeros() as usize;
-                in_order();
-            }
+            for_streams!(|stream| positions[stream] += bits[stream].trailing_zeros() as usize);
         }
         positions
     }
@@ -233,12 +240,6 @@ impl MissReader {
         }
         Some(position)
     }
-}
-
-/// Costs no instruction. Without it the compiler moves the streams to vectors and back, which takes longer.
-#[inline(always)]
-fn in_order() {
-    compiler_fence(Ordering::SeqCst);
 }
 
 /// A copy of the input, in which no position is out of bounds. Any byte past the input is left over

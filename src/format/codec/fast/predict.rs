@@ -104,14 +104,15 @@ fn tag(tags: &[u8], strip: usize) -> usize {
 /// many rows change one of the mover's.
 fn distances(width: usize, count: usize) -> [usize; DISTANCES] {
     let row = width.min(MOST_VALUES);
-    let within_row = [4, 16, 64, 256, 1024, 4096].into_iter().filter(|&distance| distance < row);
-    let rows = [4, 16, 2, 64, 3, 256, 8].map(|rows| rows * row);
     let (mut chosen, mut found) = ([1; DISTANCES], 1);
-    for distance in [row].into_iter().chain(within_row).chain(rows) {
-        if found < DISTANCES && (1..count).contains(&distance) && !chosen.contains(&distance) {
-            chosen[found] = distance;
-            found += 1;
+    let mut offer = |distance: usize| {
+        if found < DISTANCES && (2..count).contains(&distance) {
+            (chosen[found], found) = (distance, found + 1);
         }
-    }
+    };
+    // No two of these are equal, unless they are 0.
+    offer(row);
+    [4, 16, 64, 256, 1024, 4096].into_iter().filter(|&distance| distance < row).for_each(&mut offer);
+    [4, 16, 2, 64, 3, 256, 8].into_iter().for_each(|rows| offer(rows * row));
     chosen
 }

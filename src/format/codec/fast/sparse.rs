@@ -3,9 +3,10 @@
 //! A *round* replaces bytes by a flag for each and those that are not zero. The flags may again be
 //! mostly zeros, so the next round takes them.
 
-use fearless_simd::Simd;
+use fearless_simd::prelude::*;
+use fearless_simd::{mask8x64, u8x64};
 
-use super::strips::{STRIP, differences, pack, strip, strip_mut, unpack};
+use super::strips::{STRIP, differences, pack, strip, strip_mut};
 
 /// This many leave two bytes of the longest outline.
 const MOST_ROUNDS: u8 = 4;
@@ -54,14 +55,11 @@ pub(super) fn read(simd: impl Simd, input: &mut &[u8], length: usize, bytes: &mu
         for (&mask, restored) in masks.as_chunks().0.iter().zip(restored.as_chunks_mut::<STRIP>().0) {
             let (mask, rest) = (u64::from_le_bytes(mask), *input);
             let kept = input.split_off(..mask.count_ones() as usize)?;
-            let mut padded = [0; STRIP];
-            let kept = rest.first_chunk().unwrap_or_else(|| {
-                padded[..kept.len()].copy_from_slice(kept);
-                &padded
-            });
-            let mut window = [0; 2 * STRIP];
-            unpack(simd, kept, mask, STRIP, &mut window);
-            *restored = *strip(&window, STRIP);
+            let packed = match rest.first_chunk() {
+                Some(packed) => u8x64::load_array_ref(simd, packed),
+                None => u8x64::from_fn(simd, |lane| kept.get(lane).copied().unwrap_or(0)),
+            };
+            packed.expand(mask8x64::from_bitmask(simd, mask)).store_array(restored);
         }
         bytes.drain(..flags);
         bytes.truncate(length_after(round));

@@ -27,7 +27,34 @@ pub(super) fn differences<S: Simd>(simd: S, a: &[u8; STRIP], b: &[u8; STRIP]) ->
 /// Puts the values that have a bit in the mask at the start of `packed`, and anything after them.
 #[inline(always)]
 pub(super) fn pack<S: Simd>(simd: S, values: &[u8; STRIP], mask: u64, packed: &mut [u8; STRIP]) {
-    u8x64::load_array_ref(simd, values).compress(mask8x64::from_bitmask(simd, mask)).store_array(packed);
+    if S::u8s::LEN == STRIP {
+        u8x64::load_array_ref(simd, values).compress(mask8x64::from_bitmask(simd, mask)).store_array(packed);
+        return;
+    }
+    // On narrower vectors `compress` takes longer than this.
+    let mut next = 0;
+    for (i, bits) in mask.to_le_bytes().into_iter().enumerate() {
+        let shuffle = eight(simd, &PACKINGS[usize::from(bits)]).to_bytes();
+        packed[next..][..8]
+            .copy_from_slice(&eight(simd, &values[8 * i..]).swizzle_dyn(shuffle)[0].to_ne_bytes());
+        next += bits.count_ones() as usize;
+    }
+}
+
+/// For each eight bits of a mask, the lanes that have one.
+static PACKINGS: [[u8; 8]; 256] = {
+    let (mut shuffles, mut i) = ([[0; 8]; 256], 0);
+    while i < 256 * 8 {
+        let (mask, lane) = (i / 8, i % 8);
+        shuffles[mask][rank(mask, lane)] = lane as u8;
+        i += 1;
+    }
+    shuffles
+};
+
+/// The number of a mask's bits below a lane.
+const fn rank(mask: usize, lane: usize) -> usize {
+    (mask % (1 << lane)).count_ones() as usize
 }
 
 /// Fills the last strip of a window, which reaches back a strip and the distance. A place with a bit in
@@ -87,10 +114,10 @@ fn unpack_at_once<S: Simd>(simd: S, packed: &[u8; STRIP], mask: u64, distance: u
 static EIGHTS: [[[u8; 8]; 256]; 8] = {
     let (mut shuffles, mut i) = ([[[0; 8]; 256]; 8], 0);
     while i < 8 * 256 * 8 {
-        let (distance, mask, lane): (usize, usize, usize) = (i / 2048 + 1, i / 8 % 256, i % 8);
+        let (distance, mask, lane) = (i / 2048 + 1, i / 8 % 256, i % 8);
         let shuffle = &mut shuffles[distance - 1][mask];
         shuffle[lane] = match lane.checked_sub(distance) {
-            _ if mask >> lane & 1 == 1 => 8 + (mask % (1 << lane)).count_ones() as u8,
+            _ if mask >> lane & 1 == 1 => 8 + rank(mask, lane) as u8,
             Some(earlier) => shuffle[earlier],
             None => (8 + lane - distance) as u8,
         };

@@ -50,7 +50,7 @@ impl Frequencies {
         for &context in contexts {
             sums += i16x32::load_array_ref(simd, &costs[usize::from(context)].0);
         }
-        let excess = sums.cast_unsigned().saturating_sub(sums.cast_unsigned().reduce_min()).cast_signed();
+        let excess = sums - least(sums);
         let (zero, halves) = (i16x32::splat(simd, 0), (i16x32::splat(simd, MOST) - excess).max(LEAST));
         let (low, high) = zero.interleave(halves);
         let low: i32x16<S> = low.bitcast::<f32x16<S>>().to_int();
@@ -58,6 +58,26 @@ impl Frequencies {
         Frequencies(bytemuck::cast([*low, *high]))
     }
 }
+
+/// The least of some sums, none of which is negative.
+#[inline(always)]
+fn least<S: Simd>(sums: i16x32<S>) -> i16 {
+    let (low, high) = sums.split();
+    let (low, high) = low.min(high).split();
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = sums.token().level().as_avx2() {
+        return least_of_eight(avx2, *low.min(high));
+    }
+    low.min(high).reduce_min()
+}
+
+// The next value waits for this, and the compiler does not always find the one instruction.
+fearless_simd::kernel!(
+    #[inline(always)]
+    fn least_of_eight(avx2: Avx2, sums: [i16; 8]) -> i16 {
+        bytemuck::cast::<_, [i16; 8]>(std::arch::x86_64::_mm_minpos_epu16(bytemuck::cast(sums)))[0]
+    }
+);
 
 #[cfg(test)]
 mod tests {

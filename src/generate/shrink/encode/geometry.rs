@@ -1,4 +1,4 @@
-//! The contexts of a row of values, for a batch of its columns at a time.
+//! The contexts of rows of values, for a batch of its columns at a time.
 //!
 //! They are those of `format::codec::modelled::contexts`, which has to take one value after another. Here all
 //! symbols are known, so a neighbour by the mover's label is a load from another row, and one by the other
@@ -10,7 +10,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u16x16};
 
 use super::planes::{Planes, SCALE};
-use super::side::{BATCH, BatchedSide, PerLabel, part};
+use super::side::{BATCH, BatchedSide, MOST_SLICES, PerLabel, part};
 use crate::format::Layout;
 use crate::format::codec::modelled::contexts::{
     PackLabels, SQUARE_NEIGHBOUR, SQUARES, STATES, TABLE_PLACE, THREATS, THREATS_PLACE, UNKNOWN,
@@ -20,6 +20,9 @@ use crate::index::{Block, Numbering};
 
 /// The rows of weights from one condition of a neighbour's context to the next.
 const CONDITION: u16 = SCALE * STATES;
+
+/// In a shuffle this gives 0.
+const NO_LANE: u8 = 0x80;
 
 /// What the labels of a pack mean in one geometry.
 pub(super) struct BatchedGeometry {
@@ -56,7 +59,7 @@ struct ColumnBatch {
     threats: PerLabel,
     check: PerLabel,
     /// For each slice, the men of this side that are unguarded and those of the mover that are attacked.
-    men: [[PerLabel; 2]; 4],
+    men: [[PerLabel; 2]; MOST_SLICES],
     slots: [ColumnSlot; TYPE_NEIGHBOURS],
 }
 
@@ -69,27 +72,25 @@ struct ColumnSlot {
     contexts: PerLabel,
     /// The officer that is changed.
     officer: PerLabel,
-    /// The batches that have those neighbours, each with the shuffle that takes them.
-    sources: Vec<(usize, [u8; BATCH])>,
+    /// The shuffle that takes those neighbours from the batch itself.
+    near: [u8; BATCH],
+    /// The other batches that have some: how many labels back each is, and its shuffle.
+    far: Vec<(usize, [u8; BATCH])>,
 }
 
-/// A row of values. Places are those of [`Planes::symbols_at`] once `shift` is added.
-pub(super) struct PlacedRow<'a> {
-    pub(super) mover: usize,
+/// Some rows of a geometry that follow each other. Places are those of [`Planes::symbols_at`] once `shift` is added.
+pub(super) struct PlacedRows<'a> {
+    /// The mover's label in each.
+    pub(super) movers: &'a [u32],
     pub(super) batches: Range<usize>,
     /// Where the row of each of the mover's labels starts.
     pub(super) starts: &'a [i32],
-    /// Where the rows of its square neighbours start, if they are needed.
-    pub(super) squares: Option<[i32; 2]>,
     pub(super) shift: i32,
 }
 
 impl BatchedGeometry {
     pub(super) fn new(layout: &Layout, labels: &PackLabels) -> BatchedGeometry {
-        let (mover, other) = (
-            BatchedSide::new(&layout.numbering, &layout.movers),
-            BatchedSide::new(&layout.numbering, &layout.others),
-        );
+        let (mover, other) = (BatchedSide::new(&layout.movers), BatchedSide::new(&layout.others));
         let height = labels.movers.len() as u32;
         let rows = (0..).zip(&labels.movers).map(|(place, own)| RowLabel {
             neighbours: own.neighbours.map(|neighbour| if neighbour == place { height } else { neighbour }),
@@ -103,9 +104,10 @@ impl BatchedGeometry {
             batch.agreed[lane] = 2 * CONDITION * u16::from(place > 0);
             for (number, slot) in batch.slots.iter_mut().enumerate().skip(labels.split) {
                 (slot.fixed[lane], slot.officer[lane]) = (SCALE * own.contexts[number], own.officers[number]);
+                slot.near[lane] = NO_LANE;
                 match own.neighbours[number] as usize {
                     missing if missing == place => slot.fixed[lane] += SCALE * UNKNOWN,
-                    neighbour => slot.take(lane, neighbour),
+                    neighbour => slot.take(place, neighbour),
                 }
             }
         }
@@ -123,100 +125,134 @@ impl BatchedGeometry {
 
     /// Turns to another geometry.
     #[inline(always)]
-    pub(super) fn set<S: Simd>(&mut self, simd: S, numbering: &Numbering, block: &Block) {
+    pub(super) fn set<S: Simd, const SLICES: usize>(
+        &mut self,
+        simd: S,
+        numbering: &Numbering,
+        block: &Block,
+    ) {
         let BatchedGeometry { mover, other, .. } = self;
-        mover.set(simd, numbering, block, numbering.turn);
-        other.set(simd, numbering, block, !numbering.turn);
+        let zero = u16x16::splat(simd, 0);
+        mover.set::<S, SLICES>(simd, numbering, block, numbering.turn);
+        other.set::<S, SLICES>(simd, numbering, block, !numbering.turn);
         for (batch, (threats, exposed)) in self.threats.iter_mut().zip(&mut self.exposed).enumerate() {
-            let targets = mover.count(simd, batch, other.men.men).min(3);
-            *threats = *(flights(simd, other, mover, batch) * (8 * SCALE) + targets * (32 * SCALE));
-            let mut officers = u16x16::splat(simd, 0);
-            for (place, (square, _)) in (0..).zip(other.men.officers()) {
-                officers |= mover.reaches(simd, batch, square) << place as u32;
+            let targets = mover.count::<S, SLICES>(simd, batch, other.men.men).min(3);
+            *threats =
+                *(flights::<S, SLICES>(simd, other, mover, batch) * (8 * SCALE) + targets * (32 * SCALE));
+            *exposed = [0; _];
+        }
+        for (place, (square, _)) in other.men.officers().enumerate() {
+            for (batch, exposed) in self.exposed.iter_mut().enumerate() {
+                let officers = u16x16::load_array(simd, *exposed);
+                *exposed =
+                    *mover.reaches::<S, SLICES>(simd, batch, square).select(officers | 1 << place, officers);
             }
-            *exposed = *officers;
         }
         for (batch, columns) in self.columns.iter_mut().enumerate() {
-            let check = other.reaches(simd, batch, mover.men.king);
-            self.checks[batch] = check.map(|check| check as u8);
+            let check = other.reaches::<S, SLICES>(simd, batch, mover.men.king).select(zero + 1, zero);
+            self.checks[batch] = *check.narrow(check).split().0;
             columns.check = *(check * CONDITION);
-            columns.threats = *((check + flights(simd, mover, other, batch) * 2 + THREATS) * SCALE);
-            for (slice, men) in columns.men.iter_mut().enumerate().take(other.slices) {
-                let attacks = u16x16::load_array(simd, other.attacks[slice * other.batches + batch]);
+            columns.threats =
+                *((check + flights::<S, SLICES>(simd, mover, other, batch) * 2 + THREATS) * SCALE);
+            for (slice, men) in columns.men.iter_mut().enumerate().take(SLICES) {
+                let attacks = u16x16::load_array(simd, other.attacks[batch][slice]);
                 *men = [*(!attacks & part(other.men.men, slice)), *(attacks & part(mover.men.men, slice))];
             }
             for slot in &mut columns.slots[self.split..] {
-                let its_check = slot.neighbours(simd, |source| self.checks[source]);
+                let its_check = slot.neighbours(simd, |back| self.checks[batch - back / BATCH]);
                 slot.contexts = *((check + its_check * 2) * CONDITION + u16x16::load_array(simd, slot.fixed));
             }
         }
     }
 
-    /// Sets the contexts of some batches of a row, and spoils those of up to a batch of values after it.
+    /// Sets the contexts of some rows but for the square neighbours, and spoils up to a batch after them.
     #[inline(always)]
-    pub(super) fn fill<S: Simd>(&self, simd: S, row: PlacedRow, planes: &mut Planes) {
+    pub(super) fn fill<S: Simd, const SLICES: usize>(&self, simd: S, rows: &PlacedRows, planes: &mut Planes) {
         let load = |batch: PerLabel| u16x16::load_array(simd, batch);
-        let (label, start, zero) = (&self.rows[row.mover], row.starts[row.mover] + row.shift, load([0; _]));
-        let threats = self.threats.as_flattened()[row.mover];
-        let exposed = self.exposed.as_flattened()[row.mover];
-        for batch in row.batches {
-            let (columns, column) = (&self.columns[batch], (BATCH * batch) as i32);
-            let (at, check) = (start + column, load(columns.check));
+        let (labels, split, height) = (&self.rows[..], self.split, self.rows.len());
+        let (starts, attacks) = (&rows.starts[..=height], &self.mover.attacks[..]);
+        let (threats, exposed) =
+            (&self.threats.as_flattened()[..height], &self.exposed.as_flattened()[..height]);
+        // Backwards, since a row's last batch reaches into the next row.
+        for batch in rows.batches.clone().rev() {
+            let (columns, shift) = (&self.columns[batch], rows.shift + (BATCH * batch) as i32);
+            // The mover's type neighbours have the same check as the entry.
+            let both_checks = load(columns.check) * 3;
+            for &mover in rows.movers {
+                let (mover, men) = (mover as usize, &columns.men);
+                let (label, at) = (&labels[mover], starts[mover] + shift);
 
-            let (mut unguarded, mut hanging) = (zero, zero);
-            for (slice, men) in columns.men.iter().enumerate().take(self.mover.slices) {
-                let attacks =
-                    self.mover.attacks.as_flattened()[slice * self.mover.batches * BATCH + row.mover];
-                (unguarded, hanging) =
-                    (unguarded | load(men[0]) & attacks, hanging | load(men[1]) & !attacks);
+                let (mut unguarded, mut hanging) = (load([0; _]), load([0; _]));
+                for slice in 0..SLICES {
+                    let attacks = u16x16::splat(simd, attacks[mover / BATCH][slice][mover % BATCH]);
+                    unguarded |= load(men[slice][0]) & attacks;
+                    hanging |= load(men[slice][1]) & !attacks;
+                }
+                let threats = plus_if_any(load(columns.threats) + threats[mover], 128 * SCALE, unguarded);
+                planes.store(THREATS_PLACE, at, plus_if_any(threats, 256 * SCALE, hanging));
+                planes.store(TABLE_PLACE, at, (load(columns.table) + label.table) & (255 * SCALE));
+
+                for (number, slot) in columns.slots.iter().enumerate() {
+                    let contexts = if number < split {
+                        let source = starts[label.neighbours[number] as usize] + shift;
+                        widened(simd, planes.symbols_at(source)) + both_checks + label.contexts[number]
+                    } else {
+                        let symbols = slot.neighbours(simd, |back| planes.symbols_at(at - back as i32));
+                        plus_if_any(
+                            symbols + load(slot.contexts),
+                            4 * CONDITION,
+                            load(slot.officer) & exposed[mover],
+                        )
+                    };
+                    planes.store(number, at, contexts);
+                }
             }
-            let threats = load(columns.threats) + threats;
-            let threats = plus_if_any(plus_if_any(threats, 128 * SCALE, unguarded), 256 * SCALE, hanging);
-            planes.store(THREATS_PLACE, at, threats);
-            planes.store(TABLE_PLACE, at, (load(columns.table) + label.table) & (255 * SCALE));
+        }
+    }
 
-            for (number, slot) in columns.slots.iter().enumerate() {
-                let contexts = if number < self.split {
-                    let source = row.starts[label.neighbours[number] as usize] + row.shift + column;
-                    widened(simd, planes.symbols_at(source)) + check * 3 + label.contexts[number]
-                } else {
-                    let symbols =
-                        slot.neighbours(simd, |source| planes.symbols_at(start + (BATCH * source) as i32));
-                    plus_if_any(symbols + load(slot.contexts), 4 * CONDITION, load(slot.officer) & exposed)
-                };
-                planes.store(number, at, contexts);
-            }
-
-            let Some(squares) = row.squares else { continue };
-            let previous = widened(simd, planes.symbols_at(at - 1));
-            for (number, context) in SQUARES.enumerate() {
-                let source = squares[number] + row.shift + column;
-                let has_agreed = widened(simd, planes.symbols_at(source - 1)).simd_eq(previous);
-                let first = SCALE * SQUARE_NEIGHBOUR + 4 * CONDITION * number as u16;
-                let contexts = widened(simd, planes.symbols_at(source)) + check + first;
-                planes.store(context, at, contexts + has_agreed.select(load(columns.agreed), zero));
+    /// The same for one of the square neighbours, given where the rows of its geometry start.
+    #[inline(always)]
+    pub(super) fn fill_square<S: Simd>(
+        &self,
+        simd: S,
+        rows: &PlacedRows,
+        number: usize,
+        sources: &[i32],
+        planes: &mut Planes,
+    ) {
+        let first = SCALE * SQUARE_NEIGHBOUR + 4 * CONDITION * number as u16;
+        for batch in rows.batches.clone().rev() {
+            let (columns, shift) = (&self.columns[batch], rows.shift + (BATCH * batch) as i32);
+            let plain = u16x16::load_array(simd, columns.check) + first;
+            let agreed = plain + u16x16::load_array(simd, columns.agreed);
+            for &mover in rows.movers {
+                let (at, source) = (rows.starts[mover as usize] + shift, sources[mover as usize] + shift);
+                let has_agreed = widened(simd, planes.symbols_at(source - 1))
+                    .simd_eq(widened(simd, planes.symbols_at(at - 1)));
+                let contexts = widened(simd, planes.symbols_at(source)) + has_agreed.select(agreed, plain);
+                planes.store(SQUARES.start + number, at, contexts);
             }
         }
     }
 }
 
 impl ColumnSlot {
-    /// Notes that the neighbour of a lane is the label at a place.
-    fn take(&mut self, lane: usize, place: usize) {
-        let known = self.sources.iter().position(|&(batch, _)| batch == place / BATCH);
-        let source = known.unwrap_or_else(|| {
-            self.sources.push((place / BATCH, [u8::MAX; _]));
-            self.sources.len() - 1
-        });
-        self.sources[source].1[lane] = (place % BATCH) as u8;
+    /// Notes the place of the neighbour of the label at a place.
+    fn take(&mut self, place: usize, neighbour: usize) {
+        let back = (place / BATCH - neighbour / BATCH) * BATCH;
+        if back > 0 && self.far.iter().all(|&(known, _)| known != back) {
+            self.far.push((back, [NO_LANE; _]));
+        }
+        let far = self.far.iter_mut().find(|(known, _)| *known == back);
+        far.map_or(&mut self.near, |(_, shuffle)| shuffle)[place % BATCH] = (neighbour % BATCH) as u8;
     }
 
-    /// For each lane the byte of its neighbour, or 0 if that is missing. `bytes` gives those of a batch.
+    /// For each lane the byte of its neighbour, or 0 if that is missing. `bytes` gives those of the batch so many labels back.
     #[inline(always)]
     fn neighbours<S: Simd>(&self, simd: S, bytes: impl Fn(usize) -> [u8; BATCH]) -> u16x16<S> {
-        let mut found = u8x16::splat(simd, 0);
-        for &(batch, shuffle) in &self.sources {
-            found |= u8x16::load_array(simd, bytes(batch)).swizzle_dyn_precise(shuffle);
+        let mut found = u8x16::load_array(simd, bytes(0)).swizzle_dyn_precise(self.near);
+        for &(back, shuffle) in &self.far {
+            found |= u8x16::load_array(simd, bytes(back)).swizzle_dyn_precise(shuffle);
         }
         widened(simd, *found)
     }
@@ -224,9 +260,14 @@ impl ColumnSlot {
 
 /// The flights of a side's king, up to three, against each label of a batch of its opponent.
 #[inline(always)]
-fn flights<S: Simd>(simd: S, side: &BatchedSide, opponent: &BatchedSide, batch: usize) -> u16x16<S> {
+fn flights<S: Simd, const SLICES: usize>(
+    simd: S,
+    side: &BatchedSide,
+    opponent: &BatchedSide,
+    batch: usize,
+) -> u16x16<S> {
     let all = u16x16::splat(simd, side.men.flights.len() as u16);
-    (all - opponent.count(simd, batch, side.men.flights)).min(3)
+    (all - opponent.count::<S, SLICES>(simd, batch, side.men.flights)).min(3)
 }
 
 /// Adds to the lanes in which a set is not empty.

@@ -1,7 +1,7 @@
 //! Coding pages under a model, and making sure that they decode to the same values.
 //!
 //! The decoder must find each value before it can look at the next. The encoder knows them all, so it works in
-//! three passes of vector code: `page` finds the contexts of a chunk, `intervals` each value's part of the
+//! three passes of vector code: `page` finds the contexts of a chunk, `costs` and `intervals` each value's part of the
 //! range, and `range` codes many chunks at once.
 //!
 //! A decoder that has been right so far is right again if it has the encoder's interval and the coded number
@@ -9,6 +9,7 @@
 //! compute in whole numbers what the format defines. The tests compare them on packs of all shapes, and some
 //! chunks of every pack go through the decoder itself.
 
+mod costs;
 mod geometry;
 mod intervals;
 pub(super) mod page;
@@ -18,7 +19,7 @@ mod side;
 #[cfg(test)]
 mod tests;
 
-use intervals::ByteCosts;
+use costs::ByteCosts;
 use page::PageContexts;
 use planes::SymbolTable;
 use range::{Codes, Lanes};

@@ -4,13 +4,14 @@ use std::ops::Range;
 
 use fearless_simd::Simd;
 
-use super::geometry::{BatchedGeometry, PlacedRow};
+use super::geometry::{BatchedGeometry, PlacedRows};
 use super::planes::{MARGIN, Planes, SymbolTable};
-use super::side::BATCH;
+use super::side::{BATCH, MOST_SLICES};
 use crate::format::Layout;
 use crate::format::codec::modelled::contexts::PackLabels;
 use crate::format::codec::modelled::walk::blocks_with;
 use crate::index::Block;
+use crate::index::subsets::ones;
 use crate::processor::{Processor, vectorised};
 
 /// The start of a row that is illegal or missing: so far before any chunk that its symbols are unknown.
@@ -27,7 +28,8 @@ pub(in super::super) struct PageContexts<'a> {
     blocks: Vec<(Block, Range<usize>)>,
     /// The mover's label in each of their rows.
     movers: Vec<u32>,
-    /// For each offset from the first geometry's on, the place of each label's row, and [`NOWHERE`] once more.
+    /// For each offset, the place of each label's row and then [`NOWHERE`]. It begins one before the first
+    /// geometry, which stands for all earlier ones.
     starts: Vec<i32>,
     planes: Box<Planes>,
 }
@@ -54,13 +56,18 @@ impl<'a> PageContexts<'a> {
         self.movers.clear();
         self.starts.clear();
         for (block, own) in &self.blocks {
-            let top = (block.offset - self.blocks[0].0.offset) * stride;
+            let top = (1 + block.offset - self.blocks[0].0.offset) * stride;
             self.starts.resize(top + stride, NOWHERE);
             let (starts, mut start) = (&mut self.starts[top..], own.start);
-            layout.non_checking.for_each(block.checks, |mover| {
-                self.movers.push(mover as u32);
-                (starts[mover], start) = (start as i32, start + width);
-            });
+            for word in 0..layout.non_checking.words() {
+                let legal = layout.non_checking.word(block.checks, word);
+                let mut rest = ones(legal);
+                self.movers.extend((0..legal.count_ones()).map(|_| {
+                    let mover = 64 * word + rest.next().unwrap_or(0);
+                    (starts[mover], start) = (start as i32, start + width);
+                    mover as u32
+                }));
+            }
         }
         Some(())
     }
@@ -69,13 +76,16 @@ impl<'a> PageContexts<'a> {
     pub(in super::super) fn chunk(&mut self, table: &SymbolTable, start: usize, values: &[u8]) -> &Planes {
         vectorised!(self.processor, |simd| {
             self.planes.set_symbols(simd, table, values);
-            self.fill(simd, start..start + values.len());
+            match self.layout.numbering.board.area() {
+                ..=16 => self.fill::<_, 1>(simd, start..start + values.len()),
+                _ => self.fill::<_, MOST_SLICES>(simd, start..start + values.len()),
+            }
         });
         &self.planes
     }
 
     #[inline(always)]
-    fn fill(&mut self, simd: impl Simd, places: Range<usize>) {
+    fn fill<S: Simd, const SLICES: usize>(&mut self, simd: S, places: Range<usize>) {
         let PageContexts { layout, geometry, current, blocks, movers, starts, planes, .. } = self;
         let (numbering, stride, width) = (&layout.numbering, layout.movers.len() + 1, layout.others.len());
         let (first_offset, first_row) = (blocks[0].0.offset, blocks[0].1.start / width);
@@ -85,28 +95,28 @@ impl<'a> PageContexts<'a> {
         planes.has_squares = blocks[blocks.len() - 1].0.offset - blocks[0].0.offset >= cell;
         planes.starts_within_row = !places.start.is_multiple_of(width);
 
-        let mut row = places.start / width;
+        let (first, last) = (places.start / width, (places.end - 1) / width);
+        let (from, to) = (places.start % width / BATCH, (places.end - 1) % width / BATCH + 1);
+        let all = width.div_ceil(BATCH);
+        let mut row = first;
         for (block, own) in blocks {
             if current.replace(block.offset) != Some(block.offset) {
-                geometry.set(simd, numbering, block);
+                geometry.set::<S, SLICES>(simd, numbering, block);
             }
-            let number = block.offset - first_offset;
-            let own_starts = &starts[number * stride..][..stride];
-            while row * width < own.end.min(places.end) {
-                let (mover, start) = (movers[row - first_row] as usize, row * width);
-                let columns = places.start.saturating_sub(start)..width.min(places.end - start);
-                let back = |cells| {
-                    number.checked_sub(cells * cell).map_or(NOWHERE, |at| starts[at * stride + mover])
-                };
-                let placed = PlacedRow {
-                    mover,
-                    batches: columns.start / BATCH..columns.end.div_ceil(BATCH),
-                    starts: own_starts,
-                    squares: planes.has_squares.then(|| [back(1), back(2)]),
-                    shift,
-                };
-                geometry.fill(simd, placed, planes);
-                row += 1;
+            let (number, end) = (1 + block.offset - first_offset, (own.end / width).min(last + 1));
+            let starts_of = |number: usize| &starts[number * stride..][..stride];
+            while row < end {
+                // Only the first and the last row of a chunk can lack some batches.
+                let batches = if row == first { from } else { 0 }..if row == last { to } else { all };
+                let next = if batches.len() < all { row + 1 } else { end.min(last + usize::from(to == all)) };
+                let movers = &movers[row - first_row..next - first_row];
+                let rows = PlacedRows { movers, batches, starts: starts_of(number), shift };
+                geometry.fill::<S, SLICES>(simd, &rows, planes);
+                for square in 0..2 * usize::from(planes.has_squares) {
+                    let sources = starts_of(number.saturating_sub((square + 1) * cell));
+                    geometry.fill_square(simd, &rows, square, sources, planes);
+                }
+                row = next;
             }
         }
     }

@@ -11,7 +11,7 @@ use crate::format::codec::modelled::contexts::{
 /// Symbols and contexts are kept times this, so that a load can scale them to the address of a row.
 pub(super) const SCALE: u16 = 4;
 
-/// Batches reach into the room on either side of a chunk. Before it, all symbols are unknown.
+/// Batches reach into the room on either side of a chunk. All symbols are unknown there.
 pub(super) const MARGIN: usize = 64;
 const PADDED: usize = MARGIN + CHUNK + MARGIN;
 
@@ -82,7 +82,8 @@ impl Planes {
     /// The symbols from a place on, which counts from the start of the margin and may be far before it.
     #[inline(always)]
     pub(super) fn symbols_at(&self, place: i32) -> [u8; BATCH] {
-        self.symbols[place.max(0) as usize..][..BATCH].as_chunks().0[0]
+        // Symbols are unknown in the margin after the chunk too.
+        self.symbols[(place as u32 as usize).min(MARGIN + CHUNK)..][..BATCH].as_chunks().0[0]
     }
 
     /// Sets a batch of contexts from such a place on.
