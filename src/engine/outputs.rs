@@ -8,11 +8,12 @@ use std::sync::Arc;
 
 use super::batch::Batch;
 use super::layout::Slice;
+use super::long::{WrittenPack, add_long_distances};
 use super::runtime::Counters;
 use crate::error::Limit;
 use crate::format::{Codec, Layout, Stats, TableSet, code};
 use crate::store::{Catalog, Pack, PackWriter, Staged};
-use crate::{Color, PawnRanks, Result};
+use crate::{Color, Fingerprint, Observer, PawnRanks, Result};
 
 /// A pack in the making.
 struct Output {
@@ -25,7 +26,7 @@ struct Output {
 pub(super) struct Outputs {
     /// By colour, unless both have the same tables.
     packs: Vec<Output>,
-    /// How many of them are kept. One that is not only serves White's pawn moves.
+    /// How many of them are kept. One that is not only serves White's pawn moves and long distances.
     kept: usize,
     /// For each pack, a finished one with its positions that have no pawn on a first rank; or else none.
     narrower: Vec<Arc<Pack>>,
@@ -77,7 +78,8 @@ impl Outputs {
     pub(super) fn slices(&self) -> Vec<(usize, [bool; 2])> {
         let Output { layout, tables, .. } = &self.packs[0];
         let order = Slice::order(&layout.numbering, |pawns| layout.has_pawns_on(pawns));
-        let black_is_needed = self.keeps(Color::Black) || tables.class().pawns() > 0;
+        let black_is_needed =
+            self.keeps(Color::Black) || tables.class().pawns() > 0 || code::has_long(tables.metric);
         let plan = |placement: usize| {
             if self.packs.len() == 2 {
                 return Some((placement, [true, black_is_needed]));
@@ -88,10 +90,15 @@ impl Outputs {
         order.into_iter().filter_map(plan).collect()
     }
 
-    /// Completes the packs that are kept, given every thread's counts by the colour to move.
-    pub(super) fn finish(self, counters: &[[Counters; 2]]) -> Result<Vec<Staged>> {
-        let (count, mut staged) = (self.packs.len(), Vec::new());
-        for (number, Output { tables, writer, .. }) in self.packs.into_iter().enumerate() {
+    /// Completes the packs that are kept, given every thread's counts by the colour to move. Also gives what the
+    /// fingerprint of their bytes gains by their long distances.
+    pub(super) fn finish(
+        self,
+        counters: &[[Counters; 2]],
+        observer: &dyn Observer,
+    ) -> Result<(Vec<Staged>, Fingerprint)> {
+        let (count, mut all) = (self.packs.len(), Vec::new());
+        for (number, Output { tables, .. }) in self.packs.iter().enumerate() {
             let mut stats = vec![Stats::default(); tables.tables().count()];
             for counters in counters.iter().flat_map(|sides| sides[number..].iter().step_by(count)) {
                 counters.add_to(tables.metric, &mut stats);
@@ -102,17 +109,19 @@ impl Outputs {
                     .zip(narrower.stats()?)
                     .for_each(|(all, some)| all.add_ends_of(tables.metric, &some));
             }
-            refuse_overflow(&tables, &stats)?;
-            if number < self.kept {
-                staged.push(writer.finish(&[], &stats)?);
-            }
+            all.push(stats);
         }
-        Ok(staged)
+        let packs =
+            self.packs.iter().map(|Output { tables, layout, writer }| WrittenPack { tables, layout, writer });
+        let gain = add_long_distances(&Vec::from_iter(packs), &mut all[..self.kept], observer)?;
+        self.packs.iter().zip(&all).try_for_each(|(pack, stats)| refuse_overflow(&pack.tables, stats))?;
+        let kept = self.packs.into_iter().zip(all).take(self.kept);
+        Ok((kept.map(|(pack, stats)| pack.writer.finish(&[], &stats)).collect::<Result<_>>()?, gain))
     }
 }
 
-/// Past the longest distance that a byte holds, a value would pass for a draw. Distances grow one ply at
-/// a time, so if none is just past that length, none was cut off.
+/// In DTM a value past the longest distance would pass for a draw. Distances grow one ply at a time, so if none is
+/// just past that length, none was cut off.
 fn refuse_overflow(tables: &TableSet, stats: &[Stats]) -> Result<()> {
     let longest = code::longest(tables.metric);
     let is_too_long = |(_, stats): &(_, &Stats)| stats.histogram().len() > usize::from(longest) + 1;
@@ -127,14 +136,14 @@ mod tests {
     use crate::{Metric, Selection, Value};
 
     #[test]
-    fn a_distance_in_plies_is_refused_before_a_move_can_make_it_a_draw() {
+    fn a_distance_in_plies_is_refused_if_no_file_can_hold_it() {
         let selection = Selection { metric: Metric::Dtc, ..Selection::default() };
         let tables = Batch::parse("KRvK", &selection).unwrap().lead;
-        for (value, fits) in [(Value::Win(125), true), (Value::Win(126), false), (Value::Loss(126), false)] {
+        for (value, fits) in [(Value::Win(4095), true), (Value::Win(4096), false), (Value::Loss(4096), false)]
+        {
             let mut stats = Stats::default();
             stats.add(Metric::Dtc, value, 1);
             assert_eq!(refuse_overflow(&tables, &[stats]).is_ok(), fits, "{value:?}");
-            assert_eq!(code::byte(Metric::Dtc, value.for_parent()) != code::DRAW, fits, "{value:?}");
         }
     }
 }

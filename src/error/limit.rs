@@ -38,6 +38,8 @@ pub enum Limit {
     TableSize(u128),
     #[error("{board} {table} has {}, which is the longest that a table can hold; WDL has no such limit", longer(*metric, *plies))]
     Distance { board: Board, table: Configuration, metric: Metric, plies: u16 },
+    #[error("over {} positions of one job have more plies than a byte holds; WDL has no such limit", grouped(.0))]
+    LongPositions(u32),
     #[error("the selection has too many men to draw from; select fewer")]
     SampledMen,
     #[error("the solution has over {} lines; ask for the best line instead", grouped(.0))]

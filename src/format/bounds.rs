@@ -1,6 +1,7 @@
 //! What a header may claim. Checksums catch accidents, but anyone can compute one, so these bounds
 //! keep what a reader allocates and how far it recurses within what a real table calls for.
 
+use super::code;
 use super::header::{Codec, ENTRY, Header, Section};
 use super::layout::Layout;
 use super::stats::Stats;
@@ -25,12 +26,15 @@ impl Header {
         let length = |section: &Section| u128::from(section.range.end - section.range.start);
         let pages = || {
             let numbering = self.numbering();
-            numbering.placements() * numbering.per_placement().div_ceil(1 << self.shift)
+            numbering.placements()
+                * numbering.per_placement().div_ceil(1 << self.shift)
+                * (1 + u128::from(self.has_long))
         };
         class.men() <= Labels::MOST_OFFICERS + 2
             && is_side(&contents.movers)
             && is_side(&contents.others)
             && (class.pawns() > 0 || contents.pawn_ranks == PawnRanks::All)
+            && (!self.has_long || code::has_long(contents.metric))
             && self.shift <= Layout::shift_for(self.lanes())
             && self.entries() <= MOST_ENTRIES
             && length(&self.stats) >= LEAST_STATS * (contents.movers.len() * contents.others.len()) as u128

@@ -32,6 +32,21 @@ impl Fingerprint {
         Fingerprint(sum)
     }
 
+    /// What it gains when a position with White to move has this long value, and not that of its byte.
+    pub(crate) fn of_lengthening(position: &crate::Position, value: Value) -> Fingerprint {
+        let pairs = KingPairs::of(position.board(), position.has(Role::Pawn));
+        let kings = crate::Color::BOTH.map(|color| position.king(color));
+        let images = pairs.images(pairs.turning(kings).expect("the kings do not touch").symmetry);
+        let men = position
+            .occupied()
+            .iter()
+            .filter_map(|square| Some((images[square.index()], position.piece_at(square)?)));
+        let key = men.map(|(square, man)| MEN[square.index()][man.color as usize][man.role as usize]);
+        let by_byte = crate::Wdl::from(value).after(super::code::LONG);
+        let gain = Fingerprint::weight(value).wrapping_sub(Fingerprint::weight(by_byte));
+        Fingerprint(key.fold(gain, u64::wrapping_mul))
+    }
+
     pub(crate) fn weight(value: Value) -> u64 {
         scrambled(
             value

@@ -8,7 +8,9 @@ use crate::index::Class;
 use crate::{Error, Metric, Result};
 
 const MAGIC: &[u8; 8] = b"minitb\r\n";
-const LATEST_VERSION: u32 = 2;
+/// The version of the files that have long distances, and of no others.
+const LONG_VERSION: u32 = 3;
+const LATEST_VERSION: u32 = LONG_VERSION;
 
 /// The magic, the version, the length of the body and the checksum. Every version of the format
 /// begins this way, so that a later file can be told from a damaged one.
@@ -66,6 +68,9 @@ pub(crate) struct Header {
     pub(crate) codec: Codec,
     /// A page holds `1 << shift` geometries.
     pub(crate) shift: u8,
+    /// Whether some distances are [long](super::long). The directory then has twice as many pages, of which the later
+    /// half has those distances.
+    pub(crate) has_long: bool,
     /// What the codec needs for every page.
     pub(crate) model: Section,
     pub(crate) directory: Section,
@@ -93,7 +98,8 @@ impl Header {
         if version > LATEST_VERSION {
             return Err(Error::LaterFormat { path: path.to_owned(), version });
         }
-        let header = Header::from_body(body).filter(|header| version == header.version());
+        let header =
+            Header::from_body(body, version == LONG_VERSION).filter(|header| version == header.version());
         let header = header.ok_or_else(|| damaged("its header makes no sense"))?;
         let place = header.contents.path();
         if path.ends_with(&place) { Ok(header) } else { Err(Error::misplaced(path, &place)) }
@@ -110,12 +116,18 @@ impl Header {
         seal(self.version(), &body)
     }
 
-    /// A file has the first version that knows its codec and metric, so that the most releases read it.
+    /// A file has the first version that knows all that it has, so that the most releases read it.
     fn version(&self) -> u32 {
-        if self.codec == Codec::Fast || self.contents.metric != Metric::Dtm { 2 } else { 1 }
+        if self.has_long {
+            LONG_VERSION
+        } else if self.codec == Codec::Fast || self.contents.metric != Metric::Dtm {
+            2
+        } else {
+            1
+        }
     }
 
-    fn from_body(body: &[u8]) -> Option<Header> {
+    fn from_body(body: &[u8], has_long: bool) -> Option<Header> {
         let (&[codec, shift], mut rest) = body.split_first_chunk()?;
         let mut section = || {
             let fields = rest.split_off(..20)?;
@@ -128,6 +140,7 @@ impl Header {
             contents: TableSet::from_bytes(rest)?,
             codec: Codec::from_byte(codec)?,
             shift,
+            has_long,
             model,
             directory,
             stats,

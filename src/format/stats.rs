@@ -3,6 +3,7 @@
 use std::iter::Sum;
 use std::ops::AddAssign;
 
+use super::code::{self, LONG};
 use crate::{Metric, Value, Wdl};
 
 /// How many unique positions have each value, in one table or in the sum of several of one metric.
@@ -33,6 +34,26 @@ impl Stats {
                 }
             }
         }
+    }
+
+    /// Gives its long value to one position that was counted by its byte, if any is left.
+    pub(crate) fn lengthen(&mut self, metric: Metric, value: Value) {
+        let (by_byte, at) = (Wdl::from(value).after(LONG), usize::from(LONG));
+        let [all, off_parity] =
+            [&self.by_plies, &self.off_parity].map(|counts| counts.get(at).copied().unwrap_or(0));
+        match by_byte.is_off_parity() {
+            true if off_parity > 0 => self.off_parity[at] -= 1,
+            false if all > off_parity => {}
+            _ => return,
+        }
+        self.by_plies[at] -= 1;
+        self.add(metric, value, 1);
+        while self.off_parity.pop_if(|count| *count == 0).is_some() {}
+    }
+
+    /// The positions whose distance is too long for a byte.
+    pub(crate) fn long_positions(&self, metric: Metric) -> u64 {
+        if code::has_long(metric) { self.by_plies.iter().skip(LONG.into()).sum() } else { 0 }
     }
 
     /// Notes what the stored values of some counted positions do not tell: their stalemates, and in
@@ -129,9 +150,11 @@ impl Stats {
 
     /// Takes what [`Stats::to_bytes`] wrote from the front of `bytes`.
     pub(crate) fn from_bytes(metric: Metric, bytes: &mut &[u8]) -> Option<Stats> {
-        // A value is one byte, which bounds the distances.
+        let most = if code::has_long(metric) { u64::from(code::LONGEST) + 1 } else { u8::MAX.into() };
         let mut numbers = |count: u64| -> Option<Vec<u64>> {
-            (0..u8::try_from(count).ok()?).map(|_| leb128::read::unsigned(bytes).ok()).collect()
+            (0..Some(count).filter(|&count| count <= most)?)
+                .map(|_| leb128::read::unsigned(bytes).ok())
+                .collect()
         };
         let [length, draws, stalemates] = numbers(3)?.try_into().ok()?;
         let mut stats = Stats { by_plies: numbers(length)?, draws, stalemates, ..Stats::default() };

@@ -8,7 +8,7 @@ use quick_cache::sync::Cache;
 use super::analysis::Analysis;
 use super::evaluate::{first_found, value_by_rules};
 use crate::error::{Illegal, Usage};
-use crate::format::{Codec, Pages, code};
+use crate::format::Codec;
 use crate::index::Class;
 use crate::store::{Admission, Catalog, Found, Inventory, MOST_ATTEMPTS, Pack, PackReader, TableCache};
 use crate::{
@@ -104,10 +104,7 @@ impl Tablebase {
             }
             let missing = || Error::missing(self.catalog().collection(board), table);
             let address = pack.layout().address(position).ok_or_else(missing)?;
-            match PackReader::new(pack, Admission::Always).byte(address)? {
-                code::ILLEGAL => Err(pack.damaged("a legal position has no value")),
-                byte => Ok(code::value(self.metric(), byte)),
-            }
+            PackReader::new(pack, Admission::Always).value(address)
         })
     }
 

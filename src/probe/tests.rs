@@ -1,4 +1,4 @@
-//! Probing through a source that is not the file system.
+//! Probing through a source that is not the file system, and distances that are too long for a byte.
 
 use std::collections::BTreeMap;
 use std::io::{self, ErrorKind};
@@ -9,8 +9,12 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use parking_lot::Mutex;
 
-use super::scan;
-use crate::{Error, Pieces, Prober, Selection, TableSource, Tablebase};
+use super::{agrees_without, scan};
+use crate::store::{Stretched, recode_pack, revalue, tamper_in};
+use crate::{
+    Error, Evaluation, Finder, Generator, Metric, Pieces, Position, Prober, Sampler, Selection, TableSource,
+    Tablebase, Value,
+};
 
 #[derive(Default)]
 struct InMemory {
@@ -71,4 +75,76 @@ fn tables_in_memory_answer_as_their_files_do() {
     later.value(&positions[0]).unwrap();
     source.files.lock().values_mut().for_each(|bytes| bytes.truncate(120));
     assert!(matches!(later.value(&positions[0]), Err(Error::Damaged { .. })));
+}
+
+/// The positions of an ending whose distances are so many plies or more, by their FEN.
+fn at_least(plies: u16, tablebase: &Tablebase, selection: &Selection) -> BTreeMap<String, (Position, Value)> {
+    let found = Mutex::new(BTreeMap::new());
+    let note = |position: &Position, value| {
+        found.lock().insert(position.to_string(), (*position, value));
+        Ok(())
+    };
+    scan(tablebase, selection.board, &selection.named, |_, value| value.plies() >= Some(plies), note)
+        .unwrap();
+    found.into_inner()
+}
+
+#[test]
+fn every_reader_gives_long_distances_in_every_form() {
+    for &(metric, name) in &Stretched::ENDINGS[..4] {
+        let (ending, real) = (Stretched::new(metric, name), tempfile::tempdir().unwrap());
+        let (selection, folder) = (&ending.selection, ending.folder.path());
+        crate::generate(selection, &real).unwrap();
+        let mut right = at_least(5, &Tablebase::open(&real).only(metric), selection);
+        for (_, value) in right.values_mut() {
+            *value = crate::Wdl::from(*value).after(value.plies().unwrap() + Stretched::PLIES);
+        }
+        let (positions, values): (Vec<_>, Vec<_>) = right.values().copied().unzip();
+        let longest = values.iter().filter(|&&value| value > Value::Draw).min().copied().unwrap();
+
+        let check = || {
+            let tablebase = ending.tablebase();
+            assert!(at_least(5 + Stretched::PLIES, &tablebase, selection) == right, "{metric} {name}");
+            let probes = Prober::new(&tablebase).run(&positions).unwrap();
+            for (place, (position, &value)) in positions.iter().zip(&values).enumerate() {
+                assert_eq!(tablebase.value(position).unwrap(), value);
+                assert_eq!(probes.evaluate(place).unwrap(), Evaluation::of(metric, value));
+            }
+            assert_eq!(Finder::new(&tablebase, selection).longest().collect().unwrap()[0].value, longest);
+            let drawn =
+                Sampler::new(&tablebase, selection).plies(longest.plies().unwrap()).collect(3).unwrap();
+            assert!(
+                drawn.iter().all(|position| tablebase.value(position).unwrap().plies() == longest.plies())
+            );
+        };
+        check();
+        ending.packs().iter().for_each(|pack| recode_pack(folder, pack));
+        check();
+        Generator::new(&Tablebase::open(folder), selection).state(folder).shrink_existing().unwrap();
+        check();
+    }
+}
+
+#[test]
+fn a_long_byte_without_its_distance_is_damage() {
+    let (ending, mate_in_one) = (Stretched::new(Metric::Dtz, "KRvK"), "k3/4/1K2/3R w".parse().unwrap());
+    tamper_in(ending.folder.path(), Metric::Dtz, &mate_in_one, Value::Win(200));
+    let tablebase = ending.tablebase();
+    assert!(tablebase.value(&mate_in_one).unwrap_err().to_string().contains("a long distance is missing"));
+    let positions = [mate_in_one];
+    assert!(matches!(
+        Prober::new(&tablebase).run(&positions).unwrap().evaluate(0),
+        Err(Error::Damaged { .. })
+    ));
+}
+
+#[test]
+fn a_copy_with_other_long_distances_is_no_spare() {
+    let [ours, theirs] = [(); 2].map(|()| Stretched::new(Metric::Dtz, "KRvK"));
+    let agrees = || agrees_without(&ours.tablebase(), &theirs.packs()[0], &[]);
+    assert!(agrees());
+    revalue(theirs.folder.path(), &theirs.packs()[0], |_, value| {
+        if value == Value::Win(127) { Value::Win(129) } else { value }
+    });
+    assert!(!agrees());
 }

@@ -6,6 +6,7 @@ use quick_cache::sync::{Cache, DefaultLifecycle};
 use quick_cache::{OptionsBuilder, Weighter};
 use rustc_hash::FxBuildHasher;
 
+use crate::format::LongDistances;
 use crate::format::codec::modelled::model::Model;
 
 /// Tells a file from any other with other values or pages, so that nothing cached is ever stale.
@@ -16,6 +17,8 @@ pub(crate) type Signature = [u32; 3];
 pub(crate) enum Part {
     Model,
     Page(usize),
+    /// The long distances of a page.
+    Long(usize),
 }
 
 /// A decoded [`Part`].
@@ -25,6 +28,7 @@ pub(crate) enum Decoded {
     /// A page that has been probed once. Most never are again, so they are not worth keeping yet.
     Probed,
     Page(Arc<CachedPage>),
+    Long(Arc<LongDistances>),
 }
 
 /// A page whose chunks are decoded as they are asked for.
@@ -51,6 +55,7 @@ impl Weighter<(Signature, Part), Decoded> for ByBytes {
         let bytes = match decoded {
             Decoded::Model(_) => Model::MEMORY,
             Decoded::Probed => 0,
+            Decoded::Long(distances) => distances.memory(),
             Decoded::Page(page) => {
                 page.starts[page.starts.len() - 1] + size_of_val(&*page.starts) + size_of_val(&*page.chunks)
             }

@@ -1,12 +1,14 @@
-//! For tests: a wrong value under valid checksums.
+//! For tests: wrong values under valid checksums.
 
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Pack, PackWriter};
+use tempfile::TempDir;
+
+use super::{Admission, Pack, PackReader, PackWriter};
 use crate::format::{Codec, Pages, code};
 use crate::generate::shrink::rewrite::recoded;
-use crate::{Metric, Position, Stats, Tablebase, Value};
+use crate::{Board, Configuration, Metric, Position, Selection, Stats, Tablebase, Value, Wdl};
 
 /// Rewrites the file that holds a position so that it gives `value`. The statistics stay.
 pub(crate) fn tamper(folder: &Path, position: &Position, value: Value) {
@@ -34,13 +36,96 @@ pub(crate) fn forge(folder: &Path, metric: Metric, values: &[(Position, Value)],
         }
         writer.append(&[writer.encode(page, &bytes)]).unwrap();
     }
+    writer.copy_long(&pack).unwrap();
     writer.finish(&[], stats.unwrap_or(&old_stats)).unwrap().publish().unwrap();
+}
+
+/// Rewrites a pack of DTC or DTZ with the value that `change` gives each entry, and with the statistics of those.
+pub(crate) fn revalue(folder: &Path, pack: &Pack, change: impl Fn(&Position, Value) -> Value) {
+    let (layout, tables, reader) = (pack.layout(), pack.contents(), PackReader::new(pack, Admission::Always));
+    let writer = PackWriter::new(folder, tables, layout, Codec::Fast).unwrap();
+    let (mut stats, mut long) =
+        (vec![Stats::default(); tables.tables().count()], vec![Vec::new(); layout.pages()]);
+    for (page, long) in long.iter_mut().enumerate() {
+        let mut bytes = Vec::new();
+        for entry in layout.entries(pack, page, |_| true).unwrap() {
+            let value = change(&entry.position, reader.value_of(entry.address, entry.byte).unwrap());
+            bytes.push(code::byte(tables.metric, value));
+            long.extend(
+                value
+                    .plies()
+                    .filter(|&plies| plies >= code::LONG)
+                    .map(|plies| (layout.slot(entry.address), plies)),
+            );
+            let stats = &mut stats[tables.place(entry.position.configuration()).unwrap()];
+            stats.add(tables.metric, value, entry.counts.into());
+            stats.add_stalemates((entry.counts && entry.position.is_stalemate()).into());
+        }
+        writer.append(&[writer.encode(page, &bytes)]).unwrap();
+    }
+    for (page, long) in long.into_iter().enumerate().filter(|(_, long)| !long.is_empty()) {
+        writer.append_long(page, &long.into_iter().collect()).unwrap();
+    }
+    writer.finish(&[], &stats).unwrap().publish().unwrap();
+}
+
+/// A 4x4 ending with either side to move, in which every distance but checkmate is [`Stretched::PLIES`] too long.
+/// Its long distances are those of four plies or more, and each still follows from its moves.
+pub(crate) struct Stretched {
+    pub(crate) folder: TempDir,
+    pub(crate) selection: Selection,
+}
+
+impl Stretched {
+    pub(crate) const PLIES: u16 = code::LONG - 4;
+    /// With kings on an axis, with twins in one pack and in two, and with pawns whose steps count or end the count.
+    pub(crate) const ENDINGS: [(Metric, &str); 6] = [
+        (Metric::Dtz, "KRvK"),
+        (Metric::Dtz, "KRvKN"),
+        (Metric::Dtc, "KPvKP"),
+        (Metric::Dtc, "KRvKP"),
+        (Metric::Dtc, "KPPvKR"),
+        (Metric::Dtz, "KPvK"),
+    ];
+
+    pub(crate) fn new(metric: Metric, name: &str) -> Stretched {
+        let table: Configuration = name.parse().unwrap();
+        let selection = Selection { metric, ..Selection::named(Board::default(), [table, table.twin()]) };
+        let ending = Stretched { folder: tempfile::tempdir().unwrap(), selection };
+        crate::generate(&ending.selection, &ending.folder).unwrap();
+        for pack in ending.packs() {
+            revalue(ending.folder.path(), &pack, |_, value| match value.plies() {
+                Some(plies @ 1..) => Wdl::from(value).after(plies + Stretched::PLIES),
+                _ => value,
+            });
+        }
+        ending
+    }
+
+    /// With nothing cached.
+    pub(crate) fn tablebase(&self) -> Tablebase {
+        Tablebase::open(&self.folder).only(self.selection.metric)
+    }
+
+    /// The pack of the ending, and then that of its twin if that is another.
+    pub(crate) fn packs(&self) -> Vec<Arc<Pack>> {
+        let (tablebase, table) = (self.tablebase(), self.selection.named[0]);
+        let pack = |table| tablebase.with_pack(self.selection.board, table, |pack| Ok(pack.clone())).unwrap();
+        let mut packs = vec![pack(table), pack(table.twin())];
+        packs.dedup_by_key(|pack| pack.path().to_owned());
+        packs
+    }
 }
 
 /// Rewrites the file that holds a position under a model, even if that makes it no smaller.
 pub(crate) fn recode(folder: &Path, position: &Position) {
-    recoded(&pack_of(folder, Metric::Dtm, position), folder, || Ok(()), |_| ()).unwrap().publish().unwrap();
-    assert_eq!(pack_of(folder, Metric::Dtm, position).codec(), Codec::Modelled);
+    recode_pack(folder, &pack_of(folder, Metric::Dtm, position));
+}
+
+/// The same for any pack.
+pub(crate) fn recode_pack(folder: &Path, pack: &Pack) {
+    recoded(pack, folder, || Ok(()), |_| ()).unwrap().publish().unwrap();
+    assert_eq!(pack.reopened().unwrap().codec(), Codec::Modelled);
 }
 
 fn pack_of(folder: &Path, metric: Metric, position: &Position) -> Arc<Pack> {

@@ -18,7 +18,7 @@ mod write;
 pub(crate) use cache::{Admission, TableCache};
 pub(crate) use catalog::{Catalog, Inventory, MOST_ATTEMPTS};
 #[cfg(test)]
-pub(crate) use for_tests::{forge, recode, tamper, tamper_in};
+pub(crate) use for_tests::{Stretched, forge, recode, recode_pack, revalue, tamper, tamper_in};
 pub(crate) use found::Found;
 #[cfg(feature = "cli")]
 pub(crate) use lost::lost_tables;

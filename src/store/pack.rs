@@ -14,7 +14,7 @@ use crate::format::codec::modelled::contexts;
 use crate::format::codec::modelled::model::{self, Model};
 use crate::format::codec::{Vectors, fast, zstd_frames};
 use crate::format::header::{ENTRY, Header, Section, entry_range};
-use crate::format::{Codec, Layout, Page, Pages, Stats, TableSet};
+use crate::format::{Codec, Layout, LongDistances, Page, Pages, Stats, TableSet};
 use crate::{Error, Result};
 
 /// Several pages are read at once only up to this many bytes.
@@ -88,6 +88,22 @@ impl Pack {
     /// A page holds `1 << shift` geometries.
     pub(crate) fn shift(&self) -> u8 {
         self.header.shift
+    }
+
+    /// Whether some of its distances are too long for a byte.
+    pub(crate) fn has_long_distances(&self) -> bool {
+        self.header.has_long
+    }
+
+    /// Those of a page. The pack must not be derived.
+    pub(super) fn long_distances(&self, page: usize) -> Result<LongDistances> {
+        if !self.has_long_distances() {
+            return Ok(LongDistances::default());
+        }
+        let layout = self.layout();
+        self.with_chunks(layout.pages() + page, &[], |bytes| {
+            LongDistances::from_bytes(bytes, layout.page_entries())
+        })
     }
 
     /// The size of the file.

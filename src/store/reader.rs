@@ -4,8 +4,8 @@ use std::sync::{Arc, OnceLock};
 
 use super::cache::{Admission, CachedPage, Decoded, Part};
 use super::pack::Pack;
-use crate::Result;
-use crate::format::{Address, Page, Pages};
+use crate::format::{Address, LongDistances, Page, Pages, code};
+use crate::{Result, Value};
 
 const TOO_SHORT: &str = "a page is too short";
 
@@ -29,6 +29,28 @@ impl<'a> PackReader<'a> {
             Vec::from_iter(numbers.filter(|&number| !pack.cache().has_page(pack.signature(), number)));
         if !numbers.is_empty() {
             self.ahead = pack.read_ahead(&numbers).unwrap_or_default();
+        }
+    }
+
+    /// The value at an address.
+    pub(crate) fn value(&self, address: Address) -> Result<Value> {
+        self.value_of(address, self.byte(address)?)
+    }
+
+    /// The same, given its byte.
+    #[inline]
+    pub(crate) fn value_of(&self, address: Address, byte: u8) -> Result<Value> {
+        let metric = self.pack.contents().metric;
+        match byte {
+            code::ILLEGAL => Err(self.pack.damaged("a legal position has no value")),
+            _ if code::is_long(metric, byte) => {
+                let plies = self.long_distances(address.page)?.get(self.pack.layout().slot(address));
+                Ok(code::with_plies(
+                    byte,
+                    plies.ok_or_else(|| self.pack.damaged("a long distance is missing"))?,
+                ))
+            }
+            _ => Ok(code::value(metric, byte)),
         }
     }
 
@@ -64,6 +86,16 @@ impl<'a> PackReader<'a> {
 
     fn pick(&self, values: &[u8], place: usize) -> Result<u8> {
         values.get(place).copied().ok_or_else(|| self.pack.damaged(TOO_SHORT))
+    }
+
+    fn long_distances(&self, number: usize) -> Result<Arc<LongDistances>> {
+        let (cache, file) = (self.pack.cache(), self.pack.signature());
+        if let Some(Decoded::Long(distances)) = cache.get(file, Part::Long(number)) {
+            return Ok(distances);
+        }
+        let distances = Arc::new(self.pack.long_distances(number)?);
+        cache.put(file, Part::Long(number), Decoded::Long(distances.clone()));
+        Ok(distances)
     }
 
     /// A page from the cache, into which it goes when it is asked for a second time.

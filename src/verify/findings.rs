@@ -1,7 +1,7 @@
 //! What came of checking one table.
 
 use crate::error::{Failure, WrongValue};
-use crate::{Configuration, Error, Evaluation, Fingerprint, Stats};
+use crate::{Configuration, Error, Evaluation, Fingerprint, Metric, Position, Stats, Value};
 
 /// What came of checking some or all of a table's positions.
 #[derive(Default)]
@@ -22,6 +22,17 @@ pub(crate) struct Findings {
 impl Findings {
     /// A wrong value may upset those of a dozen positions that lead to it, in the same table.
     pub(super) const MOST_EXAMPLES: usize = 32;
+
+    /// Notes a position if its stored value is not the one that its moves give.
+    pub(super) fn compare(&mut self, metric: Metric, position: &Position, stored: Value, right: Value) {
+        if stored != metric.kept(right) {
+            self.wrong += 1;
+            if self.examples.len() < Findings::MOST_EXAMPLES {
+                let [stored, right] = [stored, right].map(|value| Evaluation::of(metric, value));
+                self.examples.push(WrongValue { position: *position, stored: Some(stored), right });
+            }
+        }
+    }
 
     /// What is wrong with a table, if anything. `recorded` is given if all its positions were checked.
     pub(super) fn problem(mut self, table: Configuration, recorded: Option<&Stats>) -> Option<Error> {

@@ -4,6 +4,7 @@
 //! |---|---|
 //! | [`bulk`] | The fast method: a geometry at a time, from the bytes of the files |
 //! | [`plain`] | The simple method: a position at a time, read as a probe does. It has a board and moves of its own. |
+//! | [`long`] | Checking the distances that are too long for a byte, by the plain method |
 //! | [`certificate`] | Checking a search's certificate by the plain method's rules |
 //! | [`prover`], [`findings`] | Checking one pack in full, and what came of each of its tables |
 //! | [`trust`] | The records of checks, and the rule for what is proved |
@@ -15,6 +16,7 @@ mod bulk;
 mod certificate;
 mod findings;
 mod inspection;
+mod long;
 mod manifest;
 mod plain;
 mod prover;

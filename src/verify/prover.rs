@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bulk::{Goal, Pass, PassResult};
 use super::findings::Findings;
+use super::long::LongPass;
 use super::plain;
 use super::plain::positions::TablePositions;
 use super::trust::{Ledger, SeenPack};
@@ -132,8 +133,9 @@ impl<'a> Prover<'a> {
                 Ok(packs)
             };
             let found = Pass { pack, tables, goal: Goal::Check, memory, report: &report }.run(&mut find)?;
+            let findings = self.findings(pack, tables, Goal::Check, found, memory)?;
             report(1.0)?;
-            for (table, findings) in tables.tables().zip(self.findings(found, memory)) {
+            for (table, findings) in tables.tables().zip(findings) {
                 let fingerprint = findings.fingerprint;
                 match findings.problem(table, Some(&recorded[&table])) {
                     Some(problem) => result.problems.push(problem),
@@ -194,11 +196,12 @@ impl<'a> Prover<'a> {
         let mut fingerprints = Vec::new();
         for tables in &rectangles(pack.contents(), is_wanted) {
             let report = |_| go_on(self.observer);
-            let found = reopen_if_replaced(pack, |pack| {
-                Pass { pack, tables, goal: Goal::Read, memory, report: &report }
-                    .run(&mut |wanted| self.holders(wanted))
+            let findings = reopen_if_replaced(pack, |pack| {
+                let found = Pass { pack, tables, goal: Goal::Read, memory, report: &report }
+                    .run(&mut |wanted| self.holders(wanted))?;
+                self.findings(pack, tables, Goal::Read, found, memory)
             })?;
-            let findings = tables.tables().zip(self.findings(found, memory));
+            let findings = tables.tables().zip(findings);
             fingerprints
                 .extend(findings.filter_map(|(table, findings)| Some((table, findings.fingerprint?))));
         }
@@ -214,7 +217,15 @@ impl<'a> Prover<'a> {
         packs.par_iter().filter(|pack| self.recorded(pack).is_none()).map(cost).sum()
     }
 
-    fn findings(&self, found: PassResult, memory: u64) -> Vec<Findings> {
+    /// Completes what a pass over some tables has found, with their long distances.
+    fn findings(
+        &self,
+        pack: &Pack,
+        tables: &TableSet,
+        goal: Goal,
+        mut found: PassResult,
+        memory: u64,
+    ) -> Result<Vec<Findings>> {
         if found.least_memory > memory && !self.has_told[0].swap(true, Relaxed) {
             let least = bytes(found.least_memory.into());
             self.observer.notice(&format!(
@@ -222,7 +233,10 @@ impl<'a> Prover<'a> {
             ));
         }
         release_freed();
-        found.findings
+        let Prover { tablebase, observer, .. } = *self;
+        LongPass { tablebase, pack, tables, checks: goal == Goal::Check, observer }
+            .run(&mut found.findings)?;
+        Ok(found.findings)
     }
 
     /// Packs that together have some tables, in the order in which a probe would choose them.

@@ -12,7 +12,8 @@ pub(crate) enum Lookup {
     Missing {
         is_partial: bool,
     },
-    /// Nothing, as for a bad file. A look-up of the position alone tries other copies, and names the fault.
+    /// Nothing, as for a bad file or a long distance. A look-up of the position alone reads those, tries other
+    /// copies, and names the fault.
     Unread,
 }
 
@@ -170,9 +171,9 @@ impl<'a> Requester<'a> {
 }
 
 impl PendingGroup {
-    /// Takes the byte of one of its requests, if that could be read.
+    /// Takes the byte of one of its requests, if that could be read and tells the whole value.
     pub(super) fn enter(&mut self, request: &Request, metric: Metric) {
-        if request.byte != code::ILLEGAL {
+        if request.byte != code::ILLEGAL && !code::is_long(metric, request.byte) {
             *self.at(request.slot()) = Lookup::Value(code::value(metric, request.byte));
         }
     }

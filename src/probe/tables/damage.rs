@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use crate::format::{Codec, Pages, code};
 use crate::index::Class;
 use crate::observer::{Meter, Observer};
-use crate::store::Pack;
+use crate::store::{Admission, Pack, PackReader};
 use crate::{Board, Configuration, Error, Result, Tablebase};
 
 /// Checks every checksum of every file that holds one of these tables, or with `None` of every
@@ -67,7 +67,7 @@ pub(crate) fn agrees_without(tablebase: &Tablebase, pack: &Pack, damaged: &[Path
             });
             agrees &= labels.zip(rows).all(|(labels, &byte)| {
                 let position = layout.numbering.position(&layout.numbering.entry(block, labels));
-                sound.value(&position).is_ok_and(|value| value == code::value(contents.metric, byte))
+                sound.value(&position).is_ok_and(|value| code::byte(contents.metric, value) == byte)
             });
         });
         agrees && read.is_ok()
@@ -77,5 +77,14 @@ pub(crate) fn agrees_without(tablebase: &Tablebase, pack: &Pack, damaged: &[Path
         (Ok(values), Some(copy)) => copy.decode(page).ok() == Some(values),
         (Ok(_), None) => agrees_with_probes(page),
     };
-    pack.codec() == Codec::Derived || (0..layout.pages()).into_par_iter().all(agrees)
+    let long_ones_agree = |page| {
+        let reader = PackReader::new(pack, Admission::Always);
+        let entries = layout.entries(pack, page, |byte| code::is_long(contents.metric, byte));
+        entries.unwrap_or_default().iter().all(|entry| {
+            let ours = reader.value_of(entry.address, entry.byte).ok();
+            ours.is_none() || ours == sound.value(&entry.position).ok()
+        })
+    };
+    let all_agree = |page| agrees(page) && (!pack.has_long_distances() || long_ones_agree(page));
+    pack.codec() == Codec::Derived || (0..layout.pages()).into_par_iter().all(all_agree)
 }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use crate::format::{Codec, Layout, TableSet, code};
 use crate::index::Share;
-use crate::store::Pack;
+use crate::store::{Admission, Pack, PackReader};
 use crate::{Board, Configuration, Position, Result, Tablebase, Value};
 
 /// Calls `visit` once for each unique position of these tables whose value is `wanted`, with
@@ -37,16 +37,18 @@ pub(crate) fn scan(
                 .try_for_each(|table| scan_derived(tablebase, &pack, table, &wanted, &visit))?;
             continue;
         }
-        let mut filters = vec![[false; 256]; pack.contents().tables().count()];
+        let (metric, mut filters) =
+            (tablebase.metric(), vec![[false; 256]; pack.contents().tables().count()]);
         for (table, place) in
             tables.into_iter().filter_map(|table| Some((table, pack.contents().place(table)?)))
         {
-            filters[place] =
-                std::array::from_fn(|byte| wanted(table, code::value(tablebase.metric(), byte as u8)));
+            filters[place] = std::array::from_fn(|byte| {
+                code::is_long(metric, byte as u8) || wanted(table, code::value(metric, byte as u8))
+            });
         }
         (0..pack.layout().pages())
             .into_par_iter()
-            .try_for_each(|page| scan_page(&pack, page, &filters, &visit))?;
+            .try_for_each(|page| scan_page(&pack, page, &filters, &wanted, &visit))?;
     }
     Ok(())
 }
@@ -56,7 +58,7 @@ fn scan_derived(
     tablebase: &Tablebase,
     pack: &Pack,
     table: Configuration,
-    wanted: &(dyn Fn(Configuration, Value) -> bool + Sync),
+    wanted: &Wanted,
     visit: &Visit,
 ) -> Result<()> {
     let contents = TableSet { movers: vec![table.white], others: vec![table.black], ..*pack.contents() };
@@ -80,11 +82,27 @@ fn scan_derived(
     })
 }
 
+type Wanted<'a> = dyn Fn(Configuration, Value) -> bool + Sync + 'a;
 type Visit<'a> = dyn Fn(&Position, Value) -> Result<()> + Sync + 'a;
 
-/// `filters` tells for each table of the pack which bytes are wanted.
-fn scan_page(pack: &Pack, page: usize, filters: &[[bool; 256]], visit: &Visit) -> Result<()> {
-    let layout = pack.layout();
+/// `filters` tells for each table of the pack which bytes are wanted. That of a long distance does not tell, so it
+/// passes the filter, and `wanted` is asked about its value.
+fn scan_page(
+    pack: &Pack,
+    page: usize,
+    filters: &[[bool; 256]],
+    wanted: &Wanted,
+    visit: &Visit,
+) -> Result<()> {
+    let (layout, metric) = (pack.layout(), pack.contents().metric);
+    let found = |position: Position, byte: u8| {
+        if !code::is_long(metric, byte) {
+            return visit(&position, code::value(metric, byte));
+        }
+        let address = layout.address(&position).expect("the position is from this pack");
+        let value = PackReader::new(pack, Admission::Always).value_of(address, byte)?;
+        if wanted(position.configuration(), value) { visit(&position, value) } else { Ok(()) }
+    };
     let (numbering, mut outcome) = (&layout.numbering, Ok(()));
     layout.read(pack, page, |block, movers, rows| {
         let share = numbering.share(block);
@@ -98,10 +116,7 @@ fn scan_page(pack: &Pack, page: usize, filters: &[[bool; 256]], visit: &Visit) -
                 if filters[usize::from(owner)][usize::from(byte)] && outcome.is_ok() {
                     let labels = [layout.movers.all()[mover as usize], other];
                     if numbering.counts(share, block, labels) {
-                        outcome = visit(
-                            &numbering.position(&numbering.entry(block, labels)),
-                            code::value(pack.contents().metric, byte),
-                        );
+                        outcome = found(numbering.position(&numbering.entry(block, labels)), byte);
                     }
                 }
             }

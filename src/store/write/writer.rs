@@ -8,7 +8,8 @@ use parking_lot::RwLock;
 use super::staging::Staged;
 use crate::format::codec::{Vectors, fast};
 use crate::format::header::{ENTRY, Header, Section, entry_bytes, entry_range};
-use crate::format::{Codec, Layout, Page, Pages, Stats, TableSet};
+use crate::format::{Codec, Layout, LongDistances, Page, Pages, Stats, TableSet};
+use crate::store::Pack;
 use crate::store::source::local::read_at;
 use crate::{Error, Result};
 
@@ -19,6 +20,8 @@ pub(crate) struct PackWriter {
     id: u32,
     /// The values of a row.
     width: usize,
+    /// The pages of values.
+    pages: usize,
     written: RwLock<Written>,
 }
 
@@ -35,8 +38,15 @@ impl PackWriter {
         codec: Codec,
     ) -> Result<PackWriter> {
         let [model, directory, stats] = [(); 3].map(|()| Section::default());
-        let header =
-            Header { contents: contents.clone(), codec, shift: layout.shift, model, directory, stats };
+        let header = Header {
+            contents: contents.clone(),
+            codec,
+            shift: layout.shift,
+            has_long: false,
+            model,
+            directory,
+            stats,
+        };
         let pages = if codec == Codec::Derived { 0 } else { layout.pages() };
         let written = Written { directory: vec![0; pages * ENTRY], length: header.to_bytes().len() as u64 };
         let staged = Staged::new(folder.join(contents.path()))?;
@@ -45,6 +55,7 @@ impl PackWriter {
             header,
             id: contents.id(),
             width: layout.others.len(),
+            pages,
             written: RwLock::new(written),
         })
     }
@@ -76,9 +87,27 @@ impl PackWriter {
         self.write(start, &bytes)
     }
 
+    /// Adds the long distances of a page.
+    pub(crate) fn append_long(&self, page: usize, distances: &LongDistances) -> Result<()> {
+        self.written.write().directory.resize(2 * self.pages * ENTRY, 0);
+        self.append(&[self.seal(self.pages + page, &distances.to_bytes())])
+    }
+
+    /// Adds all long distances of a pack that has the same pages, if it has any.
+    pub(crate) fn copy_long(&self, pack: &Pack) -> Result<()> {
+        let mut pages = (0..self.pages).filter(|_| pack.has_long_distances());
+        pages.try_for_each(|page| self.append_long(page, &pack.long_distances(page)?))
+    }
+
     /// Completes the file with the codec's model and each table's figures.
     pub(crate) fn finish(self, model: &[u8], stats: &[Stats]) -> Result<Staged> {
         let (mut header, written) = (self.header.clone(), self.written.read());
+        let has_long_pages = written.directory.len() > self.pages * ENTRY;
+        header.has_long =
+            has_long_pages || stats.iter().any(|table| table.long_positions(header.contents.metric) > 0);
+        if header.has_long && !has_long_pages && header.codec != Codec::Derived {
+            return Err(self.damaged("its long distances were not written"));
+        }
         let stats: Vec<u8> = stats.iter().flat_map(|table| table.to_bytes(header.contents.metric)).collect();
         let mut end = written.length;
         for (section, bytes) in [

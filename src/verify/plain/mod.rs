@@ -15,9 +15,8 @@ use rayon::prelude::*;
 
 use super::findings::Findings;
 use crate::chess::Effect;
-use crate::error::WrongValue;
 use crate::observer::Meter;
-use crate::{Color, Evaluation, Position, Result, Role, Tablebase, Value};
+use crate::{Color, Position, Result, Role, Tablebase, Value};
 use grid::Grid;
 use positions::{Kings, TablePositions};
 
@@ -72,30 +71,34 @@ struct Checker<'a> {
 
 impl Checker<'_> {
     fn check(&mut self, grid: &Grid, counts: bool) -> Result<()> {
-        self.successors.clear();
-        grid.successors(self.tablebase.pieces(), &mut self.successors);
-        let (metric, position, mut best) = (self.tablebase.metric(), grid.position(Color::White), None);
-        for successor in &self.successors {
-            best = best
-                .max(Some(metric.move_value(effect(&position, successor), self.tablebase.value(successor)?)));
-        }
-        let right = best.unwrap_or_else(|| if grid.in_check() { Value::Loss(0) } else { Value::Draw });
-
-        let stored = self.tablebase.value(&position)?;
-        let findings = &mut self.findings;
-        if stored != metric.kept(right) {
-            findings.wrong += 1;
-            if findings.examples.len() < Findings::MOST_EXAMPLES {
-                let [stored, right] = [stored, right].map(|value| Evaluation::of(metric, value));
-                findings.examples.push(WrongValue { position, stored: Some(stored), right });
-            }
-        }
+        let (metric, position) = (self.tablebase.metric(), grid.position(Color::White));
+        let best = best_move(self.tablebase, grid, &mut self.successors)?;
+        let (right, findings) = (best.unwrap_or_else(|| value_without_moves(grid)), &mut self.findings);
+        findings.compare(metric, &position, self.tablebase.value(&position)?, right);
         if counts {
             findings.stats.add(metric, right, 1);
             findings.stats.add_stalemates(u64::from(best.is_none() && right == Value::Draw));
         }
         Ok(())
     }
+}
+
+/// What the best of White's moves is worth, if there is one. `successors` is only room to work in.
+pub(super) fn best_move(
+    tablebase: &Tablebase,
+    grid: &Grid,
+    successors: &mut Vec<Position>,
+) -> Result<Option<Value>> {
+    successors.clear();
+    grid.successors(tablebase.pieces(), successors);
+    let (metric, position) = (tablebase.metric(), grid.position(Color::White));
+    successors.iter().try_fold(None, |best, successor| {
+        Ok(best.max(Some(metric.move_value(effect(&position, successor), tablebase.value(successor)?))))
+    })
+}
+
+pub(super) fn value_without_moves(grid: &Grid) -> Value {
+    if grid.in_check() { Value::Loss(0) } else { Value::Draw }
 }
 
 /// What the move from one position to another has done.

@@ -4,7 +4,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use minitb::{Board, Finder, Pieces, Position, Selection, Tablebase, Verifier};
+use minitb::{Board, Finder, Metric, Pieces, Position, Selection, Tablebase, Verifier};
 use tempfile::TempDir;
 
 const PREFIX: usize = 20;
@@ -15,6 +15,8 @@ const ENTRY: usize = 10;
 /// A file without its checksums and offsets.
 #[derive(Clone)]
 struct Parts {
+    /// Whether it says version 3. The later half of the pages then has the long distances.
+    has_long: bool,
     codec_and_shift: Vec<u8>,
     contents: Vec<u8>,
     pages: Vec<Vec<u8>>,
@@ -41,7 +43,9 @@ impl Forger {
     pub fn new(fixtures: &Path) -> Forger {
         let (folder, mut originals) = (tempfile::tempdir().unwrap(), Vec::new());
         let entries = |folder: PathBuf| folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
-        for root in ["format-1/fast", "format-1/shrunk", "format-2/fast"].map(|name| fixtures.join(name)) {
+        for root in ["format-1/fast", "format-1/shrunk", "format-2/fast", "../format-3"]
+            .map(|name| fixtures.join(name))
+        {
             for file in entries(root.clone()).flat_map(entries).flat_map(entries) {
                 let (path, bytes) =
                     (folder.path().join(file.strip_prefix(&root).unwrap()), fs::read(&file).unwrap());
@@ -72,8 +76,11 @@ impl Forger {
         let (selection, tablebase) = parts.open(folder).or_else(|| original.parts.open(folder)).unwrap();
         let sum =
             |tables: Vec<minitb::TableInfo>| tables.iter().map(|table| table.stats.ply_sum()).sum::<u64>();
-        let mut is_read = tablebase.tables(selection.board).map(sum).is_ok();
-        is_read &= Finder::new(&tablebase, &selection).mate_in(2).limit(3).collect().is_ok();
+        let mut is_read = tablebase.tables_in(selection.board, selection.metric).map(sum).is_ok();
+        let finder = Finder::new(&tablebase, &selection).limit(3);
+        is_read &= if selection.metric == Metric::Dtm { finder.mate_in(2) } else { finder.longest() }
+            .collect()
+            .is_ok();
         for position in &original.positions {
             is_read &= tablebase.analyse(position).is_ok() & tablebase.best_line(position).is_ok();
         }
@@ -96,6 +103,7 @@ impl Parts {
             file[number(&entry[..6])..][..number(&entry[6..])].get(4..).unwrap_or_default().to_vec()
         };
         Parts {
+            has_long: file[8] == 3,
             codec_and_shift: body[..2].to_vec(),
             contents: body[FIXED..].to_vec(),
             pages: directory.chunks(ENTRY).map(page).collect(),
@@ -125,6 +133,7 @@ impl Parts {
         };
         let page = usize::from(high) % self.pages.len().max(1);
         match (kind % 10, self.pages.get_mut(page)) {
+            (0, _) if value > 240 => self.has_long ^= true,
             (0, _) => self.codec_and_shift[place % 2] = value % 34,
             (1, _) => edit(&mut self.contents),
             (2, _) => edit(&mut self.stats),
@@ -170,7 +179,8 @@ impl Parts {
         }
         replace(&mut body, 1);
         body.extend(&self.contents);
-        let version = 1 + u32::from(self.codec_and_shift[0] == 3);
+        let is_second = self.codec_and_shift[0] == 3 || self.contents.get(3) > Some(&1);
+        let version = if self.has_long { 3 } else { 1 + u32::from(is_second) };
         let prefix =
             [&b"minitb\r\n"[..], &version.to_le_bytes(), &(body.len() as u32).to_le_bytes()].concat();
         let checksum = crc32fast::hash(&[&prefix[..], &body].concat()).to_le_bytes();
@@ -179,7 +189,7 @@ impl Parts {
 
     /// The game and the first table that the contents name, if they spell one.
     fn selection(&self) -> Option<Selection> {
-        let (&[files, ranks, types, _, movers, _], armies) = self.contents.split_first_chunk()?;
+        let (&[files, ranks, types, kind, movers, _], armies) = self.contents.split_first_chunk()?;
         let army = |at: usize| {
             let men = ["Q", "R", "B", "N", "P"].iter().zip(armies.get(at..at + 5)?);
             Some(men.fold("K".to_owned(), |army, (letter, &count)| army + &letter.repeat(count.into())))
@@ -189,6 +199,7 @@ impl Parts {
             "KQRBNP".char_indices().filter(|(bit, _)| types >> bit & 1 != 0).map(|(_, letter)| letter);
         let mut selection = Selection::named(Board::new(files.into(), ranks.into()).ok()?, [table]);
         selection.pieces = letters.collect::<String>().parse().ok()?;
+        selection.metric = if kind / 2 == 2 { Metric::Dtz } else { Metric::Dtm };
         Some(selection)
     }
 
@@ -200,8 +211,9 @@ impl Parts {
 
     /// Writes the file under the name that its contents call for, unless that is taken.
     fn write(&self, folder: &Path, offsets: &[(usize, u8)]) -> Option<PathBuf> {
-        let Selection { board, pieces, named, .. } = self.selection()?;
+        let Selection { board, pieces, metric, named, .. } = self.selection()?;
         let game = if pieces == Pieces::ALL { board.to_string() } else { format!("{board}-{pieces}") };
+        let game = if metric == Metric::Dtz { game + "-dtz" } else { game };
         let class = named[0].to_string().replace(['Q', 'R', 'B', 'N'], "X");
         let level = folder.join(game).join(format!("{}-men", named[0].men()));
         let path = level.join(format!("{class}.{:08x}.mtb", crc32fast::hash(&self.contents)));

@@ -1,7 +1,7 @@
 //! Files of every format version so far stay readable, and files of later versions stay untouched.
 //!
 //! `tests/data/format-N` has the same tables in the codecs that came with version N, as a release wrote
-//! them. Never replace them.
+//! them. Never replace them. Version 3 has its tests in `long_distances`.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -79,14 +79,14 @@ fn a_sound_file_of_a_later_version_asks_for_an_upgrade_and_is_kept() {
     let folder = generated(&["--board", "3x3", "KRvK"]);
     let is_rooks = |file: &PathBuf| file.to_string_lossy().contains("KXvK.");
     let file = files(folder.path()).into_iter().find(is_rooks).unwrap();
-    let body = b"whatever version 3 will say";
-    let start = [b"minitb\r\n".as_slice(), &3u32.to_le_bytes(), &(body.len() as u32).to_le_bytes()].concat();
+    let body = b"whatever version 4 will say";
+    let start = [b"minitb\r\n".as_slice(), &4u32.to_le_bytes(), &(body.len() as u32).to_le_bytes()].concat();
     let checksum = crc32fast::hash(&[&start, body.as_slice()].concat());
     let later = [&start, checksum.to_le_bytes().as_slice(), body].concat();
     fs::write(&file, &later).unwrap();
 
     let error = Tablebase::open(&folder).value(&"k2/3/1KR w".parse().unwrap()).unwrap_err();
-    assert!(matches!(error, Error::LaterFormat { path, version: 3, .. } if path == file));
+    assert!(matches!(error, Error::LaterFormat { path, version: 4, .. } if path == file));
     for name in ["generate", "shrink", "stats", "verify"] {
         let run = minitb(folder.path(), &[name, "--board", "3x3", "KRvK"]);
         assert!(run.stderr.contains(file.to_str().unwrap()), "{run:?}");

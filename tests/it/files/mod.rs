@@ -3,6 +3,7 @@
 mod damage;
 mod format_versions;
 mod incomplete_data;
+mod long_distances;
 mod overwriting;
 #[cfg(unix)]
 mod remedies;
