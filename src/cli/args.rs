@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 
-use super::output;
+use super::{output, trust};
 use crate::error::command::{CommandResult, Refused};
 use crate::machine::{Threads, cores};
-use crate::probe::{readable_tables, refuse_partial};
+use crate::probe::refuse_partial;
 use crate::{Army, Board, Configuration, Metric, PawnRanks, Pieces, Selection, Tablebase, Verifier};
 
 pub(super) const DEFAULT_FOLDER: &str = "tables";
@@ -128,7 +128,7 @@ impl TableFlags {
     pub(super) fn open_checking_ranks(&self) -> CommandResult<(Selection, Tablebase)> {
         let (selection, tablebase) = self.open()?;
         if self.select.pawn_ranks == Some(PawnRanks::All) {
-            refuse_partial(&selection, &readable_tables(&tablebase, &selection)?.tables)?;
+            refuse_partial(&selection, &trust::selected(&tablebase, &selection)?.tables)?;
         }
         Ok((selection, tablebase))
     }

@@ -77,6 +77,9 @@ impl Command {
         use Command::{Find, Generate, Manifest, Openings, Sample, Shrink, Solve, Stats, Verify};
         match (self, error) {
             (Generate(args), &Error::Memory { needed, .. }) => Some(args.work.way_to_fit(needed)),
+            (Generate(args), Error::Disk { .. }) if !args.work.discard => Some(
+                "free some or select less, or keep only the figures of the last level with --discard".into(),
+            ),
             (Generate(_), Error::Disk { .. }) => Some("free some or select less".into()),
             (Solve(_), Error::Memory { needed, .. }) => {
                 Some(format!("give it --memory {}MiB", needed.div_ceil(1 << 20)))

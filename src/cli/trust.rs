@@ -3,9 +3,29 @@
 use super::output;
 use super::remedy::verify_command;
 use crate::error::command::CommandResult;
+use crate::store::Inventory;
 use crate::text::counted;
 use crate::verify::{Ledger, Standings};
 use crate::{Board, Configuration, Metric, Selection, Standing, Tablebase};
+
+/// The selected tables, with those that were discarded.
+pub(super) fn selected(tablebase: &Tablebase, selection: &Selection) -> CommandResult<Inventory> {
+    Ok(Ledger::open(tablebase.folders(), None).selected(tablebase, selection)?)
+}
+
+/// Says so if some tables were discarded, and what would prove those that are not proved.
+pub(super) fn note_discarded(tables: &[Configuration], standings: &Standings) {
+    if !tables.is_empty() {
+        let gone = counted(tables.len() as u64, "table was", "tables were");
+        let is_unchecked =
+            |table| standings.get(table).is_some_and(|&standing| standing < Standing::Consistent);
+        let remedy = match tables.iter().any(is_unchecked) {
+            true => "; no check can read those, so to prove them repeat the run that discarded them",
+            false => "",
+        };
+        output::note(format_args!("{gone} discarded, and only a summary is left{remedy}"));
+    }
+}
 
 /// The standings of some tables, by this installation's ledger.
 pub(super) fn standings(

@@ -20,6 +20,10 @@ pub enum Usage {
     OtherGame { selection: Pieces, tablebase: Pieces },
     #[error("this order needs the army whose possible tables come first")]
     NoArmy,
+    #[error("a run that discards chooses its own order; leave out --order or --discard")]
+    DiscardingInOrder,
+    #[error("one job cannot know which tables the others need; leave out --job or --discard")]
+    DiscardingJob,
     #[error("`{0}` is not the name of a job; take one from a plan")]
     Job(String),
     #[error("MINITB_KERNEL is `{}`, but this processor runs only: {}", .0, .1.join(", "))]

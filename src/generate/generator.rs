@@ -13,6 +13,7 @@ use super::run::limits::Limits;
 #[cfg(doc)]
 use crate::Error;
 use crate::engine::{Batch, KernelChoice, LaneKind, SpareArrays};
+use crate::error::Usage;
 use crate::machine::{Threads, descriptors, memory_budget_on, threads_and_observer};
 use crate::{Observer, Result, Selection, TableInfo, Tablebase};
 
@@ -52,6 +53,7 @@ pub struct Generator<'a> {
     order: Order,
     shrink: Option<Shrink>,
     verifies: bool,
+    discards: bool,
     state: Option<&'a Path>,
     observer: &'a dyn Observer,
     journal: &'a dyn Journal,
@@ -69,6 +71,7 @@ impl<'a> Generator<'a> {
             order: Order::Men,
             shrink: None,
             verifies: false,
+            discards: false,
             state: None,
             observer: &(),
             journal: &(),
@@ -97,6 +100,27 @@ impl<'a> Generator<'a> {
     /// that. Tables that have passed here before, and not failed since, are passed over.
     pub fn verify(self) -> Generator<'a> {
         Generator { verifies: true, ..self }
+    }
+
+    /// Proves each table, and removes each new one with the selection's most men as soon as no job needs it,
+    /// in an order that keeps few on the disk. Its figures, fingerprint and longest wins stay, for
+    /// [`Generator::run`], [`Verifier::manifest`](crate::Verifier::manifest) and
+    /// [`Finder::longest`](crate::Finder::longest). A run that does not discard solves it again.
+    ///
+    /// Tables that another kind of run has made or asked for are never removed, and none with the most men is
+    /// shrunk. It cannot go with another [order](Generator::order), or with [`Generator::run_job`].
+    ///
+    /// ```
+    /// use minitb::{Generator, Selection, Tablebase};
+    ///
+    /// let folder = tempfile::tempdir()?;
+    /// let (tablebase, selection) = (Tablebase::open(&folder), Selection::through("3x4".parse()?, 3));
+    /// assert_eq!(Generator::new(&tablebase, &selection).discard().run()?.len(), 11);
+    /// assert_eq!(tablebase.tables(selection.board)?.len(), 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn discard(self) -> Generator<'a> {
+        Generator { verifies: true, discards: true, ..self }
     }
 
     /// The same as [`Verifier::state`](crate::Verifier::state).
@@ -131,6 +155,9 @@ impl<'a> Generator<'a> {
     /// # Errors
     /// Those of [`Generator::run`], and [`Error::Missing`] unless the job's subtables are there.
     pub fn run_job(&self, name: &str) -> Result<()> {
+        if self.discards {
+            return Err(Usage::DiscardingJob.into());
+        }
         let run = self.clone().order(Order::default()).start()?;
         let batch = Batch::parse(name, self.selection)?;
         if self.verifies || self.shrink.is_some() {
@@ -147,7 +174,7 @@ impl<'a> Generator<'a> {
     /// [`Error::Damaged`] or [`Error::Io`] if a file cannot be read or written, and [`Error::Stopped`].
     pub fn shrink_existing(&self) -> Result<()> {
         let shrink = self.shrink.or(Some(Shrink::Full));
-        Generator { shrink, verifies: false, order: Order::default(), ..self.clone() }
+        Generator { shrink, verifies: false, discards: false, order: Order::default(), ..self.clone() }
             .start()?
             .shrink_selection()
     }
@@ -178,7 +205,12 @@ impl<'a> Generator<'a> {
         let Generator { tablebase, selection, order, shrink, verifies, state, observer, journal, .. } = *self;
         let budget = Budget::new(memory, Threads::count(self.threads)?);
         tablebase.accept(selection)?;
-        let settings = Settings { budget, order, shrink, verifies, lanes: LaneKind::from_environment()? };
+        if self.discards && order != Order::default() {
+            return Err(Usage::DiscardingInOrder.into());
+        }
+        let discarded_men = self.discards.then(|| selection.most_men());
+        let settings =
+            Settings { budget, order, shrink, verifies, discarded_men, lanes: LaneKind::from_environment()? };
         tablebase.catalog().close_files();
         let (early, selection) = order.split(selection)?;
         let limits = Limits::new(budget, descriptors());

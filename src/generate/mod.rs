@@ -5,9 +5,11 @@
 //! | [`generator`], [`options`] | The builder that users of the library see |
 //! | [`plan`] | From a selection to its jobs, what they cost, and what waits for what |
 //! | [`run`] | Doing those jobs within a budget |
+//! | [`discard`] | Making the last level without keeping it |
 //! | [`shrink`] | Rewriting packs in a smaller form |
 //! | [`temporary`] | Solving, in the background, the distances that a player lacks |
 
+mod discard;
 mod generator;
 mod options;
 mod plan;

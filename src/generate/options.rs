@@ -87,6 +87,21 @@ pub(super) struct Settings {
     pub(super) shrink: Option<Shrink>,
     /// Whether to prove each table.
     pub(super) verifies: bool,
+    /// The number of men whose new tables are removed once no job needs them.
+    pub(super) discarded_men: Option<usize>,
     /// What every job that can is to fill its lanes with, whatever that costs.
     pub(super) lanes: Option<LaneKind>,
+}
+
+impl Settings {
+    /// Whether a class is of the level that is discarded.
+    pub(super) fn discards(self, class: Class) -> bool {
+        self.discarded_men == Some(class.men())
+    }
+
+    /// How far a class is shrunk. Of a discarded level none is, not even what stays: it might then take its
+    /// values from packs that go.
+    pub(super) fn shrink_of(self, class: Class) -> Option<Shrink> {
+        self.shrink.filter(|_| !self.discards(class))
+    }
 }

@@ -12,7 +12,7 @@ use super::time_budget::TimeBudget;
 use crate::chess::Collection;
 use crate::error::command::{CommandResult, Library};
 use crate::verify::published::{Figure, Scope};
-use crate::verify::{Coverage, Totals};
+use crate::verify::{Coverage, Ledger, Totals};
 use crate::{Board, Error, Generator, Metric, Pieces, Position, Tablebase, Value};
 
 /// The tables that a figure is read from.
@@ -128,7 +128,13 @@ impl FigureTables {
             let (board, scope) = need;
             let standard = Collection { board, pieces: Pieces::ALL, metric: Metric::Dtm };
             let men = scope.selection(board).most_men();
-            let tables = self.tablebase.catalog().inventory(board, men, |table| scope.has(table))?.whole()?;
+            let (tablebase, wanted) = (&self.tablebase, |table| scope.has(table));
+            let tables = match scope {
+                // A figure may be the value of one of its positions, which no summary has.
+                Scope::Table(_) => tablebase.catalog().inventory(board, men, wanted),
+                _ => Ledger::open(tablebase.folders(), None).inventory(tablebase, board, men, wanted),
+            }?
+            .whole()?;
             let totals = Coverage::new(standard, &tables).totals(scope);
             self.totals.extend(totals.map(|totals| (need, totals)));
         }

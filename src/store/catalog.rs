@@ -6,14 +6,16 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cache::TableCache;
 use super::found::Found;
 use super::pack::{Pack, Storage};
 use super::source::TableSource;
+use super::summary::{DiscardedTable, PackSummary};
 use super::table_info::TableInfo;
 use crate::chess::Collection;
-use crate::format::table_set::class_in_name;
+use crate::format::table_set::{EXTENSION, class_in_name};
 use crate::format::{Codec, TableSet};
 use crate::index::Class;
 use crate::{Board, Configuration, Error, Metric, Pieces, Result};
@@ -38,9 +40,24 @@ pub(crate) struct Inventory {
     pub(crate) tables: Vec<TableInfo>,
     /// An error for each file whose tables are left out.
     pub(crate) faults: Vec<Error>,
+    /// Those of the tables that have only a summary. A catalog lists none.
+    pub(crate) discarded: FxHashMap<Configuration, DiscardedTable>,
 }
 
+/// A summary that cannot be read, with the class in its name.
+type BadSummary = (Class, Error);
+
 impl Inventory {
+    /// The same, with each discarded table in its place among the others.
+    pub(crate) fn listing_discarded(mut self) -> Inventory {
+        self.tables.retain(|table| !self.discarded.contains_key(&table.configuration));
+        self.tables.extend(self.discarded.values().map(|table| table.info.clone()));
+        self.tables.sort_by_key(|&TableInfo { configuration: table, .. }| {
+            (table.men(), Reverse((table.white.men(), table.white, table.black)))
+        });
+        self
+    }
+
     /// The tables, unless some are left out.
     pub(crate) fn whole(self) -> Result<Vec<TableInfo>> {
         self.faults.into_iter().next().map_or(Ok(self.tables), Err)
@@ -144,6 +161,33 @@ impl Catalog {
         Ok(all)
     }
 
+    /// The summaries of this many men whose class is wanted and whose packs are gone, and those that are bad.
+    pub(crate) fn summaries(
+        &self,
+        board: Board,
+        men: usize,
+        wanted: impl Fn(Class) -> bool,
+    ) -> Result<(Vec<PackSummary>, Vec<BadSummary>)> {
+        let class_of = |name: &str| {
+            class_in_name(&format!("{}{EXTENSION}", name.strip_suffix(PackSummary::EXTENSION)?))
+                .filter(|&class| wanted(class))
+        };
+        let (names, mut summaries, mut faults) = (self.files(board, men, class_of)?, Vec::new(), Vec::new());
+        let packs = if names.is_empty() { Vec::new() } else { self.names(board, men)? };
+        let packs = FxHashSet::from_iter(packs.into_iter().map(|(_, path)| path));
+        for (class, path) in names {
+            let pack = path.with_extension(EXTENSION);
+            if !packs.contains(&pack) {
+                match PackSummary::read(self.source(), &pack) {
+                    Ok(summary) => summaries.push(summary),
+                    Err(gone) if gone.is_not_found() => {}
+                    Err(fault) => faults.push((class, fault)),
+                }
+            }
+        }
+        Ok((summaries, faults))
+    }
+
     /// Packs that the engine can read and that together have these tables.
     pub(crate) fn suppliers(&self, wanted: &TableSet) -> Result<Vec<Arc<Pack>>> {
         let Found { mut packs, faults } = self.of_class(wanted.board, wanted.class())?;
@@ -174,6 +218,16 @@ impl Catalog {
 
     /// The files that are named like packs, folder by folder.
     fn names(&self, board: Board, men: usize) -> Result<Vec<(Class, PathBuf)>> {
+        self.files(board, men, class_in_name)
+    }
+
+    /// The files in whose names a class is found, folder by folder.
+    fn files(
+        &self,
+        board: Board,
+        men: usize,
+        class_of: impl Fn(&str) -> Option<Class>,
+    ) -> Result<Vec<(Class, PathBuf)>> {
         let mut names = Vec::new();
         for folder in &self.folders {
             let folder = folder.join(self.collection(board).level(men));
@@ -184,7 +238,7 @@ impl Catalog {
                 listed => listed.map_err(Error::io("read", &folder))?,
             };
             let start = names.len();
-            names.extend(listed.iter().filter_map(|name| Some((class_in_name(name)?, folder.join(name)))));
+            names.extend(listed.iter().filter_map(|name| Some((class_of(name)?, folder.join(name)))));
             names[start..].sort_unstable();
         }
         names.retain(|(_, path)| !self.passed_over.lock().contains(path));

@@ -11,6 +11,7 @@ mod lost;
 mod pack;
 mod reader;
 mod source;
+mod summary;
 mod table_info;
 #[cfg(any(unix, windows))]
 mod write;
@@ -25,6 +26,7 @@ pub(crate) use lost::lost_tables;
 pub(crate) use pack::Pack;
 pub(crate) use reader::PackReader;
 pub use source::TableSource;
+pub(crate) use summary::{DiscardedTable, PackSummary};
 pub use table_info::TableInfo;
 #[cfg(any(unix, windows))]
 pub(crate) use {

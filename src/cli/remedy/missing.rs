@@ -7,9 +7,10 @@ use super::nearby;
 use super::shell::{dir_flag, generate_command};
 use crate::error::list;
 use crate::generate::{Cost, refuse_full_disk};
+use crate::index::Class;
 use crate::machine::{cores, memory_budget, most_memory};
 use crate::text::{bytes, time};
-use crate::{Configuration, Error, Role, Selection};
+use crate::{Configuration, Error, Role, Selection, Tablebase};
 
 /// Work that takes longer than this many seconds has its time stated.
 const LONG_SECONDS: f64 = 600.0;
@@ -26,7 +27,14 @@ pub(super) fn table(table: Configuration, needed: &Selection, folders: &[PathBuf
     let alone = needed.covering([table]);
     let is_subtable = !needed.named.is_empty() && !needed.named.contains(&table);
     let selection = if is_subtable && !is_feasible(needed, folders) { &alone } else { needed };
-    format!("in {}{}", list(folders), advice(selection, folders))
+    let why = if is_discarded(table, needed, folders) { ", where it was discarded" } else { "" };
+    format!("in {}{why}{}", list(folders), advice(selection, folders))
+}
+
+fn is_discarded(table: Configuration, game: &Selection, folders: &[PathBuf]) -> bool {
+    let tablebase = Tablebase::new(folders, game.pieces, 1, 0).only(game.metric);
+    let found = tablebase.catalog().summaries(game.board, table.men(), |class| class == Class::of(table));
+    found.is_ok_and(|(summaries, _)| summaries.iter().any(|summary| summary.contents.place(table).is_some()))
 }
 
 /// How to get some tables of a selection, which has none.

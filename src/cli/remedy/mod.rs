@@ -11,6 +11,7 @@ mod shell;
 use std::path::PathBuf;
 
 use crate::Error;
+use crate::store::PackSummary;
 pub(super) use missing::{is_feasible, needed_by};
 pub(super) use nearby::other_boards;
 #[cfg(feature = "server")]
@@ -24,6 +25,9 @@ pub(super) fn explain(error: &Error, folders: &[PathBuf]) -> String {
             format!("{error} {}", missing::table(*configuration, needed, folders))
         }
         Error::NoTables { selection, .. } => format!("{error}{}", missing::all(selection, folders)),
+        Error::Damaged { path, .. } if path.extension().is_some_and(|end| end == PackSummary::EXTENSION) => {
+            format!("{error}; remove it, or repeat the run that discarded them, which solves them again")
+        }
         Error::Damaged { path, proper: None, .. } => format!("{error}; {}", bad_file::rebuild(path, folders)),
         Error::Damaged { path, proper: Some(proper), .. } => {
             format!("{error}; {}", bad_file::put_back(path, proper, folders))

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::Selection;
 use crate::chess::Collection;
 use crate::cli::args::DEFAULT_FOLDER;
+use crate::format::table_set::class_in_name;
 
 /// A folder that was named by mistake may be huge.
 const MOST_ENTRIES: usize = 500;
@@ -31,7 +32,10 @@ pub(crate) fn other_boards(selection: &Selection, folders: &[PathBuf]) -> Option
 /// The most men of any table of a selection's collection.
 pub(super) fn most_men(selection: &Selection, folders: &[PathBuf]) -> Option<usize> {
     let has_level = |men| {
-        folders.iter().any(|folder| entries(&folder.join(selection.collection().level(men))).next().is_some())
+        let mut files = folders
+            .iter()
+            .flat_map(|folder| entries(&folder.join(selection.collection().level(men))).collect::<Vec<_>>());
+        files.any(|file| class_in_name(&name(&file)).is_some())
     };
     (2..=selection.board.area()).rfind(|&men| has_level(men))
 }

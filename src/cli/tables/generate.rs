@@ -12,7 +12,7 @@ use crate::cli::trust;
 use crate::error::command::{CommandResult, Failed, Library};
 use crate::text::grouped;
 use crate::verify::published::{Comparison, Scope, Verdict};
-use crate::verify::{Coverage, Ledger};
+use crate::verify::{Coverage, Ledger, Standings};
 use crate::{Error, Metric, Selection, Stats, TableInfo, Tablebase};
 
 #[derive(clap::Args)]
@@ -24,7 +24,7 @@ pub(crate) struct GenerateArgs {
     time: Option<Duration>,
     /// Do just one job of `minitb plan`, whose subtables must be there; with --verify prove it
     /// instead, and with --shrink shrink it
-    #[arg(long, value_name = "ARMIES", conflicts_with_all = ["named", "men", "pawns", "per_side", "possible"])]
+    #[arg(long, value_name = "ARMIES", conflicts_with_all = ["named", "men", "pawns", "per_side", "possible", "discard"])]
     job: Option<String>,
     /// Add progress, jobs and notices to this file, as a JSON object a line
     #[arg(long, value_name = "FILE")]
@@ -42,7 +42,15 @@ pub(crate) fn run(args: &GenerateArgs) -> CommandResult<()> {
         Some(name) => generator.run_job(name).map_err(Library),
         None => generator.run().map_err(Library).and_then(|tables| {
             summarise(&tablebase, &selection, &tables)?;
-            if args.work.verify { tell_of_proof(&tablebase, &selection, &tables) } else { Ok(()) }
+            if args.work.discard {
+                let gone = trust::selected(&tablebase, &selection)?.discarded.into_keys();
+                trust::note_discarded(&Vec::from_iter(gone), &Standings::default());
+            }
+            if args.work.verify || args.work.discard {
+                tell_of_proof(&tablebase, &selection, &tables)
+            } else {
+                Ok(())
+            }
         }),
     };
     log.iter().for_each(|log| log.end(&outcome));

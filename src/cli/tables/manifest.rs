@@ -11,8 +11,8 @@ use crate::cli::lines::{source, unreadable};
 use crate::cli::output::{self, Cell, Format};
 use crate::cli::trust;
 use crate::error::command::{CommandResult, Refused};
-use crate::probe::selected_tables;
 use crate::text::excerpt;
+use crate::verify::Standings;
 use crate::{Configuration, Fingerprint, ManifestEntry};
 
 /// In bytes: room for all two million tables of 4x4, also in UTF-16.
@@ -33,7 +33,10 @@ pub(crate) fn run(args: &ManifestArgs) -> CommandResult<()> {
     let (selection, tablebase) = args.tables.open_checking_ranks()?;
     let console = Console::new();
     let entries = args.resources.verifier(&tablebase, &selection)?.observer(&console).manifest()?;
-    output::note_gaps(&selection, &selected_tables(&tablebase, &selection)?, "tables");
+    let all = trust::selected(&tablebase, &selection)?;
+    output::note_gaps(&selection, &all.tables, "tables");
+    let standings: Standings = entries.iter().map(|entry| (entry.configuration, entry.standing)).collect();
+    trust::note_discarded(&Vec::from_iter(all.discarded.into_keys()), &standings);
     trust::note_doubts(&Vec::from_iter(entries.iter().map(|entry| entry.standing)), &selection, &tablebase);
     let row = |entry: &ManifestEntry| {
         vec![Cell::text(entry.configuration), Cell::text(entry.fingerprint), Cell::yes_or_no(entry.is_proved)]

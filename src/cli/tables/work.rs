@@ -23,6 +23,10 @@ pub(crate) struct Work {
     /// Prove each table, before any shrinking, and record that in the folder
     #[arg(long)]
     pub(crate) verify: bool,
+    /// Prove each table, and remove each new one with the most men as soon as no job needs it; its figures,
+    /// fingerprint and longest wins stay
+    #[arg(long)]
+    pub(crate) discard: bool,
     /// Shrink each table as soon as no job needs it
     #[arg(long, value_enum, value_name = "DEPTH", num_args = 0..=1, require_equals = true, default_missing_value = "full")]
     pub(crate) shrink: Option<Shrink>,
@@ -58,6 +62,7 @@ impl Work {
             Generator::new(tablebase, selection).threads(self.resources.threads.count()?).order(self.order);
         let generator = self.resources.memory.into_iter().fold(generator, Generator::memory);
         let generator = if self.verify { generator.verify() } else { generator };
+        let generator = if self.discard { generator.discard() } else { generator };
         Ok(self.shrink.into_iter().fold(generator, Generator::shrink))
     }
 }

@@ -1,12 +1,14 @@
 //! Finding the positions that meet some conditions, for users of the library.
 
 pub(super) mod conditions;
+mod discarded;
 mod scanner;
 
 use super::tables::{check_extent, needing_all};
 use crate::machine::threads_and_observer;
 use crate::probe::readable_tables;
-use crate::store::Inventory;
+use crate::text::counted;
+use crate::verify::Ledger;
 use crate::{Evaluation, Observer, Position, Result, Selection, Tablebase, Value, Wdl};
 use conditions::Conditions;
 use scanner::Scanner;
@@ -25,7 +27,9 @@ pub struct Find {
 
 /// Searches tables for the positions that meet every condition that is set.
 ///
-/// Finds come by table, the longest mates first, and then by FEN, whatever the number of threads.
+/// Finds come by table, the longest mates first, and then by FEN, whatever the number of threads. Of a table
+/// that was [discarded](crate::Generator::discard) it finds only the first thousand longest wins, and only
+/// with no other condition.
 ///
 /// ```
 /// use minitb::{Finder, Selection, Tablebase, Value};
@@ -135,11 +139,22 @@ impl<'a> Finder<'a> {
     pub fn run(&self, report: impl FnMut(&[Find]) -> Result<()>) -> Result<()> {
         let tablebase = &self.tablebase.accept(self.selection)?;
         self.conditions.check(self.selection.metric)?;
-        let Inventory { tables, mut faults } = readable_tables(tablebase, self.selection)?;
-        check_extent("search", self.selection, &tables, self.observer)?;
-        let searched = Scanner::search(Finder { tablebase, ..*self }, tables.clone(), report);
-        faults.extend(searched.map_err(needing_all(self.selection, &tables))?);
-        let Some(fault) = faults.into_iter().next() else { return Ok(()) };
+        let mut all = Ledger::open(tablebase.folders(), None).selected(tablebase, self.selection)?;
+        if !all.discarded.values().all(|table| self.can_do_without(table)) {
+            let tables = counted(all.discarded.len() as u64, "table that was", "tables that were");
+            self.observer.notice(&format!(
+                "note: this search needs values, and so cannot take in the {tables} discarded"
+            ));
+            all = readable_tables(tablebase, self.selection)?;
+        }
+        check_extent("search", self.selection, &all.tables, self.observer)?;
+        let finder = Finder { tablebase, ..*self };
+        let searched = match all.discarded.is_empty() {
+            true => Scanner::search(finder, all.tables.clone(), report),
+            false => finder.longest_with_discarded(&all, report),
+        };
+        all.faults.extend(searched.map_err(needing_all(self.selection, &all.tables))?);
+        let Some(fault) = all.faults.into_iter().next() else { return Ok(()) };
         self.observer.notice("note: the search is incomplete: it leaves out what could not be read");
         Err(fault)
     }

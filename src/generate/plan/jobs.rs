@@ -10,8 +10,11 @@ use super::job::Job;
 use super::survey::{Holdings, Survey};
 use crate::engine::Batch;
 use crate::format::TableSet;
-use crate::generate::options::{Settings, Shrink};
+use crate::generate::options::Settings;
 use crate::{Configuration, PawnRanks, Result, count};
+
+/// About how many bytes of a summary a table takes.
+const SUMMARY_A_TABLE: u128 = 1000;
 
 /// The jobs of a run, each after those whose tables it reads.
 #[derive(Default)]
@@ -34,6 +37,9 @@ impl Jobs {
             }
         }
         if survey.held != survey.stored {
+            redo_shrunk_inputs(&mut jobs, &survey.stored);
+        }
+        while !survey.discarded.is_empty() && redo_inputs_of_proofs(&mut jobs, survey) {
             redo_shrunk_inputs(&mut jobs, &survey.stored);
         }
         Jobs::counted(jobs)
@@ -67,25 +73,59 @@ impl Jobs {
         &self.0
     }
 
+    /// The tables of all jobs, done or not.
+    pub(crate) fn tables(&self) -> FxHashSet<Configuration> {
+        self.0.iter().flat_map(|job| job.batch.tables_written()).collect()
+    }
+
     pub(crate) fn to_do(&self) -> impl Iterator<Item = &Job> + Clone {
         self.0.iter().filter(|job| !job.is_done)
     }
 
     /// The most that the new files take at one time. A level stays whole while the next is solved,
-    /// and every level that comes early stays whole until the rest has read it.
-    pub(crate) fn peak_disk(&self, shrink: Option<Shrink>) -> u128 {
+    /// and every level that comes early stays whole until the rest has read it. Of a level that is
+    /// discarded only the summaries count here.
+    pub(crate) fn peak_disk(&self, settings: Settings) -> u128 {
         let (mut savings, mut at_the_end) = (BTreeMap::<usize, u128>::new(), 0u128);
         for job in self.to_do() {
-            let size = job.disk(shrink.filter(|_| !job.is_early));
+            let whole = Jobs::disk_in_the_end(job, Settings { shrink: None, ..settings });
+            let size = if job.is_early { whole } else { Jobs::disk_in_the_end(job, settings) };
             let saving = savings.entry(job.men()).or_default();
-            *saving = saving.saturating_add(job.disk(None) - size);
+            *saving = saving.saturating_add(whole - size);
             at_the_end = at_the_end.saturating_add(size);
         }
         at_the_end.saturating_add(savings.into_values().rev().skip(1).max().unwrap_or(0))
     }
+
+    /// What a job leaves on the disk.
+    pub(crate) fn disk_in_the_end(job: &Job, settings: Settings) -> u128 {
+        match settings.discards(job.batch.lead.class()) {
+            true => SUMMARY_A_TABLE * job.batch.tables_written().count() as u128,
+            false => job.disk(settings.shrink),
+        }
+    }
 }
 
-/// The engine reads only stored values. Solving a shrunk table again costs a fraction of what its
+/// Solves again the discarded tables that some proof has to read, and tells whether there are any.
+fn redo_inputs_of_proofs(jobs: &mut [Job], survey: &Survey) -> bool {
+    let coming = FxHashSet::from_iter(
+        jobs.iter().filter(|job| !job.is_done).flat_map(|job| job.batch.tables_written()),
+    );
+    let mut needed = FxHashSet::default();
+    for Job { batch, .. } in jobs.iter() {
+        let proved =
+            batch.tables_written().filter(|table| coming.contains(table) || survey.unproved.contains(table));
+        let read = proved.flat_map(|table| table.successors(batch.lead.pieces));
+        needed.extend(read.filter(|table| survey.discarded.contains(table) && !coming.contains(table)));
+    }
+    let before = needed.len();
+    for job in jobs {
+        job.batch.tables_written().for_each(|table| job.is_done &= !needed.remove(&table));
+    }
+    needed.len() < before
+}
+
+/// The engine reads only stored values. Solving a shrunk or discarded table again costs a fraction of what its
 /// parents do, and is as fast as any way to restore it.
 fn redo_shrunk_inputs(jobs: &mut [Job], stored: &Holdings) {
     let mut needed = FxHashSet::default();

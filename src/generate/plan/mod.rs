@@ -44,6 +44,8 @@ pub struct Plan {
     /// The tables that are there, and that have a file still to be proved, or to be shrunk.
     unproved: FxHashSet<Configuration>,
     unshrunk: FxHashSet<Configuration>,
+    /// The most that the packs which are to be discarded add to the disk at one time.
+    passing_disk: u128,
     /// The place of each job, and whether this is its proof.
     order: Vec<(usize, bool)>,
 }
@@ -70,6 +72,7 @@ impl Plan {
         let survey = run.survey_headers(&all)?;
         let jobs = Jobs::new(&early, &all, &survey, settings)?;
         let mut plan = Plan {
+            passing_disk: run.passing_disk(&jobs, &survey.packs)?,
             needs: needs_by_class(jobs.all(), settings.verifies),
             jobs,
             settings,
@@ -134,9 +137,9 @@ impl Plan {
         self.limits.peak_memory(&self.jobs, other).saturating_add(reserve)
     }
 
-    /// The most that the new files take at one time, which with shrinking is more than at the end.
+    /// The most that the new files take at one time, which with shrinking or discarding is more than at the end.
     pub fn peak_disk(&self) -> u128 {
-        self.jobs.peak_disk(self.settings.shrink)
+        self.jobs.peak_disk(self.settings).saturating_add(self.passing_disk)
     }
 
     /// The number of threads that the times are for.
@@ -200,7 +203,11 @@ impl<'a> PlannedJob<'a> {
 
     /// The size of its files in the end.
     pub fn disk(self) -> u128 {
-        if self.is_proof || !self.plan.lasts(self.job) { 0 } else { self.job.disk(self.plan.settings.shrink) }
+        if self.is_proof || !self.plan.lasts(self.job) {
+            0
+        } else {
+            Jobs::disk_in_the_end(self.job, self.plan.settings)
+        }
     }
 
     /// Whether it is within the budget. A run with a job that is not is refused.
@@ -215,8 +222,10 @@ impl<'a> PlannedJob<'a> {
 
     /// What shrinking its files takes, if the run shrinks and they can be.
     pub(crate) fn shrinking(self) -> Option<PlannedShrinking> {
-        let Plan { settings: Settings { shrink, budget, .. }, time_factor, unshrunk, .. } = self.plan;
-        let shrink = shrink.filter(|_| !self.is_proof && self.plan.lasts(self.job))?;
+        let Plan { settings: settings @ Settings { budget, .. }, time_factor, unshrunk, .. } = self.plan;
+        let shrink = settings
+            .shrink_of(self.job.batch.lead.class())
+            .filter(|_| !self.is_proof && self.plan.lasts(self.job))?;
         let (mut seconds, mut memory) = (0.0, 0);
         for (pack, load) in self.job.packs().filter(|(pack, _)| shrink.changes(pack.class(), Codec::Fast)) {
             seconds += time_factor * load.seconds_to_shrink(pack.class());

@@ -52,6 +52,9 @@ pub(crate) fn needs(
         found
     };
     let read_by = |job: &Access| {
+        if job.kind == JobKind::Discard {
+            return Vec::new();
+        }
         let mut read = within_a_move(job.tables);
         // Only a proof reads derived values, and so the packs that those come from.
         let derived = read.iter().filter(|&&pack| job.kind == JobKind::Prove && packs[pack].is_derived);

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::engine::Batch;
+use crate::format::TableSet;
 use crate::store::Pack;
 use crate::{Configuration, PawnRanks};
 
@@ -38,10 +39,14 @@ impl Holdings {
 #[derive(Default)]
 pub(crate) struct Survey {
     pub(crate) packs: Vec<Arc<Pack>>,
-    /// Their tables, in any form.
+    /// Their tables, in any form, and those that the run need not discard again.
     pub(crate) held: Holdings,
     /// Without the shrunk packs, which the engine cannot read.
     pub(crate) stored: Holdings,
+    /// The held tables that have only a summary.
+    pub(crate) discarded: FxHashSet<Configuration>,
+    /// The tables of that level with a pack whose proof is still to come.
+    pub(crate) unproved: FxHashSet<Configuration>,
 }
 
 impl Survey {
@@ -53,6 +58,12 @@ impl Survey {
                 stored.add(contents.tables(), contents.pawn_ranks);
             }
         }
-        Survey { packs, held, stored }
+        Survey { packs, held, stored, ..Survey::default() }
+    }
+
+    /// Adds the tables of a pack that was proved and discarded.
+    pub(crate) fn add_discarded(&mut self, tables: &TableSet) {
+        self.discarded.extend(tables.tables().filter(|&table| !self.held.has(table, tables.pawn_ranks)));
+        self.held.add(tables.tables(), tables.pawn_ranks);
     }
 }

@@ -10,6 +10,7 @@ use crate::engine::Batch;
 use crate::error::Failure;
 use crate::observer::Meter;
 use crate::probe::packs_with;
+use crate::store::Inventory;
 use crate::verify::published::shipped::{LevelFingerprint, shipped};
 use crate::verify::{Coverage, Ledger, Prover, Report, compare_counts};
 use crate::{Fingerprint, Result, Standing, TableInfo};
@@ -51,7 +52,7 @@ impl Run<'_> {
     pub(super) fn compare_with_shipped(
         &self,
         ledger: &Ledger,
-        tables: &[TableInfo],
+        Inventory { tables, discarded, .. }: &Inventory,
         solved: &[SolvedTables],
     ) -> Result<()> {
         // Of two jobs with a table in common only one can count, and the other tables are read.
@@ -65,7 +66,8 @@ impl Run<'_> {
         for men in Coverage::new(all, tables).whole_levels() {
             let members = tables.iter().map(|table| table.configuration).filter(|table| table.men() == men);
             let mut rest: FxHashSet<_> = members.clone().collect();
-            let mut ours = Fingerprint::default();
+            let gone = discarded.iter().filter(|(table, _)| rest.remove(table));
+            let mut ours: Fingerprint = gone.map(|(_, table)| table.fingerprint).sum();
             for some in solved.iter().filter(|some| some.batch.lead.class().men() == men) {
                 if let Some(fingerprint) = some.fingerprint
                     && some.batch.tables_written().all(|table| rest.contains(&table))

@@ -8,10 +8,12 @@ use super::compare::SolvedTables;
 use super::journal::JobKind;
 use super::progress::{JobMeter, RunMeter};
 use crate::engine::Solution;
+use crate::generate::discard::longest::longest_wins;
 use crate::generate::plan::job::Job;
 use crate::observer::Meter;
+use crate::store::{Pack, PackSummary};
 use crate::verify::{IsWanted, Prover};
-use crate::{Error, Result};
+use crate::{Configuration, Error, Fingerprint, Result};
 
 /// The part of a job that waits for the disk. It gives the tables that the job has solved.
 pub(super) type Publishing<'a> = Box<dyn FnOnce() -> Result<Option<SolvedTables>> + Send + 'a>;
@@ -34,6 +36,7 @@ impl Executor<'_> {
         let publish = match (queued.job, queued.kind) {
             (Some(job), _) => self.solve(job, &meter),
             (None, JobKind::Prove) => self.prove(queued, &meter),
+            (None, JobKind::Discard) => Ok(self.discard(queued)),
             (None, _) => self.shrink(queued, &meter),
         }?;
         meter.report(1.0);
@@ -55,8 +58,13 @@ impl Executor<'_> {
         let (run, catalog) = (self.run, self.run.catalog());
         let Solution { files, fingerprint } = run.solve(job, &|part| meter.report(part))?;
         Ok(Box::new(move || {
-            files.into_iter().try_for_each(|file| catalog.publish(file))?;
-            for contents in job.batch.outputs() {
+            let discards = run.settings.discards(job.batch.lead.class());
+            for file in files {
+                if discards { catalog.mark(file.destination()) } else { catalog.unmark(file.destination()) }?;
+                catalog.publish(file)?;
+            }
+            // A pack that will go makes no other needless.
+            for contents in job.batch.outputs().into_iter().filter(|_| !discards) {
                 catalog.remove_covered_by(&contents, run.observer)?;
             }
             let fingerprint = run.takes_fingerprint(job).then_some(fingerprint);
@@ -65,22 +73,64 @@ impl Executor<'_> {
     }
 
     /// Proves the wanted tables of a job's pack, in every folder that has it, unless they are recorded
-    /// as checked.
+    /// as checked. A pack that is to be discarded also gets its summary, while all that it leads to is there.
     fn prove(&self, job: &QueuedJob, meter: &JobMeter) -> Result<Publishing<'_>> {
         let (tables, memory) = (&job.tables, job.memory.try_into().unwrap_or(u64::MAX));
+        let ledger = self.prover.ledger;
         let mut packs = self.run.catalog().of_class(tables.board, tables.class())?.packs;
         packs.retain(|pack| pack.contents() == tables);
         if let Some(absent) = tables.tables().find(|&table| packs.is_empty() && (self.is_wanted)(table)) {
             return Err(Error::missing(tables.collection(), absent));
         }
         let meter = Meter::new(meter, job.positions.try_into().unwrap_or(u64::MAX), "positions");
-        let mut passed = Vec::new();
+        let (mut passed, mut summary) = (Vec::new(), None);
         for pack in packs {
             let result = self.prover.check(&pack, self.is_wanted, memory, &meter)?;
             result.problems.into_iter().next().map_or(Ok(()), Err)?;
             passed.extend(result.passed);
+            if job.summarises && self.run.catalog().is_home(pack.path()) && !ledger.is_summarised(pack.path())
+            {
+                summary = Some((ledger.see(&pack)?, self.summary(&pack, result.fingerprints)?));
+            }
         }
-        Ok(Box::new(move || passed.into_iter().try_for_each(|pack| self.prover.record(pack)).map(|()| None)))
+        Ok(Box::new(move || {
+            passed.into_iter().try_for_each(|pack| self.prover.record(pack))?;
+            summary
+                .map(|(pack, summary)| ledger.summarise(&pack, &summary, self.run.catalog()))
+                .transpose()?;
+            Ok(None)
+        }))
+    }
+
+    /// What is to stay of a pack, all of whose tables have passed with these fingerprints.
+    fn summary(
+        &self,
+        pack: &Pack,
+        mut fingerprints: Vec<(Configuration, Fingerprint)>,
+    ) -> Result<PackSummary> {
+        let (contents, stats) = (pack.contents(), pack.stats()?);
+        fingerprints.sort_by_key(|&(table, _)| contents.place(table));
+        assert!(fingerprints.iter().map(|&(table, _)| table).eq(contents.tables()), "a pack is proved whole");
+        let longest = longest_wins(&self.run.tablebase, pack, &stats, || self.run.go_on())?;
+        let rest = fingerprints.into_iter().map(|(_, fingerprint)| fingerprint).zip(longest);
+        Ok(PackSummary::new(pack.path(), contents.clone(), pack.bytes(), stats, rest))
+    }
+
+    /// Removes a pack, if what is on the disk at that moment allows it. Another run may have asked to keep it.
+    fn discard(&self, job: &QueuedJob) -> Publishing<'_> {
+        let catalog = self.run.catalog();
+        let pack = catalog.home().join(job.tables.path());
+        Box::new(move || {
+            match catalog.is_marked(&pack) {
+                true if self.prover.ledger.is_summarised(&pack) => catalog.remove_marked(&pack)?,
+                true => self
+                    .run
+                    .observer
+                    .notice(&format!("note: keeping {}, since its proof is not on record", pack.display())),
+                false => {}
+            }
+            Ok(None)
+        })
     }
 
     /// The smaller form of a pack takes over its record.

@@ -11,12 +11,12 @@ use crate::generate::plan::survey::Survey;
 use crate::index::Class;
 use crate::observer::Meter;
 use crate::store::{Catalog, Found, remove_orphans};
-use crate::{Error, Result};
+use crate::{Error, PawnRanks, Result};
 
 impl Run<'_> {
     /// The packs of the batches' classes, going by their headers alone.
     pub(crate) fn survey_headers(&self, batches: &[Batch]) -> Result<Survey> {
-        Ok(Survey::of(open(self.catalog(), batches)?.packs))
+        self.with_discarded(Survey::of(open(self.catalog(), batches)?.packs))
     }
 
     /// Checks every checksum of the batches' classes, and discards damaged packs and orphaned temporary files.
@@ -24,7 +24,39 @@ impl Run<'_> {
         if !batches.is_empty() {
             (2..=self.selection.board.area()).for_each(|men| self.remove_orphans(men));
         }
-        self.survey_found(open(self.catalog(), batches)?)
+        let survey = self.survey_found(open(self.catalog(), batches)?)?;
+        self.tidy_summaries()?;
+        self.with_discarded(survey)
+    }
+
+    /// If the run discards, removes the damaged summaries of that level, and the marks that outlived their packs.
+    fn tidy_summaries(&self) -> Result<()> {
+        let (Some(men), catalog) = (self.settings.discarded_men, self.catalog()) else { return Ok(()) };
+        let (summaries, faults) = catalog.summaries(self.selection.board, men, |_| true)?;
+        summaries.iter().try_for_each(|summary| catalog.unmark(&summary.pack))?;
+        faults.into_iter().try_for_each(|(_, fault)| match fault {
+            Error::Damaged { path, .. } => catalog.set_aside(&path, self.observer),
+            fault => Err(fault),
+        })
+    }
+
+    /// If the run discards, adds the tables that it need not solve again: those that were proved here before
+    /// they went.
+    fn with_discarded(&self, mut survey: Survey) -> Result<Survey> {
+        let (Some(men), ledger) = (self.settings.discarded_men, self.ledger()) else { return Ok(survey) };
+        let (summaries, _) = self.catalog().summaries(self.selection.board, men, |_| true)?;
+        let (proved, others): (Vec<_>, Vec<_>) =
+            summaries.into_iter().partition(|summary| ledger.check_of(&summary.pack).is_some());
+        proved.iter().for_each(|summary| survey.add_discarded(&summary.contents));
+        let is_open = |table| self.selection.contains(table) && !survey.held.has(table, PawnRanks::Middle);
+        if others.iter().any(|summary| summary.contents.tables().any(is_open)) {
+            self.observer
+                .notice("note: some discarded tables are not proved here, so they must be solved again");
+        }
+        let level = survey.packs.iter().filter(|pack| pack.contents().class().men() == men);
+        let unproved = level.filter(|pack| ledger.check_of(pack.path()).is_none());
+        survey.unproved = unproved.flat_map(|pack| pack.contents().tables()).collect();
+        Ok(survey)
     }
 
     /// The same for just the packs that have a table of one batch. A class may fill many disks.

@@ -6,6 +6,7 @@ use crate::format::TableSet;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "cli", derive(serde::Serialize), serde(rename_all = "lowercase"))]
 pub(crate) enum JobKind {
+    Discard,
     Shrink,
     Prove,
     Solve,

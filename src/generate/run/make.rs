@@ -5,7 +5,6 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::Run;
-use super::agenda::agenda;
 use super::budget::refuse_full_disk;
 use super::compare::SolvedTables;
 use super::schedule;
@@ -14,6 +13,7 @@ use crate::generate::plan::jobs::Jobs;
 use crate::generate::plan::survey::Survey;
 use crate::probe::packs_with;
 use crate::store::Pack;
+use crate::text::counted;
 use crate::verify::IsWanted;
 use crate::{Configuration, Error, Result, TableInfo};
 
@@ -42,14 +42,17 @@ impl Run<'_> {
         self.spares.free();
         // The survey has told of any file that is in the wrong place.
         let (board, men) = (self.selection.board, self.selection.most_men());
-        let tables = self.catalog().inventory(board, men, |table| self.selection.contains(table))?.tables;
-        let ledger = &self.ledger();
+        let (ledger, is_selected) = (&self.ledger(), |table| self.selection.contains(table));
+        let all = match self.settings.discarded_men {
+            Some(_) => ledger.inventory(&self.tablebase, board, men, is_selected)?,
+            None => self.catalog().inventory(board, men, is_selected)?,
+        };
         let (counts, fingerprints) = self.threads.install(|| {
-            let compare = || again_if_replaced(|| self.compare_with_shipped(ledger, &tables, &solved));
-            rayon::join(|| self.compare_legal_counts(ledger, &tables), compare)
+            let compare = || again_if_replaced(|| self.compare_with_shipped(ledger, &all, &solved));
+            rayon::join(|| self.compare_legal_counts(ledger, &all.tables), compare)
         });
         counts.and(fingerprints)?;
-        self.refuse_failed(ledger, &tables).map(|()| tables)
+        self.refuse_failed(ledger, &all.tables).map(|()| all.tables)
     }
 
     /// Solves one batch, whose subtables are there.
@@ -97,16 +100,37 @@ impl Run<'_> {
         if let Some(job) = jobs.to_do().find(|job| !job.fits) {
             return Err(budget.refusal(&job.batch, job.memory));
         }
-        refuse_full_disk(self.catalog().home(), jobs.peak_disk(self.settings.shrink))?;
-        let tables = FxHashSet::from_iter(jobs.all().iter().flat_map(|job| job.batch.tables_written()));
+        let tables = jobs.tables();
         self.carry_out(&jobs, &survey.packs, &|table| tables.contains(&table))
     }
 
     /// Does some jobs, and proves and shrinks the wanted tables of theirs and of some `old` packs.
     fn carry_out(&self, jobs: &Jobs, old: &[Arc<Pack>], is_wanted: &IsWanted) -> Result<Vec<SolvedTables>> {
-        let agenda =
-            self.threads.install(|| self.list(old, is_wanted).map(|old| agenda(jobs, old, self.settings)))?;
-        schedule::run(self, &agenda, is_wanted)
+        let (agenda, room) = self.threads.install(|| self.agenda(jobs, old, is_wanted))?;
+        let needed = jobs.peak_disk(self.settings).saturating_add(room.growth());
+        refuse_full_disk(self.catalog().home(), needed)?;
+        self.keep(old, is_wanted)?;
+        schedule::run(self, &agenda, room, is_wanted)
+    }
+
+    /// Sees to it that no later run discards the packs that this one is asked to keep, and tells of those that
+    /// it keeps although it discards their level.
+    fn keep(&self, packs: &[Arc<Pack>], is_wanted: &IsWanted) -> Result<()> {
+        let (catalog, mut kept) = (self.catalog(), 0u64);
+        for pack in packs.iter().filter(|pack| pack.contents().tables().any(is_wanted)) {
+            if !self.settings.discards(pack.contents().class()) {
+                catalog.unmark(pack.path())?;
+            } else if catalog.is_home(pack.path()) && !catalog.is_marked(pack.path()) {
+                kept += 1;
+            }
+        }
+        if kept > 0 {
+            let files = counted(kept, "file", "files");
+            self.observer.notice(&format!(
+                "note: keeping {files} of the last level, which no run made to be discarded"
+            ));
+        }
+        Ok(())
     }
 }
 

@@ -4,14 +4,14 @@
 //! |---|---|
 //! | [`make`] | What a run can be asked for, each from start to end |
 //! | [`inspect`] | Finding and checking what is there |
-//! | [`agenda`] | Its jobs, with the proofs and the shrinking |
+//! | [`agenda`] | Its jobs, with the proofs, the shrinking and the discarding |
 //! | [`budget`], [`limits`] | The memory, the disk and the open files that it may use |
 //! | [`queue`] | The rules for what starts when |
 //! | [`schedule`], [`execute`] | Following those rules on threads |
 //! | [`progress`], [`journal`] | Telling how far it has come |
 //! | [`compare`] | The last checks, against counts and shipped fingerprints |
 
-mod agenda;
+pub(super) mod agenda;
 pub(super) mod budget;
 mod compare;
 mod execute;
@@ -28,6 +28,8 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::discard::room::DiskRoom;
+use super::discard::turns::give_turns;
 use super::options::Settings;
 use super::plan::batches::{batch_of, largest_batches};
 use super::plan::cost::Workload;
@@ -38,7 +40,7 @@ use crate::machine::Threads;
 use crate::store::{Catalog, Pack};
 use crate::verify::{IsWanted, Ledger};
 use crate::{Error, Observer, PawnRanks, Pieces, Result, Selection, Tablebase, observer};
-use agenda::ListedPack;
+use agenda::{ListedPack, QueuedJob, agenda};
 use journal::Journal;
 use limits::Limits;
 
@@ -90,8 +92,14 @@ impl Run<'_> {
             let wanted = tables.tables().zip(pack.stats()?).filter(|&(table, _)| is_wanted(table));
             let positions = wanted.map(|(_, stats)| u128::from(stats.legal())).sum();
             let load = Workload::new(&tables, &Footprint::of(&batch.lead, &batch.numbering()));
+            let is_passing = self.settings.discards(tables.class())
+                && pack.codec().is_fast()
+                && tables.tables().all(is_wanted)
+                && self.catalog().is_marked(pack.path());
             Ok(ListedPack {
                 tables,
+                bytes: pack.bytes().into(),
+                is_passing,
                 solver: None,
                 load: Workload { positions, ..load },
                 codec: pack.codec(),
@@ -104,6 +112,28 @@ impl Run<'_> {
         // A pack that another run has replaced meanwhile is that run's business.
         let is_there = |pack: &Result<_>| !pack.as_ref().is_err_and(Error::is_not_found);
         packs.par_iter().filter(matters).map(listed).filter(is_there).collect()
+    }
+
+    /// The most that the packs which are to be discarded add to the disk at one time, if these are there.
+    pub(super) fn passing_disk(&self, jobs: &Jobs, packs: &[Arc<Pack>]) -> Result<u128> {
+        if self.settings.discarded_men.is_none() {
+            return Ok(0);
+        }
+        let tables = jobs.tables();
+        Ok(self.agenda(jobs, packs, &|table| tables.contains(&table))?.1.growth())
+    }
+
+    /// All that is to be done for some jobs and for the wanted tables of some `old` packs, and the disk that
+    /// a discarded level may take.
+    fn agenda<'j>(
+        &self,
+        jobs: &'j Jobs,
+        old: &[Arc<Pack>],
+        is_wanted: &IsWanted,
+    ) -> Result<(Vec<QueuedJob<'j>>, DiskRoom)> {
+        let mut agenda = agenda(jobs, self.list(old, is_wanted)?, self.settings);
+        let room = give_turns(&mut agenda, self.settings);
+        Ok((agenda, room))
     }
 
     /// Solves one job, and tells `report` the part that is done.

@@ -34,11 +34,13 @@ impl<'a> RunMeter<'a> {
 
     pub(super) fn begin<'b>(&'b self, job: &QueuedJob) -> JobMeter<'b> {
         let doing = match job.kind {
-            JobKind::Solve => "",
-            JobKind::Prove => "proving ",
-            JobKind::Shrink => "shrinking ",
+            JobKind::Solve => Some(""),
+            JobKind::Prove => Some("proving "),
+            JobKind::Shrink => Some("shrinking "),
+            // It is over at once, and its name would stay over the jobs that go on.
+            JobKind::Discard => None,
         };
-        self.meter.stage(format!("{doing}{} men", job.tables.class().men()));
+        doing.inspect(|doing| self.meter.stage(format!("{doing}{} men", job.tables.class().men())));
         let (positions, share) = (job.positions as f64, job.seconds / self.seconds);
         JobMeter { meter: &self.meter, positions, share, done: Mutex::new(0.0) }
     }

@@ -8,6 +8,7 @@ use std::collections::BinaryHeap;
 use super::agenda::QueuedJob;
 use super::journal::JobKind;
 use super::limits::Limits;
+use crate::generate::discard::room::DiskRoom;
 
 /// The jobs of an agenda, by their places. Each is started, then released, then finished.
 pub(super) struct Queue<'a> {
@@ -22,14 +23,16 @@ pub(super) struct Queue<'a> {
     working: usize,
     unfinished: usize,
     memory: u128,
+    disk: DiskRoom,
 }
 
 /// Of the jobs that are ready, the least goes first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Precedence {
     rank: (bool, [usize; 2]),
-    /// Shrinking frees the disk and a proof may end the run, so neither waits for more solving.
+    /// Shrinking and discarding free the disk and a proof may end the run, so none waits for more solving.
     kind: JobKind,
+    turn: Option<usize>,
     /// With the most work behind it first, a level does not end on a single core.
     chain: Reverse<u64>,
     place: usize,
@@ -48,23 +51,45 @@ impl<'a> Queue<'a> {
             }
         }
         let (unmet, ready) = (jobs.iter().map(|job| job.needs.len()).collect(), BinaryHeap::new());
-        let mut queue =
-            Queue { jobs, limits, followers, unmet, chains, ready, working: 0, unfinished: 0, memory: 0 };
+        let mut queue = Queue {
+            jobs,
+            limits,
+            followers,
+            unmet,
+            chains,
+            ready,
+            working: 0,
+            unfinished: 0,
+            memory: 0,
+            disk: DiskRoom::default(),
+        };
         (0..jobs.len()).for_each(|place| queue.add_if_ready(place));
         queue
+    }
+
+    /// Keeps the jobs that have a turn within this room.
+    pub(super) fn within(self, disk: DiskRoom) -> Queue<'a> {
+        Queue { disk, ..self }
     }
 
     /// The next job, if there is room for it. No other passes it, or a large one might wait for ever.
     pub(super) fn start(&mut self) -> Option<usize> {
         let place = self.ready.peek()?.0.place;
-        let has_room =
-            self.working < self.limits.working && self.memory + self.jobs[place].memory <= self.limits.memory;
+        let QueuedJob { kind, memory, turn, disk, .. } = self.jobs[place];
+        let has_room = kind == JobKind::Discard
+            || (self.working < self.limits.working && self.memory + memory <= self.limits.memory);
         if self.unfinished == self.limits.unfinished || (self.working > 0 && !has_room) {
             return None;
         }
+        if let Some(turn) = turn {
+            if !self.disk.admits(turn, disk) && !self.is_idle() {
+                return None;
+            }
+            self.disk.take(turn, disk);
+        }
         self.ready.pop();
         (self.working, self.unfinished) = (self.working + 1, self.unfinished + 1);
-        self.memory += self.jobs[place].memory;
+        self.memory += memory;
         Some(place)
     }
 
@@ -81,6 +106,9 @@ impl<'a> Queue<'a> {
     /// A job's files are published.
     pub(super) fn finish(&mut self, place: usize) {
         self.unfinished -= 1;
+        if self.jobs[place].kind == JobKind::Discard {
+            self.disk.give_back(self.jobs[place].disk);
+        }
         for follower in std::mem::take(&mut self.followers[place]) {
             self.unmet[follower] -= 1;
             self.add_if_ready(follower);
@@ -99,8 +127,14 @@ impl<'a> Queue<'a> {
 
     fn add_if_ready(&mut self, place: usize) {
         if self.unmet[place] == 0 {
-            let QueuedJob { rank, kind, .. } = self.jobs[place];
-            self.ready.push(Reverse(Precedence { rank, kind, chain: Reverse(self.chains[place]), place }));
+            let QueuedJob { rank, kind, turn, .. } = self.jobs[place];
+            self.ready.push(Reverse(Precedence {
+                rank,
+                kind,
+                turn,
+                chain: Reverse(self.chains[place]),
+                place,
+            }));
         }
     }
 }

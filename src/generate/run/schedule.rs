@@ -16,6 +16,7 @@ use super::progress::RunMeter;
 use super::queue::Queue;
 use crate::Result;
 use crate::error::Limit;
+use crate::generate::discard::room::DiskRoom;
 use crate::verify::{IsWanted, Prover};
 
 /// Publishing needs little, and under `ulimit -v` every stack counts.
@@ -32,12 +33,17 @@ type Message<'a> = (usize, thread::Result<JobStep<'a>>);
 
 /// Runs an agenda, whose proofs are of the wanted tables. After a failure, the jobs in flight may
 /// still finish.
-pub(super) fn run(run: &Run, agenda: &[QueuedJob], is_wanted: &IsWanted) -> Result<Vec<SolvedTables>> {
+pub(super) fn run(
+    run: &Run,
+    agenda: &[QueuedJob],
+    room: DiskRoom,
+    is_wanted: &IsWanted,
+) -> Result<Vec<SolvedTables>> {
     let ledger = run.ledger();
     ledger.tidy(run.selection.collection(), run.observer);
     let prover = Prover::new(&run.tablebase, &ledger, true, run.observer);
     let executor = &Executor { run, prover, meter: RunMeter::new(run.observer, agenda), is_wanted };
-    let mut queue = Queue::new(agenda, run.limits);
+    let mut queue = Queue::new(agenda, run.limits).within(room);
     let ((sender, receiver), mut solved, mut failure) = (mpsc::channel(), Vec::new(), None);
     // A bound on the spare arrays, which only a job that solves takes over.
     let mut spare = 0;

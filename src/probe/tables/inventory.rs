@@ -45,24 +45,33 @@ pub(crate) fn selected_tables(tablebase: &Tablebase, selection: &Selection) -> R
 /// Like [`selected_tables`], but a bad file does not hide the others.
 pub(crate) fn readable_tables(tablebase: &Tablebase, selection: &Selection) -> Result<Inventory> {
     let is_selected = |table| selection.contains(table);
-    let mut inventory = tablebase.catalog().inventory(selection.board, selection.most_men(), is_selected)?;
-    let Inventory { tables, faults } = &mut inventory;
-    if !faults.is_empty() {
-        return if tables.is_empty() { Err(faults.swap_remove(0)) } else { Ok(inventory) };
-    }
-    if tables.is_empty() && selection.named.is_empty() {
-        return Err(Error::NoTables {
-            selection: Box::new(selection.clone()),
-            folders: tablebase.folders().to_vec(),
-        });
-    }
-    if selection.men.is_some() || !selection.named.is_empty() {
-        let there: FxHashSet<Configuration> = tables.iter().map(|table| table.configuration).collect();
-        if let Some(absent) = selection.configurations().find(|wanted| !there.contains(wanted)) {
-            return Err(Error::missing(selection.collection(), absent).needing(|| selection.clone()));
+    tablebase
+        .catalog()
+        .inventory(selection.board, selection.most_men(), is_selected)?
+        .meeting(tablebase, selection)
+}
+
+impl Inventory {
+    /// Fails if these tables of a selection are none, or fewer than it asks for.
+    pub(crate) fn meeting(mut self, tablebase: &Tablebase, selection: &Selection) -> Result<Inventory> {
+        let Inventory { tables, faults, .. } = &mut self;
+        if !faults.is_empty() {
+            return if tables.is_empty() { Err(faults.swap_remove(0)) } else { Ok(self) };
         }
+        if tables.is_empty() && selection.named.is_empty() {
+            return Err(Error::NoTables {
+                selection: Box::new(selection.clone()),
+                folders: tablebase.folders().to_vec(),
+            });
+        }
+        if selection.men.is_some() || !selection.named.is_empty() {
+            let there: FxHashSet<Configuration> = tables.iter().map(|table| table.configuration).collect();
+            if let Some(absent) = selection.configurations().find(|wanted| !there.contains(wanted)) {
+                return Err(Error::missing(selection.collection(), absent).needing(|| selection.clone()));
+            }
+        }
+        Ok(self)
     }
-    Ok(inventory)
 }
 
 /// The tables that are missing, and from which the values of some derived ones among these would come.

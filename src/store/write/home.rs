@@ -55,6 +55,11 @@ impl Catalog {
         if !matches!(now, Err(Error::Damaged { proper: None, .. })) {
             return Ok(());
         }
+        self.set_aside(path, observer)
+    }
+
+    /// The same for a file that is known to be damaged.
+    pub(crate) fn set_aside(&self, path: &Path, observer: &dyn Observer) -> Result<()> {
         if self.is_home(path) {
             self.remove(path)?;
             observer.notice(&format!("removed {}, which is damaged", path.display()));
@@ -65,7 +70,7 @@ impl Catalog {
         Ok(())
     }
 
-    fn remove(&self, path: &Path) -> Result<()> {
+    pub(super) fn remove(&self, path: &Path) -> Result<()> {
         self.source().close(path);
         match retry_while_in_use(|| fs::remove_file(path)) {
             Err(cause) if cause.kind() != ErrorKind::NotFound => Err(Error::io("remove", path)(cause)),

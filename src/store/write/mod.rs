@@ -1,5 +1,6 @@
 //! Writing packs to this machine's folders, each whole or not at all.
 
+mod discard;
 mod home;
 mod staging;
 mod writer;

@@ -7,8 +7,8 @@ use rustc_hash::FxHashSet;
 use super::{Inspection, names};
 use crate::error::Failure;
 use crate::observer::Meter;
-use crate::probe::{packs_with, selected_tables};
-use crate::store::Pack;
+use crate::probe::packs_with;
+use crate::store::{Inventory, Pack};
 use crate::text::grouped;
 use crate::verify::manifest::ManifestEntry;
 use crate::verify::prover::Fingerprints;
@@ -20,9 +20,13 @@ use crate::{Configuration, Error, Fingerprint, Result, TableInfo};
 
 impl Inspection<'_> {
     pub(crate) fn manifest(&self) -> Result<Vec<ManifestEntry>> {
-        let (board, tables) = (self.selection.board, selected_tables(self.tablebase, self.selection)?);
-        let found =
-            self.read_fingerprints(&packs_with(self.tablebase, board, &names(&tables))?, names(&tables))?;
+        let Inventory { tables, faults, discarded } =
+            self.prover.ledger.selected(self.tablebase, self.selection)?;
+        faults.into_iter().next().map_or(Ok(()), Err)?;
+        let (board, mut stored) = (self.selection.board, names(&tables));
+        stored.retain(|table| !discarded.contains_key(table));
+        let mut found = self.read_fingerprints(&packs_with(self.tablebase, board, &stored)?, stored)?;
+        found.extend(discarded.into_iter().map(|(name, table)| (name, table.fingerprint)));
         let standings = self.prover.ledger.standings(self.tablebase, board, names(&tables))?;
         let entry = |&TableInfo { configuration, .. }: &TableInfo| {
             let gone = || Error::missing(self.selection.collection(), configuration);

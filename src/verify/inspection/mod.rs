@@ -12,6 +12,7 @@ use super::report::Report;
 use super::trust::Standing;
 use crate::error::Failure;
 use crate::probe::{check_files, packs_with, selected_tables};
+use crate::text::counted;
 use crate::{Configuration, Error, Fingerprint, Observer, Result, Selection, TableInfo, Tablebase};
 
 /// What the process takes before it checks anything, and for each table that it lists.
@@ -67,6 +68,7 @@ impl Inspection<'_> {
             return Ok(Report { problems: bad_files, ..Report::default() });
         }
         let tables = tables?;
+        self.note_discarded(&mut report)?;
         let packs = packs_with(self.tablebase, board, &names(&tables))?;
         self.check_figures(&tables, depth, &mut report)?;
         // The values may take hours, and the run may be killed in them.
@@ -113,6 +115,24 @@ impl Inspection<'_> {
                 Depth::Full => report.fail([], earlier),
                 _ => report.notes.push(earlier.to_string()),
             }
+        }
+        Ok(())
+    }
+
+    /// Says so if selected tables have only a summary, which has no values to check.
+    fn note_discarded(&self, report: &mut Report) -> Result<()> {
+        let (board, mut gone) = (self.selection.board, FxHashSet::default());
+        for men in 2..=self.selection.most_men() {
+            let (summaries, _) = self.tablebase.catalog().summaries(board, men, |_| true)?;
+            gone.extend(summaries.iter().flat_map(|summary| summary.contents.tables()));
+        }
+        gone.retain(|&table| self.selection.contains(table));
+        for pack in packs_with(self.tablebase, board, &gone)? {
+            pack.contents().tables().for_each(|table| _ = gone.remove(&table));
+        }
+        if !gone.is_empty() {
+            let tables = counted(gone.len() as u64, "table was", "tables were");
+            report.notes.push(format!("{tables} discarded, and this check leaves those out"));
         }
         Ok(())
     }

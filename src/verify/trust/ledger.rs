@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use super::installation::Installation;
 use super::record::{Form, Record, digest, is_about, stamp};
 use crate::chess::Collection;
-use crate::store::{Catalog, Pack, Staged, remove_orphans};
+use crate::store::{Catalog, Pack, PackSummary, Staged, remove_orphans};
 use crate::{Configuration, Error, Fingerprint, Observer, Result};
 
 const FOLDER: &str = "proofs";
@@ -32,6 +32,10 @@ pub(crate) struct SeenPack {
 }
 
 impl SeenPack {
+    pub(super) fn path(&self) -> &Path {
+        &self.path
+    }
+
     /// Fails if the values that were read since may be another file's.
     pub(crate) fn confirm(&self) -> Result<()> {
         let is_same = fs::metadata(&self.path).is_ok_and(|now| stamp(&now) == self.form.stamp);
@@ -83,7 +87,13 @@ impl Ledger {
         pack.confirm().map(|()| SeenPack { path: pack.path().to_owned(), form })
     }
 
-    /// The same, if it has passed here.
+    /// The same for a pack of which only the summary is left.
+    pub(super) fn see_discarded(&self, summary: &PackSummary) -> Result<SeenPack> {
+        let form = self.form(&summary.pack).map_err(Error::io("read", &PackSummary::path(&summary.pack)))?;
+        Ok(SeenPack { path: summary.pack.clone(), form })
+    }
+
+    /// Takes note of a pack as [`Ledger::see`] does, if it has passed here.
     pub(crate) fn see_passed(&self, pack: &Pack) -> Result<Option<SeenPack>> {
         self.passed(pack.path()).map(|_| self.see(pack)).transpose()
     }
@@ -102,10 +112,10 @@ impl Ledger {
         Some(PastCheck { fingerprints: record.tables, supports })
     }
 
-    /// Whether a pack came with a record that is not ours.
-    pub(super) fn is_claimed(&self, pack: &Pack) -> bool {
-        let text = self.places(pack.path()).first().map(|place| read(place)).unwrap_or_default();
-        is_about(&text, pack.bytes()) && Record::unsealed(&text, &self.installation).is_none()
+    /// Whether a pack of this many bytes came with a record that is not ours.
+    pub(super) fn is_claimed(&self, pack: &Path, bytes: u64) -> bool {
+        let text = self.places(pack).first().map(|place| read(place)).unwrap_or_default();
+        is_about(&text, bytes) && Record::unsealed(&text, &self.installation).is_none()
     }
 
     /// Whether the values of a file with these bytes have failed a check.
@@ -178,6 +188,23 @@ impl Ledger {
         self.save(&old.path, &record)
     }
 
+    /// Writes the summary of a pack that has passed, and records it as one more form of that pack.
+    pub(crate) fn summarise(&self, pack: &SeenPack, summary: &PackSummary, catalog: &Catalog) -> Result<()> {
+        pack.confirm()?;
+        let Some(mut record) = self.passed(&pack.path) else { return Ok(()) };
+        catalog.publish_summary(summary)?;
+        let digest = blake3::hash(&summary.to_bytes()).to_string();
+        self.installation.clear_failure(&name(&pack.path), &digest);
+        record.add(Form { digest, stamp: String::new() });
+        self.save(&pack.path, &record)
+    }
+
+    /// Whether a pack has passed here, and its record would still hold with only the summary left.
+    pub(crate) fn is_summarised(&self, pack: &Path) -> bool {
+        let summary = File::open(PackSummary::path(pack)).and_then(|file| digest(&file));
+        summary.is_ok_and(|digest| self.passed(pack).is_some_and(|record| record.has(&digest)))
+    }
+
     /// Removes the unfinished records that dead runs have left.
     pub(crate) fn tidy(&self, tables: Collection, observer: &dyn Observer) {
         let home = self.folders.first().map(|(folder, _)| folder);
@@ -203,8 +230,12 @@ impl Ledger {
         digests.map(|mark| mark.trim_start_matches(REFUTED).to_owned()).collect()
     }
 
+    /// That of a pack's file, or of its summary if the file is gone.
     fn form(&self, pack: &Path) -> io::Result<Form> {
-        let file = File::open(pack)?;
+        let file = match File::open(pack) {
+            Err(cause) if cause.kind() == ErrorKind::NotFound => File::open(PackSummary::path(pack)),
+            opened => opened,
+        }?;
         let stamp = stamp(&file.metadata()?);
         if let Some(form) = self.seen.lock().get(pack).filter(|form| form.stamp == stamp) {
             return Ok(form.clone());

@@ -3,8 +3,9 @@
 //! There is one rule, in [`standing`]: a table is proved when this installation has checked it and all that
 //! it rests on, and nothing has failed since. The [`ledger`] keeps a [`record`] of each file that has passed,
 //! and the [`installation`] keeps what no folder may bring with it: the key that makes a record our own,
-//! and the failures that we have seen.
+//! and the failures that we have seen. The same rule holds for tables that were [`discarded`].
 
+mod discarded;
 mod installation;
 mod ledger;
 mod record;

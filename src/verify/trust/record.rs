@@ -10,7 +10,7 @@ use crate::{Configuration, Fingerprint};
 const HEADING: &str = "minitb proof 2";
 const SEAL: &str = "seal\t";
 
-/// One form of a pack's file: the fast one, or one that shrinking has made of it.
+/// One form of a pack's file: the fast one, one that shrinking has made of it, or its summary.
 #[derive(Clone, PartialEq, Eq)]
 pub(super) struct Form {
     /// A hash of all its bytes.

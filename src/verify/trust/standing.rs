@@ -1,15 +1,14 @@
 //! The rule that says which tables are proved. Nothing else decides that.
 
 use std::hash::Hash;
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::ledger::{Ledger, PastCheck};
+use super::ledger::{Ledger, PastCheck, SeenPack};
+use crate::format::TableSet;
 use crate::probe::{agrees_without, packs_with};
-use crate::store::Pack;
-use crate::{Board, Configuration, Metric, Result, TableInfo, Tablebase};
+use crate::{Board, Configuration, Metric, PawnRanks, Result, TableInfo, Tablebase};
 
 /// How far a table can be trusted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,7 +39,8 @@ impl Standing {
     }
 }
 
-/// The standing of some tables and of all that they rest on, in the files from which a probe would read them.
+/// The standing of some tables and of all that they rest on, in the files from which a probe would read them,
+/// or else in their summaries.
 pub(crate) type Standings = FxHashMap<Configuration, Standing>;
 
 impl Ledger {
@@ -59,32 +59,45 @@ impl Ledger {
             }
         }
         let packs = packs_with(tablebase, board, &all)?;
-        let of_files = self.standings_of_files(&packs);
-        let of_pack = |pack: &Arc<Pack>| match of_files[pack.path()] {
-            Standing::Unchecked if self.is_claimed(pack) => Standing::Claimed,
+        let summaries = self.summaries_with(tablebase, board, &all)?;
+        let gone = summaries.iter().map(|summary| summary.pack.clone());
+        let of_files =
+            self.standings_of_files(packs.iter().map(|pack| pack.path().into()).chain(gone).collect());
+        let of_pack = |pack: &Path, bytes| match of_files[pack] {
+            Standing::Unchecked if self.is_claimed(pack, bytes) => Standing::Claimed,
             standing => standing,
         };
 
         let mut standings: Standings = all.iter().map(|&table| (table, Standing::Unchecked)).collect();
         let damaged = Vec::from_iter(of_files.keys().filter(|file| self.is_damaged(file)).cloned());
-        let mut unserved = all;
+        let mut served: FxHashMap<Configuration, PawnRanks> = FxHashMap::default();
         // A damaged copy gives way to a later one, unless a probe could get another value from it.
         let (spares, others): (Vec<_>, Vec<_>) = packs.iter().partition(|pack| {
             damaged.iter().any(|file| file == pack.path()) && agrees_without(tablebase, pack, &damaged)
         });
         for pack in others.into_iter().chain(spares) {
-            let standing = of_pack(pack);
-            standings.extend(
-                pack.contents()
-                    .tables()
-                    .filter(|table| unserved.remove(table))
-                    .map(|table| (table, standing)),
-            );
+            let standing = of_pack(pack.path(), pack.bytes());
+            for table in pack.contents().tables().filter(|table| all.contains(table)) {
+                served.entry(table).or_insert_with(|| {
+                    standings.insert(table, standing);
+                    pack.contents().pawn_ranks
+                });
+            }
+        }
+        for summary in &summaries {
+            let (standing, ranks) = (of_pack(&summary.pack, summary.bytes()), summary.contents.pawn_ranks);
+            for table in summary.contents.tables().filter(|table| all.contains(table)) {
+                if served.get(&table) < Some(&ranks) {
+                    // A pack with fewer pawn ranks still answers probes, so both count.
+                    let probed = served.insert(table, ranks).map(|_| standings[&table]);
+                    standings.insert(table, probed.map_or(standing, |probed| probed.min(standing)));
+                }
+            }
         }
         if tablebase.metric() == Metric::Wdl {
             let passed = |table| standings.get(&table) == Some(&Standing::Proved);
             let men = standings.keys().map(|table| table.men()).max().unwrap_or(0);
-            let tables = tablebase.catalog().inventory(board, men, passed)?.tables;
+            let tables = self.inventory(tablebase, board, men, passed)?.tables;
             let draws = self.compare_draws(tablebase, board, &tables)?;
             for (table, standing) in &mut standings {
                 *standing = match draws.get(table).filter(|draws| draws.is_proved) {
@@ -109,18 +122,44 @@ impl Ledger {
         let mut groups = Vec::from_iter(groups);
         groups.sort_by_key(|group| group.len());
         for group in groups {
-            let packs = serving(tablebase, board, group.iter().copied().collect())?;
+            let packs = self.serving(tablebase, board, group.iter().copied().collect())?;
             if group.len() == 1 || !packs.iter().any(|pack| self.has_failed(pack.path())) {
-                packs.iter().try_for_each(|pack| self.fail(&self.see(&pack.reopened()?)?))?;
+                packs.iter().try_for_each(|pack| self.fail(pack))?;
             }
         }
         Ok(())
     }
 
+    /// The packs from which a probe would read some tables, and the summaries of what those lack.
+    fn serving(
+        &self,
+        tablebase: &Tablebase,
+        board: Board,
+        tables: FxHashSet<Configuration>,
+    ) -> Result<Vec<SeenPack>> {
+        let (mut served, mut seen) = (FxHashMap::default(), Vec::new());
+        let mut serves = |contents: &TableSet| {
+            let is_new = |table: &Configuration| {
+                let adds = tables.contains(table) && served.get(table) < Some(&contents.pawn_ranks);
+                served.extend(adds.then_some((*table, contents.pawn_ranks)));
+                adds
+            };
+            contents.tables().filter(is_new).count() > 0
+        };
+        for pack in packs_with(tablebase, board, &tables)?.iter().filter(|pack| serves(pack.contents())) {
+            seen.push(self.see(&pack.reopened()?)?);
+        }
+        for summary in
+            self.summaries_with(tablebase, board, &tables)?.iter().filter(|some| serves(&some.contents))
+        {
+            seen.push(self.see_discarded(summary)?);
+        }
+        Ok(seen)
+    }
+
     /// The standing of some packs, by their records and by those of the files that they were checked against.
-    fn standings_of_files(&self, packs: &[Arc<Pack>]) -> FxHashMap<PathBuf, Standing> {
+    fn standings_of_files(&self, mut next: Vec<PathBuf>) -> FxHashMap<PathBuf, Standing> {
         let (mut standings, mut supports) = (FxHashMap::default(), FxHashMap::<_, Vec<_>>::default());
-        let mut next = Vec::from_iter(packs.iter().map(|pack| pack.path().to_owned()));
         while let Some(file) = next.pop() {
             standings.entry(file).or_insert_with_key(|file| match self.check_of(file) {
                 Some(PastCheck { supports: read, .. }) => {
@@ -153,7 +192,7 @@ impl Ledger {
             let is_open = |table| {
                 ours.contains_key(&table) && !found.get(&table).is_some_and(|draws: &Draws| draws.is_proved)
             };
-            let mut theirs = other.catalog().inventory(board, men, is_open)?.tables;
+            let mut theirs = self.inventory(&other, board, men, is_open)?.tables;
             theirs.retain(|table| table.pawn_ranks == ours[&table.configuration].pawn_ranks);
             let standings = self.standings(&other, board, theirs.iter().map(|table| table.configuration))?;
             for TableInfo { configuration: table, stats, .. } in theirs {
@@ -167,8 +206,8 @@ impl Ledger {
             }
         }
         let refuted = found.iter().filter(|(_, draws)| draws.is_proved && draws.ours != draws.theirs);
-        for pack in serving(tablebase, board, refuted.map(|(&table, _)| table).collect())? {
-            self.refute(&self.see(&pack.reopened()?)?)?;
+        for pack in self.serving(tablebase, board, refuted.map(|(&table, _)| table).collect())? {
+            self.refute(&pack)?;
         }
         Ok(found)
     }
@@ -181,17 +220,6 @@ pub(crate) struct Draws {
     pub(crate) metric: Metric,
     /// Whether the other table is.
     is_proved: bool,
-}
-
-/// The packs from which a probe would read some tables.
-fn serving(
-    tablebase: &Tablebase,
-    board: Board,
-    mut tables: FxHashSet<Configuration>,
-) -> Result<Vec<Arc<Pack>>> {
-    let mut packs = packs_with(tablebase, board, &tables)?;
-    packs.retain(|pack| pack.contents().tables().filter(|table| tables.remove(table)).count() > 0);
-    Ok(packs)
 }
 
 /// Lowers each standing by those that it rests on. Twins rest on each other, and are proved together.

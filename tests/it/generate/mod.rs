@@ -1,6 +1,7 @@
 //! Planning, making and shrinking tables.
 
 mod cluster;
+mod discard;
 mod lanes;
 mod metrics;
 mod plan;

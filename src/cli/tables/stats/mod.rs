@@ -8,7 +8,7 @@ use crate::cli::args::TableFlags;
 use crate::cli::output::{self, Cell, Format, FormatOrOther, format_or};
 use crate::cli::{remedy, trust};
 use crate::error::command::CommandResult;
-use crate::probe::{lacking_sources, narrow_stats, readable_tables};
+use crate::probe::{lacking_sources, narrow_stats};
 use crate::store::Inventory;
 use crate::verify::Standings;
 use crate::{Configuration, Error, Selection, Standing, Stats, TableInfo, Tablebase};
@@ -56,7 +56,7 @@ enum By {
 
 pub(crate) fn run(args: &StatsArgs) -> CommandResult<()> {
     let (selection, tablebase) = args.tables.open_checking_ranks()?;
-    let Inventory { mut tables, mut faults } = readable_tables(&tablebase, &selection)?;
+    let Inventory { mut tables, mut faults, discarded } = trust::selected(&tablebase, &selection)?;
     let names: Vec<Configuration> = tables.iter().map(|table| table.configuration).collect();
     note_lacking(&tablebase, &selection, &tables)?;
     narrow_stats(&tablebase, selection.board, &mut tables, selection.pawn_ranks)
@@ -64,9 +64,9 @@ pub(crate) fn run(args: &StatsArgs) -> CommandResult<()> {
     let gaps = output::note_gaps(&selection, &tables, "figures");
     output::remark_on(selection.board, &tables);
 
+    let mut standings = Standings::default();
     let shown = match args.format {
         Some(format) if !args.histogram => {
-            let mut standings = Standings::default();
             if format != Format::Tsv {
                 standings = trust::standings(&tablebase, selection.board, names.clone())?;
                 let selected = Vec::from_iter(names.iter().map(|table| standings[table]));
@@ -77,6 +77,7 @@ pub(crate) fn run(args: &StatsArgs) -> CommandResult<()> {
         _ if tables.is_empty() => Ok(()),
         format => histogram::show(&selection, &tables, args.by, format),
     };
+    trust::note_discarded(&Vec::from_iter(discarded.into_keys()), &standings);
     // A closed pipe must not hide a bad file, so `shown` counts only if there is none.
     let Some(last) = faults.pop() else { return shown };
     output::note("these figures are incomplete: they leave out what could not be read");
