@@ -54,7 +54,7 @@ impl Finder<'_> {
         }
         if let Some((first, _)) = cut.first() {
             self.observer.notice(&format!(
-                "note: the list is cut: it lacks {} of {}, such as {}, of whose longest wins only the first {} were kept",
+                "note: the list is cut: it lacks {} of {}; of {} only the first {} were kept",
                 counted(cut.iter().map(|(_, left)| left).sum::<u64>(), "position", "positions"),
                 counted(cut.len() as u64, "discarded table", "discarded tables"),
                 first.info.configuration,

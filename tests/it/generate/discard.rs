@@ -95,8 +95,8 @@ fn the_answers_are_those_of_a_run_that_keeps_all() {
 
 #[test]
 fn a_list_that_is_cut_says_so_and_begins_like_the_whole() {
-    let [kept, gone] = ["--verify", "--discard"].map(|flag| generated(&["--board=3x4", "KQQQvK", flag]));
-    let [whole, cut] = [kept, gone].map(|folder| run(folder.path(), "find --longest KQQQvK"));
+    let [kept, gone] = ["--verify", "--discard"].map(|flag| generated(&["KQQQRvK", flag]));
+    let [whole, cut] = [kept, gone].map(|folder| run(folder.path(), "find --longest KQQQRvK"));
     assert!(cut.stderr.contains("the list is cut") && !whole.stderr.contains("cut"), "{cut:?}");
     assert!(cut.stdout.lines().count() == 1000 && whole.stdout.starts_with(&cut.stdout));
 }
@@ -155,6 +155,17 @@ fn few_packs_are_on_the_disk_at_once_however_many_threads_run() {
 }
 
 #[test]
+fn nine_men_are_planned_in_a_fifth_of_their_size() {
+    let (folder, selection) = (scratch(), Selection::through(read("4x4"), 9));
+    let tablebase = Tablebase::open(&folder);
+    let generator = Generator::new(&tablebase, &selection).threads(2).memory(16 << 30);
+    let [kept, gone] = [generator.clone(), generator.discard()].map(|generator| generator.plan().unwrap());
+    let stays: u128 = gone.jobs().map(|job| job.disk()).sum();
+    let (passing, level) = (gone.peak_disk() - stays, kept.peak_disk() - stays);
+    assert!(level / 10 < passing && passing < level / 5, "{passing} of {level}");
+}
+
+#[test]
 fn tables_that_another_run_has_made_or_asked_for_stay() {
     let folder = generated(&["--board=3x3", "KRPvKN"]);
     let own = last_level(folder.path(), "");
@@ -180,8 +191,8 @@ fn a_damaged_summary_is_named_and_its_tables_are_solved_again() {
     for words in ["stats", "manifest", "find --longest"] {
         run(folder.path(), words).fails(1, "summary of discarded tables is damaged");
     }
-    // Its own job, and the one that its promotions lead to.
-    assert_eq!(solved(folder.path(), &DISCARD).len(), 2);
+    // Its own job and one whose proof rested on it, and for each the one that its promotions lead to.
+    assert_eq!(solved(folder.path(), &DISCARD).len(), 4);
     assert_finished(folder.path());
 }
 
