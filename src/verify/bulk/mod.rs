@@ -1,35 +1,40 @@
-//! Checking every position of some tables against its successors, a geometry at a time.
+//! Checking every position of some tables against its successors.
 //!
-//! The positions of a geometry differ only in their officers' types, so they form a matrix with a
-//! row for each label of the mover and a column for each of the other side. A move is found once, on
-//! a plain board. It takes each row that can make it to one row of one other matrix, and the best
-//! move of each position is a maximum over such rows.
+//! A move changes nothing of the waiting side but for what it captures. So the positions are taken in *groups*
+//! that share the pawns and the squares of the waiting side's men, with the mover going up the board. A *batch*
+//! of groups is checked in two steps:
 //!
-//! Nothing here comes from the engine or from the index. [`mod@reference`] and [`stored`] follow
-//! docs/internals/formats.md on their own, from the bytes of a decoded page. Read in this order:
+//! 1. Each page that it needs is decoded, and cut into a *block* of values for each geometry. Each block is
+//!    copied to the inbox of every group that has a move to it, or that it belongs to.
+//! 2. Each group lays its blocks out in an array that has a row for each label of the mover and a column for each
+//!    of the waiting side. A move is then the maximum of two rows. The results are counted, and compared with the
+//!    stored ones.
+//!
+//! Nothing here comes from the engine or from the index: [`mod@reference`] follows docs/internals/formats.md on
+//! its own, and scripts/check_layout.py lists all that may be imported. Read in this order:
 //!
 //! | File | Job |
 //! |---|---|
-//! | [`mod@reference`] | The rules, the labels, and where a geometry is stored |
-//! | [`memo`], [`cache`], [`relabel`] | What is kept so as not to decode or work it out twice |
-//! | [`stored`] | A file's values as matrices |
-//! | [`moves`] | The moves of a geometry |
-//! | [`successors`] | The matrices that those moves lead to |
-//! | [`maximum`] | The best move of each position |
-//! | [`recount`] | Comparing them with the stored ones, and counting them |
-//! | [`pass`] | All geometries of some tables, on all threads |
-//! | [`vectors`] | Compiling those loops for the processor |
+//! | [`mod@reference`] | The rules, the labels, the keys, and where a geometry is stored |
+//! | [`cache`], [`supply`] | The packs that are read |
+//! | [`transition`] | What moves do to the pawns and the material |
+//! | [`batch`] | Which blocks a batch needs, and how large it may be |
+//! | [`inbox`] | Taking blocks to their groups |
+//! | [`group`] | The values that a group must have |
+//! | [`evaluator`] | Both steps, on some threads |
+//! | [`recount`], [`compare`] | Counting the values, and comparing them with the stored ones |
+//! | [`pass`] | All batches of some tables, within a budget |
 
+mod batch;
 mod cache;
-mod maximum;
-mod memo;
-mod moves;
+mod compare;
+mod evaluator;
+mod group;
+mod inbox;
 mod pass;
 mod recount;
 mod reference;
-mod relabel;
-mod stored;
-mod successors;
-mod vectors;
+mod supply;
+mod transition;
 
 pub(super) use pass::{Goal, Pass, PassResult};

@@ -1,31 +1,35 @@
-//! Going through every geometry of some tables of one pack, on all threads and within a budget.
+//! Going through every batch of some tables of one pack, on all threads and within a budget.
 
-use std::ops::Range;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use parking_lot::Mutex;
+
+use super::batch::{KingSquares, ReferenceBatch};
 use super::cache::PageCache;
-use super::maximum::STEP;
+use super::compare::Mismatches;
+use super::evaluator::{AMPLE_BATCH, GroupEvaluator, Team};
+use super::group::ReferenceGroup;
+use super::inbox::Mail;
 use super::recount::Recount;
 use super::reference::board::ReferenceBoard;
 use super::reference::order::ReferenceOrder;
-use super::stored::StoredValues;
-use super::successors::{Expected, FindPacks, Scratch, Successors};
-use super::vectors::vectorised;
+use super::reference::sets::image_of;
+use super::supply::{FindPacks, Supplier};
 use crate::Result;
 use crate::format::{Codec, TableSet};
 use crate::machine::with_idle_threads;
 use crate::store::Pack;
 use crate::verify::findings::Findings;
 
-/// A thread takes about this many lanes at a time, counting a geometry as this many more.
-const TASK_LANES: usize = 1 << 20;
-const GEOMETRY_LANES: usize = 64;
-/// A larger cache than this helps only if a few placements of the tables are larger too.
-const AMPLE_CACHE: usize = 768 << 20;
-/// The least that a cache and a thread get, whatever the budget.
-const LEAST_CACHE: usize = 2 << 20;
-const LEAST_A_THREAD: usize = 256 << 10;
+/// The least that the cache and a batch get, whatever the budget.
+const LEAST_CACHE: usize = 1 << 20;
+const LEAST_BATCH: usize = 1 << 20;
+/// A larger cache than this helps only with pages that take long to decode.
+const AMPLE_CACHE: usize = 256 << 20;
+/// A thread is not worth waking for a batch smaller than this.
+const BYTES_A_THREAD: usize = 256 << 10;
+/// So many placements are looked at to tell how large the batches are.
+const SAMPLE: usize = 64;
 
 /// What is done with each value.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -56,136 +60,125 @@ pub(crate) struct PassResult {
     pub(crate) least_memory: u64,
 }
 
-/// Some geometries with the same pawns.
-struct Stretch {
-    pawns: [u64; 2],
-    offsets: Range<usize>,
-}
-
-/// What every thread reads.
-struct Shared<'a> {
-    order: &'a ReferenceOrder<'a>,
-    stored: Option<StoredValues<'a>>,
-    successors: Option<Successors<'a>>,
-    /// The bytes of one of the tables' own matrices, and how many make a page of the pack.
-    size: usize,
-    page: usize,
+/// How a pass uses its threads and its memory.
+struct Allotment {
+    /// Each team has a batch at a time.
+    teams: usize,
+    threads_a_team: usize,
+    batch_bytes: usize,
+    cache_bytes: usize,
+    least_memory: usize,
 }
 
 impl Pass<'_> {
     /// `find` is asked for all tables that a move leads to.
     pub(crate) fn run(&self, find: &mut FindPacks) -> Result<PassResult> {
         let board = ReferenceBoard::new(self.tables.board);
-        let order = &ReferenceOrder::new(&board, self.tables.clone());
-        let (is_derived, stride) =
-            (self.pack.codec() == Codec::Derived, order.labels[1].len().next_multiple_of(STEP));
-        let (size, page) = (order.labels[0].len() * stride, 1 << self.pack.shift());
-        let shared = Shared {
-            order,
-            stored: (!is_derived).then(|| StoredValues::new(self.pack.clone(), order, [stride, 1], size)),
-            successors: (is_derived || self.goal == Goal::Check)
-                .then(|| Successors::of(order, find, &mut 0))
-                .transpose()?,
-            size,
-            page,
-        };
-        let stretches = stretches(order, page);
-        let threads = rayon::current_num_threads().min(stretches.len()).max(1);
+        let mut supplier = Supplier::new(&board, find);
+        let own =
+            (self.pack.codec() != Codec::Derived).then(|| supplier.supply(self.pack, self.tables.clone()));
+        let (compares, by_moves) =
+            (own.is_some() && self.goal == Goal::Check, own.is_none() || self.goal == Goal::Check);
+        let evaluator = &GroupEvaluator::new(self.tables, own, by_moves, &mut supplier)?;
+        let (shape, placements) = (&evaluator.shape, placements(&evaluator.shape.order));
+        let Allotment { teams, threads_a_team, batch_bytes, cache_bytes, least_memory } =
+            self.allot(evaluator, &placements, supplier.has_shrunk_packs());
 
-        // A thread's own pages are decoded, and then copied into matrices. It holds those of a geometry's moves.
-        let cached_page = shared.successors.as_ref().map_or(0, Successors::largest_page);
-        let slices = order.per_placement().saturating_mul(4 * order.labels[0].len() * order.labels[1].len());
-        let a_thread =
-            Recount::bytes(self.tables.tables().count()) + 2 * size * (page + 1) + 16 * cached_page;
-        let fixed = threads * a_thread + size_of_val(&*stretches);
-        let least = fixed + LEAST_CACHE + 2 * threads * LEAST_A_THREAD;
-        let spare = usize::try_from(self.memory)
-            .unwrap_or(usize::MAX)
-            .saturating_sub(least)
-            .min(AMPLE_CACHE.max(slices));
-        // The allocator wastes some, so a quarter is left unused.
-        let (cache, each) =
-            (PageCache::new(LEAST_CACHE + spare / 8 * 5), LEAST_A_THREAD + spare / 16 / threads);
-
-        let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
+        // Each batch with its part of the work, and whether it is the first of its placement.
+        let batches = placements.iter().flat_map(|&pawns| {
+            let whole = ReferenceBatch::whole(&shape.order, pawns);
+            let frames = whole.frames().max(1.0) * placements.len() as f64;
+            let batches = evaluator.divide(whole, threads_a_team, batch_bytes).into_iter().enumerate();
+            batches.map(move |(place, batch)| (batch.frames() / frames, place == 0, batch))
+        });
+        let (batches, done, cache) =
+            (Mutex::new(Some(batches)), Mutex::new(0.0), PageCache::new(cache_bytes));
+        let next = || batches.lock().as_mut()?.next();
+        let visit =
+            |(recount, mismatches): &mut (Recount, Mismatches), group: &mut ReferenceGroup, mail: Mail| {
+                recount.count(group);
+                if compares {
+                    mismatches.compare(group, mail);
+                }
+            };
         let work = || {
-            let mut scratch = Scratch::new(&cache, each);
-            let (mut recount, mut expected, mut matrices) =
-                (Recount::new(order), Expected::default(), Vec::new());
-            while let Some(stretch) = stretches.get(next.fetch_add(1, Relaxed)) {
-                scratch.release();
-                let outcome = vectorised(
-                    #[inline(always)]
-                    || shared.visit(stretch, &mut scratch, &mut expected, &mut matrices, &mut recount),
-                );
-                let part = (done.fetch_add(1, Relaxed) + 1) as f64 / stretches.len() as f64;
-                outcome
-                    .and_then(|()| (self.report)(part))
-                    .inspect_err(|_| next.store(stretches.len(), Relaxed))?;
+            let mut team = Team::new(threads_a_team, &cache, batch_bytes);
+            let mut found: Vec<_> =
+                (0..threads_a_team).map(|_| (Recount::new(shape), Mismatches::new(shape))).collect();
+            while let Some((share, is_first, batch)) = next() {
+                let advance = |part: f64| (self.report)(add(&done, part * share).min(1.0));
+                let own = evaluator.supplies.own.filter(|_| is_first);
+                own.map_or(Ok(()), |own| evaluator.supplies.all[own].check_idle_pages(batch.pawns))
+                    .and_then(|()| evaluator.evaluate(&batch, &mut team, &mut found, &visit, &advance))
+                    .inspect_err(|_| *batches.lock() = None)?;
             }
-            Ok(recount)
+            Ok(found)
         };
-        let recounts = with_idle_threads(threads, work).into_iter().collect::<Result<Vec<_>>>()?;
-        let findings = recounts.into_iter().reduce(Recount::merge).map(Recount::finish).unwrap_or_default();
-        Ok(PassResult { findings, least_memory: least as u64 })
+        let found = with_idle_threads(teams, work).into_iter().collect::<Result<Vec<_>>>()?;
+        let all = found.into_iter().flatten().reduce(|all, more| (all.0.merge(more.0), all.1.merge(more.1)));
+        let (recount, mismatches) = all.expect("this thread takes part");
+        let mut findings = recount.finish();
+        mismatches.add_to(&mut findings);
+        Ok(PassResult { findings, least_memory: least_memory as u64 })
+    }
+
+    fn allot(&self, evaluator: &GroupEvaluator, placements: &[[u64; 2]], is_shrunk: bool) -> Allotment {
+        let sample = placements.iter().step_by(placements.len().div_ceil(SAMPLE).max(1));
+        let sample: Vec<_> =
+            sample.map(|&pawns| ReferenceBatch::whole(&evaluator.shape.order, pawns)).collect();
+        let largest = |cut: &dyn Fn(ReferenceBatch) -> ReferenceBatch| {
+            sample.iter().map(|whole| evaluator.batch_bytes(&cut(whole.clone()), 1)).max().unwrap_or(0)
+        };
+        let of_placement = largest(&|whole| whole);
+        let of_king = largest(&|mut batch| {
+            batch.kings = Vec::from_iter(
+                batch.kings.iter().copied().max_by_key(|it: &KingSquares| it.movers.count_ones()),
+            );
+            batch
+        });
+        let least_batch = LEAST_BATCH.max(largest(&|mut batch| {
+            while let Some([half, _]) = batch.halves(evaluator.groups()) {
+                batch = half;
+            }
+            batch
+        }));
+
+        let (a_thread, depth) =
+            (evaluator.thread_bytes() + Recount::bytes(&evaluator.shape), evaluator.depth());
+        let shared = evaluator.shared_bytes() + size_of_val(placements) + LEAST_CACHE;
+        let least_memory = shared + a_thread + depth * least_batch;
+        // The allocator wastes some, so a quarter is left unused.
+        let mut spare =
+            usize::try_from(self.memory).unwrap_or(usize::MAX).saturating_sub(least_memory) / 4 * 3;
+        let useful = of_placement.saturating_mul(placements.len()).div_ceil(BYTES_A_THREAD);
+        let threads = rayon::current_num_threads().min(useful).min(1 + spare / 2 / a_thread).max(1);
+        spare -= (threads - 1) * a_thread;
+        let cache_bytes = if is_shrunk { spare / 2 } else { (spare / 4).min(AMPLE_CACHE) };
+        let for_batches = (spare - cache_bytes) / depth + least_batch;
+
+        // Threads that share a batch wait for each other twice in it, and each needs groups of its own.
+        let is_small = of_placement <= AMPLE_BATCH && placements.len() >= threads;
+        let has_few_groups = of_placement > AMPLE_BATCH && evaluator.groups() < 4 * threads;
+        let work_alone = (is_small || has_few_groups) && of_king <= for_batches / threads;
+        let (teams, threads_a_team) = if work_alone { (threads, 1) } else { (1, threads) };
+        let (batch_bytes, cache_bytes) = (for_batches / teams, LEAST_CACHE + cache_bytes);
+        Allotment { teams, threads_a_team, batch_bytes, cache_bytes, least_memory }
     }
 }
 
-impl Shared<'_> {
-    #[inline(always)]
-    fn visit(
-        &self,
-        stretch: &Stretch,
-        scratch: &mut Scratch,
-        expected: &mut Expected,
-        matrices: &mut Vec<u8>,
-        recount: &mut Recount,
-    ) -> Result<()> {
-        let Stretch { pawns, ref offsets } = *stretch;
-        matrices.resize(self.size * self.page.min(self.order.per_placement()), 0);
-        for start in offsets.clone().step_by(self.page) {
-            let page = start..offsets.end.min(start + self.page);
-            self.stored.iter().try_for_each(|stored| stored.fill(pawns, page.clone(), matrices))?;
-            self.order.each(
-                pawns,
-                page,
-                #[inline(always)]
-                |geometry| {
-                    let stored = &matrices[(geometry.offset - start) * self.size..];
-                    let Some(successors) = &self.successors else {
-                        self.order.giving_no_check(geometry, 0, &mut expected.legal);
-                        recount.count(geometry, &expected.legal, stored);
-                        return Ok(());
-                    };
-                    scratch.trim();
-                    successors.evaluate(self.order, geometry, scratch, expected)?;
-                    if self.stored.is_some() {
-                        recount.compare(geometry, &expected.legal, &expected.values, stored);
-                    }
-                    recount.count(geometry, &expected.legal, &expected.values);
-                    Ok(())
-                },
-            )?;
-        }
-        Ok(())
-    }
-}
-
-/// All geometries, in whole pages. A move leaves the other side's king and, unless it takes one, its
-/// pawns where they are, so stretches that share those follow each other and read the same pages.
-fn stretches(order: &ReferenceOrder, page: usize) -> Vec<Stretch> {
-    let (lanes, all) =
-        (order.labels[0].len() * order.labels[1].len() + GEOMETRY_LANES, order.per_placement());
-    let length =
-        (TASK_LANES / lanes).min(order.per_frame.max(TASK_LANES / 16 / lanes)).max(1).next_multiple_of(page);
-    let of = |pawns| {
-        (0..all).step_by(length).map(move |start| Stretch { pawns, offsets: start..all.min(start + length) })
-    };
-    let mut stretches: Vec<Stretch> = order.placements().flat_map(of).collect();
-    stretches.sort_by_cached_key(|Stretch { pawns, offsets }| {
-        let frame = order.frame(*pawns, offsets.start.midpoint(offsets.end));
-        let images = order.symmetries.iter().map(|images| frame.turned(images));
-        images.map(|image| (image.pawns[1], image.kings[1], image.pawns[0], image.kings[0])).min()
+/// All placements of the pawns. Mirror images read the same pages, and so do many with the same waiting pawns, so
+/// those follow each other.
+fn placements(order: &ReferenceOrder) -> Vec<[u64; 2]> {
+    let mut placements: Vec<[u64; 2]> = order.placements().collect();
+    placements.sort_by_cached_key(|&[movers, waiting]| {
+        [waiting, movers].min([waiting, movers].map(|pawns| image_of(pawns, &order.board.images[1])))
     });
-    stretches
+    placements
+}
+
+/// Adds to a sum, and gives the new one.
+fn add(sum: &Mutex<f64>, more: f64) -> f64 {
+    let mut sum = sum.lock();
+    *sum += more;
+    *sum
 }

@@ -1,24 +1,24 @@
-//! Comparing the values that a geometry must have with the stored ones, and counting them by table.
+//! Counting the values of groups by table, for the statistics and the fingerprints.
 
-use std::collections::BTreeMap;
-
-use super::maximum::STEP;
-use super::reference::board::ReferenceBoard;
-use super::reference::labels::{each_of, type_of};
-use super::reference::order::{ReferenceGeometry, ReferenceOrder, turn};
-use super::successors::STALEMATE;
-use crate::chess::SquareSet;
-use crate::error::WrongValue;
-use crate::format::code::{self, DRAW};
-use crate::format::{Fingerprint, PositionKeys};
-use crate::index::subsets::{below, ones};
+use super::batch::KingSquares;
+use super::group::shape::GroupShape;
+use super::group::{FixedMen, ReferenceGroup, STALEMATE, stored_byte};
+use super::reference::keys::{man_key, officer_key, weight_of};
+use super::reference::labels::type_bits;
+use super::reference::sets::{count_below, image_of, members};
+use crate::format::code;
+use crate::processor::{Processor, vectorised};
 use crate::verify::findings::Findings;
-use crate::{Color, Evaluation, Position, Role, Value};
+use crate::{Evaluation, Fingerprint, Metric, Role};
 
-/// The sums over the lanes of one table that have one value.
+/// The longest mate that a table may hold, in plies. A move into a longer one might have the byte of a draw.
+const LONGEST_MATE: u16 = 252;
+
+/// The sums over the entries of one table that have one value.
 #[derive(Clone, Copy, Default)]
+#[repr(align(16))]
 struct Bucket {
-    /// A position counts two. With its kings on an axis it has two lanes, which count one each.
+    /// A position counts two. With its kings on an axis it has two entries, which count one each.
     halves: u64,
     keys: u64,
 }
@@ -26,227 +26,177 @@ struct Bucket {
 /// A table's buckets, by byte. The odd length keeps those of different tables apart in the cache.
 const BUCKETS: usize = 256 + 4;
 
-/// How many values of a table are wrong, and the first few by their places in its file.
-#[derive(Default)]
-struct WrongValues {
-    count: u64,
-    first: BTreeMap<[usize; 4], WrongValue>,
+/// How the positions with the same kings and pawns are counted.
+#[derive(Clone, Copy, Default)]
+struct FrameTerms {
+    /// What takes them to where their keys are defined.
+    symmetry: usize,
+    /// The factor of the kings and the pawns in those.
+    key: u64,
+    /// The symmetry on whose axis the kings stand.
+    mirror: Option<usize>,
 }
 
-impl WrongValues {
-    fn add(&mut self, place: [usize; 4], example: impl FnOnce() -> WrongValue) {
-        if self.first.len() < Findings::MOST_EXAMPLES
-            || self.first.last_key_value().is_some_and(|(last, _)| place < *last)
-        {
-            self.first.insert(place, example());
-        }
-        if self.first.len() > Findings::MOST_EXAMPLES {
-            self.first.pop_last();
-        }
-    }
-}
-
-/// What one thread has found.
+/// What one thread has counted.
 pub(super) struct Recount<'a> {
-    order: &'a ReferenceOrder<'a>,
+    shape: &'a GroupShape<'a>,
     buckets: Vec<Bucket>,
     /// For each column, where its buckets begin among those of a row.
     columns: Vec<usize>,
-    /// For each lane of a row, all ones unless it is padding.
-    is_column: Vec<u8>,
-    /// The byte that is stored for a checkmate.
-    checkmated: u8,
-    keys: PositionKeys,
-    /// By table.
-    wrong: BTreeMap<usize, WrongValues>,
+    /// By the square of the mover's king, for the latest pawns and kings.
+    frames: [FrameTerms; 64],
+    latest: Option<([u64; 2], KingSquares)>,
+    /// For each symmetry and each column, the factor of the waiting officers in a key.
+    column_keys: Vec<u64>,
 }
 
 impl<'a> Recount<'a> {
-    pub(super) fn new(order: &'a ReferenceOrder) -> Recount<'a> {
-        let buckets = vec![Bucket::default(); order.tables.tables().count() * BUCKETS];
-        let columns = order.labels[1].armies.iter().map(|army| army * BUCKETS).collect();
-        let mut is_column = vec![u8::MAX; order.labels[1].len()];
-        is_column.resize(is_column.len().next_multiple_of(STEP), 0);
-        let metric = order.tables.metric;
-        let checkmated = code::byte(metric, metric.kept(Value::Loss(0)));
+    pub(super) fn new(shape: &'a GroupShape) -> Recount<'a> {
+        let order = &shape.order;
         Recount {
-            order,
-            buckets,
-            columns,
-            is_column,
-            checkmated,
-            keys: PositionKeys::default(),
-            wrong: BTreeMap::new(),
+            shape,
+            buckets: vec![Bucket::default(); order.tables.tables().count() * BUCKETS],
+            columns: order.labels[1].armies.iter().map(|army| army * BUCKETS).collect(),
+            frames: [FrameTerms::default(); 64],
+            latest: None,
+            column_keys: vec![0; order.symmetries * order.labels[1].len()],
         }
     }
 
-    pub(super) fn bytes(tables: usize) -> usize {
-        tables * BUCKETS * size_of::<Bucket>()
+    pub(super) fn bytes(shape: &GroupShape) -> usize {
+        let columns = shape.order.labels[1].len() * (1 + shape.order.symmetries);
+        shape.order.tables.tables().count() * BUCKETS * size_of::<Bucket>() + columns * size_of::<u64>()
     }
 
-    /// Notes each lane of the legal rows in which two matrices differ.
-    #[inline(always)]
-    pub(super) fn compare(
-        &mut self,
-        geometry: &ReferenceGeometry,
-        legal: &[u64],
-        expected: &[u8],
-        stored: &[u8],
-    ) {
-        let (stride, mut differences) = (self.is_column.len(), [0; STEP]);
-        let checkmated = self.checkmated;
-        let byte = |expected| byte(expected).min(checkmated);
-        each_of(legal, |row| {
-            let (expected, _) = expected[row * stride..][..stride].as_chunks::<STEP>();
-            let (stored, _) = stored[row * stride..][..stride].as_chunks::<STEP>();
-            for ((expected, stored), is_column) in
-                expected.iter().zip(stored).zip(self.is_column.as_chunks::<STEP>().0)
-            {
-                (0..STEP).for_each(|lane| {
-                    differences[lane] |= (byte(expected[lane]) ^ stored[lane]) & is_column[lane]
-                });
+    /// Counts the legal positions of a group.
+    pub(super) fn count(&mut self, group: &ReferenceGroup) {
+        let men = &group.men;
+        if self.latest.replace((men.pawns, men.kings)) != Some((men.pawns, men.kings)) {
+            members(men.kings.movers).for_each(|king| self.frames[king] = self.terms(men, king));
+        }
+        let symmetries =
+            members(men.king_squares()).fold(0, |all, king| all | 1 << self.frames[king].symmetry);
+        members(symmetries).for_each(|symmetry| self.find_column_keys(men.officers, symmetry));
+        vectorised!(Processor::chosen(), |_| self.count_entries(group));
+        members(men.king_squares()).for_each(|king| self.count_symmetric(group, king));
+    }
+
+    fn terms(&self, men: &FixedMen, king: usize) -> FrameTerms {
+        let (order, kings) = (&self.shape.order, [king, men.kings.waiting]);
+        let (all, symmetry) = (&order.board.images, order.lowest(kings).0);
+        let mut key = 1u64;
+        for side in 0..2 {
+            let pawns = members(men.pawns[side]).map(|square| (square, Role::Pawn));
+            for (square, role) in pawns.chain([(kings[side], Role::King)]) {
+                key = key.wrapping_mul(man_key(all[symmetry][square], side, role));
             }
-        });
-        if differences == [0; STEP] {
-            return;
         }
-        each_of(legal, |row| {
-            for column in 0..self.columns.len() {
-                let (expected, stored) =
-                    (byte(expected[row * stride + column]), stored[row * stride + column]);
-                if expected != stored {
-                    self.note_wrong(geometry, [row, column], expected, stored);
+        let keeps_kings =
+            |&symmetry: &usize| kings.iter().all(|&king| usize::from(all[symmetry][king]) == king);
+        FrameTerms { symmetry, key, mirror: (1..order.symmetries).find(keeps_kings) }
+    }
+
+    fn find_column_keys(&mut self, officers: u64, symmetry: usize) {
+        let (labels, images) = (&self.shape.order.labels[1], &self.shape.order.board.images[symmetry]);
+        let keys = &mut self.column_keys[symmetry * labels.len()..][..labels.len()];
+        let Some(first) = members(officers).next() else { return keys.fill(1) };
+        // Labels rise, so neighbours mostly differ in their first officer alone.
+        let mut rest = (u32::MAX, 0);
+        for (key, &label) in keys.iter_mut().zip(&labels.list) {
+            if rest.0 != label >> 2 {
+                rest = (label >> 2, officers_key(1, officers ^ 1 << first, label >> 2, images));
+            }
+            *key = rest.1.wrapping_mul(officer_key(images[first], 1, type_bits(label, 0)));
+        }
+    }
+
+    #[inline(always)]
+    fn count_entries(&mut self, group: &ReferenceGroup) {
+        let GroupShape { ref order, ref sets, row_step, column_step, .. } = *self.shape;
+        let (labels, width, values) = (&order.labels[0], self.columns.len(), &*group.values);
+        for (&set, legal) in group.sets.iter().zip(group.legal.chunks_exact(labels.len())) {
+            for (row, &kings) in legal.iter().enumerate().filter(|&(_, &kings)| kings != 0) {
+                let buckets = &mut self.buckets[labels.armies[row] * order.tables.others.len() * BUCKETS..];
+                for king in members(kings) {
+                    let FrameTerms { symmetry, key, mirror } = self.frames[king];
+                    let images = &order.board.images[symmetry];
+                    let row_key = key.wrapping_mul(officers_key(0, sets[0][set], labels.list[row], images));
+                    let (halves, mut at) =
+                        (2 - u64::from(mirror.is_some()), group.index.of(set, king) + row * row_step);
+                    for (&start, &key) in self.columns.iter().zip(&self.column_keys[symmetry * width..]) {
+                        let bucket = &mut buckets[start + usize::from(values[at])];
+                        bucket.halves += halves;
+                        bucket.keys = bucket.keys.wrapping_add(key.wrapping_mul(row_key));
+                        at += column_step;
+                    }
                 }
             }
-        });
+        }
     }
 
-    #[cold]
-    fn note_wrong(&mut self, geometry: &ReferenceGeometry, places: [usize; 2], expected: u8, stored: u8) {
-        let order = self.order;
-        let table =
-            order.labels[0].armies[places[0]] * order.tables.others.len() + order.labels[1].armies[places[1]];
-        let place = [order.placement(geometry.frame.pawns), geometry.offset, places[0], places[1]];
-        let example = || {
-            let read = |byte| Evaluation::of(order.tables.metric, code::value(order.tables.metric, byte));
-            let stored = (stored != 0).then(|| read(stored));
-            WrongValue { position: position(order, geometry, places), stored, right: read(expected) }
-        };
-        let wrong = self.wrong.entry(table).or_default();
-        wrong.count += 1;
-        wrong.add(place, example);
-    }
-
-    /// Counts the lanes of the legal rows of a matrix.
-    #[inline(always)]
-    pub(super) fn count(&mut self, geometry: &ReferenceGeometry, legal: &[u64], values: &[u8]) {
-        let (order, &ReferenceGeometry { frame, officers, .. }) = (self.order, geometry);
-        if legal.iter().all(|&word| word == 0) {
+    /// A position that is its own mirror image has only one entry, which needs the other half.
+    fn count_symmetric(&mut self, group: &ReferenceGroup, king: usize) {
+        let (GroupShape { order, sets, row_step, column_step, .. }, men) = (self.shape, &group.men);
+        let Some(images) = self.frames[king].mirror.map(|mirror| &order.board.images[mirror]) else { return };
+        let is_kept = |set: u64| image_of(set, images) == set;
+        if ![men.pawns[0], men.pawns[1], men.officers].into_iter().all(is_kept) {
             return;
         }
-        let labels = order.labels.each_ref().map(|labels| &labels.list[..]);
-        self.keys.set(order.tables.board, order.white == 0, frame.kings, frame.pawns, officers, labels);
-        let mirror =
-            order.symmetries[1..].iter().find(|images| frame.kings.map(|king| images[king]) == frame.kings);
-        let (halves, stride) =
-            (if mirror.is_some() { 1 } else { 2 }, self.columns.len().next_multiple_of(STEP));
-        let first_bucket = |row: usize| order.labels[0].armies[row] * order.tables.others.len() * BUCKETS;
-        each_of(legal, |row| {
-            let (buckets, row_key) = (&mut self.buckets[first_bucket(row)..], self.keys.by_side[0][row]);
-            for ((&value, &start), &key) in
-                values[row * stride..].iter().zip(&self.columns).zip(&self.keys.by_side[1])
-            {
-                let bucket = &mut buckets[start + usize::from(value)];
-                *bucket = Bucket {
-                    halves: bucket.halves + halves,
-                    keys: bucket.keys.wrapping_add(key.wrapping_mul(row_key)),
-                };
-            }
-        });
-
-        // A position that is its own mirror image has only one lane, which needs the other half.
-        let is_kept = |images: &&Vec<usize>| {
-            frame.turned(images) == frame && officers.map(|set| turn(set, images)) == officers
+        let symmetric = |side: usize, set: u64| {
+            let labels = &order.labels[side].list;
+            (0..labels.len()).filter(move |&place| {
+                let type_on = |square: usize| type_bits(labels[place], count_below(set, square));
+                members(set).all(|square| type_on(square) == type_on(images[square].into()))
+            })
         };
-        let Some(images) = mirror.filter(is_kept) else { return };
-        let is_symmetric = |side: usize, place: usize| {
-            let type_on = |square: usize| type_of(labels[side][place], below(officers[side], square));
-            ones(officers[side]).all(|square| type_on(square) == type_on(images[square]))
-        };
-        let columns: Vec<usize> = (0..self.columns.len()).filter(|&column| is_symmetric(1, column)).collect();
-        each_of(legal, |row| {
-            for &column in if is_symmetric(0, row) { &columns[..] } else { &[] } {
-                self.buckets[first_bucket(row)
-                    + self.columns[column]
-                    + usize::from(values[row * stride + column])]
-                .halves += 1;
+        let columns: Vec<usize> = symmetric(1, men.officers).collect();
+        let all = group.sets.iter().zip(group.legal.chunks_exact(order.labels[0].len()));
+        for (&set, legal) in all.filter(|&(&set, _)| is_kept(sets[0][set])) {
+            for row in symmetric(0, sets[0][set]).filter(|&row| legal[row] >> king & 1 != 0) {
+                let buckets =
+                    &mut self.buckets[order.labels[0].armies[row] * order.tables.others.len() * BUCKETS..];
+                let values = &group.values[group.index.of(set, king) + row * row_step..];
+                for &column in &columns {
+                    buckets[self.columns[column] + usize::from(values[column * column_step])].halves += 1;
+                }
             }
-        });
+        }
     }
 
     pub(super) fn merge(mut self, other: Recount) -> Recount<'a> {
         for (ours, theirs) in self.buckets.iter_mut().zip(other.buckets) {
             *ours = Bucket { halves: ours.halves + theirs.halves, keys: ours.keys.wrapping_add(theirs.keys) };
         }
-        for (table, theirs) in other.wrong {
-            let ours = self.wrong.entry(table).or_default();
-            ours.count += theirs.count;
-            theirs.first.into_iter().for_each(|(place, example)| ours.add(place, || example));
-        }
         self
     }
 
-    /// What was found of each table.
-    pub(super) fn finish(mut self) -> Vec<Findings> {
-        let metric = self.order.tables.metric;
-        let findings = |(table, buckets): (usize, &[Bucket])| {
-            let (mut findings, mut fingerprint) = (Findings::default(), Fingerprint::default());
-            for (expected, bucket) in (0..=u8::MAX).zip(buckets).filter(|(_, bucket)| bucket.halves > 0) {
-                let value = code::value(metric, byte(expected));
+    /// What was counted of each table.
+    pub(super) fn finish(self) -> Vec<Findings> {
+        let metric = self.shape.order.tables.metric;
+        let findings = |buckets: &[Bucket]| {
+            let (mut findings, mut sum) = (Findings::default(), 0u64);
+            for (byte, bucket) in (0..=u8::MAX).zip(buckets).filter(|(_, bucket)| bucket.halves > 0) {
+                let value = code::value(metric, stored_byte(byte));
                 findings.stats.add(metric, value, bucket.halves / 2);
-                fingerprint += Fingerprint::of(bucket.keys, metric.kept(value));
+                sum = sum.wrapping_add(bucket.keys.wrapping_mul(weight_of(metric.kept(value))));
+                if metric == Metric::Dtm && value.plies() > Some(LONGEST_MATE) {
+                    findings.too_long.get_or_insert(Evaluation::of(metric, value));
+                    findings.wrong = 1;
+                }
             }
             findings.stats.add_stalemates(buckets[usize::from(STALEMATE)].halves / 2);
-            if let Some(WrongValues { count, first }) = self.wrong.remove(&table) {
-                (findings.wrong, findings.examples) = (count, first.into_values().collect());
-            } else if let Some((value, _)) =
-                findings.stats.by_value().find(|(value, _)| value.plies() > Some(code::longest(metric)))
-            {
-                // A move into such a position might have the byte of a draw.
-                findings.too_long = Some(Evaluation::of(metric, value));
-                findings.wrong = 1;
-            }
-            Findings { fingerprint: Some(fingerprint), ..findings }
+            Findings { fingerprint: Some(Fingerprint::from_sum(sum)), ..findings }
         };
-        self.buckets.chunks(BUCKETS).enumerate().map(findings).collect()
+        self.buckets.chunks(BUCKETS).map(findings).collect()
     }
 }
 
-/// The byte of an expected value.
+/// The factor of one side's officers in a key.
 #[inline(always)]
-fn byte(expected: u8) -> u8 {
-    if expected == STALEMATE { DRAW } else { expected }
-}
-
-/// The position at a row and a column, with White to move.
-fn position(order: &ReferenceOrder, geometry: &ReferenceGeometry, places: [usize; 2]) -> Position {
-    let images = &order.board.images[order.white * ReferenceBoard::FLIP];
-    let (mut by_color, mut by_role) = ([0; 2], [0; 6]);
-    for side in 0..2 {
-        let label = order.labels[side].list[places[side]];
-        let officers = ones(geometry.officers[side])
-            .enumerate()
-            .map(|(officer, square)| (square, type_of(label, officer)));
-        let pawns = ones(geometry.frame.pawns[side]).map(|square| (square, Role::Pawn));
-        for (square, role) in officers.chain(pawns).chain([(geometry.frame.kings[side], Role::King)]) {
-            by_color[side] |= 1 << images[square];
-            by_role[role as usize] |= 1 << images[square];
-        }
+fn officers_key(side: usize, set: u64, label: u32, images: &[u8; 64]) -> u64 {
+    let mut key = 1u64;
+    for (officer, square) in members(set).enumerate() {
+        key = key.wrapping_mul(officer_key(images[square], side, type_bits(label, officer)));
     }
-    Position::from_legal_sets(
-        order.tables.board,
-        by_color.map(SquareSet::from_bits),
-        by_role.map(SquareSet::from_bits),
-        Color::White,
-    )
+    key
 }

@@ -1,20 +1,25 @@
 //! The ways to give one side's officers their types.
 //!
 //! A label has two bits for each officer in square order, from the low end: Q 0, R 1, B 2, N 3. A
-//! set of labels has a bit for each, in words of 64.
+//! set of labels has a bit for each.
 
-use super::board::{Movement, ReferenceBoard};
-use crate::index::subsets::ones;
+use super::board::{Movement, Passage};
+use super::sets::members;
 use crate::{Army, Role};
 
 /// The types, by their two bits.
 pub(crate) const TYPES: [Role; 4] = [Role::Queen, Role::Rook, Role::Bishop, Role::Knight];
 
+/// Part of a set of labels.
+pub(crate) type LabelWord = u32;
+pub(crate) const WORD_LABELS: usize = LabelWord::BITS as usize;
+
 impl Movement {
-    /// Whether an officer of a label moves this way.
-    pub(crate) fn suits(self, label: u32, officer: usize) -> bool {
+    /// Whether the type with these two bits moves this way.
+    #[inline(always)]
+    pub(crate) fn suits(self, bits: usize) -> bool {
         matches!(
-            (self, type_of(label, officer)),
+            (self, TYPES[bits]),
             (Movement::Straight, Role::Queen | Role::Rook)
                 | (Movement::Diagonal, Role::Queen | Role::Bishop)
                 | (Movement::Jump, Role::Knight)
@@ -22,16 +27,17 @@ impl Movement {
     }
 }
 
-/// Every label of some armies that have the same number of officers.
+/// Every label of some armies that have the same numbers of officers and of pawns.
 pub(crate) struct ReferenceLabels {
+    pub(crate) officers: usize,
     /// In rising order.
     pub(crate) list: Vec<u32>,
     /// For each label, the place of its army.
     pub(crate) armies: Vec<usize>,
     /// The set of all labels.
-    all: Vec<u64>,
-    /// For each officer and each movement, the labels in which he has it.
-    able: Vec<[Vec<u64>; 3]>,
+    pub(crate) all: Vec<LabelWord>,
+    /// For each word of a set, each officer and each [`Movement`], the labels in which he lacks it.
+    unable: Vec<[LabelWord; 4]>,
 }
 
 impl ReferenceLabels {
@@ -48,19 +54,18 @@ impl ReferenceLabels {
             };
             labels = labels.into_iter().flat_map(grow).collect();
         }
-        labels.sort_unstable();
+        labels.sort_unstable_by_key(|&(label, ..)| label);
         let list: Vec<u32> = labels.iter().map(|&(label, ..)| label).collect();
-        let set = |has: &dyn Fn(u32) -> bool| -> Vec<u64> {
-            let word = |labels: &[u32]| {
-                labels.iter().rev().fold(0, |word, &label| word << 1 | u64::from(has(label)))
-            };
-            list.chunks(64).map(word).collect()
+        let unable = |some: &[u32], officer| {
+            [Movement::Straight, Movement::Diagonal, Movement::Jump, Movement::Impossible]
+                .map(|movement| word_of(some, |&label| !movement.suits(type_bits(label, officer))))
         };
-        let able = |officer| Movement::ALL.map(|movement| set(&|label| movement.suits(label, officer)));
+        let words = list.chunks(WORD_LABELS);
         ReferenceLabels {
+            officers,
             armies: labels.iter().map(|&(_, army, _)| army).collect(),
-            all: set(&|_| true),
-            able: (0..officers).map(able).collect(),
+            all: words.clone().map(|some| word_of(some, |_| true)).collect(),
+            unable: words.flat_map(|some| (0..officers).map(move |officer| unable(some, officer))).collect(),
             list,
         }
     }
@@ -73,45 +78,45 @@ impl ReferenceLabels {
         self.list.binary_search(&label).ok()
     }
 
-    /// Whether an officer moves this way in any label of a set.
-    #[inline(always)]
-    pub(crate) fn lets(&self, set: &[u64], officer: usize, movement: Movement) -> bool {
-        set.iter().zip(&self.able[officer][movement as usize]).fold(0, |any, (set, able)| any | set & able)
-            != 0
+    /// The set of the labels of some armies, by their places.
+    pub(crate) fn of_armies(&self, is_wanted: impl Fn(usize) -> bool) -> Vec<LabelWord> {
+        self.armies.chunks(WORD_LABELS).map(|armies| word_of(armies, |&army| is_wanted(army))).collect()
     }
 
-    /// Makes `set` the labels in which none of some officers attacks a square, among these men.
+    /// Makes `set` the labels in which none of some officers attacks the square that has these passages, among
+    /// these men, and counts them.
     #[inline(always)]
     pub(crate) fn sparing(
         &self,
-        board: &ReferenceBoard,
         officers: u64,
-        target: usize,
+        passages: &[Passage; 64],
         men: u64,
-        set: &mut Vec<u64>,
-    ) {
-        set.resize(self.all.len(), 0);
-        set.iter_mut().zip(&self.all).for_each(|(word, all)| *word |= all);
-        for (officer, square) in ones(officers).enumerate() {
-            if let Some(movement) = board.movement(square, target, men) {
-                set.iter_mut()
-                    .zip(&self.able[officer][movement as usize])
-                    .for_each(|(word, able)| *word &= !able);
+        set: &mut [LabelWord],
+    ) -> usize {
+        let mut count = 0;
+        for (at, (word, &all)) in set.iter_mut().zip(&self.all).enumerate() {
+            let mut labels = all;
+            for (officer, square) in members(officers).enumerate() {
+                labels &= self.unable[at * self.officers + officer][passages[square].among(men) as usize];
             }
+            *word = labels;
+            count += labels.count_ones() as usize;
         }
+        count
     }
 }
 
-pub(crate) fn type_of(label: u32, officer: usize) -> Role {
-    TYPES[(label >> (2 * officer) & 3) as usize]
-}
-
-/// Calls `visit` with the place of each label of a set.
+/// The two bits of an officer's type.
 #[inline(always)]
-pub(crate) fn each_of(set: &[u64], mut visit: impl FnMut(usize)) {
-    for (word, &bits) in set.iter().enumerate() {
-        for bit in ones(bits) {
-            visit(64 * word + bit);
-        }
-    }
+pub(crate) fn type_bits(label: u32, officer: usize) -> usize {
+    (label >> (2 * officer) & 3) as usize
+}
+
+#[inline(always)]
+pub(crate) fn has_label(set: &[LabelWord], place: usize) -> bool {
+    set[place / WORD_LABELS] >> (place % WORD_LABELS) & 1 != 0
+}
+
+fn word_of<T>(some: &[T], is_member: impl Fn(&T) -> bool) -> LabelWord {
+    some.iter().rev().fold(0, |word, one| word << 1 | LabelWord::from(is_member(one)))
 }

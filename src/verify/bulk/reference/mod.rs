@@ -2,10 +2,14 @@
 //!
 //! | File | Job |
 //! |---|---|
+//! | [`sets`] | Counting and numbering sets of squares |
 //! | [`board`] | Who attacks what, and the symmetries |
-//! | [`labels`] | The officers' types, and which of them can make a move |
+//! | [`labels`] | The officers' types, and which of them give no check |
 //! | [`order`] | Where a geometry is stored |
+//! | [`keys`] | The numbers that a fingerprint is made of |
 
 pub(super) mod board;
+pub(super) mod keys;
 pub(super) mod labels;
 pub(super) mod order;
+pub(super) mod sets;

@@ -5,42 +5,20 @@
 use std::ops::Range;
 
 use super::board::ReferenceBoard;
-use super::labels::ReferenceLabels;
+use super::labels::{LabelWord, ReferenceLabels};
+use super::sets::{MOST_MEN, binomial, following, members, number_among, numbered, subsets_of};
+use crate::PawnRanks;
 use crate::format::TableSet;
-use crate::index::subsets::{self, choose, deposit, extract, ones, rank, unrank};
-use crate::{PawnRanks, Result};
 
-/// Where the pawns and the kings stand.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct ReferenceFrame {
-    pub(crate) pawns: [u64; 2],
-    pub(crate) kings: [usize; 2],
-}
-
-/// Where all men stand, and the number of that among the geometries with these pawns.
-pub(crate) struct ReferenceGeometry {
-    pub(crate) offset: usize,
-    pub(crate) frame: ReferenceFrame,
+/// The values of a geometry, as a page has them.
+#[derive(Clone, Copy)]
+pub(crate) struct ReferenceBlock<'a> {
     pub(crate) officers: [u64; 2],
-    pub(crate) men: u64,
-}
-
-impl ReferenceFrame {
-    pub(crate) fn men(self) -> u64 {
-        self.pawns[0] | self.pawns[1] | 1 << self.kings[0] | 1 << self.kings[1]
-    }
-
-    pub(crate) fn turned(self, images: &[usize]) -> ReferenceFrame {
-        ReferenceFrame {
-            pawns: self.pawns.map(|pawns| turn(pawns, images)),
-            kings: self.kings.map(|king| images[king]),
-        }
-    }
-}
-
-/// Where a symmetry takes a set of squares.
-pub(crate) fn turn(set: u64, images: &[usize]) -> u64 {
-    ones(set).fold(0, |turned, square| turned | 1 << images[square])
+    /// The set of the mover's labels that have a row.
+    pub(crate) rows: &'a [LabelWord],
+    /// The rows take so many of the `bytes`. More may follow.
+    pub(crate) length: usize,
+    pub(crate) bytes: &'a [u8],
 }
 
 /// The geometries and the labels of some tables.
@@ -48,48 +26,72 @@ pub(crate) struct ReferenceOrder<'a> {
     pub(crate) board: &'a ReferenceBoard,
     pub(crate) tables: TableSet,
     pub(crate) labels: [ReferenceLabels; 2],
-    pub(crate) officers: [usize; 2],
-    pawns: [usize; 2],
+    pub(crate) pawns: [usize; 2],
     /// Which side is White: 0 if the mover is.
     pub(crate) white: usize,
-    pub(crate) symmetries: &'a [Vec<usize>],
+    /// How many of the board's symmetries apply.
+    pub(crate) symmetries: usize,
     /// The pairs of kings that no symmetry makes lower, White's first.
-    kings: Vec<[usize; 2]>,
-    pub(crate) colourings: usize,
+    pairs: Vec<[usize; 2]>,
+    /// By White's king and Black's, the first symmetry that makes them one of those pairs, and its number.
+    turnings: Vec<[(u8, u16); 64]>,
+    /// For each colouring, the mover's officers among all in square order.
+    colourings: Vec<u64>,
+    /// The geometries with the same pawns and kings.
     pub(crate) per_frame: usize,
 }
 
 impl<'a> ReferenceOrder<'a> {
     pub(crate) fn new(board: &'a ReferenceBoard, tables: TableSet) -> ReferenceOrder<'a> {
-        let armies = [tables.movers[0], tables.others[0]];
-        let (pawns, officers) =
-            (armies.map(|army| army.pawns()), armies.map(|army| army.men() - 1 - army.pawns()));
-        let symmetries = if pawns == [0, 0] { &board.images[..] } else { &board.images[..2] };
-        let pairs = ones(board.all()).flat_map(|white| {
-            ones(board.all() & !board.around[white] & !(1 << white)).map(move |black| [white, black])
-        });
-        let is_lowest =
-            |pair: &[usize; 2]| symmetries.iter().all(|images| *pair <= pair.map(|king| images[king]));
-        let (free, all_officers) =
-            (board.files * board.ranks - 2 - pawns[0] - pawns[1], officers[0] + officers[1]);
-        let colourings = choose(all_officers, officers[0]) as usize;
+        let labels = [ReferenceLabels::new(&tables.movers), ReferenceLabels::new(&tables.others)];
+        let pawns = [tables.movers[0].pawns(), tables.others[0].pawns()];
+        let white = usize::from((labels[0].officers, pawns[0]) < (labels[1].officers, pawns[1]));
+        let symmetries = if pawns == [0, 0] { board.images.len() } else { 2 };
+
+        // A pair's lowest image never comes after it, so that has its number by then.
+        let (mut pairs, mut turnings) = (Vec::new(), vec![[(0, 0); 64]; board.area()]);
+        for first in 0..board.area() {
+            for second in members(board.apart_from(first)) {
+                let turned = |symmetry: usize| [first, second].map(|king| board.images[symmetry][king]);
+                let symmetry = (0..symmetries).min_by_key(|&it| u16::from_be_bytes(turned(it))).unwrap_or(0);
+                turnings[first][second] = if symmetry == 0 {
+                    pairs.push([first, second]);
+                    (0, pairs.len() as u16 - 1)
+                } else {
+                    let [first, second] = turned(symmetry).map(usize::from);
+                    (symmetry as u8, turnings[first][second].1)
+                };
+            }
+        }
+
+        let officers = labels[0].officers + labels[1].officers;
+        let all = (1 << officers) - 1;
+        let colourings: Vec<u64> = subsets_of(all, labels[white].officers)
+            .map(|whites| if white == 0 { whites } else { all ^ whites })
+            .collect();
+        let per_frame = binomial(board.area() - 2 - pawns[0] - pawns[1], officers) * colourings.len();
         ReferenceOrder {
-            labels: [ReferenceLabels::new(&tables.movers), ReferenceLabels::new(&tables.others)],
-            white: usize::from((officers[0], pawns[0]) < (officers[1], pawns[1])),
-            kings: pairs.filter(is_lowest).collect(),
-            per_frame: choose(free, all_officers) as usize * colourings,
             board,
             tables,
-            officers,
+            labels,
             pawns,
+            white,
             symmetries,
+            pairs,
+            turnings,
             colourings,
+            per_frame,
         }
     }
 
     /// The geometries of one placement of the pawns.
     pub(crate) fn per_placement(&self) -> usize {
-        self.kings.len() * self.per_frame
+        self.pairs.len() * self.per_frame
+    }
+
+    /// How many squares the pawns and the kings leave.
+    pub(crate) fn free_squares(&self) -> usize {
+        self.board.area() - 2 - self.pawns[0] - self.pawns[1]
     }
 
     /// Turns a pair that has the mover first into one that has White first, or back.
@@ -97,104 +99,116 @@ impl<'a> ReferenceOrder<'a> {
         [pair[self.white], pair[1 - self.white]]
     }
 
-    /// Every placement of the pawns that the tables have, in any order.
+    /// Every placement of the pawns that the tables have, with the mover's going up the board.
     pub(crate) fn placements(&self) -> impl Iterator<Item = [u64; 2]> {
         let (bottom, top) = (self.board.rank(0), self.board.rank(self.board.ranks - 1));
         let barred = if self.tables.pawn_ranks == PawnRanks::All { [top, bottom] } else { [top | bottom; 2] };
-        let ([white, black], all) = (self.by_color(self.pawns), self.board.all());
-        let sets = |squares: u64, size| {
-            subsets::all(squares.count_ones() as usize, size).map(move |set| deposit(set, squares))
-        };
-        sets(all & !barred[0], white).flat_map(move |white| {
-            sets(all & !barred[1] & !white, black).map(move |black| self.by_color([white, black]))
+        let (pawns, all) = (self.pawns, self.board.all());
+        subsets_of(all & !barred[0], pawns[0]).flat_map(move |movers| {
+            subsets_of(all & !barred[1] & !movers, pawns[1]).map(move |others| [movers, others])
         })
     }
 
-    /// The number of a placement, among those on all ranks.
+    /// The number of a placement as it is stored, among those on all ranks.
     pub(crate) fn placement(&self, pawns: [u64; 2]) -> usize {
         let ([white, black], [whites, blacks]) = (self.by_color(pawns), self.by_color(self.pawns));
         let (files, home) = (self.board.files, self.board.rank(0));
         let middle = self.board.all() & !home & !self.board.rank(self.board.ranks - 1);
         let in_middle = files * (self.board.ranks - 2);
         let ways = |at_home: usize| {
-            let left_to_black = (in_middle + files).saturating_sub(whites - at_home);
-            [choose(files, at_home), choose(in_middle, whites - at_home), choose(left_to_black, blacks)]
+            let (advanced, open) = (whites - at_home, in_middle + files);
+            [
+                binomial(files, at_home),
+                binomial(in_middle, advanced),
+                binomial(open.saturating_sub(advanced), blacks),
+            ]
         };
         let at_home = (white & home).count_ones() as usize;
-        let before: u64 = (0..at_home).map(|fewer| ways(fewer).iter().product::<u64>()).sum();
-        let among = |set: u64, squares: u64| rank(extract(set & squares, squares));
-        let ([_, advanced_ways, black_ways], rest) = (ways(at_home), self.board.all() & !home & !white);
-        (before
-            + (among(white, home) * advanced_ways + among(white, middle)) * black_ways
-            + among(black, rest)) as usize
+        let before: usize = (0..at_home).map(|fewer| ways(fewer).iter().product::<usize>()).sum();
+        let [_, advanced_ways, black_ways] = ways(at_home);
+        let of_white =
+            number_among(white & home, home) * advanced_ways + number_among(white & middle, middle);
+        before + of_white * black_ways + number_among(black, self.board.all() & !home & !white)
     }
 
-    /// The first symmetry that makes some kings a stored pair, after `first`, and the offset of that
-    /// pair's first geometry. `None` if they touch.
-    pub(crate) fn turning(&self, kings: [usize; 2], first: usize) -> Option<(&'a [usize], usize)> {
-        let turned =
-            |symmetry: usize| self.by_color(kings).map(|king| self.board.images[symmetry ^ first][king]);
-        let (pair, symmetry) =
-            (0..self.symmetries.len()).map(|symmetry| (turned(symmetry), symmetry)).min()?;
-        Some((&self.board.images[symmetry ^ first], self.kings.binary_search(&pair).ok()? * self.per_frame))
+    /// The first symmetry that makes two kings the lowest pair, and the number of that. They must not touch.
+    pub(crate) fn lowest(&self, [first, second]: [usize; 2]) -> (usize, usize) {
+        let (symmetry, pair) = self.turnings[first][second];
+        (symmetry.into(), pair.into())
     }
 
-    /// The frame of the geometry at an offset.
-    pub(crate) fn frame(&self, pawns: [u64; 2], offset: usize) -> ReferenceFrame {
-        ReferenceFrame { pawns, kings: self.by_color(self.kings[offset / self.per_frame]) }
+    /// The symmetry that takes a position to where it is stored, if side `up` goes up the board in it, and the
+    /// number of its pair of kings there.
+    pub(crate) fn turning(&self, kings: [usize; 2], up: usize) -> (usize, usize) {
+        let flip = if up == self.white { 0 } else { ReferenceBoard::FLIP };
+        let (symmetry, pair) =
+            self.lowest(self.by_color(kings).map(|king| self.board.images[flip][king].into()));
+        (symmetry ^ flip, pair)
     }
 
-    /// Whether a pawn of one side attacks the other's king.
-    pub(crate) fn pawn_checks(&self, frame: ReferenceFrame, side: usize) -> bool {
-        let attacks = |pawn| self.board.pawn_moves(pawn, side == self.white).1;
-        ones(frame.pawns[side]).any(|pawn| attacks(pawn) >> frame.kings[1 - side] & 1 != 0)
+    /// The numbers of the pairs of kings that some geometries have.
+    pub(crate) fn pairs_of(&self, offsets: &Range<usize>) -> Range<usize> {
+        offsets.start / self.per_frame..offsets.end.div_ceil(self.per_frame)
     }
 
-    /// Visits the geometries at some offsets, but for those with a king on a pawn or a check by a pawn
-    /// of the mover's, until it fails.
+    /// Gives the kings of each pair, unless it has no values with these pawns.
+    pub(crate) fn kings_among(&self, pawns: [u64; 2]) -> impl Fn(usize) -> Option<[usize; 2]> {
+        let (taken, attacked) = (pawns[0] | pawns[1], self.board.pawn_attacks(pawns[0], self.white == 0));
+        move |pair| {
+            Some(self.by_color(self.pairs[pair]))
+                .filter(|kings| (taken >> kings[0] | (taken | attacked) >> kings[1]) & 1 == 0)
+        }
+    }
+
+    /// Cuts the values of the geometries at some offsets into blocks, and visits each that has a row, with the
+    /// number of its pair of kings. Tells whether there were just so many values.
     #[inline(always)]
-    pub(crate) fn each(
+    pub(crate) fn cut(
         &self,
         pawns: [u64; 2],
         offsets: Range<usize>,
-        mut visit: impl FnMut(&ReferenceGeometry) -> Result<()>,
-    ) -> Result<()> {
-        for start in (offsets.start / self.per_frame * self.per_frame..offsets.end).step_by(self.per_frame) {
-            let frame = self.frame(pawns, start);
-            if frame.kings.iter().any(|king| (pawns[0] | pawns[1]) >> king & 1 != 0)
-                || self.pawn_checks(frame, 0)
-            {
-                continue;
+        mut values: &[u8],
+        rows: &mut Vec<LabelWord>,
+        mut visit: impl FnMut(usize, ReferenceBlock),
+    ) -> bool {
+        let ([movers, others], kings_of) = (&self.labels, self.kings_among(pawns));
+        rows.resize(movers.all.len(), 0);
+        for pair in self.pairs_of(&offsets) {
+            let Some(kings) = kings_of(pair) else { continue };
+            let (frame, start) = (pawns[0] | pawns[1] | 1 << kings[0] | 1 << kings[1], pair * self.per_frame);
+            let (to_king, mut free) = (&self.board.passages[kings[1]], [0; 64]);
+            if movers.officers + others.officers > 0 {
+                free.iter_mut().zip(members(self.board.all() & !frame)).for_each(|(bit, at)| *bit = 1 << at);
             }
-            let (skipped, whites, free) = (
-                offsets.start.saturating_sub(start),
-                self.officers[self.white],
-                self.board.all() & !frame.men(),
-            );
-            let mut cell = unrank((skipped / self.colourings) as u64, self.officers[0] + self.officers[1]);
-            let mut colouring = unrank((skipped % self.colourings) as u64, whites);
-            let mut squares = [0; 64];
-            squares.iter_mut().zip(ones(free)).for_each(|(bit, square)| *bit = 1 << square);
-            let squares_of = |cell: u64| ones(cell).fold(0, |set, place| set | squares[place % 64]);
-            let (mut both, mut left) = (squares_of(cell), self.colourings - skipped % self.colourings);
-            for offset in start + skipped..offsets.end.min(start + self.per_frame) {
-                if left == 0 {
-                    (cell, colouring, left) = (subsets::next(cell), (1 << whites) - 1, self.colourings);
-                    both = squares_of(cell);
+            let skipped = offsets.start.saturating_sub(start);
+            let mut left = (offsets.end - start).min(self.per_frame) - skipped;
+            let mut colourings = &self.colourings[skipped % self.colourings.len()..];
+            let mut cell = numbered(skipped / self.colourings.len(), movers.officers + others.officers);
+            while left > 0 {
+                let (mut squares, mut both) = ([0; MOST_MEN], 0);
+                for (officer, place) in members(cell).enumerate() {
+                    squares[officer % MOST_MEN] = free[place];
+                    both |= free[place];
                 }
-                let white = deposit(colouring, both);
-                let officers = if self.white == 0 { [white, both ^ white] } else { [both ^ white, white] };
-                visit(&ReferenceGeometry { offset, frame, officers, men: frame.men() | both })?;
-                (colouring, left) = (subsets::next(colouring), left - 1);
+                for &colouring in &colourings[..left.min(colourings.len())] {
+                    let mut own = 0;
+                    for officer in members(colouring) {
+                        own |= squares[officer % MOST_MEN];
+                    }
+                    let length = movers.sparing(own, to_king, frame | both, rows) * others.len();
+                    let Some(rest) = values.get(length..) else { return false };
+                    if length > 0 {
+                        visit(
+                            pair,
+                            ReferenceBlock { officers: [own, both ^ own], rows, length, bytes: values },
+                        );
+                    }
+                    values = rest;
+                }
+                left = left.saturating_sub(colourings.len());
+                (cell, colourings) = (following(cell), &self.colourings);
             }
         }
-        Ok(())
-    }
-
-    /// Makes `set` the labels of one side whose officers do not attack the other's king.
-    #[inline(always)]
-    pub(crate) fn giving_no_check(&self, geometry: &ReferenceGeometry, side: usize, set: &mut Vec<u64>) {
-        let ReferenceGeometry { frame, officers, men, .. } = *geometry;
-        self.labels[side].sparing(self.board, officers[side], frame.kings[1 - side], men, set);
+        values.is_empty()
     }
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-/// A set of tables, by its number from 1, and something in them.
+/// A supply, by its number from 1, and something in it.
 pub(super) type MemoKey = (usize, u64);
 
 const RECENT: usize = 256;
@@ -33,9 +33,5 @@ impl<V: Copy> Memo<V> {
     /// The key must be new.
     pub(super) fn insert(&mut self, key: MemoKey, value: V) {
         self.all.insert(key, value);
-    }
-
-    pub(super) fn len(&self) -> usize {
-        self.all.len()
     }
 }

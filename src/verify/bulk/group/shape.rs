@@ -1,0 +1,129 @@
+//! What all groups of some tables have in common: how their arrays are laid out, and what moves do to labels.
+
+use super::super::reference::board::Movement;
+use super::super::reference::labels::{ReferenceLabels, type_bits};
+use super::super::reference::order::ReferenceOrder;
+use super::super::reference::sets::{binomial, subsets_of};
+use super::maximum::RowMove;
+use super::relabel::Relabeller;
+
+/// The bytes of the longest vector. So many zeros come before and after the values of an array.
+pub(super) const MARGIN: usize = 64;
+
+/// What the bytes of a vector are.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Across {
+    /// The columns of a row, which is padded to this many.
+    Columns(usize),
+    /// The squares of the mover's king. They fill a vector better on a large board with few columns.
+    Kings,
+}
+
+pub(in crate::verify::bulk) struct GroupShape<'a> {
+    pub(in crate::verify::bulk) order: ReferenceOrder<'a>,
+    /// For each side, all sets of squares for its officers, by their numbers.
+    pub(in crate::verify::bulk) sets: [Vec<u64>; 2],
+    pub(super) across: Across,
+    /// How far apart neighbouring rows are in an array, and neighbouring columns.
+    pub(in crate::verify::bulk) row_step: usize,
+    pub(in crate::verify::bulk) column_step: usize,
+    /// Where each row is once an officer has moved: by the row, his number before the move and his number after it.
+    pub(super) moved_rows: Vec<usize>,
+    /// Whether any of the mover's officers has each possible [`Movement`].
+    pub(super) has_movement: [bool; 3],
+    /// For each waiting officer and each possible [`Movement`], a row with all ones where he has it. It has at
+    /// least 16 bytes.
+    pub(super) able_columns: Vec<u8>,
+    /// The king's eight moves as shifts of a vector [`Across::Kings`]. Their starts wrap around.
+    pub(super) king_steps: Vec<RowMove>,
+}
+
+impl<'a> GroupShape<'a> {
+    pub(in crate::verify::bulk) fn new(order: ReferenceOrder<'a>) -> GroupShape<'a> {
+        let [movers, waiting] = &order.labels;
+        let (across, row_step, column_step) = match waiting.len() {
+            columns @ ..8 if order.board.area() > 16 => (Across::Kings, columns * MARGIN, MARGIN),
+            columns => {
+                let narrow = [1, 4, 16].into_iter().find(|&width| columns <= width);
+                let width = narrow.unwrap_or(columns.next_multiple_of(32));
+                (Across::Columns(width), width, 1)
+            }
+        };
+        let officers = movers.officers;
+        let moves = (0..officers).flat_map(|before| (0..officers).map(move |after| (before, after)));
+        let moved_rows = movers.list.iter().flat_map(|&label| {
+            moves.clone().map(move |(before, after)| moved_row(movers, label, before, after) * row_step)
+        });
+        let has = |movement: Movement| {
+            movers
+                .list
+                .iter()
+                .any(|&label| (0..officers).any(|officer| movement.suits(type_bits(label, officer))))
+        };
+        let mut able_columns = Vec::new();
+        for officer in 0..waiting.officers {
+            for movement in Movement::POSSIBLE {
+                let end = able_columns.len() + row_step.max(16);
+                let are_able = waiting.list.iter().map(|&label| movement.suits(type_bits(label, officer)));
+                able_columns.extend(are_able.map(|is_able| if is_able { u8::MAX } else { 0 }));
+                able_columns.resize(end, 0);
+            }
+        }
+        let (board, files) = (order.board, order.board.files as isize);
+        let king_step = |(right, up): (isize, isize)| {
+            let start = (right + up * files) as usize;
+            let is_on_board = |&from: &usize| {
+                (0..files).contains(&(from as isize % files + right))
+                    && from.wrapping_add(start) < board.area()
+            };
+            RowMove {
+                start,
+                blocked_by: !(0..board.area()).filter(is_on_board).map(|from| 1 << from).sum::<u64>(),
+            }
+        };
+        let directions = (-1..=1).flat_map(|right| (-1..=1).map(move |up| (right, up)));
+        GroupShape {
+            king_steps: directions.filter(|&direction| direction != (0, 0)).map(king_step).collect(),
+            sets: [movers, waiting].map(|labels| subsets_of(order.board.all(), labels.officers).collect()),
+            moved_rows: moved_rows.collect(),
+            has_movement: Movement::POSSIBLE.map(has),
+            able_columns,
+            across,
+            row_step,
+            column_step,
+            order,
+        }
+    }
+
+    /// The bytes of all rows of one set of officers, if the king has so many squares.
+    pub(super) fn set_bytes(&self, kings: usize) -> usize {
+        self.order.labels[0].len() * self.row_step * if self.across == Across::Kings { 1 } else { kings }
+    }
+
+    /// The bytes of its own lists.
+    pub(in crate::verify::bulk) fn bytes(&self) -> usize {
+        size_of_val(&*self.moved_rows) + size_of_val(&*self.sets[0]) + size_of_val(&*self.sets[1])
+    }
+
+    /// The most bytes that a thread needs for a group, if its blocks have no more labels than this.
+    pub(in crate::verify::bulk) fn group_bytes(&self, labels: usize) -> usize {
+        let ReferenceOrder { board, labels: [movers, waiting], pawns, .. } = &self.order;
+        let victims = waiting.officers + pawns[1];
+        let free = board.area() - 1 - pawns[0] - victims;
+        let quiet = binomial(free, movers.officers);
+        let capturing = movers.officers.checked_sub(1).map_or(0, |rest| victims * binomial(free, rest));
+        // Even in a corner, the waiting king keeps the other off four squares.
+        let arrays = (2 * quiet + capturing + 1) * self.set_bytes(board.area().saturating_sub(4));
+        let lists = size_of::<u64>() * (quiet * (movers.len() + 1) + 2 * self.sets[0].len() + labels);
+        arrays + lists + Relabeller::bytes(labels)
+    }
+}
+
+/// The place of a label once an officer has moved past some others.
+fn moved_row(labels: &ReferenceLabels, label: u32, before: usize, after: usize) -> usize {
+    let lower = |label: u64, officer: usize| label & ((1 << (2 * officer)) - 1);
+    let (bits, label) = (type_bits(label, before) as u64, u64::from(label));
+    let rest = lower(label, before) | label >> (2 * before + 2) << (2 * before);
+    let moved = lower(rest, after) | (rest >> (2 * after) << 2 | bits) << (2 * after);
+    labels.place(moved as u32).expect("an army has its officers in every order")
+}

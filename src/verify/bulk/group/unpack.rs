@@ -1,0 +1,135 @@
+//! Laying out the blocks that moves lead to. The other side is to move there, so their rows become columns.
+
+use fearless_simd::prelude::*;
+use fearless_simd::u8x16;
+
+use super::super::inbox::{Mail, TAIL};
+use super::super::transition::{CapturedOfficer, Purpose};
+use super::ReferenceGroup;
+use super::relabel::{NO_LABEL, Relabelling};
+use super::shape::{Across, GroupShape};
+
+/// A block, and where its values go.
+struct Unpacking<'a> {
+    /// Ends with zeros.
+    bytes: &'a [u8],
+    /// Where each of its labels' rows begins, and last where the zeros do.
+    starts: &'a [usize],
+    labels: Relabelling<'a>,
+    /// An array from the block's geometry on.
+    target: &'a mut [u8],
+}
+
+impl ReferenceGroup {
+    /// Raises the positions in one array to the values in the parcels for it. Several may have values for one
+    /// position, since a pawn has several moves.
+    #[inline(always)]
+    pub(super) fn unpack<S: Simd>(&mut self, simd: S, shape: &GroupShape, mail: Mail, purpose: Purpose) {
+        let (array, sets) = match purpose {
+            Purpose::Reached => (&mut *self.reached, &self.index.reached),
+            _ => (&mut *self.values, &self.index.values),
+        };
+        mail.each(
+            purpose,
+            #[inline(always)]
+            |parcel| {
+                let (set, king) = (shape.sets[0][parcel.set], usize::from(parcel.route.king % 64));
+                let captured = match parcel.transition.captured {
+                    CapturedOfficer::On(square) => 1 << square,
+                    _ => self.men.officers & (set | 1 << king),
+                };
+                let labels =
+                    self.relabeller.get(&shape.order.labels, parcel, [set, self.men.officers], captured);
+                let rows = parcel.supply.order.labels[0].len();
+                self.row_starts.resize(rows + 1, 0);
+                parcel.find_rows(&mut self.row_starts[..rows]);
+                self.row_starts[rows] = parcel.bytes.len() - TAIL;
+
+                let target = &mut array[sets[parcel.set] + self.index.kings[king]..];
+                let block = Unpacking { bytes: parcel.bytes, starts: &self.row_starts, labels, target };
+                match shape.across {
+                    Across::Columns(4) if block.labels.rows.len() > 2 => block.in_tiles::<S, 4>(simd, 4),
+                    Across::Columns(width @ 16..) if block.labels.rows.len() > 1 => {
+                        block.in_tiles::<S, 16>(simd, width)
+                    }
+                    _ => block.one_by_one(shape),
+                }
+            },
+        );
+    }
+}
+
+impl Unpacking<'_> {
+    /// Where the row of a label begins, or else the zeros.
+    #[inline(always)]
+    fn start(&self, label: u32) -> usize {
+        self.starts[(label as usize).min(self.starts.len() - 1)]
+    }
+
+    #[inline(always)]
+    fn one_by_one(self, shape: &GroupShape) {
+        let last = self.bytes.len() - 1;
+        for (along, &row) in self.labels.rows.iter().enumerate().filter(|&(_, &row)| row != NO_LABEL) {
+            let mut at = row as usize * shape.row_step;
+            for &label in self.labels.columns {
+                let value = self.bytes[last.min(self.start(label) + along)];
+                self.target[at] = self.target[at].max(value);
+                at += shape.column_step;
+            }
+        }
+    }
+
+    /// Transposes tiles of `N` rows of the block and 16 of its columns, into rows of this width.
+    #[inline(always)]
+    fn in_tiles<S: Simd, const N: usize>(self, simd: S, width: usize) {
+        let zeros = self.bytes.len().checked_sub(TAIL).expect("an inbox has a tail");
+        for (band, columns) in self.labels.columns.chunks(N).enumerate() {
+            let mut starts = [zeros; N];
+            for (start, &label) in starts.iter_mut().zip(columns) {
+                *start = self.start(label);
+            }
+            if starts.iter().fold(true, |all, &start| all & (start == zeros)) {
+                continue;
+            }
+            for (piece, rows) in self.labels.rows.chunks(16).enumerate() {
+                if rows.first_chunk() == Some(&[NO_LABEL; 16]) {
+                    continue;
+                }
+                let mut tile = [u8x16::splat(simd, 0); N];
+                for line in 0..N {
+                    let at = zeros.min(starts[line] + 16 * piece);
+                    tile[line] = u8x16::from_slice(simd, &self.bytes[at..at + 16]);
+                }
+                let tile = transposed(tile);
+                for (&row, values) in rows.iter().zip(tile.as_flattened().as_chunks::<N>().0) {
+                    if row != NO_LABEL {
+                        let at = row as usize * width + band * N;
+                        let target = &mut self.target[at..at + N];
+                        let mut raised = [0; N];
+                        for lane in 0..N {
+                            raised[lane] = target[lane].max(values[lane]);
+                        }
+                        target.copy_from_slice(&raised);
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// Turns `N` rows of 16 bytes into 16 rows of `N`. Each perfect shuffle rotates the bits of a byte's place by one.
+#[inline(always)]
+fn transposed<S: Simd, const N: usize>(mut tile: [u8x16<S>; N]) -> [[u8; 16]; N] {
+    for _ in 0..N.ilog2() {
+        let before = tile;
+        for line in 0..N / 2 {
+            tile[2 * line] = before[line].zip_low(before[line + N / 2]);
+            tile[2 * line + 1] = before[line].zip_high(before[line + N / 2]);
+        }
+    }
+    let mut bytes = [[0; 16]; N];
+    for line in 0..N {
+        bytes[line] = tile[line].into();
+    }
+    bytes
+}
