@@ -1,15 +1,21 @@
 //! A batch of groups, the frames that it reads, and the memory that its inboxes take.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use super::reference::board::ReferenceBoard;
 use super::reference::order::ReferenceOrder;
 use super::reference::sets::{image_of, members};
+use super::shape::GroupShape;
 use super::supply::Supply;
 use super::transition::{CapturedOfficer, Change, Purpose, Transition};
+use super::turned::{TurnedSet, TurnedSets};
 
 /// What a block takes in an inbox beside its rows and their set.
 pub(super) const ADDRESS_BYTES: usize = 8;
+/// Blocks of up to so many values are sent as entries, which take so many bytes each.
+const SMALL_BLOCK: usize = 24;
+const ENTRY_BYTES: usize = 8;
 /// A batch with a single frame is cut into no more parts than this, since each reads all its pages.
 const MOST_PARTS: usize = 16;
 
@@ -77,7 +83,10 @@ impl ReferenceBatch {
 
 /// All that the groups of some tables read.
 pub(super) struct Supplies<'a> {
+    pub(super) shape: GroupShape<'a>,
     pub(super) all: Vec<Supply<'a>>,
+    /// For each of them and each symmetry, both sides' sets, once entries are sent that way.
+    pub(super) turned: Vec<[OnceLock<[TurnedSets; 2]>; 8]>,
     /// The places of those that each [`Change`] leads to, unless the moves are not looked at.
     pub(super) after: Option<[Range<usize>; Change::COUNT]>,
     /// The place of the tables themselves, if they are stored.
@@ -103,7 +112,7 @@ pub(super) struct ReferenceRoute {
 /// The frames that a batch reads.
 pub(super) struct Itinerary<'a> {
     pub(super) batch: &'a ReferenceBatch,
-    pub(super) supplies: &'a [Supply<'a>],
+    pub(super) supplies: &'a Supplies<'a>,
     pub(super) transitions: Vec<Transition>,
     /// In the order of their frames.
     pub(super) routes: Vec<ReferenceRoute>,
@@ -111,12 +120,25 @@ pub(super) struct Itinerary<'a> {
 
 impl<'a> Supplies<'a> {
     fn transitions(&self, pawns: [u64; 2]) -> Vec<Transition> {
-        let ReferenceOrder { board, tables, .. } = &self.all[0].order;
+        let ReferenceOrder { board, tables, .. } = &self.shape.order;
         let mut all =
             if self.after.is_some() { Transition::all(board, tables.metric, pawns) } else { Vec::new() };
         all.extend(self.own.map(|_| Transition::staying(pawns)));
         all.retain(|transition| !self.of(transition).is_empty());
         all
+    }
+
+    /// Whether the blocks after some moves are sent a value at a time.
+    #[inline(always)]
+    pub(super) fn go_as_entries(&self, transition: &Transition) -> bool {
+        transition.keeps_officers() && self.shape.block_values() <= SMALL_BLOCK
+    }
+
+    /// The most bytes of the lists that all threads read.
+    pub(super) fn list_bytes(&self) -> usize {
+        let sets = self.shape.sets.iter().map(Vec::len).sum::<usize>() * self.shape.order.symmetries;
+        let turned = if self.shape.block_values() <= SMALL_BLOCK { self.all.len() * sets } else { 0 };
+        self.shape.bytes() + turned * size_of::<TurnedSet>()
     }
 
     /// The places of those that some moves lead to.
@@ -161,7 +183,7 @@ impl<'a> Supplies<'a> {
         routes.sort_unstable_by_key(|route| {
             u128::from(route.supply) << 80 | (route.placement as u128) << 16 | u128::from(route.pair)
         });
-        Itinerary { batch, supplies: &self.all, transitions, routes }
+        Itinerary { batch, supplies: self, transitions, routes }
     }
 
     /// The bytes of a batch's inboxes if no officer gave check. Few rows are legal in large tables, which leaves
@@ -176,8 +198,12 @@ impl<'a> Supplies<'a> {
                 _ => order.per_frame,
             };
             let rows: u32 = supply.wanted[0].iter().map(|word| word.count_ones()).sum();
-            let block =
-                ADDRESS_BYTES + size_of_val(&*supply.wanted[0]) + rows as usize * order.labels[1].len();
+            let block = match self.go_as_entries(transition) {
+                true => self.shape.block_values() * ENTRY_BYTES,
+                false => {
+                    ADDRESS_BYTES + size_of_val(&*supply.wanted[0]) + rows as usize * order.labels[1].len()
+                }
+            };
             let kings =
                 batch.kings.iter().map(|kings| transition.kings_after(board, kings.waiting, kings.movers));
             let frames = kings.map(u64::count_ones).sum::<u32>() as usize;
@@ -201,7 +227,20 @@ impl Itinerary<'_> {
     /// The supply of a route, and its moves.
     #[inline(always)]
     pub(super) fn ends(&self, route: &ReferenceRoute) -> (&Supply<'_>, &Transition) {
-        (&self.supplies[route.supply as usize], &self.transitions[usize::from(route.transition)])
+        (&self.supplies.all[route.supply as usize], &self.transitions[usize::from(route.transition)])
+    }
+
+    /// For each side of a route's supply, what its sets of officers are in the groups.
+    #[inline(always)]
+    pub(super) fn turned_sets(&self, route: &ReferenceRoute) -> &[TurnedSets; 2] {
+        let ((supply, transition), shape) = (self.ends(route), &self.supplies.shape);
+        self.supplies.turned[route.supply as usize][usize::from(route.symmetry)].get_or_init(|| {
+            [0, 1].map(|side| {
+                let ours = side ^ transition.mover();
+                let step = [shape.row_step, shape.column_step][ours];
+                TurnedSets::new(supply, side, route.symmetry.into(), &shape.order.labels[ours], step)
+            })
+        })
     }
 
     /// The pawns of a route's frame, as its supply has them.

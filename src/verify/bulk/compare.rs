@@ -5,20 +5,20 @@ use std::collections::BTreeMap;
 use fearless_simd::prelude::*;
 use fearless_simd::u8x16;
 
-use super::batch::Itinerary;
-use super::group::shape::GroupShape;
-use super::group::{ReferenceGroup, STALEMATE, stored_byte};
-use super::inbox::{Mail, Parcel};
-use super::reference::board::ReferenceBoard;
+use super::delivery::Mail;
+use super::delivery::parcels::Parcel;
+use super::group::{FixedMen, ReferenceGroup, STALEMATE, stored_byte};
+use super::reference::board::{Images, ReferenceBoard};
 use super::reference::labels::{TYPES, type_bits};
-use super::reference::sets::{image_of, members};
+use super::reference::sets::{count_below, image_of, members};
+use super::shape::GroupShape;
 use super::transition::Purpose;
 use crate::chess::SquareSet;
 use crate::error::WrongValue;
 use crate::format::code::{self, DRAW};
 use crate::processor::{Processor, vectorised};
 use crate::verify::findings::Findings;
-use crate::{Color, Evaluation, Position, Role, Value};
+use crate::{Board, Color, Evaluation, Position, Role, Value};
 
 /// Orders entries as their file does: by placement, pair of kings, cell, colouring, row and column.
 type FilePlace = [u64; 6];
@@ -43,11 +43,13 @@ impl WrongValues {
     }
 }
 
-/// An entry of a parcel whose value does not follow from its moves.
+/// An entry of a group whose value does not follow from its moves.
 struct WrongEntry {
-    /// The places of its labels in the parcel's supply, and in the group.
-    stored_at: [usize; 2],
-    expected_at: [usize; 2],
+    /// The number of the set of the mover's officers, and the square of his king.
+    set: usize,
+    king: usize,
+    /// Its row and its column.
+    places: [usize; 2],
     stored: u8,
     expected: u8,
 }
@@ -69,25 +71,29 @@ impl<'a> Mismatches<'a> {
 
     /// Notes each stored value of a group that is not the expected one.
     pub(super) fn compare(&mut self, group: &mut ReferenceGroup, mail: Mail) {
-        vectorised!(Processor::chosen(), |simd| mail.each(
+        let (shape, values, checkmated) = (self.shape, &*group.values, self.checkmated);
+        mail.each_entry(Purpose::Stored, |entry| {
+            let (set, king, offset, stored) = (entry.set(), entry.king(), entry.offset(), entry.value());
+            let expected = stored_byte(values[group.index.of(set, king) + offset]).min(checkmated);
+            if expected != stored {
+                let places = [offset / shape.row_step, offset % shape.row_step / shape.column_step];
+                self.note(&group.men, WrongEntry { set, king, places, stored, expected });
+            }
+        });
+        vectorised!(Processor::chosen(), |simd| mail.each_parcel(
             Purpose::Stored,
             #[inline(always)]
-            |parcel| self.compare_parcel(simd, group, mail.itinerary, parcel),
+            |parcel| self.compare_parcel(simd, group, parcel),
         ));
     }
 
     #[inline(always)]
-    fn compare_parcel<S: Simd>(
-        &mut self,
-        simd: S,
-        group: &mut ReferenceGroup,
-        itinerary: &Itinerary,
-        parcel: &Parcel,
-    ) {
-        let (shape, checkmated) = (self.shape, self.checkmated);
-        let officers = [shape.sets[0][parcel.set], group.men.officers];
-        let labels = group.relabeller.get(&shape.order.labels, parcel, officers, 0);
-        let block = &group.values[group.index.of(parcel.set, parcel.route.king.into())..];
+    fn compare_parcel<S: Simd>(&mut self, simd: S, group: &mut ReferenceGroup, parcel: &Parcel) {
+        let (shape, checkmated, set, king) =
+            (self.shape, self.checkmated, parcel.set, parcel.route.king.into());
+        let labels =
+            group.relabeller.get(&shape.order.labels, parcel, [shape.sets[0][set], group.men.officers], 0);
+        let block = &group.values[group.index.of(set, king)..];
         let are_alike = labels.keeps_columns && shape.column_step == 1;
         parcel.each_row(
             #[inline(always)]
@@ -98,16 +104,15 @@ impl<'a> Mismatches<'a> {
                     return;
                 }
                 for (column, &theirs) in labels.columns.iter().enumerate() {
-                    let expected = stored_byte(values[column * shape.column_step]).min(checkmated);
-                    let stored = bytes[theirs as usize];
-                    if expected != stored {
-                        let (stored_at, expected_at) = ([label, theirs as usize], [row, column]);
-                        self.note(
-                            itinerary,
-                            parcel,
-                            officers,
-                            WrongEntry { stored_at, expected_at, stored, expected },
-                        );
+                    let (value, stored) = (values[column * shape.column_step], bytes[theirs as usize]);
+                    if value != stored || value == STALEMATE || value > checkmated {
+                        let expected = stored_byte(value).min(checkmated);
+                        if expected != stored {
+                            self.note(
+                                &group.men,
+                                WrongEntry { set, king, places: [row, column], stored, expected },
+                            );
+                        }
                     }
                 }
             },
@@ -115,27 +120,26 @@ impl<'a> Mismatches<'a> {
     }
 
     #[cold]
-    fn note(&mut self, itinerary: &Itinerary, parcel: &Parcel, officers: [u64; 2], entry: WrongEntry) {
-        let (order, route) = (&self.shape.order, parcel.route);
-        let officers = officers.map(|set| image_of(set, &order.board.images[usize::from(route.symmetry)]));
-        let [row, column] = entry.stored_at.map(|place| place as u64);
-        let place = [
-            route.placement as u64,
-            route.pair.into(),
-            officers[0] | officers[1],
-            officers[order.white],
-            row,
-            column,
-        ];
+    fn note(&mut self, men: &FixedMen, entry: WrongEntry) {
+        let (order, kings) = (&self.shape.order, [entry.king, men.kings.waiting]);
+        let officers = [self.shape.sets[0][entry.set], men.officers];
+        let labels = [0, 1].map(|side| order.labels[side].list[entry.places[side]]);
+        let (symmetry, pair) = order.turning(kings, 0);
+        let stored =
+            EntryMen { pawns: men.pawns, kings, officers, labels }.turned(&order.board.images[symmetry]);
+        let (cell, whites) = (stored.officers[0] | stored.officers[1], stored.officers[order.white]);
+        let [row, column] = stored.labels.map(u64::from);
+        let place = [order.placement(stored.pawns) as u64, pair as u64, cell, whites, row, column];
         let example = || {
             let read = |byte| Evaluation::of(order.tables.metric, code::value(order.tables.metric, byte));
+            let upright = stored.turned(&order.board.images[order.white * ReferenceBoard::FLIP]);
             WrongValue {
-                position: position(itinerary, parcel, officers, entry.stored_at),
+                position: upright.position(order.tables.board),
                 stored: (entry.stored != 0).then(|| read(entry.stored)),
                 right: read(entry.expected),
             }
         };
-        let [mover, other] = [0, 1].map(|side| order.labels[side].armies[entry.expected_at[side]]);
+        let [mover, other] = [0, 1].map(|side| order.labels[side].armies[entry.places[side]]);
         let wrong = self.by_table.entry(mover * order.tables.others.len() + other).or_default();
         wrong.count += 1;
         wrong.add(place, example);
@@ -173,26 +177,43 @@ fn agree<S: Simd>(simd: S, values: &[u8], stored: &[u8], count: usize, checkmate
     differences == 0
 }
 
-/// The position with some stored officers and labels of a parcel, with White to move.
-fn position(itinerary: &Itinerary, parcel: &Parcel, officers: [u64; 2], labels: [usize; 2]) -> Position {
-    let order = &parcel.supply.order;
-    let (pawns, kings) = (itinerary.pawns_of(parcel.route), itinerary.kings_of(parcel.route));
-    let images = &order.board.images[order.white * ReferenceBoard::FLIP];
-    let (mut by_color, mut by_role) = ([0; 2], [0; 6]);
-    for side in 0..2 {
-        let label = order.labels[side].list[labels[side]];
-        let officers =
-            members(officers[side]).enumerate().map(|(at, square)| (square, TYPES[type_bits(label, at)]));
-        let pawns = members(pawns[side]).map(|square| (square, Role::Pawn));
-        for (square, role) in officers.chain(pawns).chain([(kings[side], Role::King)]) {
-            by_color[side] |= 1 << images[square];
-            by_role[role as usize] |= 1 << images[square];
-        }
+/// All men of a position, with the mover first.
+struct EntryMen {
+    pawns: [u64; 2],
+    kings: [usize; 2],
+    officers: [u64; 2],
+    labels: [u32; 2],
+}
+
+impl EntryMen {
+    fn turned(&self, images: &Images) -> EntryMen {
+        let officers = self.officers.map(|set| image_of(set, images));
+        let label = |side: usize| {
+            let bits = |(officer, square): (usize, usize)| {
+                type_bits(self.labels[side], officer)
+                    << (2 * count_below(officers[side], images[square].into()))
+            };
+            members(self.officers[side]).enumerate().map(bits).sum::<usize>() as u32
+        };
+        let (pawns, kings) =
+            (self.pawns.map(|set| image_of(set, images)), self.kings.map(|king| images[king].into()));
+        EntryMen { pawns, kings, officers, labels: [0, 1].map(label) }
     }
-    Position::from_legal_sets(
-        order.tables.board,
-        by_color.map(SquareSet::from_bits),
-        by_role.map(SquareSet::from_bits),
-        Color::White,
-    )
+
+    /// With the mover as White.
+    fn position(&self, board: Board) -> Position {
+        let (mut by_color, mut by_role) = ([0; 2], [0; 6]);
+        for (side, all) in by_color.iter_mut().enumerate() {
+            let officers = members(self.officers[side]).enumerate();
+            let officers =
+                officers.map(|(officer, square)| (square, TYPES[type_bits(self.labels[side], officer)]));
+            let pawns = members(self.pawns[side]).map(|square| (square, Role::Pawn));
+            for (square, role) in officers.chain(pawns).chain([(self.kings[side], Role::King)]) {
+                *all |= 1 << square;
+                by_role[role as usize] |= 1 << square;
+            }
+        }
+        let (by_color, by_role) = (by_color.map(SquareSet::from_bits), by_role.map(SquareSet::from_bits));
+        Position::from_legal_sets(board, by_color, by_role, Color::White)
+    }
 }

@@ -8,10 +8,12 @@ use rustc_hash::FxHashMap;
 
 use super::batch::{Itinerary, KingSquares, ReferenceBatch, Supplies};
 use super::cache::PageCache;
+use super::delivery::{Inboxes, Mail};
 use super::group::ReferenceGroup;
-use super::group::shape::GroupShape;
-use super::inbox::{Inboxes, Mail};
+use super::group::relabel::Relabeller;
+use super::reference::blocks::FrameBlocks;
 use super::reference::order::ReferenceOrder;
+use super::shape::GroupShape;
 use super::supply::{Supplier, Supply};
 use super::transition::Change;
 use crate::Result;
@@ -33,6 +35,7 @@ pub(super) struct Team<'a> {
     /// What the inboxes of a batch may take.
     most_bytes: usize,
     /// For each thread.
+    blocks: Vec<FrameBlocks>,
     inboxes: Vec<Inboxes>,
     groups: Vec<ReferenceGroup>,
     /// The same again, for the derived tables that a batch reads.
@@ -44,6 +47,7 @@ impl<'a> Team<'a> {
         Team {
             cache,
             most_bytes,
+            blocks: (0..threads).map(|_| FrameBlocks::default()).collect(),
             inboxes: (0..threads).map(|_| Inboxes::default()).collect(),
             groups: (0..threads).map(|_| ReferenceGroup::default()).collect(),
             deriving: None,
@@ -53,7 +57,6 @@ impl<'a> Team<'a> {
 
 /// The means to find the values of some tables.
 pub(super) struct GroupEvaluator<'a> {
-    pub(super) shape: GroupShape<'a>,
     pub(super) supplies: Supplies<'a>,
     /// For each supply that is derived.
     derived: Vec<Option<GroupEvaluator<'a>>>,
@@ -67,17 +70,14 @@ impl<'a> GroupEvaluator<'a> {
         by_moves: bool,
         supplier: &mut Supplier<'a, '_>,
     ) -> Result<GroupEvaluator<'a>> {
-        let mut supplies =
-            Supplies { own: own.is_some().then_some(0), all: Vec::from_iter(own), after: None };
-        if by_moves {
-            for (number, places) in
-                supplies.after.insert([const { 0..0 }; Change::COUNT]).iter_mut().enumerate()
-            {
-                if let Some(after) = Change::numbered(number).after(tables) {
-                    let start = supplies.all.len();
-                    supplies.all.extend(supplier.find(&after)?);
-                    *places = start..supplies.all.len();
-                }
+        let shape = GroupShape::new(ReferenceOrder::new(supplier.board, tables.clone()));
+        let (mut all, mut after) = (Vec::from_iter(own), by_moves.then_some([const { 0..0 }; Change::COUNT]));
+        let own = (!all.is_empty()).then_some(0);
+        for (number, places) in after.iter_mut().flatten().enumerate() {
+            if let Some(tables) = Change::numbered(number).after(tables) {
+                let start = all.len();
+                all.extend(supplier.find(&tables)?);
+                *places = start..all.len();
             }
         }
         let derive = |supply: &Supply| {
@@ -86,14 +86,18 @@ impl<'a> GroupEvaluator<'a> {
                 .then(|| GroupEvaluator::new(&supply.order.tables, None, true, supplier))
                 .transpose()
         };
-        let derived = supplies.all.iter().map(derive).collect::<Result<_>>()?;
-        let shape = GroupShape::new(ReferenceOrder::new(supplier.board, tables.clone()));
-        Ok(GroupEvaluator { shape, supplies, derived })
+        let derived = all.iter().map(derive).collect::<Result<_>>()?;
+        let turned = all.iter().map(|_| Default::default()).collect();
+        Ok(GroupEvaluator { supplies: Supplies { shape, all, turned, after, own }, derived })
+    }
+
+    pub(super) fn shape(&self) -> &GroupShape<'a> {
+        &self.supplies.shape
     }
 
     /// How many sets of waiting officers there are.
     pub(super) fn groups(&self) -> usize {
-        self.shape.sets[1].len()
+        self.shape().sets[1].len()
     }
 
     /// How many batches a team has in hand at a time: its own, and perhaps one of a derived table.
@@ -103,7 +107,8 @@ impl<'a> GroupEvaluator<'a> {
 
     /// The bytes of the lists that all threads read.
     pub(super) fn shared_bytes(&self) -> usize {
-        self.shape.bytes() + self.derived.iter().flatten().map(GroupEvaluator::shared_bytes).sum::<usize>()
+        self.supplies.list_bytes()
+            + self.derived.iter().flatten().map(GroupEvaluator::shared_bytes).sum::<usize>()
     }
 
     /// The bytes that each thread takes beside its parcels.
@@ -112,7 +117,11 @@ impl<'a> GroupEvaluator<'a> {
         let labels = most(|supply| supply.order.labels[0].len().max(supply.order.labels[1].len()));
         let deriving = self.derived.iter().flatten().map(GroupEvaluator::thread_bytes).max().unwrap_or(0);
         let inboxes = self.groups() * Inboxes::GROUP_BYTES;
-        self.shape.group_bytes(labels) + inboxes + 2 * most(|supply| supply.page_bytes()) + deriving
+        self.shape().group_bytes(labels)
+            + Relabeller::bytes(labels)
+            + inboxes
+            + 2 * most(|supply| supply.page_bytes())
+            + deriving
     }
 
     /// The bytes of a batch on so many threads.
@@ -161,7 +170,7 @@ impl<'a> GroupEvaluator<'a> {
             |(group, visitor), task| {
                 let mail = Mail { itinerary, inboxes, slot: task / groups, group: task % groups };
                 if batch.has_group(mail.group)
-                    && group.evaluate(&self.shape, mail, self.supplies.after.is_some())
+                    && group.evaluate(self.shape(), mail, self.supplies.after.is_some())
                 {
                     visit(visitor, group, mail);
                 }
@@ -191,8 +200,9 @@ impl<'a> GroupEvaluator<'a> {
                 listed = needed.end;
             }
         }
-        share(&mut team.inboxes, pages.len(), advance, |inboxes, task| {
-            deliver_page(itinerary, &pages[task], team.cache, inboxes)
+        let mut seats: Vec<_> = team.inboxes.iter_mut().zip(&mut team.blocks).collect();
+        share(&mut seats, pages.len(), advance, |(inboxes, blocks), task| {
+            deliver_page(itinerary, &pages[task], team.cache, blocks, inboxes)
         })?;
         team.inboxes.iter_mut().for_each(Inboxes::close);
         Ok(())
@@ -217,8 +227,13 @@ impl<'a> GroupEvaluator<'a> {
         let whole = ReferenceBatch::new(pawns, kings.filter(|kings| kings.movers != 0).collect());
 
         let visit = |inboxes: &mut Inboxes, group: &mut ReferenceGroup, _: Mail| {
-            group.each_block(&self.shape, |king, block| {
-                inboxes.deliver(itinerary, routes_from[&[king, group.men.kings.waiting]].clone(), block);
+            group.each_frame(self.shape(), |king, blocks, values| {
+                inboxes.deliver(
+                    itinerary,
+                    routes_from[&[king, group.men.kings.waiting]].clone(),
+                    blocks,
+                    values,
+                );
             });
         };
         let Team { cache, most_bytes, ref mut inboxes, .. } = *team;
@@ -234,26 +249,22 @@ fn deliver_page(
     itinerary: &Itinerary,
     (routes, page): &(Range<usize>, usize),
     cache: &PageCache,
+    blocks: &mut FrameBlocks,
     inboxes: &mut Inboxes,
 ) -> Result<()> {
     let first = &itinerary.routes[routes.start];
     let (supply, pawns) = (itinerary.ends(first).0, itinerary.pawns_of(first));
     let values = supply.page(first.placement, *page, cache)?;
-    let (mut rows, mut frame) = (Vec::new(), (usize::MAX, 0..0));
-    let fits = vectorised!(Processor::chosen(), |_| supply.order.cut(
-        pawns,
-        supply.offsets_on(*page),
-        &values,
-        &mut rows,
-        #[inline(always)]
-        |pair, block| {
-            if frame.0 != pair {
-                frame = (pair, itinerary.with_pair(routes, pair));
-            }
-            inboxes.deliver(itinerary, frame.1.clone(), block);
-        },
-    ));
-    if fits { Ok(()) } else { Err(supply.wrong_length()) }
+    let (order, offsets, mut end) = (&supply.order, supply.offsets_on(*page), 0);
+    let kings_of = order.kings_among(pawns);
+    for (pair, kings) in order.pairs_of(&offsets).filter_map(|pair| Some((pair, kings_of(pair)?))) {
+        let geometries = order.within_pair(&offsets, pair);
+        end = vectorised!(Processor::chosen(), |_| blocks.cut(order, (pawns, kings), geometries, end));
+        if end <= values.len() && !blocks.list.is_empty() {
+            inboxes.deliver(itinerary, itinerary.with_pair(routes, pair), blocks, &values);
+        }
+    }
+    if end == values.len() { Ok(()) } else { Err(supply.wrong_length()) }
 }
 
 /// Does some numbered tasks, on a thread for each seat, until one fails.

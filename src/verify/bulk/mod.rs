@@ -18,8 +18,9 @@
 //! | [`mod@reference`] | The rules, the labels, the keys, and where a geometry is stored |
 //! | [`cache`], [`supply`] | The packs that are read |
 //! | [`transition`] | What moves do to the pawns and the material |
+//! | [`shape`], [`turned`] | How a group's arrays are laid out, and where a small block's values are in them |
 //! | [`batch`] | Which blocks a batch needs, and how large it may be |
-//! | [`inbox`] | Taking blocks to their groups |
+//! | [`delivery`] | Taking blocks to their groups |
 //! | [`group`] | The values that a group must have |
 //! | [`evaluator`] | Both steps, on some threads |
 //! | [`recount`], [`compare`] | Counting the values, and comparing them with the stored ones |
@@ -28,13 +29,15 @@
 mod batch;
 mod cache;
 mod compare;
+mod delivery;
 mod evaluator;
 mod group;
-mod inbox;
 mod pass;
 mod recount;
 mod reference;
+mod shape;
 mod supply;
 mod transition;
+mod turned;
 
 pub(super) use pass::{Goal, Pass, PassResult};

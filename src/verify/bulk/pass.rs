@@ -7,9 +7,9 @@ use parking_lot::Mutex;
 use super::batch::{KingSquares, ReferenceBatch};
 use super::cache::PageCache;
 use super::compare::Mismatches;
+use super::delivery::Mail;
 use super::evaluator::{AMPLE_BATCH, GroupEvaluator, Team};
 use super::group::ReferenceGroup;
-use super::inbox::Mail;
 use super::recount::Recount;
 use super::reference::board::ReferenceBoard;
 use super::reference::order::ReferenceOrder;
@@ -80,7 +80,7 @@ impl Pass<'_> {
         let (compares, by_moves) =
             (own.is_some() && self.goal == Goal::Check, own.is_none() || self.goal == Goal::Check);
         let evaluator = &GroupEvaluator::new(self.tables, own, by_moves, &mut supplier)?;
-        let (shape, placements) = (&evaluator.shape, placements(&evaluator.shape.order));
+        let (shape, placements) = (evaluator.shape(), placements(&evaluator.shape().order));
         let Allotment { teams, threads_a_team, batch_bytes, cache_bytes, least_memory } =
             self.allot(evaluator, &placements, supplier.has_shrunk_packs());
 
@@ -125,7 +125,7 @@ impl Pass<'_> {
     fn allot(&self, evaluator: &GroupEvaluator, placements: &[[u64; 2]], is_shrunk: bool) -> Allotment {
         let sample = placements.iter().step_by(placements.len().div_ceil(SAMPLE).max(1));
         let sample: Vec<_> =
-            sample.map(|&pawns| ReferenceBatch::whole(&evaluator.shape.order, pawns)).collect();
+            sample.map(|&pawns| ReferenceBatch::whole(&evaluator.shape().order, pawns)).collect();
         let largest = |cut: &dyn Fn(ReferenceBatch) -> ReferenceBatch| {
             sample.iter().map(|whole| evaluator.batch_bytes(&cut(whole.clone()), 1)).max().unwrap_or(0)
         };
@@ -144,7 +144,7 @@ impl Pass<'_> {
         }));
 
         let (a_thread, depth) =
-            (evaluator.thread_bytes() + Recount::bytes(&evaluator.shape), evaluator.depth());
+            (evaluator.thread_bytes() + Recount::bytes(evaluator.shape()), evaluator.depth());
         let shared = evaluator.shared_bytes() + size_of_val(placements) + LEAST_CACHE;
         let least_memory = shared + a_thread + depth * least_batch;
         // The allocator wastes some, so a quarter is left unused.

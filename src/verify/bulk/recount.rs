@@ -1,11 +1,11 @@
 //! Counting the values of groups by table, for the statistics and the fingerprints.
 
 use super::batch::KingSquares;
-use super::group::shape::GroupShape;
-use super::group::{FixedMen, ReferenceGroup, STALEMATE, stored_byte};
+use super::group::{FixedMen, ReferenceGroup, STALEMATE, rows_with, stored_byte};
 use super::reference::keys::{man_key, officer_key, weight_of};
 use super::reference::labels::type_bits;
 use super::reference::sets::{count_below, image_of, members};
+use super::shape::GroupShape;
 use crate::format::code;
 use crate::processor::{Processor, vectorised};
 use crate::verify::findings::Findings;
@@ -35,19 +35,28 @@ struct FrameTerms {
     key: u64,
     /// The symmetry on whose axis the kings stand.
     mirror: Option<usize>,
+    /// What each entry adds to [`Bucket::halves`].
+    halves: u64,
+}
+
+/// How a column is counted.
+#[derive(Clone, Copy)]
+struct ColumnTerms {
+    /// The place of its army.
+    army: usize,
+    /// The factor of the waiting officers in a key.
+    key: u64,
 }
 
 /// What one thread has counted.
 pub(super) struct Recount<'a> {
     shape: &'a GroupShape<'a>,
-    buckets: Vec<Bucket>,
-    /// For each column, where its buckets begin among those of a row.
-    columns: Vec<usize>,
+    /// By table.
+    buckets: Vec<[Bucket; BUCKETS]>,
+    columns: Vec<ColumnTerms>,
     /// By the square of the mover's king, for the latest pawns and kings.
     frames: [FrameTerms; 64],
     latest: Option<([u64; 2], KingSquares)>,
-    /// For each symmetry and each column, the factor of the waiting officers in a key.
-    column_keys: Vec<u64>,
 }
 
 impl<'a> Recount<'a> {
@@ -55,17 +64,16 @@ impl<'a> Recount<'a> {
         let order = &shape.order;
         Recount {
             shape,
-            buckets: vec![Bucket::default(); order.tables.tables().count() * BUCKETS],
-            columns: order.labels[1].armies.iter().map(|army| army * BUCKETS).collect(),
+            buckets: vec![[Bucket::default(); BUCKETS]; order.tables.tables().count()],
+            columns: order.labels[1].armies.iter().map(|&army| ColumnTerms { army, key: 1 }).collect(),
             frames: [FrameTerms::default(); 64],
             latest: None,
-            column_keys: vec![0; order.symmetries * order.labels[1].len()],
         }
     }
 
     pub(super) fn bytes(shape: &GroupShape) -> usize {
-        let columns = shape.order.labels[1].len() * (1 + shape.order.symmetries);
-        shape.order.tables.tables().count() * BUCKETS * size_of::<Bucket>() + columns * size_of::<u64>()
+        let (tables, columns) = (shape.order.tables.tables().count(), shape.order.labels[1].len());
+        tables * size_of::<[Bucket; BUCKETS]>() + columns * size_of::<ColumnTerms>()
     }
 
     /// Counts the legal positions of a group.
@@ -74,10 +82,12 @@ impl<'a> Recount<'a> {
         if self.latest.replace((men.pawns, men.kings)) != Some((men.pawns, men.kings)) {
             members(men.kings.movers).for_each(|king| self.frames[king] = self.terms(men, king));
         }
-        let symmetries =
-            members(men.king_squares()).fold(0, |all, king| all | 1 << self.frames[king].symmetry);
-        members(symmetries).for_each(|symmetry| self.find_column_keys(men.officers, symmetry));
-        vectorised!(Processor::chosen(), |_| self.count_entries(group));
+        let mut by_symmetry = [0; 8];
+        members(men.king_squares()).for_each(|king| by_symmetry[self.frames[king].symmetry] |= 1 << king);
+        for (symmetry, kings) in by_symmetry.into_iter().enumerate().filter(|&(_, kings)| kings != 0) {
+            self.find_column_keys(men.officers, symmetry);
+            vectorised!(Processor::chosen(), |_| self.count_entries(group, symmetry, kings));
+        }
         members(men.king_squares()).for_each(|king| self.count_symmetric(group, king));
     }
 
@@ -93,41 +103,54 @@ impl<'a> Recount<'a> {
         }
         let keeps_kings =
             |&symmetry: &usize| kings.iter().all(|&king| usize::from(all[symmetry][king]) == king);
-        FrameTerms { symmetry, key, mirror: (1..order.symmetries).find(keeps_kings) }
+        let mirror = (1..order.symmetries).find(keeps_kings);
+        FrameTerms { symmetry, key, mirror, halves: if mirror.is_some() { 1 } else { 2 } }
     }
 
     fn find_column_keys(&mut self, officers: u64, symmetry: usize) {
         let (labels, images) = (&self.shape.order.labels[1], &self.shape.order.board.images[symmetry]);
-        let keys = &mut self.column_keys[symmetry * labels.len()..][..labels.len()];
-        let Some(first) = members(officers).next() else { return keys.fill(1) };
+        let Some(first) = members(officers).next() else { return };
         // Labels rise, so neighbours mostly differ in their first officer alone.
         let mut rest = (u32::MAX, 0);
-        for (key, &label) in keys.iter_mut().zip(&labels.list) {
+        for (column, &label) in self.columns.iter_mut().zip(&labels.list) {
             if rest.0 != label >> 2 {
                 rest = (label >> 2, officers_key(1, officers ^ 1 << first, label >> 2, images));
             }
-            *key = rest.1.wrapping_mul(officer_key(images[first], 1, type_bits(label, 0)));
+            column.key = rest.1.wrapping_mul(officer_key(images[first], 1, type_bits(label, 0)));
         }
     }
 
+    /// Counts the entries with the mover's king on some squares, whose keys are all defined under one symmetry.
     #[inline(always)]
-    fn count_entries(&mut self, group: &ReferenceGroup) {
+    fn count_entries(&mut self, group: &ReferenceGroup, symmetry: usize, kings: u64) {
         let GroupShape { ref order, ref sets, row_step, column_step, .. } = *self.shape;
-        let (labels, width, values) = (&order.labels[0], self.columns.len(), &*group.values);
-        for (&set, legal) in group.sets.iter().zip(group.legal.chunks_exact(labels.len())) {
-            for (row, &kings) in legal.iter().enumerate().filter(|&(_, &kings)| kings != 0) {
-                let buckets = &mut self.buckets[labels.armies[row] * order.tables.others.len() * BUCKETS..];
-                for king in members(kings) {
-                    let FrameTerms { symmetry, key, mirror } = self.frames[king];
-                    let images = &order.board.images[symmetry];
-                    let row_key = key.wrapping_mul(officers_key(0, sets[0][set], labels.list[row], images));
-                    let (halves, mut at) =
-                        (2 - u64::from(mirror.is_some()), group.index.of(set, king) + row * row_step);
-                    for (&start, &key) in self.columns.iter().zip(&self.column_keys[symmetry * width..]) {
-                        let bucket = &mut buckets[start + usize::from(values[at])];
-                        bucket.halves += halves;
-                        bucket.keys = bucket.keys.wrapping_add(key.wrapping_mul(row_key));
-                        at += column_step;
+        let (labels, images, values) = (&order.labels[0], &order.board.images[symmetry], &*group.values);
+        let (columns, tables_a_row) = (&self.columns[..], order.tables.others.len());
+        for (place, &set) in group.sets.iter().enumerate() {
+            for (some, legal) in group.legal[place * labels.len()..][..labels.len()].chunks(64).enumerate() {
+                for row in members(rows_with(legal, kings)) {
+                    let (kings, row) = (legal[row] & kings, 64 * some + row);
+                    let buckets = &mut self.buckets[labels.armies[row] * tables_a_row..][..tables_a_row];
+                    let of_officers = officers_key(0, sets[0][set], labels.list[row], images);
+                    for king in members(kings) {
+                        let FrameTerms { key, halves, .. } = self.frames[king];
+                        let (key, at) =
+                            (key.wrapping_mul(of_officers), group.index.of(set, king) + row * row_step);
+                        let mut add = |column: &ColumnTerms, value: u8| {
+                            let bucket = &mut buckets[column.army][usize::from(value)];
+                            bucket.halves += halves;
+                            bucket.keys = bucket.keys.wrapping_add(key.wrapping_mul(column.key));
+                        };
+                        if column_step == 1 && columns.len() % 4 == 0 {
+                            let values = &values[at..at + columns.len()].as_chunks::<4>().0;
+                            for (columns, values) in columns.as_chunks::<4>().0.iter().zip(*values) {
+                                (0..4).for_each(|lane| add(&columns[lane], values[lane]));
+                            }
+                        } else {
+                            for (place, column) in columns.iter().enumerate() {
+                                add(column, values[at + place * column_step]);
+                            }
+                        }
                     }
                 }
             }
@@ -153,18 +176,17 @@ impl<'a> Recount<'a> {
         let all = group.sets.iter().zip(group.legal.chunks_exact(order.labels[0].len()));
         for (&set, legal) in all.filter(|&(&set, _)| is_kept(sets[0][set])) {
             for row in symmetric(0, sets[0][set]).filter(|&row| legal[row] >> king & 1 != 0) {
-                let buckets =
-                    &mut self.buckets[order.labels[0].armies[row] * order.tables.others.len() * BUCKETS..];
+                let buckets = &mut self.buckets[order.labels[0].armies[row] * order.tables.others.len()..];
                 let values = &group.values[group.index.of(set, king) + row * row_step..];
                 for &column in &columns {
-                    buckets[self.columns[column] + usize::from(values[column * column_step])].halves += 1;
+                    buckets[self.columns[column].army][usize::from(values[column * column_step])].halves += 1;
                 }
             }
         }
     }
 
     pub(super) fn merge(mut self, other: Recount) -> Recount<'a> {
-        for (ours, theirs) in self.buckets.iter_mut().zip(other.buckets) {
+        for (ours, theirs) in self.buckets.iter_mut().flatten().zip(other.buckets.as_flattened()) {
             *ours = Bucket { halves: ours.halves + theirs.halves, keys: ours.keys.wrapping_add(theirs.keys) };
         }
         self
@@ -173,7 +195,7 @@ impl<'a> Recount<'a> {
     /// What was counted of each table.
     pub(super) fn finish(self) -> Vec<Findings> {
         let metric = self.shape.order.tables.metric;
-        let findings = |buckets: &[Bucket]| {
+        let findings = |buckets: &[Bucket; BUCKETS]| {
             let (mut findings, mut sum) = (Findings::default(), 0u64);
             for (byte, bucket) in (0..=u8::MAX).zip(buckets).filter(|(_, bucket)| bucket.halves > 0) {
                 let value = code::value(metric, stored_byte(byte));
@@ -187,7 +209,7 @@ impl<'a> Recount<'a> {
             findings.stats.add_stalemates(buckets[usize::from(STALEMATE)].halves / 2);
             Findings { fingerprint: Some(Fingerprint::from_sum(sum)), ..findings }
         };
-        self.buckets.chunks(BUCKETS).map(findings).collect()
+        self.buckets.iter().map(findings).collect()
     }
 }
 

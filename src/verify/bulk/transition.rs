@@ -162,6 +162,12 @@ impl Transition {
         usize::from(self.purpose != Purpose::Stored)
     }
 
+    /// Whether both sides have the same officers after it.
+    #[inline(always)]
+    pub(super) fn keeps_officers(&self) -> bool {
+        !self.change.takes_officer && !self.change.promotes
+    }
+
     /// The square of the officer who was a pawn, as a set.
     #[inline(always)]
     pub(super) fn promoted(&self) -> u64 {
@@ -178,7 +184,7 @@ impl Transition {
 
     /// The squares that the mover's king may have after it, if he had one of some before.
     pub(super) fn kings_after(&self, board: &ReferenceBoard, waiting_king: usize, kings: u64) -> u64 {
-        let taken = self.pawns[0] | self.pawns[1] | self.entered;
+        let taken = self.pawns[0] | self.pawns[1] | self.entered | self.vacated;
         let reached = match self.king {
             _ if taken >> waiting_king & 1 != 0 => 0,
             KingAfter::Unmoved => kings,

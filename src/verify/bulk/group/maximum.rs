@@ -3,18 +3,9 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
+use super::super::shape::RowMove;
 use crate::Metric;
 use crate::format::code::DRAW;
-
-/// A move from a row, whatever the square of the mover's king.
-#[derive(Clone, Copy)]
-pub(super) struct RowMove {
-    /// Where the row after it begins, but for the king's part.
-    pub(super) start: usize,
-    /// The squares of the king on which it cannot be made. Where it ends does not count: a position with
-    /// two men on one square is in no page, and so zero.
-    pub(super) blocked_by: u64,
-}
 
 /// The moves from a row with the king on one square.
 pub(super) struct KingRow<'a> {

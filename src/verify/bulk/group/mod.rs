@@ -5,7 +5,6 @@
 //!
 //! | File | Job |
 //! |---|---|
-//! | [`shape`] | How the arrays are laid out |
 //! | [`memo`], [`relabel`] | Matching a block's labels with the group's |
 //! | [`unpack`] | Laying the blocks out |
 //! | [`moves`] | The moves of the king and the officers |
@@ -15,22 +14,22 @@ mod maximum;
 mod memo;
 mod moves;
 pub(super) mod relabel;
-pub(super) mod shape;
+
 mod unpack;
 
 use std::ops::{Deref, DerefMut};
 
 use super::batch::KingSquares;
-use super::inbox::Mail;
+use super::delivery::Mail;
+use super::reference::blocks::{FrameBlocks, ReferenceBlock};
 use super::reference::board::ReferenceBoard;
-use super::reference::labels::{LabelWord, WORD_LABELS, type_bits};
-use super::reference::order::ReferenceBlock;
-use super::reference::sets::{MOST_MEN, members};
+use super::reference::labels::{WORD_LABELS, type_bits};
+use super::reference::sets::{MOST_MEN, members, number_of};
+use super::shape::{Across, GroupShape, MARGIN};
 use super::transition::Purpose;
 use crate::format::code::DRAW;
 use crate::processor::{Processor, vectorised};
 use relabel::{NO_LABEL, Relabeller};
-use shape::{Across, GroupShape, MARGIN};
 
 /// Among [`ReferenceGroup::values`], tells a stalemate from other draws.
 pub(super) const STALEMATE: u8 = 0;
@@ -215,7 +214,10 @@ impl ReferenceGroup {
     #[inline(always)]
     fn copy_stored(&mut self, shape: &GroupShape, mail: Mail) {
         let values = &mut *self.values;
-        mail.each(
+        mail.each_entry(Purpose::Stored, |entry| {
+            values[self.index.of(entry.set(), entry.king()) + entry.offset()] = entry.value();
+        });
+        mail.each_parcel(
             Purpose::Stored,
             #[inline(always)]
             |parcel| {
@@ -233,24 +235,35 @@ impl ReferenceGroup {
         );
     }
 
-    /// Visits its geometries as a page would have them, each with the square of the mover's king.
-    pub(super) fn each_block(&self, shape: &GroupShape, mut visit: impl FnMut(usize, ReferenceBlock)) {
+    /// Visits each square of the mover's king, with its geometries and their values as a page would have them.
+    pub(super) fn each_frame(&self, shape: &GroupShape, mut visit: impl FnMut(usize, &FrameBlocks, &[u8])) {
         let [movers, waiting] = &shape.order.labels;
-        let (mut rows, mut bytes): (Vec<LabelWord>, Vec<u8>) = (movers.all.clone(), Vec::new());
-        for (&set, legal) in self.sets.iter().zip(self.legal.chunks(movers.len())) {
-            for king in members(legal.iter().fold(0, |any, kings| any | kings)) {
-                rows.fill(0);
-                bytes.clear();
+        let (mut blocks, mut bytes, group) =
+            (FrameBlocks::default(), Vec::new(), number_of(self.men.officers));
+        for king in members(self.men.king_squares()) {
+            for (&set, legal) in self.sets.iter().zip(self.legal.chunks(movers.len())) {
+                let (start, first_word) = (bytes.len(), blocks.rows.len());
                 for row in (0..movers.len()).filter(|&row| legal[row] >> king & 1 != 0) {
-                    rows[row / WORD_LABELS] |= 1 << (row % WORD_LABELS);
+                    blocks.rows.resize(first_word + movers.all.len(), 0);
+                    blocks.rows[first_word + row / WORD_LABELS] |= 1 << (row % WORD_LABELS);
                     let values = &self.values[self.index.of(set, king) + row * shape.row_step..];
                     bytes.extend(
                         (0..waiting.len()).map(|column| stored_byte(values[column * shape.column_step])),
                     );
                 }
-                let officers = [shape.sets[0][set], self.men.officers];
-                visit(king, ReferenceBlock { officers, rows: &rows, length: bytes.len(), bytes: &bytes });
+                if bytes.len() > start {
+                    let officers = [shape.sets[0][set], self.men.officers];
+                    blocks.list.push(ReferenceBlock {
+                        officers,
+                        numbers: [set, group],
+                        start,
+                        end: bytes.len(),
+                    });
+                }
             }
+            visit(king, &blocks, &bytes);
+            blocks.clear();
+            bytes.clear();
         }
     }
 }
@@ -275,6 +288,17 @@ fn list_legal(shape: &GroupShape, men: &FixedMen, set: u64, legal: &mut Vec<u64>
             }
         }
     }
+}
+
+/// Which of up to 64 rows of [`ReferenceGroup::legal`] have the king on any of some squares. A loop over this set
+/// spares a branch for each row that no processor could predict.
+#[inline(always)]
+pub(super) fn rows_with(legal: &[u64], kings: u64) -> u64 {
+    let mut rows = 0;
+    for (row, &squares) in legal.iter().enumerate() {
+        rows |= u64::from(squares & kings != 0) << row;
+    }
+    rows
 }
 
 /// The byte of one of [`ReferenceGroup::values`].

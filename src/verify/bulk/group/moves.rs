@@ -8,9 +8,9 @@ use fearless_simd::{u8x16, u8x32, u8x64};
 use super::super::reference::board::Movement;
 use super::super::reference::labels::type_bits;
 use super::super::reference::sets::{MOST_MEN, count_below, members, number_of};
-use super::maximum::{KingRow, Maximum, RowMove};
-use super::shape::{Across, GroupShape, MARGIN};
-use super::{FixedMen, GroupIndex, ReferenceGroup, STALEMATE};
+use super::super::shape::{Across, GroupShape, MARGIN, RowMove};
+use super::maximum::{KingRow, Maximum};
+use super::{FixedMen, GroupIndex, ReferenceGroup, STALEMATE, rows_with};
 use crate::format::code::CHECKMATED;
 
 /// For the two bits of each type, which of [`Movement::POSSIBLE`] it has.
@@ -147,7 +147,11 @@ impl ReferenceGroup {
             }
             lists.list_open(shape, men, index, set);
             lists.find_checks(simd, shape, men, set, kings);
-            for (row, &kings) in legal.iter().enumerate().filter(|&(_, &kings)| kings != 0) {
+            let legal_rows = legal.chunks(64).enumerate().flat_map(
+                #[inline(always)]
+                |(some, legal)| members(rows_with(legal, kings)).map(move |row| 64 * some + row),
+            );
+            for row in legal_rows {
                 lists.list_of_row(shape, row);
                 let [unmoved, own] =
                     [&index.reached, &index.values].map(|at| at[number] + row * shape.row_step);
@@ -159,7 +163,7 @@ impl ReferenceGroup {
                     maximum.across_kings(&lists.of_row, &lists.ended, own);
                     continue;
                 };
-                for king in members(kings) {
+                for king in members(legal[row]) {
                     let ((steps, count), offset) = (&lists.king_steps[king], index.kings[king]);
                     let moves = KingRow {
                         king,

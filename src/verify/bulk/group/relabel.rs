@@ -1,6 +1,6 @@
 //! Matching a group's labels with those of a block, whose officers may be others or in another order.
 
-use super::super::inbox::Parcel;
+use super::super::delivery::parcels::Parcel;
 use super::super::reference::labels::{ReferenceLabels, has_label, type_bits};
 use super::super::reference::sets::{count_below, image_of, members};
 use super::super::supply::Supply;
@@ -40,7 +40,7 @@ impl Relabeller {
     const MOST_PLACES: usize = 1 << 19;
 
     /// What it takes at most, if blocks have no more labels than this. Growing lists hold up to twice their need.
-    pub(super) fn bytes(labels: usize) -> usize {
+    pub(in crate::verify::bulk) fn bytes(labels: usize) -> usize {
         2 * size_of::<u32>() * (Relabeller::MOST_PLACES.min(labels << 10) + 2 * labels)
     }
 
@@ -60,7 +60,11 @@ impl Relabeller {
         let (images, mover) = (&supply.order.board.images[usize::from(route.symmetry)], transition.mover());
         let case = [(supply.id as u64) << 8 | u64::from(route.symmetry), officers[1], captured];
         let (columns, keeps_columns) = match self.latest {
-            Some((latest, list)) if latest == case => list,
+            Some((latest, list))
+                if (latest[0] ^ case[0]) | (latest[1] ^ case[1]) | (latest[2] ^ case[2]) == 0 =>
+            {
+                list
+            }
             _ => {
                 let key = (supply.id, numbers(officers[1], officers[1] ^ captured, images));
                 let list = self.known[1].get(key);

@@ -3,11 +3,12 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u8x16;
 
-use super::super::inbox::{Mail, TAIL};
+use super::super::delivery::Mail;
+use super::super::delivery::parcels::TAIL;
+use super::super::shape::{Across, GroupShape};
 use super::super::transition::{CapturedOfficer, Purpose};
 use super::ReferenceGroup;
 use super::relabel::{NO_LABEL, Relabelling};
-use super::shape::{Across, GroupShape};
 
 /// A block, and where its values go.
 struct Unpacking<'a> {
@@ -21,7 +22,7 @@ struct Unpacking<'a> {
 }
 
 impl ReferenceGroup {
-    /// Raises the positions in one array to the values in the parcels for it. Several may have values for one
+    /// Raises the positions in one array to the values that were sent for it. Several may have values for one
     /// position, since a pawn has several moves.
     #[inline(always)]
     pub(super) fn unpack<S: Simd>(&mut self, simd: S, shape: &GroupShape, mail: Mail, purpose: Purpose) {
@@ -29,7 +30,16 @@ impl ReferenceGroup {
             Purpose::Reached => (&mut *self.reached, &self.index.reached),
             _ => (&mut *self.values, &self.index.values),
         };
-        mail.each(
+        let (sets, kings) = (&sets[..], &self.index.kings);
+        mail.each_entry(
+            purpose,
+            #[inline(always)]
+            |entry| {
+                let value = &mut array[sets[entry.set()] + kings[entry.king()] + entry.offset()];
+                *value = entry.value().max(*value);
+            },
+        );
+        mail.each_parcel(
             purpose,
             #[inline(always)]
             |parcel| {
@@ -45,7 +55,7 @@ impl ReferenceGroup {
                 parcel.find_rows(&mut self.row_starts[..rows]);
                 self.row_starts[rows] = parcel.bytes.len() - TAIL;
 
-                let target = &mut array[sets[parcel.set] + self.index.kings[king]..];
+                let target = &mut array[sets[parcel.set] + kings[king]..];
                 let block = Unpacking { bytes: parcel.bytes, starts: &self.row_starts, labels, target };
                 match shape.across {
                     Across::Columns(4) if block.labels.rows.len() > 2 => block.in_tiles::<S, 4>(simd, 4),

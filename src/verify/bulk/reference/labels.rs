@@ -36,7 +36,7 @@ pub(crate) struct ReferenceLabels {
     pub(crate) armies: Vec<usize>,
     /// The set of all labels.
     pub(crate) all: Vec<LabelWord>,
-    /// For each word of a set, each officer and each [`Movement`], the labels in which he lacks it.
+    /// [`ReferenceLabels::unable`], word after word.
     unable: Vec<[LabelWord; 4]>,
 }
 
@@ -70,6 +70,7 @@ impl ReferenceLabels {
         }
     }
 
+    #[inline(always)]
     pub(crate) fn len(&self) -> usize {
         self.list.len()
     }
@@ -83,26 +84,27 @@ impl ReferenceLabels {
         self.armies.chunks(WORD_LABELS).map(|armies| word_of(armies, |&army| is_wanted(army))).collect()
     }
 
-    /// Makes `set` the labels in which none of some officers attacks the square that has these passages, among
-    /// these men, and counts them.
+    /// For each officer and each [`Movement`], one word of the set of the labels in which he lacks it.
+    #[inline(always)]
+    pub(crate) fn unable(&self, word: usize) -> &[[LabelWord; 4]] {
+        &self.unable[word * self.officers..][..self.officers]
+    }
+
+    /// One word of the set of the labels in which none of some officers attacks the square that has these
+    /// passages, among these men.
     #[inline(always)]
     pub(crate) fn sparing(
         &self,
+        word: usize,
         officers: u64,
         passages: &[Passage; 64],
         men: u64,
-        set: &mut [LabelWord],
-    ) -> usize {
-        let mut count = 0;
-        for (at, (word, &all)) in set.iter_mut().zip(&self.all).enumerate() {
-            let mut labels = all;
-            for (officer, square) in members(officers).enumerate() {
-                labels &= self.unable[at * self.officers + officer][passages[square].among(men) as usize];
-            }
-            *word = labels;
-            count += labels.count_ones() as usize;
+    ) -> LabelWord {
+        let (mut labels, unable) = (self.all[word], self.unable(word));
+        for (officer, square) in members(officers).enumerate() {
+            labels &= unable[officer][passages[square].among(men) as usize];
         }
-        count
+        labels
     }
 }
 

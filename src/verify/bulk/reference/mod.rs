@@ -6,8 +6,10 @@
 //! | [`board`] | Who attacks what, and the symmetries |
 //! | [`labels`] | The officers' types, and which of them give no check |
 //! | [`order`] | Where a geometry is stored |
+//! | [`blocks`] | Which values of a page are whose |
 //! | [`keys`] | The numbers that a fingerprint is made of |
 
+pub(super) mod blocks;
 pub(super) mod board;
 pub(super) mod keys;
 pub(super) mod labels;

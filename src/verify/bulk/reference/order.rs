@@ -5,21 +5,10 @@
 use std::ops::Range;
 
 use super::board::ReferenceBoard;
-use super::labels::{LabelWord, ReferenceLabels};
-use super::sets::{MOST_MEN, binomial, following, members, number_among, numbered, subsets_of};
+use super::labels::ReferenceLabels;
+use super::sets::{MOST_MEN, binomial, members, number_among, subsets_of};
 use crate::PawnRanks;
 use crate::format::TableSet;
-
-/// The values of a geometry, as a page has them.
-#[derive(Clone, Copy)]
-pub(crate) struct ReferenceBlock<'a> {
-    pub(crate) officers: [u64; 2],
-    /// The set of the mover's labels that have a row.
-    pub(crate) rows: &'a [LabelWord],
-    /// The rows take so many of the `bytes`. More may follow.
-    pub(crate) length: usize,
-    pub(crate) bytes: &'a [u8],
-}
 
 /// The geometries and the labels of some tables.
 pub(crate) struct ReferenceOrder<'a> {
@@ -35,8 +24,8 @@ pub(crate) struct ReferenceOrder<'a> {
     pairs: Vec<[usize; 2]>,
     /// By White's king and Black's, the first symmetry that makes them one of those pairs, and its number.
     turnings: Vec<[(u8, u16); 64]>,
-    /// For each colouring, the mover's officers among all in square order.
-    colourings: Vec<u64>,
+    /// For each colouring, the places of the mover's officers among all in square order, and then the others'.
+    pub(super) colourings: Vec<[u8; MOST_MEN]>,
     /// The geometries with the same pawns and kings.
     pub(crate) per_frame: usize,
 }
@@ -66,9 +55,15 @@ impl<'a> ReferenceOrder<'a> {
 
         let officers = labels[0].officers + labels[1].officers;
         let all = (1 << officers) - 1;
-        let colourings: Vec<u64> = subsets_of(all, labels[white].officers)
-            .map(|whites| if white == 0 { whites } else { all ^ whites })
-            .collect();
+        let colouring = |whites: u64| {
+            let (movers, mut places) = (if white == 0 { whites } else { all ^ whites }, [0; MOST_MEN]);
+            places
+                .iter_mut()
+                .zip(members(movers).chain(members(all ^ movers)))
+                .for_each(|(at, place)| *at = place as u8);
+            places
+        };
+        let colourings: Vec<_> = subsets_of(all, labels[white].officers).map(colouring).collect();
         let per_frame = binomial(board.area() - 2 - pawns[0] - pawns[1], officers) * colourings.len();
         ReferenceOrder {
             board,
@@ -160,55 +155,9 @@ impl<'a> ReferenceOrder<'a> {
         }
     }
 
-    /// Cuts the values of the geometries at some offsets into blocks, and visits each that has a row, with the
-    /// number of its pair of kings. Tells whether there were just so many values.
-    #[inline(always)]
-    pub(crate) fn cut(
-        &self,
-        pawns: [u64; 2],
-        offsets: Range<usize>,
-        mut values: &[u8],
-        rows: &mut Vec<LabelWord>,
-        mut visit: impl FnMut(usize, ReferenceBlock),
-    ) -> bool {
-        let ([movers, others], kings_of) = (&self.labels, self.kings_among(pawns));
-        rows.resize(movers.all.len(), 0);
-        for pair in self.pairs_of(&offsets) {
-            let Some(kings) = kings_of(pair) else { continue };
-            let (frame, start) = (pawns[0] | pawns[1] | 1 << kings[0] | 1 << kings[1], pair * self.per_frame);
-            let (to_king, mut free) = (&self.board.passages[kings[1]], [0; 64]);
-            if movers.officers + others.officers > 0 {
-                free.iter_mut().zip(members(self.board.all() & !frame)).for_each(|(bit, at)| *bit = 1 << at);
-            }
-            let skipped = offsets.start.saturating_sub(start);
-            let mut left = (offsets.end - start).min(self.per_frame) - skipped;
-            let mut colourings = &self.colourings[skipped % self.colourings.len()..];
-            let mut cell = numbered(skipped / self.colourings.len(), movers.officers + others.officers);
-            while left > 0 {
-                let (mut squares, mut both) = ([0; MOST_MEN], 0);
-                for (officer, place) in members(cell).enumerate() {
-                    squares[officer % MOST_MEN] = free[place];
-                    both |= free[place];
-                }
-                for &colouring in &colourings[..left.min(colourings.len())] {
-                    let mut own = 0;
-                    for officer in members(colouring) {
-                        own |= squares[officer % MOST_MEN];
-                    }
-                    let length = movers.sparing(own, to_king, frame | both, rows) * others.len();
-                    let Some(rest) = values.get(length..) else { return false };
-                    if length > 0 {
-                        visit(
-                            pair,
-                            ReferenceBlock { officers: [own, both ^ own], rows, length, bytes: values },
-                        );
-                    }
-                    values = rest;
-                }
-                left = left.saturating_sub(colourings.len());
-                (cell, colourings) = (following(cell), &self.colourings);
-            }
-        }
-        values.is_empty()
+    /// Those of some offsets that have a pair of kings, counted from its first.
+    pub(crate) fn within_pair(&self, offsets: &Range<usize>, pair: usize) -> Range<usize> {
+        let start = pair * self.per_frame;
+        offsets.start.saturating_sub(start)..(offsets.end - start).min(self.per_frame)
     }
 }

@@ -47,9 +47,15 @@ pub(crate) fn count_below(set: u64, member: usize) -> usize {
 pub(crate) fn number_of(set: u64) -> usize {
     let mut number = 0;
     for (place, member) in members(set).enumerate() {
-        number += BINOMIALS[place % MOST_MEN + 1][member];
+        number += number_term(place, member);
     }
-    number as usize
+    number
+}
+
+/// What a member adds to that, if so many are lower.
+#[inline(always)]
+pub(crate) fn number_term(lower: usize, member: usize) -> usize {
+    BINOMIALS[lower % MOST_MEN + 1][member] as usize
 }
 
 /// The inverse of [`number_of`].

@@ -1,11 +1,9 @@
 //! What all groups of some tables have in common: how their arrays are laid out, and what moves do to labels.
 
-use super::super::reference::board::Movement;
-use super::super::reference::labels::{ReferenceLabels, type_bits};
-use super::super::reference::order::ReferenceOrder;
-use super::super::reference::sets::{binomial, subsets_of};
-use super::maximum::RowMove;
-use super::relabel::Relabeller;
+use super::reference::board::Movement;
+use super::reference::labels::{ReferenceLabels, type_bits};
+use super::reference::order::ReferenceOrder;
+use super::reference::sets::{binomial, subsets_of};
 
 /// The bytes of the longest vector. So many zeros come before and after the values of an array.
 pub(super) const MARGIN: usize = 64;
@@ -19,14 +17,24 @@ pub(super) enum Across {
     Kings,
 }
 
-pub(in crate::verify::bulk) struct GroupShape<'a> {
-    pub(in crate::verify::bulk) order: ReferenceOrder<'a>,
+/// A move from a row, whatever the square of the mover's king.
+#[derive(Clone, Copy)]
+pub(super) struct RowMove {
+    /// Where the row after it begins, but for the king's part.
+    pub(super) start: usize,
+    /// The squares of the king on which it cannot be made. Where it ends does not count: a position with
+    /// two men on one square is in no page, and so zero.
+    pub(super) blocked_by: u64,
+}
+
+pub(super) struct GroupShape<'a> {
+    pub(super) order: ReferenceOrder<'a>,
     /// For each side, all sets of squares for its officers, by their numbers.
-    pub(in crate::verify::bulk) sets: [Vec<u64>; 2],
+    pub(super) sets: [Vec<u64>; 2],
     pub(super) across: Across,
     /// How far apart neighbouring rows are in an array, and neighbouring columns.
-    pub(in crate::verify::bulk) row_step: usize,
-    pub(in crate::verify::bulk) column_step: usize,
+    pub(super) row_step: usize,
+    pub(super) column_step: usize,
     /// Where each row is once an officer has moved: by the row, his number before the move and his number after it.
     pub(super) moved_rows: Vec<usize>,
     /// Whether any of the mover's officers has each possible [`Movement`].
@@ -39,7 +47,7 @@ pub(in crate::verify::bulk) struct GroupShape<'a> {
 }
 
 impl<'a> GroupShape<'a> {
-    pub(in crate::verify::bulk) fn new(order: ReferenceOrder<'a>) -> GroupShape<'a> {
+    pub(super) fn new(order: ReferenceOrder<'a>) -> GroupShape<'a> {
         let [movers, waiting] = &order.labels;
         let (across, row_step, column_step) = match waiting.len() {
             columns @ ..8 if order.board.area() > 16 => (Across::Kings, columns * MARGIN, MARGIN),
@@ -95,18 +103,25 @@ impl<'a> GroupShape<'a> {
         }
     }
 
+    /// The positions of a geometry, legal or not.
+    #[inline(always)]
+    pub(super) fn block_values(&self) -> usize {
+        self.order.labels[0].len() * self.order.labels[1].len()
+    }
+
     /// The bytes of all rows of one set of officers, if the king has so many squares.
+    #[inline(always)]
     pub(super) fn set_bytes(&self, kings: usize) -> usize {
         self.order.labels[0].len() * self.row_step * if self.across == Across::Kings { 1 } else { kings }
     }
 
     /// The bytes of its own lists.
-    pub(in crate::verify::bulk) fn bytes(&self) -> usize {
+    pub(super) fn bytes(&self) -> usize {
         size_of_val(&*self.moved_rows) + size_of_val(&*self.sets[0]) + size_of_val(&*self.sets[1])
     }
 
     /// The most bytes that a thread needs for a group, if its blocks have no more labels than this.
-    pub(in crate::verify::bulk) fn group_bytes(&self, labels: usize) -> usize {
+    pub(super) fn group_bytes(&self, labels: usize) -> usize {
         let ReferenceOrder { board, labels: [movers, waiting], pawns, .. } = &self.order;
         let victims = waiting.officers + pawns[1];
         let free = board.area() - 1 - pawns[0] - victims;
@@ -115,7 +130,7 @@ impl<'a> GroupShape<'a> {
         // Even in a corner, the waiting king keeps the other off four squares.
         let arrays = (2 * quiet + capturing + 1) * self.set_bytes(board.area().saturating_sub(4));
         let lists = size_of::<u64>() * (quiet * (movers.len() + 1) + 2 * self.sets[0].len() + labels);
-        arrays + lists + Relabeller::bytes(labels)
+        arrays + lists
     }
 }
 

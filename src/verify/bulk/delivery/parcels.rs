@@ -1,0 +1,144 @@
+//! Blocks that are sent as they are.
+//!
+//! A *parcel* has the number of its route, that of its set of the mover's officers, the set of its rows, and those
+//! rows.
+
+use super::super::batch::{ADDRESS_BYTES, Itinerary, ReferenceRoute, by_side};
+use super::super::reference::blocks::FrameBlocks;
+use super::super::reference::labels::{LabelWord, WORD_LABELS};
+use super::super::reference::sets::{image_of, members, number_of};
+use super::super::supply::Supply;
+use super::super::transition::{CapturedOfficer, Transition};
+use super::{Inbox, result_only};
+
+/// So many zeros end an inbox, so that a vector can be read from any of its bytes.
+pub(in crate::verify::bulk) const TAIL: usize = 16;
+
+/// Takes some blocks along the route with this number, to the inboxes of its groups.
+#[inline(always)]
+pub(super) fn send(
+    itinerary: &Itinerary,
+    number: usize,
+    blocks: &FrameBlocks,
+    values: &[u8],
+    inboxes: &mut [Inbox],
+) {
+    let route = &itinerary.routes[number];
+    let (supply, &transition) = itinerary.ends(route);
+    let (board, symmetry, king) = (supply.order.board, usize::from(route.symmetry), 1 << route.king);
+    let [vacated, entered] =
+        [transition.vacated, transition.entered].map(|set| image_of(set, &board.images[symmetry]));
+    let (origins, words) = (&board.origins[symmetry], supply.wanted[0].len());
+    for (place, block) in blocks.list.iter().enumerate() {
+        let [movers, waiting] = by_side(transition.mover(), block.officers);
+        if (movers | waiting) & vacated | entered & !movers != 0 {
+            continue;
+        }
+        let (movers, waiting) = (image_of(movers, origins), image_of(waiting, origins));
+        let mut captured = match transition.captured {
+            CapturedOfficer::Nowhere => 0,
+            CapturedOfficer::UnderKing => king,
+            CapturedOfficer::UnderOfficer if movers == 0 => continue,
+            CapturedOfficer::UnderOfficer => movers,
+            CapturedOfficer::On(square) => 1 << square,
+        };
+        let address = (number as u64) << 32 | number_of(movers ^ transition.promoted()) as u64;
+        let (rows, bytes) = (&blocks.rows[place * words..][..words], &values[block.start..block.end]);
+        loop {
+            let group = number_of(waiting | captured & captured.wrapping_neg());
+            if itinerary.batch.has_group(group) {
+                let inbox = &mut inboxes[group].parcels;
+                inbox.extend_from_slice(&address.to_le_bytes());
+                let start = append(inbox, supply, rows, bytes);
+                if transition.ends_distance {
+                    for byte in &mut inbox[start..] {
+                        *byte = result_only(*byte);
+                    }
+                }
+            }
+            captured &= captured.wrapping_sub(1);
+            if captured == 0 {
+                break;
+            }
+        }
+    }
+}
+
+/// Adds the set of a block's wanted rows and then those, and gives where they begin.
+#[inline(always)]
+fn append(inbox: &mut Vec<u8>, supply: &Supply, rows: &[LabelWord], bytes: &[u8]) -> usize {
+    for (word, rows) in rows.iter().enumerate() {
+        inbox.extend_from_slice(&(rows & supply.wanted[0][word]).to_le_bytes());
+    }
+    let start = inbox.len();
+    if supply.wants_all_rows {
+        inbox.extend_from_slice(bytes);
+        return start;
+    }
+    let (width, mut at) = (supply.order.labels[1].len(), 0);
+    for (word, &rows) in rows.iter().enumerate() {
+        for bit in members(rows.into()) {
+            if supply.wanted[0][word] >> bit & 1 != 0 {
+                inbox.extend_from_slice(&bytes[at..at + width]);
+            }
+            at += width;
+        }
+    }
+    start
+}
+
+/// A block in an inbox.
+pub(in crate::verify::bulk) struct Parcel<'a> {
+    pub(in crate::verify::bulk) route: &'a ReferenceRoute,
+    pub(in crate::verify::bulk) supply: &'a Supply<'a>,
+    pub(in crate::verify::bulk) transition: &'a Transition,
+    /// The number of the set of the mover's officers, without one who has just been promoted.
+    pub(in crate::verify::bulk) set: usize,
+    rows: &'a [[u8; size_of::<LabelWord>()]],
+    /// Its rows, and then the rest of the inbox.
+    pub(in crate::verify::bulk) bytes: &'a [u8],
+}
+
+impl<'a> Parcel<'a> {
+    /// Takes the next one from the rest of an inbox.
+    #[inline(always)]
+    pub(super) fn take(rest: &mut &'a [u8], itinerary: &'a Itinerary) -> Option<Parcel<'a>> {
+        let (&address, after) = rest.split_first_chunk::<ADDRESS_BYTES>().filter(|_| rest.len() > TAIL)?;
+        let address = u64::from_le_bytes(address);
+        let route = &itinerary.routes[(address >> 32) as usize];
+        let (supply, transition) = itinerary.ends(route);
+        let (rows, bytes) = after.split_at(size_of_val(&*supply.wanted[0]));
+        let (rows, mut count) = (rows.as_chunks().0, 0);
+        for &word in rows {
+            count += LabelWord::from_le_bytes(word).count_ones() as usize;
+        }
+        *rest = &bytes[count * supply.order.labels[1].len()..];
+        Some(Parcel { route, supply, transition, set: address as u32 as usize, rows, bytes })
+    }
+
+    /// Calls `visit` with the place of each row's label, and where the row begins.
+    #[inline(always)]
+    pub(in crate::verify::bulk) fn each_row(&self, mut visit: impl FnMut(usize, usize)) {
+        let (width, mut start) = (self.supply.order.labels[1].len(), 0);
+        for (word, &rows) in self.rows.iter().enumerate() {
+            for bit in members(LabelWord::from_le_bytes(rows).into()) {
+                visit(word * WORD_LABELS + bit, start);
+                start += width;
+            }
+        }
+    }
+
+    /// Sets where each label's row begins. A label without one gets the zeros at the end.
+    #[inline(always)]
+    pub(in crate::verify::bulk) fn find_rows(&self, starts: &mut [usize]) {
+        let (width, zeros, mut next) = (self.supply.order.labels[1].len(), self.bytes.len() - TAIL, 0);
+        for (word, starts) in starts.chunks_mut(WORD_LABELS).enumerate() {
+            let mut rows = LabelWord::from_le_bytes(self.rows[word]);
+            for start in starts {
+                *start = std::hint::select_unpredictable(rows & 1 != 0, next, zeros);
+                next += (rows & 1) as usize * width;
+                rows >>= 1;
+            }
+        }
+    }
+}
