@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Check the order of src: folders use only those before them, no files use each other in a circle,
-no two types have one name, and no folder of src or tests/it has more than a dozen files.
+no two types have one name, no folder of src or tests/it has more than a dozen files,
+and the bulk verifier imports only what is listed here.
 
 It goes by the `use` lines and `crate::` paths, and follows a name to the file that defines it.
 """
@@ -23,6 +24,17 @@ ORDER = {
 }
 # Errors name boards and tables, whose parsers return errors.
 EXEMPT = SRC / "error"
+BULK = SRC / "verify" / "bulk"
+# The bulk verifier is a second opinion only while it has no rules and no index but its own.
+BULK_IMPORTS = {
+    "the names of things": "Army Board Configuration PawnRanks Role format::TableSet",
+    "the metrics, and what a byte means": "Metric Value chess::Effect format::code format::code::CHECKMATED format::code::DRAW",
+    "decoded pages": "format::Codec format::Pages store::Pack",
+    "reports": "Color Error Evaluation Fingerprint Position Result chess::SquareSet error::WrongValue verify::findings::Findings",
+    "the machine": "machine::with_idle_threads processor::Processor processor::vectorised",
+}
+# What those would otherwise give away.
+BULK_BARRED = r"\.layout\(|\.class\(|code::(?!byte\b|value\b|CHECKMATED\b|DRAW\b|\{)"
 MODULES = {path.stem for path in SRC.rglob("*")}
 ITEM = r"^(?:pub(?:\([\w: ]+\))? )?(struct|enum|trait|type|fn|const|static) (\w+)"
 
@@ -81,6 +93,30 @@ def crowded_folders() -> list[str]:
     ]
 
 
+def imports(file: Path) -> list[str]:
+    """The full paths of all that a file takes from the crate. Nested braces stay as they are."""
+    module = file.relative_to(SRC).with_suffix("").parts
+    module = module[:-1] if file.name == "mod.rs" else module
+    found = []
+    path = r"\b(crate(?=::)|super(?:::super)*)::((?:\w+::)*)(\{[^;]*\}|[\w*]+)"
+    for start, middle, end in re.findall(path, re.sub(r"pub\(in [\w:]+\)", "", code(file))):
+        root = () if start == "crate" else module[: -start.count("super")]
+        names = [name.strip() for name in end.strip("{}").split(",") if name.strip()]
+        found += ["::".join([*root, middle + name]).removesuffix("::self") for name in names]
+    return found
+
+
+def borrowed_by_bulk() -> list[str]:
+    """What the bulk verifier takes from the crate and may not."""
+    allowed = " ".join(BULK_IMPORTS.values()).split()
+    found = []
+    for file in sorted(BULK.rglob("*.rs")):
+        outside = [path for path in imports(file) if not path.startswith("verify::bulk::")]
+        barred = [path for path in outside if path not in allowed] + re.findall(BULK_BARRED, code(file))
+        found += [f"{file.relative_to(SRC)} may not use {name}" for name in barred]
+    return found
+
+
 def problems() -> list[str]:
     """Everything that is out of order."""
     files = [
@@ -119,4 +155,4 @@ def problems() -> list[str]:
 
 
 if __name__ == "__main__":
-    sys.exit("\n".join(problems() + crowded_folders()) or None)
+    sys.exit("\n".join(problems() + crowded_folders() + borrowed_by_bulk()) or None)

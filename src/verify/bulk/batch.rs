@@ -26,19 +26,31 @@ pub(super) struct KingSquares {
     pub(super) movers: u64,
 }
 
+/// The sets of waiting officers whose numbers leave a remainder, when divided by a power of two.
+#[derive(Clone, Copy)]
+pub(super) struct GroupPart {
+    remainder: usize,
+    divisor: usize,
+}
+
+impl GroupPart {
+    #[inline(always)]
+    pub(super) fn has(self, group: usize) -> bool {
+        group & (self.divisor - 1) == self.remainder
+    }
+}
+
 /// Some groups with the same pawns.
 #[derive(Clone)]
 pub(super) struct ReferenceBatch {
     pub(super) pawns: [u64; 2],
     pub(super) kings: Vec<KingSquares>,
-    /// It has the sets of waiting officers whose numbers leave the remainder `part`. `parts` is a power of two.
-    pub(super) part: usize,
-    pub(super) parts: usize,
+    pub(super) part: GroupPart,
 }
 
 impl ReferenceBatch {
     pub(super) fn new(pawns: [u64; 2], kings: Vec<KingSquares>) -> ReferenceBatch {
-        ReferenceBatch { pawns, kings, part: 0, parts: 1 }
+        ReferenceBatch { pawns, kings, part: GroupPart { remainder: 0, divisor: 1 } }
     }
 
     /// The legal frames with some pawns in which no symmetry makes the kings lower, the waiting one first. Those
@@ -55,12 +67,8 @@ impl ReferenceBatch {
 
     /// How many frames it has.
     pub(super) fn frames(&self) -> f64 {
-        f64::from(self.kings.iter().map(|kings| kings.movers.count_ones()).sum::<u32>()) / self.parts as f64
-    }
-
-    #[inline(always)]
-    pub(super) fn has_group(&self, number: usize) -> bool {
-        number & (self.parts - 1) == self.part
+        f64::from(self.kings.iter().map(|kings| kings.movers.count_ones()).sum::<u32>())
+            / self.part.divisor as f64
     }
 
     /// Two batches that make this one, if it has so many `groups` for each waiting king. The first ways to cut
@@ -73,9 +81,11 @@ impl ReferenceBatch {
                 let low: u64 = members(movers).take(movers.count_ones() as usize / 2).map(|at| 1 << at).sum();
                 Some([low, movers ^ low].map(|movers| with(&[KingSquares { waiting, movers }])))
             }
-            _ => (2 * self.parts <= groups.min(MOST_PARTS)).then(|| {
-                let parts = 2 * self.parts;
-                [self.part, self.part + self.parts].map(|part| ReferenceBatch { part, parts, ..self.clone() })
+            _ => (2 * self.part.divisor <= groups.min(MOST_PARTS)).then(|| {
+                let GroupPart { remainder, divisor } = self.part;
+                let parts = [remainder, remainder + divisor]
+                    .map(|remainder| GroupPart { remainder, divisor: 2 * divisor });
+                parts.map(|part| ReferenceBatch { part, ..self.clone() })
             }),
         }
     }
@@ -207,7 +217,9 @@ impl<'a> Supplies<'a> {
             let kings =
                 batch.kings.iter().map(|kings| transition.kings_after(board, kings.waiting, kings.movers));
             let frames = kings.map(u64::count_ones).sum::<u32>() as usize;
-            frames.saturating_mul(copies.saturating_mul(block) / batch.parts + size_of::<ReferenceRoute>())
+            frames.saturating_mul(
+                copies.saturating_mul(block) / batch.part.divisor + size_of::<ReferenceRoute>(),
+            )
         };
         let transitions = self.transitions(batch.pawns);
         let each =
@@ -266,10 +278,16 @@ impl Itinerary<'_> {
 
     /// Those of one placement's routes that come from a pair of kings.
     pub(super) fn with_pair(&self, routes: &Range<usize>, pair: usize) -> Range<usize> {
-        let from = |pair| {
-            routes.start + self.routes[routes.clone()].partition_point(|it| usize::from(it.pair) < pair)
+        let all = &self.routes[routes.clone()];
+        // In a small table the next frame is mostly the one that is asked for.
+        let skipped = match all.first() {
+            Some(first) if usize::from(first.pair) < pair => {
+                all.partition_point(|it| usize::from(it.pair) < pair)
+            }
+            _ => 0,
         };
-        from(pair)..from(pair + 1)
+        let count = all[skipped..].iter().take_while(|it| usize::from(it.pair) == pair).count();
+        routes.start + skipped..routes.start + skipped + count
     }
 }
 

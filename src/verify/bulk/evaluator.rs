@@ -11,10 +11,10 @@ use super::cache::PageCache;
 use super::delivery::{Inboxes, Mail};
 use super::group::ReferenceGroup;
 use super::group::relabel::Relabeller;
-use super::reference::blocks::FrameBlocks;
+use super::reference::blocks::{FrameBlocks, FrameMen};
 use super::reference::order::ReferenceOrder;
 use super::shape::GroupShape;
-use super::supply::{Supplier, Supply};
+use super::supply::{Supply, SupplyFinder};
 use super::transition::Change;
 use crate::Result;
 use crate::format::TableSet;
@@ -68,22 +68,22 @@ impl<'a> GroupEvaluator<'a> {
         tables: &TableSet,
         own: Option<Supply<'a>>,
         by_moves: bool,
-        supplier: &mut Supplier<'a, '_>,
+        finder: &mut SupplyFinder<'a, '_>,
     ) -> Result<GroupEvaluator<'a>> {
-        let shape = GroupShape::new(ReferenceOrder::new(supplier.board, tables.clone()));
+        let shape = GroupShape::new(ReferenceOrder::new(finder.board, tables.clone()));
         let (mut all, mut after) = (Vec::from_iter(own), by_moves.then_some([const { 0..0 }; Change::COUNT]));
         let own = (!all.is_empty()).then_some(0);
         for (number, places) in after.iter_mut().flatten().enumerate() {
             if let Some(tables) = Change::numbered(number).after(tables) {
                 let start = all.len();
-                all.extend(supplier.find(&tables)?);
+                all.extend(finder.find(&tables)?);
                 *places = start..all.len();
             }
         }
         let derive = |supply: &Supply| {
             supply
                 .is_derived()
-                .then(|| GroupEvaluator::new(&supply.order.tables, None, true, supplier))
+                .then(|| GroupEvaluator::new(&supply.order.tables, None, true, finder))
                 .transpose()
         };
         let derived = all.iter().map(derive).collect::<Result<_>>()?;
@@ -169,7 +169,7 @@ impl<'a> GroupEvaluator<'a> {
             &|part| advance(part / 2.0),
             |(group, visitor), task| {
                 let mail = Mail { itinerary, inboxes, slot: task / groups, group: task % groups };
-                if batch.has_group(mail.group)
+                if batch.part.has(mail.group)
                     && group.evaluate(self.shape(), mail, self.supplies.after.is_some())
                 {
                     visit(visitor, group, mail);
@@ -256,12 +256,19 @@ fn deliver_page(
     let (supply, pawns) = (itinerary.ends(first).0, itinerary.pawns_of(first));
     let values = supply.page(first.placement, *page, cache)?;
     let (order, offsets, mut end) = (&supply.order, supply.offsets_on(*page), 0);
-    let kings_of = order.kings_among(pawns);
+    let (kings_of, mut rest) = (order.kings_among(pawns), routes.clone());
     for (pair, kings) in order.pairs_of(&offsets).filter_map(|pair| Some((pair, kings_of(pair)?))) {
         let geometries = order.within_pair(&offsets, pair);
-        end = vectorised!(Processor::chosen(), |_| blocks.cut(order, (pawns, kings), geometries, end));
+        end = vectorised!(Processor::chosen(), |_| blocks.cut(
+            order,
+            FrameMen { pawns, kings },
+            geometries,
+            end
+        ));
         if end <= values.len() && !blocks.list.is_empty() {
-            inboxes.deliver(itinerary, itinerary.with_pair(routes, pair), blocks, &values);
+            let routes = itinerary.with_pair(&rest, pair);
+            rest.start = routes.end;
+            inboxes.deliver(itinerary, routes, blocks, &values);
         }
     }
     if end == values.len() { Ok(()) } else { Err(supply.wrong_length()) }

@@ -14,7 +14,7 @@ use super::recount::Recount;
 use super::reference::board::ReferenceBoard;
 use super::reference::order::ReferenceOrder;
 use super::reference::sets::image_of;
-use super::supply::{FindPacks, Supplier};
+use super::supply::{FindPacks, SupplyFinder};
 use crate::Result;
 use crate::format::{Codec, TableSet};
 use crate::machine::with_idle_threads;
@@ -74,15 +74,15 @@ impl Pass<'_> {
     /// `find` is asked for all tables that a move leads to.
     pub(crate) fn run(&self, find: &mut FindPacks) -> Result<PassResult> {
         let board = ReferenceBoard::new(self.tables.board);
-        let mut supplier = Supplier::new(&board, find);
+        let mut finder = SupplyFinder::new(&board, find);
         let own =
-            (self.pack.codec() != Codec::Derived).then(|| supplier.supply(self.pack, self.tables.clone()));
+            (self.pack.codec() != Codec::Derived).then(|| finder.supply(self.pack, self.tables.clone()));
         let (compares, by_moves) =
             (own.is_some() && self.goal == Goal::Check, own.is_none() || self.goal == Goal::Check);
-        let evaluator = &GroupEvaluator::new(self.tables, own, by_moves, &mut supplier)?;
+        let evaluator = &GroupEvaluator::new(self.tables, own, by_moves, &mut finder)?;
         let (shape, placements) = (evaluator.shape(), placements(&evaluator.shape().order));
         let Allotment { teams, threads_a_team, batch_bytes, cache_bytes, least_memory } =
-            self.allot(evaluator, &placements, supplier.has_shrunk_packs());
+            self.allot(evaluator, &placements, finder.has_shrunk_packs());
 
         // Each batch with its part of the work, and whether it is the first of its placement.
         let batches = placements.iter().flat_map(|&pawns| {

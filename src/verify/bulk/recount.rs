@@ -42,8 +42,8 @@ struct FrameTerms {
 /// How a column is counted.
 #[derive(Clone, Copy)]
 struct ColumnTerms {
-    /// The place of its army.
-    army: usize,
+    /// Where its table's buckets begin among those of a row.
+    start: usize,
     /// The factor of the waiting officers in a key.
     key: u64,
 }
@@ -51,8 +51,7 @@ struct ColumnTerms {
 /// What one thread has counted.
 pub(super) struct Recount<'a> {
     shape: &'a GroupShape<'a>,
-    /// By table.
-    buckets: Vec<[Bucket; BUCKETS]>,
+    buckets: Vec<Bucket>,
     columns: Vec<ColumnTerms>,
     /// By the square of the mover's king, for the latest pawns and kings.
     frames: [FrameTerms; 64],
@@ -64,8 +63,12 @@ impl<'a> Recount<'a> {
         let order = &shape.order;
         Recount {
             shape,
-            buckets: vec![[Bucket::default(); BUCKETS]; order.tables.tables().count()],
-            columns: order.labels[1].armies.iter().map(|&army| ColumnTerms { army, key: 1 }).collect(),
+            buckets: vec![Bucket::default(); order.tables.tables().count() * BUCKETS],
+            columns: order.labels[1]
+                .armies
+                .iter()
+                .map(|&army| ColumnTerms { start: army * BUCKETS, key: 1 })
+                .collect(),
             frames: [FrameTerms::default(); 64],
             latest: None,
         }
@@ -125,19 +128,19 @@ impl<'a> Recount<'a> {
     fn count_entries(&mut self, group: &ReferenceGroup, symmetry: usize, kings: u64) {
         let GroupShape { ref order, ref sets, row_step, column_step, .. } = *self.shape;
         let (labels, images, values) = (&order.labels[0], &order.board.images[symmetry], &*group.values);
-        let (columns, tables_a_row) = (&self.columns[..], order.tables.others.len());
+        let (columns, buckets_a_row) = (&self.columns[..], order.tables.others.len() * BUCKETS);
         for (place, &set) in group.sets.iter().enumerate() {
             for (some, legal) in group.legal[place * labels.len()..][..labels.len()].chunks(64).enumerate() {
                 for row in members(rows_with(legal, kings)) {
                     let (kings, row) = (legal[row] & kings, 64 * some + row);
-                    let buckets = &mut self.buckets[labels.armies[row] * tables_a_row..][..tables_a_row];
+                    let buckets = &mut self.buckets[labels.armies[row] * buckets_a_row..][..buckets_a_row];
                     let of_officers = officers_key(0, sets[0][set], labels.list[row], images);
                     for king in members(kings) {
                         let FrameTerms { key, halves, .. } = self.frames[king];
                         let (key, at) =
                             (key.wrapping_mul(of_officers), group.index.of(set, king) + row * row_step);
                         let mut add = |column: &ColumnTerms, value: u8| {
-                            let bucket = &mut buckets[column.army][usize::from(value)];
+                            let bucket = &mut buckets[column.start + usize::from(value)];
                             bucket.halves += halves;
                             bucket.keys = bucket.keys.wrapping_add(key.wrapping_mul(column.key));
                         };
@@ -176,17 +179,19 @@ impl<'a> Recount<'a> {
         let all = group.sets.iter().zip(group.legal.chunks_exact(order.labels[0].len()));
         for (&set, legal) in all.filter(|&(&set, _)| is_kept(sets[0][set])) {
             for row in symmetric(0, sets[0][set]).filter(|&row| legal[row] >> king & 1 != 0) {
-                let buckets = &mut self.buckets[order.labels[0].armies[row] * order.tables.others.len()..];
+                let buckets =
+                    &mut self.buckets[order.labels[0].armies[row] * order.tables.others.len() * BUCKETS..];
                 let values = &group.values[group.index.of(set, king) + row * row_step..];
                 for &column in &columns {
-                    buckets[self.columns[column].army][usize::from(values[column * column_step])].halves += 1;
+                    buckets[self.columns[column].start + usize::from(values[column * column_step])].halves +=
+                        1;
                 }
             }
         }
     }
 
     pub(super) fn merge(mut self, other: Recount) -> Recount<'a> {
-        for (ours, theirs) in self.buckets.iter_mut().flatten().zip(other.buckets.as_flattened()) {
+        for (ours, theirs) in self.buckets.iter_mut().zip(other.buckets) {
             *ours = Bucket { halves: ours.halves + theirs.halves, keys: ours.keys.wrapping_add(theirs.keys) };
         }
         self
@@ -195,7 +200,7 @@ impl<'a> Recount<'a> {
     /// What was counted of each table.
     pub(super) fn finish(self) -> Vec<Findings> {
         let metric = self.shape.order.tables.metric;
-        let findings = |buckets: &[Bucket; BUCKETS]| {
+        let findings = |buckets: &[Bucket]| {
             let (mut findings, mut sum) = (Findings::default(), 0u64);
             for (byte, bucket) in (0..=u8::MAX).zip(buckets).filter(|(_, bucket)| bucket.halves > 0) {
                 let value = code::value(metric, stored_byte(byte));
@@ -209,7 +214,7 @@ impl<'a> Recount<'a> {
             findings.stats.add_stalemates(buckets[usize::from(STALEMATE)].halves / 2);
             Findings { fingerprint: Some(Fingerprint::from_sum(sum)), ..findings }
         };
-        self.buckets.iter().map(findings).collect()
+        self.buckets.chunks(BUCKETS).map(findings).collect()
     }
 }
 

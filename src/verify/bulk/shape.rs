@@ -112,7 +112,8 @@ impl<'a> GroupShape<'a> {
     /// The bytes of all rows of one set of officers, if the king has so many squares.
     #[inline(always)]
     pub(super) fn set_bytes(&self, kings: usize) -> usize {
-        self.order.labels[0].len() * self.row_step * if self.across == Across::Kings { 1 } else { kings }
+        let rows = (self.order.labels[0].len() * self.row_step).next_multiple_of(16);
+        if self.across == Across::Kings { rows } else { kings * rows }
     }
 
     /// The bytes of its own lists.

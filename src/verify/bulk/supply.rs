@@ -34,7 +34,7 @@ pub(super) struct Supply<'a> {
 }
 
 /// Makes the supplies of one pass.
-pub(super) struct Supplier<'a, 'f> {
+pub(super) struct SupplyFinder<'a, 'f> {
     pub(super) board: &'a ReferenceBoard,
     find: &'f mut FindPacks<'f>,
     supplies: usize,
@@ -42,9 +42,9 @@ pub(super) struct Supplier<'a, 'f> {
     cached: Vec<Arc<Pack>>,
 }
 
-impl<'a, 'f> Supplier<'a, 'f> {
-    pub(super) fn new(board: &'a ReferenceBoard, find: &'f mut FindPacks<'f>) -> Supplier<'a, 'f> {
-        Supplier { board, find, supplies: 0, cached: Vec::new() }
+impl<'a, 'f> SupplyFinder<'a, 'f> {
+    pub(super) fn new(board: &'a ReferenceBoard, find: &'f mut FindPacks<'f>) -> SupplyFinder<'a, 'f> {
+        SupplyFinder { board, find, supplies: 0, cached: Vec::new() }
     }
 
     /// Supplies that have each of some tables once, from the pack in which a probe would read it.

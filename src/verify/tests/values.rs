@@ -12,7 +12,7 @@ use crate::probe::selected_tables;
 use crate::store::{Pack, PackWriter, recode, tamper};
 use crate::verify::published::Verdict;
 use crate::verify::{Coverage, Report, compare_counts};
-use crate::{Board, Color, Depth, Metric, Position, Role, Selection, Tablebase, Value, Verifier};
+use crate::{Board, Color, Depth, Metric, Pieces, Position, Role, Selection, Tablebase, Value, Verifier};
 
 #[test]
 fn one_wrong_value_under_valid_checksums_is_caught_at_its_position() {
@@ -197,6 +197,63 @@ fn a_wrong_value_under_a_derived_table_is_caught() {
     crate::Generator::new(&tablebase, &selection).shrink_existing().unwrap();
     let found = problems(&folder, &selection, Depth::Full);
     assert!(found.iter().any(|problem| problem.starts_with("KRvK has")), "{found:?}");
+}
+
+#[test]
+fn the_same_wrong_values_are_named_with_any_memory_and_threads() {
+    let (board, configuration) = (Board::new(7, 7).unwrap(), "KRvKN".parse().unwrap());
+    let selection = Selection::named(board, [configuration]);
+    let folder = generated(&selection);
+    for position in random_positions(board, configuration, Rng::with_seed(1)).take(5) {
+        tamper(folder.path(), &position, Value::Loss(200));
+    }
+    let tablebase = Tablebase::open(&folder);
+    let found = |memory: u64, threads: usize| {
+        let verifier = Verifier::new(&tablebase, &selection).state(folder.path());
+        verifier.memory(memory).threads(threads).run().unwrap().problems()[0].to_string()
+    };
+    let first = found(1 << 30, 1);
+    assert_eq!(first.matches("the table says").count(), 5, "{first}");
+    for (memory, threads) in [(1, 1), (1, 3), (16 << 20, 2), (1 << 30, 3)] {
+        assert_eq!(found(memory, threads), first);
+    }
+}
+
+#[test]
+fn moves_lead_to_the_copy_that_a_probe_reads() {
+    let (board, position) = (Board::default(), "k3/4/1K2/3R w".parse().unwrap());
+    let named = |names: &[&str]| Selection::named(board, names.iter().map(|name| name.parse().unwrap()));
+    for wrong in 0..2 {
+        // The first folder has KRvK alone, and the second has it in one pack with KQvK.
+        let folders = [generated(&named(&["KRvK"])), generated(&Selection::through(board, 3))];
+        tamper(folders[wrong].path(), &position, Value::Loss(0));
+        let (tablebase, parents) = (Tablebase::open_all(&folders, Pieces::ALL), named(&["KvKQ", "KvKR"]));
+        let report = Verifier::new(&tablebase, &parents).state(folders[0].path()).run().unwrap();
+        assert_eq!(report.problems().is_empty(), wrong == 1, "{:?}", report.problems());
+    }
+}
+
+#[test]
+fn a_page_of_the_wrong_length_is_damage() {
+    // Here some pages are empty, since a king stands on the pawn.
+    let (board, configuration) = (Board::default(), "KRPvKN".parse().unwrap());
+    let selection = Selection::named(board, [configuration]);
+    let folder = generated(&selection);
+    let pack = Tablebase::open(&folder).with_pack(board, configuration, |pack| Ok(pack.clone())).unwrap();
+    let (layout, stats) = (pack.layout(), pack.stats().unwrap());
+    let pages: Vec<Vec<u8>> = (0..layout.pages()).map(|page| pack.decode(page).unwrap()).collect();
+    let [empty, full] =
+        [true, false].map(|empty| pages.iter().position(|it| it.is_empty() == empty).unwrap());
+    for (changed, length) in [(empty, 1), (full, pages[full].len() - 1), (full, pages[full].len() + 1)] {
+        let writer = PackWriter::new(folder.path(), pack.contents(), layout, Codec::Fast).unwrap();
+        for (number, mut page) in pages.iter().cloned().enumerate() {
+            page.resize(if number == changed { length } else { page.len() }, 128);
+            writer.append(&[writer.encode(number, &page)]).unwrap();
+        }
+        writer.finish(&[], &stats).unwrap().publish().unwrap();
+        let found = problems(&folder, &selection, Depth::Full).concat();
+        assert!(found.contains("does not have one value for each legal position"), "{length}: {found}");
+    }
 }
 
 #[test]

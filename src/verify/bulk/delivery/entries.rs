@@ -5,7 +5,7 @@ use super::super::reference::blocks::FrameBlocks;
 use super::super::reference::labels::WORD_LABELS;
 use super::super::reference::sets::{image_of, members};
 use super::super::turned::UNWANTED;
-use super::{Inbox, result_only};
+use super::{GroupInbox, prefetch_past, result_only};
 
 /// A value, and its place in a group.
 #[derive(Clone, Copy)]
@@ -43,33 +43,60 @@ pub(super) fn send(
     route: &ReferenceRoute,
     blocks: &FrameBlocks,
     values: &[u8],
-    inboxes: &mut [Inbox],
+    inboxes: &mut [GroupInbox],
 ) {
-    let ((supply, transition), batch) = (itinerary.ends(route), itinerary.batch);
-    let (mover, ends_distance) = (transition.mover(), transition.ends_distance);
+    let supply = itinerary.ends(route).0;
+    // These are the sizes of single endings, whose loops are worth unrolling.
+    match (supply.wanted[0].len(), supply.order.labels[1].len()) {
+        (1, 1) => send_with((1, 1), itinerary, route, (blocks, values), inboxes),
+        (1, 2) => send_with((1, 2), itinerary, route, (blocks, values), inboxes),
+        sizes => send_with(sizes, itinerary, route, (blocks, values), inboxes),
+    }
+}
+
+/// The same, given the words of a set of rows and the values of a row.
+#[inline(always)]
+fn send_with(
+    (words, width): (usize, usize),
+    itinerary: &Itinerary,
+    route: &ReferenceRoute,
+    (blocks, values): (&FrameBlocks, &[u8]),
+    inboxes: &mut [GroupInbox],
+) {
+    let (supply, transition) = itinerary.ends(route);
+    let (mover, ends_distance, part) = (transition.mover(), transition.ends_distance, itinerary.batch.part);
     let images = &supply.order.board.images[usize::from(route.symmetry)];
     let (vacated, entered) = (image_of(transition.vacated, images), image_of(transition.entered, images));
     let [of_rows, of_columns] = itinerary.turned_sets(route);
-    let (words, width) = (supply.wanted[0].len(), supply.order.labels[1].len());
+    let (row_sets, row_offsets) = (&of_rows.sets[..], &of_rows.offsets[..]);
+    let (column_sets, column_offsets) = (&of_columns.sets[..], &of_columns.offsets[..]);
+    let (king, all_rows) = (u64::from(route.king) << 8, &blocks.rows[..blocks.list.len() * words]);
     for (number, block) in blocks.list.iter().enumerate() {
-        if (block.officers[0] | block.officers[1]) & vacated | entered & !block.officers[mover] != 0 {
+        if vacated | entered != 0
+            && (block.officers[0] | block.officers[1]) & vacated | entered & !block.officers[mover] != 0
+        {
             continue;
         }
-        let (rows, columns) = (of_rows.sets[block.numbers[0]], of_columns.sets[block.numbers[1]]);
+        let (rows, columns) = (row_sets[block.numbers[0]], column_sets[block.numbers[1]]);
         let [set, group] = by_side(mover, [rows.number, columns.number]);
-        if !batch.has_group(group as usize) {
+        if !part.has(group as usize) {
             continue;
         }
         let (inbox, mut start) = (&mut inboxes[group as usize].entries, block.start);
-        let geometry = u64::from(set) << 32 | u64::from(route.king) << 8;
-        let columns = &of_columns.offsets[columns.offsets as usize..][..width];
+        let (geometry, columns) =
+            (u64::from(set) << 32 | king, &column_offsets[columns.offsets as usize..][..width]);
+        prefetch_past(inbox, 128);
         for word in 0..words {
-            for bit in members(blocks.rows[number * words + word].into()) {
-                let row = of_rows.offsets[rows.offsets as usize + word * WORD_LABELS + bit];
-                for (&column, &value) in columns.iter().zip(&values[start..start + width]) {
-                    if row + column < UNWANTED {
+            for bit in members(all_rows[number * words + word].into()) {
+                let (row, values) = (
+                    row_offsets[rows.offsets as usize + word * WORD_LABELS + bit],
+                    &values[start..start + width],
+                );
+                for column in 0..width {
+                    let (offset, value) = (row + columns[column], values[column]);
+                    if offset < UNWANTED {
                         let value = if ends_distance { result_only(value) } else { value };
-                        inbox.push(GroupEntry(geometry | u64::from(row + column) << 16 | u64::from(value)));
+                        inbox.push(GroupEntry(geometry | u64::from(offset) << 16 | u64::from(value)));
                     }
                 }
                 start += width;

@@ -20,7 +20,7 @@ use parcels::{Parcel, TAIL};
 
 /// What one thread has sent to one group for one [`Purpose`].
 #[derive(Default)]
-struct Inbox {
+struct GroupInbox {
     parcels: Vec<u8>,
     entries: Vec<GroupEntry>,
 }
@@ -28,19 +28,19 @@ struct Inbox {
 /// The inboxes that one thread fills, so that it needs no lock: by waiting king, [`Purpose`] and group.
 #[derive(Default)]
 pub(super) struct Inboxes {
-    all: Vec<Inbox>,
+    all: Vec<GroupInbox>,
     /// The groups of each waiting king.
     groups: usize,
 }
 
 impl Inboxes {
     /// What each group takes beside its values.
-    pub(super) const GROUP_BYTES: usize = Purpose::COUNT * (size_of::<Inbox>() + 2 * TAIL);
+    pub(super) const GROUP_BYTES: usize = Purpose::COUNT * (size_of::<GroupInbox>() + 2 * TAIL);
 
     /// Empties them for another batch. Their memory is kept, unless it has grown beyond `most_bytes`.
     pub(super) fn open(&mut self, kings: usize, groups: usize, most_bytes: usize) {
         let mut bytes = 0;
-        for Inbox { parcels, entries } in &mut self.all {
+        for GroupInbox { parcels, entries } in &mut self.all {
             bytes += parcels.capacity() + entries.capacity() * size_of::<GroupEntry>();
             parcels.clear();
             entries.clear();
@@ -48,7 +48,7 @@ impl Inboxes {
         if bytes > most_bytes {
             self.all.clear();
         }
-        self.all.resize_with(self.all.len().max(kings * groups * Purpose::COUNT), Inbox::default);
+        self.all.resize_with(self.all.len().max(kings * groups * Purpose::COUNT), GroupInbox::default);
         self.groups = groups;
     }
 
@@ -88,6 +88,20 @@ impl Inboxes {
                 ));
             }
         }
+    }
+}
+
+/// Has the processor fetch the memory so many bytes past the end of a list. There are too many inboxes for it to
+/// foresee that, and a write that must wait holds up all later ones.
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+fn prefetch_past<T>(list: &[T], bytes: usize) {
+    #[cfg(target_arch = "x86_64")]
+    #[allow(unsafe_code)]
+    // SAFETY: every x86-64 processor has this instruction, and it never faults, whatever the address.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T1>(list.as_ptr_range().end.cast::<i8>().wrapping_add(bytes));
     }
 }
 

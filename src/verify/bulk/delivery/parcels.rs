@@ -9,10 +9,13 @@ use super::super::reference::labels::{LabelWord, WORD_LABELS};
 use super::super::reference::sets::{image_of, members, number_of};
 use super::super::supply::Supply;
 use super::super::transition::{CapturedOfficer, Transition};
-use super::{Inbox, result_only};
+use super::{GroupInbox, prefetch_past, result_only};
 
 /// So many zeros end an inbox, so that a vector can be read from any of its bytes.
 pub(in crate::verify::bulk) const TAIL: usize = 16;
+
+/// So many lines of the cache are fetched for an inbox's next parcel, at most.
+const LINES_AHEAD: usize = 8;
 
 /// Takes some blocks along the route with this number, to the inboxes of its groups.
 #[inline(always)]
@@ -21,7 +24,7 @@ pub(super) fn send(
     number: usize,
     blocks: &FrameBlocks,
     values: &[u8],
-    inboxes: &mut [Inbox],
+    inboxes: &mut [GroupInbox],
 ) {
     let route = &itinerary.routes[number];
     let (supply, &transition) = itinerary.ends(route);
@@ -46,10 +49,13 @@ pub(super) fn send(
         let (rows, bytes) = (&blocks.rows[place * words..][..words], &values[block.start..block.end]);
         loop {
             let group = number_of(waiting | captured & captured.wrapping_neg());
-            if itinerary.batch.has_group(group) {
+            if itinerary.batch.part.has(group) {
                 let inbox = &mut inboxes[group].parcels;
                 inbox.extend_from_slice(&address.to_le_bytes());
                 let start = append(inbox, supply, rows, bytes);
+                for line in 0..(inbox.len() - start).div_ceil(64).min(LINES_AHEAD) {
+                    prefetch_past(inbox, 64 * (line + 1));
+                }
                 if transition.ends_distance {
                     for byte in &mut inbox[start..] {
                         *byte = result_only(*byte);

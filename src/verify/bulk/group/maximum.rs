@@ -1,21 +1,18 @@
 //! The best move in every lane of a vector, and the value that follows from it.
 
 use fearless_simd::prelude::*;
-use fearless_simd::u8x64;
+use fearless_simd::{u8x16, u8x64};
 
 use super::super::shape::RowMove;
 use crate::Metric;
 use crate::format::code::DRAW;
 
-/// The moves from a row with the king on one square.
+/// The officers' moves from a row with the king on one square.
 pub(super) struct KingRow<'a> {
     pub(super) king: usize,
     /// What that square adds to the place of a row.
     pub(super) offset: usize,
     pub(super) by_officers: &'a [RowMove],
-    /// The row's place if no officer moves, and what each of the king's moves adds to that.
-    pub(super) unmoved: usize,
-    pub(super) by_king: &'a [usize],
     /// Its values if there is no move.
     pub(super) ended: &'a [u8],
 }
@@ -36,6 +33,22 @@ impl<'a, S: Simd> Maximum<'a, S> {
         Maximum { simd, reached, values, counts_plies: u8::from(metric != Metric::Dtm) }
     }
 
+    /// Raises so many values from `own` on, a multiple of 16, to those from `after` on.
+    #[inline(always)]
+    pub(super) fn raise(&mut self, own: usize, after: usize, length: usize) {
+        let (simd, values, reached) =
+            (self.simd, &mut self.values[own..own + length], &self.reached[after..after + length]);
+        let long = length / 64 * 64;
+        for at in (0..long / 64).map(|piece| 64 * piece) {
+            let best = load::<S, u8x64<S>>(simd, values, at).max(load::<S, u8x64<S>>(simd, reached, at));
+            best.store_slice(&mut values[at..at + 64]);
+        }
+        for at in (long / 16..length / 16).map(|piece| 16 * piece) {
+            let best = load::<S, u8x16<S>>(simd, values, at).max(load::<S, u8x16<S>>(simd, reached, at));
+            best.store_slice(&mut values[at..at + 16]);
+        }
+    }
+
     /// Sets the row at `own`, keeping `N` lanes of each vector.
     #[inline(always)]
     pub(super) fn across_columns<V, const N: usize>(&mut self, row: &KingRow, own: usize)
@@ -49,9 +62,6 @@ impl<'a, S: Simd> Maximum<'a, S> {
                 let is_free = blocked_by >> row.king & 1 == 0;
                 let start = std::hint::select_unpredictable(is_free, start + row.offset, 0);
                 best = best.max(load::<S, V>(self.simd, self.reached, start + column));
-            }
-            for &offset in row.by_king {
-                best = best.max(load::<S, V>(self.simd, self.reached, row.unmoved + offset + column));
             }
             let values = self.own_values(best, V::from_slice(self.simd, ended));
             self.values[own..own + N].copy_from_slice(&values.as_slice()[..N]);

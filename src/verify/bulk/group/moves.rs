@@ -33,8 +33,6 @@ pub(super) struct MoveLists {
     bounds: [[usize; 4]; MOST_MEN],
     /// Those of one label.
     of_row: Vec<RowMove>,
-    /// For each square of the king, what those that he can go to add to the place of a row, and how many they are.
-    king_steps: Vec<([usize; 8], usize)>,
     /// The value of a position without a move, laid out like the first row of a set.
     ended: Vec<u8>,
 }
@@ -129,15 +127,6 @@ impl ReferenceGroup {
         let (board, step, rows) = (shape.order.board, shape.row_step.max(16), shape.order.labels[0].len());
         let range = men.king_range(board);
         lists.ended.resize(if shape.across == Across::Kings { step } else { board.area() * step }, 0);
-        lists.king_steps.resize(64, Default::default());
-        for king in members(men.king_squares()) {
-            let (steps, count) = &mut lists.king_steps[king];
-            steps
-                .iter_mut()
-                .zip(members(board.around[king] & range))
-                .for_each(|(at, to)| *at = index.kings[to]);
-            *count = (board.around[king] & range).count_ones() as usize;
-        }
 
         let mut maximum = Maximum::new(simd, shape.order.tables.metric, &self.reached, &mut self.values);
         for (&number, legal) in self.sets.iter().zip(self.legal.chunks_exact(rows)) {
@@ -147,6 +136,18 @@ impl ReferenceGroup {
             }
             lists.list_open(shape, men, index, set);
             lists.find_checks(simd, shape, men, set, kings);
+            if shape.across != Across::Kings {
+                // A move of the king leaves all rows in their places.
+                for king in members(kings) {
+                    for to in members(board.around[king] & range & !set) {
+                        maximum.raise(
+                            index.of(number, king),
+                            index.reached[number] + index.kings[to],
+                            shape.set_bytes(1),
+                        );
+                    }
+                }
+            }
             let legal_rows = legal.chunks(64).enumerate().flat_map(
                 #[inline(always)]
                 |(some, legal)| members(rows_with(legal, kings)).map(move |row| 64 * some + row),
@@ -164,15 +165,8 @@ impl ReferenceGroup {
                     continue;
                 };
                 for king in members(legal[row]) {
-                    let ((steps, count), offset) = (&lists.king_steps[king], index.kings[king]);
-                    let moves = KingRow {
-                        king,
-                        offset,
-                        by_officers: &lists.of_row,
-                        unmoved,
-                        by_king: &steps[..*count],
-                        ended: &lists.ended[king * step..][..step],
-                    };
+                    let (offset, ended) = (index.kings[king], &lists.ended[king * step..][..step]);
+                    let moves = KingRow { king, offset, by_officers: &lists.of_row, ended };
                     match width {
                         1 => maximum.across_columns::<u8x16<S>, 1>(&moves, own + offset),
                         4 => maximum.across_columns::<u8x16<S>, 4>(&moves, own + offset),

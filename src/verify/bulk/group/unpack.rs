@@ -94,11 +94,13 @@ impl Unpacking<'_> {
     fn in_tiles<S: Simd, const N: usize>(self, simd: S, width: usize) {
         let zeros = self.bytes.len().checked_sub(TAIL).expect("an inbox has a tail");
         for (band, columns) in self.labels.columns.chunks(N).enumerate() {
-            let mut starts = [zeros; N];
-            for (start, &label) in starts.iter_mut().zip(columns) {
-                *start = self.start(label);
+            let (mut starts, mut first) = ([zeros; N], zeros);
+            for (line, &label) in columns.iter().enumerate() {
+                let start = self.start(label);
+                starts[line % N] = start;
+                first = first.min(start);
             }
-            if starts.iter().fold(true, |all, &start| all & (start == zeros)) {
+            if first == zeros {
                 continue;
             }
             for (piece, rows) in self.labels.rows.chunks(16).enumerate() {
@@ -111,7 +113,9 @@ impl Unpacking<'_> {
                     tile[line] = u8x16::from_slice(simd, &self.bytes[at..at + 16]);
                 }
                 let tile = transposed(tile);
-                for (&row, values) in rows.iter().zip(tile.as_flattened().as_chunks::<N>().0) {
+                let lines = tile.as_flattened().as_chunks::<N>().0;
+                for (line, &row) in rows.iter().enumerate() {
+                    let values = &lines[line % 16];
                     if row != NO_LABEL {
                         let at = row as usize * width + band * N;
                         let target = &mut self.target[at..at + N];

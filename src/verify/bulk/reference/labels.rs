@@ -3,8 +3,8 @@
 //! A label has two bits for each officer in square order, from the low end: Q 0, R 1, B 2, N 3. A
 //! set of labels has a bit for each.
 
-use super::board::{Movement, Passage};
-use super::sets::members;
+use super::board::Movement;
+
 use crate::{Army, Role};
 
 /// The types, by their two bits.
@@ -88,23 +88,6 @@ impl ReferenceLabels {
     #[inline(always)]
     pub(crate) fn unable(&self, word: usize) -> &[[LabelWord; 4]] {
         &self.unable[word * self.officers..][..self.officers]
-    }
-
-    /// One word of the set of the labels in which none of some officers attacks the square that has these
-    /// passages, among these men.
-    #[inline(always)]
-    pub(crate) fn sparing(
-        &self,
-        word: usize,
-        officers: u64,
-        passages: &[Passage; 64],
-        men: u64,
-    ) -> LabelWord {
-        let (mut labels, unable) = (self.all[word], self.unable(word));
-        for (officer, square) in members(officers).enumerate() {
-            labels &= unable[officer][passages[square].among(men) as usize];
-        }
-        labels
     }
 }
 
