@@ -127,7 +127,8 @@ def problems() -> list[str]:
     homes: dict[str, list[Path]] = defaultdict(list)
     types: dict[str, list[str]] = defaultdict(list)
     for file in files:
-        for kind, name in re.findall(ITEM, code(file), flags=re.MULTILINE):
+        # An item may be defined once for each kind of processor.
+        for kind, name in sorted(set(re.findall(ITEM, code(file), flags=re.MULTILINE))):
             homes[name].append(file)
             if kind in ("struct", "enum", "trait", "type"):
                 types[name].append(str(file.relative_to(SRC)))

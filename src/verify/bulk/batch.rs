@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use super::reference::blocks::ReferenceBlock;
 use super::reference::board::ReferenceBoard;
 use super::reference::order::ReferenceOrder;
 use super::reference::sets::{image_of, members};
@@ -253,6 +254,18 @@ impl Itinerary<'_> {
                 TurnedSets::new(supply, side, route.symmetry.into(), &shape.order.labels[ours], step)
             })
         })
+    }
+
+    /// Tells whether the moves of a route can lead to a block.
+    #[inline(always)]
+    pub(super) fn filter(&self, route: &ReferenceRoute) -> impl Fn(&ReferenceBlock) -> bool + use<> {
+        let (supply, transition) = self.ends(route);
+        let (images, mover) = (&supply.order.board.images[usize::from(route.symmetry)], transition.mover());
+        let (vacated, entered) = (image_of(transition.vacated, images), image_of(transition.entered, images));
+        #[inline(always)]
+        move |&ReferenceBlock { officers, .. }| {
+            vacated | entered == 0 || (officers[0] | officers[1]) & vacated | entered & !officers[mover] == 0
+        }
     }
 
     /// The pawns of a route's frame, as its supply has them.

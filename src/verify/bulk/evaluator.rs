@@ -15,7 +15,7 @@ use super::reference::blocks::{FrameBlocks, FrameMen};
 use super::reference::order::ReferenceOrder;
 use super::shape::GroupShape;
 use super::supply::{Supply, SupplyFinder};
-use super::transition::Change;
+use super::transition::{Change, Purpose};
 use crate::Result;
 use crate::format::TableSet;
 use crate::machine::with_idle_threads;
@@ -254,9 +254,9 @@ fn deliver_page(
 ) -> Result<()> {
     let first = &itinerary.routes[routes.start];
     let (supply, pawns) = (itinerary.ends(first).0, itinerary.pawns_of(first));
-    let values = supply.page(first.placement, *page, cache)?;
+
     let (order, offsets, mut end) = (&supply.order, supply.offsets_on(*page), 0);
-    let (kings_of, mut rest) = (order.kings_among(pawns), routes.clone());
+    let (kings_of, mut rest, mut decoded) = (order.kings_among(pawns), routes.clone(), None);
     for (pair, kings) in order.pairs_of(&offsets).filter_map(|pair| Some((pair, kings_of(pair)?))) {
         let geometries = order.within_pair(&offsets, pair);
         end = vectorised!(Processor::chosen(), |_| blocks.cut(
@@ -265,13 +265,22 @@ fn deliver_page(
             geometries,
             end
         ));
-        if end <= values.len() && !blocks.list.is_empty() {
-            let routes = itinerary.with_pair(&rest, pair);
-            rest.start = routes.end;
-            inboxes.deliver(itinerary, routes, blocks, &values);
+        let routes = itinerary.with_pair(&rest, pair);
+        rest.start = routes.end;
+        // Most pages after a promotion have no officer on its square. The tables' own are read even without blocks.
+        let needs_page = |route| {
+            itinerary.ends(route).1.purpose == Purpose::Stored
+                || blocks.list.iter().any(itinerary.filter(route))
+        };
+        if decoded.is_none() && itinerary.routes[routes.clone()].iter().any(needs_page) {
+            decoded = Some(supply.page(first.placement, *page, cache)?);
+        }
+        if let Some(values) = decoded.as_ref().filter(|values| end <= values.len() && !blocks.list.is_empty())
+        {
+            inboxes.deliver(itinerary, routes, blocks, values);
         }
     }
-    if end == values.len() { Ok(()) } else { Err(supply.wrong_length()) }
+    if decoded.is_none_or(|values| end == values.len()) { Ok(()) } else { Err(supply.wrong_length()) }
 }
 
 /// Does some numbered tasks, on a thread for each seat, until one fails.

@@ -27,7 +27,7 @@ const LEAST_BATCH: usize = 1 << 20;
 /// A larger cache than this helps only with pages that take long to decode.
 const AMPLE_CACHE: usize = 256 << 20;
 /// A thread is not worth waking for a batch smaller than this.
-const BYTES_A_THREAD: usize = 256 << 10;
+const BYTES_A_THREAD: usize = 1 << 20;
 /// So many placements are looked at to tell how large the batches are.
 const SAMPLE: usize = 64;
 

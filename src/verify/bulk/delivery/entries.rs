@@ -3,7 +3,7 @@
 use super::super::batch::{Itinerary, ReferenceRoute, by_side};
 use super::super::reference::blocks::FrameBlocks;
 use super::super::reference::labels::WORD_LABELS;
-use super::super::reference::sets::{image_of, members};
+use super::super::reference::sets::members;
 use super::super::turned::UNWANTED;
 use super::{GroupInbox, prefetch_past, result_only};
 
@@ -63,18 +63,15 @@ fn send_with(
     (blocks, values): (&FrameBlocks, &[u8]),
     inboxes: &mut [GroupInbox],
 ) {
-    let (supply, transition) = itinerary.ends(route);
+    let transition = itinerary.ends(route).1;
     let (mover, ends_distance, part) = (transition.mover(), transition.ends_distance, itinerary.batch.part);
-    let images = &supply.order.board.images[usize::from(route.symmetry)];
-    let (vacated, entered) = (image_of(transition.vacated, images), image_of(transition.entered, images));
+    let is_reached = itinerary.filter(route);
     let [of_rows, of_columns] = itinerary.turned_sets(route);
     let (row_sets, row_offsets) = (&of_rows.sets[..], &of_rows.offsets[..]);
     let (column_sets, column_offsets) = (&of_columns.sets[..], &of_columns.offsets[..]);
     let (king, all_rows) = (u64::from(route.king) << 8, &blocks.rows[..blocks.list.len() * words]);
     for (number, block) in blocks.list.iter().enumerate() {
-        if vacated | entered != 0
-            && (block.officers[0] | block.officers[1]) & vacated | entered & !block.officers[mover] != 0
-        {
+        if !is_reached(block) {
             continue;
         }
         let (rows, columns) = (row_sets[block.numbers[0]], column_sets[block.numbers[1]]);

@@ -29,14 +29,15 @@ pub(super) fn send(
     let route = &itinerary.routes[number];
     let (supply, &transition) = itinerary.ends(route);
     let (board, symmetry, king) = (supply.order.board, usize::from(route.symmetry), 1 << route.king);
-    let [vacated, entered] =
-        [transition.vacated, transition.entered].map(|set| image_of(set, &board.images[symmetry]));
+    let is_reached = itinerary.filter(route);
     let (origins, words) = (&board.origins[symmetry], supply.wanted[0].len());
     for (place, block) in blocks.list.iter().enumerate() {
-        let [movers, waiting] = by_side(transition.mover(), block.officers);
-        if (movers | waiting) & vacated | entered & !movers != 0 {
+        let (rows, bytes) = (&blocks.rows[place * words..][..words], &values[block.start..block.end]);
+        let is_wanted = || rows.iter().zip(&supply.wanted[0]).any(|(rows, wanted)| rows & wanted != 0);
+        if !is_reached(block) || !supply.wants_all_rows && !is_wanted() {
             continue;
         }
+        let [movers, waiting] = by_side(transition.mover(), block.officers);
         let (movers, waiting) = (image_of(movers, origins), image_of(waiting, origins));
         let mut captured = match transition.captured {
             CapturedOfficer::Nowhere => 0,
@@ -46,7 +47,6 @@ pub(super) fn send(
             CapturedOfficer::On(square) => 1 << square,
         };
         let address = (number as u64) << 32 | number_of(movers ^ transition.promoted()) as u64;
-        let (rows, bytes) = (&blocks.rows[place * words..][..words], &values[block.start..block.end]);
         loop {
             let group = number_of(waiting | captured & captured.wrapping_neg());
             if itinerary.batch.part.has(group) {

@@ -103,3 +103,22 @@ impl<'a, S: Simd> Maximum<'a, S> {
 fn load<S: Simd, V: SimdInt<S, Element = u8>>(simd: S, bytes: &[u8], at: usize) -> V {
     V::from_slice(simd, &bytes[at..at + V::LEN])
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::processor::{Processor, vectorised};
+
+    #[test]
+    fn only_distances_in_plies_saturate() {
+        let own = |metric, best: u8| {
+            vectorised!(Processor::chosen(), |simd| {
+                let [best, ended] = [best, 0].map(|byte| u8x16::splat(simd, byte));
+                Maximum::new(simd, metric, &[], &mut []).own_values(best, ended)[0]
+            })
+        };
+        let best = [1, 125, 126, 127, 128, 129, 130, 131, 255];
+        assert_eq!(best.map(|best| own(Metric::Dtz, best)), [254, 130, 129, 129, 128, 127, 127, 126, 2]);
+        assert_eq!(best.map(|best| own(Metric::Dtm, best)), [254, 130, 129, 128, 128, 127, 126, 125, 1]);
+    }
+}

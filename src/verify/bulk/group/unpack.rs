@@ -1,7 +1,7 @@
 //! Laying out the blocks that moves lead to. The other side is to move there, so their rows become columns.
 
 use fearless_simd::prelude::*;
-use fearless_simd::u8x16;
+use fearless_simd::{u8x16, u32x16};
 
 use super::super::delivery::Mail;
 use super::super::delivery::parcels::TAIL;
@@ -114,21 +114,41 @@ impl Unpacking<'_> {
                 }
                 let tile = transposed(tile);
                 let lines = tile.as_flattened().as_chunks::<N>().0;
+                if N == 16 && follow_each_other(simd, rows) {
+                    let target = &mut self.target[rows[0] as usize * width + band * N..][..15 * width + N];
+                    for (line, values) in lines.iter().enumerate() {
+                        raise(&mut target[line * width..][..N], values);
+                    }
+                    continue;
+                }
                 for (line, &row) in rows.iter().enumerate() {
-                    let values = &lines[line % 16];
                     if row != NO_LABEL {
                         let at = row as usize * width + band * N;
-                        let target = &mut self.target[at..at + N];
-                        let mut raised = [0; N];
-                        for lane in 0..N {
-                            raised[lane] = target[lane].max(values[lane]);
-                        }
-                        target.copy_from_slice(&raised);
+                        raise(&mut self.target[at..at + N], &lines[line % 16]);
                     }
                 }
             }
         }
     }
+}
+
+/// Whether these are 16 neighbouring rows, as they are unless the officers change places.
+#[inline(always)]
+fn follow_each_other<S: Simd>(simd: S, rows: &[u32]) -> bool {
+    rows.len() == 16
+        && rows[0] != NO_LABEL
+        && u32x16::from_slice(simd, rows)
+            .simd_eq(u32x16::from_fn(simd, |line| line as u32) + rows[0])
+            .all_true()
+}
+
+#[inline(always)]
+fn raise<const N: usize>(target: &mut [u8], values: &[u8; N]) {
+    let mut raised = [0; N];
+    for lane in 0..N {
+        raised[lane] = target[lane].max(values[lane]);
+    }
+    target.copy_from_slice(&raised);
 }
 
 /// Turns `N` rows of 16 bytes into 16 rows of `N`. Each perfect shuffle rotates the bits of a byte's place by one.

@@ -76,7 +76,9 @@ impl ReferenceLabels {
     }
 
     pub(crate) fn place(&self, label: u32) -> Option<usize> {
-        self.list.binary_search(&label).ok()
+        // Where all labels are there, each is its own place.
+        let is_in_place = self.list.get(label as usize) == Some(&label);
+        if is_in_place { Some(label as usize) } else { self.list.binary_search(&label).ok() }
     }
 
     /// The set of the labels of some armies, by their places.
