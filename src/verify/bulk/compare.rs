@@ -1,0 +1,219 @@
+//! Comparing the values that a group must have with the stored ones.
+
+use std::collections::BTreeMap;
+
+use fearless_simd::prelude::*;
+use fearless_simd::u8x16;
+
+use super::delivery::Mail;
+use super::delivery::parcels::Parcel;
+use super::group::{FixedMen, ReferenceGroup, STALEMATE, stored_byte};
+use super::reference::board::{Images, ReferenceBoard};
+use super::reference::labels::{TYPES, type_bits};
+use super::reference::sets::{count_below, image_of, members};
+use super::shape::GroupShape;
+use super::transition::Purpose;
+use crate::chess::SquareSet;
+use crate::error::WrongValue;
+use crate::format::code::{self, DRAW};
+use crate::processor::{Processor, vectorised};
+use crate::verify::findings::Findings;
+use crate::{Board, Color, Evaluation, Position, Role, Value};
+
+/// Orders entries as their file does: by placement, pair of kings, cell, colouring, row and column.
+type FilePlace = [u64; 6];
+
+/// How many values of a table are wrong, and the first few.
+#[derive(Default)]
+struct WrongValues {
+    count: u64,
+    first: BTreeMap<FilePlace, WrongValue>,
+}
+
+impl WrongValues {
+    fn add(&mut self, place: FilePlace, example: impl FnOnce() -> WrongValue) {
+        if self.first.len() < Findings::MOST_EXAMPLES
+            || self.first.last_key_value().is_some_and(|(last, _)| place < *last)
+        {
+            self.first.insert(place, example());
+        }
+        if self.first.len() > Findings::MOST_EXAMPLES {
+            self.first.pop_last();
+        }
+    }
+}
+
+/// An entry of a group whose value does not follow from its moves.
+struct WrongEntry {
+    /// The number of the set of the mover's officers, and the square of his king.
+    set: usize,
+    king: usize,
+    /// Its row and its column.
+    places: [usize; 2],
+    stored: u8,
+    expected: u8,
+}
+
+/// The wrong values that one thread has found.
+pub(super) struct Mismatches<'a> {
+    shape: &'a GroupShape<'a>,
+    /// The byte that is stored for a checkmate.
+    checkmated: u8,
+    by_table: BTreeMap<usize, WrongValues>,
+}
+
+impl<'a> Mismatches<'a> {
+    pub(super) fn new(shape: &'a GroupShape) -> Mismatches<'a> {
+        let metric = shape.order.tables.metric;
+        let checkmated = code::byte(metric, metric.kept(Value::Loss(0)));
+        Mismatches { shape, checkmated, by_table: BTreeMap::new() }
+    }
+
+    /// Notes each stored value of a group that is not the expected one.
+    pub(super) fn compare(&mut self, group: &mut ReferenceGroup, mail: Mail) {
+        let (shape, values, checkmated) = (self.shape, &*group.values, self.checkmated);
+        mail.each_entry(Purpose::Stored, |entry| {
+            let (set, king, offset, stored) = (entry.set(), entry.king(), entry.offset(), entry.value());
+            let expected = stored_byte(values[group.index.of(set, king) + offset]).min(checkmated);
+            if expected != stored {
+                let places = [offset / shape.row_step, offset % shape.row_step / shape.column_step];
+                self.note(&group.men, WrongEntry { set, king, places, stored, expected });
+            }
+        });
+        vectorised!(Processor::chosen(), |simd| mail.each_parcel(
+            Purpose::Stored,
+            #[inline(always)]
+            |parcel| self.compare_parcel(simd, group, parcel),
+        ));
+    }
+
+    #[inline(always)]
+    fn compare_parcel<S: Simd>(&mut self, simd: S, group: &mut ReferenceGroup, parcel: &Parcel) {
+        let (shape, checkmated, set, king) =
+            (self.shape, self.checkmated, parcel.set, parcel.route.king.into());
+        let labels =
+            group.relabeller.get(&shape.order.labels, parcel, [shape.sets[0][set], group.men.officers], 0);
+        let block = &group.values[group.index.of(set, king)..];
+        let are_alike = labels.keeps_columns && shape.column_step == 1;
+        parcel.each_row(
+            #[inline(always)]
+            |label, start| {
+                let row = labels.rows[label] as usize;
+                let (values, bytes) = (&block[row * shape.row_step..], &parcel.bytes[start..]);
+                if are_alike && agree(simd, values, bytes, labels.columns.len(), checkmated) {
+                    return;
+                }
+                for (column, &theirs) in labels.columns.iter().enumerate() {
+                    let (value, stored) = (values[column * shape.column_step], bytes[theirs as usize]);
+                    if value != stored || value == STALEMATE || value > checkmated {
+                        let expected = stored_byte(value).min(checkmated);
+                        if expected != stored {
+                            self.note(
+                                &group.men,
+                                WrongEntry { set, king, places: [row, column], stored, expected },
+                            );
+                        }
+                    }
+                }
+            },
+        );
+    }
+
+    #[cold]
+    fn note(&mut self, men: &FixedMen, entry: WrongEntry) {
+        let (order, kings) = (&self.shape.order, [entry.king, men.kings.waiting]);
+        let officers = [self.shape.sets[0][entry.set], men.officers];
+        let labels = [0, 1].map(|side| order.labels[side].list[entry.places[side]]);
+        let (symmetry, pair) = order.turning(kings, 0);
+        let stored =
+            EntryMen { pawns: men.pawns, kings, officers, labels }.turned(&order.board.images[symmetry]);
+        let (cell, whites) = (stored.officers[0] | stored.officers[1], stored.officers[order.white]);
+        let [row, column] = stored.labels.map(u64::from);
+        let place = [order.placement(stored.pawns) as u64, pair as u64, cell, whites, row, column];
+        let example = || {
+            let read = |byte| Evaluation::of(order.tables.metric, code::value(order.tables.metric, byte));
+            let upright = stored.turned(&order.board.images[order.white * ReferenceBoard::FLIP]);
+            WrongValue {
+                position: upright.position(order.tables.board),
+                stored: (entry.stored != 0).then(|| read(entry.stored)),
+                right: read(entry.expected),
+            }
+        };
+        let [mover, other] = [0, 1].map(|side| order.labels[side].armies[entry.places[side]]);
+        let wrong = self.by_table.entry(mover * order.tables.others.len() + other).or_default();
+        wrong.count += 1;
+        wrong.add(place, example);
+    }
+
+    pub(super) fn merge(mut self, other: Mismatches) -> Mismatches<'a> {
+        for (table, theirs) in other.by_table {
+            let ours = self.by_table.entry(table).or_default();
+            ours.count += theirs.count;
+            theirs.first.into_iter().for_each(|(place, example)| ours.add(place, || example));
+        }
+        self
+    }
+
+    /// Adds them to the findings of all tables. A mate that is too long means nothing beside wrong values.
+    pub(super) fn add_to(self, findings: &mut [Findings]) {
+        for (table, WrongValues { count, first }) in self.by_table {
+            let found = &mut findings[table];
+            (found.wrong, found.examples, found.too_long) = (count, first.into_values().collect(), None);
+        }
+    }
+}
+
+/// Whether so many values are stored as they should be. Both slices go on for a vector beyond them.
+#[inline(always)]
+fn agree<S: Simd>(simd: S, values: &[u8], stored: &[u8], count: usize, checkmated: u8) -> bool {
+    let (mut differences, mut start) = (0, 0);
+    while start < count {
+        let values = u8x16::from_slice(simd, &values[start..start + 16]);
+        let expected = values.simd_eq(STALEMATE).select(u8x16::splat(simd, DRAW), values).min(checkmated);
+        let differ = expected.simd_ne(u8x16::from_slice(simd, &stored[start..start + 16])).to_bitmask();
+        differences |= differ & ((1 << (count - start).min(16)) - 1);
+        start += 16;
+    }
+    differences == 0
+}
+
+/// All men of a position, with the mover first.
+struct EntryMen {
+    pawns: [u64; 2],
+    kings: [usize; 2],
+    officers: [u64; 2],
+    labels: [u32; 2],
+}
+
+impl EntryMen {
+    fn turned(&self, images: &Images) -> EntryMen {
+        let officers = self.officers.map(|set| image_of(set, images));
+        let label = |side: usize| {
+            let bits = |(officer, square): (usize, usize)| {
+                type_bits(self.labels[side], officer)
+                    << (2 * count_below(officers[side], images[square].into()))
+            };
+            members(self.officers[side]).enumerate().map(bits).sum::<usize>() as u32
+        };
+        let (pawns, kings) =
+            (self.pawns.map(|set| image_of(set, images)), self.kings.map(|king| images[king].into()));
+        EntryMen { pawns, kings, officers, labels: [0, 1].map(label) }
+    }
+
+    /// With the mover as White.
+    fn position(&self, board: Board) -> Position {
+        let (mut by_color, mut by_role) = ([0; 2], [0; 6]);
+        for (side, all) in by_color.iter_mut().enumerate() {
+            let officers = members(self.officers[side]).enumerate();
+            let officers =
+                officers.map(|(officer, square)| (square, TYPES[type_bits(self.labels[side], officer)]));
+            let pawns = members(self.pawns[side]).map(|square| (square, Role::Pawn));
+            for (square, role) in officers.chain(pawns).chain([(self.kings[side], Role::King)]) {
+                *all |= 1 << square;
+                by_role[role as usize] |= 1 << square;
+            }
+        }
+        let (by_color, by_role) = (by_color.map(SquareSet::from_bits), by_role.map(SquareSet::from_bits));
+        Position::from_legal_sets(board, by_color, by_role, Color::White)
+    }
+}
