@@ -18,7 +18,7 @@ MOST_FILES = 12
 # docs/internals/architecture.md shows the first list as a picture.
 ORDER = {
     "": "chess index count format store probe picture search verify engine generate explore reproduce server uci cli",
-    "engine": "kernel layout rows moves runtime steps",
+    "engine": "kernel layout runtime steps",
     "store": "source write",
     "probe": "tables batch output",
 }

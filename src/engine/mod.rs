@@ -24,11 +24,13 @@
 //! | [`layout`] | Slices, groups, blocks and rows |
 //! | [`batch`] | What is solved together, and what that reads |
 //! | [`runtime`] | Threads and memory |
+//! | [`long`] | The distances that a byte cannot hold |
 //! | [`outputs`] | The packs that are written, and the slices that they need |
 
 mod batch;
 mod kernel;
 mod layout;
+mod long;
 mod outputs;
 mod runtime;
 #[cfg(test)]

@@ -101,10 +101,9 @@ impl Solver<'_> {
         drop(solver);
 
         let counters = Vec::from_iter(workers.into_inner().map(|worker| worker.counters));
-        Ok(Solution {
-            files: outputs.finish(&counters)?,
-            fingerprint: counters.iter().flatten().map(|counters| counters.fingerprint).sum(),
-        })
+        let (files, mut fingerprint) = outputs.finish(&counters, self.observer)?;
+        fingerprint += counters.iter().flatten().map(|counters| counters.fingerprint).sum();
+        Ok(Solution { files, fingerprint })
     }
 
     /// For each material change of one side's exits, the finished packs that it reads.

@@ -210,8 +210,14 @@ impl<'a> Generator<'a> {
             return Err(Usage::DiscardingInOrder.into());
         }
         let discarded_men = self.discards.then(|| selection.most_men());
-        let settings =
-            Settings { budget, order, shrink, verifies, discarded_men, lanes: KingLanes::from_environment()? };
+        let settings = Settings {
+            budget,
+            order,
+            shrink,
+            verifies,
+            discarded_men,
+            lanes: KingLanes::from_environment()?,
+        };
         tablebase.catalog().close_files();
         let (early, selection) = order.split(selection)?;
         let limits = Limits::new(budget, descriptors());

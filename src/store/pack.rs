@@ -12,9 +12,10 @@ use super::cache::{Decoded, Part, Signature, TableCache};
 use super::source::{TableSource, read_header};
 use crate::format::codec::modelled::contexts;
 use crate::format::codec::modelled::model::{self, Model};
-use crate::format::codec::{Vectors, fast, zstd_frames};
+use crate::format::codec::{fast, zstd_frames};
 use crate::format::header::{ENTRY, Header, Section, entry_range};
 use crate::format::{Codec, Layout, LongDistances, Page, Pages, Stats, TableSet};
+use crate::processor::Processor;
 use crate::{Error, Result};
 
 /// Several pages are read at once only up to this many bytes.
@@ -197,7 +198,7 @@ impl Pack {
     fn decompress(&self, chunks: &[u8], most: usize) -> Option<Vec<u8>> {
         match self.codec() {
             Codec::Zstd => zstd_frames::decompress(chunks, most),
-            _ => fast::decompress(Vectors::chosen(), chunks, self.layout().others.len(), most),
+            _ => fast::decompress(Processor::chosen(), chunks, self.layout().others.len(), most),
         }
     }
 
@@ -212,7 +213,7 @@ impl Pack {
         if let Some(Decoded::Model(model)) = self.cache().get(self.signature(), Part::Model) {
             return Ok(Some(model));
         }
-        let model = Model::from_bytes(&self.model_section()?, self.layout(), Vectors::chosen());
+        let model = Model::from_bytes(&self.model_section()?, self.layout(), Processor::chosen());
         let model = Arc::new(model.ok_or_else(|| self.damaged("its model makes no sense"))?);
         self.cache().put(self.signature(), Part::Model, Decoded::Model(model.clone()));
         Ok(Some(model))

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::engine::Batch;
 use crate::format::TableSet;
 use crate::generate::options::Settings;
-use crate::index::Labels;
+use crate::generate::plan::bundles::{bundles, labels};
 use crate::{Army, Configuration, PawnRanks, Result, count};
 
 /// A batch is halved if it has more than one in so many of the level's positions, and more than some gigabytes'
@@ -38,19 +38,20 @@ pub(crate) fn cut_for_discarding(batches: Vec<Batch>, settings: Settings) -> Res
 }
 
 /// The lesser side is cut first. The other's promotions then lead into just one part of the next class.
-fn halves(tables: &TableSet) -> Option<[TableSet; 2]> {
+fn halves(tables: &TableSet) -> Option<Vec<TableSet>> {
     let TableSet { movers, others, .. } = tables;
     // Where both sides have one shape, a half would be solved with twins that belong to the other.
     if tables.class() == tables.class().twin() {
         return None;
     }
-    let of_others = || Some(split(others)?.map(|others| TableSet { others, ..tables.clone() }));
-    of_others().or_else(|| Some(split(movers)?.map(|movers| TableSet { movers, ..tables.clone() })))
+    let of_others =
+        || Some(split(others)?.into_iter().map(|others| TableSet { others, ..tables.clone() }).collect());
+    of_others().or_else(|| {
+        Some(split(movers)?.into_iter().map(|movers| TableSet { movers, ..tables.clone() }).collect())
+    })
 }
 
-/// Two runs of armies with about as many labels. Neighbours in the list promote into the same armies.
-fn split(armies: &[Army]) -> Option<[Vec<Army>; 2]> {
-    let labels = |armies: &[Army]| armies.iter().map(|&army| Labels::count(army)).sum::<u128>();
-    let middle = (1..armies.len()).min_by_key(|&at| labels(&armies[..at]).abs_diff(labels(&armies[at..])))?;
-    Some([armies[..middle].to_vec(), armies[middle..].to_vec()])
+/// Bundles of about half the labels, unless there is only one army.
+fn split(armies: &[Army]) -> Option<Vec<Vec<Army>>> {
+    Some(bundles(armies, labels(armies).next_power_of_two() / 2)).filter(|parts| parts.len() > 1)
 }

@@ -5,13 +5,14 @@
 
 use std::collections::BTreeSet;
 
+use super::bundles::{bundles, labels};
 use super::cover::{Sides, cover};
 use super::job::Job;
 use super::survey::Holdings;
 use crate::engine::{Batch, Footprint};
 use crate::format::TableSet;
 use crate::generate::options::Settings;
-use crate::index::{Labels, Numbering};
+use crate::index::Numbering;
 use crate::{Army, Configuration};
 
 /// A batch is cut past any of these, even if it fits the budget. They keep a job within 12 GiB and
@@ -114,30 +115,10 @@ fn is_too_large(job: &Job, footprint: &Footprint) -> bool {
         || footprint.tables > MOST_TABLES_A_BATCH
 }
 
-/// Some armies in bundles of at most so many labels, so that rows of that width are nearly full.
-///
-/// Each goes into the first bundle that has room. That mostly keeps neighbours of the list together, and those
-/// lose men into the same armies, so a job reads little that it does not need.
-fn bundles(armies: &[Army], width: u128) -> Vec<Vec<Army>> {
-    let mut bundles: Vec<(u128, Vec<Army>)> = Vec::new();
-    for &army in armies {
-        let more = Labels::count(army);
-        match bundles.iter_mut().find(|(labels, _)| labels + more <= width) {
-            Some((labels, bundle)) => (*labels, _) = (*labels + more, bundle.push(army)),
-            None => bundles.push((more, vec![army])),
-        }
-    }
-    bundles.into_iter().map(|(_, bundle)| bundle).collect()
-}
-
 fn part_of(batch: &Batch, (movers, others): Sides) -> Batch {
     Batch { lead: TableSet { movers, others, ..batch.lead } }
 }
 
 fn cost_in_lanes(Batch { lead }: &Batch) -> u128 {
     labels(&lead.movers) * labels(&lead.others) + LANES_A_GEOMETRY
-}
-
-fn labels(armies: &[Army]) -> u128 {
-    armies.iter().map(|&army| Labels::count(army)).sum()
 }

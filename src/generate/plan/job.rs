@@ -88,27 +88,26 @@ mod tests {
     use super::*;
     use crate::Selection;
 
-    fn lanes(board: &str, armies: &str, mebibytes: u64, asked: Option<LaneKind>) -> LaneKind {
+    fn lanes(board: &str, armies: &str, mebibytes: u64, asked: Option<KingLanes>) -> KingLanes {
         let batch = Batch::parse(armies, &Selection::through(board.parse().unwrap(), 2)).unwrap();
         let footprint = Footprint::of(&batch.lead, &batch.numbering());
         let job = Job::new(batch, &footprint, Budget::new(mebibytes << 20, 2), asked);
         assert!(job.fits);
-        job.load.lanes
+        job.lanes
     }
 
     #[test]
-    fn king_lanes_are_chosen_where_labels_are_few() {
+    fn kings_go_into_the_lanes_where_labels_are_few() {
         for (board, armies) in [("8x8", "KQRvKR"), ("5x5", "KRPvKRP"), ("4x4", "KPPvKP")] {
-            assert_eq!(lanes(board, armies, 4096, None), LaneKind::King);
-            assert_eq!(lanes(board, armies, 4096, Some(LaneKind::Labels)), LaneKind::Labels);
+            assert_eq!(lanes(board, armies, 4096, None), KingLanes([true; 2]));
+            assert_eq!(lanes(board, armies, 4096, Some(KingLanes::NONE)), KingLanes::NONE);
         }
-        assert_eq!(lanes("4x4", "KQRBNvKRB", 4096, None), LaneKind::Labels);
-        assert_eq!(lanes("4x4", "KQRBNvKRB", 4096, Some(LaneKind::King)), LaneKind::King);
+        assert_eq!(lanes("4x4", "KQRBNvKRBN", 4096, None), KingLanes::NONE);
     }
 
     #[test]
-    fn a_budget_that_is_too_small_for_king_lanes_gets_label_lanes() {
-        assert_eq!(lanes("6x6", "KQRBvKR", 8192, None), LaneKind::King);
-        assert_eq!(lanes("6x6", "KQRBvKR", 1536, None), LaneKind::Labels);
+    fn a_budget_that_is_too_small_for_them_leaves_them_out() {
+        assert_ne!(lanes("4x4", "KRBNvKRB", 4096, Some(KingLanes([true; 2]))), KingLanes::NONE);
+        assert_eq!(lanes("4x4", "KRBNvKRB", 100, Some(KingLanes([true; 2]))), KingLanes::NONE);
     }
 }

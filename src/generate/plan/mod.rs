@@ -4,12 +4,13 @@
 //! |---|---|
 //! | [`survey`] | What the folders already have |
 //! | [`batches`], [`cover`] | The largest batches that make up a selection |
-//! | [`divide`] | Cutting those to fit the budget, and to leave out what is there |
+//! | [`divide`], [`bundles`] | Cutting those to fit the budget, and to leave out what is there |
 //! | [`job`], [`jobs`] | One batch with what it takes, and all of them in their order |
 //! | [`cost`] | The expected time, memory and disk |
 //! | [`needs`] | What waits for what |
 
 pub(super) mod batches;
+pub(super) mod bundles;
 pub(super) mod cost;
 mod cover;
 mod divide;

@@ -6,9 +6,10 @@ use std::path::Path;
 use parking_lot::RwLock;
 
 use super::staging::Staged;
-use crate::format::codec::{Vectors, fast};
+use crate::format::codec::fast;
 use crate::format::header::{ENTRY, Header, Section, entry_bytes, entry_range};
 use crate::format::{Codec, Layout, LongDistances, Page, Pages, Stats, TableSet};
+use crate::processor::Processor;
 use crate::store::Pack;
 use crate::store::source::local::read_at;
 use crate::{Error, Result};
@@ -72,7 +73,7 @@ impl PackWriter {
 
     /// Compresses a page. Any number of threads can do that at once.
     pub(crate) fn encode(&self, page: usize, values: &[u8]) -> Page {
-        self.seal(page, &fast::compress(Vectors::chosen(), values, self.width))
+        self.seal(page, &fast::compress(Processor::chosen(), values, self.width))
     }
 
     pub(crate) fn append(&self, pages: &[Page]) -> Result<()> {
@@ -138,7 +139,7 @@ impl Pages for PackWriter {
             read_at(self.staged.file(), place).map_err(Error::io("read", self.staged.destination()))?;
         let values = Page { number, bytes }
             .chunks(self.id)
-            .and_then(|own| fast::decompress(Vectors::chosen(), own, self.width, usize::MAX));
+            .and_then(|own| fast::decompress(Processor::chosen(), own, self.width, usize::MAX));
         values.ok_or_else(|| self.damaged("a page changed just after it was written"))
     }
 

@@ -13,10 +13,14 @@ pub fn generate_with(lanes: &str, folder: &Path, selection: &str) {
 
 fn assert_same_either_way(selections: &[&str]) {
     for selection in selections {
-        let (by_labels, by_king) = (scratch(), scratch());
+        let by_labels = scratch();
         generate_with("labels", by_labels.path(), selection);
-        generate_with("king", by_king.path(), selection);
-        assert_same_files(by_labels.path(), by_king.path());
+        // Each selection has both kings in the lanes, and one or the other of them alone.
+        for lanes in ["king", ["white", "black"][selection.len() % 2]] {
+            let by_king = scratch();
+            generate_with(lanes, by_king.path(), selection);
+            assert_same_files(by_labels.path(), by_king.path());
+        }
     }
 }
 
@@ -75,5 +79,5 @@ fn a_single_ending_keeps_to_a_small_budget() {
 #[test]
 fn an_unknown_kind_is_refused_with_those_that_there_are() {
     Run::of(command(scratch().path()).arg("generate").env("MINITB_LANES", "queen"), b"")
-        .fails(2, "labels or king");
+        .fails(2, "labels, king, white or black");
 }

@@ -3,7 +3,7 @@
 use std::array::from_fn;
 use std::ops::Range;
 
-use crate::index::Labels;
+use crate::index::{Label, Labels};
 
 /// How many entries of the same geometry are contexts.
 pub(crate) const TYPE_NEIGHBOURS: usize = 4;
@@ -34,7 +34,7 @@ impl TypeNeighbour {
         let mut found = changes.filter_map(|(fall, officer)| {
             let digit = label >> (2 * officer) & 3;
             let lower = digit.checked_sub(fall)?;
-            let place = labels.find(crate::index::Label::from_bits(label - (fall << (2 * officer))))?;
+            let place = labels.find(Label::from_bits(label - (fall << (2 * officer))))?;
             Some(TypeNeighbour {
                 place,
                 change: (digit * (digit - 1) / 2 + lower) as u16,

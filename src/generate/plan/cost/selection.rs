@@ -11,6 +11,9 @@ use crate::generate::run::budget::Budget;
 use crate::index::{Labels, Shape};
 use crate::{Army, Configuration, Result, Selection};
 
+/// So many times the labels take this power of that many times as long.
+const SHARING: f64 = 0.75;
+
 /// The memory is what a run would insist on. Time and disk are good to a factor of a few.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Cost {
@@ -51,8 +54,9 @@ impl Cost {
                 (lead.labels * other.labels) as f64 / (footprint.labels[0] * footprint.labels[1]) as f64;
             let (positions, empty) =
                 (turns / 2.0 * footprint.positions() * times, selection.board.area() - men);
-            // The tables are solved one at a time or many together, whichever is faster.
-            let seconds = turns / 2.0 * times * solving::seconds(&batch.lead, &by_speed(&batch)[0]);
+            // Many tables together take less than one at a time, as they share their geometries.
+            let seconds =
+                turns / 2.0 * times.powf(SHARING) * solving::seconds(&batch.lead, &by_speed(&batch)[0]);
             cost.memory = cost.memory.max(Budget::least(&footprint).saturating_add(budget.reserve()));
             cost.disk = cost
                 .disk

@@ -32,7 +32,7 @@ impl BatchedSide {
         let mut types = vec![[0; _]; labels.officers() * batches];
         for (place, label) in labels.all().iter().enumerate() {
             for officer in 0..labels.officers() {
-                let low = 2 * (label >> (2 * officer) & 3) as u8;
+                let low = 2 * label.digit(officer) as u8;
                 types[place / BATCH * labels.officers() + officer].as_chunks_mut().0[place % BATCH] =
                     [low, low + 1];
             }

@@ -1,0 +1,49 @@
+//! Sharing out the armies of one side among jobs.
+
+use crate::Army;
+use crate::index::Labels;
+
+/// Some armies in bundles of at most so many labels, so that rows of that width are nearly full.
+///
+/// Each goes into the first bundle that has room. That mostly keeps neighbours of the list together, and those
+/// lose men into the same armies, so a job reads little that it does not need.
+pub(crate) fn bundles(armies: &[Army], width: u128) -> Vec<Vec<Army>> {
+    let mut bundles: Vec<(u128, Vec<Army>)> = Vec::new();
+    for &army in armies {
+        let more = Labels::count(army);
+        match bundles.iter_mut().find(|(labels, _)| labels + more <= width) {
+            Some((labels, bundle)) => {
+                *labels += more;
+                bundle.push(army);
+            }
+            None => bundles.push((more, vec![army])),
+        }
+    }
+    bundles.into_iter().map(|(_, bundle)| bundle).collect()
+}
+
+/// How many labels some armies have.
+pub(crate) fn labels(armies: &[Army]) -> u128 {
+    armies.iter().map(|&army| Labels::count(army)).sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Pieces;
+
+    #[test]
+    fn bundles_have_each_army_once_and_are_nearly_full() {
+        for (men, width) in [(4, 16), (4, 32), (5, 32), (5, 64), (6, 64)] {
+            let mut armies =
+                Vec::from_iter(Army::all(men, Pieces::ALL).into_iter().filter(|army| army.pawns() == 0));
+            armies.sort_unstable();
+            let all = bundles(&armies, width);
+            assert!(all.iter().all(|bundle| bundle.is_sorted() && labels(bundle) <= width));
+            assert!(all.len() as u128 <= labels(&armies) / width * 9 / 8 + 1, "{men} men in {width}");
+            let mut together = all.concat();
+            together.sort_unstable();
+            assert_eq!(together, armies);
+        }
+    }
+}
