@@ -99,10 +99,14 @@ def imports(file: Path) -> list[str]:
     module = module[:-1] if file.name == "mod.rs" else module
     found = []
     path = r"\b(crate(?=::)|super(?:::super)*)::((?:\w+::)*)(\{[^;]*\}|[\w*]+)"
-    for start, middle, end in re.findall(path, re.sub(r"pub\(in [\w:]+\)", "", code(file))):
+    for start, middle, end in re.findall(
+        path, re.sub(r"pub\(in [\w:]+\)", "", code(file))
+    ):
         root = () if start == "crate" else module[: -start.count("super")]
         names = [name.strip() for name in end.strip("{}").split(",") if name.strip()]
-        found += ["::".join([*root, middle + name]).removesuffix("::self") for name in names]
+        found += [
+            "::".join([*root, middle + name]).removesuffix("::self") for name in names
+        ]
     return found
 
 
@@ -111,8 +115,12 @@ def borrowed_by_bulk() -> list[str]:
     allowed = " ".join(BULK_IMPORTS.values()).split()
     found = []
     for file in sorted(BULK.rglob("*.rs")):
-        outside = [path for path in imports(file) if not path.startswith("verify::bulk::")]
-        barred = [path for path in outside if path not in allowed] + re.findall(BULK_BARRED, code(file))
+        outside = [
+            path for path in imports(file) if not path.startswith("verify::bulk::")
+        ]
+        barred = [path for path in outside if path not in allowed] + re.findall(
+            BULK_BARRED, code(file)
+        )
         found += [f"{file.relative_to(SRC)} may not use {name}" for name in barred]
     return found
 

@@ -369,6 +369,8 @@ def main() -> int:
     options, selection = parser.parse_known_args()
     if options.workers < 1:
         parser.error("--workers takes 1 or more")
+    if "--discard" in selection:
+        parser.error("a cluster cannot discard; use `minitb generate --discard` alone")
     if options.wait <= 0:
         parser.error("--wait takes a time above 0")
     try:

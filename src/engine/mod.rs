@@ -37,6 +37,8 @@ mod runtime;
 pub(crate) mod sabotage;
 mod solver;
 mod steps;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use batch::Batch;
 pub(crate) use layout::KingLanes;

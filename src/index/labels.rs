@@ -203,6 +203,11 @@ impl NonChecking {
         NonChecking { words: labels.len().div_ceil(64), triples, sets: all.map(of_triple).collect() }
     }
 
+    /// How many words of 64 labels there are.
+    pub(crate) fn words(&self) -> usize {
+        self.words
+    }
+
     /// The labels that give no check, among the 64 from `64 * word` on.
     #[inline(always)]
     pub(crate) fn word(&self, checks: Checks, word: usize) -> u64 {

@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::visit::{BufferShape, DenseVisit, Errand, Gathering, Mail, SparseVisit, start};
+use super::visit::{BufferShape, DenseVisit, Errand, Gathering, Mailboxes, SparseVisit, start};
 use super::worker::Worker;
 use crate::Result;
 use crate::engine::kernel::Kernel;
@@ -42,7 +42,7 @@ struct RoundInput<'a, S> {
     counts_stalemates: bool,
     exits: &'a [u8],
     children: &'a [u8],
-    mail: &'a Mail,
+    mail: &'a Mailboxes,
 }
 
 /// Takes both sides' values to the fixed point, which is exact. The first is to move in the stage.
@@ -61,7 +61,7 @@ pub(crate) fn relax<S: Kernel>(
         })?;
     }
     let [mut side, mut other] = sides.each_mut();
-    let [mut own_mail, mut mail] = [stage.side, stage.twin].map(Mail::new);
+    let [mut own_mail, mut mail] = [stage.side, stage.twin].map(Mailboxes::new);
     for number in 0.. {
         let tasks = tasks(stage, own_mail.collect(), side.values);
         if tasks.is_empty() && number > 0 {

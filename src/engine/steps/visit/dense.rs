@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::gather::BufferShape;
-use super::mail::Mail;
+use super::mail::Mailboxes;
 use super::officer_moves::OfficerMoves;
-use super::settle::{Lanes, Settling};
+use super::settle::{LaneSet, Settling};
 use super::stalemates::count_stalemate;
 use crate::Result;
 use crate::chess::SquareSet;
@@ -29,7 +29,7 @@ pub(crate) struct DenseVisit<'a, S> {
     /// Those of the whole side.
     pub(crate) exits: &'a [u8],
     /// That of the other side.
-    pub(crate) mail: &'a Mail,
+    pub(crate) mail: &'a Mailboxes,
 }
 
 #[derive(Default)]
@@ -40,8 +40,8 @@ pub(crate) struct DenseScratch {
     rows: Arena,
     /// The blocks of the run, each with its first band.
     blocks: Vec<(Placement, usize)>,
-    changes: Vec<Lanes>,
-    stalemates: Vec<Lanes>,
+    changes: Vec<LaneSet>,
+    stalemates: Vec<LaneSet>,
 }
 
 /// What is worked out for a run of sets.
@@ -197,7 +197,7 @@ impl<S: Kernel> DenseVisit<'_, S> {
     #[inline(always)]
     fn each_lane(
         &self,
-        lanes: &[Lanes],
+        lanes: &[LaneSet],
         blocks: &[(Placement, usize)],
         first_row: usize,
         mut visit: impl FnMut(Lane, usize),

@@ -30,7 +30,7 @@ pub(crate) enum Errand {
 }
 
 /// The mail of one side.
-pub(crate) struct Mail {
+pub(crate) struct Mailboxes {
     changes: Vec<Mutex<Vec<ChangedChild>>>,
     is_closed: Vec<AtomicBool>,
     /// The groups that have any.
@@ -38,10 +38,10 @@ pub(crate) struct Mail {
     is_all_closed: AtomicBool,
 }
 
-impl Mail {
+impl Mailboxes {
     /// At first all mailboxes are closed.
-    pub(crate) fn new(side: Side) -> Mail {
-        Mail {
+    pub(crate) fn new(side: Side) -> Mailboxes {
+        Mailboxes {
             changes: side.groups.iter().map(|_| Mutex::default()).collect(),
             is_closed: side.groups.iter().map(|_| AtomicBool::new(false)).collect(),
             due: Mutex::default(),

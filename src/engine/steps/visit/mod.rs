@@ -14,6 +14,6 @@ mod start;
 
 pub(super) use dense::{DenseScratch, DenseVisit};
 pub(super) use gather::{BufferShape, GatherScratch, Gathering};
-pub(super) use mail::{Errand, Mail};
+pub(super) use mail::{Errand, Mailboxes};
 pub(super) use sparse::{SparseScratch, SparseVisit};
 pub(super) use start::start;

@@ -9,7 +9,7 @@ use crate::format::code::{CHECKMATED, ILLEGAL};
 
 /// The lanes of one vector that something holds for.
 #[derive(Clone, Copy)]
-pub(super) struct Lanes {
+pub(super) struct LaneSet {
     /// The vector's offset in the run.
     pub(super) at: usize,
     pub(super) set: u64,
@@ -29,26 +29,26 @@ pub(super) struct Settling<'a, S> {
 impl<S: Kernel> Settling<'_, S> {
     /// Notes the lanes that change, and in a first round the stalemates.
     #[inline(always)]
-    pub(super) fn run(&self, values: &mut [u8], changes: &mut Vec<Lanes>, stalemates: &mut Vec<Lanes>) {
+    pub(super) fn run(&self, values: &mut [u8], changes: &mut Vec<LaneSet>, stalemates: &mut Vec<LaneSet>) {
         let (lines, rest) = values.as_chunks_mut::<LINE>();
         let mut last = [ILLEGAL; LINE];
         last[..rest.len()].copy_from_slice(rest);
-        changes.resize(lines.len() + 1, Lanes { at: 0, set: 0 });
+        changes.resize(lines.len() + 1, LaneSet { at: 0, set: 0 });
         stalemates.clear();
         let mut changed = 0;
         for (at, line) in (0..).step_by(LINE).zip(lines.iter_mut()) {
             // Whether a vector changes is as good as random, so no branch depends on it.
-            changes[changed] = Lanes { at, set: self.settle(at, line, stalemates) };
+            changes[changed] = LaneSet { at, set: self.settle(at, line, stalemates) };
             changed += usize::from(changes[changed].set != 0);
         }
         let at = lines.len() * LINE;
-        changes[changed] = Lanes { at, set: self.settle(at, &mut last, stalemates) };
+        changes[changed] = LaneSet { at, set: self.settle(at, &mut last, stalemates) };
         changes.truncate(changed + usize::from(changes[changed].set != 0));
         rest.copy_from_slice(&last[..rest.len()]);
     }
 
     #[inline(always)]
-    fn settle(&self, at: usize, line: &mut [u8; LINE], stalemates: &mut Vec<Lanes>) -> u64 {
+    fn settle(&self, at: usize, line: &mut [u8; LINE], stalemates: &mut Vec<LaneSet>) -> u64 {
         let (simd, old) = (self.simd, u8x64::from_slice(self.simd, line));
         let best = u8x64::from_slice(simd, &self.exits[at..at + LINE])
             .max(u8x64::from_slice(simd, &self.quiet[at..at + LINE]));
@@ -59,7 +59,7 @@ impl<S: Kernel> Settling<'_, S> {
             let in_check = u8x64::from_slice(simd, &twins[at..at + LINE]).simd_eq(ILLEGAL);
             new = (has_no_move & in_check).select(u8x64::splat(simd, CHECKMATED), new);
             if let set @ 1.. = (has_no_move & is_legal & !in_check).to_bitmask() {
-                stalemates.push(Lanes { at, set });
+                stalemates.push(LaneSet { at, set });
             }
         }
         let new = is_legal.select(new, old);

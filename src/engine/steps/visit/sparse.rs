@@ -3,7 +3,7 @@
 //! A quiet move can be taken back, so the parents of a child are where the same side's moves would lead from it.
 //! Nearly every read here misses the cache. So the work goes in stages, each of which asks for what the next reads.
 
-use super::mail::{ChangedChild, Mail};
+use super::mail::{ChangedChild, Mailboxes};
 use crate::chess::{Square, Symmetry};
 use crate::engine::kernel::{Kernel, prefetch};
 use crate::engine::layout::{Group, Lane, Placement, Stage, Turned};
@@ -16,7 +16,7 @@ const TOGETHER: usize = 32;
 
 /// A position of the group that a change may affect.
 #[derive(Clone, Copy)]
-struct Candidate {
+struct Affected {
     /// The position, with the value of the child that has changed.
     position: ChangedChild,
     /// First the place of its band, and then its offset in the group.
@@ -35,9 +35,9 @@ struct ChildPlace {
 
 #[derive(Default)]
 pub(crate) struct SparseScratch {
-    candidates: Vec<Candidate>,
+    candidates: Vec<Affected>,
     /// Those that are lost unless another child saves them, and the best child of each.
-    doubtful: Vec<Candidate>,
+    doubtful: Vec<Affected>,
     best: Vec<u8>,
     children: Vec<ChildPlace>,
 }
@@ -50,7 +50,7 @@ pub(crate) struct SparseVisit<'a, S> {
     pub(crate) exits: &'a [u8],
     /// All values of the other side, and its mail.
     pub(crate) children: &'a [u8],
-    pub(crate) mail: &'a Mail,
+    pub(crate) mail: &'a Mailboxes,
 }
 
 impl<S: Kernel> SparseVisit<'_, S> {
@@ -74,7 +74,7 @@ impl<S: Kernel> SparseVisit<'_, S> {
     }
 
     #[inline(always)]
-    fn find_parents(&self, changes: &[ChangedChild], values: &[u8], candidates: &mut Vec<Candidate>) {
+    fn find_parents(&self, changes: &[ChangedChild], values: &[u8], candidates: &mut Vec<Affected>) {
         let (side, group) = (self.stage.side, self.group);
         candidates.clear();
         for &change in changes {
@@ -84,17 +84,17 @@ impl<S: Kernel> SparseVisit<'_, S> {
                 |set, mover, slot| {
                     let at = side.band(group, set, mover.king) + slot as usize / 64;
                     side.prefetch(at);
-                    candidates.push(Candidate { position: ChangedChild { mover, slot, ..change }, at });
+                    candidates.push(Affected { position: ChangedChild { mover, slot, ..change }, at });
                 },
             );
         }
         let mut legal = 0;
         for number in 0..candidates.len() {
-            let Candidate { position, at } = candidates[number];
+            let Affected { position, at } = candidates[number];
             let (band, slot) = (side.bands[at], position.slot as usize);
             let at = band.row(slot) * side.waiter.stride + position.column as usize;
             prefetch(values.as_ptr(), at);
-            candidates[legal] = Candidate { position, at };
+            candidates[legal] = Affected { position, at };
             legal += usize::from(band.has(slot));
         }
         candidates.truncate(legal);
@@ -177,7 +177,7 @@ impl<S: Kernel> SparseVisit<'_, S> {
     }
 
     #[inline(always)]
-    fn set(&self, &Candidate { position, at }: &Candidate, value: u8, values: &mut [u8]) {
+    fn set(&self, &Affected { position, at }: &Affected, value: u8, values: &mut [u8]) {
         values[at] = value;
         let (slot, column) = (position.slot as usize, position.column as usize);
         self.mail.post(&self.stage, Lane { group: self.group, mover: position.mover, slot, column }, value);

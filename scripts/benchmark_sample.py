@@ -1,0 +1,156 @@
+#!/usr/bin/env python3
+"""Time a fixed sample of 4x4 jobs with 9 and 10 men, alone or against another build.
+
+Their subtables are made once and kept. Every time is of a whole command, files written, and every ratio is
+between two times of this run.
+"""
+
+import argparse
+import csv
+import os
+import shutil
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from builds import Build, Cost, find_build
+
+ORDER = "KQRBNP"
+COMMANDS = {"solve": [], "prove": ["--verify"], "shrink": ["--shrink"]}
+
+
+@dataclass(frozen=True)
+class Job:
+    """Some armies against some others, and the share of both levels' positions that they stand for."""
+
+    armies: str
+    share: float
+
+    def tables(self) -> list[tuple[str, str]]:
+        """Its tables, with either side to move."""
+        white, black = (side.split(",") for side in self.armies.split("v"))
+        pairs = [(own, other) for own in white for other in black]
+        return pairs + [(other, own) for own, other in pairs]
+
+    def subtables(self) -> set[str]:
+        """The tables that a capture or a promotion leads to."""
+        found = set()
+        for own, other in self.tables():
+            promoted = [own.replace("P", new, 1) for new in "QRBN" if "P" in own]
+            taken = [other.replace(man, "", 1) for man in other[1:]]
+            found |= {name(rest, army) for rest in taken for army in [own, *promoted]}
+            found |= {name(other, army) for army in promoted}
+        return found
+
+
+# Ten men are 88% of both levels. A lopsided class has three or more men more on one side.
+SAMPLE = {
+    "10-pawn": Job("KRRBNP,KRRRNPvKNNN,KBNN,KRNN,KRBN,KRRN", 0.30),
+    "10-lopsided": Job("KRRBNNPvKNN,KBN,KRN,KRB,KRR", 0.22),
+    "10-pawns": Job("KRRBNPvKBNP,KRNP", 0.36),
+    "9-pawn": Job("KBNNP,KRNNP,KRBNP,KRRNP,KNNNPvKBBN,KRBB,KRRB,KQBN,KBBB", 0.06),
+    "9-pawns": Job("KBNNP,KRNNP,KRBNP,KRRNP,KNNNPvKBNP,KRNP", 0.06),
+}
+
+
+def name(*armies: str) -> str:
+    """The name of a table, given the army to move and the other."""
+    return "v".join("".join(sorted(army, key=ORDER.index)) for army in armies)
+
+
+def statistics(build: Build, folder: Path, job: Job) -> list[dict[str, str]]:
+    """The figures of a job's tables."""
+    names = [name(*table) for table in job.tables()]
+    text = build.output(
+        "stats", f"--dir={folder}", *names, "--by=table", "--format=tsv"
+    )
+    return list(csv.DictReader(text.splitlines(), delimiter="\t"))
+
+
+@dataclass
+class Outcome:
+    """What one build made of a job."""
+
+    costs: dict[str, Cost]
+    sizes: dict[str, int]
+    figures: list[dict[str, str]]
+
+
+def run(build: Build, job: Job, options: argparse.Namespace) -> Outcome:
+    """Take a job through the commands, in a folder that is removed afterwards."""
+    outcome = Outcome({}, {}, [])
+    with tempfile.TemporaryDirectory(dir=options.subtables) as own:
+        folders = f"--dir={own}{os.pathsep}{options.subtables}"
+        flags = [folders, f"--memory={options.memory}", f"--job={job.armies}"]
+        for command in ["solve", *options.then]:
+            outcome.costs[command] = build.measure(
+                "generate", *flags, *COMMANDS[command]
+            )
+            files = Path(own).rglob("*.mtb")
+            outcome.sizes[command] = sum(file.stat().st_size for file in files)
+            outcome.figures = outcome.figures or statistics(build, Path(own), job)
+    return outcome
+
+
+def read_options() -> argparse.Namespace:
+    """The arguments, checked."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("subtables", type=Path, help="the folder in which the subtables are kept")
+    add("--minitb", type=Path, default="target/release/minitb", metavar="PATH")
+    add("--against", metavar="COMMIT", help="a commit, or the path of a binary")
+    add("--only", nargs="+", choices=SAMPLE, default=list(SAMPLE), help="some jobs")
+    add(
+        "--then",
+        nargs="*",
+        choices=["prove", "shrink"],
+        default=["prove", "shrink"],
+        help="what follows solving (default: both)",
+    )
+    add("--memory", default="20GiB", help="the budget of both builds")
+    options = parser.parse_args()
+    if not shutil.which(options.minitb.resolve()):
+        parser.error(f"no binary at {options.minitb}; run `cargo build --release`")
+    return options
+
+
+def main() -> None:
+    """Print a row for each job and command, and then the weighted mean of each command."""
+    options = read_options()
+    builds = [Build(options.minitb.resolve())]
+    builds += [find_build(options.against)] if options.against else []
+    jobs = {label: SAMPLE[label] for label in options.only}
+    needed = sorted(set().union(*(job.subtables() for job in jobs.values())))
+    builds[0].measure(
+        "generate", f"--dir={options.subtables}", f"--memory={options.memory}", *needed
+    )
+
+    columns = ["ns a position", "bytes of memory", "bits on disk"]
+    theirs = [f"their {column}" for column in columns] + ["times as fast"]
+    print("job", "command", "positions", *columns, *theirs * len(builds[1:]), sep="\t")
+    means = {command: [0.0] * len(builds) for command in ["solve", *options.then]}
+    weight = sum(job.share for job in jobs.values())
+    for label, job in jobs.items():
+        outcomes = [run(build, job, options) for build in builds]
+        if not outcomes[0].figures or outcomes[0].figures != outcomes[-1].figures:
+            sys.exit(f"error: the builds differ in their statistics of {label}")
+        positions = sum(int(table["legal"]) for table in outcomes[0].figures)
+        for command, mean in means.items():
+            times = [one.costs[command].cpu * 1e9 / positions for one in outcomes]
+            cells = [f"{positions:,}"]
+            for number, (one, time) in enumerate(zip(outcomes, times, strict=True)):
+                mean[number] += time * job.share / weight
+                memory = one.costs[command].peak_mib * 2**20 / positions
+                bits = 8 * one.sizes[command] / positions
+                cells += [f"{time:.1f}", f"{memory:.2f}", f"{bits:.2f}"]
+            ratio = [f"{other / times[0]:.2f}" for other in times[1:]]
+            print(label, command, *cells, *ratio, sep="\t", flush=True)
+    print()
+    for command, (ours, *others) in means.items():
+        ratios = "".join(f", {other / ours:.2f} times as fast" for other in others)
+        print(f"{command}: {ours:.1f} ns a position{ratios}")
+
+
+if __name__ == "__main__":
+    main()
