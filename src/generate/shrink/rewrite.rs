@@ -61,5 +61,6 @@ pub(crate) fn recoded(
         done += 1;
         writer.append(&pages).map(|()| report(f64::from(done) / runs as f64))
     })?;
+    writer.copy_long(pack)?;
     writer.finish(&section, &stats)
 }
