@@ -72,6 +72,7 @@ fn least<S: Simd>(sums: i16x32<S>) -> i16 {
 }
 
 // The next value waits for this, and the compiler does not always find the one instruction.
+#[cfg(target_arch = "x86_64")]
 fearless_simd::kernel!(
     #[inline(always)]
     fn least_of_eight(avx2: Avx2, sums: [i16; 8]) -> i16 {

@@ -5,7 +5,7 @@ pub(crate) const NARROW: u64 = 1 << 32;
 
 /// Any bytes decode to something, so it is for checksums to tell whether they are the right ones.
 pub(crate) struct Decoder<'a> {
-    words: Words<'a>,
+    words: CodeWords<'a>,
     /// How far the coded number is above the low end of the range.
     excess: u64,
     range: u64,
@@ -13,7 +13,7 @@ pub(crate) struct Decoder<'a> {
 
 impl<'a> Decoder<'a> {
     pub(crate) fn new(bytes: &'a [u8]) -> Decoder<'a> {
-        let mut words = Words(bytes);
+        let mut words = CodeWords(bytes);
         Decoder { excess: words.take() << 32 | words.take(), words, range: u64::MAX }
     }
 
@@ -36,9 +36,9 @@ impl<'a> Decoder<'a> {
 }
 
 /// The words of a code, with zeros past its end.
-pub(crate) struct Words<'a>(pub(crate) &'a [u8]);
+pub(crate) struct CodeWords<'a>(pub(crate) &'a [u8]);
 
-impl Words<'_> {
+impl CodeWords<'_> {
     #[inline(always)]
     pub(crate) fn take(&mut self) -> u64 {
         let (word, rest) = match self.0.split_first_chunk() {

@@ -10,7 +10,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{u8x32, u32x16};
 
 use super::intervals::{CERTAIN, GROUP, GroupSums, PackedInterval, intervals_of, packed};
-use super::planes::{Planes, SCALE};
+use super::planes::{ContextPlanes, SCALE};
 use crate::format::codec::modelled::contexts::{
     CHUNK, ESCAPE, ROWS, SQUARES, SYMBOLS, TABLE_PLACE, THREATS, THREATS_PLACE, far_squares,
 };
@@ -18,7 +18,7 @@ use crate::format::codec::modelled::model::Model;
 use crate::format::codec::modelled::probabilities::{Costs, Frequencies};
 use crate::index::subsets::ones;
 
-/// Room for a row at any [`Planes`] number, so that none needs a test. Only the start is ever touched.
+/// Room for a row at any [`ContextPlanes`] number, so that none needs a test. Only the start is ever touched.
 const TABLE: usize = (1 << 16) * (SYMBOLS / SCALE as usize) + SYMBOLS;
 /// How far behind each row of threats its twin is, which includes two square neighbours that are unknown.
 const TWINS: usize = (ROWS - THREATS as usize) * SYMBOLS;
@@ -58,11 +58,11 @@ impl ByteCosts {
         &self,
         simd: S,
         model: &Model,
-        planes: &Planes,
+        planes: &ContextPlanes,
         values: &[u8],
         intervals: &mut Vec<PackedInterval>,
     ) {
-        let (rows, mut sums) = (self.rows(planes), Sums([[[0; _]; _]; _]));
+        let (rows, mut sums) = (self.rows(planes), AlignedSums([[[0; _]; _]; _]));
         rows.add(simd, 0, &mut sums.0[0]);
         for (group, values) in values.chunks(GROUP).enumerate() {
             // A group ahead, so that the processor can load while it computes.
@@ -104,7 +104,7 @@ impl ByteCosts {
     }
 
     #[inline(always)]
-    fn rows<'a>(&'a self, planes: &'a Planes) -> ChunkRows<'a> {
+    fn rows<'a>(&'a self, planes: &'a ContextPlanes) -> ChunkRows<'a> {
         let table = &self.bytes[self.start..];
         let threats = if planes.has_squares { table } else { &table[TWINS..] };
         ChunkRows {
@@ -120,7 +120,7 @@ struct ChunkRows<'a> {
     table: &'a [u8; TABLE],
     /// The same, or moved on to the twins.
     threats: &'a [u8; TABLE],
-    planes: &'a Planes,
+    planes: &'a ContextPlanes,
 }
 
 impl ChunkRows<'_> {
@@ -148,7 +148,7 @@ impl ChunkRows<'_> {
 }
 
 #[repr(align(64))]
-struct Sums([GroupSums; 2]);
+struct AlignedSums([GroupSums; 2]);
 
 #[inline(always)]
 fn row<S: Simd>(simd: S, table: &[u8; TABLE], number: u16) -> u8x32<S> {

@@ -1,4 +1,4 @@
-//! The contexts of rows of values, for a batch of its columns at a time.
+//! The contexts of rows of values, for a batch of columns at a time.
 //!
 //! They are those of `format::codec::modelled::contexts`, which has to take one value after another. Here all
 //! symbols are known, so a neighbour by the mover's label is a load from another row, and one by the other
@@ -9,7 +9,7 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u16x16};
 
-use super::planes::{Planes, SCALE};
+use super::planes::{ContextPlanes, SCALE};
 use super::side::{BATCH, BatchedSide, MOST_SLICES, PerLabel, part};
 use crate::format::Layout;
 use crate::format::codec::modelled::contexts::{
@@ -55,7 +55,7 @@ struct ColumnBatch {
     table: PerLabel,
     /// What a square neighbour that has agreed adds, which is nothing in the first column.
     agreed: PerLabel,
-    /// The rest depends on the geometry.
+    // The rest depends on the geometry.
     threats: PerLabel,
     check: PerLabel,
     /// For each slice, the men of this side that are unguarded and those of the mover that are attacked.
@@ -78,13 +78,14 @@ struct ColumnSlot {
     far: Vec<(usize, [u8; BATCH])>,
 }
 
-/// Some rows of a geometry that follow each other. Places are those of [`Planes::symbols_at`] once `shift` is added.
+/// Some rows of a geometry that follow each other.
 pub(super) struct PlacedRows<'a> {
     /// The mover's label in each.
     pub(super) movers: &'a [u32],
     pub(super) batches: Range<usize>,
     /// Where the row of each of the mover's labels starts.
     pub(super) starts: &'a [i32],
+    /// Turns a place in the page into one for [`ContextPlanes::symbols_at`].
     pub(super) shift: i32,
 }
 
@@ -167,7 +168,12 @@ impl BatchedGeometry {
 
     /// Sets the contexts of some rows but for the square neighbours, and spoils up to a batch after them.
     #[inline(always)]
-    pub(super) fn fill<S: Simd, const SLICES: usize>(&self, simd: S, rows: &PlacedRows, planes: &mut Planes) {
+    pub(super) fn fill<S: Simd, const SLICES: usize>(
+        &self,
+        simd: S,
+        rows: &PlacedRows,
+        planes: &mut ContextPlanes,
+    ) {
         let load = |batch: PerLabel| u16x16::load_array(simd, batch);
         let (labels, split, height) = (&self.rows[..], self.split, self.rows.len());
         let (starts, attacks) = (&rows.starts[..=height], &self.mover.attacks[..]);
@@ -218,7 +224,7 @@ impl BatchedGeometry {
         rows: &PlacedRows,
         number: usize,
         sources: &[i32],
-        planes: &mut Planes,
+        planes: &mut ContextPlanes,
     ) {
         let first = SCALE * SQUARE_NEIGHBOUR + 4 * CONDITION * number as u16;
         for batch in rows.batches.clone().rev() {
@@ -247,7 +253,8 @@ impl ColumnSlot {
         far.map_or(&mut self.near, |(_, shuffle)| shuffle)[place % BATCH] = (neighbour % BATCH) as u8;
     }
 
-    /// For each lane the byte of its neighbour, or 0 if that is missing. `bytes` gives those of the batch so many labels back.
+    /// For each lane the byte of its neighbour, or 0 if that is missing. `bytes` gives those of the batch
+    /// so many labels back.
     #[inline(always)]
     fn neighbours<S: Simd>(&self, simd: S, bytes: impl Fn(usize) -> [u8; BATCH]) -> u16x16<S> {
         let mut found = u8x16::load_array(simd, bytes(0)).swizzle_dyn_precise(self.near);

@@ -72,6 +72,7 @@ pub(super) fn intervals_of<S: Simd>(
     }
 
     // Each bit of a symbol chooses one of two runs of quads, and in the second adds the first to those below.
+    // Unlike 0, the compiler need not add -0.
     let mut belows = [f32x16::splat(simd, -0.0); QUADS];
     for bit in 0..3 {
         let is_second = (symbols & 4 << bit).simd_ne(0);
@@ -86,8 +87,7 @@ pub(super) fn intervals_of<S: Simd>(
     for (place, frequency) in frequencies(own)[..3].iter().enumerate() {
         below = (symbols & 3).simd_gt(place as u32).select(below + *frequency, below);
     }
-    let exponent = own >> ((symbols & 3) << 3) & 0xff;
-    let exponent = exponent - u32::from(BIAS);
+    let exponent = (own >> ((symbols & 3) << 3) & 0xff) - u32::from(BIAS);
     let low = exponent >> 3 << 25 | whole(total);
     let high = ((exponent & 7) + 7) << 24 | whole(below);
     let (first, second) = low.interleave(high);
@@ -95,7 +95,7 @@ pub(super) fn intervals_of<S: Simd>(
 }
 
 /// The frequencies of the four exponents in each lane, times 2^-122. No total has over 24 bits, so floats add
-/// them exactly, in any order.
+/// them exactly, in any order. The product moves the high half of a lane as the shift does the low one.
 #[inline(always)]
 fn frequencies<S: Simd>(exponents: u32x16<S>) -> [f32x16<S>; 4] {
     let pairs: u16x32<S> = exponents.bitcast();

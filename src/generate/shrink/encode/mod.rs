@@ -1,12 +1,12 @@
 //! Coding pages under a model, and making sure that they decode to the same values.
 //!
 //! The decoder must find each value before it can look at the next. The encoder knows them all, so it works in
-//! three passes of vector code: `page` finds the contexts of a chunk, `costs` and `intervals` each value's part of the
-//! range, and `range` codes many chunks at once.
+//! three passes of vector code: `page` finds the contexts of a chunk, `costs` and `intervals` each value's part
+//! of the range, and `range` codes many chunks at once.
 //!
 //! A decoder that has been right so far is right again if it has the encoder's interval and the coded number
 //! lies in that. The second is checked on the finished bytes of every chunk. The first holds because both
-//! compute in whole numbers what the format defines. The tests compare them on packs of all shapes, and some
+//! compute exactly what the format defines. The tests compare them on packs of all shapes, and some
 //! chunks of every pack go through the decoder itself.
 
 mod costs;
@@ -22,7 +22,7 @@ mod tests;
 use costs::ByteCosts;
 use page::PageContexts;
 use planes::SymbolTable;
-use range::{Codes, Lanes};
+use range::{ChunkCodes, ChunkLanes};
 
 use crate::format::Layout;
 use crate::format::codec::modelled::contexts::CHUNK;
@@ -44,8 +44,8 @@ pub(super) struct PackCoder<'a> {
 pub(super) struct RunCoder<'a> {
     pack: &'a PackCoder<'a>,
     contexts: PageContexts<'a>,
-    lanes: Lanes,
-    codes: Codes,
+    lanes: ChunkLanes,
+    codes: ChunkCodes,
     pages: Vec<AddedPage>,
 }
 
@@ -69,8 +69,8 @@ impl<'a> PackCoder<'a> {
         RunCoder {
             pack: self,
             contexts: PageContexts::new(self.layout, &self.model.labels, self.model.processor),
-            lanes: Lanes::default(),
-            codes: Codes::default(),
+            lanes: ChunkLanes::default(),
+            codes: ChunkCodes::default(),
             pages: Vec::new(),
         }
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use fearless_simd::Simd;
 
 use super::geometry::{BatchedGeometry, PlacedRows};
-use super::planes::{MARGIN, Planes, SymbolTable};
+use super::planes::{ContextPlanes, MARGIN, SymbolTable};
 use super::side::{BATCH, MOST_SLICES};
 use crate::format::Layout;
 use crate::format::codec::modelled::contexts::PackLabels;
@@ -18,7 +18,7 @@ use crate::processor::{Processor, vectorised};
 const NOWHERE: i32 = i32::MIN / 2;
 
 /// Goes through the pages of one pack.
-pub(in super::super) struct PageContexts<'a> {
+pub(crate) struct PageContexts<'a> {
     layout: &'a Layout,
     processor: Processor,
     geometry: BatchedGeometry,
@@ -31,11 +31,11 @@ pub(in super::super) struct PageContexts<'a> {
     /// For each offset, the place of each label's row and then [`NOWHERE`]. It begins one before the first
     /// geometry, which stands for all earlier ones.
     starts: Vec<i32>,
-    planes: Box<Planes>,
+    planes: Box<ContextPlanes>,
 }
 
 impl<'a> PageContexts<'a> {
-    pub(in super::super) fn new(layout: &'a Layout, labels: &PackLabels, processor: Processor) -> Self {
+    pub(crate) fn new(layout: &'a Layout, labels: &PackLabels, processor: Processor) -> Self {
         PageContexts {
             layout,
             processor,
@@ -44,15 +44,21 @@ impl<'a> PageContexts<'a> {
             blocks: Vec::new(),
             movers: Vec::new(),
             starts: Vec::new(),
-            planes: Planes::new(),
+            planes: ContextPlanes::new(),
         }
     }
 
     /// Turns to some places of a page, if it has them.
-    pub(in super::super) fn open(&mut self, page: usize, places: Range<usize>) -> Option<()> {
+    pub(crate) fn open(&mut self, page: usize, places: Range<usize>) -> Option<()> {
+        (self.blocks, self.current) = (blocks_with(self.processor, self.layout, page, &places)?, None);
+        vectorised!(self.processor, |_| self.list_rows());
+        Some(())
+    }
+
+    #[inline(always)]
+    fn list_rows(&mut self) {
         let layout = self.layout;
         let (stride, width) = (layout.movers.len() + 1, layout.others.len());
-        (self.blocks, self.current) = (blocks_with(self.processor, layout, page, &places)?, None);
         self.movers.clear();
         self.starts.clear();
         for (block, own) in &self.blocks {
@@ -62,6 +68,7 @@ impl<'a> PageContexts<'a> {
             for word in 0..layout.non_checking.words() {
                 let legal = layout.non_checking.word(block.checks, word);
                 let mut rest = ones(legal);
+                // With a known length, no push has to test for room.
                 self.movers.extend((0..legal.count_ones()).map(|_| {
                     let mover = 64 * word + rest.next().unwrap_or(0);
                     (starts[mover], start) = (start as i32, start + width);
@@ -69,11 +76,10 @@ impl<'a> PageContexts<'a> {
                 }));
             }
         }
-        Some(())
     }
 
     /// The contexts of the chunk that starts at one of those places and has these values.
-    pub(in super::super) fn chunk(&mut self, table: &SymbolTable, start: usize, values: &[u8]) -> &Planes {
+    pub(crate) fn chunk(&mut self, table: &SymbolTable, start: usize, values: &[u8]) -> &ContextPlanes {
         vectorised!(self.processor, |simd| {
             self.planes.set_symbols(simd, table, values);
             match self.layout.numbering.board.area() {

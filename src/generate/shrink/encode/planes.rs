@@ -17,7 +17,7 @@ const PADDED: usize = MARGIN + CHUNK + MARGIN;
 
 /// The symbols of one chunk and their contexts.
 #[repr(C, align(64))]
-pub(in super::super) struct Planes {
+pub(crate) struct ContextPlanes {
     contexts: [[u16; PADDED]; 8],
     symbols: [u8; PADDED],
     /// Whether any square neighbour may be in the chunk. With many labels none is, and their planes are not set.
@@ -26,17 +26,17 @@ pub(in super::super) struct Planes {
 }
 
 /// The symbol of each value, times [`SCALE`].
-pub(in super::super) struct SymbolTable([u8; 256]);
+pub(crate) struct SymbolTable([u8; 256]);
 
 impl SymbolTable {
-    pub(in super::super) fn new(rank_of: &[u8; 256]) -> SymbolTable {
+    pub(crate) fn new(rank_of: &[u8; 256]) -> SymbolTable {
         SymbolTable(rank_of.map(|rank| rank.min(ESCAPE as u8) * SCALE as u8))
     }
 }
 
-impl Planes {
-    pub(super) fn new() -> Box<Planes> {
-        Box::new(Planes {
+impl ContextPlanes {
+    pub(super) fn new() -> Box<ContextPlanes> {
+        Box::new(ContextPlanes {
             contexts: [[0; _]; _],
             symbols: [(SCALE * UNKNOWN) as u8; _],
             has_squares: false,
@@ -46,7 +46,7 @@ impl Planes {
 
     /// The contexts of the value at a place, as the decoder has them.
     #[inline(always)]
-    pub(in super::super) fn contexts(&self, place: usize) -> Contexts {
+    pub(crate) fn contexts(&self, place: usize) -> Contexts {
         let mut contexts: Contexts = std::array::from_fn(|context| self.plane(context)[place] / SCALE);
         if !self.has_squares {
             let far = far_squares(contexts[THREATS_PLACE] % 2 == 1, place == 0 && self.starts_within_row);

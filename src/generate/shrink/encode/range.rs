@@ -9,7 +9,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f64x8, u64x8};
 
 use super::intervals::{CERTAIN, PackedInterval, transposed, unpacked};
-use crate::format::codec::modelled::range::{NARROW, Words};
+use crate::format::codec::modelled::range::{CodeWords, NARROW};
 use crate::index::subsets::ones;
 use crate::processor::{Processor, vectorised};
 
@@ -21,27 +21,27 @@ const LANES: usize = VECTORS * TILE;
 
 /// The finished codes of some chunks.
 #[derive(Default)]
-pub(super) struct Codes {
+pub(super) struct ChunkCodes {
     bytes: Vec<u8>,
     places: Vec<Range<usize>>,
 }
 
 /// Chunks that wait to be coded together.
 #[derive(Default)]
-pub(super) struct Lanes {
+pub(super) struct ChunkLanes {
     chunks: [Vec<PackedInterval>; LANES],
     waiting: usize,
     /// By how much the low end of each chunk's range rose at each word.
     rises: [Vec<u64>; LANES],
 }
 
-impl Codes {
+impl ChunkCodes {
     pub(super) fn iter(&self) -> impl Iterator<Item = &[u8]> {
         self.places.iter().map(|place| &self.bytes[place.clone()])
     }
 }
 
-impl Lanes {
+impl ChunkLanes {
     /// The empty list for one more chunk's intervals.
     pub(super) fn next_chunk(&mut self) -> &mut Vec<PackedInterval> {
         self.waiting += 1;
@@ -53,7 +53,7 @@ impl Lanes {
     }
 
     /// Adds the codes of the waiting chunks to some others, unless one fails its check.
-    pub(super) fn code(&mut self, processor: Processor, codes: &mut Codes) -> Option<()> {
+    pub(super) fn code(&mut self, processor: Processor, codes: &mut ChunkCodes) -> Option<()> {
         let ranges = vectorised!(processor, |simd| narrow(simd, &mut self.chunks, &mut self.rises))?;
         for (rises, range) in self.rises.iter().zip(ranges).take(std::mem::take(&mut self.waiting)) {
             let start = codes.bytes.len();
@@ -162,7 +162,7 @@ fn append_shortest(rises: &[u64], range: u64, bytes: &mut Vec<u8>) {
 /// Whether some bytes, read as a decoder reads them, are a number in the last range. Each range lies within the
 /// one before, so the number is then in every value's interval.
 fn is_within(bytes: &[u8], rises: &[u64], range: u64) -> bool {
-    let mut words = Words(bytes);
+    let mut words = CodeWords(bytes);
     let first = words.take();
     let pass = |excess: u64, &rise: &u64| (excess.checked_mul(NARROW)? | words.take()).checked_sub(rise);
     rises.iter().try_fold(first, pass).is_some_and(|excess| excess < range)
@@ -189,7 +189,7 @@ mod tests {
             let chunks: [_; LANES] = std::array::from_fn(|lane| drawn(&mut random, round * lane));
             let interval = |(frequencies, symbol): &Choice| packed(frequencies, *symbol);
             for processor in Processor::available() {
-                let (mut lanes, mut codes) = (Lanes::default(), Codes::default());
+                let (mut lanes, mut codes) = (ChunkLanes::default(), ChunkCodes::default());
                 chunks.iter().for_each(|chunk| lanes.next_chunk().extend(chunk.iter().map(interval)));
                 lanes.code(processor, &mut codes).unwrap();
                 assert_eq!(codes.iter().count(), LANES);
@@ -220,7 +220,7 @@ mod tests {
 
     #[test]
     fn the_check_passes_just_the_numbers_in_the_last_range() {
-        let (rises, range) = ([5 << 32 | 7, u64::MAX - 3, 9], 1 << 40);
+        let (rises, range) = ([5 << 32 | 7, u64::MAX - (1 << 33), 9], 1 << 40);
         let low = rises.iter().fold(0, |low, &rise| (low << 32) + u128::from(rise));
         let passes = |number: u128| is_within(&number.to_be_bytes(), &rises, range);
         assert!(passes(low) && passes(low + u128::from(range) - 1));
