@@ -22,11 +22,6 @@ use crate::{Board, Error, Result, Role, Square, Value};
 pub struct Fingerprint(u64);
 
 impl Fingerprint {
-    /// That of some positions of one value, given the sum of their keys.
-    pub(crate) fn of(keys: u64, value: Value) -> Fingerprint {
-        Fingerprint(keys.wrapping_mul(Fingerprint::weight(value)))
-    }
-
     /// That of some positions, given the sum of each one's key times its value's weight.
     pub(crate) fn from_sum(sum: u64) -> Fingerprint {
         Fingerprint(sum)
