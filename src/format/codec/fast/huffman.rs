@@ -6,6 +6,9 @@
 use std::hint::black_box;
 use std::sync::atomic::{Ordering, compiler_fence};
 
+use fearless_simd::prelude::*;
+use fearless_simd::u16x32;
+
 /// The most bits of a code word.
 const LONGEST: usize = 11;
 /// This many words fit the 57 bits that one load gives at any position.
@@ -18,7 +21,7 @@ const DEAL: usize = STREAMS * BURST;
 const STREAM_LENGTHS: usize = 2 * (STREAMS - 1);
 
 #[inline(always)]
-pub(super) fn write(misses: &[u8], out: &mut Vec<u8>) {
+pub(super) fn write(simd: impl Simd, misses: &[u8], out: &mut Vec<u8>) {
     if misses.is_empty() {
         return;
     }
@@ -30,7 +33,7 @@ pub(super) fn write(misses: &[u8], out: &mut Vec<u8>) {
     let mut writer = BitWriter { bytes, position: 0, recent: 0 };
 
     let mut ranking = [0; 256];
-    let ranking = rank(misses, &mut ranking);
+    let ranking = rank(simd, misses, &mut ranking);
     let (mut words, mut lengths) = ([0; 256], [0; 256]);
     let (mut word, mut last_length) = (0, 0);
     for (&key, &length) in ranking.iter().zip(&word_lengths(ranking, misses.len())).rev() {
@@ -64,7 +67,7 @@ pub(super) fn write(misses: &[u8], out: &mut Vec<u8>) {
 
 /// `256 × count + value` for each value that occurs, in rising order.
 #[inline(always)]
-fn rank<'a>(misses: &[u8], keys: &'a mut [u32; 256]) -> &'a [u32] {
+fn rank<'a>(simd: impl Simd, misses: &[u8], keys: &'a mut [u32; 256]) -> &'a [u32] {
     // With one tally, each count of a frequent value would wait for the last.
     let mut tallies = [[0u16; 256]; 4];
     let (fours, rest) = misses.as_chunks::<4>();
@@ -74,12 +77,19 @@ fn rank<'a>(misses: &[u8], keys: &'a mut [u32; 256]) -> &'a [u32] {
         }
     }
     rest.iter().for_each(|&value| tallies[0][usize::from(value)] += 1);
-    let counts: [u16; 256] = std::array::from_fn(|value| tallies.iter().map(|tally| tally[value]).sum());
 
     let mut found = 0;
-    for (value, count) in (0..).zip(counts) {
-        keys[found % 256] = u32::from(count) << 8 | value;
-        found += usize::from(count > 0);
+    for first in (0..256).step_by(32) {
+        let mut counts = u16x32::splat(simd, 0);
+        for tally in &tallies {
+            counts += u16x32::from_slice(simd, &tally[first..first + 32]);
+        }
+        let mut occurring = counts.simd_ne(0).to_bitmask();
+        while occurring != 0 {
+            let lane = occurring.trailing_zeros() as usize % 32;
+            keys[found % 256] = u32::from(counts[lane]) << 8 | (first + lane) as u32;
+            (found, occurring) = (found + 1, occurring & (occurring - 1));
+        }
     }
     keys[..found].sort_unstable();
     &keys[..found]
@@ -198,7 +208,7 @@ impl MissReader {
     #[inline(always)]
     fn read_deals(&self, mut positions: [usize; STREAMS], deals: &mut [[u8; DEAL]]) -> [usize; STREAMS] {
         // A shift by a register leaves its source alone, which saves a copy for each word.
-        let shift = black_box(64 - LONGEST) % 64 | (64 - LONGEST);
+        let shift = (black_box(64 - LONGEST) % 64) | (64 - LONGEST);
         // There are no registers left for these.
         black_box(&mut positions);
         let mut bits = [0; STREAMS];

@@ -74,7 +74,7 @@ impl Buffers {
 
         let missed = self.prediction.predict(simd, values, width);
         sparse::write(simd, &mut self.prediction.outline, out);
-        huffman::write(&self.prediction.misses[..missed], out);
+        huffman::write(simd, &self.prediction.misses[..missed], out);
 
         // Even at 11 bits a miss, a chunk stays under 50,000 bytes.
         let length = (out.len() - start - 2) as u16;

@@ -78,7 +78,7 @@ fn rare_values_get_words_that_are_short_enough() {
         counts = (counts.1, counts.0 + counts.1);
     }
     let (mut bytes, mut decoded) = (Vec::new(), vec![0; misses.len()]);
-    huffman::write(&misses, &mut bytes);
+    vectorised!(Processor::chosen(), |simd| huffman::write(simd, &misses, &mut bytes));
     assert_eq!(MissReader::new().read(&bytes, &mut decoded), Some(()));
     assert!(decoded == misses);
 }
