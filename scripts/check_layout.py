@@ -143,7 +143,7 @@ def problems() -> list[str]:
     found = [
         f"{name} is defined in {' and '.join(where)}"
         for name, where in types.items()
-        if len(where) > 1
+        if len(set(where)) > 1
     ]
 
     graph = {file: uses(file, homes) for file in files}

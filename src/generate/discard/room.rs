@@ -74,8 +74,11 @@ mod tests {
         };
         let mut room = DiskRoom::new(&[(graph, vec![0, 1, 2, 3])]);
         assert!(room.growth() == 10 && !room.admits(2, 2));
+        assert!(room.admits(0, 1) && !room.admits(1, 10));
+        room.take(0, 1);
+        room.give_back(1);
         room.take(1, 10);
-        assert!(!room.admits(0, 1));
+        assert!(!room.admits(2, 2));
         room.give_back(10);
         assert!(room.admits(3, 2));
     }
