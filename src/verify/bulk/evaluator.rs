@@ -21,8 +21,9 @@ use crate::format::TableSet;
 use crate::machine::with_idle_threads;
 use crate::processor::{Processor, vectorised};
 
-/// A batch larger than this only misses the processor's caches more, unless its parts read the same pages.
-pub(super) const AMPLE_BATCH: usize = 32 << 20;
+/// A batch larger than this only takes more memory and misses the processor's caches more, unless its waiting
+/// kings read the same pages.
+pub(super) const AMPLE_BATCH: usize = 2 << 20;
 /// A thread takes at most so many pages or groups at a time.
 const MOST_TASKS: usize = 64;
 

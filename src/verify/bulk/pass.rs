@@ -28,6 +28,8 @@ const LEAST_BATCH: usize = 1 << 20;
 const AMPLE_CACHE: usize = 256 << 20;
 /// A thread is not worth waking for a batch smaller than this.
 const BYTES_A_THREAD: usize = 1 << 20;
+/// A placement with inboxes of up to this size is too little work to share among threads.
+const SMALL_PLACEMENT: usize = 32 << 20;
 /// So many placements are looked at to tell how large the batches are.
 const SAMPLE: usize = 64;
 
@@ -157,8 +159,9 @@ impl Pass<'_> {
         let for_batches = (spare - cache_bytes) / depth + least_batch;
 
         // Threads that share a batch wait for each other twice in it, and each needs groups of its own.
-        let is_small = of_placement <= AMPLE_BATCH && placements.len() >= threads;
-        let has_few_groups = of_placement > AMPLE_BATCH && evaluator.groups() < 4 * threads;
+        let batches = placements.len() * (of_placement / of_king.max(AMPLE_BATCH)).max(1);
+        let is_small = of_placement <= SMALL_PLACEMENT && batches >= threads;
+        let has_few_groups = of_placement > SMALL_PLACEMENT && evaluator.groups() < 4 * threads;
         let work_alone = (is_small || has_few_groups) && of_king <= for_batches / threads;
         let (teams, threads_a_team) = if work_alone { (threads, 1) } else { (1, threads) };
         let (batch_bytes, cache_bytes) = (for_batches / teams, LEAST_CACHE + cache_bytes);

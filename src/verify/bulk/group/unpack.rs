@@ -78,13 +78,22 @@ impl Unpacking<'_> {
 
     #[inline(always)]
     fn one_by_one(self, shape: &GroupShape) {
-        let last = self.bytes.len() - 1;
-        for (along, &row) in self.labels.rows.iter().enumerate().filter(|&(_, &row)| row != NO_LABEL) {
-            let mut at = row as usize * shape.row_step;
-            for &label in self.labels.columns {
-                let value = self.bytes[last.min(self.start(label) + along)];
+        if let &[row] = self.labels.rows {
+            let Some(target) = (row != NO_LABEL).then_some(row as usize * shape.row_step) else { return };
+            for (column, &label) in self.labels.columns.iter().enumerate() {
+                let (at, value) = (target + column * shape.column_step, self.bytes[self.start(label)]);
                 self.target[at] = self.target[at].max(value);
-                at += shape.column_step;
+            }
+            return;
+        }
+        for (column, &label) in self.labels.columns.iter().enumerate() {
+            let values = &self.bytes[self.start(label)..];
+            // Only the zeros have nothing after them.
+            for (along, &row) in if values.len() > TAIL { self.labels.rows } else { &[] }.iter().enumerate() {
+                if row != NO_LABEL {
+                    let at = row as usize * shape.row_step + column * shape.column_step;
+                    self.target[at] = self.target[at].max(values[along]);
+                }
             }
         }
     }
@@ -117,14 +126,14 @@ impl Unpacking<'_> {
                 if N == 16 && follow_each_other(simd, rows) {
                     let target = &mut self.target[rows[0] as usize * width + band * N..][..15 * width + N];
                     for (line, values) in lines.iter().enumerate() {
-                        raise(&mut target[line * width..][..N], values);
+                        raise(simd, &mut target[line * width..][..N], values);
                     }
                     continue;
                 }
                 for (line, &row) in rows.iter().enumerate() {
                     if row != NO_LABEL {
                         let at = row as usize * width + band * N;
-                        raise(&mut self.target[at..at + N], &lines[line % 16]);
+                        raise(simd, &mut self.target[at..at + N], &lines[line % 16]);
                     }
                 }
             }
@@ -143,12 +152,11 @@ fn follow_each_other<S: Simd>(simd: S, rows: &[u32]) -> bool {
 }
 
 #[inline(always)]
-fn raise<const N: usize>(target: &mut [u8], values: &[u8; N]) {
-    let mut raised = [0; N];
-    for lane in 0..N {
-        raised[lane] = target[lane].max(values[lane]);
-    }
-    target.copy_from_slice(&raised);
+fn raise<S: Simd, const N: usize>(simd: S, target: &mut [u8], values: &[u8; N]) {
+    let (mut old, mut new) = ([0; 16], [0; 16]);
+    old[..N].copy_from_slice(target);
+    new[..N].copy_from_slice(values);
+    target.copy_from_slice(&u8x16::load_array(simd, old).max(u8x16::load_array(simd, new)).as_slice()[..N]);
 }
 
 /// Turns `N` rows of 16 bytes into 16 rows of `N`. Each perfect shuffle rotates the bits of a byte's place by one.
