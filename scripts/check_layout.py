@@ -99,10 +99,12 @@ def imports(file: Path) -> list[str]:
     module = module[:-1] if file.name == "mod.rs" else module
     found = []
     path = r"\b(crate(?=::)|super(?:::super)*)::((?:\w+::)*)(\{[^;]*\}|[\w*]+)"
-    for start, middle, end in re.findall(path, re.sub(r"pub\(in [\w:]+\)", "", code(file))):
+    text = re.sub(r"pub\(in [\w:]+\)", "", code(file))
+    for start, middle, end in re.findall(path, text):
         root = () if start == "crate" else module[: -start.count("super")]
         names = [name.strip() for name in end.strip("{}").split(",") if name.strip()]
-        found += ["::".join([*root, middle + name]).removesuffix("::self") for name in names]
+        paths = ["::".join([*root, middle + name]) for name in names]
+        found += [path.removesuffix("::self") for path in paths]
     return found
 
 
@@ -111,8 +113,9 @@ def borrowed_by_bulk() -> list[str]:
     allowed = " ".join(BULK_IMPORTS.values()).split()
     found = []
     for file in sorted(BULK.rglob("*.rs")):
-        outside = [path for path in imports(file) if not path.startswith("verify::bulk::")]
-        barred = [path for path in outside if path not in allowed] + re.findall(BULK_BARRED, code(file))
+        outside = [it for it in imports(file) if not it.startswith("verify::bulk::")]
+        barred = [path for path in outside if path not in allowed]
+        barred += re.findall(BULK_BARRED, code(file))
         found += [f"{file.relative_to(SRC)} may not use {name}" for name in barred]
     return found
 
@@ -128,7 +131,8 @@ def problems() -> list[str]:
     types: dict[str, list[str]] = defaultdict(list)
     for file in files:
         # An item may be defined once for each kind of processor.
-        for kind, name in sorted(set(re.findall(ITEM, code(file), flags=re.MULTILINE))):
+        items = set(re.findall(ITEM, code(file), flags=re.MULTILINE))
+        for kind, name in sorted(items):
             homes[name].append(file)
             if kind in ("struct", "enum", "trait", "type"):
                 types[name].append(str(file.relative_to(SRC)))

@@ -98,9 +98,9 @@ impl<'a> Recount<'a> {
         let (order, kings) = (&self.shape.order, [king, men.kings.waiting]);
         let (all, symmetry) = (&order.board.images, order.lowest(kings).0);
         let mut key = 1u64;
-        for side in 0..2 {
+        for (side, king) in kings.into_iter().enumerate() {
             let pawns = members(men.pawns[side]).map(|square| (square, Role::Pawn));
-            for (square, role) in pawns.chain([(kings[side], Role::King)]) {
+            for (square, role) in pawns.chain([(king, Role::King)]) {
                 key = key.wrapping_mul(man_key(all[symmetry][square], side, role));
             }
         }
