@@ -63,6 +63,12 @@ impl Footprint {
         Footprint::with(KingLanes::NONE, batch, numbering)
     }
 
+    /// With the lanes that take the least memory.
+    pub(crate) fn smallest(batch: &TableSet, numbering: &Numbering) -> Footprint {
+        let [first, others @ ..] = KingLanes::ALL.map(|lanes| Footprint::with(lanes, batch, numbering));
+        others.into_iter().fold(first, |least, next| std::cmp::min_by_key(least, next, |one| one.memory(1)))
+    }
+
     pub(crate) fn with(lanes: KingLanes, batch: &TableSet, numbering: &Numbering) -> Footprint {
         let armies = [&batch.movers[..], &batch.others[..]];
         let labels = armies.map(|armies| armies.iter().map(|&army| Labels::count(army)).sum::<u128>());

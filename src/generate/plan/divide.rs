@@ -49,7 +49,7 @@ impl Divider<'_> {
 
     fn job(&self, batch: Batch) -> (Job, Footprint) {
         let footprint = Footprint::of(&batch.lead, &self.numbering);
-        (Job::new(batch, &footprint, self.settings.budget, self.settings.lanes), footprint)
+        (Job::new(batch, self.settings.budget, self.settings.lanes), footprint)
     }
 
     /// The parts of a job that is too large, if it has any: each bundle of one side against each of the other.

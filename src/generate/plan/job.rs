@@ -33,16 +33,17 @@ pub(crate) struct Job {
 impl Job {
     /// A job that is not done, and whose positions are still to be counted.
     ///
-    /// The footprint is that with no king in the lanes. Those take more memory, so they are used only if they
-    /// leave room for all threads.
-    pub(crate) fn new(batch: Batch, footprint: &Footprint, budget: Budget, lanes: Option<KingLanes>) -> Job {
-        let choices = match lanes {
-            None => by_speed(&batch),
-            Some(lanes) => vec![Footprint::with(lanes, &batch.lead, &batch.numbering())],
+    /// It takes the fastest lanes that leave room for all threads, or else those with the least memory. Any that
+    /// are asked for come first.
+    pub(crate) fn new(batch: Batch, budget: Budget, asked: Option<KingLanes>) -> Job {
+        let asked = asked.map(|lanes| Footprint::with(lanes, &batch.lead, &batch.numbering()));
+        let has_room = |footprint: &Footprint| {
+            let [wanted, threads] = budget.workers(footprint);
+            Budget::least(footprint) <= budget.for_jobs() && threads == wanted
         };
-        let mut jobs = choices.iter().map(|footprint| Job::with(batch.clone(), footprint, budget));
-        let fitting = jobs.find(|job| job.lanes == KingLanes::NONE || job.fits && !job.is_cramped);
-        fitting.unwrap_or_else(|| Job::with(batch, footprint, budget))
+        let footprint = asked.into_iter().chain(by_speed(&batch)).find(has_room);
+        let footprint = footprint.unwrap_or_else(|| Footprint::smallest(&batch.lead, &batch.numbering()));
+        Job::with(batch, &footprint, budget)
     }
 
     fn with(batch: Batch, footprint: &Footprint, budget: Budget) -> Job {
@@ -90,8 +91,7 @@ mod tests {
 
     fn lanes(board: &str, armies: &str, mebibytes: u64, asked: Option<KingLanes>) -> KingLanes {
         let batch = Batch::parse(armies, &Selection::through(board.parse().unwrap(), 2)).unwrap();
-        let footprint = Footprint::of(&batch.lead, &batch.numbering());
-        let job = Job::new(batch, &footprint, Budget::new(mebibytes << 20, 2), asked);
+        let job = Job::new(batch, Budget::new(mebibytes << 20, 2), asked);
         assert!(job.fits);
         job.lanes
     }

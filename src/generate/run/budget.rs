@@ -56,7 +56,7 @@ impl Budget {
         });
         let singles = singles
             .filter(|single| !held.has_all(single))
-            .map(|single| (Budget::least(&Footprint::of(&single.lead, &single.numbering())), single));
+            .map(|single| (Budget::least(&Footprint::smallest(&single.lead, &single.numbering())), single));
         match singles.max_by_key(|&(least, _)| least) {
             Some((least, single)) if least > self.for_jobs() => Err(self.refusal(&single, least)),
             _ => Ok(()),

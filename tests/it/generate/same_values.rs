@@ -142,9 +142,9 @@ fn a_tight_memory_budget_holds_and_gives_the_same_values() {
     let selection = "generate --board 3x4 --men 7 --pawns 0 --per-side 4 --pieces RBN --threads 2";
     let (roomy, tight) = (scratch(), scratch());
     let (unbounded, bounded) =
-        (peak(roomy.path(), selection), peak(tight.path(), &format!("{selection} --memory 64MiB")));
+        (peak(roomy.path(), selection), peak(tight.path(), &format!("{selection} --memory 44MiB")));
     assert!(
-        0 < bounded && bounded < 64 && 64 < unbounded,
+        0 < bounded && bounded < 44 && 44 < unbounded,
         "{bounded} MiB with the budget, {unbounded} without"
     );
     assert!(files(tight.path()).len() > files(roomy.path()).len());
