@@ -211,13 +211,20 @@ impl NonChecking {
     /// The labels that give no check, among the 64 from `64 * word` on.
     #[inline(always)]
     pub(crate) fn word(&self, checks: Checks, word: usize) -> u64 {
-        let (mut rest, mut non_checking) = (checks.0, u64::MAX);
-        for sets in &self.sets[word * self.triples..][..self.triples] {
-            (rest, non_checking) = (rest >> 6, non_checking & sets[rest as usize % 64]);
-            // A vector loop for so few officers would be slower.
-            std::hint::black_box(());
+        let first = word * self.triples;
+        let (mut rest, mut non_checking) = (checks.0, self.sets[first][checks.0 as usize % 64]);
+        for triple in 1..self.triples {
+            rest >>= 6;
+            non_checking &= self.sets[first + triple][rest as usize % 64];
         }
         non_checking
+    }
+
+    /// How many labels give no check.
+    #[inline(always)]
+    pub(crate) fn count(&self, checks: Checks) -> usize {
+        let further = (1..self.words).map(|word| self.word(checks, word).count_ones()).sum::<u32>();
+        (self.word(checks, 0).count_ones() + further) as usize
     }
 
     /// Whether any label gives none.

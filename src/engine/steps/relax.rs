@@ -18,7 +18,7 @@ use crate::engine::runtime::{Arena, LARGEST_OWN_BUFFER, Workers, most_changes};
 const TASK_ROWS: usize = 8 << 10;
 const ROWS_A_CHANGE: usize = 16;
 /// This part of a round shows how many changes the whole will have.
-const FORESIGHT: f64 = 0.02;
+const FORESIGHT: f64 = 0.03;
 
 /// The arrays of one side.
 pub(crate) struct SideRows<'a> {
@@ -127,18 +127,22 @@ impl<'a, S: Kernel> RoundInput<'a, S> {
             Errand::Dense => task.group.rows,
             Errand::Sparse(changes) => changes.len() * ROWS_A_CHANGE,
         };
-        let (work, twin) = (tasks.iter().map(rows).sum::<usize>(), self.stage.twin);
+        let dense = tasks.iter().filter(|task| matches!(task.errand, Errand::Dense));
+        let (work, twin) = (dense.map(rows).sum::<usize>(), self.stage.twin);
         let room = most_changes(twin.rows as f64, twin.waiter.stride as f64);
         let [done, changed] = [0; 2].map(AtomicUsize::new);
         workers.each(batched(&mut tasks, rows).into_iter(), |worker, tasks| {
-            let own: usize = tasks.iter().map(rows).sum();
             for task in tasks {
-                changed.fetch_add(self.visit(worker, task)?, Relaxed);
-            }
-            // If nearly all mailboxes are going to fill up, no more is put into any.
-            let part = (done.fetch_add(own, Relaxed) + own) as f64 / work as f64;
-            if part > FORESIGHT && changed.load(Relaxed) as f64 > 2.0 * room * part {
-                self.mail.close_all();
+                let is_dense = matches!(task.errand, Errand::Dense);
+                let (own, new) = (rows(task), self.visit(worker, task)?);
+                if is_dense && self.mail.is_open() {
+                    // If nearly all mailboxes are going to fill up, no more is put into any.
+                    let part = (done.fetch_add(own, Relaxed) + own) as f64 / work as f64;
+                    let changed = (changed.fetch_add(new, Relaxed) + new) as f64;
+                    if changed > 2.0 * room * part.max(FORESIGHT) {
+                        self.mail.close_all();
+                    }
+                }
             }
             Ok(())
         })

@@ -31,8 +31,9 @@ pub(super) struct Seeding<'a, 'b, S> {
 
 #[derive(Default)]
 pub(crate) struct SeedScratch {
-    /// Each block, with its arrivals.
-    blocks: Vec<(Checks, Range<usize>)>,
+    blocks: Vec<Checks>,
+    /// The number of each block that has arrivals, and those.
+    reached: Vec<(usize, Range<usize>)>,
     arrivals: Vec<Arrival>,
     parents: Vec<Parent>,
     decoded: DecodedPages,
@@ -57,16 +58,22 @@ impl<S: Kernel> Seeding<'_, '_, S> {
         if scratch.arrivals.is_empty() {
             return Ok(());
         }
-        let ends_distance = engine.metric.ends_with(route.change.effect());
-        route.subtable.decode(simd, (route.placement, &offsets), ends_distance, &mut scratch.decoded)?;
-        by_width!(padded(side.waiter.labels.len()), self.push_blocks(maps, scratch))?;
-        route.subtable.finish(&scratch.decoded)
+        route.subtable.decode(simd, (route.placement, &offsets), &scratch.blocks, &mut scratch.decoded)?;
+        if engine.metric.ends_with(route.change.effect()) {
+            simd.vectorize(
+                #[inline(always)]
+                || scratch.decoded.forget_distances(),
+            );
+        }
+        by_width!(padded(side.waiter.labels.len()), self.push_blocks(maps, scratch))
     }
 
     #[inline(always)]
     fn find_parents(&self, offsets: Range<usize>, maps: &mut LabelMaps, scratch: &mut SeedScratch) {
-        let (SeedScratch { blocks, arrivals, parents, .. }, subtable) = (scratch, self.route.subtable);
+        let (SeedScratch { blocks, reached, arrivals, parents, .. }, subtable) =
+            (scratch, self.route.subtable);
         blocks.clear();
+        reached.clear();
         arrivals.clear();
         parents.clear();
         let mut finder = ParentFinder { stage: self.stage, route: self.route, maps, arrivals, parents };
@@ -75,11 +82,14 @@ impl<S: Kernel> Seeding<'_, '_, S> {
             offsets,
             #[inline(always)]
             |block| {
-                let first = finder.arrivals.len();
-                if subtable.non_checking.any(block.checks) {
+                if self.route.may_lead_to(block) && subtable.non_checking.any(block.checks) {
+                    let first = finder.arrivals.len();
                     finder.add(block);
+                    reached.extend(
+                        Some((blocks.len(), first..finder.arrivals.len())).filter(|(_, own)| !own.is_empty()),
+                    );
                 }
-                blocks.push((block.checks, first..finder.arrivals.len()));
+                blocks.push(block.checks);
             },
         );
     }
@@ -89,18 +99,15 @@ impl<S: Kernel> Seeding<'_, '_, S> {
         maps: &LabelMaps,
         scratch: &mut SeedScratch,
     ) -> Result<()> {
-        let (SeedScratch { blocks, arrivals, parents, decoded, turned }, subtable) =
+        let (SeedScratch { blocks, reached, arrivals, parents, decoded, turned }, subtable) =
             (scratch, self.route.subtable);
         let (simd, turned) = (self.stage.simd, turned.take(subtable.others.len() * subtable.width + LINE)?);
         let is_far = self.stage.side.rows * self.stage.side.waiter.stride > NEAR;
-        for (checks, own) in blocks.iter() {
-            simd.vectorize(
-                #[inline(always)]
-                || subtable.next_block(simd, *checks, decoded, (!own.is_empty()).then_some(&mut *turned)),
-            )?;
-            simd.vectorize(
-                #[inline(always)]
-                || {
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                for (block, own) in reached.iter() {
+                    subtable.turn_over(simd, (blocks, *block), decoded, turned);
                     for arrival in &arrivals[own.clone()] {
                         let exits = &mut self.groups[arrival.group].lock()[..];
                         for number in arrival.parents.clone() {
@@ -110,9 +117,9 @@ impl<S: Kernel> Seeding<'_, '_, S> {
                             self.push::<V, N>((arrival, parents[number]), maps, turned, exits);
                         }
                     }
-                },
-            );
-        }
+                }
+            },
+        );
         Ok(())
     }
 

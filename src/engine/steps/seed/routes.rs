@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::subtable::Subtable;
 use crate::chess::{Color, Square, SquareSet, Symmetry};
 use crate::engine::layout::{MaterialChange, Stage, Victim};
+use crate::index::Block;
 
 /// Those of one side, by [`MaterialChange::index`].
 pub(crate) type Subtables<'a> = [Vec<Subtable<'a>>; MaterialChange::ALL.len()];
@@ -30,6 +31,18 @@ pub(super) struct Route<'a> {
     pub(super) pawns: [SquareSet; 2],
     /// Each on the board as the subtable has it, with the symmetry that turns that into the slice's.
     pub(super) exits: Vec<(Exit, Symmetry)>,
+    /// All squares on which those can end.
+    targets: SquareSet,
+}
+
+impl Route<'_> {
+    /// Whether the side that has just moved has a man where an exit can end. A pawn that ends there is there.
+    #[inline(always)]
+    pub(super) fn may_lead_to(&self, block: &Block) -> bool {
+        let moved = !self.subtable.numbering.turn as usize;
+        ((block.occupied - block.movers) | block.frame.kings[moved] | block.frame.pawns[moved])
+            .intersects(self.targets)
+    }
 }
 
 /// The routes of the side to move.
@@ -62,9 +75,13 @@ pub(super) fn of_slice<'a, S: Copy>(stage: Stage<S>, subtables: &'a Subtables) -
     }
     let routes = by_placement.into_iter().flat_map(|((index, placement), exits)| {
         let change = MaterialChange::ALL[index];
+        let targets = exits.iter().fold(SquareSet::EMPTY, |targets, &(exit, _)| match exit {
+            Exit::ByPiece { pawn: None } => !SquareSet::EMPTY,
+            Exit::ByPiece { pawn: Some(to) } | Exit::ByPawn { to, .. } => targets | to,
+        });
         subtables[index].iter().map(move |subtable| {
             let pawns = subtable.numbering.pawns_of(placement as u128);
-            Route { subtable, change, placement, pawns, exits: exits.clone() }
+            Route { subtable, change, placement, pawns, targets, exits: exits.clone() }
         })
     });
     routes.collect()

@@ -52,8 +52,8 @@ struct StackedPack<'a> {
 pub(super) struct DecodedPages {
     /// A row of zeros, which stands in for those that are illegal, and then each pack's values.
     values: Vec<u8>,
-    /// What is still to come of each pack.
-    unread: Vec<Range<usize>>,
+    /// For each pack, where each block begins.
+    starts: Vec<usize>,
     rows: Vec<usize>,
 }
 
@@ -130,81 +130,78 @@ impl<'a> Subtable<'a> {
         self.packs().map(|pack| pack.layout.movers.len() * pack.layout.others.len()).sum()
     }
 
-    /// Reads some offsets of a placement, which are whole pages. If the exits end the distance, only the
-    /// results are kept.
+    /// Reads the blocks at some offsets of a placement, which are whole pages.
     pub(super) fn decode<S: Kernel>(
         &self,
         simd: S,
         (placement, offsets): (usize, &Range<usize>),
-        ends_distance: bool,
-        DecodedPages { values, unread, .. }: &mut DecodedPages,
+        blocks: &[Checks],
+        DecodedPages { values, starts, .. }: &mut DecodedPages,
     ) -> Result<()> {
         values.clear();
         values.resize(self.stacks.iter().map(|stack| stack.places.len()).max().unwrap_or(0), 0);
-        unread.clear();
-        for pack in self.packs() {
-            let start = values.len();
-            for page in pack.layout.pages_of(placement, offsets) {
+        starts.resize(self.packs().count() * blocks.len(), 0);
+        for (pack, starts) in self.packs().zip(starts.chunks_mut(blocks.len())) {
+            let (layout, mut end) = (pack.layout, values.len());
+            for page in layout.pages_of(placement, offsets) {
                 values.extend_from_slice(&pack.pages.decode(page)?);
             }
-            unread.push(start..values.len());
-        }
-        if ends_distance {
-            simd.vectorize(
+            let width = layout.others.len();
+            let end = simd.vectorize(
                 #[inline(always)]
-                || values.iter_mut().for_each(|byte| *byte = code::at_the_end(*byte)),
+                move || {
+                    for (start, &checks) in starts.iter_mut().zip(blocks) {
+                        (*start, end) = (end, end + layout.non_checking.count(checks) * width);
+                    }
+                    end
+                },
             );
+            if end != values.len() {
+                return Err(pack.pages.damaged("a page has the wrong length"));
+            }
         }
         values.extend([0; TILE]);
         Ok(())
     }
 
-    /// Goes past the next block. If there is room for it, it is put there with a row for each of the `others`.
+    /// Puts one of some blocks that are decoded into `turned`, with a row for each of the `others`.
     #[inline(always)]
-    pub(super) fn next_block<S: Kernel>(
+    pub(super) fn turn_over<S: Kernel>(
         &self,
         simd: S,
-        checks: Checks,
-        DecodedPages { values, unread, rows }: &mut DecodedPages,
-        mut turned: Option<&mut [u8]>,
-    ) -> Result<()> {
-        let mut unread = unread.iter_mut();
+        (blocks, block): (&[Checks], usize),
+        decoded: &mut DecodedPages,
+        turned: &mut [u8],
+    ) {
+        let (DecodedPages { values, starts, rows }, mut place) = (decoded, block);
         rows.resize(self.width, 0);
         for stack in &self.stacks {
             let columns = stack.places.len();
-            if turned.is_some() {
-                rows.fill(0);
+            match &mut rows[..] {
+                [only] => *only = 0,
+                four @ [_, _, _, _] => four.copy_from_slice(&[0; 4]),
+                many => many.fill(0),
             }
-            for (pack, unread) in stack.packs.iter().zip(&mut unread) {
+            for pack in &stack.packs {
+                let mut start = starts[place];
                 for (word, &wanted) in pack.wanted.iter().enumerate() {
-                    let legal = pack.layout.non_checking.word(checks, word);
-                    for bit in ones(if turned.is_some() { legal & wanted } else { 0 }) {
-                        rows[pack.places[64 * word + bit] as usize] =
-                            unread.start + below(legal, bit) * columns;
+                    let legal = pack.layout.non_checking.word(blocks[block], word);
+                    for bit in ones(legal & wanted) {
+                        rows[pack.places[64 * word + bit] as usize] = start + below(legal, bit) * columns;
                     }
-                    unread.start += legal.count_ones() as usize * columns;
+                    start += legal.count_ones() as usize * columns;
                 }
-                if unread.start > unread.end {
-                    return Err(pack.wrong_length());
-                }
+                place += blocks.len();
             }
-            if let Some(turned) = &mut turned {
-                transpose(simd, (values, rows), columns, turned, |column| stack.places[column]);
-            }
+            transpose(simd, (values, rows), columns, turned, |column| stack.places[column]);
         }
-        Ok(())
-    }
-
-    /// Fails unless the blocks have taken all values.
-    pub(super) fn finish(&self, decoded: &DecodedPages) -> Result<()> {
-        let left = self.packs().zip(&decoded.unread).find(|(_, unread)| !unread.is_empty());
-        left.map_or(Ok(()), |(pack, _)| Err(pack.wrong_length()))
     }
 }
 
-impl StackedPack<'_> {
-    #[cold]
-    fn wrong_length(&self) -> crate::Error {
-        self.pages.damaged("a page has the wrong length")
+impl DecodedPages {
+    /// Keeps only the results, as exits that end the distance see them.
+    #[inline(always)]
+    pub(super) fn forget_distances(&mut self) {
+        self.values.iter_mut().for_each(|byte| *byte = code::at_the_end(*byte));
     }
 }

@@ -66,7 +66,7 @@ impl Mailboxes {
 
     /// Whether any mailbox may be open.
     #[inline(always)]
-    pub(super) fn is_open(&self) -> bool {
+    pub(crate) fn is_open(&self) -> bool {
         !self.is_all_closed.load(Relaxed)
     }
 

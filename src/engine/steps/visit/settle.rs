@@ -38,8 +38,9 @@ impl<S: Kernel> Settling<'_, S> {
         let mut changed = 0;
         for (at, line) in (0..).step_by(LINE).zip(lines.iter_mut()) {
             // Whether a vector changes is as good as random, so no branch depends on it.
-            changes[changed] = LaneSet { at, set: self.settle(at, line, stalemates) };
-            changed += usize::from(changes[changed].set != 0);
+            let set = self.settle(at, line, stalemates);
+            changes[changed] = LaneSet { at, set };
+            changed += usize::from(set != 0);
         }
         let at = lines.len() * LINE;
         changes[changed] = LaneSet { at, set: self.settle(at, &mut last, stalemates) };

@@ -57,7 +57,10 @@ impl Cost {
             // Many tables together take less than one at a time, as they share their geometries.
             let seconds =
                 turns / 2.0 * times.powf(SHARING) * solving::seconds(&batch.lead, &by_speed(&batch)[0]);
-            cost.memory = cost.memory.max(Budget::least(&Footprint::smallest(&batch.lead, &batch.numbering())).saturating_add(budget.reserve()));
+            cost.memory = cost.memory.max(
+                Budget::least(&Footprint::smallest(&batch.lead, &batch.numbering()))
+                    .saturating_add(budget.reserve()),
+            );
             cost.disk = cost
                 .disk
                 .saturating_add((positions * bits_a_position(selection.metric, empty) / 8.0) as u128);
