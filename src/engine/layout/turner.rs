@@ -19,7 +19,7 @@ impl Permutation {
     /// A label of so many officers, in the new order.
     #[inline(always)]
     pub(crate) fn apply(self, label: Label, officers: usize) -> Label {
-        let new_place = |place: usize| (self.0 >> (4 * place)) as usize % 16 ^ place;
+        let new_place = |place: usize| ((self.0 >> (4 * place)) as usize % 16) ^ place;
         (0..officers).fold(Label::default(), |new, place| new.filled(new_place(place), label.digit(place)))
     }
 }

@@ -105,7 +105,7 @@ fn exits<S>(Stage { engine, slice, side, .. }: Stage<S>) -> Vec<(Exit, MaterialC
         let ahead = SquareSet::from_iter(board.offset(from, (0, forward))) - others;
         for to in ((ahead | engine.attacks.pawn(turn, from)) - own).iter() {
             let victim = if others.contains(to) { Victim::Pawn } else { Victim::Officer };
-            let (takes, after) = ((!ahead.contains(to)).then_some(victim), (own - from | to) - last_rank);
+            let (takes, after) = ((!ahead.contains(to)).then_some(victim), ((own - from) | to) - last_rank);
             add(Exit::ByPawn { from, to }, last_rank.contains(to), takes, after, others - to);
         }
     }

@@ -207,7 +207,7 @@ impl<S: Kernel> SparseVisit<'_, S> {
                 let slot = after[side.mover.code(place, below(staying, bit), KINDS[digit]).index()];
                 visit(
                     rank(staying | 1 << bit) as usize,
-                    Placement { officers: mover.officers - from | to, ..mover },
+                    Placement { officers: (mover.officers - from) | to, ..mover },
                     slot,
                 );
             }
