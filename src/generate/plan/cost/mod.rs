@@ -15,12 +15,15 @@ use crate::generate::options::Shrink;
 use crate::generate::run::budget::Budget;
 use crate::index::Class;
 
-const PROVING: Rate = Rate { start: 0.001, position: [28.0, 0.0], geometry: [450.0, 35.0] };
-const RECODING: Rate = Rate { start: 0.05, position: [60.0, 0.0], geometry: [0.0, 0.0] };
-const DERIVING: Rate = Rate { start: 0.0005, position: [0.0, 0.0], geometry: [0.0, 0.0] };
+const PROVING: Rate = Rate { start: 0.001, position: 20.0, geometry: 280.0 };
+/// A single ending on a large board fills its vectors with the king's squares.
+const PROVING_AN_ENDING: Rate = Rate { geometry: 65.0, ..PROVING };
+const RECODING: Rate = Rate { start: 0.03, position: 25.0, geometry: 0.0 };
+const DERIVING: Rate = Rate { start: 0.0005, position: 0.0, geometry: 0.0 };
 
-/// The bits of a position in the fast form, and their most.
-const BITS: [f64; 2] = [1.7, 0.3];
+/// The bits of a position in the fast form, what each empty square adds to them, and their most.
+const BITS: f64 = 1.7;
+const BITS_A_SQUARE: f64 = 0.3;
 const MOST_BITS: f64 = 3.2;
 /// The part of those that each metric takes.
 const BITS_BY_METRIC: [f64; 4] = [1.0, 0.6, 0.55, 0.3];
@@ -35,31 +38,25 @@ const PROOF_CACHE: u128 = 768 << 20;
 const RECODING_SAMPLE: u128 = 192 << 20;
 const RECODING_A_THREAD: u128 = 8 << 20;
 
-/// The time of one kind of work. A pair is a constant, and what each empty square adds to it: those
-/// mean more moves and longer mates.
+/// The time of one kind of work.
 #[derive(Clone, Copy)]
 struct Rate {
     /// In seconds.
     start: f64,
     /// In nanoseconds for each.
-    position: [f64; 2],
-    geometry: [f64; 2],
+    position: f64,
+    geometry: f64,
 }
 
 impl Rate {
-    fn seconds(self, positions: f64, geometries: f64, empty_squares: usize) -> f64 {
-        let [position, geometry] = [self.position, self.geometry].map(|pair| at(pair, empty_squares));
-        self.start + (positions * position + geometries * geometry) / 1e9
+    fn seconds(self, load: Workload) -> f64 {
+        self.start + (load.positions as f64 * self.position + load.geometries as f64 * self.geometry) / 1e9
     }
-}
-
-fn at([constant, slope]: [f64; 2], empty_squares: usize) -> f64 {
-    constant + slope * empty_squares as f64
 }
 
 /// The bits of a position in the fast form. Crowded boards have more checkmates and shorter mates.
 fn bits_a_position(metric: Metric, empty_squares: usize) -> f64 {
-    at(BITS, empty_squares).min(MOST_BITS) * BITS_BY_METRIC[metric as usize]
+    (BITS + BITS_A_SQUARE * empty_squares as f64).min(MOST_BITS) * BITS_BY_METRIC[metric as usize]
 }
 
 /// The figures that the cost of working on some tables of one class depends on.
@@ -99,13 +96,13 @@ impl Workload {
     }
 
     pub(crate) fn seconds_to_prove(self) -> f64 {
-        PROVING.seconds(self.positions as f64, self.geometries as f64, self.empty_squares)
+        let is_an_ending = self.empty_squares > 14 && self.entries / 8 <= self.geometries;
+        if is_an_ending { PROVING_AN_ENDING } else { PROVING }.seconds(self)
     }
 
     /// For a pack that shrinking changes.
     pub(crate) fn seconds_to_shrink(self, class: Class) -> f64 {
-        let rate = if Codec::derives(class) { DERIVING } else { RECODING };
-        rate.seconds(self.positions as f64, self.geometries as f64, self.empty_squares)
+        if Codec::derives(class) { DERIVING } else { RECODING }.seconds(self)
     }
 
     /// The memory that the proof of a pack is given. It can do with less, and takes longer then.
