@@ -79,22 +79,15 @@ impl Processor {
 /// `#[inline(always)]`. It is compiled once for each kind of processor.
 macro_rules! vectorised {
     ($processor:expr, |$simd:pat_param| $work:expr) => {
-        match $processor {
-            #[cfg(target_arch = "x86_64")]
-            $crate::processor::Processor::Avx512(token) => vectorised!(@with token, $simd, $work),
-            #[cfg(target_arch = "x86_64")]
-            $crate::processor::Processor::Avx2(token) => vectorised!(@with token, $simd, $work),
-            $crate::processor::Processor::Portable(token) => vectorised!(@with token, $simd, $work),
-        }
+        $crate::processor::with_token!($processor, |token| {
+            let $simd = token;
+            fearless_simd::Simd::vectorize(
+                token,
+                #[inline(always)]
+                || $work,
+            )
+        })
     };
-    (@with $token:ident, $simd:pat_param, $work:expr) => {{
-        let $simd = $token;
-        fearless_simd::Simd::vectorize(
-            $token,
-            #[inline(always)]
-            || $work,
-        )
-    }};
 }
 pub(crate) use vectorised;
 

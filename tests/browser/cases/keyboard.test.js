@@ -16,6 +16,8 @@ async function tabStops(user) {
   const stops = [];
   await user.button("Analyse").focus();
   for (let stop = await focused(user); stop && stops.length < 100; stop = await focused(user)) {
+    // After the last stop a browser leaves the page, or goes round to its top.
+    if (stops.length > 1 && stop === stops[0]) break;
     stops.push(stop);
     await user.page.keyboard.press("Tab");
   }
