@@ -13,6 +13,7 @@ const focused = ({ page }) => page.evaluate(() => document.activeElement?.closes
 
 /** The part of the page that each Tab stop is in, from the top. @param {Visitor} user */
 async function tabStops(user) {
+  /** @type {string[]} */
   const stops = [];
   await user.button("Analyse").focus();
   for (let stop = await focused(user); stop && stops.length < 100; stop = await focused(user)) {
