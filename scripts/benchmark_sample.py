@@ -7,7 +7,6 @@ between two times of this run.
 
 import argparse
 import csv
-import os
 import shutil
 import sys
 import tempfile
@@ -77,18 +76,31 @@ class Outcome:
     figures: list[dict[str, str]]
 
 
+def link_tables(source: Path, folder: Path) -> None:
+    """Give a folder the tables of another, since a table is derived only from those beside it."""
+    for file in list(source.rglob("*.mtb")):
+        link = folder / file.relative_to(source)
+        link.parent.mkdir(parents=True, exist_ok=True)
+        link.hardlink_to(file)
+
+
+def size_of(folder: Path) -> int:
+    """The bytes of a folder's tables."""
+    return sum(file.stat().st_size for file in folder.rglob("*.mtb"))
+
+
 def run(build: Build, job: Job, options: argparse.Namespace) -> Outcome:
     """Take a job through the commands, in a folder that is removed afterwards."""
     outcome = Outcome({}, {}, [])
     with tempfile.TemporaryDirectory(dir=options.subtables) as own:
-        folders = f"--dir={own}{os.pathsep}{options.subtables}"
-        flags = [folders, f"--memory={options.memory}", f"--job={job.armies}"]
+        link_tables(options.subtables, Path(own))
+        given = size_of(Path(own))
+        flags = [f"--dir={own}", f"--memory={options.memory}", f"--job={job.armies}"]
         for command in ["solve", *options.then]:
             outcome.costs[command] = build.measure(
                 "generate", *flags, *COMMANDS[command]
             )
-            files = Path(own).rglob("*.mtb")
-            outcome.sizes[command] = sum(file.stat().st_size for file in files)
+            outcome.sizes[command] = size_of(Path(own)) - given
             outcome.figures = outcome.figures or statistics(build, Path(own), job)
     return outcome
 
