@@ -6,7 +6,6 @@ between two times of this run.
 """
 
 import argparse
-import csv
 import shutil
 import sys
 import tempfile
@@ -58,15 +57,6 @@ def name(*armies: str) -> str:
     return "v".join("".join(sorted(army, key=ORDER.index)) for army in armies)
 
 
-def statistics(build: Build, folder: Path, job: Job) -> list[dict[str, str]]:
-    """The figures of a job's tables."""
-    names = [name(*table) for table in job.tables()]
-    text = build.output(
-        "stats", f"--dir={folder}", *names, "--by=table", "--format=tsv"
-    )
-    return list(csv.DictReader(text.splitlines(), delimiter="\t"))
-
-
 @dataclass
 class Outcome:
     """What one build made of a job."""
@@ -91,7 +81,7 @@ def size_of(folder: Path) -> int:
 
 def run(build: Build, job: Job, options: argparse.Namespace) -> Outcome:
     """Take a job through the commands, in a folder that is removed afterwards."""
-    outcome = Outcome({}, {}, [])
+    outcome, names = Outcome({}, {}, []), [name(*table) for table in job.tables()]
     with tempfile.TemporaryDirectory(dir=options.subtables) as own:
         link_tables(options.subtables, Path(own))
         given = size_of(Path(own))
@@ -101,7 +91,9 @@ def run(build: Build, job: Job, options: argparse.Namespace) -> Outcome:
                 "generate", *flags, *COMMANDS[command]
             )
             outcome.sizes[command] = size_of(Path(own)) - given
-            outcome.figures = outcome.figures or statistics(build, Path(own), job)
+            outcome.figures = outcome.figures or build.statistics(
+                f"--dir={own}", *names
+            )
     return outcome
 
 

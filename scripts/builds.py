@@ -1,5 +1,6 @@
 """Builds of minitb for the benchmark: getting one, and measuring its commands."""
 
+import csv
 import os
 import shlex
 import subprocess
@@ -53,6 +54,11 @@ class Build:
         if ended.returncode != 0:
             sys.exit(f"error: `{shlex.join(args)}` failed:\n{ended.stderr}")
         return ended.stdout
+
+    def statistics(self, *selection: str) -> list[dict[str, str]]:
+        """The figures of some tables."""
+        text = self.output("stats", *selection, "--by=table", "--format=tsv")
+        return list(csv.DictReader(text.splitlines(), delimiter="\t"))
 
     def measure(self, *args: str, output: Path | None = None) -> Cost:
         """Run a command, which may print to a file, and end the program if it fails."""

@@ -1,6 +1,5 @@
 """A piece of work for the benchmark, and one build's way to do it."""
 
-import csv
 import filecmp
 import shutil
 import tempfile
@@ -82,18 +81,14 @@ class Runner:
         """Check a few single values of each table by their moves."""
         self.build.measure("verify", *self.selection(), "--sample=3")
 
-    def statistics(self, selection: list[str]) -> list[dict[str, str]]:
-        """The figures of some tables."""
-        text = self.build.output("stats", *selection, "--by=table", "--format=tsv")
-        return list(csv.DictReader(text.splitlines(), delimiter="\t"))
-
     def legal(self, selection: list[str]) -> int:
         """How many positions they have."""
-        return sum(int(table["legal"]) for table in self.statistics(selection))
+        return sum(int(table["legal"]) for table in self.build.statistics(*selection))
 
     def has_statistics_of(self, other: "Runner") -> bool:
         """Whether both have the same figures for every table."""
-        return self.statistics(self.place()) == other.statistics(other.place())
+        ours, theirs = (way.build.statistics(*way.place()) for way in (self, other))
+        return ours == theirs
 
     def files(self) -> list[Path]:
         """The table files, by their paths from the folder."""
