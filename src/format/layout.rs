@@ -120,7 +120,7 @@ impl Layout {
         let (placement, offsets) = self.span(page);
         let (pawns, mut starts) = (self.numbering.pawns_of(placement as u128), vec![0; geometries + 1]);
         self.numbering.walk(pawns, offsets.start..offsets.start + geometries, |block| {
-            let rows = self.non_checking.before(block.checks, self.movers.len());
+            let rows = self.non_checking.count(block.checks);
             starts[block.offset - offsets.start + 1] = rows * self.others.len();
         });
         (1..starts.len()).for_each(|geometry| starts[geometry] += starts[geometry - 1]);

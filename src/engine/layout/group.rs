@@ -7,6 +7,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::chess::{Square, SquareSet};
+use crate::index::subsets::below;
 
 /// Where one side's king and officers stand.
 #[derive(Clone, Copy)]
@@ -71,7 +72,7 @@ impl Band {
     /// The row of a slot that it has.
     #[inline(always)]
     pub(crate) fn row(self, slot: usize) -> usize {
-        self.first_row as usize + (self.legal & ((1 << (slot % 64)) - 1)).count_ones() as usize
+        self.first_row as usize + below(self.legal, slot % 64)
     }
 
     /// The row after its last.

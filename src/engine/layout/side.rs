@@ -104,8 +104,9 @@ impl<'a> SideGroups<'a> {
                     true => (free - officers, free - officers),
                     false => (kings - waiter.king, kings - waiter.king - attacks.king(waiter.king)),
                 };
-                self.groups.push(Group { waiter, open, kings, first_band: bands, start: 0, rows: 0 });
-                bands += self.sets.len() * kings.len() * self.mover.words;
+                let group = Group { waiter, open, kings, first_band: bands, start: 0, rows: 0 };
+                bands += self.bands_of(&group);
+                self.groups.push(group);
             }
         }
         bands

@@ -95,7 +95,7 @@ pub(crate) fn blocks_with(
     page: usize,
     places: &Range<usize>,
 ) -> Option<Vec<(Block, Range<usize>)>> {
-    let (height, width) = (layout.movers.len(), layout.others.len());
+    let width = layout.others.len();
     let (mut blocks, mut next) = (Vec::new(), 0);
     vectorised!(processor, |_| {
         layout.walk(
@@ -103,7 +103,7 @@ pub(crate) fn blocks_with(
             #[inline(always)]
             |block| {
                 if next < places.end {
-                    let own = next..next + layout.non_checking.before(block.checks, height) * width;
+                    let own = next..next + layout.non_checking.count(block.checks) * width;
                     next = own.end;
                     if own.end > own.start.max(places.start) {
                         blocks.push((*block, own));
