@@ -60,13 +60,16 @@ pub(super) struct Mismatches<'a> {
     /// The byte that is stored for a checkmate.
     checkmated: u8,
     by_table: BTreeMap<usize, WrongValues>,
+    /// Room for a stored row with the group's order of columns.
+    in_order: Vec<u8>,
 }
 
 impl<'a> Mismatches<'a> {
     pub(super) fn new(shape: &'a GroupShape) -> Mismatches<'a> {
         let metric = shape.order.tables.metric;
         let checkmated = code::byte(metric, metric.kept(Value::Loss(0)));
-        Mismatches { shape, checkmated, by_table: BTreeMap::new() }
+        let in_order = vec![0; shape.order.labels[1].len().next_multiple_of(16)];
+        Mismatches { shape, checkmated, by_table: BTreeMap::new(), in_order }
     }
 
     /// Notes each stored value of a group that is not the expected one.
@@ -94,14 +97,25 @@ impl<'a> Mismatches<'a> {
         let labels =
             group.relabeller.get(&shape.order.labels, parcel, [shape.sets[0][set], group.men.officers], 0);
         let block = &group.values[group.index.of(set, king)..];
-        let are_alike = labels.keeps_columns && shape.column_step == 1;
+        let mut in_order = std::mem::take(&mut self.in_order);
+        let (reordered, mut picks) = (&mut in_order[..], [0; 16]);
+        if !labels.keeps_columns {
+            picks.iter_mut().zip(labels.columns).for_each(|(pick, &theirs)| *pick = theirs as u8);
+        }
+        let picks = (parcel.supply.order.labels[1].len() <= 16).then_some(u8x16::load_array(simd, picks));
         parcel.each_row(
             #[inline(always)]
             |label, start| {
                 let row = labels.rows[label] as usize;
                 let (values, bytes) = (&block[row * shape.row_step..], &parcel.bytes[start..]);
-                if are_alike && agree(simd, values, bytes, labels.columns.len(), checkmated) {
-                    return;
+                if shape.column_step == 1 {
+                    if !labels.keeps_columns {
+                        reorder(simd, bytes, labels.columns, picks, reordered);
+                    }
+                    let stored = if labels.keeps_columns { bytes } else { &*reordered };
+                    if agree(simd, values, stored, labels.columns.len(), checkmated) {
+                        return;
+                    }
                 }
                 for (column, &theirs) in labels.columns.iter().enumerate() {
                     let (value, stored) = (values[column * shape.column_step], bytes[theirs as usize]);
@@ -117,6 +131,7 @@ impl<'a> Mismatches<'a> {
                 }
             },
         );
+        self.in_order = in_order;
     }
 
     #[cold]
@@ -160,6 +175,17 @@ impl<'a> Mismatches<'a> {
             let found = &mut findings[table];
             (found.wrong, found.examples, found.too_long) = (count, first.into_values().collect(), None);
         }
+    }
+}
+
+/// Takes some columns of a stored row. If that fits in a vector, `picks` has them too.
+#[inline(always)]
+fn reorder<S: Simd>(simd: S, stored: &[u8], columns: &[u32], picks: Option<u8x16<S>>, row: &mut [u8]) {
+    if let Some(picks) = picks {
+        return u8x16::from_slice(simd, &stored[..16]).swizzle_dyn(picks).store_slice(&mut row[..16]);
+    }
+    for (value, &theirs) in row.iter_mut().zip(columns) {
+        *value = stored[theirs as usize];
     }
 }
 

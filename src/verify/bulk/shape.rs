@@ -4,6 +4,7 @@ use super::reference::board::Movement;
 use super::reference::labels::{ReferenceLabels, type_bits};
 use super::reference::order::ReferenceOrder;
 use super::reference::sets::{binomial, subsets_of};
+use super::row_shuffles::{RowShuffle, row_shuffles};
 
 /// The bytes of the longest vector. So many zeros come before and after the values of an array.
 pub(super) const MARGIN: usize = 64;
@@ -13,6 +14,8 @@ pub(super) const MARGIN: usize = 64;
 pub(super) enum Across {
     /// The columns of a row, which is padded to this many.
     Columns(usize),
+    /// Several rows, which are padded to 1 or 4 columns.
+    Rows(usize),
     /// The squares of the mover's king. They fill a vector better on a large board with few columns.
     Kings,
 }
@@ -37,11 +40,15 @@ pub(super) struct GroupShape<'a> {
     pub(super) column_step: usize,
     /// Where each row is once an officer has moved: by the row, his number before the move and his number after it.
     pub(super) moved_rows: Vec<usize>,
+    /// [`Across::Rows`], those of each move: by the same two numbers, and by [`Movement`].
+    pub(super) shuffles: Vec<[Vec<RowShuffle>; 3]>,
     /// Whether any of the mover's officers has each possible [`Movement`].
     pub(super) has_movement: [bool; 3],
-    /// For each waiting officer and each possible [`Movement`], a row with all ones where he has it. It has at
-    /// least 16 bytes.
+    /// For each waiting officer and each possible [`Movement`], a row with all ones where he has it. A narrow one is
+    /// repeated until it has [`GroupShape::ended_bytes`].
     pub(super) able_columns: Vec<u8>,
+    /// The bytes for the values that a row has if there is no move: one or more whole vectors.
+    pub(super) ended_bytes: usize,
     /// The king's eight moves as shifts of a vector [`Across::Kings`]. Their starts wrap around.
     pub(super) king_steps: Vec<RowMove>,
 }
@@ -51,17 +58,24 @@ impl<'a> GroupShape<'a> {
         let [movers, waiting] = &order.labels;
         let (across, row_step, column_step) = match waiting.len() {
             columns @ ..8 if order.board.area() > 16 => (Across::Kings, columns * MARGIN, MARGIN),
-            columns => {
-                let narrow = [1, 4, 16].into_iter().find(|&width| columns <= width);
-                let width = narrow.unwrap_or(columns.next_multiple_of(32));
-                (Across::Columns(width), width, 1)
-            }
+            1 => (Across::Rows(1), 1, 1),
+            ..=4 => (Across::Rows(4), 4, 1),
+            ..=16 => (Across::Columns(16), 16, 1),
+            columns => (Across::Columns(columns.next_multiple_of(32)), columns.next_multiple_of(32), 1),
         };
         let officers = movers.officers;
         let moves = (0..officers).flat_map(|before| (0..officers).map(move |after| (before, after)));
         let moved_rows = movers.list.iter().flat_map(|&label| {
             moves.clone().map(move |(before, after)| moved_row(movers, label, before, after) * row_step)
         });
+        let moved_rows = Vec::from_iter(moved_rows);
+        let shuffles =
+            (0..if matches!(across, Across::Rows(_)) { officers * officers } else { 0 }).map(|number| {
+                let moved = |row: usize| moved_rows[row * officers * officers + number];
+                Movement::POSSIBLE
+                    .map(|movement| row_shuffles(movers, row_step, (number / officers, movement), moved))
+            });
+        let ended_bytes = if row_step < 16 { MARGIN } else { row_step };
         let has = |movement: Movement| {
             movers
                 .list
@@ -71,10 +85,13 @@ impl<'a> GroupShape<'a> {
         let mut able_columns = Vec::new();
         for officer in 0..waiting.officers {
             for movement in Movement::POSSIBLE {
-                let end = able_columns.len() + row_step.max(16);
-                let are_able = waiting.list.iter().map(|&label| movement.suits(type_bits(label, officer)));
-                able_columns.extend(are_able.map(|is_able| if is_able { u8::MAX } else { 0 }));
-                able_columns.resize(end, 0);
+                let is_able = |lane: usize| {
+                    waiting
+                        .list
+                        .get(lane % row_step)
+                        .is_some_and(|&label| movement.suits(type_bits(label, officer)))
+                };
+                able_columns.extend((0..ended_bytes).map(|lane| if is_able(lane) { u8::MAX } else { 0 }));
             }
         }
         let (board, files) = (order.board, order.board.files as isize);
@@ -93,7 +110,9 @@ impl<'a> GroupShape<'a> {
         GroupShape {
             king_steps: directions.filter(|&direction| direction != (0, 0)).map(king_step).collect(),
             sets: [movers, waiting].map(|labels| subsets_of(order.board.all(), labels.officers).collect()),
-            moved_rows: moved_rows.collect(),
+            shuffles: shuffles.collect(),
+            moved_rows,
+            ended_bytes,
             has_movement: Movement::POSSIBLE.map(has),
             able_columns,
             across,
@@ -112,13 +131,18 @@ impl<'a> GroupShape<'a> {
     /// The bytes of all rows of one set of officers, if the king has so many squares.
     #[inline(always)]
     pub(super) fn set_bytes(&self, kings: usize) -> usize {
-        let rows = (self.order.labels[0].len() * self.row_step).next_multiple_of(16);
-        if self.across == Across::Kings { rows } else { kings * rows }
+        let rows = self.order.labels[0].len() * self.row_step;
+        match self.across {
+            Across::Kings => rows,
+            Across::Columns(_) => kings * rows,
+            Across::Rows(_) => kings * rows.next_multiple_of(if rows <= 16 { 16 } else { MARGIN }),
+        }
     }
 
     /// The bytes of its own lists.
     pub(super) fn bytes(&self) -> usize {
-        size_of_val(&*self.moved_rows) + size_of_val(&*self.sets[0]) + size_of_val(&*self.sets[1])
+        let shuffles = self.shuffles.iter().flatten().map(|shuffles| size_of_val(&**shuffles)).sum::<usize>();
+        shuffles + size_of_val(&*self.moved_rows) + size_of_val(&*self.sets[0]) + size_of_val(&*self.sets[1])
     }
 
     /// The most bytes that a thread needs for a group, if its blocks have no more labels than this.

@@ -1,20 +1,28 @@
 //! The best move in every lane of a vector, and the value that follows from it.
 
+use std::hint::select_unpredictable;
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u8x64};
 
+use super::super::row_shuffles::RowShuffle;
 use super::super::shape::RowMove;
 use crate::Metric;
 use crate::format::code::DRAW;
 
-/// The officers' moves from a row with the king on one square.
-pub(super) struct KingRow<'a> {
-    pub(super) king: usize,
-    /// What that square adds to the place of a row.
-    pub(super) offset: usize,
+/// So many squares of the king share one pass over a row's moves, whose end no processor can predict.
+const KINGS_AT_ONCE: usize = 4;
+
+/// The officers' moves from a row.
+pub(super) struct RowMoves<'a> {
     pub(super) by_officers: &'a [RowMove],
-    /// Its values if there is no move.
+    /// The squares of the king on which the row is legal, and what each square adds to the place of a row.
+    pub(super) kings: u64,
+    pub(super) offsets: &'a [usize; 64],
+    /// For each square, so many bytes with the row's values if there is no move.
     pub(super) ended: &'a [u8],
+    pub(super) step: usize,
 }
 
 /// Works out a group's values from the positions that its moves reach.
@@ -49,22 +57,68 @@ impl<'a, S: Simd> Maximum<'a, S> {
         }
     }
 
-    /// Sets the row at `own`, keeping `N` lanes of each vector.
+    /// Raises the block of narrow rows at `own` to what one move makes of that at `after`.
     #[inline(always)]
-    pub(super) fn across_columns<V, const N: usize>(&mut self, row: &KingRow, own: usize)
+    pub(super) fn raise_shuffled<V>(&mut self, own: usize, after: usize, shuffles: &[RowShuffle])
     where
-        V: SimdInt<S, Element = u8>,
+        V: SimdInt<S, Element = u8, ByteVector = V>,
     {
-        for (piece, ended) in row.ended.chunks_exact(V::LEN).enumerate() {
-            let (column, own) = (piece * V::LEN, own + piece * V::LEN);
-            let mut best: V = load(self.simd, self.values, own);
-            for &RowMove { start, blocked_by } in row.by_officers {
-                let is_free = blocked_by >> row.king & 1 == 0;
-                let start = std::hint::select_unpredictable(is_free, start + row.offset, 0);
-                best = best.max(load::<S, V>(self.simd, self.reached, start + column));
+        let (simd, values, reached) = (self.simd, &mut self.values[own..], &self.reached[after..]);
+        for shuffle in shuffles {
+            let moved = load::<S, V>(simd, reached, shuffle.after).swizzle_dyn_precise(load::<S, V>(
+                simd,
+                &shuffle.picks,
+                0,
+            ));
+            moved
+                .max(load::<S, V>(simd, values, shuffle.own))
+                .store_slice(&mut values[shuffle.own..][..V::LEN]);
+        }
+    }
+
+    /// Sets a block of narrow rows, once it has been raised to all its moves.
+    #[inline(always)]
+    pub(super) fn across_rows<V: SimdInt<S, Element = u8>>(&mut self, block: Range<usize>, ended: &[u8]) {
+        let ended = load(self.simd, ended, 0);
+        for own in (0..block.len() / V::LEN).map(|piece| block.start + piece * V::LEN) {
+            let values: V = self.own_values(load(self.simd, self.values, own), ended);
+            values.store_slice(&mut self.values[own..own + V::LEN]);
+        }
+    }
+
+    /// Sets the row at `own` for each square of the king.
+    #[inline(always)]
+    pub(super) fn across_columns<V: SimdInt<S, Element = u8>>(&mut self, row: &RowMoves, own: usize) {
+        let (simd, reached, mut left) = (self.simd, self.reached, row.kings);
+        while left != 0 {
+            // If fewer are left, the first is done again.
+            let mut kings = [left.trailing_zeros() as usize % 64; KINGS_AT_ONCE];
+            for king in &mut kings {
+                *king = select_unpredictable(left == 0, *king, left.trailing_zeros() as usize % 64);
+                left &= left.wrapping_sub(1);
             }
-            let values = self.own_values(best, V::from_slice(self.simd, ended));
-            self.values[own..own + N].copy_from_slice(&values.as_slice()[..N]);
+            for column in (0..row.step / V::LEN).map(|piece| piece * V::LEN) {
+                let (mut offsets, mut best) = ([0; KINGS_AT_ONCE], [V::splat(simd, 0); KINGS_AT_ONCE]);
+                for place in 0..KINGS_AT_ONCE {
+                    offsets[place] = row.offsets[kings[place]] + column;
+                    best[place] = load(simd, self.values, own + offsets[place]);
+                }
+                for &RowMove { start, blocked_by } in row.by_officers {
+                    for place in 0..KINGS_AT_ONCE {
+                        let at = select_unpredictable(
+                            blocked_by >> kings[place] & 1 == 0,
+                            start + offsets[place],
+                            0,
+                        );
+                        best[place] = best[place].max(load::<S, V>(simd, reached, at));
+                    }
+                }
+                for place in 0..KINGS_AT_ONCE {
+                    let values =
+                        self.own_values(best[place], load(simd, row.ended, kings[place] * row.step + column));
+                    values.store_slice(&mut self.values[own + offsets[place]..][..V::LEN]);
+                }
+            }
         }
     }
 

@@ -9,7 +9,7 @@ use super::super::reference::board::Movement;
 use super::super::reference::labels::type_bits;
 use super::super::reference::sets::{MOST_MEN, count_below, members, number_of};
 use super::super::shape::{Across, GroupShape, MARGIN, RowMove};
-use super::maximum::{KingRow, Maximum};
+use super::maximum::{Maximum, RowMoves};
 use super::{FixedMen, GroupIndex, ReferenceGroup, STALEMATE, rows_with};
 use crate::format::code::CHECKMATED;
 
@@ -23,6 +23,7 @@ struct OpenMove {
     after: RowMove,
     /// Its place in a row's part of [`GroupShape::moved_rows`].
     reordering: usize,
+    movement: usize,
 }
 
 /// The moves from one set of the mover's officers, and the checks that he is in.
@@ -51,6 +52,7 @@ impl MoveLists {
                     self.open.push(OpenMove {
                         after: RowMove { start, blocked_by: board.passages[from][to].between },
                         reordering: officer * officers + count_below(rest, to),
+                        movement,
                     });
                 }
                 self.bounds[officer][movement + 1] = self.open.len();
@@ -96,7 +98,7 @@ impl MoveLists {
             }
             return;
         }
-        let step = width.max(16);
+        let step = shape.ended_bytes;
         for king in members(kings) {
             let value = if by_pawns >> king & 1 != 0 { CHECKMATED } else { STALEMATE };
             self.ended[king * step..][..step]
@@ -124,7 +126,7 @@ impl ReferenceGroup {
     #[inline(always)]
     pub(super) fn play<S: Simd>(&mut self, simd: S, shape: &GroupShape) {
         let ReferenceGroup { men, index, scratch: lists, .. } = self;
-        let (board, step, rows) = (shape.order.board, shape.row_step.max(16), shape.order.labels[0].len());
+        let (board, step, rows) = (shape.order.board, shape.ended_bytes, shape.order.labels[0].len());
         let range = men.king_range(board);
         lists.ended.resize(if shape.across == Across::Kings { step } else { board.area() * step }, 0);
 
@@ -148,6 +150,14 @@ impl ReferenceGroup {
                     }
                 }
             }
+            if let Across::Rows(_) = shape.across {
+                let block = NarrowRows { shape, index, lists, own: index.values[number], kings };
+                match shape.set_bytes(1) {
+                    16 => block.play::<S, u8x16<S>>(&mut maximum),
+                    _ => block.play::<S, u8x64<S>>(&mut maximum),
+                }
+                continue;
+            }
             let legal_rows = legal.chunks(64).enumerate().flat_map(
                 #[inline(always)]
                 |(some, legal)| members(rows_with(legal, kings)).map(move |row| 64 * some + row),
@@ -164,18 +174,45 @@ impl ReferenceGroup {
                     maximum.across_kings(&lists.of_row, &lists.ended, own);
                     continue;
                 };
-                for king in members(legal[row]) {
-                    let (offset, ended) = (index.kings[king], &lists.ended[king * step..][..step]);
-                    let moves = KingRow { king, offset, by_officers: &lists.of_row, ended };
-                    match width {
-                        1 => maximum.across_columns::<u8x16<S>, 1>(&moves, own + offset),
-                        4 => maximum.across_columns::<u8x16<S>, 4>(&moves, own + offset),
-                        16 => maximum.across_columns::<u8x16<S>, 16>(&moves, own + offset),
-                        _ if width % 64 != 0 => maximum.across_columns::<u8x32<S>, 32>(&moves, own + offset),
-                        _ => maximum.across_columns::<u8x64<S>, 64>(&moves, own + offset),
-                    }
+                let (by_officers, ended) = (&lists.of_row, &lists.ended);
+                let moves = RowMoves { by_officers, kings: legal[row], offsets: &index.kings, ended, step };
+                match width {
+                    16 => maximum.across_columns::<u8x16<S>>(&moves, own),
+                    _ if width % 64 != 0 => maximum.across_columns::<u8x32<S>>(&moves, own),
+                    _ => maximum.across_columns::<u8x64<S>>(&moves, own),
                 }
             }
+        }
+    }
+}
+
+/// The blocks of one set of officers, if a vector holds several of their rows.
+struct NarrowRows<'a> {
+    shape: &'a GroupShape<'a>,
+    index: &'a GroupIndex,
+    lists: &'a MoveLists,
+    /// Where the set's values begin, and the squares of the king that have any.
+    own: usize,
+    kings: u64,
+}
+
+impl NarrowRows<'_> {
+    /// Makes each move in all rows at once, legal or not.
+    #[inline(always)]
+    fn play<S: Simd, V: SimdInt<S, Element = u8, ByteVector = V>>(&self, maximum: &mut Maximum<S>) {
+        let NarrowRows { shape, index, lists, own, kings } = *self;
+        for &OpenMove { after, reordering, movement } in &lists.open {
+            let shuffles = &shape.shuffles[reordering][movement];
+            for offset in members(kings & !after.blocked_by).map(|king| index.kings[king]) {
+                maximum.raise_shuffled::<V>(own + offset, after.start + offset, shuffles);
+            }
+        }
+        for king in members(kings) {
+            let start = own + index.kings[king];
+            maximum.across_rows::<V>(
+                start..start + shape.set_bytes(1),
+                &lists.ended[king * shape.ended_bytes..],
+            );
         }
     }
 }

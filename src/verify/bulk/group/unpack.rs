@@ -1,7 +1,7 @@
 //! Laying out the blocks that moves lead to. The other side is to move there, so their rows become columns.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x16, u32x16};
+use fearless_simd::{u8x16, u8x64, u32x4, u32x16};
 
 use super::super::delivery::Mail;
 use super::super::delivery::parcels::TAIL;
@@ -58,10 +58,9 @@ impl ReferenceGroup {
                 let target = &mut array[sets[parcel.set] + kings[king]..];
                 let block = Unpacking { bytes: parcel.bytes, starts: &self.row_starts, labels, target };
                 match shape.across {
-                    Across::Columns(4) if block.labels.rows.len() > 2 => block.in_tiles::<S, 4>(simd, 4),
-                    Across::Columns(width @ 16..) if block.labels.rows.len() > 1 => {
-                        block.in_tiles::<S, 16>(simd, width)
-                    }
+                    Across::Rows(4) if block.labels.rows.len() > 2 => block.in_tiles::<S, 4>(simd, 4),
+                    Across::Columns(width) if block.labels.rows.len() <= 4 => block.in_words(simd, width),
+                    Across::Columns(width) => block.in_tiles::<S, 16>(simd, width),
                     _ => block.one_by_one(shape),
                 }
             },
@@ -98,6 +97,30 @@ impl Unpacking<'_> {
         }
     }
 
+    /// Transposes 16 rows of the block at a time, which have at most four bytes, into rows of this width.
+    #[inline(always)]
+    fn in_words<S: Simd>(self, simd: S, width: usize) {
+        for (band, columns) in self.labels.columns.chunks(16).enumerate() {
+            let mut words = [[0; 4]; 16];
+            for (word, &label) in words.iter_mut().zip(columns) {
+                let start = self.start(label);
+                word.copy_from_slice(&self.bytes[start..start + 4]);
+            }
+            let (low, high) = u8x64::from_slice(simd, words.as_flattened()).split();
+            let ((even, more_even), (odd, more_odd)) =
+                (low.unzip_low(high).split(), low.unzip_high(high).split());
+            let lines = [
+                even.unzip_low(more_even),
+                odd.unzip_low(more_odd),
+                even.unzip_high(more_even),
+                odd.unzip_high(more_odd),
+            ];
+            for (line, &row) in lines.iter().zip(self.labels.rows).filter(|&(_, &row)| row != NO_LABEL) {
+                raise::<S, 16>(simd, &mut self.target[row as usize * width + 16 * band..], line.as_slice());
+            }
+        }
+    }
+
     /// Transposes tiles of `N` rows of the block and 16 of its columns, into rows of this width.
     #[inline(always)]
     fn in_tiles<S: Simd, const N: usize>(self, simd: S, width: usize) {
@@ -123,17 +146,19 @@ impl Unpacking<'_> {
                 }
                 let tile = transposed(tile);
                 let lines = tile.as_flattened().as_chunks::<N>().0;
-                if N == 16 && follow_each_other(simd, rows) {
+                if follow_each_other(simd, rows) {
                     let target = &mut self.target[rows[0] as usize * width + band * N..][..15 * width + N];
-                    for (line, values) in lines.iter().enumerate() {
-                        raise(simd, &mut target[line * width..][..N], values);
+                    // Narrow rows then lie side by side.
+                    for (line, values) in tile.iter().enumerate() {
+                        let at = line * if N == 16 { width } else { 16 };
+                        raise::<S, 16>(simd, &mut target[at..], values);
                     }
                     continue;
                 }
                 for (line, &row) in rows.iter().enumerate() {
                     if row != NO_LABEL {
                         let at = row as usize * width + band * N;
-                        raise(simd, &mut self.target[at..at + N], &lines[line % 16]);
+                        raise::<S, N>(simd, &mut self.target[at..at + N], &lines[line % 16]);
                     }
                 }
             }
@@ -151,12 +176,15 @@ fn follow_each_other<S: Simd>(simd: S, rows: &[u32]) -> bool {
             .all_true()
 }
 
+/// Raises 4 or 16 bytes.
 #[inline(always)]
-fn raise<S: Simd, const N: usize>(simd: S, target: &mut [u8], values: &[u8; N]) {
-    let (mut old, mut new) = ([0; 16], [0; 16]);
-    old[..N].copy_from_slice(target);
-    new[..N].copy_from_slice(values);
-    target.copy_from_slice(&u8x16::load_array(simd, old).max(u8x16::load_array(simd, new)).as_slice()[..N]);
+fn raise<S: Simd, const N: usize>(simd: S, target: &mut [u8], values: &[u8]) {
+    let load = |bytes: &[u8]| match N {
+        16 => u8x16::from_slice(simd, &bytes[..16]),
+        _ => u32x4::load_array(simd, [bytemuck::pod_read_unaligned(&bytes[..4]), 0, 0, 0]).bitcast(),
+    };
+    let raised = load(target).max(load(values));
+    target[..N].copy_from_slice(&raised.as_slice()[..N]);
 }
 
 /// Turns `N` rows of 16 bytes into 16 rows of `N`. Each perfect shuffle rotates the bits of a byte's place by one.
