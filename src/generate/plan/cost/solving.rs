@@ -3,29 +3,43 @@
 use crate::engine::{Footprint, SideSize};
 use crate::format::TableSet;
 
-const A_JOB: f64 = 320_000.0;
-const A_SLICE: f64 = 22_000.0;
-/// Seeding and writing go through the files. Each pair is a constant, and what every pawn adds to it by its exits.
-const A_GEOMETRY: [f64; 2] = [150.0, 140.0];
-const A_POSITION: [f64; 2] = [2.1, 7.0];
-const A_BYTE: f64 = 0.13;
-/// These are for each unit of [`rounds`]. A byte has a constant, and what each of the mover's officers adds.
-const A_BLOCK_VISITED: f64 = 4.5;
-const A_ROW_VISITED: f64 = 2.4;
-const A_BYTE_VISITED: [f64; 2] = [0.137, 0.086];
+const A_JOB: f64 = 800_000.0;
+const A_SLICE: f64 = 5_000.0;
+/// Seeding and writing go through the files. A geometry has more exits with each pawn, and with each two men who
+/// may meet on a square.
+const A_POSITION: f64 = 4.0;
+const A_GEOMETRY: Access = Access { near: 10.0, far: 1040.0 };
+const A_GEOMETRY_A_PAWN: Access = Access { near: 120.0, far: 2370.0 };
+const A_GEOMETRY_A_MEETING: f64 = 275.0;
+/// These are for each unit of [`rounds`].
+const A_BLOCK_VISITED: f64 = 13.2;
+const A_ROW_VISITED: f64 = 7.7;
+const A_BYTE_VISITED: Access = Access { near: 0.57, far: 1.04 };
+/// A slice of so many bytes takes half of each far cost.
+const HALF_FAR: f64 = 256e6;
+
+/// A cost, and what it gains at most as a slice outgrows the processor's caches.
+struct Access {
+    near: f64,
+    far: f64,
+}
 
 pub(super) fn seconds(tables: &TableSet, footprint: &Footprint) -> f64 {
-    let (class, rounds) = (tables.class(), rounds(tables));
-    let at = |[constant, slope]: [f64; 2], count: usize| constant + slope * count as f64;
-    let of_side = |SideSize { blocks, rows, stride, .. }: SideSize, officers| {
-        let visit = blocks * A_BLOCK_VISITED + rows * (A_ROW_VISITED + stride * at(A_BYTE_VISITED, officers));
-        rounds * visit + rows * stride * A_BYTE
+    let (class, bytes) = (tables.class(), footprint.slice_bytes() as f64);
+    let cost = |Access { near, far }| near + far * bytes / (bytes + HALF_FAR);
+    let visit = |SideSize { blocks, rows, stride, .. }| {
+        blocks * A_BLOCK_VISITED + rows * (A_ROW_VISITED + stride * cost(A_BYTE_VISITED))
     };
-    let [white, black] = footprint.sides;
-    let slice = A_SLICE + of_side(white, class.mover.officers) + of_side(black, class.other.officers);
-    let files = footprint.geometries as f64 * at(A_GEOMETRY, class.pawns())
-        + footprint.positions() * at(A_POSITION, class.pawns());
-    (A_JOB + footprint.slices * slice + files) / 1e9
+    let slice = A_SLICE + rounds(tables) * footprint.sides.map(visit).iter().sum::<f64>();
+    let meetings = (class.men() - 2).pow(2) as f64 / tables.board.area() as f64;
+    let geometry =
+        cost(A_GEOMETRY) + class.pawns() as f64 * cost(A_GEOMETRY_A_PAWN) + meetings * A_GEOMETRY_A_MEETING;
+    let all = footprint.slices * slice
+        + footprint.geometries as f64 * geometry
+        + footprint.positions() * A_POSITION;
+    // With the same armies on both sides, a slice serves its flipped image too.
+    let solved = if tables.movers == tables.others && class.pawns() > 0 { 0.5 } else { 1.0 };
+    (A_JOB + solved * all) / 1e9
 }
 
 /// In proportion to the work of all rounds. An empty board has more moves and longer mates, and a pawn's moves
@@ -33,7 +47,7 @@ pub(super) fn seconds(tables: &TableSet, footprint: &Footprint) -> f64 {
 fn rounds(tables: &TableSet) -> f64 {
     const BY_METRIC: [f64; 4] = [1.0, 0.75, 0.7, 0.6];
     let (class, empty) = (tables.class(), tables.board.area() - tables.class().men());
-    (empty.min(20) as f64 + 2.0).powf(1.25)
-        * if class.pawns() == 0 { 2.0 } else { 1.0 }
+    (empty.min(30) + 2) as f64
+        * if class.pawns() == 0 { 1.5 } else { 1.0 }
         * BY_METRIC[tables.metric as usize]
 }
