@@ -45,10 +45,10 @@ class Job:
 # Ten men are 88% of both levels. A lopsided class has three or more men more on one side.
 SAMPLE = {
     "10-pawn": Job("KRRBNP,KRRRNPvKNNN,KBNN,KRNN,KRBN,KRRN", 0.30),
-    "10-lopsided": Job("KRRBNNPvKNN,KBN,KRN,KRB,KRR", 0.22),
-    "10-pawns": Job("KRRBNPvKBNP,KRNP", 0.36),
-    "9-pawn": Job("KBNNP,KRNNP,KRBNP,KRRNP,KNNNPvKBBN,KRBB,KRRB,KQBN,KBBB", 0.06),
-    "9-pawns": Job("KBNNP,KRNNP,KRBNP,KRRNP,KNNNPvKBNP,KRNP", 0.06),
+    "10-lopsided": Job("KRRBNNPvKBN,KRN", 0.22),
+    "10-pawns": Job("KRRBNPvKRNP", 0.36),
+    "9-pawn": Job("KRNNP,KRBNP,KRRNPvKNNN,KBNN,KRNN,KRBN,KRRN", 0.06),
+    "9-pawns": Job("KRBNP,KRRNPvKRNP", 0.06),
 }
 
 
