@@ -6,12 +6,11 @@
 
 use std::collections::VecDeque;
 use std::ops::Range;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use super::runtime::Workers;
 use crate::error::Limit;
 use crate::format::code::{self, LONG};
 use crate::format::{Layout, Pages, Stats, StoredEntry, TableSet};
-use crate::machine::with_idle_threads;
 use crate::observer::go_on;
 use crate::store::PackWriter;
 use crate::{Fingerprint, Observer, Position, Result, Value};
@@ -191,16 +190,10 @@ impl<'a> LongGraph<'a> {
         pack: usize,
         work: impl Fn(usize) -> Result<Vec<T>> + Sync,
     ) -> Result<Vec<Vec<T>>> {
-        let (pages, next) = (self.packs[pack].layout.pages(), AtomicUsize::new(0));
-        let take_part = || {
-            let taken =
-                std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&page| page < pages);
-            Vec::from_iter(taken.map(|page| (page, go_on(self.observer).and_then(|()| work(page)))))
-        };
-        let mut all =
-            Vec::from_iter(with_idle_threads(rayon::current_num_threads(), take_part).into_iter().flatten());
-        all.sort_unstable_by_key(|&(page, _)| page);
-        all.into_iter().map(|(_, found)| found).collect()
+        let mut all = Vec::from_iter((0..self.packs[pack].layout.pages()).map(|_| Vec::new()));
+        let workers = Workers::<()>::new(rayon::current_num_threads(), self.observer);
+        workers.each(all.iter_mut().enumerate(), |(), (page, found)| work(page).map(|own| *found = own))?;
+        Ok(all)
     }
 }
 

@@ -189,12 +189,15 @@ impl Numbering {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn share(&self, block: &Block) -> Share {
-        let Some(mirror) = self.kings.turning(block.frame.kings).and_then(|turning| turning.second) else {
-            return Share::All;
-        };
-        let geometry = block.geometry();
+        match self.kings.turning(block.frame.kings).and_then(|turning| turning.second) {
+            Some(mirror) => self.share_on_an_axis(block.geometry(), mirror),
+            None => Share::All,
+        }
+    }
+
+    fn share_on_an_axis(&self, geometry: Geometry, mirror: Symmetry) -> Share {
         match geometry.cmp(&geometry.turned(self.kings, mirror)) {
             std::cmp::Ordering::Less => Share::All,
             std::cmp::Ordering::Greater => Share::None,

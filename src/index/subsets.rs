@@ -59,6 +59,13 @@ pub(crate) fn ones(mut set: u64) -> impl Iterator<Item = usize> + Clone {
     })
 }
 
+/// The same for a set within so many places, or else all of those if they are few. A loop over them is then never
+/// mispredicted, which saves more than the further steps take.
+#[inline(always)]
+pub(crate) fn worth_trying(set: u64, places: usize) -> impl Iterator<Item = usize> {
+    ones(if places <= 6 { (1 << places) - 1 } else { set })
+}
+
 /// How many elements of a set lie below `place`.
 #[inline(always)]
 pub(crate) fn below(set: u64, place: usize) -> usize {
@@ -68,6 +75,12 @@ pub(crate) fn below(set: u64, place: usize) -> usize {
 /// The number of a set among those of its size.
 #[inline(always)]
 pub(crate) fn rank(set: u64) -> u64 {
+    // The size seldom changes, so this is foreseen. On a large board the branch below is not.
+    if set.count_ones() <= 2 {
+        let (lowest, rest) = (u64::from(set.trailing_zeros() % 64), set & set.wrapping_sub(1));
+        let second = u64::from(rest.trailing_zeros() % 64);
+        return lowest + second * second.wrapping_sub(1) / 2;
+    }
     let low = set as u16;
     match FURTHER_RANKS[low.count_ones() as usize].get(usize::try_from(set >> 16).unwrap_or(usize::MAX)) {
         Some(&more) => u64::from(SMALL_RANKS[usize::from(low)]) + u64::from(more),

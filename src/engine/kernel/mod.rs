@@ -2,12 +2,14 @@
 
 mod own_byte;
 mod shuffle;
+mod spread;
 mod transpose;
 mod width;
 
 pub(crate) use own_byte::OwnByte;
-pub(crate) use shuffle::{Shuffle, raise_shuffled};
-pub(crate) use transpose::{Kernel, TILE, transpose};
+pub(crate) use shuffle::{RowShuffle, Shuffle};
+pub(crate) use spread::spread;
+pub(crate) use transpose::{DROPPED, Kernel, TILE, transpose};
 pub(crate) use width::{Bytes, LINE, by_width, load, padded, store, strip_bytes};
 
 /// Hints that the byte at an offset will soon be needed. Only x86-64 has a stable way to do so.

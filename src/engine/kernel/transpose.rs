@@ -4,6 +4,8 @@ use fearless_simd::{Simd, SimdBase, SimdCombine, SimdSplit, u8x16, u8x32, u8x64}
 
 /// So many columns are turned at a time. That is also how far a read may pass the end of a row.
 pub(crate) const TILE: usize = 16;
+/// A place that is past any end, even with an offset added.
+pub(crate) const DROPPED: usize = usize::MAX / 2;
 
 /// A processor's token, with the one operation that `fearless_simd` lacks: interleaving two vectors within
 /// each 16 bytes. Its own goes across them, which takes twice as long.
@@ -71,7 +73,7 @@ mod x86 {
 
 /// Turns the rows at some offsets of `from`, each of so many columns, into rows of `to`. There is a
 /// [`padded`](super::padded) number of offsets. `place` tells where each column goes, and one that would go
-/// past the end is dropped.
+/// past the end is [`DROPPED`].
 #[inline(always)]
 pub(crate) fn transpose<S: Kernel>(
     simd: S,

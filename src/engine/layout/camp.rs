@@ -1,5 +1,6 @@
 //! One colour's officers throughout a batch, and what a move does to their labels.
 
+use super::relabel::{LabelChange, LabelMap, LabelMaps};
 use super::turner::Permutation;
 use crate::chess::{Army, Board, Color, Square, SquareSet};
 use crate::engine::kernel::padded;
@@ -12,17 +13,12 @@ pub(crate) struct MoveCode(u16);
 impl MoveCode {
     /// A move of the king or a pawn, which every label can make and which changes none.
     pub(crate) const NO_OFFICER: MoveCode = MoveCode(0);
-
-    #[inline(always)]
-    pub(crate) fn index(self) -> usize {
-        self.0.into()
-    }
 }
 
 /// The armies of one colour. A *slot* is the place of a label among theirs.
 pub(crate) struct Camp {
-    /// Tells its [`LabelMaps`](super::LabelMaps) from all others.
-    pub(crate) id: usize,
+    /// Tells its [`LabelMaps`] from all others.
+    id: usize,
     pub(crate) labels: Labels,
     pub(crate) officers: usize,
     /// Whether the rows of the other side have columns for each square of this king.
@@ -34,17 +30,19 @@ pub(crate) struct Camp {
     pub(crate) words: usize,
     /// For each kind of move: all squares if any officer makes such moves, and otherwise none.
     kinds: [SquareSet; 3],
-    codes: usize,
-    /// By code, the set of the slots that can make the move.
-    able: Vec<u64>,
-    /// By slot and code, the slot after the move.
-    after: Vec<u32>,
+    /// By code, and within that for each word.
+    moves: Vec<SlotMoves>,
+}
+
+/// What one move does to 64 slots.
+#[derive(Clone)]
+pub(crate) struct SlotMoves {
+    /// The set of those that can make it, and for each of these the slot after it.
+    pub(crate) able: u64,
+    pub(crate) after: [u32; 64],
 }
 
 impl Camp {
-    /// In place of a slot after a move: the label cannot make it.
-    pub(crate) const UNABLE: u32 = u32::MAX;
-
     pub(crate) fn new(board: Board, color: Color, armies: &[Army], has_king_in_lanes: bool) -> Camp {
         let labels = Labels::new(armies);
         let (officers, words) = (labels.officers(), labels.len().div_ceil(64));
@@ -54,15 +52,13 @@ impl Camp {
         let mut camp = Camp {
             id: color as usize,
             kinds: MoveKind::ALL.map(|kind| if is_used(kind) { board.full() } else { SquareSet::EMPTY }),
-            able: vec![0; codes * words],
-            after: vec![Camp::UNABLE; codes * labels.len()],
+            moves: vec![SlotMoves { able: 0, after: [0; 64] }; codes * words],
             stride: padded(columns),
             labels,
             officers,
             has_king_in_lanes,
             columns,
             words,
-            codes,
         };
         (0..camp.labels.len()).for_each(|slot| camp.add_moves(slot));
         camp
@@ -81,8 +77,9 @@ impl Camp {
     }
 
     fn add_move(&mut self, slot: usize, MoveCode(code): MoveCode, after: usize) {
-        self.able[usize::from(code) * self.words + slot / 64] |= 1 << (slot % 64);
-        self.after[slot * self.codes + usize::from(code)] = after as u32;
+        let moves = &mut self.moves[usize::from(code) * self.words + slot / 64];
+        moves.able |= 1 << (slot % 64);
+        moves.after[slot % 64] = after as u32;
     }
 
     /// That of the officer at one place of the order who ends at another.
@@ -97,16 +94,10 @@ impl Camp {
         by_kind[0] & self.kinds[0] | by_kind[1] & self.kinds[1] | by_kind[2] & self.kinds[2]
     }
 
-    /// One word of the set of the slots that can make a move.
+    /// What a move does to the slots of one word.
     #[inline(always)]
-    pub(crate) fn able(&self, MoveCode(code): MoveCode, word: usize) -> u64 {
-        self.able[usize::from(code) * self.words + word]
-    }
-
-    /// For each code, the slot after the move or else [`Camp::UNABLE`].
-    #[inline(always)]
-    pub(crate) fn after(&self, slot: usize) -> &[u32] {
-        &self.after[slot * self.codes..][..self.codes]
+    pub(crate) fn moves(&self, MoveCode(code): MoveCode, word: usize) -> &SlotMoves {
+        &self.moves[usize::from(code) * self.words + word]
     }
 
     /// The slot of a label once its officers are in another order.
@@ -118,6 +109,12 @@ impl Camp {
         self.labels
             .find(order.apply(self.labels.all()[slot], self.officers))
             .expect("an army has every order")
+    }
+
+    /// The map that does so for all slots.
+    #[inline(always)]
+    pub(crate) fn reordering(&self, order: Permutation, maps: &mut LabelMaps) -> LabelMap {
+        maps.get(self.id, [&self.labels; 2], LabelChange::reordering(order))
     }
 
     /// In a row of the other side, the first column that has this king on a square.

@@ -11,7 +11,7 @@ mod slice;
 mod stage;
 mod turner;
 
-pub(crate) use camp::{Camp, MoveCode};
+pub(crate) use camp::{Camp, MoveCode, SlotMoves};
 pub(crate) use group::{Band, Group, Lane, Placement};
 pub(crate) use lanes::KingLanes;
 pub(crate) use material_change::{MaterialChange, Victim};

@@ -1,6 +1,7 @@
 //! Where each label of one list is in another, after a capture, a promotion or a turn of the board.
 
 use std::hash::BuildHasher;
+use std::ops::Range;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -45,12 +46,18 @@ impl LabelChange {
 
 /// Refers to one of the [`LabelMaps`].
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct LabelMap {
-    places: u32,
-    found: u32,
-    shuffles: [u32; 2],
-    /// Whether no label is in the other list.
-    pub(crate) is_empty: bool,
+pub(crate) struct LabelMap(u32);
+
+impl LabelMap {
+    /// That in which no label is in the other list. It has nothing to look up.
+    pub(crate) const EMPTY: LabelMap = LabelMap(u32::MAX);
+}
+
+/// Where the lists of one map are.
+struct MapLists {
+    places: usize,
+    found: usize,
+    shuffles: Range<usize>,
 }
 
 const RECENT: usize = 512;
@@ -61,6 +68,7 @@ pub(crate) struct LabelMaps {
     known: FxHashMap<LabelChange, LabelMap>,
     /// The latest, each in the one place where it is looked for.
     recent: Vec<(LabelChange, LabelMap)>,
+    lists: Vec<MapLists>,
     places: Vec<u32>,
     found: Vec<u64>,
     shuffles: Vec<Shuffle>,
@@ -93,19 +101,28 @@ impl LabelMaps {
     fn work_out(&mut self, key: LabelChange, from: &Labels, to: &Labels) -> LabelMap {
         let (places, found) = (self.places.len(), self.found.len());
         self.found.resize(found + from.len().div_ceil(64), 0);
-        for (slot, &label) in from.all().iter().enumerate() {
-            let place = to.find(key.apply(label, from.officers()));
+        // Each officer fills his own place, and neighbouring labels mostly differ in their first two alone.
+        let apply = |bits: u32| key.apply(Label::from_bits(bits), from.officers()).bits();
+        let (of_first, mut rest): ([u32; 16], _) = (std::array::from_fn(|bits| apply(bits as u32)), (0, 0));
+        for (slot, label) in from.all().iter().map(|label| label.bits()).enumerate() {
+            if rest.0 != label & !15 {
+                rest = (label & !15, apply(label & !15));
+            }
+            let place = to.find(Label::from_bits(rest.1 | of_first[label as usize % 16]));
             self.places.push(place.unwrap_or(to.len()) as u32);
             self.found[found + slot / 64] |= u64::from(place.is_some()) << (slot % 64);
         }
-        let is_empty = self.found[found..].iter().all(|&word| word == 0);
+        if self.found[found..].iter().all(|&word| word == 0) {
+            self.known.insert(key, LabelMap::EMPTY);
+            return LabelMap::EMPTY;
+        }
         // Only a map to no more labels can be one of columns.
-        let first = self.shuffles.len() as u32;
+        let first = self.shuffles.len();
         if to.len() <= from.len() {
             Shuffle::add_all(&self.places[places..], &mut self.shuffles);
         }
-        let shuffles = [first, self.shuffles.len() as u32];
-        let map = LabelMap { places: places as u32, found: found as u32, shuffles, is_empty };
+        let map = LabelMap(self.lists.len() as u32);
+        self.lists.push(MapLists { places, found, shuffles: first..self.shuffles.len() });
         self.known.insert(key, map);
         map
     }
@@ -114,28 +131,29 @@ impl LabelMaps {
     /// the place after the last.
     #[inline(always)]
     pub(crate) fn places(&self, map: LabelMap, labels: usize) -> &[u32] {
-        &self.places[map.places as usize..][..labels]
+        &self.places[self.lists[map.0 as usize].places..][..labels]
     }
 
     /// One word of the set of those that are there.
     #[inline(always)]
     pub(crate) fn found(&self, map: LabelMap, word: usize) -> u64 {
-        self.found[map.found as usize + word]
+        self.found[self.lists[map.0 as usize].found + word]
     }
 
     /// What makes a row with a column for each label of the first list, of one that has those of the second.
     #[inline(always)]
     pub(crate) fn shuffles(&self, map: LabelMap) -> &[Shuffle] {
-        &self.shuffles[map.shuffles[0] as usize..map.shuffles[1] as usize]
+        &self.shuffles[self.lists[map.0 as usize].shuffles.clone()]
     }
 
     /// Forgets them all if they have grown too large. No [`LabelMap`] may be in use.
     pub(crate) fn trim(&mut self) {
-        if 4 * self.places.len() + size_of_val(&*self.shuffles) + 64 * self.known.len()
+        if 4 * self.places.len() + size_of_val(&*self.shuffles) + 96 * self.known.len()
             > LabelMaps::MOST_BYTES
         {
             self.known.clear();
             self.recent.clear();
+            self.lists.clear();
             self.places.clear();
             self.found.clear();
             self.shuffles.clear();

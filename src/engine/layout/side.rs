@@ -7,7 +7,7 @@ use super::group::{Band, Group, Placement};
 use super::slice::Slice;
 use super::turner::Turner;
 use crate::chess::{Color, Square, SquareSet, Symmetry};
-use crate::engine::kernel::LINE;
+use crate::engine::kernel::{LINE, prefetch, prefetch_lines};
 use crate::index::subsets::{self, ones, rank};
 use crate::index::{MoveKind, Numbering};
 
@@ -185,9 +185,10 @@ impl<'a> SideGroups<'a> {
     /// One word of the set of the slots in which no officer moves along his line to the other king.
     #[inline(always)]
     fn sparing(&self, officers: SquareSet, lines: [SquareSet; 3], word: usize) -> u64 {
-        let mut slots = self.mover.able(MoveCode::NO_OFFICER, word);
+        let mut slots = self.mover.moves(MoveCode::NO_OFFICER, word).able;
         for (place, square) in officers.iter().enumerate() {
-            let checking = self.mover.able(self.mover.code(place, 0, MoveKind::to(lines, square)), word);
+            let checking =
+                self.mover.moves(self.mover.code(place, 0, MoveKind::to(lines, square)), word).able;
             slots &=
                 !(checking & u64::from((lines[0] | lines[1] | lines[2]).contains(square)).wrapping_neg());
         }
@@ -247,8 +248,7 @@ impl Side<'_> {
         first_row(sets.start)..first_row(sets.end)
     }
 
-    /// Finds the block with the mover's officers on some of the open squares, and asks for what
-    /// [`Side::band_of`] will read. That is nothing with the waiter's king in the lanes, where all rows are there.
+    /// Finds the block with the mover's officers on some of the open squares.
     #[inline(always)]
     pub(crate) fn find(&self, group: &Group, places: u64, king: Square) -> FoundBlock {
         let set = rank(places) as usize;
@@ -256,25 +256,39 @@ impl Side<'_> {
             let (king, kings) = (group.kings.below(king), group.kings.len() - self.mover.officers);
             return FoundBlock((set * kings + king - subsets::below(places, king)) * self.mover.labels.len());
         }
-        let band = self.band(group, set, king);
-        self.prefetch(band);
-        FoundBlock(band)
+        FoundBlock(self.band(group, set, king))
+    }
+
+    /// Asks for what [`Side::band_of`] will read. That is nothing with the waiter's king in the lanes, where all
+    /// rows are there.
+    #[inline(always)]
+    pub(crate) fn prefetch_found(&self, FoundBlock(band): FoundBlock) {
+        if !self.waiter.has_king_in_lanes {
+            self.prefetch(band);
+        }
     }
 
     #[inline(always)]
     pub(crate) fn band_of(&self, FoundBlock(place): FoundBlock, word: usize) -> Band {
         match self.waiter.has_king_in_lanes {
             true => Band {
-                legal: self.mover.able(MoveCode::NO_OFFICER, word),
+                legal: self.mover.moves(MoveCode::NO_OFFICER, word).able,
                 first_row: (place + 64 * word) as u32,
             },
             false => self.bands[place + word],
         }
     }
 
+    /// Asks for the rows of a band, given the address of its group's first.
+    #[inline(always)]
+    pub(crate) fn prefetch_rows(&self, first: *const u8, band: Band) {
+        let rows = band.first_row as usize * self.waiter.stride..band.end() * self.waiter.stride;
+        prefetch_lines(first, rows, self.lines_a_band);
+    }
+
     /// Asks for a band.
     #[inline(always)]
     pub(crate) fn prefetch(&self, band: usize) {
-        crate::engine::kernel::prefetch(self.bands.as_ptr().cast(), band * size_of::<Band>());
+        prefetch(self.bands.as_ptr().cast(), band * size_of::<Band>());
     }
 }

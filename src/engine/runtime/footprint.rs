@@ -22,7 +22,7 @@ const MARGIN: f64 = 1.08;
 /// Following this many changes back takes about as long as a dense visit to some rows of so many bytes.
 #[inline(always)]
 pub(crate) fn most_changes(rows: f64, stride: f64) -> f64 {
-    rows * (stride + 48.0) / 640.0
+    rows * (stride + 24.0) / 640.0
 }
 
 /// The size of a slice with one side to move. The figures are estimates, which do not overflow.

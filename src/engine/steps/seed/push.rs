@@ -8,13 +8,13 @@ use super::parents::{Arrival, Parent, ParentFinder};
 use super::routes::Route;
 use super::subtable::DecodedPages;
 use crate::Result;
-use crate::engine::kernel::{Bytes, Kernel, LINE, by_width, padded, prefetch, raise_shuffled};
-use crate::engine::layout::{LabelMaps, Stage};
+use crate::engine::kernel::{Bytes, Kernel, LINE, RowShuffle, by_width, padded, prefetch};
+use crate::engine::layout::{LabelMaps, SlotMoves, Stage};
 use crate::engine::runtime::Arena;
 use crate::index::Checks;
 use crate::index::subsets::ones;
 
-/// So many rows of a parent are asked for, this many parents before they are raised.
+/// So many rows of a parent are asked for, this many parents before they are raised. Its band is earlier.
 const ROWS_AHEAD: usize = 5;
 const PARENTS_AHEAD: usize = 12;
 /// A side with no more bytes than this stays in the cache by itself.
@@ -109,12 +109,16 @@ impl<S: Kernel> Seeding<'_, '_, S> {
                 for (block, own) in reached.iter() {
                     subtable.turn_over(simd, (blocks, *block), decoded, turned);
                     for arrival in &arrivals[own.clone()] {
-                        let exits = &mut self.groups[arrival.group].lock()[..];
+                        let exits = &mut self.groups[arrival.group].lock()[arrival.first_column..];
+                        let columns = RowShuffle::<V, N>::new(simd, maps.shuffles(arrival.columns));
                         for number in arrival.parents.clone() {
+                            if is_far && let Some(later) = parents.get(number + 3 * PARENTS_AHEAD) {
+                                self.stage.side.prefetch_found(later.block);
+                            }
                             if is_far && let Some(later) = parents.get(number + PARENTS_AHEAD) {
                                 self.prefetch(later, maps);
                             }
-                            self.push::<V, N>((arrival, parents[number]), maps, turned, exits);
+                            self.push(&parents[number], columns, maps, turned, exits);
                         }
                     }
                 }
@@ -123,26 +127,19 @@ impl<S: Kernel> Seeding<'_, '_, S> {
         Ok(())
     }
 
-    /// The slots of a parent's band that make its move.
-    #[inline(always)]
-    fn movers(&self, parent: &Parent, maps: &LabelMaps, word: usize) -> u64 {
-        // An army has all its orders in a subtable or none, so what is found after a move is found before.
-        let side = self.stage.side;
-        side.band_of(parent.block, word).legal
-            & side.mover.able(parent.code, word)
-            & maps.found(parent.rows, word)
-    }
-
     #[inline(always)]
     fn prefetch(&self, parent: &Parent, maps: &LabelMaps) {
-        let (side, mut slots) = (self.stage.side, self.movers(parent, maps, 0));
-        let (band, mut bit) = (side.band_of(parent.block, 0), 0);
+        let (side, first) = (self.stage.side, std::ptr::without_provenance(self.start + parent.start));
+        let band = side.band_of(parent.block, 0);
+        // Nearly every line of narrow rows has one that makes the move, and so has a block of very few.
+        if side.waiter.stride < LINE || side.mover.labels.len() <= 2 {
+            return side.prefetch_rows(first, band);
+        }
+        let (mut slots, mut bit) =
+            (band.legal & side.mover.moves(parent.code, 0).able & maps.found(parent.rows, 0), 0);
         for _ in 0..ROWS_AHEAD.min(side.mover.labels.len()) {
             bit = std::hint::select_unpredictable(slots == 0, bit, slots.trailing_zeros() as usize);
-            prefetch(
-                std::ptr::without_provenance(self.start),
-                parent.start + band.row(bit) * side.waiter.stride,
-            );
+            prefetch(first, band.row(bit) * side.waiter.stride);
             slots &= slots.wrapping_sub(1);
         }
     }
@@ -151,26 +148,21 @@ impl<S: Kernel> Seeding<'_, '_, S> {
     #[inline(always)]
     fn push<V: Bytes<S>, const N: usize>(
         &self,
-        (arrival, parent): (&Arrival, Parent),
+        parent: &Parent,
+        columns: RowShuffle<V, N>,
         maps: &LabelMaps,
         turned: &[u8],
         exits: &mut [u8],
     ) {
         let (Stage { simd, side, .. }, width) = (self.stage, self.route.subtable.width);
-        let (mover, stride, exits) = (side.mover, side.waiter.stride, &mut exits[arrival.first_column..]);
-        let (places, shuffles) =
-            (maps.places(parent.rows, mover.labels.len()), maps.shuffles(arrival.columns));
-        for word in 0..mover.words {
-            let band = side.band_of(parent.block, word);
-            for bit in ones(self.movers(&parent, maps, word)) {
-                let child =
-                    places[mover.after(64 * word + bit)[parent.code.index()] as usize] as usize * width;
-                raise_shuffled::<S, V, N>(
-                    simd,
-                    &mut exits[band.row(bit) * stride..],
-                    &turned[child..],
-                    shuffles,
-                );
+        let (places, stride) = (maps.places(parent.rows, side.mover.labels.len()), side.waiter.stride);
+        for word in 0..side.mover.words {
+            let (band, SlotMoves { able, after }) =
+                (side.band_of(parent.block, word), side.mover.moves(parent.code, word));
+            // An army has all its orders in a subtable or none, so what is found after a move is found before.
+            for bit in ones(band.legal & able & maps.found(parent.rows, word)) {
+                let child = places[after[bit] as usize] as usize * width;
+                columns.raise(simd, (exits, band.row(bit) * stride), (turned, child));
             }
         }
     }

@@ -5,14 +5,11 @@
 
 use std::ops::Range;
 
-use crate::engine::kernel::{Kernel, TILE, padded, transpose};
+use crate::engine::kernel::{DROPPED, Kernel, TILE, padded, transpose};
 use crate::format::{Layout, Pages, TableSet, code};
 use crate::index::subsets::{below, ones};
 use crate::index::{Checks, Labels, NonChecking, Numbering};
 use crate::{Army, Result};
-
-/// In place of a column's offset: it is not wanted.
-const DROPPED: usize = usize::MAX / 2;
 
 /// A pack to read from.
 pub(crate) type Supplier<'a> = (&'a Layout, &'a dyn Pages);
@@ -186,8 +183,9 @@ impl<'a> Subtable<'a> {
                 let mut start = starts[place];
                 for (word, &wanted) in pack.wanted.iter().enumerate() {
                     let legal = pack.layout.non_checking.word(blocks[block], word);
+                    let places = &pack.places[64 * word..];
                     for bit in ones(legal & wanted) {
-                        rows[pack.places[64 * word + bit] as usize] = start + below(legal, bit) * columns;
+                        rows[places[bit] as usize] = start + below(legal, bit) * columns;
                     }
                     start += legal.count_ones() as usize * columns;
                 }

@@ -1,5 +1,6 @@
 //! Working out every row of a group again, from its buffer.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::gather::BufferShape;
@@ -8,14 +9,16 @@ use super::officer_moves::OfficerMoves;
 use super::settle::{LaneSet, Settling};
 use super::stalemates::count_stalemate;
 use crate::Result;
-use crate::chess::SquareSet;
+use crate::chess::{Square, SquareSet};
 use crate::engine::kernel::{Bytes, Kernel, LINE, by_width, load, prefetch_lines, store};
 use crate::engine::layout::{Group, Lane, Placement, Stage};
 use crate::engine::runtime::{Arena, Counters};
-use crate::index::subsets::ones;
+use crate::index::subsets::{below, ones};
 
 /// Rows are settled in runs of about this many bytes, which stay in the nearest cache.
 const RUN: usize = 4 << 10;
+/// On a crowded board the king seldom has more squares to go to.
+const FEW_STEPS: usize = 3;
 
 /// A dense visit to one group.
 pub(crate) struct DenseVisit<'a, S> {
@@ -38,20 +41,32 @@ pub(crate) struct DenseScratch {
     slots: Vec<u64>,
     /// Room for a [`RunRows`].
     rows: Arena,
-    /// The blocks of the run, each with its first band.
-    blocks: Vec<(Placement, usize)>,
+    blocks: Vec<Placement>,
+    origins: Vec<RowOrigin>,
     changes: Vec<LaneSet>,
     stalemates: Vec<LaneSet>,
+}
+
+/// Where a row of a run comes from: the place of its block in the run, and its slot.
+#[derive(Clone, Copy, Default)]
+struct RowOrigin {
+    block: u32,
+    slot: u32,
 }
 
 /// What is worked out for a run of sets.
 struct RunRows<'a> {
     /// For each slot of the current set, the strip of its officers' best moves.
     by_officers: &'a mut [u8],
+    /// A strip of all ones.
+    mask: &'a mut [u8],
     /// For each row, its best quiet moves, and its values with the other side to move.
     quiet: &'a mut [u8],
     twins: &'a mut [u8],
-    /// How many vectors those have so far.
+    /// For each vector of those, its row.
+    origins: &'a mut [RowOrigin],
+    blocks: &'a mut Vec<Placement>,
+    /// How many vectors there are so far.
     length: usize,
 }
 
@@ -65,20 +80,21 @@ impl<S: Kernel> DenseVisit<'_, S> {
         counters: &mut Counters,
     ) -> Result<usize> {
         let (Stage { simd, engine, side, .. }, group) = (self.stage, self.group);
-        let DenseScratch { slots, rows, blocks, changes, stalemates } = scratch;
+        let DenseScratch { slots, rows, blocks, origins, changes, stalemates } = scratch;
         let room = (RUN + self.shape.set).next_multiple_of(LINE) + LINE;
-        let (quiet, rest) = rows.take(2 * room + self.shape.set)?.split_at_mut(room);
-        let (twins, by_officers) = rest.split_at_mut(room);
+        let (quiet, rest) = rows.take(2 * room + self.shape.set + self.shape.strip)?.split_at_mut(room);
+        let (twins, rest) = rest.split_at_mut(room);
+        let (by_officers, mask) = rest.split_at_mut(self.shape.set);
+        mask.fill(u8::MAX);
         let (mut first_row, mut changed) = (side.rows_of(group, &sets).start, 0);
+        origins.resize(origins.len().max(room / side.waiter.stride.min(LINE)), RowOrigin::default());
         slots.resize(side.mover.words, 0);
         while !sets.is_empty() {
             let exits = &self.exits[group.start + first_row * side.waiter.stride..];
-            let mut run = RunRows { by_officers, quiet, twins, length: 0 };
             blocks.clear();
-            let bytes = by_width!(
-                side.waiter.stride,
-                self.find_moves(&mut sets, [values, exits], &mut run, slots, blocks)
-            );
+            let mut run = RunRows { by_officers, mask, quiet, twins, origins, blocks, length: 0 };
+            let bytes =
+                by_width!(side.waiter.stride, self.find_moves(&mut sets, [values, exits], &mut run, slots));
             let values = values.split_off_mut(..bytes).expect("the group has its rows");
             let settling = Settling {
                 simd,
@@ -93,12 +109,12 @@ impl<S: Kernel> DenseVisit<'_, S> {
                     settling.run(values, changes, stalemates);
                     changed += changes.iter().map(|lanes| lanes.set.count_ones() as usize).sum::<usize>();
                     if self.counts_stalemates {
-                        self.each_lane(stalemates, blocks, first_row, |lane, _| {
+                        self.each_lane(stalemates, blocks, origins, |lane, _| {
                             count_stalemate(&self.stage, lane, counters)
                         });
                     }
                     if self.mail.is_open() {
-                        self.each_lane(changes, blocks, first_row, |lane, at| {
+                        self.each_lane(changes, blocks, origins, |lane, at| {
                             self.mail.post(&self.stage, lane, values[at])
                         });
                     }
@@ -117,7 +133,6 @@ impl<S: Kernel> DenseVisit<'_, S> {
         arrays: [&[u8]; 2],
         run: &mut RunRows,
         slots: &mut [u64],
-        blocks: &mut Vec<(Placement, usize)>,
     ) -> usize {
         let (&DenseVisit { ref stage, group, buffer, shape, .. }, side) = (self, self.stage.side);
         let (squares, bands_a_set) = (group.open.listed(), group.kings.len() * slots.len());
@@ -143,9 +158,9 @@ impl<S: Kernel> DenseVisit<'_, S> {
                         prefetch_lines(array.as_ptr(), bytes.clone(), bytes.len().div_ceil(LINE).min(48));
                     }
                     let (officers, places) = (squares.select(side.sets[set]), side.sets[set]);
-                    OfficerMoves { stage, group, buffer, shape, officers, places }
-                        .make::<V, N>(slots, run.by_officers);
-                    self.add_rows::<V, N>(set, officers, run, blocks);
+                    OfficerMoves { stage, group, buffer, shape, officers, places, slots }
+                        .make::<N>(run.by_officers, run.mask);
+                    self.add_rows::<V, N>(set, officers, run);
                 }
             },
         );
@@ -154,64 +169,84 @@ impl<S: Kernel> DenseVisit<'_, S> {
 
     /// Adds the legal rows of a set to the run, with the king's moves.
     #[inline(always)]
-    fn add_rows<V: Bytes<S>, const N: usize>(
+    fn add_rows<V: Bytes<S>, const N: usize>(&self, set: usize, officers: SquareSet, run: &mut RunRows) {
+        let kings = self.group.kings - officers;
+        for king in kings.iter() {
+            let around = kings & self.stage.engine.attacks.king(king);
+            if around.len() <= FEW_STEPS {
+                self.add_block::<V, N, FEW_STEPS>(set, king, around, run);
+            } else {
+                self.add_block::<V, N, 8>(set, king, around, run);
+            }
+            run.blocks.push(Placement { officers, king });
+        }
+    }
+
+    /// Adds the rows of a block in which the king can go to at most `STEPS` squares. Each row takes that many
+    /// steps, because a loop that ends with the squares would be mispredicted.
+    #[inline(always)]
+    fn add_block<V: Bytes<S>, const N: usize, const STEPS: usize>(
         &self,
         set: usize,
-        officers: SquareSet,
+        king: Square,
+        around: SquareSet,
         run: &mut RunRows,
-        blocks: &mut Vec<(Placement, usize)>,
     ) {
-        let (Stage { simd, engine, side, .. }, group) = (self.stage, self.group);
+        let (Stage { simd, side, .. }, kings) = (self.stage, self.group.kings);
         let (parts, strip) = (if N < LINE { 1 } else { side.waiter.stride / N }, self.shape.strip / N);
-        let (children, by_officers) =
-            (self.buffer[set * self.shape.set..].as_chunks::<N>().0, run.by_officers.as_chunks::<N>().0);
+        // Each of these begins with the row of the first slot, and ends with that of the last.
+        let span = (side.mover.labels.len() - 1) * strip + parts;
+        let children = self.buffer[set * self.shape.set..].as_chunks::<N>().0;
+        let by_officers = &run.by_officers.as_chunks::<N>().0[kings.below(king) * parts..][..span];
+        let unmoved = &children[kings.below(king) * parts..][..span];
+        let (mut steps, mut around) = ([by_officers; STEPS], around.bits());
+        for step in &mut steps {
+            let row = below(kings.bits(), (around.trailing_zeros() % 64) as usize);
+            let first = select_unpredictable(around == 0, by_officers, &children[row * parts..]);
+            (*step, around) = (&first[..span], around & around.wrapping_sub(1));
+        }
+
         let (quiet, twins) = (run.quiet.as_chunks_mut::<N>().0, run.twins.as_chunks_mut::<N>().0);
-        let (kings, mut length) = (group.kings - officers, run.length);
-        for king in kings.iter() {
-            let (own, first_band) = (group.kings.below(king) * parts, side.band(group, set, king));
-            let (around, mut steps) = (kings & engine.attacks.king(king), [0; 8]);
-            for (step, to) in steps.iter_mut().zip(around.iter()) {
-                *step = group.kings.below(to) * parts;
-            }
-            blocks.push((Placement { officers, king }, first_band));
-            for (word, band) in side.bands[first_band..][..side.mover.words].iter().enumerate() {
-                for slot in ones(band.legal).map(|bit| 64 * word + bit) {
-                    for at in slot * strip..slot * strip + parts {
-                        let mut best = load::<S, V, N>(simd, &by_officers[at + own]);
-                        for &step in &steps[..around.len()] {
-                            best = best.max(load::<S, V, N>(simd, &children[at + step]));
-                        }
-                        store(&mut quiet[length], best);
-                        if self.is_first {
-                            twins[length] = children[at + own];
-                        }
-                        length += 1;
+        let (origins, block) = (&mut *run.origins, run.blocks.len() as u32);
+        let (mut length, is_first) = (run.length, self.is_first);
+        for (word, band) in
+            side.bands[side.band(self.group, set, king)..][..side.mover.words].iter().enumerate()
+        {
+            for slot in ones(band.legal).map(|bit| 64 * word + bit) {
+                let first = slot * strip;
+                for part in 0..parts {
+                    let mut best = load::<S, V, N>(simd, &by_officers[first + part]);
+                    for step in steps {
+                        best = best.max(load::<S, V, N>(simd, &step[first + part]));
                     }
+                    store(&mut quiet[length], best);
+                    origins[length] = RowOrigin { block, slot: slot as u32 };
+                    if is_first {
+                        twins[length] = unmoved[first + part];
+                    }
+                    length += 1;
                 }
             }
         }
         run.length = length;
     }
 
-    /// Calls `visit` with some lanes of a run that begins at a row, and with the offset of each in the run.
+    /// Calls `visit` with some lanes of a run, and with the offset of each in the run.
     #[inline(always)]
     fn each_lane(
         &self,
         lanes: &[LaneSet],
-        blocks: &[(Placement, usize)],
-        first_row: usize,
+        blocks: &[Placement],
+        origins: &[RowOrigin],
         mut visit: impl FnMut(Lane, usize),
     ) {
-        let (side, stride) = (self.stage.side, self.stage.side.waiter.stride as u32);
-        let (mut block, mut word) = (0, 0);
-        for at in lanes.iter().flat_map(|lanes| ones(lanes.set).map(|lane| lanes.at + lane)) {
-            let (row, column) = (first_row + (at as u32 / stride) as usize, (at as u32 % stride) as usize);
-            while side.bands[blocks[block].1 + word].end() <= row {
-                (block, word) = if word + 1 == side.mover.words { (block + 1, 0) } else { (block, word + 1) };
+        let stride = self.stage.side.waiter.stride;
+        for lanes in lanes {
+            for at in ones(lanes.set).map(|lane| lanes.at + lane) {
+                let RowOrigin { block, slot } = origins[at >> stride.min(LINE).ilog2()];
+                let (mover, column) = (blocks[block as usize], (at as u32 % stride as u32) as usize);
+                visit(Lane { group: self.group, mover, slot: slot as usize, column }, at);
             }
-            let (mover, band) = (blocks[block].0, side.bands[blocks[block].1 + word]);
-            let bit = ones(band.legal).nth(row - band.first_row as usize).expect("the band has the row");
-            visit(Lane { group: self.group, mover, slot: 64 * word + bit, column }, at);
         }
     }
 }

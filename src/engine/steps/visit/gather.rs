@@ -4,19 +4,22 @@
 //! is turned over once into a *buffer*, which has a row for each set of the mover's officers, slot and square
 //! of his king, in that order. An illegal child is zero there.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use crate::chess::{Square, SquareSet, Symmetry};
-use crate::engine::kernel::{Kernel, LINE, prefetch_lines, strip_bytes, transpose};
-use crate::engine::layout::{Group, LabelChange, LabelMap, LabelMaps, Placement, Side, Stage};
+use crate::engine::kernel::{DROPPED, Kernel, LINE, TILE, prefetch_lines, spread, strip_bytes, transpose};
+use crate::engine::layout::{Group, LabelMap, LabelMaps, Placement, Side, Stage};
 #[cfg(test)]
 use crate::engine::sabotage::Sabotage;
-use crate::index::subsets::ones;
+use crate::index::subsets::worth_trying;
 
 /// A block of children is asked for this many blocks before it is turned over.
 const AHEAD: usize = 8;
 /// So many blocks are located at a time, so that their bands are still in the cache when they are needed.
 const LOCATED: usize = 512;
+/// A set of so many bytes is cleared first, which brings its lines into the cache faster than scattered stores do.
+const LARGE_SET: usize = 4 << 10;
 
 /// A block of children, or with the waiter's king in the lanes one for each of his squares.
 #[derive(Clone, Copy)]
@@ -37,6 +40,11 @@ struct Children {
 #[derive(Default)]
 pub(crate) struct GatherScratch {
     children: Vec<Children>,
+    tiles: TileScratch,
+}
+
+#[derive(Default)]
+struct TileScratch {
     /// For each of our columns, the offset of the children's row.
     rows: Vec<usize>,
     /// With our king in the lanes: for each column of the children, its offset in the buffer.
@@ -93,8 +101,7 @@ impl<S: Kernel> Gathering<'_, S> {
             let mut waiters = [WaiterImage::default(); 8];
             for &symmetry in &slice.symmetries {
                 let turned = engine.turner.officers(symmetry, group.waiter.officers);
-                let change = LabelChange::reordering(turned.back);
-                let slots = maps.get(side.waiter.id, [&side.waiter.labels; 2], change);
+                let slots = side.waiter.reordering(turned.back, maps);
                 waiters[engine.turner.inverse(symmetry).index()] =
                     WaiterImage { officers: turned.squares, slots };
             }
@@ -158,7 +165,7 @@ impl<S: Kernel> Gathering<'_, S> {
             (self.stage.side.mover, self.stage.engine.turner.officers(symmetry, officers).back);
         #[cfg(test)]
         let order = if Sabotage::WrongSymmetry.is_active() { Default::default() } else { order };
-        maps.get(mover.id, [&mover.labels; 2], LabelChange::reordering(order))
+        mover.reordering(order, maps)
     }
 
     #[inline(always)]
@@ -169,47 +176,93 @@ impl<S: Kernel> Gathering<'_, S> {
         scratch: &mut GatherScratch,
         buffer: &mut [u8],
     ) {
-        let (Stage { simd, side, .. }, GatherScratch { children: all, rows, places }) = (self.stage, scratch);
-        let (mover, stride, strip) = (side.mover, side.waiter.stride, self.shape.strip);
+        let (Stage { slice, side, .. }, GatherScratch { children: all, tiles }) = (self.stage, scratch);
+        let (mover, stride) = (side.mover, side.waiter.stride);
+        let is_spread = mover.stride < TILE
+            && stride >= TILE
+            && !side.waiter.has_king_in_lanes
+            && slice.symmetries.len() == 1;
+        // No block has our king on an officer, but the moves in narrow rows read his row there too.
+        let has_gaps = !mover.has_king_in_lanes && stride < LINE;
         let (mut ahead, mut rest) = (all.iter(), &all[..]);
         ahead.by_ref().take(AHEAD).for_each(|children| self.prefetch(children));
-        rows.resize(strip, 0);
         for (set, buffer) in buffer.chunks_exact_mut(self.shape.set).enumerate() {
             let blocks = rest
                 .split_off(..rest.iter().take_while(|children| children.set == set).count())
                 .unwrap_or_default();
-            // Blocks that order our slots alike are turned over together, into whole strips. Any other way
-            // leaves gaps where the king stands on an officer.
-            let is_whole = !mover.has_king_in_lanes
-                && stride < LINE
-                && blocks
-                    .first()
-                    .is_some_and(|first| blocks.iter().all(|children| children.slots == first.slots));
-            if !is_whole {
+            // Blocks that order our slots alike are turned over together, into whole strips.
+            let is_whole = has_gaps
+                && !is_spread
+                && blocks.first().is_some_and(|first| blocks.iter().all(|other| other.slots == first.slots));
+            if has_gaps && !is_whole || self.shape.set >= LARGE_SET {
                 buffer.fill(0);
             }
             for together in blocks.chunks(if is_whole { blocks.len() } else { 1 }) {
-                let (first, rows) =
-                    if is_whole { (0, &mut rows[..]) } else { (together[0].at, &mut rows[..stride]) };
-                rows.fill(0);
-                for children in together {
-                    if let Some(later) = ahead.next() {
-                        self.prefetch(later);
-                    }
-                    let slots = maps.places(waiters[children.back.index()].slots, side.waiter.labels.len());
-                    self.find_rows(children, slots, &mut rows[children.at - first..]);
+                for later in ahead.by_ref().take(together.len()) {
+                    self.prefetch(later);
                 }
-                let (slots, buffer) =
-                    (maps.places(together[0].slots, mover.labels.len()), &mut buffer[first..]);
-                if mover.has_king_in_lanes {
-                    self.find_places(together[0].back, slots, places);
-                    transpose(simd, (self.children, rows), mover.columns, buffer, |column| places[column]);
-                } else {
-                    transpose(simd, (self.children, rows), mover.columns, buffer, |column| {
-                        slots[column] as usize * strip
-                    });
+                match (is_spread, mover.stride) {
+                    (true, 1) => self.spread::<1>(&together[0], buffer),
+                    (true, _) => self.spread::<4>(&together[0], buffer),
+                    _ => {
+                        let first = together[0].at;
+                        let columns = if is_whole { 0..self.shape.strip } else { first..first + stride };
+                        self.transpose((together, columns), waiters, maps, tiles, buffer);
+                    }
                 }
             }
+        }
+    }
+
+    /// Turns some blocks over into some columns of each strip.
+    #[inline(always)]
+    fn transpose(
+        &self,
+        (blocks, columns): (&[Children], Range<usize>),
+        waiters: &[WaiterImage; 8],
+        maps: &LabelMaps,
+        TileScratch { rows, places }: &mut TileScratch,
+        buffer: &mut [u8],
+    ) {
+        let (Stage { simd, side, .. }, strip) = (self.stage, self.shape.strip);
+        rows.resize(columns.len(), 0);
+        rows.fill(0);
+        for children in blocks {
+            let slots = maps.places(waiters[children.back.index()].slots, side.waiter.labels.len());
+            self.find_rows(children, slots, &mut rows[children.at - columns.start..]);
+        }
+        let (slots, buffer) =
+            (maps.places(blocks[0].slots, side.mover.labels.len()), &mut buffer[columns.start..]);
+        let (from, columns) = ((self.children, &rows[..]), side.mover.columns);
+        if side.mover.has_king_in_lanes {
+            self.find_places(blocks[0].back, slots, places);
+            transpose(simd, from, columns, buffer, |column| places[column]);
+        } else {
+            transpose(simd, from, columns, buffer, |column| slots[column] as usize * strip);
+        }
+    }
+
+    /// Turns over a block whose rows have `N` bytes, and which has all labels in our order.
+    #[inline(always)]
+    fn spread<const N: usize>(&self, children: &Children, buffer: &mut [u8]) {
+        let (Stage { simd, side, twin, .. }, strip) = (self.stage, self.shape.strip);
+        let (bands, slots) = (&twin.bands[children.band..][..twin.mover.words], side.mover.labels.len());
+        let (buffer, mut from) =
+            (&mut buffer[children.at..], children.start + bands[0].first_row as usize * N);
+        for first in (0..side.waiter.stride).step_by(TILE) {
+            let set = (bands[first / 64].legal >> (first % 64)) as u16;
+            spread::<S, N>(
+                simd,
+                &self.children[from..],
+                set,
+                #[inline(always)]
+                |slot, row| {
+                    if slot < slots {
+                        buffer[slot * strip + first..][..TILE].copy_from_slice(&row);
+                    }
+                },
+            );
+            from += set.count_ones() as usize * N;
         }
     }
 
@@ -231,22 +284,23 @@ impl<S: Kernel> Gathering<'_, S> {
             let rows = &mut rows[side.waiter.first_column(engine.turner.square(children.back, king))..];
             for (slots, band) in slots.chunks(64).zip(&mut bands) {
                 let mut at = children.start + band.first_row as usize * stride;
-                for bit in ones(band.legal) {
-                    (rows[slots[bit] as usize], at) = (at, at + stride);
+                for bit in worth_trying(band.legal, slots.len()) {
+                    let is_legal = band.has(bit);
+                    rows[slots[bit] as usize] = select_unpredictable(is_legal, at, 0);
+                    at += usize::from(is_legal) * stride;
                 }
             }
         }
     }
 
-    /// A column in which our king is on a square that the group denies him goes past the end.
+    /// A column in which our king is on a square that the group denies him is dropped.
     #[inline(always)]
     fn find_places(&self, back: Symmetry, slots: &[u32], places: &mut Vec<usize>) {
         let (Stage { engine, side, .. }, kings) = (self.stage, self.group.kings);
         places.resize(side.mover.columns, 0);
         for (theirs, places) in (0..).map(Square).zip(places.chunks_exact_mut(slots.len())) {
             let king = engine.turner.square(back, theirs);
-            let first =
-                if kings.contains(king) { kings.below(king) * side.waiter.stride } else { usize::MAX / 2 };
+            let first = if kings.contains(king) { kings.below(king) * side.waiter.stride } else { DROPPED };
             for (place, &slot) in places.iter_mut().zip(slots) {
                 *place = first + slot as usize * self.shape.strip;
             }

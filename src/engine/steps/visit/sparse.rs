@@ -198,13 +198,14 @@ impl<S: Kernel> SparseVisit<'_, S> {
         for king in (engine.attacks.king(mover.king) & group.kings & empty).iter() {
             visit(rank(places) as usize, Placement { king, ..mover }, slot);
         }
-        let (label, after) = (side.mover.labels.all()[slot as usize], side.mover.after(slot as usize));
+        let (label, slot) = (side.mover.labels.all()[slot as usize], slot as usize);
         for (place, (from, bit)) in mover.officers.iter().zip(ones(places)).enumerate() {
             let ([straight, diagonal, jump], digit) =
                 (engine.attacks.by_kind(from, !empty), label.digit(place));
             for to in ([straight | diagonal, straight, diagonal, jump][digit] & empty).iter() {
                 let (staying, bit) = (places ^ 1 << bit, group.open.below(to));
-                let slot = after[side.mover.code(place, below(staying, bit), KINDS[digit]).index()];
+                let code = side.mover.code(place, below(staying, bit), KINDS[digit]);
+                let slot = side.mover.moves(code, slot / 64).after[slot % 64];
                 visit(
                     rank(staying | 1 << bit) as usize,
                     Placement { officers: (mover.officers - from) | to, ..mover },

@@ -1,9 +1,15 @@
 //! Counting the rows of a pack by table and value, and taking their fingerprint.
 
+use std::ops::Range;
+
+use super::page::PageRows;
 use crate::engine::runtime::Counters;
 use crate::format::{Layout, PositionKeys, code};
 use crate::index::{Block, Labels, Share};
 use crate::{Color, Fingerprint, Metric};
+
+/// Some rows: the place of each one's label, and their values.
+type Rows<'a> = (&'a [u32], &'a [u8]);
 
 /// What it takes to count the rows of one pack.
 pub(super) struct Counting<'a> {
@@ -28,23 +34,34 @@ impl<'a> Counting<'a> {
         Counting { layout, rows, columns, weights }
     }
 
-    /// Counts the rows of one geometry.
+    /// Counts the rows of a page.
     #[inline(always)]
-    pub(super) fn count(&self, block: &Block, rows: &[u8], counters: &mut Counters) {
-        if rows.is_empty() {
-            return;
+    pub(super) fn count(&self, page: &PageRows, counters: &mut Counters) {
+        let width = self.columns.len();
+        let rows = |rows: Range<usize>| {
+            (&page.movers[rows.clone()], &page.values[rows.start * width..rows.end * width])
+        };
+        // The rows from `uncounted` on all count whole, and are taken in one loop.
+        let (mut start, mut uncounted) = (0, 0);
+        for (block, &end) in page.blocks.iter().zip(&page.ends) {
+            let share = self.layout.numbering.share(block);
+            if share != Share::All {
+                self.count_rows(rows(uncounted..start), counters);
+                uncounted = end;
+            }
+            if share == Share::ByLabels {
+                self.count_symmetric(block, rows(start..end), counters);
+            }
+            if let Some(weights) = &self.weights
+                && start < end
+            {
+                self.set_keys(block, counters);
+                let sum = weigh_rows(rows(start..end), weights, &counters.keys);
+                counters.fingerprint += Fingerprint::from_sum(sum);
+            }
+            start = end;
         }
-        let share = self.layout.numbering.share(block);
-        match share {
-            Share::All => self.count_rows(block, rows, counters),
-            Share::ByLabels => self.count_symmetric(block, share, rows, counters),
-            Share::None => {}
-        }
-        if let Some(weights) = &self.weights {
-            self.set_keys(block, counters);
-            let sum = self.weigh_rows(block, rows, weights, &counters.keys);
-            counters.fingerprint += Fingerprint::from_sum(sum);
-        }
+        self.count_rows(rows(uncounted..start), counters);
     }
 
     #[inline(always)]
@@ -66,57 +83,56 @@ impl<'a> Counting<'a> {
     }
 
     #[inline(always)]
-    fn count_rows(&self, block: &Block, mut rows: &[u8], counters: &mut Counters) {
+    fn count_rows(&self, (movers, mut values): Rows, counters: &mut Counters) {
         let (all, (fours, rest)) = (counters.of(self.labels()), self.columns.as_chunks::<4>());
-        self.layout.non_checking.for_each(
-            block.checks,
-            #[inline(always)]
-            |mover| {
-                let (of_mover, row) = (&mut all[self.rows[mover] as usize..], &rows[..self.columns.len()]);
-                let mut count = |column: u32, byte: u8| of_mover[column as usize + usize::from(byte)] += 1;
-                for (columns, bytes) in fours.iter().zip(row.as_chunks::<4>().0) {
-                    (0..4).for_each(|lane| count(columns[lane], bytes[lane]));
-                }
-                rest.iter().zip(row.as_chunks::<4>().1).for_each(|(&column, &byte)| count(column, byte));
-                rows = &rows[row.len()..];
-            },
-        );
-    }
-
-    /// The sum of each position's key times the weight of its value.
-    #[inline(always)]
-    fn weigh_rows(&self, block: &Block, mut rows: &[u8], weights: &[u64; 256], keys: &PositionKeys) -> u64 {
-        let ([row_keys, column_keys], mut total) = (&keys.by_side, 0u64);
-        let (fours, rest) = column_keys.as_chunks::<4>();
-        self.layout.non_checking.for_each(
-            block.checks,
-            #[inline(always)]
-            |mover| {
-                let (row, mut sum) = (&rows[..column_keys.len()], 0u64);
-                let mut add =
-                    |key: u64, byte: u8| sum = sum.wrapping_add(key.wrapping_mul(weights[usize::from(byte)]));
-                for (keys, bytes) in fours.iter().zip(row.as_chunks::<4>().0) {
-                    (0..4).for_each(|lane| add(keys[lane], bytes[lane]));
-                    // Gathering the weights into vectors would be slower.
-                    std::hint::black_box(());
-                }
-                rest.iter().zip(row.as_chunks::<4>().1).for_each(|(&key, &byte)| add(key, byte));
-                (total, rows) = (total.wrapping_add(sum.wrapping_mul(row_keys[mover])), &rows[row.len()..]);
-            },
-        );
-        total
+        for &mover in movers {
+            let (of_mover, row) =
+                (&mut all[self.rows[mover as usize] as usize..], &values[..self.columns.len()]);
+            let mut count = |column: u32, byte: u8| of_mover[column as usize + usize::from(byte)] += 1;
+            for (columns, bytes) in fours.iter().zip(row.as_chunks::<4>().0) {
+                (0..4).for_each(|lane| count(columns[lane], bytes[lane]));
+            }
+            for (&column, &byte) in rest.iter().zip(row.as_chunks::<4>().1) {
+                count(column, byte);
+            }
+            values = &values[row.len()..];
+        }
     }
 
     #[cold]
-    fn count_symmetric(&self, block: &Block, share: Share, rows: &[u8], counters: &mut Counters) {
-        let (layout, mut rows) = (self.layout, rows.chunks(self.columns.len()));
-        layout.non_checking.for_each(block.checks, |mover| {
-            for (other, &byte) in rows.next().into_iter().flatten().enumerate() {
+    fn count_symmetric(&self, block: &Block, (movers, values): Rows, counters: &mut Counters) {
+        let layout = self.layout;
+        for (mover, row) in movers.iter().map(|&mover| mover as usize).zip(values.chunks(self.columns.len()))
+        {
+            for (other, &byte) in row.iter().enumerate() {
                 let labels = [layout.movers.all()[mover], layout.others.all()[other]];
                 counters.of(self.labels())
                     [(self.rows[mover] + self.columns[other]) as usize + usize::from(byte)] +=
-                    u64::from(layout.numbering.counts(share, block, labels));
+                    u64::from(layout.numbering.counts(Share::ByLabels, block, labels));
             }
-        });
+        }
     }
+}
+
+/// The sum of each position's key times the weight of its value.
+#[inline(always)]
+fn weigh_rows((movers, mut values): Rows, weights: &[u64; 256], keys: &PositionKeys) -> u64 {
+    let ([row_keys, column_keys], mut total) = (&keys.by_side, 0u64);
+    let (fours, rest) = column_keys.as_chunks::<4>();
+    for &mover in movers {
+        let (row, mut sum) = (&values[..column_keys.len()], 0u64);
+        let mut add =
+            |key: u64, byte: u8| sum = sum.wrapping_add(key.wrapping_mul(weights[usize::from(byte)]));
+        for (keys, bytes) in fours.iter().zip(row.as_chunks::<4>().0) {
+            (0..4).for_each(|lane| add(keys[lane], bytes[lane]));
+            // Gathering the weights into vectors would be slower.
+            std::hint::black_box(());
+        }
+        for (&key, &byte) in rest.iter().zip(row.as_chunks::<4>().1) {
+            add(key, byte);
+        }
+        (total, values) =
+            (total.wrapping_add(sum.wrapping_mul(row_keys[mover as usize])), &values[row.len()..]);
+    }
+    total
 }

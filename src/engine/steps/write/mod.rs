@@ -14,7 +14,7 @@ use crate::format::{Layout, Page, code};
 use crate::store::{Pack, PackWriter};
 use crate::{Color, Metric, Result, Value};
 use count::Counting;
-use page::{PageTaker, WriteScratch};
+use page::{PageRows, PageTaker};
 
 /// A task encodes pages with about this many entries.
 const TASK_ENTRIES: usize = 128 << 10;
@@ -60,34 +60,34 @@ impl<'a> SideWriter<'a> {
         let checkmated = code::byte(metric, metric.kept(Value::Loss(0)));
         self.encode(workers, stage.slice, stage.side.waiter.has_king_in_lanes, &|worker, page, symmetry| {
             taker.take(page, symmetry, &mut worker.maps, &mut worker.write);
-            let (WriteScratch { blocks, values }, mut end) = (&mut worker.write, 0);
-            let counters = &mut worker.counters[self.turn as usize];
+            let (rows, counters) = (&mut worker.write.rows, &mut worker.counters[self.turn as usize]);
+            let end = rows.ends.last().map_or(0, |end| end * self.layout.others.len());
             stage.simd.vectorize(
                 #[inline(always)]
                 || {
-                    for block in blocks.iter() {
-                        self.counting.count(&block.block, &values[end..block.end], counters);
-                        end = block.end;
-                    }
+                    self.counting.count(rows, counters);
                     // Only now that the checkmates are counted can they be made like other losses.
                     if checkmated < code::CHECKMATED {
-                        values[..end].iter_mut().for_each(|byte| *byte = checkmated.min(*byte));
+                        rows.values[..end].iter_mut().for_each(|byte| *byte = checkmated.min(*byte));
                     }
                 },
             );
-            Ok(self.writer.encode(page, &values[..end]))
+            Ok(self.writer.encode(page, &rows.values[..end]))
         })
     }
 
     /// The same, from a pack that has them: one of the same tables without pawns on their first ranks.
     pub(crate) fn copy(&self, slice: &Slice, workers: &Workers<Worker>, narrower: &Pack) -> Result<()> {
         self.encode(workers, slice, false, &|worker, page, _| {
-            let mut all = Vec::new();
-            narrower.layout().read(narrower, page, |block, _, rows| {
-                self.counting.count(block, rows, &mut worker.counters[self.turn as usize]);
-                all.extend_from_slice(rows);
+            let mut all = PageRows::default();
+            narrower.layout().read(narrower, page, |block, movers, rows| {
+                all.blocks.push(*block);
+                all.movers.extend_from_slice(movers);
+                all.ends.push(all.movers.len());
+                all.values.extend_from_slice(rows);
             })?;
-            Ok(self.writer.encode(page, &all))
+            self.counting.count(&all, &mut worker.counters[self.turn as usize]);
+            Ok(self.writer.encode(page, &all.values))
         })
     }
 
