@@ -212,7 +212,7 @@ impl<'a> Supplies<'a> {
             let block = match self.go_as_entries(transition) {
                 true => self.shape.block_values() * ENTRY_BYTES,
                 false => {
-                    ADDRESS_BYTES + size_of_val(&*supply.wanted[0]) + rows as usize * order.labels[1].len()
+                    ADDRESS_BYTES + size_of_val(&*supply.wanted[0]) + rows as usize * supply.columns.len()
                 }
             };
             let kings =

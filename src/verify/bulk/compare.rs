@@ -102,7 +102,7 @@ impl<'a> Mismatches<'a> {
         if !labels.keeps_columns {
             picks.iter_mut().zip(labels.columns).for_each(|(pick, &theirs)| *pick = theirs as u8);
         }
-        let picks = (parcel.supply.order.labels[1].len() <= 16).then_some(u8x16::load_array(simd, picks));
+        let picks = (labels.columns.len() <= 16).then_some(u8x16::load_array(simd, picks));
         parcel.each_row(
             #[inline(always)]
             |label, start| {

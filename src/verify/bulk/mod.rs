@@ -19,7 +19,7 @@
 //! | [`cache`], [`supply`] | The packs that are read |
 //! | [`transition`] | What moves do to the pawns and the material |
 //! | [`shape`], [`turned`] | How a group's arrays are laid out, and where a small block's values are in them |
-//! | [`row_shuffles`] | What moves do to narrow rows |
+//! | [`move_shuffles`] | What moves do to narrow rows |
 //! | [`batch`] | Which blocks a batch needs, and how large it may be |
 //! | [`delivery`] | Taking blocks to their groups |
 //! | [`group`] | The values that a group must have |
@@ -33,10 +33,10 @@ mod compare;
 mod delivery;
 mod evaluator;
 mod group;
+mod move_shuffles;
 mod pass;
 mod recount;
 mod reference;
-mod row_shuffles;
 mod shape;
 mod supply;
 mod transition;

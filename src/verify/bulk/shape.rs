@@ -1,10 +1,10 @@
 //! What all groups of some tables have in common: how their arrays are laid out, and what moves do to labels.
 
+use super::move_shuffles::{MoveShuffle, move_shuffles};
 use super::reference::board::Movement;
 use super::reference::labels::{ReferenceLabels, type_bits};
 use super::reference::order::ReferenceOrder;
 use super::reference::sets::{binomial, subsets_of};
-use super::row_shuffles::{RowShuffle, row_shuffles};
 
 /// The bytes of the longest vector. So many zeros come before and after the values of an array.
 pub(super) const MARGIN: usize = 64;
@@ -41,7 +41,7 @@ pub(super) struct GroupShape<'a> {
     /// Where each row is once an officer has moved: by the row, his number before the move and his number after it.
     pub(super) moved_rows: Vec<usize>,
     /// [`Across::Rows`], those of each move: by the same two numbers, and by [`Movement`].
-    pub(super) shuffles: Vec<[Vec<RowShuffle>; 3]>,
+    pub(super) shuffles: Vec<[Vec<MoveShuffle>; 3]>,
     /// Whether any of the mover's officers has each possible [`Movement`].
     pub(super) has_movement: [bool; 3],
     /// For each waiting officer and each possible [`Movement`], a row with all ones where he has it. A narrow one is
@@ -59,8 +59,8 @@ impl<'a> GroupShape<'a> {
         let (across, row_step, column_step) = match waiting.len() {
             columns @ ..8 if order.board.area() > 16 => (Across::Kings, columns * MARGIN, MARGIN),
             1 => (Across::Rows(1), 1, 1),
-            ..=4 => (Across::Rows(4), 4, 1),
-            ..=16 => (Across::Columns(16), 16, 1),
+            2..=4 => (Across::Rows(4), 4, 1),
+            5..=16 => (Across::Columns(16), 16, 1),
             columns => (Across::Columns(columns.next_multiple_of(32)), columns.next_multiple_of(32), 1),
         };
         let officers = movers.officers;
@@ -73,7 +73,7 @@ impl<'a> GroupShape<'a> {
             (0..if matches!(across, Across::Rows(_)) { officers * officers } else { 0 }).map(|number| {
                 let moved = |row: usize| moved_rows[row * officers * officers + number];
                 Movement::POSSIBLE
-                    .map(|movement| row_shuffles(movers, row_step, (number / officers, movement), moved))
+                    .map(|movement| move_shuffles(movers, row_step, (number / officers, movement), moved))
             });
         let ended_bytes = if row_step < 16 { MARGIN } else { row_step };
         let has = |movement: Movement| {

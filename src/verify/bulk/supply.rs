@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::cache::PageCache;
 use super::reference::board::ReferenceBoard;
-use super::reference::labels::LabelWord;
+use super::reference::labels::{LabelWord, ReferenceLabels};
 use super::reference::order::ReferenceOrder;
 use super::reference::sets::image_of;
 use crate::format::{Codec, Pages, TableSet};
@@ -31,6 +31,8 @@ pub(super) struct Supply<'a> {
     /// The sets of the wanted labels of each side.
     pub(super) wanted: [Vec<LabelWord>; 2],
     pub(super) wants_all_rows: bool,
+    /// The wanted labels of the side that waits, which are all the columns that a parcel has.
+    pub(super) columns: ReferenceLabels,
 }
 
 /// Makes the supplies of one pass.
@@ -84,6 +86,7 @@ impl<'a, 'f> SupplyFinder<'a, 'f> {
             pack: pack.clone(),
             cached_as: is_kept.then(|| self.number_in_cache(pack)),
             wants_all_rows: wanted[0] == order.labels[0].all,
+            columns: ReferenceLabels::new(&tables.others),
             wanted,
             order,
         }
@@ -108,6 +111,12 @@ impl Supply<'_> {
     /// Such a pack has no values but those that its own moves give.
     pub(super) fn is_derived(&self) -> bool {
         self.pack.codec() == Codec::Derived
+    }
+
+    /// The labels that a parcel's rows (side 0) or columns stand for.
+    #[inline(always)]
+    pub(super) fn sent(&self, side: usize) -> &ReferenceLabels {
+        if side == 0 { &self.order.labels[0] } else { &self.columns }
     }
 
     /// The symmetry that takes a position to this supply's blocks, if side `up` goes up the board in it, and the

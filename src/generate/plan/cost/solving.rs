@@ -8,25 +8,25 @@ const A_SLICE: f64 = 5_000.0;
 /// Seeding and writing go through the files. A geometry has more exits with each pawn, and with each two men who
 /// may meet on a square.
 const A_POSITION: f64 = 4.0;
-const A_GEOMETRY: Access = Access { near: 10.0, far: 1040.0 };
-const A_GEOMETRY_A_PAWN: Access = Access { near: 120.0, far: 2370.0 };
+const A_GEOMETRY: NearAndFar = NearAndFar { near: 10.0, far: 1040.0 };
+const A_GEOMETRY_A_PAWN: NearAndFar = NearAndFar { near: 120.0, far: 2370.0 };
 const A_GEOMETRY_A_MEETING: f64 = 275.0;
 /// These are for each unit of [`rounds`].
 const A_BLOCK_VISITED: f64 = 13.2;
 const A_ROW_VISITED: f64 = 7.7;
-const A_BYTE_VISITED: Access = Access { near: 0.57, far: 1.04 };
+const A_BYTE_VISITED: NearAndFar = NearAndFar { near: 0.57, far: 1.04 };
 /// A slice of so many bytes takes half of each far cost.
 const HALF_FAR: f64 = 256e6;
 
 /// A cost, and what it gains at most as a slice outgrows the processor's caches.
-struct Access {
+struct NearAndFar {
     near: f64,
     far: f64,
 }
 
 pub(super) fn seconds(tables: &TableSet, footprint: &Footprint) -> f64 {
     let (class, bytes) = (tables.class(), footprint.slice_bytes() as f64);
-    let cost = |Access { near, far }| near + far * bytes / (bytes + HALF_FAR);
+    let cost = |NearAndFar { near, far }| near + far * bytes / (bytes + HALF_FAR);
     let visit = |SideSize { blocks, rows, stride, .. }| {
         blocks * A_BLOCK_VISITED + rows * (A_ROW_VISITED + stride * cost(A_BYTE_VISITED))
     };

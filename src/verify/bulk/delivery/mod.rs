@@ -83,8 +83,8 @@ impl Inboxes {
                     itinerary, route, blocks, values, inboxes
                 ));
             } else {
-                vectorised!(Processor::chosen(), |_| parcels::send(
-                    itinerary, number, blocks, values, inboxes
+                vectorised!(Processor::chosen(), |simd| parcels::send(
+                    simd, itinerary, number, blocks, values, inboxes
                 ));
             }
         }

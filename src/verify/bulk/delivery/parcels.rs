@@ -1,12 +1,15 @@
-//! Blocks that are sent as they are.
+//! Blocks that are sent whole.
 //!
 //! A *parcel* has the number of its route, that of its set of the mover's officers, the set of its rows, and those
-//! rows.
+//! rows. Unwanted rows and columns are left out.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{mask8x32, u8x32};
 
 use super::super::batch::{ADDRESS_BYTES, Itinerary, ReferenceRoute, by_side};
 use super::super::reference::blocks::FrameBlocks;
 use super::super::reference::labels::{LabelWord, WORD_LABELS};
-use super::super::reference::sets::{image_of, members, number_of};
+use super::super::reference::sets::{count_below, image_of, members, number_of};
 use super::super::supply::Supply;
 use super::super::transition::{CapturedOfficer, Transition};
 use super::{GroupInbox, prefetch_past, result_only};
@@ -20,6 +23,7 @@ const LINES_AHEAD: usize = 8;
 /// Takes some blocks along the route with this number, to the inboxes of its groups.
 #[inline(always)]
 pub(super) fn send(
+    simd: impl Simd,
     itinerary: &Itinerary,
     number: usize,
     blocks: &FrameBlocks,
@@ -32,7 +36,8 @@ pub(super) fn send(
     let is_reached = itinerary.filter(route);
     let (origins, words) = (&board.origins[symmetry], supply.wanted[0].len());
     for (place, block) in blocks.list.iter().enumerate() {
-        let (rows, bytes) = (&blocks.rows[place * words..][..words], &values[block.start..block.end]);
+        let (rows, bytes) =
+            (&blocks.rows[place * words..][..words], (&values[block.start..], block.end - block.start));
         let is_wanted = || rows.iter().zip(&supply.wanted[0]).any(|(rows, wanted)| rows & wanted != 0);
         if !is_reached(block) || !supply.wants_all_rows && !is_wanted() {
             continue;
@@ -52,7 +57,7 @@ pub(super) fn send(
             if itinerary.batch.part.has(group) {
                 let inbox = &mut inboxes[group].parcels;
                 inbox.extend_from_slice(&address.to_le_bytes());
-                let start = append(inbox, supply, rows, bytes);
+                let start = append(simd, inbox, supply, rows, bytes);
                 for line in 0..(inbox.len() - start).div_ceil(64).min(LINES_AHEAD) {
                     prefetch_past(inbox, 64 * (line + 1));
                 }
@@ -70,27 +75,47 @@ pub(super) fn send(
     }
 }
 
-/// Adds the set of a block's wanted rows and then those, and gives where they begin.
+/// Adds the set of a block's wanted rows and then those, and gives where they begin. The block is the first so
+/// many of some bytes.
 #[inline(always)]
-fn append(inbox: &mut Vec<u8>, supply: &Supply, rows: &[LabelWord], bytes: &[u8]) -> usize {
+fn append(
+    simd: impl Simd,
+    inbox: &mut Vec<u8>,
+    supply: &Supply,
+    rows: &[LabelWord],
+    (bytes, length): (&[u8], usize),
+) -> usize {
     for (word, rows) in rows.iter().enumerate() {
         inbox.extend_from_slice(&(rows & supply.wanted[0][word]).to_le_bytes());
     }
-    let start = inbox.len();
-    if supply.wants_all_rows {
-        inbox.extend_from_slice(bytes);
+    let (start, width) = (inbox.len(), supply.order.labels[1].len());
+    if supply.wants_all_rows && supply.columns.len() == width {
+        inbox.extend_from_slice(&bytes[..length]);
         return start;
     }
-    let (width, mut at) = (supply.order.labels[1].len(), 0);
-    for (word, &rows) in rows.iter().enumerate() {
-        for bit in members(rows.into()) {
-            if supply.wanted[0][word] >> bit & 1 != 0 {
-                inbox.extend_from_slice(&bytes[at..at + width]);
+    let mut first = 0;
+    for (&rows, wanted) in rows.iter().zip(&supply.wanted[0]) {
+        for bit in members((rows & wanted).into()) {
+            let row = &bytes[(first + count_below(rows.into(), bit)) * width..];
+            for (word, &columns) in supply.wanted[1].iter().enumerate() {
+                append_columns(simd, inbox, &row[word * WORD_LABELS..], columns);
             }
-            at += width;
         }
+        first += rows.count_ones() as usize;
     }
     start
+}
+
+/// Adds a set of the first bytes of a row.
+#[inline(always)]
+fn append_columns(simd: impl Simd, inbox: &mut Vec<u8>, row: &[u8], columns: LabelWord) {
+    let Some(row) = row.first_chunk() else {
+        return inbox.extend(members(columns.into()).map(|column| row[column]));
+    };
+    let kept = u8x32::load_array_ref(simd, row).compress(mask8x32::from_bitmask(simd, columns.into()));
+    let end = inbox.len() + columns.count_ones() as usize;
+    inbox.extend_from_slice(kept.as_slice());
+    inbox.truncate(end);
 }
 
 /// A block in an inbox.
@@ -118,14 +143,14 @@ impl<'a> Parcel<'a> {
         for &word in rows {
             count += LabelWord::from_le_bytes(word).count_ones() as usize;
         }
-        *rest = &bytes[count * supply.order.labels[1].len()..];
+        *rest = &bytes[count * supply.columns.len()..];
         Some(Parcel { route, supply, transition, set: address as u32 as usize, rows, bytes })
     }
 
     /// Calls `visit` with the place of each row's label, and where the row begins.
     #[inline(always)]
     pub(in crate::verify::bulk) fn each_row(&self, mut visit: impl FnMut(usize, usize)) {
-        let (width, mut start) = (self.supply.order.labels[1].len(), 0);
+        let (width, mut start) = (self.supply.columns.len(), 0);
         for (word, &rows) in self.rows.iter().enumerate() {
             for bit in members(LabelWord::from_le_bytes(rows).into()) {
                 visit(word * WORD_LABELS + bit, start);
@@ -137,7 +162,7 @@ impl<'a> Parcel<'a> {
     /// Sets where each label's row begins. A label without one gets the zeros at the end.
     #[inline(always)]
     pub(in crate::verify::bulk) fn find_rows(&self, starts: &mut [usize]) {
-        let (width, zeros, mut next) = (self.supply.order.labels[1].len(), self.bytes.len() - TAIL, 0);
+        let (width, zeros, mut next) = (self.supply.columns.len(), self.bytes.len() - TAIL, 0);
         for (word, starts) in starts.chunks_mut(WORD_LABELS).enumerate() {
             let mut rows = LabelWord::from_le_bytes(self.rows[word]);
             for start in starts {

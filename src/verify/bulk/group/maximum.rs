@@ -6,7 +6,7 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u8x64};
 
-use super::super::row_shuffles::RowShuffle;
+use super::super::move_shuffles::MoveShuffle;
 use super::super::shape::RowMove;
 use crate::Metric;
 use crate::format::code::DRAW;
@@ -59,7 +59,7 @@ impl<'a, S: Simd> Maximum<'a, S> {
 
     /// Raises the block of narrow rows at `own` to what one move makes of that at `after`.
     #[inline(always)]
-    pub(super) fn raise_shuffled<V>(&mut self, own: usize, after: usize, shuffles: &[RowShuffle])
+    pub(super) fn raise_shuffled<V>(&mut self, own: usize, after: usize, shuffles: &[MoveShuffle])
     where
         V: SimdInt<S, Element = u8, ByteVector = V>,
     {

@@ -78,7 +78,7 @@ impl Relabeller {
             None => self.list_rows(key, &labels[0], supply, mover).0,
         };
         Relabelling {
-            rows: &self.places[rows..][..supply.order.labels[mover].len()],
+            rows: &self.places[rows..][..supply.sent(mover).len()],
             columns: &self.places[columns..][..labels[1].len()],
             keeps_columns,
         }
@@ -89,9 +89,9 @@ impl Relabeller {
         let row = |(place, &label): (usize, &u32)| {
             let bits = |officer| type_bits(label, number_in(key.1, officer) as usize) << (2 * officer);
             let own = (0..ours.officers).map(bits).sum::<usize>() as u32;
-            ours.place(own).filter(|_| has_label(&supply.wanted[side], place))
+            ours.place(own).filter(|_| side == 1 || has_label(&supply.wanted[0], place))
         };
-        self.add(0, key, supply.order.labels[side].list.iter().enumerate().map(row))
+        self.add(0, key, supply.sent(side).list.iter().enumerate().map(row))
     }
 
     #[cold]
@@ -105,7 +105,7 @@ impl Relabeller {
         let theirs = |&label: &u32| {
             let officers = (0..ours.officers).filter(|&officer| number_in(key.1, officer) != GONE);
             let bits = officers.map(|officer| type_bits(label, officer) << (2 * number_in(key.1, officer)));
-            supply.order.labels[side].place(bits.sum::<usize>() as u32)
+            supply.sent(side).place(bits.sum::<usize>() as u32)
         };
         self.add(1, key, ours.list.iter().map(theirs))
     }
