@@ -190,7 +190,7 @@ impl<'a> PlannedJob<'a> {
 
     /// Its time on all threads.
     pub fn seconds(self) -> f64 {
-        let proofs = self.job.packs().map(|(_, load)| load.seconds_to_prove());
+        let proofs = self.job.packs().map(|(_, load)| load.seconds_to_prove);
         self.plan.time_factor * if self.is_proof { proofs.sum() } else { self.job.seconds() }
     }
 

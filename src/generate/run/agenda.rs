@@ -40,7 +40,7 @@ impl ListedPack {
         match kind {
             JobKind::Prove if settings.verifies => Some((
                 load.memory_to_prove(budget),
-                if self.is_recorded { 0.0 } else { load.seconds_to_prove() },
+                if self.is_recorded { 0.0 } else { load.seconds_to_prove },
             )),
             JobKind::Shrink if self.is_to_shrink(settings) => {
                 Some((load.memory_to_shrink(class, budget), load.seconds_to_shrink(class)))

@@ -32,10 +32,10 @@ use super::discard::room::DiskRoom;
 use super::discard::turns::give_turns;
 use super::options::Settings;
 use super::plan::batches::{batch_of, largest_batches};
-use super::plan::cost::Workload;
+use super::plan::cost::{Workload, by_speed};
 use super::plan::job::Job;
 use super::plan::jobs::Jobs;
-use crate::engine::{Batch, Footprint, Solution, Solver, SpareArrays};
+use crate::engine::{Batch, Solution, Solver, SpareArrays};
 use crate::machine::Threads;
 use crate::processor::Processor;
 use crate::store::{Catalog, Pack};
@@ -92,7 +92,7 @@ impl Run<'_> {
             let (tables, batch) = (pack.contents().clone(), batch_of(pack.contents()));
             let wanted = tables.tables().zip(pack.stats()?).filter(|&(table, _)| is_wanted(table));
             let positions = wanted.map(|(_, stats)| u128::from(stats.legal())).sum();
-            let load = Workload::new(&tables, &Footprint::of(&batch.lead, &batch.numbering()));
+            let load = Workload::new(&tables, &by_speed(&batch)[0]);
             let is_passing = self.settings.discards(tables.class())
                 && pack.codec().is_fast()
                 && tables.tables().all(is_wanted)

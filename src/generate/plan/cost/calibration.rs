@@ -8,7 +8,7 @@ use crate::{Board, Error, Generator, Result, Selection, Tablebase};
 /// Other programs also slow a core down through its caches, but seldom in every try.
 const TRIES: usize = 3;
 /// How many times their expected time these small jobs take on the nominal core.
-const SMALL_JOBS: f64 = 1.0;
+const SMALL_JOBS: f64 = 1.35;
 
 /// How long a core takes, as a multiple of what the nominal one does, by some small jobs in a temporary folder.
 /// Only the time that the thread has the core counts, so other programs change little.

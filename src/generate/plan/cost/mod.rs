@@ -15,11 +15,10 @@ use crate::generate::options::Shrink;
 use crate::generate::run::budget::Budget;
 use crate::index::Class;
 
-const PROVING: Rate = Rate { start: 0.001, position: 20.0, geometry: 280.0 };
-/// A single ending on a large board fills its vectors with the king's squares.
-const PROVING_AN_ENDING: Rate = Rate { geometry: 65.0, ..PROVING };
-const RECODING: Rate = Rate { start: 0.03, position: 25.0, geometry: 0.0 };
-const DERIVING: Rate = Rate { start: 0.0005, position: 0.0, geometry: 0.0 };
+/// A proof meets the same exits and the same narrow rows as solving, and takes this part of its time.
+const PROVING: f64 = 0.7;
+const RECODING: Rate = Rate { start: 0.03, position: 25.0 };
+const DERIVING: Rate = Rate { start: 0.0005, position: 0.0 };
 
 /// The bits of a position in the fast form, what each empty square adds to them, and their most.
 const BITS: f64 = 1.7;
@@ -45,12 +44,11 @@ struct Rate {
     start: f64,
     /// In nanoseconds for each.
     position: f64,
-    geometry: f64,
 }
 
 impl Rate {
     fn seconds(self, load: Workload) -> f64 {
-        self.start + (load.positions as f64 * self.position + load.geometries as f64 * self.geometry) / 1e9
+        self.start + load.positions as f64 * self.position / 1e9
     }
 }
 
@@ -64,25 +62,28 @@ fn bits_a_position(metric: Metric, empty_squares: usize) -> f64 {
 pub(crate) struct Workload {
     /// The unique legal positions.
     pub(crate) positions: u128,
-    pub(crate) geometries: u128,
     /// Those of one pack, legal or not.
     pub(crate) entries: u128,
     pub(crate) slice_bytes: u128,
     pub(crate) empty_squares: usize,
     /// The time of the job that solves them.
     pub(crate) seconds_to_solve: f64,
+    /// That of the proof of one of its packs.
+    pub(crate) seconds_to_prove: f64,
 }
 
 impl Workload {
     /// The positions are left for the caller to count.
     pub(crate) fn new(tables: &TableSet, footprint: &Footprint) -> Workload {
+        let seconds_to_solve = solving::seconds(tables, footprint);
+        let packs = if tables.movers == tables.others { 1.0 } else { 2.0 };
         Workload {
             positions: 0,
-            geometries: footprint.geometries,
             entries: footprint.geometries.saturating_mul(footprint.labels[0] * footprint.labels[1]),
             slice_bytes: footprint.slice_bytes(),
             empty_squares: tables.board.area() - tables.class().men(),
-            seconds_to_solve: solving::seconds(tables, footprint),
+            seconds_to_solve,
+            seconds_to_prove: PROVING * seconds_to_solve / packs,
         }
     }
 
@@ -93,11 +94,6 @@ impl Workload {
         let stored = if shrink.is_some() && derives { LEFT_BY_DERIVING } else { 1.0 };
         let recoded = if shrink == Some(Shrink::Full) { LEFT_BY_RECODING } else { 1.0 };
         (self.positions as f64 * bits * stored * recoded / 8.0) as u128 + 400
-    }
-
-    pub(crate) fn seconds_to_prove(self) -> f64 {
-        let is_an_ending = self.empty_squares > 14 && self.entries / 8 <= self.geometries;
-        if is_an_ending { PROVING_AN_ENDING } else { PROVING }.seconds(self)
     }
 
     /// For a pack that shrinking changes.
