@@ -5,13 +5,11 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | [`cut`] | Jobs that are small enough to be ordered well |
 //! | [`order`] | An order of the jobs in which few packs are on the disk at once |
 //! | [`room`] | Keeping to that order's peak when jobs run side by side |
 //! | [`turns`] | Applying those two to the jobs of a run |
 //! | [`longest`] | Finding a pack's longest wins, for its summary |
 
-pub(super) mod cut;
 pub(super) mod longest;
 mod order;
 pub(super) mod room;

@@ -1,15 +1,19 @@
 //! Sharing out the armies of one side among jobs.
 
+use std::cmp::Reverse;
+
 use crate::Army;
 use crate::index::Labels;
 
 /// Some armies in bundles of at most so many labels, so that rows of that width are nearly full.
 ///
 /// Each goes into the first bundle that has room. That mostly keeps neighbours of the list together, and those
-/// lose men into the same armies, so a job reads little that it does not need.
+/// lose men into the same armies, so a job reads little that it does not need. Those with few labels come
+/// last and fill the gaps, or they might be left over for a job that is all geometry.
 pub(crate) fn bundles(armies: &[Army], width: u128) -> Vec<Vec<Army>> {
-    let mut bundles: Vec<(u128, Vec<Army>)> = Vec::new();
-    for &army in armies {
+    let (mut armies, mut bundles) = (armies.to_vec(), Vec::<(u128, Vec<Army>)>::new());
+    armies.sort_by_key(|&army| Reverse(Labels::count(army).min(width / 8)));
+    for army in armies {
         let more = Labels::count(army);
         match bundles.iter_mut().find(|(labels, _)| labels + more <= width) {
             Some((labels, bundle)) => {
@@ -19,6 +23,7 @@ pub(crate) fn bundles(armies: &[Army], width: u128) -> Vec<Vec<Army>> {
             None => bundles.push((more, vec![army])),
         }
     }
+    bundles.iter_mut().for_each(|(_, bundle)| bundle.sort_unstable());
     bundles.into_iter().map(|(_, bundle)| bundle).collect()
 }
 
@@ -32,12 +37,24 @@ mod tests {
     use super::*;
     use crate::Pieces;
 
+    fn pawnless(men: usize) -> Vec<Army> {
+        let mut armies =
+            Vec::from_iter(Army::all(men, Pieces::ALL).into_iter().filter(|army| army.pawns() == 0));
+        armies.sort_unstable();
+        armies
+    }
+
+    #[test]
+    fn half_of_all_labels_make_two_bundles() {
+        for (men, width) in [(4, 32), (5, 128), (6, 512), (7, 2048)] {
+            assert_eq!(bundles(&pawnless(men), width).len(), 2, "{men} men");
+        }
+    }
+
     #[test]
     fn bundles_have_each_army_once_and_are_nearly_full() {
         for (men, width) in [(4, 16), (4, 32), (5, 32), (5, 64), (6, 64)] {
-            let mut armies =
-                Vec::from_iter(Army::all(men, Pieces::ALL).into_iter().filter(|army| army.pawns() == 0));
-            armies.sort_unstable();
+            let armies = pawnless(men);
             let all = bundles(&armies, width);
             assert!(all.iter().all(|bundle| bundle.is_sorted() && labels(bundle) <= width));
             assert!(all.len() as u128 <= labels(&armies) / width * 9 / 8 + 1, "{men} men in {width}");

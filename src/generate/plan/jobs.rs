@@ -10,7 +10,6 @@ use super::job::Job;
 use super::survey::{Holdings, Survey};
 use crate::engine::Batch;
 use crate::format::TableSet;
-use crate::generate::discard::cut::cut_for_discarding;
 use crate::generate::options::Settings;
 use crate::{Configuration, PawnRanks, Result, count};
 
@@ -27,7 +26,7 @@ impl Jobs {
         let (mut jobs, mut held, mut written) = (Vec::new(), survey.held.clone(), Holdings::default());
         for (batches, is_early) in [(early, true), (all, false)] {
             jobs.iter().for_each(|job: &Job| held.add_all(&job.batch));
-            let mut batches = cut_for_discarding(batches.to_vec(), settings)?;
+            let mut batches = batches.to_vec();
             batches.sort_by_cached_key(|batch| settings.order.key(batch.lead.class()));
             let divided = batches.into_par_iter().flat_map_iter(|batch| divide(batch, &held, settings));
             for job in divided.collect::<Vec<_>>() {

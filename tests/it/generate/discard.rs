@@ -156,14 +156,14 @@ fn few_packs_are_on_the_disk_at_once_however_many_threads_run() {
 }
 
 #[test]
-fn nine_men_are_planned_in_under_a_quarter_of_their_size() {
+fn nine_men_are_planned_in_under_three_tenths_of_their_size() {
     let (folder, selection) = (scratch(), Selection::through(read("4x4"), 9));
     let tablebase = Tablebase::open(&folder);
     let generator = Generator::new(&tablebase, &selection).threads(2).memory(16 << 30);
     let [kept, gone] = [generator.clone(), generator.discard()].map(|generator| generator.plan().unwrap());
     let stays: u128 = gone.jobs().map(|job| job.disk()).sum();
     let (passing, level) = (gone.peak_disk() - stays, kept.peak_disk() - stays);
-    assert!(level / 10 < passing && passing < level / 4, "{passing} of {level}");
+    assert!(level / 10 < passing && passing < level * 3 / 10, "{passing} of {level}");
 }
 
 #[test]
