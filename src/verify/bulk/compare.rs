@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use fearless_simd::prelude::*;
-use fearless_simd::u8x16;
+use fearless_simd::Simd;
 
 use super::delivery::Mail;
 use super::delivery::parcels::Parcel;
@@ -11,11 +10,12 @@ use super::group::{FixedMen, ReferenceGroup, STALEMATE, stored_byte};
 use super::reference::board::{Images, ReferenceBoard};
 use super::reference::labels::{TYPES, type_bits};
 use super::reference::sets::{count_below, image_of, members};
+use super::row_check::RowCheck;
 use super::shape::GroupShape;
 use super::transition::Purpose;
 use crate::chess::SquareSet;
 use crate::error::WrongValue;
-use crate::format::code::{self, DRAW};
+use crate::format::code;
 use crate::processor::{Processor, vectorised};
 use crate::verify::findings::Findings;
 use crate::{Board, Color, Evaluation, Position, Role, Value};
@@ -60,16 +60,15 @@ pub(super) struct Mismatches<'a> {
     /// The byte that is stored for a checkmate.
     checkmated: u8,
     by_table: BTreeMap<usize, WrongValues>,
-    /// Room for a stored row with the group's order of columns.
-    in_order: Vec<u8>,
+    rows: RowCheck,
 }
 
 impl<'a> Mismatches<'a> {
     pub(super) fn new(shape: &'a GroupShape) -> Mismatches<'a> {
         let metric = shape.order.tables.metric;
         let checkmated = code::byte(metric, metric.kept(Value::Loss(0)));
-        let in_order = vec![0; shape.order.labels[1].len().next_multiple_of(16)];
-        Mismatches { shape, checkmated, by_table: BTreeMap::new(), in_order }
+        let rows = RowCheck::new(shape.order.labels[1].len(), checkmated);
+        Mismatches { shape, checkmated, by_table: BTreeMap::new(), rows }
     }
 
     /// Notes each stored value of a group that is not the expected one.
@@ -97,25 +96,14 @@ impl<'a> Mismatches<'a> {
         let labels =
             group.relabeller.get(&shape.order.labels, parcel, [shape.sets[0][set], group.men.officers], 0);
         let block = &group.values[group.index.of(set, king)..];
-        let mut in_order = std::mem::take(&mut self.in_order);
-        let (reordered, mut picks) = (&mut in_order[..], [0; 16]);
-        if !labels.keeps_columns {
-            picks.iter_mut().zip(labels.columns).for_each(|(pick, &theirs)| *pick = theirs as u8);
-        }
-        let picks = (labels.columns.len() <= 16).then_some(u8x16::load_array(simd, picks));
+        self.rows.prepare::<S>(&labels);
         parcel.each_row(
             #[inline(always)]
             |label, start| {
                 let row = labels.rows[label] as usize;
                 let (values, bytes) = (&block[row * shape.row_step..], &parcel.bytes[start..]);
-                if shape.column_step == 1 {
-                    if !labels.keeps_columns {
-                        reorder(simd, bytes, labels.columns, picks, reordered);
-                    }
-                    let stored = if labels.keeps_columns { bytes } else { &*reordered };
-                    if agree(simd, values, stored, labels.columns.len(), checkmated) {
-                        return;
-                    }
+                if shape.column_step == 1 && self.rows.holds(simd, &labels, values, bytes) {
+                    return;
                 }
                 for (column, &theirs) in labels.columns.iter().enumerate() {
                     let (value, stored) = (values[column * shape.column_step], bytes[theirs as usize]);
@@ -131,7 +119,6 @@ impl<'a> Mismatches<'a> {
                 }
             },
         );
-        self.in_order = in_order;
     }
 
     #[cold]
@@ -176,31 +163,6 @@ impl<'a> Mismatches<'a> {
             (found.wrong, found.examples, found.too_long) = (count, first.into_values().collect(), None);
         }
     }
-}
-
-/// Takes some columns of a stored row. If that fits in a vector, `picks` has them too.
-#[inline(always)]
-fn reorder<S: Simd>(simd: S, stored: &[u8], columns: &[u32], picks: Option<u8x16<S>>, row: &mut [u8]) {
-    if let Some(picks) = picks {
-        return u8x16::from_slice(simd, &stored[..16]).swizzle_dyn(picks).store_slice(&mut row[..16]);
-    }
-    for (value, &theirs) in row.iter_mut().zip(columns) {
-        *value = stored[theirs as usize];
-    }
-}
-
-/// Whether so many values are stored as they should be. Both slices go on for a vector beyond them.
-#[inline(always)]
-fn agree<S: Simd>(simd: S, values: &[u8], stored: &[u8], count: usize, checkmated: u8) -> bool {
-    let (mut differences, mut start) = (0, 0);
-    while start < count {
-        let values = u8x16::from_slice(simd, &values[start..start + 16]);
-        let expected = values.simd_eq(STALEMATE).select(u8x16::splat(simd, DRAW), values).min(checkmated);
-        let differ = expected.simd_ne(u8x16::from_slice(simd, &stored[start..start + 16])).to_bitmask();
-        differences |= differ & ((1 << (count - start).min(16)) - 1);
-        start += 16;
-    }
-    differences == 0
 }
 
 /// All men of a position, with the mover first.

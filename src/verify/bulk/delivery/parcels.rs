@@ -15,7 +15,7 @@ use super::super::transition::{CapturedOfficer, Transition};
 use super::{GroupInbox, prefetch_past, result_only};
 
 /// So many zeros end an inbox, so that a vector can be read from any of its bytes.
-pub(in crate::verify::bulk) const TAIL: usize = 16;
+pub(in crate::verify::bulk) const TAIL: usize = 64;
 
 /// So many lines of the cache are fetched for an inbox's next parcel, at most.
 const LINES_AHEAD: usize = 8;

@@ -1,7 +1,7 @@
 //! Laying out the blocks that moves lead to. The other side is to move there, so their rows become columns.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x16, u8x64, u32x4, u32x16};
+use fearless_simd::{u8x16, u8x32, u8x64, u32x4};
 
 use super::super::delivery::Mail;
 use super::super::delivery::parcels::TAIL;
@@ -57,10 +57,20 @@ impl ReferenceGroup {
 
                 let target = &mut array[sets[parcel.set] + kings[king]..];
                 let block = Unpacking { bytes: parcel.bytes, starts: &self.row_starts, labels, target };
+                let (length, is_wide) = (block.labels.rows.len(), S::u8s::LEN == 64);
                 match shape.across {
-                    Across::Rows(4) if block.labels.rows.len() > 2 => block.in_tiles::<S, 4>(simd, 4),
-                    Across::Columns(width) if block.labels.rows.len() <= 4 => block.in_words(simd, width),
-                    Across::Columns(width) => block.in_tiles::<S, 16>(simd, width),
+                    Across::Rows(4) if length > 2 => block.in_tiles::<S, u8x16<S>, 4, 4>(simd, 4),
+                    Across::Columns(width) if length <= 4 => block.in_words(simd, width),
+                    Across::Columns(width) if is_wide && width % 64 == 0 => {
+                        block.in_tiles::<S, u8x64<S>, 16, 64>(simd, width)
+                    }
+                    Across::Columns(width) if is_wide && width % 32 == 0 && length > 16 => {
+                        block.in_tiles::<S, u8x64<S>, 16, 32>(simd, width)
+                    }
+                    Across::Columns(width) if is_wide && length > 32 => {
+                        block.in_tiles::<S, u8x64<S>, 16, 16>(simd, width)
+                    }
+                    Across::Columns(width) => block.in_tiles::<S, u8x16<S>, 16, 16>(simd, width),
                     _ => block.one_by_one(shape),
                 }
             },
@@ -121,10 +131,15 @@ impl Unpacking<'_> {
         }
     }
 
-    /// Transposes tiles of `N` rows of the block and 16 of its columns, into rows of this width.
+    /// Transposes tiles that have `N` rows of the block in so many `VECTORS`, into rows of this width.
     #[inline(always)]
-    fn in_tiles<S: Simd, const N: usize>(self, simd: S, width: usize) {
+    fn in_tiles<S: Simd, V: SimdInt<S, Element = u8>, const VECTORS: usize, const N: usize>(
+        self,
+        simd: S,
+        width: usize,
+    ) {
         let zeros = self.bytes.len().checked_sub(TAIL).expect("an inbox has a tail");
+        let (together, length) = (N / VECTORS, V::LEN * VECTORS / N);
         for (band, columns) in self.labels.columns.chunks(N).enumerate() {
             let (mut starts, mut first) = ([zeros; N], zeros);
             for (line, &label) in columns.iter().enumerate() {
@@ -135,30 +150,34 @@ impl Unpacking<'_> {
             if first == zeros {
                 continue;
             }
-            for (piece, rows) in self.labels.rows.chunks(16).enumerate() {
-                if rows.first_chunk() == Some(&[NO_LABEL; 16]) {
+            for (piece, rows) in self.labels.rows.chunks(length).enumerate() {
+                if rows.len() == length && rows.iter().fold(NO_LABEL, |all, row| all & row) == NO_LABEL {
                     continue;
                 }
-                let mut tile = [u8x16::splat(simd, 0); N];
-                for line in 0..N {
-                    let at = zeros.min(starts[line] + 16 * piece);
-                    tile[line] = u8x16::from_slice(simd, &self.bytes[at..at + 16]);
+                let mut tile = [V::splat(simd, 0); VECTORS];
+                for place in 0..VECTORS {
+                    tile[place] = side_by_side(
+                        simd,
+                        together,
+                        #[inline(always)]
+                        |line| {
+                            &self.bytes[zeros.min(starts[place * together + line] + length * piece)..]
+                                [..length]
+                        },
+                    );
                 }
-                let tile = transposed(tile);
-                let lines = tile.as_flattened().as_chunks::<N>().0;
-                if follow_each_other(simd, rows) {
-                    let target = &mut self.target[rows[0] as usize * width + band * N..][..15 * width + N];
-                    // Narrow rows then lie side by side.
-                    for (line, values) in tile.iter().enumerate() {
-                        let at = line * if N == 16 { width } else { 16 };
-                        raise::<S, 16>(simd, &mut target[at..], values);
+                let tile = transposed(tile, N);
+                if width == N && rows.len() == length && follow_each_other(rows) {
+                    let target = &mut self.target[rows[0] as usize * N..][..VECTORS * V::LEN];
+                    for (target, values) in target.chunks_exact_mut(V::LEN).zip(tile) {
+                        V::from_slice(simd, target).max(values).store_slice(target);
                     }
                     continue;
                 }
                 for (line, &row) in rows.iter().enumerate() {
                     if row != NO_LABEL {
-                        let at = row as usize * width + band * N;
-                        raise::<S, N>(simd, &mut self.target[at..at + N], &lines[line % 16]);
+                        let values = &tile[line * N / V::LEN % VECTORS].as_slice()[line * N % V::LEN..];
+                        raise::<S, N>(simd, &mut self.target[row as usize * width + band * N..], values);
                     }
                 }
             }
@@ -166,40 +185,58 @@ impl Unpacking<'_> {
     }
 }
 
-/// Whether these are 16 neighbouring rows, as they are unless the officers change places.
+/// The vector that one, two or four pieces fill.
 #[inline(always)]
-fn follow_each_other<S: Simd>(simd: S, rows: &[u32]) -> bool {
-    rows.len() == 16
-        && rows[0] != NO_LABEL
-        && u32x16::from_slice(simd, rows)
-            .simd_eq(u32x16::from_fn(simd, |line| line as u32) + rows[0])
-            .all_true()
+fn side_by_side<'a, S: Simd, V: SimdInt<S, Element = u8>>(
+    simd: S,
+    pieces: usize,
+    piece: impl Fn(usize) -> &'a [u8],
+) -> V {
+    let halves = match pieces {
+        1 => return V::from_slice(simd, piece(0)),
+        2 => [u8x32::from_slice(simd, piece(0)), u8x32::from_slice(simd, piece(1))],
+        _ => [
+            u8x16::from_slice(simd, piece(0)).combine(u8x16::from_slice(simd, piece(1))),
+            u8x16::from_slice(simd, piece(2)).combine(u8x16::from_slice(simd, piece(3))),
+        ],
+    };
+    V::from_slice(simd, halves[0].combine(halves[1]).as_slice())
 }
 
-/// Raises 4 or 16 bytes.
+/// Whether these are neighbouring rows, as they are unless the officers change places.
+#[inline(always)]
+fn follow_each_other(rows: &[u32]) -> bool {
+    let strays = (0..).zip(rows).fold(0, |strays, (line, row)| strays | row.wrapping_sub(line) ^ rows[0]);
+    strays == 0 && rows[0] != NO_LABEL
+}
+
+/// Raises 4, 16, 32 or 64 bytes.
 #[inline(always)]
 fn raise<S: Simd, const N: usize>(simd: S, target: &mut [u8], values: &[u8]) {
-    let load = |bytes: &[u8]| match N {
-        16 => u8x16::from_slice(simd, &bytes[..16]),
-        _ => u32x4::load_array(simd, [bytemuck::pod_read_unaligned(&bytes[..4]), 0, 0, 0]).bitcast(),
-    };
-    let raised = load(target).max(load(values));
-    target[..N].copy_from_slice(&raised.as_slice()[..N]);
+    let (target, values) = (&mut target[..N], &values[..N]);
+    match N {
+        64 => u8x64::from_slice(simd, target).max(u8x64::from_slice(simd, values)).store_slice(target),
+        32 => u8x32::from_slice(simd, target).max(u8x32::from_slice(simd, values)).store_slice(target),
+        16 => u8x16::from_slice(simd, target).max(u8x16::from_slice(simd, values)).store_slice(target),
+        _ => {
+            let load = |bytes: &[u8]| -> u8x16<S> {
+                u32x4::load_array(simd, [bytemuck::pod_read_unaligned(bytes), 0, 0, 0]).bitcast()
+            };
+            let raised = load(target).max(load(values));
+            target.copy_from_slice(&raised.as_slice()[..N]);
+        }
+    }
 }
 
-/// Turns `N` rows of 16 bytes into 16 rows of `N`. Each perfect shuffle rotates the bits of a byte's place by one.
+/// Turns so many rows into as many columns. Each perfect shuffle rotates the bits of a byte's place by one.
 #[inline(always)]
-fn transposed<S: Simd, const N: usize>(mut tile: [u8x16<S>; N]) -> [[u8; 16]; N] {
-    for _ in 0..N.ilog2() {
+fn transposed<S: Simd, V: SimdInt<S, Element = u8>, const N: usize>(mut tile: [V; N], rows: usize) -> [V; N] {
+    for _ in 0..rows.ilog2() {
         let before = tile;
         for line in 0..N / 2 {
             tile[2 * line] = before[line].zip_low(before[line + N / 2]);
             tile[2 * line + 1] = before[line].zip_high(before[line + N / 2]);
         }
     }
-    let mut bytes = [[0; 16]; N];
-    for line in 0..N {
-        bytes[line] = tile[line].into();
-    }
-    bytes
+    tile
 }
