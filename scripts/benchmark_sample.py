@@ -6,13 +6,14 @@ between two times of this run.
 """
 
 import argparse
+import re
 import shutil
 import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from builds import Build, Cost, find_build
+from builds import Build, Cost, Estimate, find_build
 
 ORDER = "KQRBNP"
 COMMANDS = {"solve": [], "prove": ["--verify"], "shrink": ["--shrink"]}
@@ -64,11 +65,28 @@ class Outcome:
     costs: dict[str, Cost]
     sizes: dict[str, int]
     figures: list[dict[str, str]]
+    planned: Estimate
+
+    def errors_of_plan(self) -> str:
+        """By how much `plan` was off for solving."""
+        cost, planned = self.costs["solve"], self.planned
+        ratios = {
+            "time": planned.wall / cost.wall,
+            "memory": planned.peak_mib / cost.peak_mib,
+            "disk": planned.disk / self.sizes["solve"],
+        }
+        return ", ".join(f"{what} {ratio - 1:+.0%}" for what, ratio in ratios.items())
 
 
-def link_tables(source: Path, folder: Path) -> None:
-    """Give a folder the tables of another, since a table is derived only from those beside it."""
+def link_tables(source: Path, folder: Path, names: list[str]) -> None:
+    """Give a folder the tables of another, since a table is derived only from those beside it.
+
+    The classes of the named tables are left out: one job's tables may be subtables of another.
+    """
+    classes = {re.sub("[QRBN]", "X", table) for table in names}
     for file in list(source.rglob("*.mtb")):
+        if file.name.split(".")[0] in classes:
+            continue
         link = folder / file.relative_to(source)
         link.parent.mkdir(parents=True, exist_ok=True)
         link.hardlink_to(file)
@@ -81,14 +99,15 @@ def size_of(folder: Path) -> int:
 
 def run(build: Build, job: Job, options: argparse.Namespace) -> Outcome:
     """Take a job through the commands, in a folder that is removed afterwards."""
-    outcome, names = Outcome({}, {}, []), [name(*table) for table in job.tables()]
+    names = [name(*table) for table in job.tables()]
     with tempfile.TemporaryDirectory(dir=options.subtables) as own:
-        link_tables(options.subtables, Path(own))
+        link_tables(options.subtables, Path(own), names)
         given = size_of(Path(own))
-        flags = [f"--dir={own}", f"--memory={options.memory}", f"--job={job.armies}"]
+        flags = [f"--dir={own}", f"--memory={options.memory}"]
+        outcome = Outcome({}, {}, [], build.plan(*flags, *names))
         for command in ["solve", *options.then]:
             outcome.costs[command] = build.measure(
-                "generate", *flags, *COMMANDS[command]
+                "generate", *flags, f"--job={job.armies}", *COMMANDS[command]
             )
             outcome.sizes[command] = size_of(Path(own)) - given
             outcome.figures = outcome.figures or build.statistics(
@@ -150,6 +169,7 @@ def main() -> None:
                 cells += [f"{time:.1f}", f"{memory:.2f}", f"{bits:.2f}"]
             ratio = [f"{other / times[0]:.2f}" for other in times[1:]]
             print(label, command, *cells, *ratio, sep="\t", flush=True)
+        print(label, "plan", outcomes[0].errors_of_plan(), sep="\t", flush=True)
     print()
     for command, (ours, *others) in means.items():
         ratios = "".join(f", {other / ours:.2f} times as fast" for other in others)

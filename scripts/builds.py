@@ -1,6 +1,7 @@
 """Builds of minitb for the benchmark: getting one, and measuring its commands."""
 
 import csv
+import json
 import os
 import shlex
 import subprocess
@@ -22,6 +23,15 @@ class Cost:
     cpu: float
     wall: float
     peak_mib: float
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """What `plan` expects of a run."""
+
+    wall: float
+    peak_mib: float
+    disk: int
 
 
 @dataclass(frozen=True)
@@ -59,6 +69,16 @@ class Build:
         """The figures of some tables."""
         text = self.output("stats", *selection, "--by=table", "--format=tsv")
         return list(csv.DictReader(text.splitlines(), delimiter="\t"))
+
+    def plan(self, *args: str) -> Estimate:
+        """What the jobs that are not done would take."""
+        lines = self.output("plan", *args, "--format=json").splitlines()
+        jobs = [job for job in map(json.loads, lines) if not job["done"]]
+        return Estimate(
+            sum(job["seconds"] for job in jobs),
+            max(job["memory"] for job in jobs) / 2**20,
+            sum(job["disk"] for job in jobs),
+        )
 
     def measure(self, *args: str, output: Path | None = None) -> Cost:
         """Run a command, which may print to a file, and end the program if it fails."""
