@@ -239,23 +239,8 @@ impl<'a> Prover<'a> {
         Ok(found.findings)
     }
 
-    /// Packs that together have some tables, in the order in which a probe would choose them.
     fn holders(&self, wanted: &TableSet) -> Result<Vec<Arc<Pack>>> {
-        let found = self.tablebase.catalog().of_class(wanted.board, wanted.class())?;
-        let (mut packs, mut missing) = (found.packs, Vec::from_iter(wanted.tables()));
-        packs.retain(|pack| {
-            let before = missing.len();
-            if pack.contents().pawn_ranks >= wanted.pawn_ranks {
-                missing.retain(|&table| pack.contents().place(table).is_none());
-            }
-            missing.len() < before
-        });
-        match missing.first() {
-            None => Ok(packs),
-            Some(&table) => {
-                Err(found.faults.into_iter().next().unwrap_or(Error::missing(wanted.collection(), table)))
-            }
-        }
+        self.tablebase.catalog().holders(wanted, |_| true)
     }
 
     /// Checks a few positions of some tables of a pack as a probe reads them.

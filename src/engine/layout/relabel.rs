@@ -48,16 +48,12 @@ impl LabelChange {
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct LabelMap(u32);
 
-impl LabelMap {
-    /// That in which no label is in the other list. It has nothing to look up.
-    pub(crate) const EMPTY: LabelMap = LabelMap(u32::MAX);
-}
-
 /// Where the lists of one map are.
 struct MapLists {
     places: usize,
     found: usize,
     shuffles: Range<usize>,
+    finds_any: bool,
 }
 
 const RECENT: usize = 512;
@@ -112,17 +108,14 @@ impl LabelMaps {
             self.places.push(place.unwrap_or(to.len()) as u32);
             self.found[found + slot / 64] |= u64::from(place.is_some()) << (slot % 64);
         }
-        if self.found[found..].iter().all(|&word| word == 0) {
-            self.known.insert(key, LabelMap::EMPTY);
-            return LabelMap::EMPTY;
-        }
+        let finds_any = self.found[found..].iter().any(|&word| word != 0);
         // Only a map to no more labels can be one of columns.
         let first = self.shuffles.len();
-        if to.len() <= from.len() {
+        if finds_any && to.len() <= from.len() {
             Shuffle::add_all(&self.places[places..], &mut self.shuffles);
         }
         let map = LabelMap(self.lists.len() as u32);
-        self.lists.push(MapLists { places, found, shuffles: first..self.shuffles.len() });
+        self.lists.push(MapLists { places, found, shuffles: first..self.shuffles.len(), finds_any });
         self.known.insert(key, map);
         map
     }
@@ -138,6 +131,12 @@ impl LabelMaps {
     #[inline(always)]
     pub(crate) fn found(&self, map: LabelMap, word: usize) -> u64 {
         self.found[self.lists[map.0 as usize].found + word]
+    }
+
+    /// Whether any is there.
+    #[inline(always)]
+    pub(crate) fn finds_any(&self, map: LabelMap) -> bool {
+        self.lists[map.0 as usize].finds_any
     }
 
     /// What makes a row with a column for each label of the first list, of one that has those of the second.

@@ -279,11 +279,11 @@ impl Side<'_> {
         }
     }
 
-    /// Asks for the rows of a band, given the address of its group's first.
+    /// Asks for the rows of some bands, from the first to the last, given the address of their group's first.
     #[inline(always)]
-    pub(crate) fn prefetch_rows(&self, first: *const u8, band: Band) {
-        let rows = band.first_row as usize * self.waiter.stride..band.end() * self.waiter.stride;
-        prefetch_lines(first, rows, self.lines_a_band);
+    pub(crate) fn prefetch_rows(&self, start: *const u8, [first, last]: [Band; 2]) {
+        let rows = first.first_row as usize * self.waiter.stride..last.end() * self.waiter.stride;
+        prefetch_lines(start, rows, self.lines_a_band);
     }
 
     /// Asks for a band.

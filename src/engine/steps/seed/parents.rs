@@ -140,7 +140,7 @@ impl<S: Copy> ParentFinder<'_, S> {
         if self.route.change.promotes {
             for digit in engine.promotions() {
                 let rows = self.maps.get(subtable.id + 1, lists, change.gaining(place, digit));
-                if rows != LabelMap::EMPTY {
+                if self.maps.finds_any(rows) {
                     add(staying, king, MoveCode::NO_OFFICER, rows);
                 }
             }

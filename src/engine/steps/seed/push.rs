@@ -9,7 +9,7 @@ use super::routes::Route;
 use super::subtable::DecodedPages;
 use crate::Result;
 use crate::engine::kernel::{Bytes, Kernel, LINE, RowShuffle, by_width, padded, prefetch};
-use crate::engine::layout::{LabelMaps, SlotMoves, Stage};
+use crate::engine::layout::{Band, LabelMaps, Stage};
 use crate::engine::runtime::Arena;
 use crate::index::Checks;
 use crate::index::subsets::ones;
@@ -133,15 +133,21 @@ impl<S: Kernel> Seeding<'_, '_, S> {
         let band = side.band_of(parent.block, 0);
         // Nearly every line of narrow rows has one that makes the move, and so has a block of very few.
         if side.waiter.stride < LINE || side.mover.labels.len() <= 2 {
-            return side.prefetch_rows(first, band);
+            return side.prefetch_rows(first, [band; 2]);
         }
-        let (mut slots, mut bit) =
-            (band.legal & side.mover.moves(parent.code, 0).able & maps.found(parent.rows, 0), 0);
+        let (mut slots, mut bit) = (self.movers(parent, band, 0, maps), 0);
         for _ in 0..ROWS_AHEAD.min(side.mover.labels.len()) {
             bit = std::hint::select_unpredictable(slots == 0, bit, slots.trailing_zeros() as usize);
             prefetch(first, band.row(bit) * side.waiter.stride);
             slots &= slots.wrapping_sub(1);
         }
+    }
+
+    /// The slots of one of a parent's bands whose move leads into the subtable. An army has all its orders there
+    /// or none, so what is found after a move is found before.
+    #[inline(always)]
+    fn movers(&self, parent: &Parent, band: Band, word: usize, maps: &LabelMaps) -> u64 {
+        band.legal & self.stage.side.mover.moves(parent.code, word).able & maps.found(parent.rows, word)
     }
 
     /// Raises the exits of a parent, which are among those of its group, to a block that has been turned over.
@@ -157,10 +163,9 @@ impl<S: Kernel> Seeding<'_, '_, S> {
         let (Stage { simd, side, .. }, width) = (self.stage, self.route.subtable.width);
         let (places, stride) = (maps.places(parent.rows, side.mover.labels.len()), side.waiter.stride);
         for word in 0..side.mover.words {
-            let (band, SlotMoves { able, after }) =
-                (side.band_of(parent.block, word), side.mover.moves(parent.code, word));
-            // An army has all its orders in a subtable or none, so what is found after a move is found before.
-            for bit in ones(band.legal & able & maps.found(parent.rows, word)) {
+            let (band, after) =
+                (side.band_of(parent.block, word), &side.mover.moves(parent.code, word).after);
+            for bit in ones(self.movers(parent, band, word, maps)) {
                 let child = places[after[bit] as usize] as usize * width;
                 columns.raise(simd, (exits, band.row(bit) * stride), (turned, child));
             }

@@ -8,7 +8,7 @@ use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use crate::chess::{Square, SquareSet, Symmetry};
-use crate::engine::kernel::{DROPPED, Kernel, LINE, TILE, prefetch_lines, spread, strip_bytes, transpose};
+use crate::engine::kernel::{DROPPED, Kernel, LINE, TILE, spread, strip_bytes, transpose};
 use crate::engine::layout::{Group, LabelMap, LabelMaps, Placement, Side, Stage};
 #[cfg(test)]
 use crate::engine::sabotage::Sabotage;
@@ -268,11 +268,11 @@ impl<S: Kernel> Gathering<'_, S> {
 
     #[inline(always)]
     fn prefetch(&self, children: &Children) {
-        let (twin, stride) = (self.stage.twin, self.stage.side.mover.stride);
+        let twin = self.stage.twin;
         let bands = &twin.bands[children.band..][..children.kings.len() * twin.mover.words];
-        let Some((first, last)) = bands.first().zip(bands.last()) else { return };
-        let rows = children.start + first.first_row as usize * stride..children.start + last.end() * stride;
-        prefetch_lines(self.children.as_ptr(), rows, twin.lines_a_band);
+        if let Some((&first, &last)) = bands.first().zip(bands.last()) {
+            twin.prefetch_rows(self.children.as_ptr().wrapping_add(children.start), [first, last]);
+        }
     }
 
     /// Sets the offset of the children's row for each of our columns, given our slot for each of theirs.

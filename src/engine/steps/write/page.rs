@@ -137,7 +137,7 @@ impl<S: Kernel> PageTaker<'_, S> {
                     if let Some(later) = places.get(number) {
                         side.prefetch_rows(
                             self.values.as_ptr().wrapping_add(later.start),
-                            side.band_of(later.found, 0),
+                            [side.band_of(later.found, 0); 2],
                         );
                     }
                     if let Some(number) = number.checked_sub(AHEAD) {

@@ -17,6 +17,8 @@ use crate::index::Class;
 
 /// A proof meets the same exits and the same narrow rows as solving, and takes this part of its time.
 const PROVING: f64 = 0.7;
+/// The seconds that it takes to begin one.
+const A_PROOF: f64 = 0.0003;
 const RECODING: Rate = Rate { start: 0.03, position: 25.0 };
 const DERIVING: Rate = Rate { start: 0.0005, position: 0.0 };
 
@@ -75,15 +77,13 @@ pub(crate) struct Workload {
 impl Workload {
     /// The positions are left for the caller to count.
     pub(crate) fn new(tables: &TableSet, footprint: &Footprint) -> Workload {
-        let seconds_to_solve = solving::seconds(tables, footprint);
-        let packs = if tables.movers == tables.others { 1.0 } else { 2.0 };
         Workload {
             positions: 0,
             entries: footprint.geometries.saturating_mul(footprint.labels[0] * footprint.labels[1]),
             slice_bytes: footprint.slice_bytes(),
             empty_squares: tables.board.area() - tables.class().men(),
-            seconds_to_solve,
-            seconds_to_prove: PROVING * seconds_to_solve / packs,
+            seconds_to_solve: solving::seconds(tables, footprint),
+            seconds_to_prove: A_PROOF + PROVING * solving::seconds_of_all_slices(tables, footprint) / 2.0,
         }
     }
 

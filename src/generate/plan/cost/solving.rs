@@ -25,6 +25,13 @@ struct NearAndFar {
 }
 
 pub(super) fn seconds(tables: &TableSet, footprint: &Footprint) -> f64 {
+    // With the same armies on both sides, a slice serves its flipped image too.
+    let solved = if tables.movers == tables.others && tables.class().pawns() > 0 { 0.5 } else { 1.0 };
+    A_JOB / 1e9 + solved * seconds_of_all_slices(tables, footprint)
+}
+
+/// For either side to move.
+pub(super) fn seconds_of_all_slices(tables: &TableSet, footprint: &Footprint) -> f64 {
     let (class, bytes) = (tables.class(), footprint.slice_bytes() as f64);
     let cost = |NearAndFar { near, far }| near + far * bytes / (bytes + HALF_FAR);
     let visit = |SideSize { blocks, rows, stride, .. }| {
@@ -37,9 +44,7 @@ pub(super) fn seconds(tables: &TableSet, footprint: &Footprint) -> f64 {
     let all = footprint.slices * slice
         + footprint.geometries as f64 * geometry
         + footprint.positions() * A_POSITION;
-    // With the same armies on both sides, a slice serves its flipped image too.
-    let solved = if tables.movers == tables.others && class.pawns() > 0 { 0.5 } else { 1.0 };
-    (A_JOB + solved * all) / 1e9
+    all / 1e9
 }
 
 /// In proportion to the work of all rounds. An empty board has more moves and longer mates, and a pawn's moves
