@@ -17,6 +17,8 @@ from builds import Build, Cost, Estimate, find_build
 
 ORDER = "KQRBNP"
 COMMANDS = {"solve": [], "prove": ["--verify"], "shrink": ["--shrink"]}
+# Leaving out the pawns on their first rank shortens a job without making it narrower.
+RANKS = "--pawn-ranks=middle"
 
 
 @dataclass(frozen=True)
@@ -45,10 +47,10 @@ class Job:
 
 # Ten men are 88% of both levels. A lopsided class has three or more men more on one side.
 SAMPLE = {
-    "10-pawn": Job("KRRBNP,KRRRNPvKNNN,KBNN,KRNN,KRBN,KRRN", 0.30),
-    "10-lopsided": Job("KRRBNNPvKBN,KRN", 0.22),
+    "10-pawn": Job("KRRBNPvKBNN,KRNN,KRBN", 0.30),
+    "10-lopsided": Job("KRRBNNPvKRN", 0.22),
     "10-pawns": Job("KRRBNPvKRNP", 0.36),
-    "9-pawn": Job("KRNNP,KRBNP,KRRNPvKNNN,KBNN,KRNN,KRBN,KRRN", 0.06),
+    "9-pawn": Job("KRBNP,KRRNPvKBNN,KRNN,KRBN", 0.06),
     "9-pawns": Job("KRBNP,KRRNPvKRNP", 0.06),
 }
 
@@ -103,7 +105,7 @@ def run(build: Build, job: Job, options: argparse.Namespace) -> Outcome:
     with tempfile.TemporaryDirectory(dir=options.subtables) as own:
         link_tables(options.subtables, Path(own), names)
         given = size_of(Path(own))
-        flags = [f"--dir={own}", f"--memory={options.memory}"]
+        flags = [f"--dir={own}", f"--memory={options.memory}", RANKS]
         outcome = Outcome({}, {}, [], build.plan(*flags, *names))
         for command in ["solve", *options.then]:
             outcome.costs[command] = build.measure(
@@ -145,9 +147,8 @@ def main() -> None:
     builds += [find_build(options.against)] if options.against else []
     jobs = {label: SAMPLE[label] for label in options.only}
     needed = sorted(set().union(*(job.subtables() for job in jobs.values())))
-    builds[0].measure(
-        "generate", f"--dir={options.subtables}", f"--memory={options.memory}", *needed
-    )
+    flags = [f"--dir={options.subtables}", f"--memory={options.memory}", RANKS]
+    builds[0].measure("generate", *flags, *needed)
 
     columns = ["ns a position", "bytes of memory", "bits on disk"]
     theirs = [f"their {column}" for column in columns] + ["times as fast"]
