@@ -24,7 +24,7 @@
 //! | [`delivery`] | Taking blocks to their groups |
 //! | [`group`] | The values that a group must have |
 //! | [`evaluator`] | Both steps, on some threads |
-//! | [`recount`], [`row_check`], [`compare`] | Counting the values, and comparing them with the stored ones |
+//! | [`recount`], [`compare`] | Counting the values, and comparing them with the stored ones |
 //! | [`pass`] | All batches of some tables, within a budget |
 
 mod batch;
@@ -37,7 +37,6 @@ mod move_shuffles;
 mod pass;
 mod recount;
 mod reference;
-mod row_check;
 mod shape;
 mod supply;
 mod transition;

@@ -3,9 +3,9 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u8x64};
 
-use super::group::STALEMATE;
-use super::group::relabel::Relabelling;
-use super::shape::MARGIN;
+use super::super::group::STALEMATE;
+use super::super::group::relabel::Relabelling;
+use super::super::shape::MARGIN;
 use crate::format::code::DRAW;
 
 /// Each vector of a row is put together from all of the stored one. With more than these, single bytes are faster.

@@ -1,5 +1,7 @@
 //! Comparing the values that a group must have with the stored ones.
 
+mod row_check;
+
 use std::collections::BTreeMap;
 
 use fearless_simd::Simd;
@@ -10,7 +12,6 @@ use super::group::{FixedMen, ReferenceGroup, STALEMATE, stored_byte};
 use super::reference::board::{Images, ReferenceBoard};
 use super::reference::labels::{TYPES, type_bits};
 use super::reference::sets::{count_below, image_of, members};
-use super::row_check::RowCheck;
 use super::shape::GroupShape;
 use super::transition::Purpose;
 use crate::chess::SquareSet;
@@ -19,6 +20,7 @@ use crate::format::code;
 use crate::processor::{Processor, vectorised};
 use crate::verify::findings::Findings;
 use crate::{Board, Color, Evaluation, Position, Role, Value};
+use row_check::RowCheck;
 
 /// Orders entries as their file does: by placement, pair of kings, cell, colouring, row and column.
 type FilePlace = [u64; 6];
