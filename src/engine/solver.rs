@@ -80,7 +80,7 @@ impl Solver<'_> {
         let mut solver = SliceSolver {
             engine: &engine,
             workers: &workers,
-            subtables: subtables(self.batch, &inputs, &outputs),
+            subtables: subtables(self.batch, &engine, &inputs, &outputs),
             writers: Color::BOTH.map(writer),
             sides: numberings
                 .each_ref()
@@ -119,6 +119,7 @@ impl Solver<'_> {
 /// A plain pawn move reads no finished pack, but the slices that are already written.
 fn subtables<'a>(
     batch: &Batch,
+    engine: &Engine,
     inputs: &'a [Vec<Vec<Arc<Pack>>>; 2],
     outputs: &'a Outputs,
 ) -> [Subtables<'a>; 2] {
@@ -130,9 +131,10 @@ fn subtables<'a>(
             let packs = inputs[turn as usize][change.index()]
                 .iter()
                 .map(|pack| (pack.layout(), &**pack as &dyn Pages));
-            let wanted = change.after(&batch.tables(turn));
+            let (wanted, squares) =
+                (change.after(&batch.tables(turn)), engine.camps[!turn as usize].king_squares());
             wanted
-                .map(|wanted| Subtable::all(&wanted, packs.chain(own).collect(), &mut ids))
+                .map(|wanted| Subtable::all(&wanted, packs.chain(own).collect(), squares, &mut ids))
                 .unwrap_or_default()
         })
     })
@@ -159,8 +161,11 @@ impl SliceSolver<'_> {
             (Side { layout: white, bands: white_bands }, Side { layout: black, bands: black_bands });
         let stage = Stage { simd, engine, slice, side, twin };
 
-        let (values, exits) = rows.take(2 * (bytes[0] + bytes[1]))?.split_at_mut(bytes[0] + bytes[1]);
-        let (values, exits) = (values.split_at_mut(bytes[0]), exits.split_at_mut(bytes[0]));
+        // The exits' memory is spare once the values are known.
+        let spare = self.writers[0].spare_bytes(slice, white).max(self.writers[1].spare_bytes(slice, black));
+        let both = bytes[0] + bytes[1];
+        let (values, spare) = rows.take(both + both.max(spare))?.split_at_mut(both);
+        let (values, exits) = (values.split_at_mut(bytes[0]), spare[..both].split_at_mut(bytes[0]));
         steps::seed(stage, workers, &self.subtables[0], exits.0)?;
         steps::seed(stage.reversed(), workers, &self.subtables[1], exits.1)?;
         report(0.35);
@@ -170,9 +175,11 @@ impl SliceSolver<'_> {
         ];
         steps::relax(stage, workers, &mut sides, &mut self.buffer)?;
         report(0.75);
-        for ((stage, rows), writer) in [stage, stage.reversed()].into_iter().zip(&sides).zip(&self.writers) {
-            if rows.is_counted {
-                writer.write(stage, workers, rows.values)?;
+        for (turn, (stage, values)) in
+            [(stage, values.0), (stage.reversed(), values.1)].into_iter().enumerate()
+        {
+            if written[turn] {
+                self.writers[turn].write(stage, workers, values, spare)?;
             }
         }
         report(1.0);

@@ -6,11 +6,16 @@ use crate::index::Numbering;
 use crate::processor::Processor;
 use crate::{Color, PawnRanks, Selection, Tablebase, generate};
 
-fn batch(board: &str, armies: &str) -> Batch {
+pub(super) fn batch(board: &str, armies: &str) -> Batch {
     Batch::parse(armies, &Selection::through(board.parse().unwrap(), 2)).unwrap()
 }
 
-fn files(batch: &Batch, tablebase: &Tablebase, processor: Processor, lanes: KingLanes) -> Vec<Vec<u8>> {
+pub(super) fn files(
+    batch: &Batch,
+    tablebase: &Tablebase,
+    processor: Processor,
+    lanes: KingLanes,
+) -> Vec<Vec<u8>> {
     let (catalog, spares) = (tablebase.catalog(), &SpareArrays::default());
     let solver = Solver {
         batch,

@@ -66,6 +66,12 @@ impl KingPairs {
         self.turnings[white.index() * 64 + black.index()]
     }
 
+    /// The mirror that leaves a listed pair as it is, if there is one.
+    #[inline]
+    pub(crate) fn axis(&self, kings: [Square; 2]) -> Option<Symmetry> {
+        self.turning(kings).and_then(|turning| turning.second)
+    }
+
     /// Where a symmetry takes each square.
     #[inline]
     pub(crate) fn images(&self, symmetry: Symmetry) -> &[Square; 64] {

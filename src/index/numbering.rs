@@ -76,6 +76,12 @@ impl Numbering {
         self.placements.count()
     }
 
+    /// Those of both colours.
+    #[inline(always)]
+    pub(crate) fn all_officers(&self) -> usize {
+        self.officers[0] + self.officers[1]
+    }
+
     /// How many geometries one frame has.
     pub(crate) fn per_frame(&self) -> u128 {
         u128::from(self.cells) * u128::from(self.colourings)
@@ -119,7 +125,7 @@ impl Numbering {
         let frame = Frame { pawns, kings: self.kings.all()[(offset / self.per_frame()) as usize] };
         let (cell, colouring) =
             (offset % self.per_frame() / u128::from(self.colourings), offset % u128::from(self.colourings));
-        let occupied = unrank(cell as u64, self.officers[0] + self.officers[1]);
+        let occupied = unrank(cell as u64, self.all_officers());
         let occupied = (self.board.full() - frame.occupied()).select(occupied);
         let white = occupied.select(unrank(colouring as u64, self.officers[0]));
         frame.exists().then_some(Geometry { frame, officers: [white, occupied ^ white] })
@@ -147,7 +153,7 @@ impl Numbering {
                 continue;
             }
             let free = (self.board.full() - frame.occupied()).listed();
-            let mut cell = unrank((within / colourings) as u64, self.officers[0] + self.officers[1]);
+            let mut cell = unrank((within / colourings) as u64, self.all_officers());
             let mut skipped = within % colourings;
             let mut colouring = unrank(skipped as u64, self.officers[0]);
             while offset < end {
@@ -171,6 +177,32 @@ impl Numbering {
         }
     }
 
+    /// The cells with some numbers, if the officers have these squares to choose from.
+    #[inline(always)]
+    pub(crate) fn cells_on(
+        &self,
+        squares: SquareSet,
+        numbers: Range<u64>,
+    ) -> impl Iterator<Item = SquareSet> {
+        let (squares, mut next) = (squares.listed(), unrank(numbers.start, self.all_officers()));
+        numbers.map(move |_| {
+            let cell = next;
+            next = subsets::next(cell);
+            squares.select(cell)
+        })
+    }
+
+    /// For each colouring of a cell, the officers of the side to move.
+    #[inline(always)]
+    pub(crate) fn movers_of(&self, cell: SquareSet) -> impl Iterator<Item = SquareSet> {
+        let (squares, mut next) = (cell.listed(), (1 << self.officers[0]) - 1);
+        (0..self.colourings).map(move |_| {
+            let colouring = next;
+            next = subsets::next(colouring);
+            squares.select(self.officers_of(self.turn, colouring))
+        })
+    }
+
     /// The squares from which a straight or a diagonal move or a jump reaches the king that must not be in
     /// check, as the two bits of each [`MoveKind`](super::MoveKind).
     #[inline(always)]
@@ -185,13 +217,13 @@ impl Numbering {
     pub(crate) fn officers_of(&self, color: Color, colouring: u64) -> u64 {
         match color {
             Color::White => colouring,
-            Color::Black => colouring ^ ((1 << (self.officers[0] + self.officers[1])) - 1),
+            Color::Black => colouring ^ ((1 << self.all_officers()) - 1),
         }
     }
 
     #[inline(always)]
     pub(crate) fn share(&self, block: &Block) -> Share {
-        match self.kings.turning(block.frame.kings).and_then(|turning| turning.second) {
+        match self.kings.axis(block.frame.kings) {
             Some(mirror) => self.share_on_an_axis(block.geometry(), mirror),
             None => Share::All,
         }
@@ -215,8 +247,7 @@ impl Numbering {
 
     /// Whether no mirror image of a legal entry's position has a lower entry.
     pub(crate) fn is_lowest(&self, entry: &Entry) -> bool {
-        let mirror = self.kings.turning(entry.geometry.frame.kings).and_then(|turning| turning.second);
-        mirror.is_none_or(|mirror| {
+        self.kings.axis(entry.geometry.frame.kings).is_none_or(|mirror| {
             let position = entry.position(self.board, Symmetry::IDENTITY, false, self.turn);
             *entry <= Entry::of(&position, self.kings, mirror, false)
         })

@@ -88,6 +88,13 @@ pub(crate) fn rank(set: u64) -> u64 {
     }
 }
 
+/// How many of the sets that come before one do not have an element.
+pub(crate) fn rank_without(set: u64, element: usize) -> u64 {
+    // Those that first differ at one of its places have all its higher elements.
+    let sharing = ones(set).zip(1..).filter(|&(place, _)| place >= element || set >> element & 1 == 0);
+    sharing.map(|(place, k)| BINOMIALS[place - usize::from(element < place)][k]).sum()
+}
+
 /// The set of `size` elements with this number.
 pub(crate) fn unrank(mut rank: u64, size: usize) -> u64 {
     (1..=size).rev().fold(0, |set, k| {
@@ -167,6 +174,16 @@ mod tests {
             for (number, set) in (0..).zip(all(n, k)) {
                 assert_eq!((rank(set), unrank(number, k)), (number, set));
                 assert!(set >> n == 0 && set.count_ones() as usize == k);
+            }
+        }
+    }
+
+    #[test]
+    fn a_rank_without_an_element_counts_the_earlier_sets_that_lack_it() {
+        for (n, k) in [(5, 0), (5, 1), (5, 5), (9, 4)] {
+            for (set, element) in all(n, k).flat_map(|set| (0..n).map(move |element| (set, element))) {
+                let earlier = all(n, k).filter(|&other| other < set && other >> element & 1 == 0);
+                assert_eq!(rank_without(set, element), earlier.count() as u64);
             }
         }
     }

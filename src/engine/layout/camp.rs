@@ -26,6 +26,8 @@ pub(crate) struct Camp {
     /// The columns of those rows, and the bytes that each row takes.
     pub(crate) columns: usize,
     pub(crate) stride: usize,
+    /// With this king in the lanes: for each of those bytes, the byte and the bit that his square has in a set.
+    pub(crate) king_bits: [Vec<u8>; 2],
     /// A set of slots has so many words.
     pub(crate) words: usize,
     /// For each kind of move: all squares if any officer makes such moves, and otherwise none.
@@ -48,6 +50,10 @@ impl Camp {
         let (officers, words) = (labels.officers(), labels.len().div_ceil(64));
         let columns = labels.len() * if has_king_in_lanes { board.area() } else { 1 };
         let is_used = |kind: MoveKind| officers > 0 && labels.all().iter().any(|&label| kind.suits(label, 0));
+        let kings =
+            (0..usize::from(has_king_in_lanes) * padded(columns)).map(|column| column / labels.len() % 64);
+        let king_bits =
+            [kings.clone().map(|king| king as u8 / 8).collect(), kings.map(|king| 1 << (king % 8)).collect()];
         let codes = 1 + 3 * officers * officers;
         let mut camp = Camp {
             id: color as usize,
@@ -58,6 +64,7 @@ impl Camp {
             officers,
             has_king_in_lanes,
             columns,
+            king_bits,
             words,
         };
         (0..camp.labels.len()).for_each(|slot| camp.add_moves(slot));
@@ -115,6 +122,11 @@ impl Camp {
     #[inline(always)]
     pub(crate) fn reordering(&self, order: Permutation, maps: &mut LabelMaps) -> LabelMap {
         maps.get(self.id, [&self.labels; 2], LabelChange::reordering(order))
+    }
+
+    /// For how many squares of this king a row of the other side has columns.
+    pub(crate) fn king_squares(&self) -> usize {
+        self.columns / self.labels.len()
     }
 
     /// In a row of the other side, the first column that has this king on a square.

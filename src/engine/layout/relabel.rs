@@ -6,6 +6,7 @@ use std::ops::Range;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::turner::Permutation;
+use crate::chess::{Board, Symmetry};
 use crate::engine::kernel::Shuffle;
 use crate::index::{Label, Labels};
 
@@ -54,6 +55,8 @@ struct MapLists {
     found: usize,
     shuffles: Range<usize>,
     finds_any: bool,
+    /// Those that [`LabelMaps::with_kings`] has made of it, by the symmetry.
+    with_kings: [Option<LabelMap>; 8],
 }
 
 const RECENT: usize = 512;
@@ -114,10 +117,45 @@ impl LabelMaps {
         if finds_any && to.len() <= from.len() {
             Shuffle::add_all(&self.places[places..], &mut self.shuffles);
         }
-        let map = LabelMap(self.lists.len() as u32);
-        self.lists.push(MapLists { places, found, shuffles: first..self.shuffles.len(), finds_any });
+        let shuffles = first..self.shuffles.len();
+        let map = self.add(MapLists { places, found, shuffles, finds_any, with_kings: [None; 8] });
         self.known.insert(key, map);
         map
+    }
+
+    fn add(&mut self, lists: MapLists) -> LabelMap {
+        self.lists.push(lists);
+        LabelMap(self.lists.len() as u32 - 1)
+    }
+
+    /// A map of columns, for rows that have the two lists once for each square of a king. `back` takes his square
+    /// from the first to the second.
+    #[inline(always)]
+    pub(crate) fn with_kings(
+        &mut self,
+        map: LabelMap,
+        lists: [&Labels; 2],
+        board: Board,
+        back: Symmetry,
+    ) -> LabelMap {
+        let known = self.lists[map.0 as usize].with_kings[back.index()];
+        known.unwrap_or_else(|| self.work_out_with_kings(map, lists, board, back))
+    }
+
+    #[cold]
+    fn work_out_with_kings(
+        &mut self,
+        map: LabelMap,
+        [from, to]: [&Labels; 2],
+        board: Board,
+        back: Symmetry,
+    ) -> LabelMap {
+        let (places, first) = (self.places(map, from.len()), self.shuffles.len());
+        let firsts = board.squares().map(|king| (board.image(back, king).index() * to.len()) as u32);
+        let columns = Vec::from_iter(firsts.flat_map(|first| places.iter().map(move |place| first + place)));
+        Shuffle::add_all(&columns, &mut self.shuffles);
+        let new = self.add(MapLists { shuffles: first..self.shuffles.len(), ..self.lists[map.0 as usize] });
+        *self.lists[map.0 as usize].with_kings[back.index()].insert(new)
     }
 
     /// For each of the so many labels of the first list, its place in the second. One that is not there has
@@ -147,7 +185,7 @@ impl LabelMaps {
 
     /// Forgets them all if they have grown too large. No [`LabelMap`] may be in use.
     pub(crate) fn trim(&mut self) {
-        if 4 * self.places.len() + size_of_val(&*self.shuffles) + 96 * self.known.len()
+        if 4 * self.places.len() + size_of_val(&*self.shuffles) + 160 * self.lists.len()
             > LabelMaps::MOST_BYTES
         {
             self.known.clear();

@@ -207,9 +207,8 @@ impl<'a> SideGroups<'a> {
         end + LINE
     }
 
-    /// With a king in the lanes, a vector for his last square may pass the end of the last row.
     fn bytes_for(&self, rows: usize) -> usize {
-        (rows * self.waiter.stride + usize::from(self.waiter.has_king_in_lanes) * LINE).next_multiple_of(LINE)
+        (rows * self.waiter.stride).next_multiple_of(LINE)
     }
 
     /// Cuts an array of the side into those of its groups.

@@ -12,6 +12,8 @@ use crate::index::{Labels, Numbering};
 
 /// How many entries are compressed before they are written, in their fixed order.
 pub(crate) const WINDOW: usize = 4 << 20;
+/// With a king in the lanes, a thread decodes about so much of a subtable at a time.
+pub(crate) const SHEAF_BYTES: usize = 6 << 20;
 /// A group with a larger buffer is visited by all threads together, and not by one.
 pub(crate) const LARGEST_OWN_BUFFER: usize = 12 << 20;
 /// A change takes 32 bytes, in a list that may be twice as long as it needs to be.
@@ -124,15 +126,7 @@ impl Footprint {
             (0..2).map(|side| self.labels[side] as f64 * (64 + 12 * self.officers[side].pow(2)) as f64);
         let pages = self.geometries >> Layout::shift_for(self.labels[0].saturating_mul(self.labels[1]));
         let shared = self.buffers().filter(|&bytes| bytes > LARGEST_OWN_BUFFER as f64).fold(0.0, f64::max);
-        // With a king in the lanes a whole side is compressed before it is written.
-        let written = if self.lanes == KingLanes::NONE { 0.0 } else { 0.4 * self.positions() / self.slices };
-        let rest = written
-            + groups
-            + changes
-            + moves.sum::<f64>()
-            + 20.0 * pages as f64
-            + 64.0 * self.slices
-            + shared;
+        let rest = groups + changes + moves.sum::<f64>() + 20.0 * pages as f64 + 64.0 * self.slices + shared;
         let threads = self.threads(threads).saturating_mul(self.memory_a_thread());
         self.arenas().into_iter().chain([rest as u128, threads]).fold(0, u128::saturating_add)
     }
@@ -142,10 +136,13 @@ impl Footprint {
         let buffer = self.buffers().fold(0.0, f64::max).min(LARGEST_OWN_BUFFER as f64);
         // A page of a subtable is decoded and turned over. After a promotion it may have far more labels.
         let page = 32.0 * (self.labels[0] as f64 * self.labels[1] as f64).max(f64::from(16 << 10));
+        let sheaves = usize::from(self.lanes != KingLanes::NONE) * SHEAF_BYTES;
+        let sheaves = self.slice_bytes().saturating_mul(16).min(sheaves as u128);
         let written = (WINDOW as f64).min(self.slice_bytes() as f64);
         let maps =
             (LabelMaps::MOST_BYTES as f64).min(f64::from(8 << 10) * (self.labels[0] + self.labels[1]) as f64);
         (1.5 * buffer + page + written + 2.0 * maps) as u128
+            + sheaves
             + (2 * 8 * COUNTERS * COPIES * self.tables) as u128
     }
 

@@ -7,6 +7,6 @@ mod memory;
 mod workers;
 
 pub(crate) use counters::Counters;
-pub(crate) use footprint::{Footprint, LARGEST_OWN_BUFFER, SideSize, WINDOW, most_changes};
+pub(crate) use footprint::{Footprint, LARGEST_OWN_BUFFER, SHEAF_BYTES, SideSize, WINDOW, most_changes};
 pub(crate) use memory::{Arena, SpareArrays};
 pub(crate) use workers::Workers;

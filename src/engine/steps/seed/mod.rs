@@ -6,6 +6,7 @@
 mod parents;
 pub(super) mod push;
 mod routes;
+mod sheaves;
 mod subtable;
 
 use parking_lot::Mutex;
@@ -18,6 +19,7 @@ use crate::engine::kernel::Kernel;
 use crate::engine::layout::Stage;
 use crate::engine::runtime::Workers;
 use push::Seeding;
+use sheaves::SheafPart;
 
 /// A task reads pages with about this many entries, or clears this many bytes.
 const TASK_ENTRIES: usize = 1 << 20;
@@ -35,22 +37,23 @@ pub(crate) fn seed<S: Kernel>(
     })?;
     let (routes, start) = (routes::of_slice(stage, subtables), exits.as_ptr().addr());
     let groups = Vec::from_iter(stage.side.split(exits).map(Mutex::new));
-    let (mut tasks, has_king_lanes) = (Vec::new(), stage.side.waiter.has_king_in_lanes);
+    let seeding = |route| Seeding { stage, route, groups: &groups, start };
+    if stage.side.waiter.has_king_in_lanes {
+        let tasks =
+            routes.iter().flat_map(|route| SheafPart::all(route).into_iter().map(move |part| (route, part)));
+        return workers.each(Vec::from_iter(tasks).into_iter(), |worker, (route, part)| {
+            seeding(route).push_sheaves(&part, &mut worker.maps, &mut worker.seed)
+        });
+    }
+    let mut tasks = Vec::new();
     for route in &routes {
         let (all, shift) = (route.subtable.numbering.per_placement() as usize, route.subtable.shift);
-        let per_task = ((TASK_ENTRIES / route.subtable.entries()) >> shift)
-            .clamp(1, if has_king_lanes { 1 } else { 32 })
-            << shift;
-        let (first_task, per_frame) = (tasks.len(), route.subtable.numbering.per_frame() as usize);
+        let per_task = ((TASK_ENTRIES / route.subtable.entries()) >> shift).clamp(1, 32) << shift;
         tasks.extend((0..all).step_by(per_task).map(|first| (route, first..all.min(first + per_task))));
-        // Like parts of all frames then have their parents in the same cache lines.
-        if has_king_lanes {
-            tasks[first_task..].sort_by_key(|(_, offsets)| offsets.start % per_frame / per_task);
-        }
     }
     workers.each(tasks.into_iter(), |worker, (route, offsets)| {
-        let (seeding, length) = (Seeding { stage, route, groups: &groups, start }, 1 << route.subtable.shift);
+        let (seeding, length) = (seeding(route), 1 << route.subtable.shift);
         let mut pages = offsets.clone().step_by(length).map(|first| first..offsets.end.min(first + length));
-        pages.try_for_each(|offsets| seeding.run(offsets, &mut worker.maps, &mut worker.seed))
+        pages.try_for_each(|offsets| seeding.push_pages(offsets, &mut worker.maps, &mut worker.seed))
     })
 }

@@ -3,19 +3,18 @@
 use std::ops::Range;
 
 use super::routes::{Exit, Route};
+use super::subtable::LaneBlock;
 use crate::chess::{Square, SquareSet, Symmetry};
 use crate::engine::layout::{
     FoundBlock, Group, LabelChange, LabelMap, LabelMaps, MoveCode, Placement, Stage, Turned, Victim,
 };
+use crate::index::MoveKind;
 use crate::index::subsets::below;
-use crate::index::{Block, MoveKind};
 
 /// A block of a subtable as one group sees it.
 pub(super) struct Arrival {
     pub(super) group: usize,
-    /// Where in a parent's rows the columns for this square of the waiter's king begin.
-    pub(super) first_column: usize,
-    /// From those columns to the subtable's labels of the side to move.
+    /// From a parent's columns to those that the block has once it is turned over.
     pub(super) columns: LabelMap,
     pub(super) parents: Range<usize>,
 }
@@ -24,20 +23,51 @@ pub(super) struct Arrival {
 #[derive(Clone, Copy)]
 pub(super) struct Parent {
     pub(super) block: FoundBlock,
-    /// Where the side has the first of those columns in the first row of the group.
+    /// Where the side has the first row of its group.
     pub(super) start: usize,
     pub(super) code: MoveCode,
     /// From its slots after the move to the subtable's columns.
     pub(super) rows: LabelMap,
 }
 
-/// Lists the arrivals of one page.
+/// A geometry of a subtable that has arrivals. Both are ranges of a [`Found`].
+pub(super) struct Reached {
+    pub(super) blocks: Range<usize>,
+    pub(super) arrivals: Range<usize>,
+}
+
+/// What has been found for some geometries.
+#[derive(Default)]
+pub(super) struct Found {
+    pub(super) reached: Vec<Reached>,
+    pub(super) blocks: Vec<LaneBlock>,
+    pub(super) arrivals: Vec<Arrival>,
+    pub(super) parents: Vec<Parent>,
+}
+
+impl Found {
+    /// Starts afresh.
+    #[inline(always)]
+    pub(super) fn start<'a, S>(
+        &'a mut self,
+        stage: Stage<'a, S>,
+        route: &'a Route,
+        maps: &'a mut LabelMaps,
+    ) -> ParentFinder<'a, S> {
+        self.reached.clear();
+        self.blocks.clear();
+        self.arrivals.clear();
+        self.parents.clear();
+        ParentFinder { stage, route, maps, found: self }
+    }
+}
+
+/// Adds to that.
 pub(super) struct ParentFinder<'a, S> {
-    pub(super) stage: Stage<'a, S>,
-    pub(super) route: &'a Route<'a>,
-    pub(super) maps: &'a mut LabelMaps,
-    pub(super) arrivals: &'a mut Vec<Arrival>,
-    pub(super) parents: &'a mut Vec<Parent>,
+    stage: Stage<'a, S>,
+    route: &'a Route<'a>,
+    maps: &'a mut LabelMaps,
+    found: &'a mut Found,
 }
 
 /// A move that has been taken back as far as its squares, on the board as the subtable has it.
@@ -52,29 +82,36 @@ struct Retraction {
 }
 
 impl<S: Copy> ParentFinder<'_, S> {
-    /// Adds those of a block.
+    /// Adds a geometry, given the side that has just moved and the other, and the blocks that have its values.
+    /// With the waiter's king in the lanes, his placement has the mover's king in his stead.
     #[inline(always)]
-    pub(super) fn add(&mut self, block: &Block) {
+    pub(super) fn add(
+        &mut self,
+        mover: Placement,
+        waiter: Placement,
+        blocks: impl Iterator<Item = LaneBlock>,
+    ) {
+        let (first_arrival, first_block) = (self.found.arrivals.len(), self.found.blocks.len());
+        self.retract(mover, waiter);
+        let Found { reached, arrivals, blocks: all, .. } = self.found;
+        if arrivals.len() > first_arrival {
+            all.extend(blocks);
+            reached.push(Reached { blocks: first_block..all.len(), arrivals: first_arrival..arrivals.len() });
+        }
+    }
+
+    /// A king in the lanes is in nobody's way: where he would be, the parent is illegal.
+    #[inline(always)]
+    fn retract(&mut self, mover: Placement, waiter: Placement) {
         let (Stage { engine, side, .. }, route) = (self.stage, self.route);
-        // The subtable has the other side to move.
-        let turn = route.subtable.numbering.turn;
-        let waiter = Placement { officers: block.movers, king: block.frame.kings[turn as usize] };
-        let mover =
-            Placement { officers: block.occupied - block.movers, king: block.frame.kings[!turn as usize] };
-        let men = block.occupied | block.frame.occupied();
+        let men = !route.free() | mover.officers | mover.king | waiter.officers | waiter.king;
+        let guarded =
+            if side.waiter.has_king_in_lanes { SquareSet::EMPTY } else { engine.attacks.king(waiter.king) };
         for &(exit, symmetry) in &route.exits {
-            let targets = match exit {
-                Exit::ByPiece { pawn } => (mover.officers | mover.king) & pawn.map_or(men, SquareSet::from),
-                Exit::ByPawn { from, .. } if men.contains(from) => continue,
-                Exit::ByPawn { to, .. } if route.change.promotes => mover.officers & to,
-                Exit::ByPawn { to, .. } => to.into(),
-            };
-            for to in targets.iter() {
+            for to in route.ends(exit, mover, men).iter() {
                 let (origins, by_kind) = match exit {
                     Exit::ByPawn { .. } => Default::default(),
-                    _ if to == mover.king => {
-                        (engine.attacks.king(to) - engine.attacks.king(waiter.king) - men, Default::default())
-                    }
+                    _ if to == mover.king => (engine.attacks.king(to) - guarded - men, Default::default()),
                     _ => {
                         let by_kind = engine.attacks.by_kind(to, men);
                         (side.mover.reach(by_kind) - men, by_kind)
@@ -100,28 +137,22 @@ impl<S: Copy> ParentFinder<'_, S> {
             let symmetry = turner.then(symmetry, further);
             let change = LabelChange::reordering(turner.officers(symmetry, officers).back);
             let change = if takes_officer { change.losing(officers.below(played.to)) } else { change };
-            let columns = self.maps.get(subtable.id, [&side.waiter.labels, &subtable.movers], change);
-            let (first, group) = (self.parents.len(), home.group as usize);
-            let first_column = side.waiter.first_column(turner.square(symmetry, waiter.king));
-            self.add_parents((&side.layout.groups[group], first_column), played, symmetry);
-            if self.parents.len() > first {
-                self.arrivals.push(Arrival {
-                    group,
-                    first_column,
-                    columns,
-                    parents: first..self.parents.len(),
-                });
+            let lists = [&side.waiter.labels, &subtable.movers];
+            let mut columns = self.maps.get(subtable.id, lists, change);
+            if side.waiter.has_king_in_lanes {
+                columns = self.maps.with_kings(columns, lists, engine.board, turner.inverse(symmetry));
+            }
+            let (first, group) = (self.found.parents.len(), home.group as usize);
+            self.add_parents(&side.layout.groups[group], played, symmetry);
+            let parents = first..self.found.parents.len();
+            if !parents.is_empty() {
+                self.found.arrivals.push(Arrival { group, columns, parents });
             }
         }
     }
 
     #[inline(always)]
-    fn add_parents(
-        &mut self,
-        (group, first_column): (&Group, usize),
-        played: Retraction,
-        symmetry: Symmetry,
-    ) {
+    fn add_parents(&mut self, group: &Group, played: Retraction, symmetry: Symmetry) {
         let (Stage { engine, side, .. }, subtable) = (self.stage, self.route.subtable);
         let turned = |square| engine.turner.square(symmetry, square);
         let Turned { squares, back, .. } = engine.turner.officers(symmetry, played.mover.officers);
@@ -130,9 +161,9 @@ impl<S: Copy> ParentFinder<'_, S> {
         let (staying, place) = ((squares - to).places_among(group.open), squares.below(to));
         let (lists, change) = ([&side.mover.labels, &subtable.others], LabelChange::reordering(back));
         let mut add = |set: u64, king: Square, code: MoveCode, rows: LabelMap| {
-            self.parents.push(Parent {
+            self.found.parents.push(Parent {
                 block: side.find(group, set, king),
-                start: group.start + first_column,
+                start: group.start,
                 code,
                 rows,
             });

@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use parking_lot::Mutex;
 
-use super::parents::{Arrival, Parent, ParentFinder};
+use super::parents::{Found, Parent, Reached};
 use super::routes::Route;
-use super::subtable::DecodedPages;
+use super::subtable::{DecodedPages, LaneBlock, PageRun};
 use crate::Result;
-use crate::engine::kernel::{Bytes, Kernel, LINE, RowShuffle, by_width, padded, prefetch};
-use crate::engine::layout::{Band, LabelMaps, Stage};
+use crate::engine::kernel::{Bytes, Kernel, LINE, RowShuffle, by_width, prefetch};
+use crate::engine::layout::{Band, LabelMaps, Placement, Stage};
 use crate::engine::runtime::Arena;
 use crate::index::Checks;
 use crate::index::subsets::ones;
@@ -31,62 +31,54 @@ pub(super) struct Seeding<'a, 'b, S> {
 
 #[derive(Default)]
 pub(crate) struct SeedScratch {
-    blocks: Vec<Checks>,
-    /// The number of each block that has arrivals, and those.
-    reached: Vec<(usize, Range<usize>)>,
-    arrivals: Vec<Arrival>,
-    parents: Vec<Parent>,
+    /// For each block of the pages that are read.
+    pub(super) blocks: Vec<Checks>,
+    pub(super) found: Found,
     decoded: DecodedPages,
     /// The latest block, with a row for each label of our mover.
     turned: Arena,
 }
 
 impl<S: Kernel> Seeding<'_, '_, S> {
-    /// Pushes the blocks at some offsets, which are whole pages.
-    pub(super) fn run(
+    /// Pushes the blocks at some offsets, which are whole pages. No king of the waiter is in the lanes.
+    pub(super) fn push_pages(
         &self,
         offsets: Range<usize>,
         maps: &mut LabelMaps,
         scratch: &mut SeedScratch,
     ) -> Result<()> {
-        let (Stage { simd, engine, side, .. }, route) = (self.stage, self.route);
         maps.trim();
-        simd.vectorize(
+        self.stage.simd.vectorize(
             #[inline(always)]
-            || self.find_parents(offsets.clone(), maps, scratch),
+            || self.find_in_pages(offsets.clone(), maps, scratch),
         );
-        if scratch.arrivals.is_empty() {
+        if scratch.found.reached.is_empty() {
             return Ok(());
         }
-        route.subtable.decode(simd, (route.placement, &offsets), &scratch.blocks, &mut scratch.decoded)?;
-        if engine.metric.ends_with(route.change.effect()) {
-            simd.vectorize(
-                #[inline(always)]
-                || scratch.decoded.forget_distances(),
-            );
-        }
-        by_width!(padded(side.waiter.labels.len()), self.push_blocks(maps, scratch))
+        self.decode(&[PageRun { offsets, blocks: 0..scratch.blocks.len() }], scratch)?;
+        self.push_reached(maps, scratch)
     }
 
     #[inline(always)]
-    fn find_parents(&self, offsets: Range<usize>, maps: &mut LabelMaps, scratch: &mut SeedScratch) {
-        let (SeedScratch { blocks, reached, arrivals, parents, .. }, subtable) =
-            (scratch, self.route.subtable);
+    fn find_in_pages(&self, offsets: Range<usize>, maps: &mut LabelMaps, scratch: &mut SeedScratch) {
+        let (SeedScratch { blocks, found, .. }, subtable) = (scratch, self.route.subtable);
+        let (mut finder, turn) = (found.start(self.stage, self.route, maps), subtable.numbering.turn);
         blocks.clear();
-        reached.clear();
-        arrivals.clear();
-        parents.clear();
-        let mut finder = ParentFinder { stage: self.stage, route: self.route, maps, arrivals, parents };
         subtable.numbering.walk(
             self.route.pawns,
             offsets,
             #[inline(always)]
             |block| {
-                if self.route.may_lead_to(block) && subtable.non_checking.any(block.checks) {
-                    let first = finder.arrivals.len();
-                    finder.add(block);
-                    reached.extend(
-                        Some((blocks.len(), first..finder.arrivals.len())).filter(|(_, own)| !own.is_empty()),
+                // The subtable has the other side to move.
+                let kings = block.frame.kings;
+                let mover =
+                    Placement { officers: block.occupied - block.movers, king: kings[!turn as usize] };
+                if self.route.may_lead_to(mover) && subtable.non_checking.any(block.checks) {
+                    let waiter = Placement { officers: block.movers, king: kings[turn as usize] };
+                    finder.add(
+                        mover,
+                        waiter,
+                        std::iter::once(LaneBlock { first_column: 0, block: blocks.len() }),
                     );
                 }
                 blocks.push(block.checks);
@@ -94,22 +86,39 @@ impl<S: Kernel> Seeding<'_, '_, S> {
         );
     }
 
+    /// Reads the values of some of the blocks.
+    pub(super) fn decode(&self, runs: &[PageRun], scratch: &mut SeedScratch) -> Result<()> {
+        let (Stage { simd, engine, .. }, route) = (self.stage, self.route);
+        route.subtable.decode(simd, (route.placement, runs), &scratch.blocks, &mut scratch.decoded)?;
+        if engine.metric.ends_with(route.change.effect()) {
+            simd.vectorize(
+                #[inline(always)]
+                || scratch.decoded.forget_distances(),
+            );
+        }
+        Ok(())
+    }
+
+    /// Raises the parents that have been found.
+    pub(super) fn push_reached(&self, maps: &LabelMaps, scratch: &mut SeedScratch) -> Result<()> {
+        by_width!(self.stage.side.waiter.stride, self.push_blocks(maps, scratch))
+    }
+
     fn push_blocks<V: Bytes<S>, const N: usize>(
         &self,
         maps: &LabelMaps,
-        scratch: &mut SeedScratch,
+        SeedScratch { blocks, found, decoded, turned }: &mut SeedScratch,
     ) -> Result<()> {
-        let (SeedScratch { blocks, reached, arrivals, parents, decoded, turned }, subtable) =
-            (scratch, self.route.subtable);
+        let (parents, subtable) = (&found.parents, self.route.subtable);
         let (simd, turned) = (self.stage.simd, turned.take(subtable.others.len() * subtable.width + LINE)?);
         let is_far = self.stage.side.rows * self.stage.side.waiter.stride > NEAR;
         simd.vectorize(
             #[inline(always)]
             || {
-                for (block, own) in reached.iter() {
-                    subtable.turn_over(simd, (blocks, *block), decoded, turned);
-                    for arrival in &arrivals[own.clone()] {
-                        let exits = &mut self.groups[arrival.group].lock()[arrival.first_column..];
+                for Reached { blocks: own, arrivals } in &found.reached {
+                    subtable.turn_over(simd, (blocks, &found.blocks[own.clone()]), decoded, turned);
+                    for arrival in &found.arrivals[arrivals.clone()] {
+                        let exits = &mut self.groups[arrival.group].lock()[..];
                         let columns = RowShuffle::<V, N>::new(simd, maps.shuffles(arrival.columns));
                         for number in arrival.parents.clone() {
                             if is_far && let Some(later) = parents.get(number + 3 * PARENTS_AHEAD) {

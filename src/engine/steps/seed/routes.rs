@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 
 use super::subtable::Subtable;
 use crate::chess::{Color, Square, SquareSet, Symmetry};
-use crate::engine::layout::{MaterialChange, Stage, Victim};
-use crate::index::Block;
+use crate::engine::layout::{MaterialChange, Placement, Stage, Victim};
 
 /// Those of one side, by [`MaterialChange::index`].
 pub(crate) type Subtables<'a> = [Vec<Subtable<'a>>; MaterialChange::ALL.len()];
@@ -38,10 +37,26 @@ pub(super) struct Route<'a> {
 impl Route<'_> {
     /// Whether the side that has just moved has a man where an exit can end. A pawn that ends there is there.
     #[inline(always)]
-    pub(super) fn may_lead_to(&self, block: &Block) -> bool {
-        let moved = !self.subtable.numbering.turn as usize;
-        ((block.occupied - block.movers) | block.frame.kings[moved] | block.frame.pawns[moved])
-            .intersects(self.targets)
+    pub(super) fn may_lead_to(&self, mover: Placement) -> bool {
+        let pawns = self.pawns[!self.subtable.numbering.turn as usize];
+        (mover.officers | mover.king | pawns).intersects(self.targets)
+    }
+
+    /// The squares on which one of its exits can have ended, given where all men stand.
+    #[inline(always)]
+    pub(super) fn ends(&self, exit: Exit, mover: Placement, men: SquareSet) -> SquareSet {
+        match exit {
+            Exit::ByPiece { pawn } => (mover.officers | mover.king) & pawn.map_or(men, SquareSet::from),
+            Exit::ByPawn { from, .. } if men.contains(from) => SquareSet::EMPTY,
+            Exit::ByPawn { to, .. } if self.change.promotes => mover.officers & to,
+            Exit::ByPawn { to, .. } => to.into(),
+        }
+    }
+
+    /// The squares that the pawns leave.
+    #[inline(always)]
+    pub(super) fn free(&self) -> SquareSet {
+        self.subtable.numbering.board.full() - self.pawns[0] - self.pawns[1]
     }
 }
 

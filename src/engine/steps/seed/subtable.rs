@@ -24,7 +24,7 @@ pub(crate) struct Subtable<'a> {
     pub(super) non_checking: NonChecking,
     /// `1 << shift` geometries are whole pages in every pack.
     pub(super) shift: u8,
-    /// The bytes that a block has for each of the `others`, once it is turned over.
+    /// The bytes that a geometry has for each of the `others`, once it is turned over.
     pub(super) width: usize,
     stacks: Vec<PackStack<'a>>,
 }
@@ -44,6 +44,19 @@ struct StackedPack<'a> {
     places: Vec<u32>,
 }
 
+/// Whole pages of a placement: their offsets, and the numbers that their blocks have been given.
+pub(super) struct PageRun {
+    pub(super) offsets: Range<usize>,
+    pub(super) blocks: Range<usize>,
+}
+
+/// One of the blocks that are decoded, and the first of its columns once it is turned over.
+#[derive(Clone, Copy)]
+pub(super) struct LaneBlock {
+    pub(super) block: usize,
+    pub(super) first_column: usize,
+}
+
 /// The values that all packs of a subtable have for some geometries.
 #[derive(Default)]
 pub(super) struct DecodedPages {
@@ -56,8 +69,13 @@ pub(super) struct DecodedPages {
 
 impl<'a> Subtable<'a> {
     /// Those that make up some tables. That is one, unless the packs cut the other side's armies in different
-    /// ways. Each takes two of the `ids`.
-    pub(crate) fn all(wanted: &TableSet, suppliers: Vec<Supplier<'a>>, ids: &mut usize) -> Vec<Subtable<'a>> {
+    /// ways. Each takes two of the `ids`. Their rows have columns for so many squares of the king.
+    pub(crate) fn all(
+        wanted: &TableSet,
+        suppliers: Vec<Supplier<'a>>,
+        king_squares: usize,
+        ids: &mut usize,
+    ) -> Vec<Subtable<'a>> {
         let columns = |(layout, _): &Supplier<'a>| layout.others.armies();
         let mut layers: Vec<(Vec<Army>, Vec<Vec<Supplier>>)> = Vec::new();
         for supplier in suppliers {
@@ -79,13 +97,18 @@ impl<'a> Subtable<'a> {
         }
         let subtable = |(others, stacks): (Vec<Army>, _)| {
             *ids += 2;
-            Subtable::new(*ids, [Labels::new(&wanted.movers), Labels::new(&others)], stacks)
+            Subtable::new(*ids, [Labels::new(&wanted.movers), Labels::new(&others)], king_squares, stacks)
         };
         layers.into_iter().map(subtable).collect()
     }
 
-    fn new(id: usize, [movers, others]: [Labels; 2], stacks: Vec<Vec<Supplier<'a>>>) -> Subtable<'a> {
-        let width = padded(movers.len());
+    fn new(
+        id: usize,
+        [movers, others]: [Labels; 2],
+        king_squares: usize,
+        stacks: Vec<Vec<Supplier<'a>>>,
+    ) -> Subtable<'a> {
+        let width = padded(king_squares * movers.len());
         let pack = |&(layout, pages): &Supplier<'a>| {
             let places = Vec::from_iter(layout.movers.all().iter().map(|&label| movers.find(label)));
             let word = |places: &[Option<usize>]| {
@@ -127,50 +150,58 @@ impl<'a> Subtable<'a> {
         self.packs().map(|pack| pack.layout.movers.len() * pack.layout.others.len()).sum()
     }
 
-    /// Reads the blocks at some offsets of a placement, which are whole pages.
+    /// The memory that one takes while it is decoded.
+    pub(super) fn bytes_a_geometry(&self) -> usize {
+        self.entries() + size_of::<Checks>() + self.packs().count() * size_of::<usize>()
+    }
+
+    /// Reads some of the blocks of a placement.
     pub(super) fn decode<S: Kernel>(
         &self,
         simd: S,
-        (placement, offsets): (usize, &Range<usize>),
+        (placement, runs): (usize, &[PageRun]),
         blocks: &[Checks],
         DecodedPages { values, starts, .. }: &mut DecodedPages,
     ) -> Result<()> {
         values.clear();
         values.resize(self.stacks.iter().map(|stack| stack.places.len()).max().unwrap_or(0), 0);
         starts.resize(self.packs().count() * blocks.len(), 0);
-        for (pack, starts) in self.packs().zip(starts.chunks_mut(blocks.len())) {
-            let (layout, mut end) = (pack.layout, values.len());
-            for page in layout.pages_of(placement, offsets) {
-                values.extend_from_slice(&pack.pages.decode(page)?);
-            }
-            let width = layout.others.len();
-            let end = simd.vectorize(
-                #[inline(always)]
-                move || {
-                    for (start, &checks) in starts.iter_mut().zip(blocks) {
-                        (*start, end) = (end, end + layout.non_checking.count(checks) * width);
-                    }
-                    end
-                },
-            );
-            if end != values.len() {
-                return Err(pack.pages.damaged("a page has the wrong length"));
+        for (number, pack) in self.packs().enumerate() {
+            for run in runs {
+                let (layout, mut end) = (pack.layout, values.len());
+                for page in layout.pages_of(placement, &run.offsets) {
+                    values.extend_from_slice(&pack.pages.decode(page)?);
+                }
+                let (starts, width) =
+                    (&mut starts[number * blocks.len()..][run.blocks.clone()], layout.others.len());
+                let end = simd.vectorize(
+                    #[inline(always)]
+                    move || {
+                        for (start, &checks) in starts.iter_mut().zip(&blocks[run.blocks.clone()]) {
+                            (*start, end) = (end, end + layout.non_checking.count(checks) * width);
+                        }
+                        end
+                    },
+                );
+                if end != values.len() {
+                    return Err(pack.pages.damaged("a page has the wrong length"));
+                }
             }
         }
         values.extend([0; TILE]);
         Ok(())
     }
 
-    /// Puts one of some blocks that are decoded into `turned`, with a row for each of the `others`.
+    /// Puts some of the blocks that are decoded side by side into `turned`, with a row for each of the `others`.
     #[inline(always)]
     pub(super) fn turn_over<S: Kernel>(
         &self,
         simd: S,
-        (blocks, block): (&[Checks], usize),
+        (blocks, lanes): (&[Checks], &[LaneBlock]),
         decoded: &mut DecodedPages,
         turned: &mut [u8],
     ) {
-        let (DecodedPages { values, starts, rows }, mut place) = (decoded, block);
+        let (DecodedPages { values, starts, rows }, mut first) = (decoded, 0);
         rows.resize(self.width, 0);
         for stack in &self.stacks {
             let columns = stack.places.len();
@@ -180,16 +211,18 @@ impl<'a> Subtable<'a> {
                 many => many.fill(0),
             }
             for pack in &stack.packs {
-                let mut start = starts[place];
-                for (word, &wanted) in pack.wanted.iter().enumerate() {
-                    let legal = pack.layout.non_checking.word(blocks[block], word);
-                    let places = &pack.places[64 * word..];
-                    for bit in ones(legal & wanted) {
-                        rows[places[bit] as usize] = start + below(legal, bit) * columns;
+                for &LaneBlock { block, first_column } in lanes {
+                    let mut start = starts[first + block];
+                    for (word, &wanted) in pack.wanted.iter().enumerate() {
+                        let legal = pack.layout.non_checking.word(blocks[block], word);
+                        let places = &pack.places[64 * word..];
+                        for bit in ones(legal & wanted) {
+                            rows[first_column + places[bit] as usize] = start + below(legal, bit) * columns;
+                        }
+                        start += legal.count_ones() as usize * columns;
                     }
-                    start += legal.count_ones() as usize * columns;
                 }
-                place += blocks.len();
+                first += blocks.len();
             }
             transpose(simd, (values, rows), columns, turned, |column| stack.places[column]);
         }

@@ -1,6 +1,6 @@
 //! The values that a group starts with.
 
-use fearless_simd::{SimdBase, u8x64};
+use fearless_simd::{Select, SimdBase, u8x16, u8x64};
 
 use crate::chess::SquareSet;
 use crate::engine::kernel::{Kernel, LINE};
@@ -35,9 +35,14 @@ pub(crate) fn start<S: Kernel>(stage: Stage<S>, group: &Group, exits: &[u8], val
 }
 
 #[inline(always)]
-fn clear_illegal_kings<S>(Stage { engine, side, .. }: Stage<S>, group: &Group, values: &mut [u8]) {
+fn clear_illegal_kings<S: Kernel>(
+    Stage { simd, engine, side, .. }: Stage<S>,
+    group: &Group,
+    values: &mut [u8],
+) {
     let (squares, fixed) = (group.open.listed(), engine.board.full() - group.open);
-    let (mut rows, slots) = (values.chunks_exact_mut(side.waiter.stride), side.waiter.labels.len());
+    let mut rows = values.chunks_exact_mut(side.waiter.stride);
+    let [bytes, bits] = side.waiter.king_bits.each_ref().map(|lanes| lanes.as_chunks::<16>().0);
     let mut by_digit = [[SquareSet::EMPTY; 4]; 16];
     for officers in side.sets.iter().map(|&places| squares.select(places)) {
         for king in (group.kings - officers).iter() {
@@ -49,8 +54,13 @@ fn clear_illegal_kings<S>(Stage { engine, side, .. }: Stage<S>, group: &Group, v
             for (label, row) in side.mover.labels.all().iter().zip(&mut rows) {
                 let mut illegal = men | side.attacked | engine.attacks.king(king);
                 (0..side.mover.officers).for_each(|place| illegal |= by_digit[place][label.digit(place)]);
-                for slot in 0..slots {
-                    illegal.iter().for_each(|square| row[square.index() * slots + slot] = ILLEGAL);
+                let illegal = u8x16::from_slice(simd, &u128::from(illegal.bits()).to_le_bytes());
+                for ((part, bytes), bits) in row.as_chunks_mut::<16>().0.iter_mut().zip(bytes).zip(bits) {
+                    let own =
+                        illegal.swizzle_dyn(u8x16::from_slice(simd, bytes)) & u8x16::from_slice(simd, bits);
+                    own.simd_eq(0)
+                        .select(u8x16::from_slice(simd, part), u8x16::splat(simd, ILLEGAL))
+                        .store_slice(part);
                 }
             }
         }

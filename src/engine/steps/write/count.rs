@@ -34,6 +34,14 @@ impl<'a> Counting<'a> {
         Counting { layout, rows, columns, weights }
     }
 
+    /// Whether it matters which blocks a page has: for a fingerprint, or where kings stand on an axis.
+    pub(super) fn needs_blocks(&self, page: usize) -> bool {
+        let (numbering, offsets) = (&self.layout.numbering, self.layout.span(page).1);
+        let per_frame = numbering.per_frame() as usize;
+        let pairs = &numbering.kings.all()[offsets.start / per_frame..offsets.end.div_ceil(per_frame)];
+        self.weights.is_some() || pairs.iter().any(|&kings| numbering.kings.axis(kings).is_some())
+    }
+
     /// Counts the rows of a page.
     #[inline(always)]
     pub(super) fn count(&self, page: &PageRows, counters: &mut Counters) {
@@ -61,7 +69,7 @@ impl<'a> Counting<'a> {
             }
             start = end;
         }
-        self.count_rows(rows(uncounted..start), counters);
+        self.count_rows(rows(uncounted..page.length), counters);
     }
 
     #[inline(always)]

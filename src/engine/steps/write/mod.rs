@@ -1,20 +1,23 @@
 //! The last step: counting a slice's values and writing them, in the order of the files.
 
 mod count;
+mod locate;
 pub(super) mod page;
+mod sheaves;
 
 use std::ops::Range;
 
 use super::worker::Worker;
 use crate::chess::Symmetry;
 use crate::engine::kernel::Kernel;
-use crate::engine::layout::{Slice, Stage};
+use crate::engine::layout::{SideGroups, Slice, Stage};
 use crate::engine::runtime::{WINDOW, Workers};
 use crate::format::{Layout, Page, code};
 use crate::store::{Pack, PackWriter};
 use crate::{Color, Metric, Result, Value};
 use count::Counting;
 use page::{PageRows, PageTaker};
+use sheaves::entries_a_placement;
 
 /// A task encodes pages with about this many entries.
 const TASK_ENTRIES: usize = 128 << 10;
@@ -32,12 +35,12 @@ pub(crate) struct SideWriter<'a> {
 enum WriteTask<'a> {
     /// The pages of the window before go into the file, in their order.
     Append(Vec<Vec<Page>>),
-    /// With the symmetry that turns their board into the slice's.
-    Encode(Range<usize>, Symmetry, &'a mut Vec<Page>),
+    /// With the number of their placement among the slice's.
+    Encode(Range<usize>, usize, &'a mut Vec<Page>),
 }
 
-/// Encodes one page.
-type Encode<'a> = dyn Fn(&mut Worker, usize, Symmetry) -> Result<Page> + Sync + 'a;
+/// Encodes one page, given that number too.
+type Encode<'a> = dyn Fn(&mut Worker, usize, usize) -> Result<Page> + Sync + 'a;
 
 impl<'a> SideWriter<'a> {
     pub(crate) fn new(
@@ -49,41 +52,72 @@ impl<'a> SideWriter<'a> {
         SideWriter { turn, layout, writer, counting: Counting::new(layout, metric, takes_fingerprint) }
     }
 
+    /// The spare bytes that writing a side takes.
+    pub(crate) fn spare_bytes(&self, slice: &Slice, side: &SideGroups) -> usize {
+        usize::from(side.waiter.has_king_in_lanes) * slice.placements.len() * entries_a_placement(self.layout)
+    }
+
     /// Writes the pages of a slice.
     pub(crate) fn write<S: Kernel>(
         &self,
         stage: Stage<S>,
         workers: &Workers<Worker>,
         values: &[u8],
+        spare: &mut [u8],
     ) -> Result<()> {
-        let (taker, metric) = (PageTaker { stage, layout: self.layout, values }, stage.engine.metric);
-        let checkmated = code::byte(metric, metric.kept(Value::Loss(0)));
-        self.encode(workers, stage.slice, stage.side.waiter.has_king_in_lanes, &|worker, page, symmetry| {
-            taker.take(page, symmetry, &mut worker.maps, &mut worker.write);
-            let (rows, counters) = (&mut worker.write.rows, &mut worker.counters[self.turn as usize]);
-            let end = rows.ends.last().map_or(0, |end| end * self.layout.others.len());
+        let (taker, placements) =
+            (PageTaker { stage, layout: self.layout, values }, self.placements(stage.slice));
+        if !stage.side.waiter.has_king_in_lanes {
+            return self.encode(workers, &placements, &|worker, page, number| {
+                taker.take(page, placements[number].1, &mut worker.maps, &mut worker.write);
+                Ok(self.finish(stage, page, worker))
+            });
+        }
+        let length = entries_a_placement(self.layout);
+        for (&placement, entries) in placements.iter().zip(spare.chunks_mut(length)) {
+            taker.deal(workers, placement, entries)?;
+        }
+        self.encode(workers, &placements, &|worker, page, number| {
             stage.simd.vectorize(
                 #[inline(always)]
                 || {
-                    self.counting.count(rows, counters);
-                    // Only now that the checkmates are counted can they be made like other losses.
-                    if checkmated < code::CHECKMATED {
-                        rows.values[..end].iter_mut().for_each(|byte| *byte = checkmated.min(*byte));
+                    worker.write.rows.take_legal(self.layout, page, &spare[number * length..]);
+                    if self.counting.needs_blocks(page) {
+                        worker.write.rows.list_blocks(self.layout, page);
                     }
                 },
             );
-            Ok(self.writer.encode(page, &rows.values[..end]))
+            Ok(self.finish(stage, page, worker))
         })
     }
 
-    /// The same, from a pack that has them: one of the same tables without pawns on their first ranks.
+    /// Counts and compresses the page that a worker has taken.
+    fn finish<S: Kernel>(&self, stage: Stage<S>, page: usize, worker: &mut Worker) -> Page {
+        let (rows, counters) = (&mut worker.write.rows, &mut worker.counters[self.turn as usize]);
+        let (metric, end) = (stage.engine.metric, rows.length * self.layout.others.len());
+        let checkmated = code::byte(metric, metric.kept(Value::Loss(0)));
+        stage.simd.vectorize(
+            #[inline(always)]
+            || {
+                self.counting.count(rows, counters);
+                // Only now that the checkmates are counted can they be made like other losses.
+                if checkmated < code::CHECKMATED {
+                    rows.values[..end].iter_mut().for_each(|byte| *byte = checkmated.min(*byte));
+                }
+            },
+        );
+        self.writer.encode(page, &rows.values[..end])
+    }
+
+    /// Writes the pages of a slice from a pack that has them: one of the same tables without pawns on their first ranks.
     pub(crate) fn copy(&self, slice: &Slice, workers: &Workers<Worker>, narrower: &Pack) -> Result<()> {
-        self.encode(workers, slice, false, &|worker, page, _| {
+        self.encode(workers, &self.placements(slice), &|worker, page, _| {
             let mut all = PageRows::default();
             narrower.layout().read(narrower, page, |block, movers, rows| {
                 all.blocks.push(*block);
                 all.movers.extend_from_slice(movers);
-                all.ends.push(all.movers.len());
+                all.length = all.movers.len();
+                all.ends.push(all.length);
                 all.values.extend_from_slice(rows);
             })?;
             self.counting.count(&all, &mut worker.counters[self.turn as usize]);
@@ -91,42 +125,32 @@ impl<'a> SideWriter<'a> {
         })
     }
 
-    /// Has the pages of a slice encoded on all threads, and appends them in a fixed order.
-    ///
-    /// With a king in the lanes, like parts of all frames are in the same cache lines. They are then encoded one
-    /// after another, and the whole slice is one window.
+    /// A slice's placements in the pack, each with the symmetry that turns its board into the slice's.
+    fn placements(&self, slice: &Slice) -> Vec<(usize, Symmetry)> {
+        let numbering = &self.layout.numbering;
+        let in_pack = |(&placement, symmetry): (&usize, Symmetry)| match numbering.turn == self.turn {
+            true => (placement, symmetry),
+            false => (Slice::flipped(numbering, placement), symmetry.after_rank_flip()),
+        };
+        slice.placements.iter().zip([Symmetry::IDENTITY, Symmetry::MIRROR_FILES]).map(in_pack).collect()
+    }
+
+    /// Has the pages of those encoded on all threads, and appends them in a fixed order.
     fn encode(
         &self,
         workers: &Workers<Worker>,
-        slice: &Slice,
-        has_king_lanes: bool,
+        placements: &[(usize, Symmetry)],
         encode: &Encode,
     ) -> Result<()> {
         let (layout, entries) = (self.layout, self.layout.page_entries());
-        let (per_task, all) = (
-            (TASK_ENTRIES / entries).clamp(1, if has_king_lanes { 2 } else { 8 }),
-            0..layout.numbering.per_placement() as usize,
-        );
-        let parts = |(&placement, symmetry): (&usize, Symmetry)| {
-            let (placement, symmetry) = match layout.numbering.turn == self.turn {
-                true => (placement, symmetry),
-                false => (Slice::flipped(&layout.numbering, placement), symmetry.after_rank_flip()),
-            };
+        let (per_task, all) =
+            ((TASK_ENTRIES / entries).clamp(1, 8), 0..layout.numbering.per_placement() as usize);
+        let parts = |(number, &(placement, _)): (usize, &(usize, Symmetry))| {
             let pages = layout.pages_of(placement, &all);
-            pages
-                .clone()
-                .step_by(per_task)
-                .map(move |start| (start..pages.end.min(start + per_task), symmetry))
+            pages.clone().step_by(per_task).map(move |start| (start..pages.end.min(start + per_task), number))
         };
-        let mut parts = slice
-            .placements
-            .iter()
-            .zip([Symmetry::IDENTITY, Symmetry::MIRROR_FILES])
-            .flat_map(parts)
-            .peekable();
-        let window =
-            if has_king_lanes { usize::MAX } else { (WINDOW / (entries * per_task)).max(1) * workers.size() };
-        let (mut encoded, per_frame) = (Vec::new(), layout.numbering.per_frame() as usize);
+        let mut parts = placements.iter().enumerate().flat_map(parts).peekable();
+        let (window, mut encoded) = ((WINDOW / (entries * per_task)).max(1) * workers.size(), Vec::new());
         let append = |tasks: Vec<Vec<Page>>| {
             let pages = Vec::from_iter(tasks.into_iter().flatten());
             pages.chunks((WINDOW / entries).max(1)).try_for_each(|pages| self.writer.append(pages))
@@ -135,20 +159,14 @@ impl<'a> SideWriter<'a> {
             let (parts, earlier) =
                 (Vec::from_iter(parts.by_ref().take(window)), std::mem::take(&mut encoded));
             encoded.resize_with(parts.len(), Vec::new);
-            let mut tasks = Vec::from_iter(parts.into_iter().zip(&mut encoded));
-            if has_king_lanes {
-                tasks.sort_by_cached_key(|((pages, _), _)| {
-                    layout.span(pages.start).1.start % per_frame / (per_task << layout.shift)
-                });
-            }
-            let tasks =
-                tasks.into_iter().map(|((pages, symmetry), slot)| WriteTask::Encode(pages, symmetry, slot));
+            let tasks = parts.into_iter().zip(&mut encoded);
+            let tasks = tasks.map(|((pages, number), slot)| WriteTask::Encode(pages, number, slot));
             workers.each(
                 [WriteTask::Append(earlier)].into_iter().chain(tasks),
                 |worker, task| match task {
                     WriteTask::Append(pages) => append(pages),
-                    WriteTask::Encode(mut pages, symmetry, slot) => {
-                        pages.try_for_each(|page| encode(worker, page, symmetry).map(|page| slot.push(page)))
+                    WriteTask::Encode(mut pages, number, slot) => {
+                        pages.try_for_each(|page| encode(worker, page, number).map(|page| slot.push(page)))
                     }
                 },
             )?;

@@ -1,8 +1,10 @@
 //! Taking the values of one page out of a slice, in the order of a file.
 
-use crate::chess::{Square, SquareSet, Symmetry};
-use crate::engine::kernel::{Bytes, Kernel, LINE, RowShuffle, by_width, padded, store};
-use crate::engine::layout::{Camp, FoundBlock, LabelMap, LabelMaps, Placement, Stage, Turned};
+use super::locate::{BlockPlace, Locator};
+use super::sheaves::SheafScratch;
+use crate::chess::Symmetry;
+use crate::engine::kernel::{Bytes, Kernel, LINE, RowShuffle, by_width, store};
+use crate::engine::layout::{LabelMaps, Placement, Stage};
 use crate::format::Layout;
 use crate::index::subsets::worth_trying;
 use crate::index::{Block, Checks};
@@ -10,31 +12,37 @@ use crate::index::{Block, Checks};
 /// A block's rows are asked for this many blocks before they are taken.
 const AHEAD: usize = 12;
 
-/// Where the slice has a geometry of a page.
-struct BlockPlace {
-    /// The offset of its first column in its group's first row, and its block.
-    start: usize,
-    found: FoundBlock,
-    /// From the labels of the file to the slice's slots, for the mover and for the waiter.
-    maps: [LabelMap; 2],
-}
-
 /// A page in the making.
 #[derive(Default)]
 pub(crate) struct WriteScratch {
     pub(super) rows: PageRows,
+    pub(super) sheaf: SheafScratch,
     places: Vec<BlockPlace>,
 }
 
-/// The values of a page before they are compressed. The last two lists may go on past the last block's end.
+/// The values of a page before they are compressed. The last two lists may go on past the last row.
 #[derive(Default)]
 pub(super) struct PageRows {
+    /// How many rows it has.
+    pub(super) length: usize,
+    /// They may be left out if the counting does not need them.
     pub(super) blocks: Vec<Block>,
     /// For each of those, the row after its last.
     pub(super) ends: Vec<usize>,
     /// For each row, the place of the mover's label.
     pub(super) movers: Vec<u32>,
     pub(super) values: Vec<u8>,
+}
+
+impl PageRows {
+    /// Starts a page. A row that is illegal may be copied into it too, before the next takes its place.
+    pub(super) fn make_room(&mut self, layout: &Layout) {
+        let most_rows = (layout.movers.len() << layout.shift) + 1;
+        self.blocks.clear();
+        self.ends.clear();
+        self.movers.resize(most_rows, 0);
+        self.values.resize(most_rows * layout.others.len() + LINE, 0);
+    }
 }
 
 /// Reads a slice as the pages of one pack.
@@ -47,6 +55,7 @@ pub(super) struct PageTaker<'a, S> {
 
 impl<S: Kernel> PageTaker<'_, S> {
     /// Fills the scratch space with the blocks and the values of a page. `symmetry` turns its board into the slice's.
+    /// No king of the waiter is in the lanes.
     pub(super) fn take(
         &self,
         page: usize,
@@ -54,11 +63,10 @@ impl<S: Kernel> PageTaker<'_, S> {
         maps: &mut LabelMaps,
         scratch: &mut WriteScratch,
     ) {
-        let (Stage { simd, side, .. }, WriteScratch { rows, places }) = (self.stage, &mut *scratch);
-        maps.trim();
-        rows.blocks.clear();
+        let (Stage { simd, side, .. }, WriteScratch { rows, places, .. }) = (self.stage, &mut *scratch);
+        let (locator, turn) = (Locator::new(self.stage, symmetry, maps), self.layout.numbering.turn);
+        rows.make_room(self.layout);
         places.clear();
-        let unturned = [side.mover, side.waiter].map(|camp| camp.reordering(Default::default(), maps));
         simd.vectorize(
             #[inline(always)]
             || {
@@ -66,68 +74,26 @@ impl<S: Kernel> PageTaker<'_, S> {
                     page,
                     #[inline(always)]
                     |block| {
-                        places.push(self.locate(block, symmetry, unturned, maps));
+                        let kings = block.frame.kings;
+                        let mover = Placement { officers: block.movers, king: kings[turn as usize] };
+                        let waiter = Placement {
+                            officers: block.occupied - block.movers,
+                            king: kings[!turn as usize],
+                        };
+                        places.push(locator.locate(mover, waiter, maps));
                         rows.blocks.push(*block);
                     },
                 )
             },
         );
-        // A row that is illegal may be copied too, before the next takes its place.
-        let most_rows = (self.layout.movers.len() << self.layout.shift) + 1;
         rows.ends.resize(rows.blocks.len(), 0);
-        rows.movers.resize(most_rows, 0);
-        rows.values.resize(most_rows * self.layout.others.len() + LINE, 0);
-        by_width!(padded(self.layout.others.len()), self.copy_all(maps, scratch));
-    }
-
-    /// `unturned` has the maps for officers who keep their order.
-    #[inline(always)]
-    fn locate(
-        &self,
-        block: &Block,
-        symmetry: Symmetry,
-        unturned: [LabelMap; 2],
-        maps: &mut LabelMaps,
-    ) -> BlockPlace {
-        let (Stage { engine, side, .. }, turn) = (self.stage, self.layout.numbering.turn);
-        let (turner, others) = (&engine.turner, block.occupied - block.movers);
-        let [king, other_king]: [Square; 2] =
-            [block.frame.kings[turn as usize], block.frame.kings[!turn as usize]];
-        let home = side.home(Placement {
-            officers: turner.squares(symmetry, others),
-            king: turner.square(symmetry, other_king),
-        });
-        let (symmetry, group) = (turner.then(symmetry, home.symmetry()), &side.groups[home.group as usize]);
-        let (officers, rows) = self.turned(side.mover, symmetry, block.movers, unturned[0], maps);
-        let (_, columns) = self.turned(side.waiter, symmetry, others, unturned[1], maps);
-        let found = side.find(group, officers.places_among(group.open), turner.square(symmetry, king));
-        let start = group.start + side.waiter.first_column(turner.square(symmetry, other_king));
-        side.prefetch_found(found);
-        BlockPlace { start, found, maps: [rows, columns] }
-    }
-
-    /// Some officers on the slice's board, and the map of their labels.
-    #[inline(always)]
-    fn turned(
-        &self,
-        camp: &Camp,
-        symmetry: Symmetry,
-        officers: SquareSet,
-        unturned: LabelMap,
-        maps: &mut LabelMaps,
-    ) -> (SquareSet, LabelMap) {
-        let turner = &self.stage.engine.turner;
-        if camp.labels.len() == 1 || camp.officers == 1 || symmetry == Symmetry::IDENTITY {
-            return (turner.squares(symmetry, officers), unturned);
-        }
-        let Turned { squares, forth, .. } = turner.officers(symmetry, officers);
-        (squares, camp.reordering(forth, maps))
+        by_width!(side.waiter.stride, self.copy_all(maps, scratch));
     }
 
     fn copy_all<V: Bytes<S>, const N: usize>(
         &self,
         maps: &LabelMaps,
-        WriteScratch { rows, places }: &mut WriteScratch,
+        WriteScratch { rows, places, .. }: &mut WriteScratch,
     ) {
         let (side, mut end) = (self.stage.side, 0);
         self.stage.simd.vectorize(
@@ -149,6 +115,7 @@ impl<S: Kernel> PageTaker<'_, S> {
                 }
             },
         );
+        rows.length = end;
     }
 
     /// Adds a block after so many rows, and tells how many there are then. What spills over the end of a row is

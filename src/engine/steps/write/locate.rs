@@ -1,0 +1,68 @@
+//! Finding a geometry of a file in the slice.
+
+use crate::chess::{SquareSet, Symmetry};
+use crate::engine::layout::{Camp, FoundBlock, LabelMap, LabelMaps, Placement, Stage, Turned};
+
+/// Where the slice has a geometry.
+pub(super) struct BlockPlace {
+    /// The offset of its group's first row, and its block.
+    pub(super) start: usize,
+    pub(super) found: FoundBlock,
+    /// From the labels of the file to the slice's slots, for the mover and for the waiter.
+    pub(super) maps: [LabelMap; 2],
+    /// From the file's board to the group's.
+    pub(super) symmetry: Symmetry,
+}
+
+/// Finds the geometries of one placement of a file.
+pub(super) struct Locator<'a, S> {
+    stage: Stage<'a, S>,
+    /// From the file's board to the slice's.
+    symmetry: Symmetry,
+    /// The maps for officers who keep their order.
+    unturned: [LabelMap; 2],
+}
+
+impl<'a, S> Locator<'a, S> {
+    /// The maps that an earlier one has given are then no longer valid.
+    pub(super) fn new(stage: Stage<'a, S>, symmetry: Symmetry, maps: &mut LabelMaps) -> Self {
+        maps.trim();
+        let unturned =
+            [stage.side.mover, stage.side.waiter].map(|camp| camp.reordering(Default::default(), maps));
+        Locator { stage, symmetry, unturned }
+    }
+
+    #[inline(always)]
+    pub(super) fn locate(&self, mover: Placement, waiter: Placement, maps: &mut LabelMaps) -> BlockPlace {
+        let (side, turner) = (self.stage.side, &self.stage.engine.turner);
+        let home = side.home(Placement {
+            officers: turner.squares(self.symmetry, waiter.officers),
+            king: turner.square(self.symmetry, waiter.king),
+        });
+        let (symmetry, group) =
+            (turner.then(self.symmetry, home.symmetry()), &side.groups[home.group as usize]);
+        let (officers, rows) = self.turned(side.mover, symmetry, mover.officers, self.unturned[0], maps);
+        let (_, columns) = self.turned(side.waiter, symmetry, waiter.officers, self.unturned[1], maps);
+        let found = side.find(group, officers.places_among(group.open), turner.square(symmetry, mover.king));
+        side.prefetch_found(found);
+        BlockPlace { start: group.start, found, maps: [rows, columns], symmetry }
+    }
+
+    /// Some officers on the slice's board, and the map of their labels.
+    #[inline(always)]
+    fn turned(
+        &self,
+        camp: &Camp,
+        symmetry: Symmetry,
+        officers: SquareSet,
+        unturned: LabelMap,
+        maps: &mut LabelMaps,
+    ) -> (SquareSet, LabelMap) {
+        let turner = &self.stage.engine.turner;
+        if camp.labels.len() == 1 || camp.officers == 1 || symmetry == Symmetry::IDENTITY {
+            return (turner.squares(symmetry, officers), unturned);
+        }
+        let Turned { squares, forth, .. } = turner.officers(symmetry, officers);
+        (squares, camp.reordering(forth, maps))
+    }
+}
