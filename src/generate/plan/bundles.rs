@@ -10,11 +10,11 @@ use crate::index::Labels;
 /// Each goes into the first bundle that has room. That mostly keeps neighbours of the list together, and those
 /// lose men into the same armies, so a job reads little that it does not need. Those with few labels come
 /// last and fill the gaps, or they might be left over for a job that is all geometry.
-pub(crate) fn bundles(armies: &[Army], width: u128) -> Vec<Vec<Army>> {
-    let (mut armies, mut bundles) = (armies.to_vec(), Vec::<(u128, Vec<Army>)>::new());
-    armies.sort_by_key(|&army| Reverse(Labels::count(army).min(width / 8)));
-    for army in armies {
-        let more = Labels::count(army);
+pub(super) fn bundles(armies: &[Army], width: u128) -> Vec<Vec<Army>> {
+    let mut armies = Vec::from_iter(armies.iter().map(|&army| (army, Labels::count(army))));
+    armies.sort_by_key(|&(_, labels)| Reverse(labels.min(width / 8)));
+    let mut bundles = Vec::<(u128, Vec<Army>)>::new();
+    for (army, more) in armies {
         match bundles.iter_mut().find(|(labels, _)| labels + more <= width) {
             Some((labels, bundle)) => {
                 *labels += more;
@@ -28,7 +28,7 @@ pub(crate) fn bundles(armies: &[Army], width: u128) -> Vec<Vec<Army>> {
 }
 
 /// How many labels some armies have.
-pub(crate) fn labels(armies: &[Army]) -> u128 {
+pub(super) fn labels(armies: &[Army]) -> u128 {
     armies.iter().map(|&army| Labels::count(army)).sum()
 }
 

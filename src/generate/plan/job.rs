@@ -87,7 +87,7 @@ impl Job {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Selection;
+    use crate::{PawnRanks, Selection};
 
     fn lanes(board: &str, armies: &str, mebibytes: u64, asked: Option<KingLanes>) -> KingLanes {
         let batch = Batch::parse(armies, &Selection::through(board.parse().unwrap(), 2)).unwrap();
@@ -106,8 +106,20 @@ mod tests {
     }
 
     #[test]
+    fn pawns_that_keep_off_their_first_rank_take_less_time() {
+        let seconds = |pawn_ranks| {
+            let selection = Selection { pawn_ranks, ..Selection::through("4x4".parse().unwrap(), 2) };
+            Job::new(Batch::parse("KRBNPvKRNP", &selection).unwrap(), Budget::new(4 << 30, 2), None).seconds()
+        };
+        // They have 56 of the 136 placements.
+        let part = seconds(PawnRanks::Middle) / seconds(PawnRanks::All);
+        assert!((0.41..0.65).contains(&part), "{part}");
+    }
+
+    #[test]
     fn a_budget_that_is_too_small_for_them_leaves_them_out() {
-        assert_ne!(lanes("4x4", "KRBNvKRB", 4096, Some(KingLanes([true; 2]))), KingLanes::NONE);
-        assert_eq!(lanes("4x4", "KRBNvKRB", 100, Some(KingLanes([true; 2]))), KingLanes::NONE);
+        let both = KingLanes([true; 2]);
+        assert_eq!(lanes("4x4", "KRBNvKRB", 4096, Some(both)), both);
+        assert_ne!(lanes("4x4", "KRBNvKRB", 100, Some(both)), both);
     }
 }

@@ -10,7 +10,7 @@
 //! | [`needs`] | What waits for what |
 
 pub(super) mod batches;
-pub(super) mod bundles;
+mod bundles;
 pub(super) mod cost;
 mod cover;
 mod divide;

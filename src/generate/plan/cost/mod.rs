@@ -14,6 +14,7 @@ use crate::format::{Codec, TableSet};
 use crate::generate::options::Shrink;
 use crate::generate::run::budget::Budget;
 use crate::index::Class;
+use solving::Seconds;
 
 /// A proof meets the same exits and the same narrow rows as solving, and takes this part of its time.
 const PROVING: f64 = 0.7;
@@ -77,13 +78,14 @@ pub(crate) struct Workload {
 impl Workload {
     /// The positions are left for the caller to count.
     pub(crate) fn new(tables: &TableSet, footprint: &Footprint) -> Workload {
+        let seconds = Seconds::of(tables, footprint);
         Workload {
             positions: 0,
             entries: footprint.geometries.saturating_mul(footprint.labels[0] * footprint.labels[1]),
             slice_bytes: footprint.slice_bytes(),
             empty_squares: tables.board.area() - tables.class().men(),
-            seconds_to_solve: solving::seconds(tables, footprint),
-            seconds_to_prove: A_PROOF + PROVING * solving::seconds_of_all_slices(tables, footprint) / 2.0,
+            seconds_to_solve: seconds.job,
+            seconds_to_prove: A_PROOF + PROVING * seconds.slices / 2.0,
         }
     }
 
@@ -120,7 +122,8 @@ impl Workload {
 /// A batch's footprints with each choice of lanes, the fastest first.
 pub(crate) fn by_speed(batch: &Batch) -> Vec<Footprint> {
     let (lead, numbering) = (&batch.lead, batch.numbering());
-    let mut footprints = KingLanes::ALL.map(|lanes| Footprint::with(lanes, lead, &numbering));
-    footprints.sort_by(|a, b| solving::seconds(lead, a).total_cmp(&solving::seconds(lead, b)));
-    footprints.into()
+    let footprints = KingLanes::ALL.map(|lanes| Footprint::with(lanes, lead, &numbering));
+    let mut timed = footprints.map(|footprint| (Seconds::of(lead, &footprint).job, footprint));
+    timed.sort_by(|a, b| a.0.total_cmp(&b.0));
+    timed.map(|(_, footprint)| footprint).into()
 }

@@ -4,7 +4,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{bits_a_position, by_speed, solving};
+use super::solving::Seconds;
+use super::{bits_a_position, by_speed};
 use crate::engine::{Batch, Footprint};
 use crate::error::Limit;
 use crate::generate::run::budget::Budget;
@@ -56,7 +57,7 @@ impl Cost {
                 (turns / 2.0 * footprint.positions() * times, selection.board.area() - men);
             // Many tables together take less than one at a time, as they share their geometries.
             let seconds =
-                turns / 2.0 * times.powf(SHARING) * solving::seconds(&batch.lead, &by_speed(&batch)[0]);
+                turns / 2.0 * times.powf(SHARING) * Seconds::of(&batch.lead, &by_speed(&batch)[0]).job;
             cost.memory = cost.memory.max(
                 Budget::least(&Footprint::smallest(&batch.lead, &batch.numbering()))
                     .saturating_add(budget.reserve()),

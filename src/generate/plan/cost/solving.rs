@@ -2,6 +2,7 @@
 
 use crate::engine::{Footprint, SideSize};
 use crate::format::TableSet;
+use crate::{Color, PawnRanks};
 
 const A_JOB: f64 = 800_000.0;
 const A_SLICE: f64 = 5_000.0;
@@ -11,6 +12,8 @@ const A_POSITION: f64 = 4.0;
 const A_GEOMETRY: NearAndFar = NearAndFar { near: 10.0, far: 1040.0 };
 const A_GEOMETRY_A_PAWN: NearAndFar = NearAndFar { near: 120.0, far: 2370.0 };
 const A_GEOMETRY_A_MEETING: f64 = 275.0;
+/// The part of those three that is left where the lanes of a king share the work.
+const LEFT_BY_LANES: f64 = 0.55;
 /// These are for each unit of [`rounds`].
 const A_BLOCK_VISITED: f64 = 13.2;
 const A_ROW_VISITED: f64 = 7.7;
@@ -24,14 +27,24 @@ struct NearAndFar {
     far: f64,
 }
 
-pub(super) fn seconds(tables: &TableSet, footprint: &Footprint) -> f64 {
-    // With the same armies on both sides, a slice serves its flipped image too.
-    let solved = if tables.movers == tables.others && tables.class().pawns() > 0 { 0.5 } else { 1.0 };
-    A_JOB / 1e9 + solved * seconds_of_all_slices(tables, footprint)
+/// The time of a batch.
+pub(super) struct Seconds {
+    /// For the job that solves it.
+    pub(super) job: f64,
+    /// For all its slices, with either side to move.
+    pub(super) slices: f64,
 }
 
-/// For either side to move.
-pub(super) fn seconds_of_all_slices(tables: &TableSet, footprint: &Footprint) -> f64 {
+impl Seconds {
+    pub(super) fn of(tables: &TableSet, footprint: &Footprint) -> Seconds {
+        // With the same armies on both sides, a slice serves its flipped image too.
+        let solved = if tables.movers == tables.others && tables.class().pawns() > 0 { 0.5 } else { 1.0 };
+        let slices = all_slices(tables, footprint) / 1e9;
+        Seconds { job: A_JOB / 1e9 + solved * slices, slices }
+    }
+}
+
+fn all_slices(tables: &TableSet, footprint: &Footprint) -> f64 {
     let (class, bytes) = (tables.class(), footprint.slice_bytes() as f64);
     let cost = |NearAndFar { near, far }| near + far * bytes / (bytes + HALF_FAR);
     let visit = |SideSize { blocks, rows, stride, .. }| {
@@ -39,12 +52,16 @@ pub(super) fn seconds_of_all_slices(tables: &TableSet, footprint: &Footprint) ->
     };
     let slice = A_SLICE + rounds(tables) * footprint.sides.map(visit).iter().sum::<f64>();
     let meetings = (class.men() - 2).pow(2) as f64 / tables.board.area() as f64;
-    let geometry =
-        cost(A_GEOMETRY) + class.pawns() as f64 * cost(A_GEOMETRY_A_PAWN) + meetings * A_GEOMETRY_A_MEETING;
+    // A pawn's dearest move is its promotion, and fewer ranks leave that to more of the slices.
+    let squares = |ranks: PawnRanks| ranks.squares(tables.board, Color::White).len() as f64;
+    let ranks = squares(tables.pawn_ranks) / squares(PawnRanks::All);
+    let pawns = class.pawns() as f64 * cost(A_GEOMETRY_A_PAWN) / ranks;
+    let left = footprint.lanes.0.map(|is_in_lanes| if is_in_lanes { LEFT_BY_LANES } else { 1.0 });
+    let geometry = (cost(A_GEOMETRY) + pawns + meetings * A_GEOMETRY_A_MEETING) * left[0].midpoint(left[1]);
     let all = footprint.slices * slice
         + footprint.geometries as f64 * geometry
         + footprint.positions() * A_POSITION;
-    all / 1e9
+    all * ranks.powi(class.pawns() as i32)
 }
 
 /// In proportion to the work of all rounds. An empty board has more moves and longer mates, and a pawn's moves
