@@ -126,7 +126,7 @@ impl<'a> Prover<'a> {
                 go_on(self.observer)
             };
             let mut find = |wanted: &TableSet| {
-                let packs = self.holders(wanted)?;
+                let packs = self.tablebase.catalog().holders(wanted, |_| true)?;
                 for pack in packs.iter().filter(|_| is_whole) {
                     read.push(self.ledger.see(pack)?);
                 }
@@ -198,7 +198,7 @@ impl<'a> Prover<'a> {
             let report = |_| go_on(self.observer);
             let findings = reopen_if_replaced(pack, |pack| {
                 let found = Pass { pack, tables, goal: Goal::Read, memory, report: &report }
-                    .run(&mut |wanted| self.holders(wanted))?;
+                    .run(&mut |wanted| self.tablebase.catalog().holders(wanted, |_| true))?;
                 self.findings(pack, tables, Goal::Read, found, memory)
             })?;
             let findings = tables.tables().zip(findings);
@@ -237,10 +237,6 @@ impl<'a> Prover<'a> {
         LongPass { tablebase, pack, tables, checks: goal == Goal::Check, observer }
             .run(&mut found.findings)?;
         Ok(found.findings)
-    }
-
-    fn holders(&self, wanted: &TableSet) -> Result<Vec<Arc<Pack>>> {
-        self.tablebase.catalog().holders(wanted, |_| true)
     }
 
     /// Checks a few positions of some tables of a pack as a probe reads them.

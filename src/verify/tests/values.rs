@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use fastrand::Rng;
 
-use super::{generated, problems, random_positions};
+use super::{generated, positions, problems, random_positions};
 use crate::chess::Symmetry;
 use crate::engine::sabotage::Sabotage;
 use crate::format::{Codec, Pages};
@@ -276,4 +276,15 @@ fn faults_of_the_engine_are_caught() {
             Verifier::new(&tablebase, &Selection::default()).state(folder.path()).manifest().unwrap();
         assert!(manifest.iter().all(|entry| !entry.is_proved || entry.configuration.men() < 4), "{fault:?}");
     }
+}
+
+/// It is small enough for an emulated processor.
+#[test]
+fn a_small_board_is_proved_until_a_value_is_changed() {
+    let (board, configuration) = (Board::new(3, 3).unwrap(), "KRvKBN".parse().unwrap());
+    let selection = Selection::through(board, 5);
+    let folder = generated(&selection);
+    assert_eq!(problems(&folder, &selection, Depth::Full), [""; 0]);
+    tamper(folder.path(), &positions(board, configuration)[0], Value::Win(99));
+    assert!(problems(&folder, &selection, Depth::Full).concat().contains("not follow from the moves"));
 }

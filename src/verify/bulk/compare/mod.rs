@@ -59,8 +59,6 @@ struct WrongEntry {
 /// The wrong values that one thread has found.
 pub(super) struct Mismatches<'a> {
     shape: &'a GroupShape<'a>,
-    /// The byte that is stored for a checkmate.
-    checkmated: u8,
     by_table: BTreeMap<usize, WrongValues>,
     rows: RowCheck,
 }
@@ -70,12 +68,12 @@ impl<'a> Mismatches<'a> {
         let metric = shape.order.tables.metric;
         let checkmated = code::byte(metric, metric.kept(Value::Loss(0)));
         let rows = RowCheck::new(shape.order.labels[1].len(), checkmated);
-        Mismatches { shape, checkmated, by_table: BTreeMap::new(), rows }
+        Mismatches { shape, by_table: BTreeMap::new(), rows }
     }
 
     /// Notes each stored value of a group that is not the expected one.
     pub(super) fn compare(&mut self, group: &mut ReferenceGroup, mail: Mail) {
-        let (shape, values, checkmated) = (self.shape, &*group.values, self.checkmated);
+        let (shape, values, checkmated) = (self.shape, &*group.values, self.rows.checkmated);
         mail.each_entry(Purpose::Stored, |entry| {
             let (set, king, offset, stored) = (entry.set(), entry.king(), entry.offset(), entry.value());
             let expected = stored_byte(values[group.index.of(set, king) + offset]).min(checkmated);
@@ -94,17 +92,20 @@ impl<'a> Mismatches<'a> {
     #[inline(always)]
     fn compare_parcel<S: Simd>(&mut self, simd: S, group: &mut ReferenceGroup, parcel: &Parcel) {
         let (shape, checkmated, set, king) =
-            (self.shape, self.checkmated, parcel.set, parcel.route.king.into());
+            (self.shape, self.rows.checkmated, parcel.set, parcel.route.king.into());
         let labels =
             group.relabeller.get(&shape.order.labels, parcel, [shape.sets[0][set], group.men.officers], 0);
         let block = &group.values[group.index.of(set, king)..];
-        self.rows.prepare::<S>(&labels);
+        let is_in_one_piece = shape.column_step == 1;
+        if is_in_one_piece {
+            self.rows.prepare::<S>(&labels);
+        }
         parcel.each_row(
             #[inline(always)]
             |label, start| {
                 let row = labels.rows[label] as usize;
                 let (values, bytes) = (&block[row * shape.row_step..], &parcel.bytes[start..]);
-                if shape.column_step == 1 && self.rows.holds(simd, &labels, values, bytes) {
+                if is_in_one_piece && self.rows.holds(simd, &labels, values, bytes) {
                     return;
                 }
                 for (column, &theirs) in labels.columns.iter().enumerate() {

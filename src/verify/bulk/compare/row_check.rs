@@ -3,19 +3,27 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u8x64};
 
-use super::super::group::STALEMATE;
 use super::super::group::relabel::Relabelling;
+use super::super::group::{STALEMATE, load};
 use super::super::shape::MARGIN;
 use crate::format::code::DRAW;
 
 /// Each vector of a row is put together from all of the stored one. With more than these, single bytes are faster.
 const MOST_VECTORS: usize = 16;
 
+/// How a stored row comes to have the group's order of columns.
+#[derive(Clone, Copy, PartialEq)]
+enum Reordering {
+    None,
+    ByVectors,
+    ByBytes,
+}
+
 /// Checks the rows of one parcel at a time.
 pub(super) struct RowCheck {
     columns: usize,
     /// The byte that is stored for a checkmate.
-    checkmated: u8,
+    pub(super) checkmated: u8,
     /// For each of the group's columns, the vector of a stored row that has it, and the lane there.
     vectors: Vec<u8>,
     lanes: Vec<u8>,
@@ -35,11 +43,20 @@ impl RowCheck {
         if S::u8s::LEN == 64 && self.columns > 16 { 64 } else { 16 }
     }
 
+    #[inline(always)]
+    fn reordering<S: Simd>(&self, labels: &Relabelling) -> Reordering {
+        match labels.keeps_columns {
+            true => Reordering::None,
+            false if self.columns > MOST_VECTORS * self.width::<S>() => Reordering::ByBytes,
+            false => Reordering::ByVectors,
+        }
+    }
+
     /// Goes to a parcel with these labels.
     #[inline(always)]
     pub(super) fn prepare<S: Simd>(&mut self, labels: &Relabelling) {
         let bits = self.width::<S>().ilog2();
-        if !labels.keeps_columns {
+        if self.reordering::<S>(labels) == Reordering::ByVectors {
             for ((vector, lane), &theirs) in self.vectors.iter_mut().zip(&mut self.lanes).zip(labels.columns)
             {
                 (*vector, *lane) = ((theirs >> bits) as u8, (theirs % (1 << bits)) as u8);
@@ -56,16 +73,17 @@ impl RowCheck {
         values: &[u8],
         stored: &[u8],
     ) -> bool {
-        let is_long = self.columns > MOST_VECTORS * self.width::<S>();
-        if is_long && !labels.keeps_columns {
+        let (reordering, mut row) = (self.reordering::<S>(labels), stored);
+        if reordering == Reordering::ByBytes {
             for (value, &theirs) in self.in_order.iter_mut().zip(labels.columns) {
                 *value = stored[theirs as usize];
             }
+            row = &self.in_order;
         }
-        let stored = if is_long && !labels.keeps_columns { &self.in_order } else { stored };
+        let is_in_order = reordering != Reordering::ByVectors;
         match self.width::<S>() {
-            64 => self.agree::<S, u8x64<S>>(simd, values, stored, is_long || labels.keeps_columns),
-            _ => self.agree::<S, u8x16<S>>(simd, values, stored, is_long || labels.keeps_columns),
+            64 => self.agree::<S, u8x64<S>>(simd, values, row, is_in_order),
+            _ => self.agree::<S, u8x16<S>>(simd, values, row, is_in_order),
         }
     }
 
@@ -76,16 +94,18 @@ impl RowCheck {
     {
         let (vectors, mut differences) = (self.columns.div_ceil(V::LEN), 0);
         for own in 0..vectors {
-            let mut found = vector::<S, V>(simd, stored, own);
+            let mut found = load::<S, V>(simd, stored, own * V::LEN);
             if !is_in_order {
-                let (sources, lanes) =
-                    (vector::<S, V>(simd, &self.vectors, own), vector::<S, V>(simd, &self.lanes, own));
+                let (sources, lanes) = (
+                    load::<S, V>(simd, &self.vectors, own * V::LEN),
+                    load::<S, V>(simd, &self.lanes, own * V::LEN),
+                );
                 for source in 0..vectors {
-                    let picked = vector::<S, V>(simd, stored, source).swizzle_dyn(lanes);
+                    let picked = load::<S, V>(simd, stored, source * V::LEN).swizzle_dyn(lanes);
                     found = sources.simd_eq(source as u8).select(picked, found);
                 }
             }
-            let values = vector::<S, V>(simd, values, own);
+            let values = load::<S, V>(simd, values, own * V::LEN);
             let expected =
                 values.simd_eq(STALEMATE).select(V::splat(simd, DRAW), values).min(self.checkmated);
             let used = (self.columns - own * V::LEN).min(V::LEN);
@@ -93,11 +113,6 @@ impl RowCheck {
         }
         differences == 0
     }
-}
-
-#[inline(always)]
-fn vector<S: Simd, V: SimdInt<S, Element = u8>>(simd: S, bytes: &[u8], number: usize) -> V {
-    V::from_slice(simd, &bytes[number * V::LEN..][..V::LEN])
 }
 
 #[cfg(test)]

@@ -10,12 +10,13 @@ use super::super::batch::{ADDRESS_BYTES, Itinerary, ReferenceRoute, by_side};
 use super::super::reference::blocks::FrameBlocks;
 use super::super::reference::labels::{LabelWord, WORD_LABELS};
 use super::super::reference::sets::{count_below, image_of, members, number_of};
+use super::super::shape::MARGIN;
 use super::super::supply::Supply;
 use super::super::transition::{CapturedOfficer, Transition};
 use super::{GroupInbox, prefetch_past, result_only};
 
 /// So many zeros end an inbox, so that a vector can be read from any of its bytes.
-pub(in crate::verify::bulk) const TAIL: usize = 64;
+pub(in crate::verify::bulk) const TAIL: usize = MARGIN;
 
 /// So many lines of the cache are fetched for an inbox's next parcel, at most.
 const LINES_AHEAD: usize = 8;

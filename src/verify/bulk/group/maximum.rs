@@ -153,8 +153,13 @@ impl<'a, S: Simd> Maximum<'a, S> {
     }
 }
 
+/// The vector that begins at an offset.
 #[inline(always)]
-fn load<S: Simd, V: SimdInt<S, Element = u8>>(simd: S, bytes: &[u8], at: usize) -> V {
+pub(in crate::verify::bulk) fn load<S: Simd, V: SimdInt<S, Element = u8>>(
+    simd: S,
+    bytes: &[u8],
+    at: usize,
+) -> V {
     V::from_slice(simd, &bytes[at..at + V::LEN])
 }
 

@@ -14,7 +14,6 @@ mod maximum;
 mod memo;
 mod moves;
 pub(super) mod relabel;
-
 mod unpack;
 
 use std::ops::{Deref, DerefMut};
@@ -29,6 +28,7 @@ use super::shape::{Across, GroupShape, MARGIN};
 use super::transition::Purpose;
 use crate::format::code::DRAW;
 use crate::processor::{Processor, vectorised};
+pub(super) use maximum::load;
 use relabel::{NO_LABEL, Relabeller};
 
 /// Among [`ReferenceGroup::values`], tells a stalemate from other draws.
