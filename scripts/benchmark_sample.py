@@ -67,11 +67,12 @@ class Outcome:
     costs: dict[str, Cost]
     sizes: dict[str, int]
     figures: list[dict[str, str]]
-    planned: Estimate
+    planned: Estimate | None
 
     def errors_of_plan(self) -> str:
         """By how much `plan` was off for solving."""
         cost, planned = self.costs["solve"], self.planned
+        assert planned, "only our own build plans"
         ratios = {
             "time": planned.wall / cost.wall,
             "memory": planned.peak_mib / cost.peak_mib,
@@ -99,14 +100,19 @@ def size_of(folder: Path) -> int:
     return sum(file.stat().st_size for file in folder.rglob("*.mtb"))
 
 
-def run(build: Build, job: Job, options: argparse.Namespace) -> Outcome:
+def flags_for(folder: Path, options: argparse.Namespace) -> list[str]:
+    """What every command that solves is given."""
+    return [f"--dir={folder}", f"--memory={options.memory}", RANKS]
+
+
+def run(build: Build, job: Job, options: argparse.Namespace, plans: bool) -> Outcome:
     """Take a job through the commands, in a folder that is removed afterwards."""
     names = [name(*table) for table in job.tables()]
     with tempfile.TemporaryDirectory(dir=options.subtables) as own:
         link_tables(options.subtables, Path(own), names)
         given = size_of(Path(own))
-        flags = [f"--dir={own}", f"--memory={options.memory}", RANKS]
-        outcome = Outcome({}, {}, [], build.plan(*flags, *names))
+        flags = flags_for(Path(own), options)
+        outcome = Outcome({}, {}, [], build.plan(*flags, *names) if plans else None)
         for command in ["solve", *options.then]:
             outcome.costs[command] = build.measure(
                 "generate", *flags, f"--job={job.armies}", *COMMANDS[command]
@@ -147,8 +153,7 @@ def main() -> None:
     builds += [find_build(options.against)] if options.against else []
     jobs = {label: SAMPLE[label] for label in options.only}
     needed = sorted(set().union(*(job.subtables() for job in jobs.values())))
-    flags = [f"--dir={options.subtables}", f"--memory={options.memory}", RANKS]
-    builds[0].measure("generate", *flags, *needed)
+    builds[0].measure("generate", *flags_for(options.subtables, options), *needed)
 
     columns = ["ns a position", "bytes of memory", "bits on disk"]
     theirs = [f"their {column}" for column in columns] + ["times as fast"]
@@ -156,7 +161,7 @@ def main() -> None:
     means = {command: [0.0] * len(builds) for command in ["solve", *options.then]}
     weight = sum(job.share for job in jobs.values())
     for label, job in jobs.items():
-        outcomes = [run(build, job, options) for build in builds]
+        outcomes = [run(build, job, options, build is builds[0]) for build in builds]
         if not outcomes[0].figures or outcomes[0].figures != outcomes[-1].figures:
             sys.exit(f"error: the builds differ in their statistics of {label}")
         positions = sum(int(table["legal"]) for table in outcomes[0].figures)
