@@ -16,11 +16,13 @@ use crate::index::Numbering;
 use crate::{Army, Configuration};
 
 /// A batch is cut past any of these, even if it fits the budget. They keep a job within 12 GiB and
-/// some minutes, a row of a file short enough to probe, and the counters in the cache.
+/// some minutes, a page of a file short enough to probe, and the maps of labels and the counters in the cache.
+/// No lower ones would do, since a file takes up to twice the room once its rows are a quarter as long.
 const LARGEST_SLICE: u128 = 5632 << 20;
 const MOST_POSITIONS: f64 = 64e9;
-const MOST_LANES: u128 = 4096;
-const MOST_TABLES_A_BATCH: usize = 1024;
+const MOST_LANES: u128 = 256 << 10;
+const MOST_LABELS: u128 = 4096;
+const MOST_TABLES_A_BATCH: usize = 2048;
 /// Working out a geometry takes about as long as solving this many of its lanes.
 const LANES_A_GEOMETRY: u128 = 32;
 
@@ -112,6 +114,7 @@ fn is_too_large(job: &Job, footprint: &Footprint) -> bool {
         || footprint.slice_bytes() > LARGEST_SLICE
         || footprint.positions() > MOST_POSITIONS
         || footprint.labels[0] * footprint.labels[1] > MOST_LANES
+        || footprint.labels[0].max(footprint.labels[1]) > MOST_LABELS
         || footprint.tables > MOST_TABLES_A_BATCH
 }
 
