@@ -15,9 +15,9 @@ use crate::generate::options::Settings;
 use crate::index::Numbering;
 use crate::{Army, Configuration};
 
-/// A batch is cut past any of these, even if it fits the budget. They keep a job within 12 GiB and
-/// some minutes, a page of a file short enough to probe, and the maps of labels and the counters in the cache.
-/// No lower ones would do, since a file takes up to twice the room once its rows are a quarter as long.
+/// A batch is cut past any of these, even if it fits the budget. They keep a job within 12 GiB and some
+/// minutes, a page short enough to probe, and the maps of labels and the counters in the cache. Lower ones
+/// would cost disk: rows a quarter as long can take twice the room.
 const LARGEST_SLICE: u128 = 5632 << 20;
 const MOST_POSITIONS: f64 = 64e9;
 const MOST_LANES: u128 = 256 << 10;

@@ -109,7 +109,7 @@ impl<'a> SideWriter<'a> {
         self.writer.encode(page, &rows.values[..end])
     }
 
-    /// Writes the pages of a slice from a pack that has them: one of the same tables without pawns on their first ranks.
+    /// Writes the pages of a slice from a pack of the same tables, which has no pawns on their first ranks.
     pub(crate) fn copy(&self, slice: &Slice, workers: &Workers<Worker>, narrower: &Pack) -> Result<()> {
         self.encode(workers, &self.placements(slice), &|worker, page, _| {
             let mut all = PageRows::default();
