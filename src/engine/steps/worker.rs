@@ -3,6 +3,7 @@
 use super::seed::push::SeedScratch;
 use super::visit::{DenseScratch, GatherScratch, SparseScratch};
 use super::write::page::WriteScratch;
+use super::write::sheaves::SheafScratch;
 use crate::engine::layout::LabelMaps;
 use crate::engine::runtime::{Arena, Counters};
 
@@ -16,6 +17,7 @@ pub(crate) struct Worker {
     pub(super) dense: DenseScratch,
     pub(super) sparse: SparseScratch,
     pub(super) write: WriteScratch,
+    pub(super) sheaf: SheafScratch,
     /// By the colour to move.
     pub(crate) counters: [Counters; 2],
 }

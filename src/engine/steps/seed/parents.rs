@@ -30,7 +30,7 @@ pub(super) struct Parent {
     pub(super) rows: LabelMap,
 }
 
-/// A geometry of a subtable that has arrivals. Both are ranges of a [`Found`].
+/// A geometry of a subtable that has arrivals. Both are ranges of a [`FoundParents`].
 pub(super) struct Reached {
     pub(super) blocks: Range<usize>,
     pub(super) arrivals: Range<usize>,
@@ -38,14 +38,14 @@ pub(super) struct Reached {
 
 /// What has been found for some geometries.
 #[derive(Default)]
-pub(super) struct Found {
+pub(super) struct FoundParents {
     pub(super) reached: Vec<Reached>,
     pub(super) blocks: Vec<LaneBlock>,
     pub(super) arrivals: Vec<Arrival>,
     pub(super) parents: Vec<Parent>,
 }
 
-impl Found {
+impl FoundParents {
     /// Starts afresh.
     #[inline(always)]
     pub(super) fn start<'a, S>(
@@ -67,7 +67,7 @@ pub(super) struct ParentFinder<'a, S> {
     stage: Stage<'a, S>,
     route: &'a Route<'a>,
     maps: &'a mut LabelMaps,
-    found: &'a mut Found,
+    found: &'a mut FoundParents,
 }
 
 /// A move that has been taken back as far as its squares, on the board as the subtable has it.
@@ -93,7 +93,7 @@ impl<S: Copy> ParentFinder<'_, S> {
     ) {
         let (first_arrival, first_block) = (self.found.arrivals.len(), self.found.blocks.len());
         self.retract(mover, waiter);
-        let Found { reached, arrivals, blocks: all, .. } = self.found;
+        let FoundParents { reached, arrivals, blocks: all, .. } = self.found;
         if arrivals.len() > first_arrival {
             all.extend(blocks);
             reached.push(Reached { blocks: first_block..all.len(), arrivals: first_arrival..arrivals.len() });

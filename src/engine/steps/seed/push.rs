@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use parking_lot::Mutex;
 
-use super::parents::{Found, Parent, Reached};
+use super::parents::{FoundParents, Parent, Reached};
 use super::routes::Route;
 use super::subtable::{DecodedPages, LaneBlock, PageRun};
 use crate::Result;
@@ -33,7 +33,7 @@ pub(super) struct Seeding<'a, 'b, S> {
 pub(crate) struct SeedScratch {
     /// For each block of the pages that are read.
     pub(super) blocks: Vec<Checks>,
-    pub(super) found: Found,
+    pub(super) found: FoundParents,
     decoded: DecodedPages,
     /// The latest block, with a row for each label of our mover.
     turned: Arena,

@@ -15,7 +15,7 @@ pub(super) struct BlockPlace {
 }
 
 /// Finds the geometries of one placement of a file.
-pub(super) struct Locator<'a, S> {
+pub(super) struct BlockLocator<'a, S> {
     stage: Stage<'a, S>,
     /// From the file's board to the slice's.
     symmetry: Symmetry,
@@ -23,13 +23,13 @@ pub(super) struct Locator<'a, S> {
     unturned: [LabelMap; 2],
 }
 
-impl<'a, S> Locator<'a, S> {
+impl<'a, S> BlockLocator<'a, S> {
     /// The maps that an earlier one has given are then no longer valid.
     pub(super) fn new(stage: Stage<'a, S>, symmetry: Symmetry, maps: &mut LabelMaps) -> Self {
         maps.trim();
         let unturned =
             [stage.side.mover, stage.side.waiter].map(|camp| camp.reordering(Default::default(), maps));
-        Locator { stage, symmetry, unturned }
+        BlockLocator { stage, symmetry, unturned }
     }
 
     #[inline(always)]

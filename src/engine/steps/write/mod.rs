@@ -3,7 +3,7 @@
 mod count;
 mod locate;
 pub(super) mod page;
-mod sheaves;
+pub(super) mod sheaves;
 
 use std::ops::Range;
 
@@ -17,7 +17,7 @@ use crate::store::{Pack, PackWriter};
 use crate::{Color, Metric, Result, Value};
 use count::Counting;
 use page::{PageRows, PageTaker};
-use sheaves::entries_a_placement;
+use sheaves::{entries_a_placement, frames};
 
 /// A task encodes pages with about this many entries.
 const TASK_ENTRIES: usize = 128 << 10;
@@ -74,8 +74,13 @@ impl<'a> SideWriter<'a> {
             });
         }
         let length = entries_a_placement(self.layout);
-        for (&placement, entries) in placements.iter().zip(spare.chunks_mut(length)) {
-            taker.deal(workers, placement, entries)?;
+        for (&(placement, symmetry), entries) in placements.iter().zip(spare.chunks_mut(length)) {
+            let pawns = self.layout.numbering.pawns_of(placement as u128);
+            let mut frames = frames(&self.layout.numbering, pawns, entries);
+            workers.each(frames.chunk_by_mut(|one, other| one.mover == other.mover), |worker, sheaf| {
+                taker.deal(sheaf, (pawns, symmetry), &mut worker.maps, &mut worker.sheaf);
+                Ok(())
+            })?;
         }
         self.encode(workers, &placements, &|worker, page, number| {
             stage.simd.vectorize(

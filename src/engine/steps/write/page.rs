@@ -1,7 +1,6 @@
 //! Taking the values of one page out of a slice, in the order of a file.
 
-use super::locate::{BlockPlace, Locator};
-use super::sheaves::SheafScratch;
+use super::locate::{BlockLocator, BlockPlace};
 use crate::chess::Symmetry;
 use crate::engine::kernel::{Bytes, Kernel, LINE, RowShuffle, by_width, store};
 use crate::engine::layout::{LabelMaps, Placement, Stage};
@@ -16,7 +15,6 @@ const AHEAD: usize = 12;
 #[derive(Default)]
 pub(crate) struct WriteScratch {
     pub(super) rows: PageRows,
-    pub(super) sheaf: SheafScratch,
     places: Vec<BlockPlace>,
 }
 
@@ -63,8 +61,8 @@ impl<S: Kernel> PageTaker<'_, S> {
         maps: &mut LabelMaps,
         scratch: &mut WriteScratch,
     ) {
-        let (Stage { simd, side, .. }, WriteScratch { rows, places, .. }) = (self.stage, &mut *scratch);
-        let (locator, turn) = (Locator::new(self.stage, symmetry, maps), self.layout.numbering.turn);
+        let (Stage { simd, side, .. }, WriteScratch { rows, places }) = (self.stage, &mut *scratch);
+        let (locator, turn) = (BlockLocator::new(self.stage, symmetry, maps), self.layout.numbering.turn);
         rows.make_room(self.layout);
         places.clear();
         simd.vectorize(
@@ -93,7 +91,7 @@ impl<S: Kernel> PageTaker<'_, S> {
     fn copy_all<V: Bytes<S>, const N: usize>(
         &self,
         maps: &LabelMaps,
-        WriteScratch { rows, places, .. }: &mut WriteScratch,
+        WriteScratch { rows, places }: &mut WriteScratch,
     ) {
         let (side, mut end) = (self.stage.side, 0);
         self.stage.simd.vectorize(

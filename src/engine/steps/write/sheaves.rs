@@ -5,25 +5,22 @@
 
 use std::ops::Range;
 
-use super::locate::Locator;
+use super::locate::BlockLocator;
 use super::page::{PageRows, PageTaker};
-use crate::Result;
 use crate::chess::{Square, SquareSet, Symmetry};
 use crate::engine::kernel::{Kernel, prefetch};
 use crate::engine::layout::{LabelMaps, Placement, Stage};
-use crate::engine::runtime::Workers;
-use crate::engine::steps::Worker;
 use crate::format::Layout;
 use crate::format::code::ILLEGAL;
-use crate::index::Frame;
 use crate::index::subsets::choose;
+use crate::index::{Frame, Numbering};
 
 /// About so many entries are found before they are dealt out.
 const FOUND_TOGETHER: usize = 256;
 
 /// The entries of one frame that are still to be filled.
-struct FrameRest<'a> {
-    mover: Square,
+pub(super) struct FrameRest<'a> {
+    pub(super) mover: Square,
     waiter: Square,
     entries: &'a mut [u8],
 }
@@ -37,7 +34,7 @@ struct EntryPlace {
 
 /// The cells that have been found, and their entries.
 #[derive(Default)]
-pub(super) struct SheafScratch {
+pub(crate) struct SheafScratch {
     cells: Vec<SquareSet>,
     entries: Vec<EntryPlace>,
 }
@@ -47,54 +44,55 @@ pub(super) fn entries_a_placement(layout: &Layout) -> usize {
     layout.numbering.per_placement() as usize * layout.movers.len() * layout.others.len()
 }
 
+/// Cuts those into their frames, one sheaf after another. A frame without a legal position is cleared instead.
+pub(super) fn frames<'a>(
+    numbering: &Numbering,
+    pawns: [SquareSet; 2],
+    entries: &'a mut [u8],
+) -> Vec<FrameRest<'a>> {
+    let (pairs, turn, mut frames) = (numbering.kings.all(), numbering.turn, Vec::new());
+    for (&kings, entries) in pairs.iter().zip(entries.chunks_mut(entries.len() / pairs.len())) {
+        if (Frame { pawns, kings }).allows(numbering.attacks, turn) {
+            frames.push(FrameRest { mover: kings[turn as usize], waiter: kings[!turn as usize], entries });
+        } else {
+            entries.fill(ILLEGAL);
+        }
+    }
+    frames.sort_by_key(|frame| frame.mover);
+    frames
+}
+
 impl<S: Kernel> PageTaker<'_, S> {
-    /// Fills all entries of a placement. `symmetry` turns its board into the slice's.
+    /// Fills the frames of a sheaf, given their pawns and the symmetry that turns their board into the slice's.
     pub(super) fn deal(
         &self,
-        workers: &Workers<Worker>,
-        (placement, symmetry): (usize, Symmetry),
-        entries: &mut [u8],
-    ) -> Result<()> {
-        let (numbering, mut frames) = (&self.layout.numbering, Vec::new());
-        let (pawns, turn) = (numbering.pawns_of(placement as u128), numbering.turn);
-        let per_frame = entries.len() / numbering.kings.all().len();
-        for (&kings, entries) in numbering.kings.all().iter().zip(entries.chunks_mut(per_frame)) {
-            if (Frame { pawns, kings }).allows(numbering.attacks, turn) {
-                frames.push(FrameRest {
-                    mover: kings[turn as usize],
-                    waiter: kings[!turn as usize],
-                    entries,
-                });
-            } else {
-                entries.fill(ILLEGAL);
-            }
+        sheaf: &mut [FrameRest],
+        (pawns, symmetry): ([SquareSet; 2], Symmetry),
+        maps: &mut LabelMaps,
+        scratch: &mut SheafScratch,
+    ) {
+        let (Layout { numbering, movers, others, .. }, king) = (self.layout, sheaf[0].mover);
+        let squares = numbering.board.full() - pawns[0] - pawns[1] - king;
+        let all = choose(squares.len(), numbering.all_officers());
+        let step = FOUND_TOGETHER.div_ceil(numbering.colourings as usize * movers.len() * others.len());
+        for first in (0..all).step_by(step) {
+            let (cells, locator) =
+                (first..all.min(first + step as u64), BlockLocator::new(self.stage, symmetry, maps));
+            self.stage.simd.vectorize(
+                #[inline(always)]
+                || {
+                    self.find(&locator, (squares, king), cells, maps, scratch);
+                    sheaf.iter_mut().for_each(|frame| self.fill(frame, scratch));
+                },
+            );
         }
-        frames.sort_by_key(|frame| frame.mover);
-        let free = numbering.board.full() - pawns[0] - pawns[1];
-        let cells = choose(free.len() - 1, numbering.all_officers());
-        let step = FOUND_TOGETHER.div_ceil(per_frame / numbering.cells as usize);
-        workers.each(frames.chunk_by_mut(|one, other| one.mover == other.mover), |worker, sheaf| {
-            let (maps, scratch, king) = (&mut worker.maps, &mut worker.write.sheaf, sheaf[0].mover);
-            for first in (0..cells).step_by(step) {
-                let (cells, locator) =
-                    (first..cells.min(first + step as u64), Locator::new(self.stage, symmetry, maps));
-                self.stage.simd.vectorize(
-                    #[inline(always)]
-                    || {
-                        self.find(&locator, (free - king, king), cells, maps, scratch);
-                        sheaf.iter_mut().for_each(|frame| self.fill(frame, scratch));
-                    },
-                );
-            }
-            Ok(())
-        })
     }
 
     /// Finds the entries of some cells, given the squares that they are on and the mover's king.
     #[inline(always)]
     fn find(
         &self,
-        locator: &Locator<S>,
+        locator: &BlockLocator<S>,
         (squares, king): (SquareSet, Square),
         cells: Range<u64>,
         maps: &mut LabelMaps,
