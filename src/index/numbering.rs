@@ -184,23 +184,17 @@ impl Numbering {
         squares: SquareSet,
         numbers: Range<u64>,
     ) -> impl Iterator<Item = SquareSet> {
-        let (squares, mut next) = (squares.listed(), unrank(numbers.start, self.all_officers()));
-        numbers.map(move |_| {
-            let cell = next;
-            next = subsets::next(cell);
-            squares.select(cell)
-        })
+        let (squares, cells) =
+            (squares.listed(), subsets::onwards(unrank(numbers.start, self.all_officers())));
+        cells.take((numbers.end - numbers.start) as usize).map(move |cell| squares.select(cell))
     }
 
     /// For each colouring of a cell, the officers of the side to move.
     #[inline(always)]
     pub(crate) fn movers_of(&self, cell: SquareSet) -> impl Iterator<Item = SquareSet> {
-        let (squares, mut next) = (cell.listed(), (1 << self.officers[0]) - 1);
-        (0..self.colourings).map(move |_| {
-            let colouring = next;
-            next = subsets::next(colouring);
-            squares.select(self.officers_of(self.turn, colouring))
-        })
+        let (squares, colourings) = (cell.listed(), subsets::onwards((1 << self.officers[0]) - 1));
+        let movers = move |colouring| squares.select(self.officers_of(self.turn, colouring));
+        colourings.take(self.colourings as usize).map(movers)
     }
 
     /// The squares from which a straight or a diagonal move or a jump reaches the king that must not be in

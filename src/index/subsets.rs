@@ -110,9 +110,15 @@ pub(crate) fn next(set: u64) -> u64 {
     carried | (set ^ carried).checked_shr(2 + set.trailing_zeros()).unwrap_or(0)
 }
 
+/// A set and all later ones of its size, without end.
+#[inline(always)]
+pub(crate) fn onwards(set: u64) -> impl Iterator<Item = u64> {
+    std::iter::successors(Some(set), |&set| Some(next(set)))
+}
+
 /// Every way to choose `k` of `n` things, in order.
 pub(crate) fn all(n: usize, k: usize) -> impl Iterator<Item = u64> {
-    std::iter::successors(Some(unrank(0, k)), |&set| Some(next(set))).take(choose(n, k) as usize)
+    onwards(unrank(0, k)).take(choose(n, k) as usize)
 }
 
 /// The squares of a set in rising order, to pick many subsets from.

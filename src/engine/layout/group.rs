@@ -6,7 +6,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::chess::{Square, SquareSet};
+use crate::chess::{Color, Square, SquareSet};
+use crate::index::Block;
 use crate::index::subsets::below;
 
 /// Where one side's king and officers stand.
@@ -14,6 +15,17 @@ use crate::index::subsets::below;
 pub(crate) struct Placement {
     pub(crate) officers: SquareSet,
     pub(crate) king: Square,
+}
+
+impl Placement {
+    /// Those of the side to move and of the other, in a block of a file that has this turn.
+    #[inline(always)]
+    pub(crate) fn both(block: &Block, turn: Color) -> [Placement; 2] {
+        [
+            Placement { officers: block.movers, king: block.frame.kings[turn as usize] },
+            Placement { officers: block.occupied - block.movers, king: block.frame.kings[!turn as usize] },
+        ]
+    }
 }
 
 /// A group, and where it is in its side.

@@ -70,11 +70,8 @@ impl<S: Kernel> Seeding<'_, '_, S> {
             #[inline(always)]
             |block| {
                 // The subtable has the other side to move.
-                let kings = block.frame.kings;
-                let mover =
-                    Placement { officers: block.occupied - block.movers, king: kings[!turn as usize] };
+                let [waiter, mover] = Placement::both(block, turn);
                 if self.route.may_lead_to(mover) && subtable.non_checking.any(block.checks) {
-                    let waiter = Placement { officers: block.movers, king: kings[turn as usize] };
                     finder.add(
                         mover,
                         waiter,

@@ -158,11 +158,8 @@ impl<S: Kernel> Seeding<'_, '_, S> {
     /// It leaves out the waiter's king, so that the lanes of a row are all decoded or none.
     #[inline(always)]
     fn can_end_in(&self, block: &Block) -> bool {
-        let king = block.frame.kings[!self.route.subtable.numbering.turn as usize];
-        let (mover, men) = (
-            Placement { officers: block.occupied - block.movers, king },
-            !self.route.free() | block.occupied | king,
-        );
+        let [_, mover] = Placement::both(block, self.route.subtable.numbering.turn);
+        let men = !self.route.free() | block.occupied | mover.king;
         self.route.exits.iter().any(|&(exit, _)| !self.route.ends(exit, mover, men).is_empty())
     }
 

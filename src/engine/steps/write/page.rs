@@ -72,12 +72,7 @@ impl<S: Kernel> PageTaker<'_, S> {
                     page,
                     #[inline(always)]
                     |block| {
-                        let kings = block.frame.kings;
-                        let mover = Placement { officers: block.movers, king: kings[turn as usize] };
-                        let waiter = Placement {
-                            officers: block.occupied - block.movers,
-                            king: kings[!turn as usize],
-                        };
+                        let [mover, waiter] = Placement::both(block, turn);
                         places.push(locator.locate(mover, waiter, maps));
                         rows.blocks.push(*block);
                     },
