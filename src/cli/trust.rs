@@ -6,7 +6,7 @@ use crate::error::command::CommandResult;
 use crate::store::Inventory;
 use crate::text::counted;
 use crate::verify::{Ledger, Standings};
-use crate::{Board, Configuration, Metric, Selection, Standing, Tablebase};
+use crate::{Board, Configuration, Selection, Standing, Tablebase};
 
 /// The selected tables, with those that were discarded.
 pub(super) fn selected(tablebase: &Tablebase, selection: &Selection) -> CommandResult<Inventory> {
@@ -39,12 +39,8 @@ pub(super) fn standings(
 /// A sentence for each kind of table that has a record and still is not proved, with what would prove it.
 fn doubts(standings: &[Standing], selection: &Selection, tablebase: &Tablebase) -> Vec<String> {
     let verify = verify_command(selection.collection(), tablebase.folders());
-    let consistent = match selection.metric {
-        Metric::Wdl => "results that follow from the moves, which is no proof in WDL, where wins may lead round in a \
-                        circle; agreement with proved tables of another metric in the same folders proves them"
-            .into(),
-        _ => format!("values that follow from tables which are not all proved; `{verify} --resume` checks those"),
-    };
+    let consistent =
+        format!("values that follow from tables which are not all proved; `{verify} --resume` checks those");
     let kinds = [
         (
             Standing::Failed,

@@ -32,15 +32,17 @@ mod kernel;
 mod layout;
 mod long;
 mod outputs;
+mod planes;
 mod runtime;
 #[cfg(test)]
 pub(crate) mod sabotage;
 mod solver;
 mod steps;
+mod task;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use batch::Batch;
 pub(crate) use layout::KingLanes;
-pub(crate) use runtime::{Footprint, SideSize, SpareArrays};
-pub(crate) use solver::{Solution, Solver};
+pub(crate) use runtime::{Footprint, PlaneFootprint, PlaneSize, SideSize, SpareArrays};
+pub(crate) use task::{Solution, Solver};

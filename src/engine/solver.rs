@@ -4,41 +4,18 @@ use std::sync::Arc;
 
 use super::batch::Batch;
 use super::kernel::Kernel;
-use super::layout::{Band, Engine, KingLanes, MaterialChange, Side, SideGroups, Slice, Stage};
+use super::layout::{Band, Engine, MaterialChange, Side, SideGroups, Slice, Stage};
 use super::outputs::Outputs;
-use super::runtime::{Arena, Footprint, SpareArrays, Workers};
+use super::planes;
+use super::runtime::{Arena, Footprint, Workers};
 use super::steps::{self, SideRows, SideWriter, Subtable, Subtables, Supplier, Worker};
-use crate::format::{Layout, Pages};
+use super::task::{Solution, Solver};
+use crate::format::{Codec, Layout, Pages};
 use crate::heap::release_freed;
 use crate::index::Numbering;
 use crate::processor::{Processor, with_token};
-use crate::store::{Catalog, Pack, Staged};
-use crate::{Color, Fingerprint, Observer, PawnRanks, Result};
-
-/// One batch to solve, and the means to do it.
-pub(crate) struct Solver<'a> {
-    pub(crate) batch: &'a Batch,
-    /// Where the subtables are, and where the packs go.
-    pub(crate) catalog: &'a Catalog,
-    pub(crate) lanes: KingLanes,
-    /// How many threads may share the work.
-    pub(crate) threads: usize,
-    /// Whether to work out the fingerprint of the tables.
-    pub(crate) takes_fingerprint: bool,
-    pub(crate) spares: &'a SpareArrays,
-    /// Is only asked whether to stop.
-    pub(crate) observer: &'a dyn Observer,
-    /// Is told what fraction of the batch is done.
-    pub(crate) report: &'a (dyn Fn(f64) + Sync),
-}
-
-/// A batch that is solved.
-pub(crate) struct Solution {
-    /// The finished files of [`Batch::outputs`], for the caller to publish.
-    pub(crate) files: Vec<Staged>,
-    /// That of all their tables together, if it was wanted.
-    pub(crate) fingerprint: Fingerprint,
-}
+use crate::store::Pack;
+use crate::{Color, PawnRanks, Result};
 
 /// What serves from one slice to the next. Each pair is by the colour to move.
 struct SliceSolver<'a> {
@@ -54,7 +31,10 @@ struct SliceSolver<'a> {
 
 impl Solver<'_> {
     pub(crate) fn solve(self, processor: Processor) -> Result<Solution> {
-        let solution = self.solve_slices(processor);
+        let solution = match Codec::solved(self.batch.lead.collection()) {
+            Codec::Planes => planes::solve(&self, processor),
+            _ => self.solve_slices(processor),
+        };
         release_freed();
         solution
     }
@@ -67,7 +47,7 @@ impl Solver<'_> {
         let shift = Layout::shift_for(footprint.labels[0] * footprint.labels[1]);
         let (engine, outputs) =
             (Engine::new(lead, self.lanes), Outputs::new(self.batch, self.catalog, shift)?);
-        let inputs = [self.inputs(Color::White)?, self.inputs(Color::Black)?];
+        let inputs = [self.inputs(lead)?, self.inputs(&lead.twin())?];
         let workers = Workers::new(self.threads, self.observer);
         let writer = |turn| {
             SideWriter::new(
@@ -104,15 +84,6 @@ impl Solver<'_> {
         let (files, mut fingerprint) = outputs.finish(&counters, self.observer)?;
         fingerprint += counters.iter().flatten().map(|counters| counters.fingerprint).sum();
         Ok(Solution { files, fingerprint })
-    }
-
-    /// For each material change of one side's exits, the finished packs that it reads.
-    fn inputs(&self, turn: Color) -> Result<Vec<Vec<Arc<Pack>>>> {
-        let packs = |change: MaterialChange| match change.after(&self.batch.tables(turn)) {
-            Some(wanted) if change != MaterialChange::NONE => self.catalog.suppliers(&wanted),
-            _ => Ok(Vec::new()),
-        };
-        MaterialChange::ALL.into_iter().map(packs).collect()
     }
 }
 

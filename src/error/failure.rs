@@ -5,7 +5,7 @@ use std::{fmt, io};
 
 use super::Error;
 use crate::Fingerprint;
-use crate::chess::{Color, Configuration, Evaluation, Metric, Position, Value};
+use crate::chess::{Color, Configuration, Evaluation, Position, Value};
 use crate::text::counted;
 
 const UNREADABLE: &str = "this is no certificate, or a damaged one";
@@ -31,8 +31,8 @@ pub enum Failure {
     #[error("{0} records {2} {1}, but there are {3}")]
     #[cfg(any(unix, windows))]
     Count(Configuration, &'static str, u64, crate::Count),
-    #[error("{0} has {1} draws in WDL, but {2} in {3}")]
-    Draws(Configuration, u64, u64, Metric),
+    #[error("{table} has {} only round in a circle and never to an end, as in {example}", counted(*count, "win that leads", "wins that lead"))]
+    Endless { table: Configuration, count: u64, example: Box<Position> },
     #[error("the values of {0} do not match its figures; verify the tables")]
     Figures(Configuration),
     #[error("{name} ({scope}) is {ours} here, but {right} is right")]

@@ -4,9 +4,10 @@
 use super::code;
 use super::header::{Codec, ENTRY, Header, Section};
 use super::layout::Layout;
+use super::planes::PlaneOrder;
 use super::stats::Stats;
 use crate::index::{Labels, Numbering};
-use crate::{Army, PawnRanks};
+use crate::{Army, Metric, PawnRanks};
 
 /// A side with more labels than this is a single army.
 const MOST_LABELS: u128 = 1 << 16;
@@ -35,11 +36,20 @@ impl Header {
             && is_side(&contents.others)
             && (class.pawns() > 0 || contents.pawn_ranks == PawnRanks::All)
             && (!self.has_long || code::has_long(contents.metric))
-            && self.shift <= Layout::shift_for(self.lanes())
             && self.entries() <= MOST_ENTRIES
+            && match self.codec {
+                Codec::Planes => {
+                    contents.metric == Metric::Wdl && self.shift <= PlaneOrder::shift_for(contents)
+                }
+                _ => self.shift <= Layout::shift_for(self.lanes()),
+            }
             && length(&self.stats) >= LEAST_STATS * (contents.movers.len() * contents.others.len()) as u128
             && match self.codec {
                 Codec::Derived => Codec::derives(class) && length(&self.directory) == 0,
+                Codec::Planes => {
+                    length(&self.directory)
+                        == PlaneOrder::new(contents, self.shift).pages().saturating_mul(ENTRY as u128)
+                }
                 _ => length(&self.directory) == pages() * ENTRY as u128,
             }
     }
@@ -55,7 +65,7 @@ impl Header {
     }
 
     /// The entries of one geometry.
-    fn lanes(&self) -> u128 {
+    pub(crate) fn lanes(&self) -> u128 {
         labels(&self.contents.movers) * labels(&self.contents.others)
     }
 

@@ -22,6 +22,9 @@ use crate::{Board, Error, Result, Role, Square, Value};
 pub struct Fingerprint(u64);
 
 impl Fingerprint {
+    /// The weights of a win, a draw and a loss in WDL.
+    pub(crate) const WDL_WEIGHTS: [u64; 3] = [scrambled(1002), scrambled(1000), scrambled(2002)];
+
     /// That of some positions, given the sum of each one's key times its value's weight.
     pub(crate) fn from_sum(sum: u64) -> Fingerprint {
         Fingerprint(sum)
@@ -68,6 +71,12 @@ static MEN: [[[u64; 6]; 2]; 64] = {
     }
     keys
 };
+
+/// One of those.
+#[inline(always)]
+pub(crate) fn man_key(square: Square, side: usize, role: Role) -> u64 {
+    MEN[square.index()][side][role as usize]
+}
 
 /// The keys of the positions of a geometry. A position's is the product of its men's.
 #[derive(Default)]

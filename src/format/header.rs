@@ -4,13 +4,13 @@ use std::ops::Range;
 use std::path::Path;
 
 use super::table_set::TableSet;
+use crate::chess::Collection;
 use crate::index::Class;
 use crate::{Error, Metric, Result};
 
 const MAGIC: &[u8; 8] = b"minitb\r\n";
-/// The version of the files that have long distances, and of no others.
-const LONG_VERSION: u32 = 3;
-const LATEST_VERSION: u32 = LONG_VERSION;
+/// The version of the files that have long distances or planes, and of no others.
+const LATEST_VERSION: u32 = 3;
 
 /// The magic, the version, the length of the body and the checksum. Every version of the format
 /// begins this way, so that a later file can be told from a damaged one.
@@ -31,8 +31,10 @@ pub(crate) enum Codec {
     Derived = 1,
     /// Range coded under a model, which is smallest and too slow for the engine.
     Modelled = 2,
-    /// As repeats of earlier values, and a Huffman code for the rest. The engine writes this.
+    /// As repeats of earlier values, and a Huffman code for the rest. The engine writes this in the other metrics.
     Fast = 3,
+    /// As [planes](super::planes) of bits. The engine writes this in WDL.
+    Planes = 4,
 }
 
 impl Codec {
@@ -42,13 +44,23 @@ impl Codec {
         class.mover.men() < class.other.men()
     }
 
-    /// Whether the engine reads it.
+    /// The one that the engine writes.
+    pub(crate) fn solved(Collection { board: _, metric, .. }: Collection) -> Codec {
+        if metric == Metric::Wdl { Codec::Planes } else { Codec::Fast }
+    }
+
+    /// Whether the engine reads it. Solving WDL tables again takes less time than making planes of their bytes would.
+    pub(crate) fn is_solvers(self, collection: Collection) -> bool {
+        self == Codec::solved(collection) || self == Codec::Zstd
+    }
+
+    /// Whether shrinking has not made it.
     pub(crate) fn is_fast(self) -> bool {
-        matches!(self, Codec::Zstd | Codec::Fast)
+        matches!(self, Codec::Zstd | Codec::Fast | Codec::Planes)
     }
 
     fn from_byte(byte: u8) -> Option<Codec> {
-        [Codec::Zstd, Codec::Derived, Codec::Modelled, Codec::Fast]
+        [Codec::Zstd, Codec::Derived, Codec::Modelled, Codec::Fast, Codec::Planes]
             .into_iter()
             .find(|&codec| codec as u8 == byte)
     }
@@ -66,7 +78,7 @@ pub(crate) struct Section {
 pub(crate) struct Header {
     pub(crate) contents: TableSet,
     pub(crate) codec: Codec,
-    /// A page holds `1 << shift` geometries.
+    /// A page holds `1 << shift` geometries, or in planes that many blocks.
     pub(crate) shift: u8,
     /// Whether some distances are [long](super::long). The directory then has twice as many pages, of which the later
     /// half has those distances.
@@ -98,8 +110,7 @@ impl Header {
         if version > LATEST_VERSION {
             return Err(Error::LaterFormat { path: path.to_owned(), version });
         }
-        let header =
-            Header::from_body(body, version == LONG_VERSION).filter(|header| version == header.version());
+        let header = Header::from_body(body, version).filter(|header| version == header.version());
         let header = header.ok_or_else(|| damaged("its header makes no sense"))?;
         let place = header.contents.path();
         if path.ends_with(&place) { Ok(header) } else { Err(Error::misplaced(path, &place)) }
@@ -118,8 +129,8 @@ impl Header {
 
     /// A file has the first version that knows all that it has, so that the most releases read it.
     fn version(&self) -> u32 {
-        if self.has_long {
-            LONG_VERSION
+        if self.has_long || self.codec == Codec::Planes {
+            LATEST_VERSION
         } else if self.codec == Codec::Fast || self.contents.metric != Metric::Dtm {
             2
         } else {
@@ -127,7 +138,7 @@ impl Header {
         }
     }
 
-    fn from_body(body: &[u8], has_long: bool) -> Option<Header> {
+    fn from_body(body: &[u8], version: u32) -> Option<Header> {
         let (&[codec, shift], mut rest) = body.split_first_chunk()?;
         let mut section = || {
             let fields = rest.split_off(..20)?;
@@ -140,7 +151,7 @@ impl Header {
             contents: TableSet::from_bytes(rest)?,
             codec: Codec::from_byte(codec)?,
             shift,
-            has_long,
+            has_long: version == LATEST_VERSION && codec != Codec::Planes as u8,
             model,
             directory,
             stats,

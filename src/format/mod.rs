@@ -10,11 +10,12 @@ pub(crate) mod header;
 mod layout;
 mod long;
 mod page;
+pub(crate) mod planes;
 mod stats;
 pub(crate) mod table_set;
 
 pub use fingerprint::Fingerprint;
-pub(crate) use fingerprint::PositionKeys;
+pub(crate) use fingerprint::{PositionKeys, man_key};
 pub(crate) use header::Codec;
 pub(crate) use layout::{Address, Layout};
 pub(crate) use long::{LongDistances, StoredEntry};

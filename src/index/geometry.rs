@@ -39,6 +39,20 @@ impl Frame {
     }
 }
 
+/// Where one side's king and officers stand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Lineup {
+    pub(crate) officers: SquareSet,
+    pub(crate) king: Square,
+}
+
+impl Lineup {
+    #[inline(always)]
+    pub(crate) fn men(self) -> SquareSet {
+        self.officers | self.king
+    }
+}
+
 /// Where every man stands, with the officers' types left open.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Geometry {

@@ -25,13 +25,15 @@ mod reduced;
 #[cfg(feature = "cli")]
 mod scheme;
 pub(crate) mod subsets;
+mod turner;
 
 pub(crate) use class::{Class, Shape};
-pub(crate) use geometry::{Entry, Frame, Geometry};
+pub(crate) use geometry::{Entry, Frame, Geometry, Lineup};
 pub(crate) use kings::KingPairs;
 pub(crate) use labels::{Checks, Label, Labels, MoveKind, NonChecking};
 pub(crate) use numbering::{Block, Numbering, Share};
 pub(crate) use reduced::Reduced;
+pub(crate) use turner::{Permutation, Turned, Turner};
 #[cfg(feature = "cli")]
 pub(crate) use {heinz_wirth::HeinzWirth, pawns::PawnPlacements, scheme::Scheme};
 

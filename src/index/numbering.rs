@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::pawns::PawnPlacements;
 use super::subsets::{self, choose, unrank};
-use super::{Checks, Class, Entry, Frame, Geometry, KingPairs};
+use super::{Checks, Class, Entry, Frame, Geometry, KingPairs, Lineup};
 use crate::chess::{Attacks, Board, Color, PawnRanks, Position, SquareSet, Symmetry};
 
 /// The geometries of a class, with the side to move playing one given colour.
@@ -39,6 +39,15 @@ pub(crate) struct Block {
 }
 
 impl Block {
+    /// Those of the side to move and of the other, in a file that has this turn.
+    #[inline(always)]
+    pub(crate) fn lineups(&self, turn: Color) -> [Lineup; 2] {
+        [
+            Lineup { officers: self.movers, king: self.frame.kings[turn as usize] },
+            Lineup { officers: self.occupied - self.movers, king: self.frame.kings[!turn as usize] },
+        ]
+    }
+
     pub(crate) fn geometry(&self) -> Geometry {
         let white = self.occupied.select(self.colouring);
         Geometry { frame: self.frame, officers: [white, self.occupied ^ white] }

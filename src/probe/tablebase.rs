@@ -103,7 +103,7 @@ impl Tablebase {
                 return self.derive(position).map_err(|error| error.needing(|| self.selection_of(position)));
             }
             let missing = || Error::missing(self.catalog().collection(board), table);
-            let address = pack.layout().address(position).ok_or_else(missing)?;
+            let address = pack.address(position).ok_or_else(missing)?;
             PackReader::new(pack, Admission::Always).value(address)
         })
     }

@@ -8,6 +8,7 @@ use rustc_hash::FxBuildHasher;
 
 use crate::format::LongDistances;
 use crate::format::codec::modelled::model::Model;
+use crate::format::planes::PlanePage;
 
 /// Tells a file from any other with other values or pages, so that nothing cached is ever stale.
 pub(crate) type Signature = [u32; 3];
@@ -29,6 +30,7 @@ pub(crate) enum Decoded {
     Probed,
     Page(Arc<CachedPage>),
     Long(Arc<LongDistances>),
+    Planes(Arc<PlanePage>),
 }
 
 /// A page whose chunks are decoded as they are asked for.
@@ -56,6 +58,7 @@ impl Weighter<(Signature, Part), Decoded> for ByBytes {
             Decoded::Model(_) => Model::MEMORY,
             Decoded::Probed => 0,
             Decoded::Long(distances) => distances.memory(),
+            Decoded::Planes(page) => page.memory(),
             Decoded::Page(page) => {
                 page.starts[page.starts.len() - 1] + size_of_val(&*page.starts) + size_of_val(&*page.chunks)
             }
@@ -100,7 +103,7 @@ impl TableCache {
 
     /// Whether a page is here. Asking does not count as a use of it.
     pub(crate) fn has_page(&self, file: Signature, number: usize) -> bool {
-        matches!(self.0.peek(&(file, Part::Page(number))), Some(Decoded::Page(_)))
+        matches!(self.0.peek(&(file, Part::Page(number))), Some(Decoded::Page(_) | Decoded::Planes(_)))
     }
 
     pub(crate) fn put(&self, file: Signature, part: Part, decoded: Decoded) {

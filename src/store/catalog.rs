@@ -190,11 +190,15 @@ impl Catalog {
 
     /// Packs that the engine can read and that together have these tables.
     pub(crate) fn suppliers(&self, wanted: &TableSet) -> Result<Vec<Arc<Pack>>> {
-        self.holders(wanted, Codec::is_fast)
+        self.holders(wanted, |codec| codec.is_solvers(wanted.collection()))
     }
 
     /// Packs whose codec serves and that together have some tables, in the order in which a probe takes them.
-    pub(crate) fn holders(&self, wanted: &TableSet, serves: fn(Codec) -> bool) -> Result<Vec<Arc<Pack>>> {
+    pub(crate) fn holders(
+        &self,
+        wanted: &TableSet,
+        serves: impl Fn(Codec) -> bool,
+    ) -> Result<Vec<Arc<Pack>>> {
         let Found { mut packs, faults } = self.of_class(wanted.board, wanted.class())?;
         let mut missing: Vec<_> = wanted.tables().collect();
         packs.retain(|pack| {

@@ -8,15 +8,16 @@ use std::sync::{Arc, OnceLock};
 
 use smallvec::SmallVec;
 
-use super::cache::{Decoded, Part, Signature, TableCache};
+use super::cache::{Admission, Decoded, Part, Signature, TableCache};
 use super::source::{TableSource, read_header};
 use crate::format::codec::modelled::contexts;
 use crate::format::codec::modelled::model::{self, Model};
-use crate::format::codec::{fast, zstd_frames};
+use crate::format::codec::{fast, planes, zstd_frames};
 use crate::format::header::{ENTRY, Header, Section, entry_range};
-use crate::format::{Codec, Layout, LongDistances, Page, Pages, Stats, TableSet};
+use crate::format::planes::{PlaneOrder, PlanePage, PlanePages};
+use crate::format::{Address, Codec, Layout, LongDistances, Page, Pages, Stats, TableSet};
 use crate::processor::Processor;
-use crate::{Error, Result};
+use crate::{Error, Position, Result};
 
 /// Several pages are read at once only up to this many bytes.
 const MOST_READ: u64 = 512 << 10;
@@ -34,6 +35,7 @@ pub(crate) struct Pack {
     /// Seeds the checksums of the pages.
     id: u32,
     layout: OnceLock<Layout>,
+    plane_order: OnceLock<PlaneOrder>,
     /// Set once every checksum has held.
     checked: OnceLock<()>,
     storage: Arc<Storage>,
@@ -54,6 +56,7 @@ impl Pack {
                 path,
                 header,
                 layout: OnceLock::new(),
+                plane_order: OnceLock::new(),
                 checked: OnceLock::new(),
                 storage: storage.clone(),
             }),
@@ -86,7 +89,7 @@ impl Pack {
         self.header.codec
     }
 
-    /// A page holds `1 << shift` geometries.
+    /// A page holds `1 << shift` geometries, or in planes that many blocks.
     pub(crate) fn shift(&self) -> u8 {
         self.header.shift
     }
@@ -129,9 +132,30 @@ impl Pack {
         }
     }
 
+    /// The order in which [`Pages::decode`] gives its values. That is how they are stored, but for planes.
     pub(crate) fn layout(&self) -> &Layout {
         self.layout
-            .get_or_init(|| Layout::new(self.contents(), self.contents().class().turn(), self.header.shift))
+            .get_or_init(|| Layout::new(self.contents(), self.contents().class().turn(), self.byte_shift()))
+    }
+
+    /// A page of that order holds `1 << shift` geometries.
+    pub(crate) fn byte_shift(&self) -> u8 {
+        if self.codec() == Codec::Planes { Layout::shift_for(self.header.lanes()) } else { self.shift() }
+    }
+
+    /// The order of a pack of planes.
+    pub(crate) fn plane_order(&self) -> &PlaneOrder {
+        self.plane_order.get_or_init(|| PlaneOrder::new(self.contents(), self.shift()))
+    }
+
+    /// Where the file has a position, if it does.
+    pub(crate) fn address(&self, position: &Position) -> Option<Address> {
+        match (self.codec(), self.layout()) {
+            (Codec::Planes, Layout { movers, others, .. }) => {
+                self.plane_order().address([movers, others], position)
+            }
+            (_, layout) => layout.address(position),
+        }
     }
 
     /// The figures of each table, in the order of [`TableSet::tables`].
@@ -191,6 +215,40 @@ impl Pack {
             }
             (None, Codec::Zstd) => self.decompress(zstd_frames::frames(chunks).nth(chunk)?, size),
             (None, _) => self.decompress(fast::chunks(chunks).nth(chunk)?, size),
+        })
+    }
+
+    /// A page of planes, through the cache. It is read unless it is among those read `ahead`.
+    pub(super) fn planes(
+        &self,
+        number: usize,
+        ahead: &[Page],
+        admission: Admission,
+    ) -> Result<Arc<PlanePage>> {
+        if let Some(Decoded::Planes(page)) = self.cache().get(self.signature(), Part::Page(number)) {
+            return Ok(page);
+        }
+        let (mut page, order) = (PlanePage::default(), self.plane_order());
+        self.with_chunks(number, ahead, |bytes| {
+            planes::decompress(Processor::chosen(), bytes, order, &mut page)
+        })?;
+        let page = Arc::new(page);
+        if self.cache().admits(admission) {
+            self.cache().put(self.signature(), Part::Page(number), Decoded::Planes(page.clone()));
+        }
+        Ok(page)
+    }
+
+    /// Decodes some pages of planes into one, past the cache. `added` is told the number of each that has bands.
+    pub(crate) fn add_planes(
+        &self,
+        pages: Range<usize>,
+        all: &mut PlanePage,
+        mut added: impl FnMut(usize, &mut PlanePage),
+    ) -> Result<()> {
+        self.read_coded(pages, &mut |number, bytes| {
+            planes::decompress(Processor::chosen(), bytes, self.plane_order(), all)
+                .map(|()| added(number, all))
         })
     }
 
@@ -269,8 +327,33 @@ impl Pack {
     }
 }
 
+impl PlanePages for Pack {
+    fn read_coded(
+        &self,
+        pages: Range<usize>,
+        take: &mut dyn FnMut(usize, &[u8]) -> Option<()>,
+    ) -> Result<()> {
+        let entry = |number: usize| self.header.directory.range.start + number as u64 * ENTRY as u64;
+        let entries = self.read(std::iter::once(entry(pages.start)..entry(pages.end)))?;
+        let mut places = Vec::from_iter(pages.zip(entries[0].chunks(ENTRY).map(entry_range)));
+        places.retain(|(_, place)| !place.is_empty());
+        self.read_pages(&places)?
+            .iter()
+            .try_for_each(|page| self.decode_with(page, |bytes| take(page.number, bytes)))
+    }
+
+    fn misshapen(&self) -> Error {
+        self.damaged("a page does not have one value for each legal position")
+    }
+}
+
 impl Pages for Pack {
     fn decode(&self, page: usize) -> Result<Vec<u8>> {
+        if self.codec() == Codec::Planes {
+            return self
+                .plane_order()
+                .bytes_of(self.layout(), page, &|number| self.planes(number, &[], Admission::Always));
+        }
         let model = self.model()?;
         self.with_chunks(page, &[], |chunks| match model {
             Some(model) => model.decode(self.layout(), page, chunks),

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::cache::{Admission, CachedPage, Decoded, Part};
 use super::pack::Pack;
-use crate::format::{Address, LongDistances, Page, Pages, code};
+use crate::format::{Address, Codec, LongDistances, Page, Pages, code};
 use crate::{Result, Value};
 
 const TOO_SHORT: &str = "a page is too short";
@@ -56,7 +56,9 @@ impl<'a> PackReader<'a> {
 
     /// The byte at an address.
     pub(crate) fn byte(&self, address: Address) -> Result<u8> {
-        if let Some(page) = self.cached(address.page) {
+        if self.pack.codec() == Codec::Planes {
+            return Ok(self.pack.planes(address.page, &self.ahead, self.admission)?.byte(address.within));
+        } else if let Some(page) = self.cached(address.page) {
             return self.byte_in(&page, address);
         }
         let place =
@@ -65,13 +67,25 @@ impl<'a> PackReader<'a> {
         self.pick(&self.pack.chunk(address.page, &self.ahead, place / size, place % size + 1)?, place % size)
     }
 
-    /// A page to take several bytes from.
-    pub(crate) fn page(&self, number: usize) -> Arc<CachedPage> {
-        self.cached(number).unwrap_or_else(|| self.undecoded(number))
+    /// Sets the bytes at some addresses of one page.
+    pub(crate) fn bytes<'b>(
+        &self,
+        number: usize,
+        wanted: impl Iterator<Item = (Address, &'b mut u8)>,
+    ) -> Result<()> {
+        if self.pack.codec() == Codec::Planes {
+            let page = self.pack.planes(number, &self.ahead, self.admission)?;
+            wanted.for_each(|(address, byte)| *byte = page.byte(address.within));
+            return Ok(());
+        }
+        let page = self.cached(number).unwrap_or_else(|| self.undecoded(number));
+        for (address, byte) in wanted {
+            *byte = self.byte_in(&page, address)?;
+        }
+        Ok(())
     }
 
-    /// The byte at an address of that page.
-    pub(crate) fn byte_in(&self, page: &CachedPage, address: Address) -> Result<u8> {
+    fn byte_in(&self, page: &CachedPage, address: Address) -> Result<u8> {
         let (size, place) = (self.pack.chunk_size(), page.starts[address.geometry] + address.within);
         let slot = page.chunks.get(place / size).ok_or_else(|| self.pack.damaged(TOO_SHORT))?;
         let values = match slot.get() {

@@ -15,6 +15,8 @@ pub(crate) struct Findings {
     pub(super) examples: Vec<WrongValue>,
     /// A value that is due, but longer than a table can hold.
     pub(super) too_long: Option<Evaluation>,
+    /// In WDL, how many of its wins never end, and one of those.
+    pub(super) endless: Option<(u64, Position)>,
     /// What cut the check short.
     pub(super) error: Option<Error>,
 }
@@ -39,7 +41,13 @@ impl Findings {
         if let Some(value) = self.too_long {
             return Some(Failure::TooLong(table, value).into());
         } else if self.examples.is_empty() {
-            return self.error.or_else(|| Some(difference(table, recorded?, &self.stats)?.into()));
+            let endless = self.endless.map(|(count, position)| {
+                Failure::Endless { table, count, example: Box::new(position) }.into()
+            });
+            return self
+                .error
+                .or(endless)
+                .or_else(|| Some(difference(table, recorded?, &self.stats)?.into()));
         } else if self.wrong > Findings::MOST_EXAMPLES as u64 {
             self.examples.truncate(1);
         }
@@ -54,6 +62,10 @@ impl Findings {
             wrong: self.wrong + other.wrong,
             examples: self.examples.into_iter().chain(other.examples).take(Findings::MOST_EXAMPLES).collect(),
             too_long: self.too_long.or(other.too_long),
+            endless: [self.endless, other.endless]
+                .into_iter()
+                .flatten()
+                .reduce(|(count, first), (more, _)| (count + more, first)),
             error: self.error.or(other.error),
         }
     }

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::bulk::{Goal, Pass, PassResult};
+use super::bulk::{FindPacks, Goal, Pass, PassResult, prove_results};
 use super::findings::Findings;
 use super::long::LongPass;
 use super::plain;
@@ -18,7 +18,7 @@ use crate::heap::release_freed;
 use crate::observer::{Meter, go_on};
 use crate::store::Pack;
 use crate::text::bytes;
-use crate::{Army, Configuration, Error, Fingerprint, Observer, Result, Stats, Tablebase};
+use crate::{Army, Configuration, Error, Fingerprint, Metric, Observer, Result, Stats, Tablebase};
 
 /// The bulk method reads a file in its own way. So that a probe is known to read it alike, this many
 /// of its positions also go through the plain method, and one more for every so many that it has.
@@ -132,7 +132,7 @@ impl<'a> Prover<'a> {
                 }
                 Ok(packs)
             };
-            let found = Pass { pack, tables, goal: Goal::Check, memory, report: &report }.run(&mut find)?;
+            let found = run(&Pass { pack, tables, goal: Goal::Check, memory, report: &report }, &mut find)?;
             let findings = self.findings(pack, tables, Goal::Check, found, memory)?;
             report(1.0)?;
             for (table, findings) in tables.tables().zip(findings) {
@@ -197,8 +197,10 @@ impl<'a> Prover<'a> {
         for tables in &rectangles(pack.contents(), is_wanted) {
             let report = |_| go_on(self.observer);
             let findings = reopen_if_replaced(pack, |pack| {
-                let found = Pass { pack, tables, goal: Goal::Read, memory, report: &report }
-                    .run(&mut |wanted| self.tablebase.catalog().holders(wanted, |_| true))?;
+                let found =
+                    run(&Pass { pack, tables, goal: Goal::Read, memory, report: &report }, &mut |wanted| {
+                        self.tablebase.catalog().holders(wanted, |_| true)
+                    })?;
                 self.findings(pack, tables, Goal::Read, found, memory)
             })?;
             let findings = tables.tables().zip(findings);
@@ -266,6 +268,11 @@ impl<'a> Prover<'a> {
         }
         self.ledger.pass(pack, &read, fingerprints)
     }
+}
+
+/// Results without distances take more than a look at each position's moves.
+fn run(pass: &Pass, find: &mut FindPacks) -> Result<PassResult> {
+    if pass.tables.metric == Metric::Wdl { prove_results(pass, find) } else { pass.run(find) }
 }
 
 /// Reads a pack, and starts again with what is there now if a file is replaced meanwhile.

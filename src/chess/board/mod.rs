@@ -33,6 +33,12 @@ impl Symmetry {
         Symmetry(self.0 ^ Symmetry::FLIP_RANKS.0)
     }
 
+    /// The same for any symmetry that leaves files files.
+    pub(crate) fn after(self, first: Symmetry) -> Symmetry {
+        debug_assert!(first.0 < 4);
+        Symmetry(self.0 ^ first.0)
+    }
+
     /// The symmetry's place in [`Board::symmetries`].
     #[inline(always)]
     pub(crate) fn index(self) -> usize {

@@ -1,11 +1,13 @@
 //! The few operations on vectors that the engine is written in. Each is written once, for every processor.
 
+mod bits;
 mod own_byte;
 mod shuffle;
 mod spread;
 mod transpose;
 mod width;
 
+pub(crate) use bits::{by_runs, of_rows, pick_rows, turn_bits};
 pub(crate) use own_byte::OwnByte;
 pub(crate) use shuffle::{RowShuffle, Shuffle};
 pub(crate) use spread::spread;

@@ -2,6 +2,8 @@
 
 use fearless_simd::{Simd, SimdBase, SimdCombine, SimdSplit, u8x16, u8x32, u8x64};
 
+use super::bits::BitKernel;
+
 /// So many columns are turned at a time. That is also how far a read may pass the end of a row.
 pub(crate) const TILE: usize = 16;
 /// A place that is past any end, even with an offset added.
@@ -9,7 +11,7 @@ pub(crate) const DROPPED: usize = usize::MAX / 2;
 
 /// A processor's token, with the one operation that `fearless_simd` lacks: interleaving two vectors within
 /// each 16 bytes. Its own goes across them, which takes twice as long.
-pub(crate) trait Kernel: Simd {
+pub(crate) trait Kernel: BitKernel {
     #[inline(always)]
     fn riffle_32(self, a: u8x32<Self>, b: u8x32<Self>) -> (u8x32<Self>, u8x32<Self>) {
         let ((a_low, a_high), (b_low, b_high)) = (a.split(), b.split());

@@ -1,10 +1,9 @@
 //! One colour's officers throughout a batch, and what a move does to their labels.
 
 use super::relabel::{LabelChange, LabelMap, LabelMaps};
-use super::turner::Permutation;
 use crate::chess::{Army, Board, Color, Square, SquareSet};
 use crate::engine::kernel::padded;
-use crate::index::{Labels, MoveKind};
+use crate::index::{Labels, MoveKind, Permutation};
 
 /// All that the labels see of a move: which officer makes it, in what way, and where in the order he ends.
 #[derive(Clone, Copy, Default)]
@@ -13,6 +12,11 @@ pub(crate) struct MoveCode(u16);
 impl MoveCode {
     /// A move of the king or a pawn, which every label can make and which changes none.
     pub(crate) const NO_OFFICER: MoveCode = MoveCode(0);
+
+    #[inline(always)]
+    pub(crate) fn index(self) -> usize {
+        self.0.into()
+    }
 }
 
 /// The armies of one colour. A *slot* is the place of a label among theirs.
@@ -34,6 +38,10 @@ pub(crate) struct Camp {
     kinds: [SquareSet; 3],
     /// By code, and within that for each word.
     moves: Vec<SlotMoves>,
+    /// For each word, officer and kind of move, the slots in which he makes such moves. A fourth is empty.
+    by_place: Vec<[u64; 4]>,
+    /// By code.
+    reversals: Vec<MoveCode>,
 }
 
 /// What one move does to 64 slots.
@@ -59,6 +67,8 @@ impl Camp {
             id: color as usize,
             kinds: MoveKind::ALL.map(|kind| if is_used(kind) { board.full() } else { SquareSet::EMPTY }),
             moves: vec![SlotMoves { able: 0, after: [0; 64] }; codes * words],
+            by_place: vec![[0; 4]; words * officers],
+            reversals: vec![MoveCode::NO_OFFICER; codes],
             stride: padded(columns),
             labels,
             officers,
@@ -78,7 +88,10 @@ impl Camp {
         for (from, to) in places.clone().flat_map(|from| places.clone().map(move |to| (from, to))) {
             let after = self.labels.find(label.without(from).with(to, label.digit(from)));
             for kind in MoveKind::ALL.into_iter().filter(|kind| kind.suits(label, from)) {
-                self.add_move(slot, self.code(from, to, kind), after.expect("an army has every order"));
+                let code = self.code(from, to, kind);
+                self.add_move(slot, code, after.expect("an army has every order"));
+                self.by_place[slot / 64 * self.officers + from][kind as usize - 1] |= 1 << (slot % 64);
+                self.reversals[usize::from(code.0)] = self.code(to, from, kind);
             }
         }
     }
@@ -95,6 +108,23 @@ impl Camp {
         MoveCode((3 * (from * self.officers + to) + kind as usize) as u16)
     }
 
+    /// For each officer and each kind of move, the slots of one word in which he makes such moves.
+    #[inline(always)]
+    pub(crate) fn kinds_by_place(&self, word: usize) -> &[[u64; 4]] {
+        &self.by_place[word * self.officers..][..self.officers]
+    }
+
+    /// How many codes there are.
+    pub(crate) fn codes(&self) -> usize {
+        self.reversals.len()
+    }
+
+    /// That of the move that takes one back.
+    #[inline(always)]
+    pub(crate) fn reversed(&self, MoveCode(code): MoveCode) -> MoveCode {
+        self.reversals[usize::from(code)]
+    }
+
     /// Of the squares that an officer has by each kind of move, those that some label can reach.
     #[inline(always)]
     pub(crate) fn reach(&self, by_kind: [SquareSet; 3]) -> SquareSet {
@@ -107,18 +137,7 @@ impl Camp {
         &self.moves[usize::from(code) * self.words + word]
     }
 
-    /// The slot of a label once its officers are in another order.
-    #[inline(always)]
-    pub(crate) fn reordered(&self, slot: usize, order: Permutation) -> usize {
-        if order.is_identity() {
-            return slot;
-        }
-        self.labels
-            .find(order.apply(self.labels.all()[slot], self.officers))
-            .expect("an army has every order")
-    }
-
-    /// The map that does so for all slots.
+    /// The map of all slots to those that they have once their officers are in another order.
     #[inline(always)]
     pub(crate) fn reordering(&self, order: Permutation, maps: &mut LabelMaps) -> LabelMap {
         maps.get(self.id, [&self.labels; 2], LabelChange::reordering(order))

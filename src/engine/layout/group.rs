@@ -6,33 +6,15 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::chess::{Color, Square, SquareSet};
-use crate::index::Block;
+use crate::chess::{Square, SquareSet};
+use crate::index::Lineup;
 use crate::index::subsets::below;
-
-/// Where one side's king and officers stand.
-#[derive(Clone, Copy)]
-pub(crate) struct Placement {
-    pub(crate) officers: SquareSet,
-    pub(crate) king: Square,
-}
-
-impl Placement {
-    /// Those of the side to move and of the other, in a block of a file that has this turn.
-    #[inline(always)]
-    pub(crate) fn both(block: &Block, turn: Color) -> [Placement; 2] {
-        [
-            Placement { officers: block.movers, king: block.frame.kings[turn as usize] },
-            Placement { officers: block.occupied - block.movers, king: block.frame.kings[!turn as usize] },
-        ]
-    }
-}
 
 /// A group, and where it is in its side.
 #[derive(Clone, Copy)]
 pub(crate) struct Group {
     /// Its king means nothing if he is in the lanes.
-    pub(crate) waiter: Placement,
+    pub(crate) waiter: Lineup,
     /// The squares that are left to the mover's officers, and those that are to his king.
     pub(crate) open: SquareSet,
     pub(crate) kings: SquareSet,
@@ -61,7 +43,7 @@ impl Group {
 #[derive(Clone, Copy)]
 pub(crate) struct Lane<'a> {
     pub(crate) group: &'a Group,
-    pub(crate) mover: Placement,
+    pub(crate) mover: Lineup,
     pub(crate) slot: usize,
     pub(crate) column: usize,
 }

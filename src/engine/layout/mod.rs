@@ -2,6 +2,7 @@
 //! blocks, and a block into rows.
 
 mod camp;
+mod exit;
 mod group;
 mod lanes;
 mod material_change;
@@ -9,14 +10,13 @@ mod relabel;
 mod side;
 mod slice;
 mod stage;
-mod turner;
 
 pub(crate) use camp::{Camp, MoveCode, SlotMoves};
-pub(crate) use group::{Band, Group, Lane, Placement};
+pub(crate) use exit::Exit;
+pub(crate) use group::{Band, Group, Lane};
 pub(crate) use lanes::KingLanes;
 pub(crate) use material_change::{MaterialChange, Victim};
 pub(crate) use relabel::{LabelChange, LabelMap, LabelMaps};
 pub(crate) use side::{FoundBlock, Home, Side, SideGroups};
 pub(crate) use slice::Slice;
 pub(crate) use stage::{Engine, Stage};
-pub(crate) use turner::Turned;

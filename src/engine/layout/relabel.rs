@@ -5,10 +5,9 @@ use std::ops::Range;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::turner::Permutation;
 use crate::chess::{Board, Symmetry};
 use crate::engine::kernel::Shuffle;
-use crate::index::{Label, Labels};
+use crate::index::{Label, Labels, Permutation};
 
 /// What happens to a label: it may gain an officer, is put in another order, and may then lose one.
 ///

@@ -3,13 +3,12 @@
 use std::ops::Range;
 
 use super::camp::{Camp, MoveCode};
-use super::group::{Band, Group, Placement};
+use super::group::{Band, Group};
 use super::slice::Slice;
-use super::turner::Turner;
 use crate::chess::{Color, Square, SquareSet, Symmetry};
 use crate::engine::kernel::{LINE, prefetch, prefetch_lines};
 use crate::index::subsets::{self, ones, rank};
-use crate::index::{MoveKind, Numbering};
+use crate::index::{Lineup, MoveKind, Numbering, Turner};
 
 /// The group that has a placement of the side that waits.
 #[derive(Clone, Copy, Default)]
@@ -96,7 +95,7 @@ impl<'a> SideGroups<'a> {
         for places in subsets::all(free.len(), self.waiter.officers) {
             let officers = squares.select(places);
             let kings = if self.waiter.has_king_in_lanes { Square(0).into() } else { free - officers };
-            for waiter in kings.iter().map(|king| Placement { officers, king }) {
+            for waiter in kings.iter().map(|king| Lineup { officers, king }) {
                 if self.home_place(waiter) != self.find_home(waiter, slice, turner) {
                     continue;
                 }
@@ -113,11 +112,11 @@ impl<'a> SideGroups<'a> {
     }
 
     /// Notes the home of a placement, given those of all lower ones, and tells the place of its lowest image.
-    fn find_home(&mut self, waiter: Placement, slice: &Slice, turner: &Turner) -> usize {
+    fn find_home(&mut self, waiter: Lineup, slice: &Slice, turner: &Turner) -> usize {
         let (own, mut lowest, mut symmetries) = (self.home_place(waiter), usize::MAX, 0);
         for &symmetry in &slice.symmetries {
             let officers = turner.squares(symmetry, waiter.officers);
-            let image = self.home_place(Placement { officers, king: turner.square(symmetry, waiter.king) });
+            let image = self.home_place(Lineup { officers, king: turner.square(symmetry, waiter.king) });
             if image < lowest {
                 (lowest, symmetries) = (image, 0);
             }
@@ -129,13 +128,13 @@ impl<'a> SideGroups<'a> {
     }
 
     #[inline(always)]
-    fn home_place(&self, waiter: Placement) -> usize {
+    fn home_place(&self, waiter: Lineup) -> usize {
         rank(waiter.officers.bits()) as usize * self.homes_a_set
             + waiter.king.index().min(self.homes_a_set - 1)
     }
 
     #[inline(always)]
-    pub(crate) fn home(&self, waiter: Placement) -> Home {
+    pub(crate) fn home(&self, waiter: Lineup) -> Home {
         self.homes[self.home_place(waiter)]
     }
 

@@ -4,10 +4,10 @@ use super::camp::Camp;
 use super::lanes::KingLanes;
 use super::side::Side;
 use super::slice::Slice;
-use super::turner::Turner;
 use crate::chess::{Attacks, Board, Color, Metric, Pieces, Role, Square, SquareSet};
 use crate::engine::kernel::OwnByte;
 use crate::format::TableSet;
+use crate::index::Turner;
 
 /// What stays the same throughout a batch.
 pub(crate) struct Engine {

@@ -2,11 +2,12 @@
 
 use super::counters::{COPIES, COUNTERS};
 use super::legal_share::legal_labels;
+use super::plane_footprint::PlaneFootprint;
 use crate::Army;
 use crate::chess::{Attacks, Board, Symmetry};
 use crate::engine::kernel::{LINE, padded, strip_bytes};
 use crate::engine::layout::{Band, Group, KingLanes, LabelMaps};
-use crate::format::{Layout, TableSet};
+use crate::format::{Codec, Layout, TableSet};
 use crate::index::subsets::choose;
 use crate::index::{Labels, Numbering};
 
@@ -57,6 +58,8 @@ pub(crate) struct Footprint {
     /// How many labels each colour has.
     pub(crate) labels: [u128; 2],
     officers: [usize; 2],
+    /// If it is solved in planes. The lanes and the sides then tell only how many positions it has.
+    pub(crate) planes: Option<PlaneFootprint>,
 }
 
 impl Footprint {
@@ -67,8 +70,8 @@ impl Footprint {
 
     /// With the lanes that take the least memory.
     pub(crate) fn smallest(batch: &TableSet, numbering: &Numbering) -> Footprint {
-        let [first, others @ ..] = KingLanes::ALL.map(|lanes| Footprint::with(lanes, batch, numbering));
-        others.into_iter().fold(first, |least, next| std::cmp::min_by_key(least, next, |one| one.memory(1)))
+        let all = KingLanes::for_tables(batch).iter().map(|&lanes| Footprint::with(lanes, batch, numbering));
+        all.min_by_key(|footprint| footprint.memory(1)).expect("there is a choice of lanes")
     }
 
     pub(crate) fn with(lanes: KingLanes, batch: &TableSet, numbering: &Numbering) -> Footprint {
@@ -85,6 +88,7 @@ impl Footprint {
             slices: numbering.placements().div_ceil(2) as f64,
             labels,
             officers: numbering.officers,
+            planes: (Codec::solved(batch.collection()) == Codec::Planes).then(|| PlaneFootprint::of(batch)),
         }
     }
 
@@ -99,7 +103,8 @@ impl Footprint {
 
     /// The bytes of both sides' values in a slice.
     pub(crate) fn slice_bytes(&self) -> u128 {
-        self.sum(|side| side.rows * side.stride) as u128
+        self.planes.map_or_else(|| self.sum(|side| side.rows * side.stride), |planes| planes.slice_bytes())
+            as u128
     }
 
     /// The bytes of the bands, and those of the values and the exits.
@@ -111,11 +116,17 @@ impl Footprint {
 
     /// How many of the threads can share a slice. Waking them costs more than a small one does.
     pub(crate) fn threads(&self, all: usize) -> u128 {
+        if let Some(planes) = self.planes {
+            return (all as u128).min(planes.most_threads() as u128);
+        }
         if self.sum(|side| side.rows * (side.stride + 32.0)) > f64::from(512 << 10) { all as u128 } else { 1 }
     }
 
     /// The memory that solving takes.
     pub(crate) fn memory(&self, threads: usize) -> u128 {
+        if let Some(planes) = self.planes {
+            return (planes.shared_bytes() + self.threads(threads) as f64 * planes.bytes_a_thread()) as u128;
+        }
         // A group's rows are numbered in 32 bits.
         if self.sides.iter().any(|side| side.buffer / side.stride >= f64::from(u32::MAX)) {
             return u128::MAX;
@@ -133,6 +144,9 @@ impl Footprint {
 
     /// What each thread that takes part adds to that.
     pub(crate) fn memory_a_thread(&self) -> u128 {
+        if let Some(planes) = self.planes {
+            return planes.bytes_a_thread() as u128;
+        }
         let buffer = self.buffers().fold(0.0, f64::max).min(LARGEST_OWN_BUFFER as f64);
         // A page of a subtable is decoded and turned over. After a promotion it may have far more labels.
         let page = 32.0 * (self.labels[0] as f64 * self.labels[1] as f64).max(f64::from(16 << 10));

@@ -4,9 +4,11 @@ mod counters;
 mod footprint;
 mod legal_share;
 mod memory;
+mod plane_footprint;
 mod workers;
 
 pub(crate) use counters::Counters;
 pub(crate) use footprint::{Footprint, LARGEST_OWN_BUFFER, SHEAF_BYTES, SideSize, WINDOW, most_changes};
 pub(crate) use memory::{Arena, SpareArrays};
+pub(crate) use plane_footprint::{MOST_SHUFFLE_BYTES, PlaneFootprint, PlaneSize, most_decided};
 pub(crate) use workers::Workers;

@@ -3,4 +3,5 @@
 
 pub(crate) mod fast;
 pub(crate) mod modelled;
+pub(crate) mod planes;
 pub(crate) mod zstd_frames;

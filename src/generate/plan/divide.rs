@@ -23,6 +23,9 @@ const MOST_POSITIONS: f64 = 64e9;
 const MOST_LANES: u128 = 256 << 10;
 const MOST_LABELS: u128 = 4096;
 const MOST_TABLES_A_BATCH: usize = 2048;
+/// In planes a move takes more shuffles for each band, the more bands a lineup has.
+const MOST_LABELS_IN_PLANES: u128 = 256;
+const MOST_POSITIONS_IN_PLANES: f64 = 256e9;
 /// Working out a geometry takes about as long as solving this many of its lanes.
 const LANES_A_GEOMETRY: u128 = 32;
 
@@ -109,12 +112,16 @@ impl Divider<'_> {
 }
 
 fn is_too_large(job: &Job, footprint: &Footprint) -> bool {
+    let (most_labels, most_positions) = match footprint.planes {
+        Some(_) => (MOST_LABELS_IN_PLANES, MOST_POSITIONS_IN_PLANES),
+        None => (MOST_LABELS, MOST_POSITIONS),
+    };
     !job.fits
         || job.is_cramped
         || footprint.slice_bytes() > LARGEST_SLICE
-        || footprint.positions() > MOST_POSITIONS
+        || footprint.positions() > most_positions
         || footprint.labels[0] * footprint.labels[1] > MOST_LANES
-        || footprint.labels[0].max(footprint.labels[1]) > MOST_LABELS
+        || footprint.labels[0].max(footprint.labels[1]) > most_labels
         || footprint.tables > MOST_TABLES_A_BATCH
 }
 

@@ -41,7 +41,7 @@ pub(crate) struct Survey {
     pub(crate) packs: Vec<Arc<Pack>>,
     /// Their tables, in any form, and those that the run need not discard again.
     pub(crate) held: Holdings,
-    /// Without the shrunk packs, which the engine cannot read.
+    /// Without the packs that the engine cannot read, such as shrunk ones.
     pub(crate) stored: Holdings,
     /// The held tables that have only a summary.
     pub(crate) discarded: FxHashSet<Configuration>,
@@ -54,7 +54,7 @@ impl Survey {
         let (mut held, mut stored) = (Holdings::default(), Holdings::default());
         for (pack, contents) in packs.iter().map(|pack| (pack, pack.contents())) {
             held.add(contents.tables(), contents.pawn_ranks);
-            if pack.codec().is_fast() {
+            if pack.codec().is_solvers(contents.collection()) {
                 stored.add(contents.tables(), contents.pawn_ranks);
             }
         }

@@ -143,7 +143,7 @@ impl<'a> Requester<'a> {
     fn request(&mut self, position: &Position, slot: LookupSlot) {
         match self.locator.of(position) {
             Location::Stored(pack) => {
-                let address = self.locator.pack(pack).layout().address(position);
+                let address = self.locator.pack(pack).address(position);
                 self.requests
                     .extend(address.and_then(|address| Request::new(pack, address, self.number, slot)));
             }

@@ -95,8 +95,8 @@ fn read_page(reader: &PackReader, requests: &mut [Request]) -> Result<()> {
     if let [only] = requests {
         return reader.byte(only.address()).map(|byte| only.byte = byte);
     }
-    let page = reader.page(requests[0].address().page);
-    requests
-        .iter_mut()
-        .try_for_each(|request| reader.byte_in(&page, request.address()).map(|byte| request.byte = byte))
+    reader.bytes(
+        requests[0].address().page,
+        requests.iter_mut().map(|request| (request.address(), &mut request.byte)),
+    )
 }

@@ -57,7 +57,7 @@ pub(crate) fn agrees_without(tablebase: &Tablebase, pack: &Pack, damaged: &[Path
     let mut copies = sound.catalog().of_class(contents.board, contents.class()).unwrap_or_default().packs;
     copies.retain(|copy| copy.contents().overlaps(contents));
     let copy = copies.first().filter(|copy| {
-        copy.contents() == contents && copy.shift() == pack.shift() && copy.codec() != Codec::Derived
+        copy.contents() == contents && copy.layout().shift == layout.shift && copy.codec() != Codec::Derived
     });
     let agrees_with_probes = |page| {
         let mut agrees = true;

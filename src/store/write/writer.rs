@@ -1,13 +1,15 @@
 //! Writing a pack, page by page.
 
 use std::io::{self, Seek, SeekFrom, Write};
+use std::ops::Range;
 use std::path::Path;
 
 use parking_lot::RwLock;
 
 use super::staging::Staged;
-use crate::format::codec::fast;
+use crate::format::codec::{fast, planes};
 use crate::format::header::{ENTRY, Header, Section, entry_bytes, entry_range};
+use crate::format::planes::{PlaneOrder, PlanePage, PlanePages};
 use crate::format::{Codec, Layout, LongDistances, Page, Pages, Stats, TableSet};
 use crate::processor::Processor;
 use crate::store::Pack;
@@ -19,7 +21,7 @@ pub(crate) struct PackWriter {
     staged: Staged,
     header: Header,
     id: u32,
-    /// The values of a row.
+    /// The bytes of a row.
     width: usize,
     /// The pages of values.
     pages: usize,
@@ -38,27 +40,30 @@ impl PackWriter {
         layout: &Layout,
         codec: Codec,
     ) -> Result<PackWriter> {
-        let [model, directory, stats] = [(); 3].map(|()| Section::default());
-        let header = Header {
-            contents: contents.clone(),
-            codec,
-            shift: layout.shift,
-            has_long: false,
-            model,
-            directory,
-            stats,
-        };
         let pages = if codec == Codec::Derived { 0 } else { layout.pages() };
+        let writer = PackWriter::with_pages(folder, contents, codec, layout.shift, pages)?;
+        Ok(PackWriter { width: layout.others.len(), ..writer })
+    }
+
+    pub(crate) fn of_planes(folder: &Path, contents: &TableSet, order: &PlaneOrder) -> Result<PackWriter> {
+        let writer =
+            PackWriter::with_pages(folder, contents, Codec::Planes, order.shift, order.pages() as usize)?;
+        Ok(PackWriter { width: order.waiters.runs, ..writer })
+    }
+
+    fn with_pages(
+        folder: &Path,
+        contents: &TableSet,
+        codec: Codec,
+        shift: u8,
+        pages: usize,
+    ) -> Result<PackWriter> {
+        let [model, directory, stats] = [(); 3].map(|()| Section::default());
+        let header =
+            Header { contents: contents.clone(), codec, shift, has_long: false, model, directory, stats };
         let written = Written { directory: vec![0; pages * ENTRY], length: header.to_bytes().len() as u64 };
         let staged = Staged::new(folder.join(contents.path()))?;
-        Ok(PackWriter {
-            staged,
-            header,
-            id: contents.id(),
-            width: layout.others.len(),
-            pages,
-            written: RwLock::new(written),
-        })
+        Ok(PackWriter { staged, header, id: contents.id(), width: 0, pages, written: RwLock::new(written) })
     }
 
     /// Ties the pages to the model that [`PackWriter::finish`] will be given.
@@ -74,6 +79,11 @@ impl PackWriter {
     /// Compresses a page. Any number of threads can do that at once.
     pub(crate) fn encode(&self, page: usize, values: &[u8]) -> Page {
         self.seal(page, &fast::compress(Processor::chosen(), values, self.width))
+    }
+
+    /// The same for planes.
+    pub(crate) fn encode_planes(&self, page: usize, bands: &PlanePage) -> Page {
+        self.seal(page, &planes::compress(Processor::chosen(), bands, self.width))
     }
 
     pub(crate) fn append(&self, pages: &[Page]) -> Result<()> {
@@ -125,6 +135,13 @@ impl PackWriter {
         Ok(self.staged)
     }
 
+    fn read_back(&self, number: usize) -> Result<Page> {
+        let place = entry_range(&self.written.read().directory[number * ENTRY..][..ENTRY]);
+        let bytes =
+            read_at(self.staged.file(), place).map_err(Error::io("read", self.staged.destination()))?;
+        Ok(Page { number, bytes })
+    }
+
     fn write(&self, offset: u64, bytes: &[u8]) -> Result<()> {
         let mut file = self.staged.file();
         let written: io::Result<()> = file.seek(SeekFrom::Start(offset)).and_then(|_| file.write_all(bytes));
@@ -132,15 +149,33 @@ impl PackWriter {
     }
 }
 
+impl PlanePages for PackWriter {
+    fn read_coded(
+        &self,
+        pages: Range<usize>,
+        take: &mut dyn FnMut(usize, &[u8]) -> Option<()>,
+    ) -> Result<()> {
+        for number in pages {
+            self.read_back(number)?
+                .chunks(self.id)
+                .and_then(|bytes| take(number, bytes))
+                .ok_or_else(|| self.misshapen())?;
+        }
+        Ok(())
+    }
+
+    fn misshapen(&self) -> Error {
+        self.damaged("a page changed just after it was written")
+    }
+}
+
 impl Pages for PackWriter {
     fn decode(&self, number: usize) -> Result<Vec<u8>> {
-        let place = entry_range(&self.written.read().directory[number * ENTRY..][..ENTRY]);
-        let bytes =
-            read_at(self.staged.file(), place).map_err(Error::io("read", self.staged.destination()))?;
-        let values = Page { number, bytes }
+        let page = self.read_back(number)?;
+        let values = page
             .chunks(self.id)
             .and_then(|own| fast::decompress(Processor::chosen(), own, self.width, usize::MAX));
-        values.ok_or_else(|| self.damaged("a page changed just after it was written"))
+        values.ok_or_else(|| self.misshapen())
     }
 
     fn damaged(&self, how: &str) -> Error {

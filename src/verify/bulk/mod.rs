@@ -35,6 +35,7 @@ mod evaluator;
 mod group;
 mod move_shuffles;
 mod pass;
+mod planes;
 mod recount;
 mod reference;
 mod shape;
@@ -43,3 +44,5 @@ mod transition;
 mod turned;
 
 pub(super) use pass::{Goal, Pass, PassResult};
+pub(super) use planes::prove_results;
+pub(super) use supply::FindPacks;

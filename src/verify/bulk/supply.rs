@@ -17,7 +17,7 @@ use crate::{Army, Configuration, Error, Result};
 const FEW_PAGES: usize = 4;
 
 /// Gives packs that together have some tables, the one that a probe would read first.
-pub(super) type FindPacks<'a> = dyn FnMut(&TableSet) -> Result<Vec<Arc<Pack>>> + 'a;
+pub(crate) type FindPacks<'a> = dyn FnMut(&TableSet) -> Result<Vec<Arc<Pack>>> + 'a;
 
 /// A rectangle of tables that is read from one pack.
 pub(super) struct Supply<'a> {

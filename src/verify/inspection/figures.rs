@@ -10,7 +10,7 @@ use crate::probe::lacking_sources;
 use crate::verify::published::Verdict;
 use crate::verify::published::coverage::Coverage;
 use crate::verify::report::Report;
-use crate::{Board, Count, Error, Metric, PawnRanks, Result, Selection, Stats, TableInfo};
+use crate::{Board, Count, Error, PawnRanks, Result, Selection, Stats, TableInfo};
 
 /// What counting checkmates without tables, and then stalemates, may take of one core. A full check
 /// counts them itself, so it spends only a share of its own time, by the position, on a third count.
@@ -26,7 +26,7 @@ impl Inspection<'_> {
         depth: Depth,
         report: &mut Report,
     ) -> Result<()> {
-        let all @ Collection { board, pieces, metric } = self.selection.collection();
+        let all @ Collection { board, pieces, .. } = self.selection.collection();
         let mut known = names(tables);
         let needed = tables.iter().flat_map(|table| table.configuration.successors(pieces));
         let mut outside = needed.filter(|&table| known.insert(table));
@@ -48,16 +48,7 @@ impl Inspection<'_> {
         } else {
             COUNTING_TIME
         };
-        compare_counts(board, tables, time, report)?;
-        if metric == Metric::Wdl && depth != Depth::Quick {
-            let draws = self.prover.ledger.compare_draws(self.tablebase, board, tables)?;
-            for name in tables.iter().map(|table| table.configuration) {
-                if let Some(draws) = draws.get(&name).filter(|draws| draws.ours != draws.theirs) {
-                    report.fail([name], Failure::Draws(name, draws.ours, draws.theirs, draws.metric));
-                }
-            }
-        }
-        Ok(())
+        compare_counts(board, tables, time, report)
     }
 
     pub(super) fn compare_with_published(&self, tables: &[TableInfo], report: &mut Report) {

@@ -21,8 +21,6 @@ const FOLDER: &str = "proofs";
 const LONGEST: u64 = 16 << 20;
 /// Begins the mark of one damaged copy. Any other mark is the digest of a file whose values have failed.
 const DAMAGED: &str = "damaged-";
-/// Stands before the digest of a file that contradicts a proved table. Passing a check does not clear that.
-const REFUTED: &str = "refuted-";
 
 /// A pack's file as it was before its values were read.
 #[derive(Clone)]
@@ -161,11 +159,6 @@ impl Ledger {
         self.installation.add_failure(&name(path), &form.digest)
     }
 
-    /// Records that a pack contradicts a proved table, which no check of the pack alone can show.
-    pub(super) fn refute(&self, SeenPack { path, form }: &SeenPack) -> Result<()> {
-        self.installation.add_failure(&name(path), &format!("{REFUTED}{}", form.digest))
-    }
-
     /// Records the damage that an error tells of, if it does.
     pub(crate) fn note_damage(&self, error: &Error) -> Result<()> {
         let Error::Damaged { path, proper: None, .. } = error else { return Ok(()) };
@@ -225,9 +218,9 @@ impl Ledger {
 
     /// The digests of the files with a pack's name whose values have failed.
     fn failed_digests(&self, pack: &Path) -> Vec<String> {
-        let marks = self.installation.failures(&name(pack));
-        let digests = marks.iter().filter(|mark| !mark.starts_with(DAMAGED));
-        digests.map(|mark| mark.trim_start_matches(REFUTED).to_owned()).collect()
+        let mut marks = self.installation.failures(&name(pack));
+        marks.retain(|mark| !mark.starts_with(DAMAGED));
+        marks
     }
 
     /// That of a pack's file, or of its summary if the file is gone.

@@ -8,21 +8,19 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::ledger::{Ledger, PastCheck, SeenPack};
 use crate::format::TableSet;
 use crate::probe::{agrees_without, packs_with};
-use crate::{Board, Configuration, Metric, PawnRanks, Result, TableInfo, Tablebase};
+use crate::{Board, Configuration, PawnRanks, Result, Tablebase};
 
 /// How far a table can be trusted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Standing {
-    /// It has failed a check here and not passed a full one since, or a proved table has contradicted it, or
-    /// the same goes for a table that it rests on.
+    /// It has failed a check here and not passed a full one since, or the same goes for a table that it rests on.
     Failed,
     /// No record says that it has been checked as it is now.
     Unchecked,
     /// A record that came with its folder says that it has been checked. That is someone else's word.
     Claimed,
-    /// Its values follow from those one move later, but not all of those are proved. A WDL table also stays
-    /// here until it agrees with a proved table of another metric, since its wins may lead round in a circle.
+    /// Its values follow from those one move later, but not all of those are proved.
     Consistent,
     /// This installation has checked it and all that it rests on, and nothing has failed since.
     Proved,
@@ -94,19 +92,6 @@ impl Ledger {
                 }
             }
         }
-        if tablebase.metric() == Metric::Wdl {
-            let passed = |table| standings.get(&table) == Some(&Standing::Proved);
-            let men = standings.keys().map(|table| table.men()).max().unwrap_or(0);
-            let tables = self.inventory(tablebase, board, men, passed)?.tables;
-            let draws = self.compare_draws(tablebase, board, &tables)?;
-            for (table, standing) in &mut standings {
-                *standing = match draws.get(table).filter(|draws| draws.is_proved) {
-                    Some(draws) if draws.ours == draws.theirs => *standing,
-                    Some(_) => Standing::Failed,
-                    None => Standing::Consistent.min(*standing),
-                };
-            }
-        }
         settle(&mut standings, successors);
         Ok(standings)
     }
@@ -174,52 +159,6 @@ impl Ledger {
         settle(&mut standings, |file| supports.get(file).cloned().unwrap_or_default());
         standings
     }
-
-    /// Sets each of some WDL tables beside the most trusted table of another metric that has not failed. Results that
-    /// follow from the moves can be wrong only where draws pass for wins and losses, because each leads to the next in
-    /// a circle. So it is enough to count the draws. A file that contradicts a proved table is recorded as wrong.
-    pub(crate) fn compare_draws(
-        &self,
-        tablebase: &Tablebase,
-        board: Board,
-        tables: &[TableInfo],
-    ) -> Result<FxHashMap<Configuration, Draws>> {
-        let ours: FxHashMap<_, _> = tables.iter().map(|table| (table.configuration, table)).collect();
-        let (men, mut found) =
-            (ours.keys().map(|table| table.men()).max().unwrap_or(0), FxHashMap::default());
-        for metric in [Metric::Dtm, Metric::Dtc, Metric::Dtz] {
-            let other = tablebase.only(metric);
-            let is_open = |table| {
-                ours.contains_key(&table) && !found.get(&table).is_some_and(|draws: &Draws| draws.is_proved)
-            };
-            let mut theirs = self.inventory(&other, board, men, is_open)?.tables;
-            theirs.retain(|table| table.pawn_ranks == ours[&table.configuration].pawn_ranks);
-            let standings = self.standings(&other, board, theirs.iter().map(|table| table.configuration))?;
-            for TableInfo { configuration: table, stats, .. } in theirs {
-                let is_proved = standings[&table] == Standing::Proved;
-                if is_proved || standings[&table] != Standing::Failed && !found.contains_key(&table) {
-                    found.insert(
-                        table,
-                        Draws { ours: ours[&table].stats.draws(), theirs: stats.draws(), metric, is_proved },
-                    );
-                }
-            }
-        }
-        let refuted = found.iter().filter(|(_, draws)| draws.is_proved && draws.ours != draws.theirs);
-        for pack in self.serving(tablebase, board, refuted.map(|(&table, _)| table).collect())? {
-            self.refute(&pack)?;
-        }
-        Ok(found)
-    }
-}
-
-/// The draws of a WDL table, and those of the same table in another metric.
-pub(crate) struct Draws {
-    pub(crate) ours: u64,
-    pub(crate) theirs: u64,
-    pub(crate) metric: Metric,
-    /// Whether the other table is.
-    is_proved: bool,
 }
 
 /// Lowers each standing by those that it rests on. Twins rest on each other, and are proved together.

@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use super::routes::{Exit, Route};
+use super::routes::Route;
 use super::subtable::LaneBlock;
 use crate::chess::{Square, SquareSet, Symmetry};
 use crate::engine::layout::{
-    FoundBlock, Group, LabelChange, LabelMap, LabelMaps, MoveCode, Placement, Stage, Turned, Victim,
+    Exit, FoundBlock, Group, LabelChange, LabelMap, LabelMaps, MoveCode, Stage, Victim,
 };
-use crate::index::MoveKind;
 use crate::index::subsets::below;
+use crate::index::{Lineup, MoveKind, Turned};
 
 /// A block of a subtable as one group sees it.
 pub(super) struct Arrival {
@@ -74,7 +74,7 @@ pub(super) struct ParentFinder<'a, S> {
 #[derive(Clone, Copy)]
 struct Retraction {
     /// After the move.
-    mover: Placement,
+    mover: Lineup,
     to: Square,
     /// Where the king or an officer can have come from, by each kind of move. A pawn needs none.
     origins: SquareSet,
@@ -85,12 +85,7 @@ impl<S: Copy> ParentFinder<'_, S> {
     /// Adds a geometry, given the side that has just moved and the other, and the blocks that have its values.
     /// With the waiter's king in the lanes, his placement has the mover's king in his stead.
     #[inline(always)]
-    pub(super) fn add(
-        &mut self,
-        mover: Placement,
-        waiter: Placement,
-        blocks: impl Iterator<Item = LaneBlock>,
-    ) {
+    pub(super) fn add(&mut self, mover: Lineup, waiter: Lineup, blocks: impl Iterator<Item = LaneBlock>) {
         let (first_arrival, first_block) = (self.found.arrivals.len(), self.found.blocks.len());
         self.retract(mover, waiter);
         let FoundParents { reached, arrivals, blocks: all, .. } = self.found;
@@ -102,7 +97,7 @@ impl<S: Copy> ParentFinder<'_, S> {
 
     /// A king in the lanes is in nobody's way: where he would be, the parent is illegal.
     #[inline(always)]
-    fn retract(&mut self, mover: Placement, waiter: Placement) {
+    fn retract(&mut self, mover: Lineup, waiter: Lineup) {
         let (Stage { engine, side, .. }, route) = (self.stage, self.route);
         let men = !route.free() | mover.officers | mover.king | waiter.officers | waiter.king;
         let guarded =
@@ -125,11 +120,11 @@ impl<S: Copy> ParentFinder<'_, S> {
     }
 
     #[inline(always)]
-    fn add_move(&mut self, waiter: Placement, played: Retraction, symmetry: Symmetry) {
+    fn add_move(&mut self, waiter: Lineup, played: Retraction, symmetry: Symmetry) {
         let (Stage { engine, side, .. }, subtable) = (self.stage, self.route.subtable);
         let (turner, takes_officer) = (&engine.turner, self.route.change.takes == Some(Victim::Officer));
         let officers = if takes_officer { waiter.officers | played.to } else { waiter.officers };
-        let home = side.home(Placement {
+        let home = side.home(Lineup {
             officers: turner.squares(symmetry, officers),
             king: turner.square(symmetry, waiter.king),
         });

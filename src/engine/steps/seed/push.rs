@@ -9,7 +9,7 @@ use super::routes::Route;
 use super::subtable::{DecodedPages, LaneBlock, PageRun};
 use crate::Result;
 use crate::engine::kernel::{Bytes, Kernel, LINE, RowShuffle, by_width, prefetch};
-use crate::engine::layout::{Band, LabelMaps, Placement, Stage};
+use crate::engine::layout::{Band, LabelMaps, Stage};
 use crate::engine::runtime::Arena;
 use crate::index::Checks;
 use crate::index::subsets::ones;
@@ -70,7 +70,7 @@ impl<S: Kernel> Seeding<'_, '_, S> {
             #[inline(always)]
             |block| {
                 // The subtable has the other side to move.
-                let [waiter, mover] = Placement::both(block, turn);
+                let [waiter, mover] = block.lineups(turn);
                 if self.route.may_lead_to(mover) && subtable.non_checking.any(block.checks) {
                     finder.add(
                         mover,

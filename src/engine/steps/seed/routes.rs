@@ -3,24 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::subtable::Subtable;
-use crate::chess::{Color, Square, SquareSet, Symmetry};
-use crate::engine::layout::{MaterialChange, Placement, Stage, Victim};
+use crate::chess::{SquareSet, Symmetry};
+use crate::engine::layout::{Exit, MaterialChange, Stage};
+use crate::index::Lineup;
 
 /// Those of one side, by [`MaterialChange::index`].
 pub(crate) type Subtables<'a> = [Vec<Subtable<'a>>; MaterialChange::ALL.len()];
-
-/// Who moves where, as far as the pawns tell.
-#[derive(Clone, Copy)]
-pub(super) enum Exit {
-    /// The king or an officer takes the pawn on a square, or else any officer.
-    ByPiece {
-        pawn: Option<Square>,
-    },
-    ByPawn {
-        from: Square,
-        to: Square,
-    },
-}
 
 /// One placement of a subtable's pawns, and the exits that lead to it.
 pub(super) struct Route<'a> {
@@ -37,14 +25,14 @@ pub(super) struct Route<'a> {
 impl Route<'_> {
     /// Whether the side that has just moved has a man where an exit can end. A pawn that ends there is there.
     #[inline(always)]
-    pub(super) fn may_lead_to(&self, mover: Placement) -> bool {
+    pub(super) fn may_lead_to(&self, mover: Lineup) -> bool {
         let pawns = self.pawns[!self.subtable.numbering.turn as usize];
         (mover.officers | mover.king | pawns).intersects(self.targets)
     }
 
     /// The squares on which one of its exits can have ended, given where all men stand.
     #[inline(always)]
-    pub(super) fn ends(&self, exit: Exit, mover: Placement, men: SquareSet) -> SquareSet {
+    pub(super) fn ends(&self, exit: Exit, mover: Lineup, men: SquareSet) -> SquareSet {
         match exit {
             Exit::ByPiece { pawn } => (mover.officers | mover.king) & pawn.map_or(men, SquareSet::from),
             Exit::ByPawn { from, .. } if men.contains(from) => SquareSet::EMPTY,
@@ -64,7 +52,7 @@ impl Route<'_> {
 pub(super) fn of_slice<'a, S: Copy>(stage: Stage<S>, subtables: &'a Subtables) -> Vec<Route<'a>> {
     let (turner, turn) = (&stage.engine.turner, stage.side.turn());
     let mut by_placement: BTreeMap<(usize, usize), Vec<(Exit, Symmetry)>> = BTreeMap::new();
-    for (exit, change, pawns) in exits(stage) {
+    for (exit, change, pawns) in Exit::all(stage.engine.board, stage.slice.pawns, turn) {
         let Some(subtable) = subtables[change.index()].first() else { continue };
         let numbering = subtable.numbering;
         let swaps_colours = numbering.turn == turn;
@@ -100,29 +88,4 @@ pub(super) fn of_slice<'a, S: Copy>(stage: Stage<S>, subtables: &'a Subtables) -
         })
     });
     routes.collect()
-}
-
-/// Each exit, with what it does to the material, and the pawns after it.
-fn exits<S>(Stage { engine, slice, side, .. }: Stage<S>) -> Vec<(Exit, MaterialChange, [SquareSet; 2])> {
-    let (board, turn, mut exits) = (engine.board, side.turn(), Vec::new());
-    let [own, others] = [turn, !turn].map(|color| slice.pawns[color as usize]);
-    let mut add = |exit, promotes, takes, own, others| {
-        let pawns = if turn == Color::White { [own, others] } else { [others, own] };
-        exits.push((exit, MaterialChange { promotes, takes }, pawns));
-    };
-    add(Exit::ByPiece { pawn: None }, false, Some(Victim::Officer), own, others);
-    for pawn in others.iter() {
-        add(Exit::ByPiece { pawn: Some(pawn) }, false, Some(Victim::Pawn), own, others - pawn);
-    }
-    let (forward, last_rank) = if turn == Color::White { (1, board.ranks() - 1) } else { (-1, 0) };
-    let last_rank = board.rank_set(last_rank);
-    for from in own.iter() {
-        let ahead = SquareSet::from_iter(board.offset(from, (0, forward))) - others;
-        for to in ((ahead | engine.attacks.pawn(turn, from)) - own).iter() {
-            let victim = if others.contains(to) { Victim::Pawn } else { Victim::Officer };
-            let (takes, after) = ((!ahead.contains(to)).then_some(victim), ((own - from) | to) - last_rank);
-            add(Exit::ByPawn { from, to }, last_rank.contains(to), takes, after, others - to);
-        }
-    }
-    exits
 }

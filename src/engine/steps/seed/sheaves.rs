@@ -11,10 +11,10 @@ use super::subtable::{LaneBlock, PageRun};
 use crate::Result;
 use crate::chess::{Square, SquareSet};
 use crate::engine::kernel::Kernel;
-use crate::engine::layout::{LabelMaps, Placement};
+use crate::engine::layout::LabelMaps;
 use crate::engine::runtime::SHEAF_BYTES;
 use crate::index::subsets::{choose, rank_without, unrank};
-use crate::index::{Block, Checks, Frame};
+use crate::index::{Block, Checks, Frame, Lineup};
 
 /// A task reads at most so many pages of each frame. With fewer it would share too many with other tasks.
 const PAGES_A_FRAME: usize = 8;
@@ -158,7 +158,7 @@ impl<S: Kernel> Seeding<'_, '_, S> {
     /// It leaves out the waiter's king, so that the lanes of a row are all decoded or none.
     #[inline(always)]
     fn can_end_in(&self, block: &Block) -> bool {
-        let [_, mover] = Placement::both(block, self.route.subtable.numbering.turn);
+        let [_, mover] = block.lineups(self.route.subtable.numbering.turn);
         let men = !self.route.free() | block.occupied | mover.king;
         self.route.exits.iter().any(|&(exit, _)| !self.route.ends(exit, mover, men).is_empty())
     }
@@ -176,14 +176,14 @@ impl<S: Kernel> Seeding<'_, '_, S> {
         let (numbering, mut finder) = (subtable.numbering, scratch.found.start(self.stage, self.route, maps));
         for occupied in numbering.cells_on(self.route.free() - king, cells) {
             for (colouring, officers) in numbering.movers_of(occupied).enumerate() {
-                let mover = Placement { officers: occupied - officers, king };
+                let mover = Lineup { officers: occupied - officers, king };
                 if self.route.may_lead_to(mover) {
                     let lanes = sheaf.iter().filter(|frame| !occupied.contains(frame.waiter));
                     let lanes = lanes.map(|frame| LaneBlock {
                         first_column: frame.waiter.index() * subtable.movers.len(),
                         block: frame.next + colouring,
                     });
-                    finder.add(mover, Placement { officers, king }, lanes);
+                    finder.add(mover, Lineup { officers, king }, lanes);
                 }
             }
             for frame in &mut *sheaf {

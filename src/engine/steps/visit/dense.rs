@@ -11,8 +11,9 @@ use super::stalemates::count_stalemate;
 use crate::Result;
 use crate::chess::{Square, SquareSet};
 use crate::engine::kernel::{Bytes, Kernel, LINE, by_width, load, prefetch_lines, store};
-use crate::engine::layout::{Group, Lane, Placement, Stage};
+use crate::engine::layout::{Group, Lane, Stage};
 use crate::engine::runtime::{Arena, Counters};
+use crate::index::Lineup;
 use crate::index::subsets::{below, ones};
 
 /// Rows are settled in runs of about this many bytes, which stay in the nearest cache.
@@ -41,7 +42,7 @@ pub(crate) struct DenseScratch {
     slots: Vec<u64>,
     /// Room for a [`RunRows`].
     rows: Arena,
-    blocks: Vec<Placement>,
+    blocks: Vec<Lineup>,
     origins: Vec<RowOrigin>,
     changes: Vec<LaneSet>,
     stalemates: Vec<LaneSet>,
@@ -65,7 +66,7 @@ struct RunRows<'a> {
     twins: &'a mut [u8],
     /// For each vector of those, its row.
     origins: &'a mut [RowOrigin],
-    blocks: &'a mut Vec<Placement>,
+    blocks: &'a mut Vec<Lineup>,
     /// How many vectors there are so far.
     length: usize,
 }
@@ -178,7 +179,7 @@ impl<S: Kernel> DenseVisit<'_, S> {
             } else {
                 self.add_block::<V, N, 8>(set, king, around, run);
             }
-            run.blocks.push(Placement { officers, king });
+            run.blocks.push(Lineup { officers, king });
         }
     }
 
@@ -236,7 +237,7 @@ impl<S: Kernel> DenseVisit<'_, S> {
     fn each_lane(
         &self,
         lanes: &[LaneSet],
-        blocks: &[Placement],
+        blocks: &[Lineup],
         origins: &[RowOrigin],
         mut visit: impl FnMut(Lane, usize),
     ) {

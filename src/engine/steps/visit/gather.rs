@@ -9,9 +9,10 @@ use std::ops::Range;
 
 use crate::chess::{Square, SquareSet, Symmetry};
 use crate::engine::kernel::{DROPPED, Kernel, LINE, TILE, spread, strip_bytes, transpose};
-use crate::engine::layout::{Group, LabelMap, LabelMaps, Placement, Side, Stage};
+use crate::engine::layout::{Group, LabelMap, LabelMaps, Side, Stage};
 #[cfg(test)]
 use crate::engine::sabotage::Sabotage;
+use crate::index::Lineup;
 use crate::index::subsets::worth_trying;
 
 /// A block of children is asked for this many blocks before it is turned over.
@@ -135,7 +136,7 @@ impl<S: Kernel> Gathering<'_, S> {
             };
             let mut latest = None;
             for king in kings.iter() {
-                let home = twin.home(Placement { officers, king });
+                let home = twin.home(Lineup { officers, king });
                 let (symmetry, theirs) = (home.symmetry(), &twin.groups[home.group as usize]);
                 let back = engine.turner.inverse(symmetry);
                 let slots = match latest {

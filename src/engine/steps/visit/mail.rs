@@ -9,15 +9,16 @@ use std::sync::atomic::Ordering::Relaxed;
 use parking_lot::Mutex;
 
 use crate::engine::kernel::Kernel;
-use crate::engine::layout::{Home, Lane, Placement, Side, Stage};
+use crate::engine::layout::{Home, Lane, Side, Stage};
 use crate::engine::runtime::most_changes;
 #[cfg(test)]
 use crate::engine::sabotage::Sabotage;
+use crate::index::Lineup;
 
 /// A child that has changed, as the group of its parents sees it: with their side still to move.
 #[derive(Clone, Copy)]
 pub(crate) struct ChangedChild {
-    pub(super) mover: Placement,
+    pub(super) mover: Lineup,
     pub(super) slot: u32,
     pub(super) column: u32,
     pub(super) value: u8,
@@ -109,9 +110,9 @@ impl Mailboxes {
             let others = turner.officers(symmetry, lane.group.waiter.officers);
             let first_column = side.mover.first_column(turner.square(symmetry, lane.mover.king));
             changes.push(ChangedChild {
-                mover: Placement { officers: others.squares, king: turner.square(symmetry, king) },
-                slot: side.waiter.reordered(slot, others.forth) as u32,
-                column: (first_column + side.mover.reordered(lane.slot, own.forth)) as u32,
+                mover: Lineup { officers: others.squares, king: turner.square(symmetry, king) },
+                slot: side.waiter.labels.reordered(slot, others.forth) as u32,
+                column: (first_column + side.mover.labels.reordered(lane.slot, own.forth)) as u32,
                 value,
             });
         }

@@ -6,10 +6,10 @@
 use super::mail::{ChangedChild, Mailboxes};
 use crate::chess::{Square, Symmetry};
 use crate::engine::kernel::{Kernel, prefetch};
-use crate::engine::layout::{Group, Lane, Placement, Stage, Turned};
+use crate::engine::layout::{Group, Lane, Stage};
 use crate::format::code::{DRAW, ILLEGAL};
-use crate::index::MoveKind;
 use crate::index::subsets::{below, ones, rank};
+use crate::index::{Lineup, MoveKind, Turned};
 
 /// So many changes go through the stages together.
 const TOGETHER: usize = 32;
@@ -155,7 +155,7 @@ impl<S: Kernel> SparseVisit<'_, S> {
     fn locate(
         &self,
         candidate: u32,
-        (mover, slot): (Placement, u32),
+        (mover, slot): (Lineup, u32),
         (waiter_king, waiter_slot): (Square, usize),
         waiters: &[Turned; 8],
     ) -> Option<ChildPlace> {
@@ -164,8 +164,8 @@ impl<S: Kernel> SparseVisit<'_, S> {
         let (symmetry, group): (Symmetry, _) = (home.symmetry(), &twin.groups[home.group as usize]);
         let (waiter, king) = (waiters[symmetry.index()], turner.square(symmetry, waiter_king));
         let column = side.mover.first_column(turner.square(symmetry, mover.king))
-            + side.mover.reordered(slot as usize, turner.officers(symmetry, mover.officers).forth);
-        let slot = side.waiter.reordered(waiter_slot, waiter.forth);
+            + side.mover.labels.reordered(slot as usize, turner.officers(symmetry, mover.officers).forth);
+        let slot = side.waiter.labels.reordered(waiter_slot, waiter.forth);
         let band = twin.band(group, group.set(waiter.squares), king) + slot / 64;
         twin.prefetch(band);
         group.kings.contains(king).then_some(ChildPlace {
@@ -188,7 +188,7 @@ impl<S: Kernel> SparseVisit<'_, S> {
     fn each_move(
         &self,
         ChangedChild { mover, slot, .. }: ChangedChild,
-        mut visit: impl FnMut(usize, Placement, u32),
+        mut visit: impl FnMut(usize, Lineup, u32),
     ) {
         const KINDS: [MoveKind; 4] =
             [MoveKind::Straight, MoveKind::Straight, MoveKind::Diagonal, MoveKind::Jump];
@@ -196,7 +196,7 @@ impl<S: Kernel> SparseVisit<'_, S> {
         let (places, empty) =
             (mover.officers.places_among(group.open), group.open - mover.officers - mover.king);
         for king in (engine.attacks.king(mover.king) & group.kings & empty).iter() {
-            visit(rank(places) as usize, Placement { king, ..mover }, slot);
+            visit(rank(places) as usize, Lineup { king, ..mover }, slot);
         }
         let (label, slot) = (side.mover.labels.all()[slot as usize], slot as usize);
         for (place, (from, bit)) in mover.officers.iter().zip(ones(places)).enumerate() {
@@ -208,7 +208,7 @@ impl<S: Kernel> SparseVisit<'_, S> {
                 let slot = side.mover.moves(code, slot / 64).after[slot % 64];
                 visit(
                     rank(staying | 1 << bit) as usize,
-                    Placement { officers: (mover.officers - from) | to, ..mover },
+                    Lineup { officers: (mover.officers - from) | to, ..mover },
                     slot,
                 );
             }

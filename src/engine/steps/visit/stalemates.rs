@@ -12,7 +12,8 @@ pub(super) fn count_stalemate<S>(stage: &Stage<S>, lane: Lane, counters: &mut Co
     let image = |symmetry: Symmetry| {
         let [own, others] =
             [lane.mover, lane.group.waiter].map(|side| turner.officers(symmetry, side.officers));
-        let slots = [mover.reordered(lane.slot, own.forth), waiter.reordered(other, others.forth)];
+        let slots =
+            [mover.labels.reordered(lane.slot, own.forth), waiter.labels.reordered(other, others.forth)];
         ([lane.mover.king, king].map(|king| turner.square(symmetry, king)), own.squares, slots)
     };
     let mut further = stage.side.home(lane.group.waiter).symmetries().skip(1);

@@ -1,7 +1,8 @@
 //! Finding a geometry of a file in the slice.
 
 use crate::chess::{SquareSet, Symmetry};
-use crate::engine::layout::{Camp, FoundBlock, LabelMap, LabelMaps, Placement, Stage, Turned};
+use crate::engine::layout::{Camp, FoundBlock, LabelMap, LabelMaps, Stage};
+use crate::index::{Lineup, Turned};
 
 /// Where the slice has a geometry.
 pub(super) struct BlockPlace {
@@ -33,9 +34,9 @@ impl<'a, S> BlockLocator<'a, S> {
     }
 
     #[inline(always)]
-    pub(super) fn locate(&self, mover: Placement, waiter: Placement, maps: &mut LabelMaps) -> BlockPlace {
+    pub(super) fn locate(&self, mover: Lineup, waiter: Lineup, maps: &mut LabelMaps) -> BlockPlace {
         let (side, turner) = (self.stage.side, &self.stage.engine.turner);
-        let home = side.home(Placement {
+        let home = side.home(Lineup {
             officers: turner.squares(self.symmetry, waiter.officers),
             king: turner.square(self.symmetry, waiter.king),
         });

@@ -3,7 +3,7 @@
 use super::locate::{BlockLocator, BlockPlace};
 use crate::chess::Symmetry;
 use crate::engine::kernel::{Bytes, Kernel, LINE, RowShuffle, by_width, store};
-use crate::engine::layout::{LabelMaps, Placement, Stage};
+use crate::engine::layout::{LabelMaps, Stage};
 use crate::format::Layout;
 use crate::index::subsets::worth_trying;
 use crate::index::{Block, Checks};
@@ -72,7 +72,7 @@ impl<S: Kernel> PageTaker<'_, S> {
                     page,
                     #[inline(always)]
                     |block| {
-                        let [mover, waiter] = Placement::both(block, turn);
+                        let [mover, waiter] = block.lineups(turn);
                         places.push(locator.locate(mover, waiter, maps));
                         rows.blocks.push(*block);
                     },

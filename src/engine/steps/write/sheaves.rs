@@ -9,11 +9,11 @@ use super::locate::BlockLocator;
 use super::page::{PageRows, PageTaker};
 use crate::chess::{Square, SquareSet, Symmetry};
 use crate::engine::kernel::{Kernel, prefetch};
-use crate::engine::layout::{LabelMaps, Placement, Stage};
+use crate::engine::layout::{LabelMaps, Stage};
 use crate::format::Layout;
 use crate::format::code::ILLEGAL;
 use crate::index::subsets::choose;
-use crate::index::{Frame, Numbering};
+use crate::index::{Frame, Lineup, Numbering};
 
 /// About so many entries are found before they are dealt out.
 const FOUND_TOGETHER: usize = 256;
@@ -104,8 +104,8 @@ impl<S: Kernel> PageTaker<'_, S> {
         for occupied in layout.numbering.cells_on(squares, cells) {
             scratch.cells.push(occupied);
             for officers in layout.numbering.movers_of(occupied) {
-                let waiter = Placement { officers: occupied - officers, king };
-                let place = locator.locate(Placement { officers, king }, waiter, maps);
+                let waiter = Lineup { officers: occupied - officers, king };
+                let place = locator.locate(Lineup { officers, king }, waiter, maps);
                 let first_row = side.band_of(place.found, 0).first_row as usize;
                 for &slot in maps.places(place.maps[0], layout.movers.len()) {
                     let row = place.start + (first_row + slot as usize) * side.waiter.stride;

@@ -122,8 +122,10 @@ impl Workload {
 /// A batch's footprints with each choice of lanes, the fastest first.
 pub(crate) fn by_speed(batch: &Batch) -> Vec<Footprint> {
     let (lead, numbering) = (&batch.lead, batch.numbering());
-    let footprints = KingLanes::ALL.map(|lanes| Footprint::with(lanes, lead, &numbering));
-    let mut timed = footprints.map(|footprint| (Seconds::of(lead, &footprint).job, footprint));
+    let footprints =
+        KingLanes::for_tables(lead).iter().map(|&lanes| Footprint::with(lanes, lead, &numbering));
+    let mut timed =
+        Vec::from_iter(footprints.map(|footprint| (Seconds::of(lead, &footprint).job, footprint)));
     timed.sort_by(|a, b| a.0.total_cmp(&b.0));
-    timed.map(|(_, footprint)| footprint).into()
+    timed.into_iter().map(|(_, footprint)| footprint).collect()
 }

@@ -1,6 +1,6 @@
 //! How long the engine takes for a batch. The constants are nanoseconds of the nominal core.
 
-use crate::engine::{Footprint, SideSize};
+use crate::engine::{Footprint, PlaneFootprint, PlaneSize, SideSize};
 use crate::format::TableSet;
 use crate::{Color, PawnRanks};
 
@@ -39,7 +39,10 @@ impl Seconds {
     pub(super) fn of(tables: &TableSet, footprint: &Footprint) -> Seconds {
         // With the same armies on both sides, a slice serves its flipped image too.
         let solved = if tables.movers == tables.others && tables.class().pawns() > 0 { 0.5 } else { 1.0 };
-        let slices = all_slices(tables, footprint) / 1e9;
+        let slices = footprint
+            .planes
+            .map_or_else(|| all_slices(tables, footprint), |planes| in_planes(tables, footprint, &planes))
+            / 1e9;
         Seconds { job: A_JOB / 1e9 + solved * slices, slices }
     }
 }
@@ -62,6 +65,16 @@ fn all_slices(tables: &TableSet, footprint: &Footprint) -> f64 {
         + footprint.geometries as f64 * geometry
         + footprint.positions() * A_POSITION;
     all * ranks.powi(class.pawns() as i32)
+}
+
+fn in_planes(tables: &TableSet, footprint: &Footprint, planes: &PlaneFootprint) -> f64 {
+    let pawns = tables.class().pawns();
+    let side = |PlaneSize { tiles, movers_tiles, bands, rows, transfers, .. }| {
+        tiles * 1000.0 + movers_tiles * transfers * 20.0 + bands * 2000.0 + rows * 80.0
+    };
+    let squares = |ranks: PawnRanks| ranks.squares(tables.board, Color::White).len() as f64;
+    let ranks = squares(tables.pawn_ranks) / squares(PawnRanks::All);
+    footprint.slices * ranks.powi(pawns as i32) * (50_000.0 + planes.sides.map(side).iter().sum::<f64>())
 }
 
 /// In proportion to the work of all rounds. An empty board has more moves and longer mates, and a pawn's moves

@@ -9,17 +9,15 @@ use fearless_simd::Simd;
 use super::delivery::Mail;
 use super::delivery::parcels::Parcel;
 use super::group::{FixedMen, ReferenceGroup, STALEMATE, stored_byte};
-use super::reference::board::{Images, ReferenceBoard};
-use super::reference::labels::{TYPES, type_bits};
-use super::reference::sets::{count_below, image_of, members};
+use super::reference::board::ReferenceBoard;
+use super::reference::entry::EntryMen;
 use super::shape::GroupShape;
 use super::transition::Purpose;
-use crate::chess::SquareSet;
 use crate::error::WrongValue;
 use crate::format::code;
 use crate::processor::{Processor, vectorised};
 use crate::verify::findings::Findings;
-use crate::{Board, Color, Evaluation, Position, Role, Value};
+use crate::{Evaluation, Value};
 use row_check::RowCheck;
 
 /// Orders entries as their file does: by placement, pair of kings, cell, colouring, row and column.
@@ -165,46 +163,5 @@ impl<'a> Mismatches<'a> {
             let found = &mut findings[table];
             (found.wrong, found.examples, found.too_long) = (count, first.into_values().collect(), None);
         }
-    }
-}
-
-/// All men of a position, with the mover first.
-struct EntryMen {
-    pawns: [u64; 2],
-    kings: [usize; 2],
-    officers: [u64; 2],
-    labels: [u32; 2],
-}
-
-impl EntryMen {
-    fn turned(&self, images: &Images) -> EntryMen {
-        let officers = self.officers.map(|set| image_of(set, images));
-        let label = |side: usize| {
-            let bits = |(officer, square): (usize, usize)| {
-                type_bits(self.labels[side], officer)
-                    << (2 * count_below(officers[side], images[square].into()))
-            };
-            members(self.officers[side]).enumerate().map(bits).sum::<usize>() as u32
-        };
-        let (pawns, kings) =
-            (self.pawns.map(|set| image_of(set, images)), self.kings.map(|king| images[king].into()));
-        EntryMen { pawns, kings, officers, labels: [0, 1].map(label) }
-    }
-
-    /// With the mover as White.
-    fn position(&self, board: Board) -> Position {
-        let (mut by_color, mut by_role) = ([0; 2], [0; 6]);
-        for (side, all) in by_color.iter_mut().enumerate() {
-            let officers = members(self.officers[side]).enumerate();
-            let officers =
-                officers.map(|(officer, square)| (square, TYPES[type_bits(self.labels[side], officer)]));
-            let pawns = members(self.pawns[side]).map(|square| (square, Role::Pawn));
-            for (square, role) in officers.chain(pawns).chain([(self.kings[side], Role::King)]) {
-                *all |= 1 << square;
-                by_role[role as usize] |= 1 << square;
-            }
-        }
-        let (by_color, by_role) = (by_color.map(SquareSet::from_bits), by_role.map(SquareSet::from_bits));
-        Position::from_legal_sets(board, by_color, by_role, Color::White)
     }
 }

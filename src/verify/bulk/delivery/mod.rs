@@ -95,7 +95,7 @@ impl Inboxes {
 /// foresee that, and a write that must wait holds up all later ones.
 #[inline(always)]
 #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
-fn prefetch_past<T>(list: &[T], bytes: usize) {
+pub(super) fn prefetch_past<T>(list: &[T], bytes: usize) {
     #[cfg(target_arch = "x86_64")]
     #[allow(unsafe_code)]
     // SAFETY: every x86-64 processor has this instruction, and it never faults, whatever the address.

@@ -7,10 +7,12 @@
 //! | [`labels`] | The officers' types, and which of them give no check |
 //! | [`order`] | Where a geometry is stored |
 //! | [`blocks`] | Which values of a page are whose |
+//! | [`entry`] | One position, for a report |
 //! | [`keys`] | The numbers that a fingerprint is made of |
 
 pub(super) mod blocks;
 pub(super) mod board;
+pub(super) mod entry;
 pub(super) mod keys;
 pub(super) mod labels;
 pub(super) mod order;

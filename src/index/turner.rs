@@ -2,8 +2,8 @@
 
 use std::array::from_fn;
 
+use super::{Label, Labels};
 use crate::chess::{Board, Square, SquareSet, Symmetry};
-use crate::index::Label;
 
 /// A new place for each officer. It has four bits for each, which are his old place XOR his new one, so the
 /// default leaves any number of officers as they are.
@@ -21,6 +21,17 @@ impl Permutation {
     pub(crate) fn apply(self, label: Label, officers: usize) -> Label {
         let new_place = |place: usize| ((self.0 >> (4 * place)) as usize % 16) ^ place;
         (0..officers).fold(Label::default(), |new, place| new.filled(new_place(place), label.digit(place)))
+    }
+}
+
+impl Labels {
+    /// The place of a label once its officers are in another order.
+    #[inline(always)]
+    pub(crate) fn reordered(&self, place: usize, order: Permutation) -> usize {
+        if order.is_identity() {
+            return place;
+        }
+        self.find(order.apply(self.all()[place], self.officers())).expect("an army has every order")
     }
 }
 

@@ -1,0 +1,118 @@
+//! The second step: finding the best exit of each position.
+//!
+//! A *window* of a subtable's tiles is decoded at a time, and each tile of ours looks its children up there. A capture
+//! is then taken back, into the rows that it comes from.
+
+mod exits;
+mod window;
+
+use std::collections::BTreeMap;
+
+use exits::{ExitLookup, TurnedExit};
+pub(crate) use window::Window;
+
+use super::gather::Children;
+use super::tasks::{PlaneWorker, each_tile};
+use crate::Result;
+use crate::chess::{Color, SquareSet, Symmetry};
+use crate::engine::kernel::{Kernel, by_runs};
+use crate::engine::layout::{Exit, MaterialChange};
+use crate::engine::planes::layout::{Lineups, PlaneSide, Shuffles, SideShape, Transfer, Transfers};
+use crate::engine::runtime::Workers;
+use crate::format::planes::{PlaneOrder, PlanePages, StoredSide};
+use crate::index::Labels;
+
+/// A pack that exits lead to.
+pub(crate) struct PlaneSupplier<'a> {
+    /// This number and the next tell its maps of labels from all others.
+    pub(crate) id: usize,
+    pub(crate) change: MaterialChange,
+    pub(crate) order: &'a PlaneOrder,
+    /// Its mover's, and the other side's.
+    pub(crate) labels: [&'a Labels; 2],
+    pub(crate) pages: &'a dyn PlanePages,
+    /// For each tile of one of its groups, whether an exit can lead there.
+    pub(crate) is_wanted: Vec<bool>,
+}
+
+/// Fills the rows of a side with the best child that an exit leads to, or with zero where there is none.
+pub(crate) fn seed<S: Kernel>(
+    simd: S,
+    workers: &Workers<PlaneWorker>,
+    (side, bytes): (&PlaneSide, &mut [u8]),
+    suppliers: &[PlaneSupplier],
+    (window, shuffles): (&mut Window, &mut Shuffles),
+) -> Result<()> {
+    each_tile(workers, side, bytes, |_, _, bytes| {
+        bytes.fill(0);
+        Ok(())
+    })?;
+    let mut transfers = Vec::new();
+    for supplier in suppliers {
+        for (stored, exits) in routes(side, supplier).into_values() {
+            let (order, slice) = (supplier.order, &stored.slice);
+            let [movers, waiters] = [(0, order.movers), (1, order.waiters)].map(|(at, packing)| {
+                Lineups::new(side.board(), slice, supplier.labels[at].officers(), packing)
+            });
+            let frames = &SideShape::frames_of(side.engine, slice, stored.turn);
+            let targets = exits.iter().fold(SquareSet::EMPTY, |all, exit| {
+                all | side.engine.turner.squares(exit.symmetry, exit.arrives(side))
+            });
+            let is_needed = |tile: usize| {
+                let (group, word) = (tile / order.waiters.tiles, tile % order.waiters.tiles);
+                group < waiters.waiting
+                    && supplier.is_wanted[word]
+                    && waiters.groups[group].any.intersects(targets)
+            };
+            let (mut first, bytes_a_tile) =
+                (0, exits.iter().map(TurnedExit::transfers).sum::<usize>() * size_of::<Transfer>());
+            while first < waiters.waiting {
+                let shape = [&movers, &waiters];
+                let tiles = window.fill(
+                    workers,
+                    (supplier, stored.placement),
+                    shape,
+                    first,
+                    (&is_needed, bytes_a_tile),
+                )?;
+                let children = &Children {
+                    id: supplier.id,
+                    labels: supplier.labels,
+                    lineups: shape,
+                    frames,
+                    tiles: &tiles,
+                    first,
+                };
+                shuffles.trim();
+                transfers.resize_with(transfers.len().max(exits.len()), Transfers::default);
+                exits
+                    .iter()
+                    .zip(&mut transfers)
+                    .for_each(|(exit, list)| exit.list(side, children, (shuffles, list)));
+                let lookup =
+                    ExitLookup { simd, side, children, exits: &exits, transfers: &transfers, shuffles };
+                each_tile(workers, side, bytes, |worker, tile, bytes| {
+                    by_runs!(side.runs(), lookup.run(tile, bytes, worker));
+                    Ok(())
+                })?;
+                first += tiles.len() / order.waiters.tiles;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The placements of a supplier that a side's exits lead to, by their numbers, each with those exits.
+fn routes(side: &SideShape, supplier: &PlaneSupplier) -> BTreeMap<usize, (StoredSide, Vec<TurnedExit>)> {
+    let (turner, turn, mut routes) = (&side.engine.turner, side.turn, BTreeMap::new());
+    let upright = if turn == Color::White { Symmetry::FLIP_RANKS } else { Symmetry::IDENTITY };
+    for (exit, change, pawns) in Exit::all(side.board(), side.slice.pawns, turn) {
+        let pawns = [!turn, turn].map(|color| turner.squares(upright, pawns[color as usize]));
+        if let Some(stored) = (change == supplier.change).then(|| supplier.order.side(pawns)).flatten() {
+            let exits = &mut routes.entry(stored.placement).or_insert((stored, Vec::new())).1;
+            let symmetries = stored.slice.symmetries().map(|own| own.after(stored.symmetry.after(upright)));
+            exits.extend(symmetries.map(|symmetry| TurnedExit { exit, change, symmetry }));
+        }
+    }
+    routes
+}

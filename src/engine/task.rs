@@ -1,0 +1,46 @@
+//! What the engine is given, and what it gives back.
+
+use std::sync::Arc;
+
+use super::batch::Batch;
+use super::layout::{KingLanes, MaterialChange};
+use super::runtime::SpareArrays;
+use crate::format::TableSet;
+use crate::store::{Catalog, Pack, Staged};
+use crate::{Fingerprint, Observer, Result};
+
+/// One batch to solve, and the means to do it.
+pub(crate) struct Solver<'a> {
+    pub(crate) batch: &'a Batch,
+    /// Where the subtables are, and where the packs go.
+    pub(crate) catalog: &'a Catalog,
+    pub(crate) lanes: KingLanes,
+    /// How many threads may share the work.
+    pub(crate) threads: usize,
+    /// Whether to work out the fingerprint of the tables.
+    pub(crate) takes_fingerprint: bool,
+    pub(crate) spares: &'a SpareArrays,
+    /// Is only asked whether to stop.
+    pub(crate) observer: &'a dyn Observer,
+    /// Is told what fraction of the batch is done.
+    pub(crate) report: &'a (dyn Fn(f64) + Sync),
+}
+
+/// A batch that is solved.
+pub(crate) struct Solution {
+    /// The finished files of [`Batch::outputs`], for the caller to publish.
+    pub(crate) files: Vec<Staged>,
+    /// That of all their tables together, if it was wanted.
+    pub(crate) fingerprint: Fingerprint,
+}
+
+impl Solver<'_> {
+    /// For each material change of the exits of some tables, the finished packs that it reads.
+    pub(super) fn inputs(&self, tables: &TableSet) -> Result<Vec<Vec<Arc<Pack>>>> {
+        let packs = |change: MaterialChange| match change.after(tables) {
+            Some(wanted) if change != MaterialChange::NONE => self.catalog.suppliers(&wanted),
+            _ => Ok(Vec::new()),
+        };
+        MaterialChange::ALL.into_iter().map(packs).collect()
+    }
+}

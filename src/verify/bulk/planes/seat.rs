@@ -1,0 +1,115 @@
+//! The threads that share a slice, and what each keeps.
+
+use parking_lot::Mutex;
+
+use super::keys::KeySums;
+use super::layout::{BandColumns, Barred, Grid, GridPart, LaneMen, PlaneShape, PlaneTables};
+use super::moves::{ChildFinder, HopList, HopMaker, QuietChildren, QuietLists};
+use super::tally::ResultTally;
+use crate::verify::bulk::cache::PageCache;
+use crate::verify::bulk::evaluator::{Advance, share};
+use crate::verify::bulk::reference::entry::EntryMen;
+use crate::verify::findings::Findings;
+use crate::{Position, Result};
+
+/// What one thread keeps between its tasks.
+#[derive(Default)]
+pub(super) struct Seat {
+    /// The mover's men in the current band, and the others in the current tile.
+    pub(super) men: [LaneMen; 2],
+    pub(super) barred: Barred,
+    pub(super) finder: ChildFinder,
+    pub(super) children: QuietChildren,
+    /// For each tile of the mover, one more than the place of its band in the current tile, or else zero.
+    pub(super) places: Vec<u32>,
+    pub(super) stored: GridPart,
+    pub(super) tally: ResultTally,
+    pub(super) keys: KeySums,
+    /// By table, from the first that has any on.
+    pub(super) faults: Vec<Findings>,
+    /// Whether an illegal position has had a value.
+    pub(super) has_strays: bool,
+}
+
+/// The threads of one slice.
+pub(super) struct Crew<'a> {
+    pub(super) seats: Vec<Seat>,
+    pub(super) cache: &'a PageCache,
+    /// The hops of the exits, and those of each side's quiet moves.
+    pub(super) exits: (HopMaker, Vec<HopList>),
+    pub(super) quiet: [QuietLists; 2],
+    /// Those that are not in use, whose memory serves again.
+    pub(super) grids: Vec<Grid>,
+    pub(super) columns: Vec<BandColumns>,
+    /// A subtable is decoded in parts of about so many bytes.
+    pub(super) window: usize,
+    /// The most that a slice and its twin have taken.
+    pub(super) most_bytes: usize,
+}
+
+impl<'a> Crew<'a> {
+    pub(super) fn new(threads: usize, cache: &'a PageCache, window: usize) -> Crew<'a> {
+        let seats = (0..threads).map(|_| Seat::default()).collect();
+        Crew {
+            seats,
+            cache,
+            exits: Default::default(),
+            quiet: Default::default(),
+            columns: Vec::new(),
+            grids: Vec::new(),
+            window: window.clamp(1 << 20, 128 << 20),
+            most_bytes: 0,
+        }
+    }
+}
+
+/// Does some work for each of some items, on a thread for each seat.
+pub(super) fn each_item<T: Send>(
+    seats: &mut [Seat],
+    items: &mut [T],
+    advance: &Advance,
+    work: impl Fn(&mut Seat, &mut T) -> Result<()> + Sync,
+) -> Result<()> {
+    let items = Vec::from_iter(items.iter_mut().map(Mutex::new));
+    share(seats, items.len(), advance, |seat, number| work(seat, &mut items[number].lock()))
+}
+
+/// A position with White to move, and the findings of its table, given the tile and the lane of each side.
+pub(super) fn at_fault<'f>(
+    shape: &PlaneShape,
+    places: [(usize, usize); 2],
+    faults: &'f mut Vec<Findings>,
+) -> (Position, &'f mut Findings) {
+    let (order, sides) =
+        (&shape.tables.order, [0, 1].map(|side| shape.sides[side].in_lane(places[side].0, places[side].1)));
+    let sides = sides.map(|found| found.expect("a legal position has its formations"));
+    let (kings, officers) = (sides.map(|(it, _)| it.king), sides.map(|(it, _)| it.officers));
+    let men = EntryMen {
+        pawns: shape.pawns,
+        kings,
+        officers,
+        labels: [0, 1].map(|side| order.labels[side].list[sides[side].1]),
+    };
+    let [mover, other] = [0, 1].map(|side| order.labels[side].armies[sides[side].1]);
+    faults.resize_with(order.tables.movers.len() * order.tables.others.len(), Findings::default);
+    (
+        men.turned(&shape.board.images[shape.upright]).position(order.tables.board),
+        &mut faults[mover * order.tables.others.len() + other],
+    )
+}
+
+/// What all threads have found, for each table.
+pub(super) fn findings(tables: &PlaneTables, crews: Vec<Crew>) -> Vec<Findings> {
+    let mut seats = Vec::from_iter(crews.into_iter().flat_map(|crew| crew.seats));
+    let stats = ResultTally::stats(tables, seats.iter().map(|seat| &seat.tally));
+    let fingerprints = KeySums::fingerprints(stats.len(), seats.iter().map(|seat| &seat.keys));
+    let of_table = |(table, (stats, fingerprint))| {
+        let faults = seats.iter_mut().filter_map(|seat| seat.faults.get_mut(table).map(std::mem::take));
+        Findings {
+            stats,
+            fingerprint: Some(fingerprint),
+            ..faults.fold(Findings::default(), Findings::merge)
+        }
+    };
+    stats.into_iter().zip(fingerprints).enumerate().map(of_table).collect()
+}
