@@ -18,7 +18,8 @@ MOST_FILES = 12
 # docs/internals/architecture.md shows the first list as a picture.
 ORDER = {
     "": "chess index count format store probe picture search verify engine generate explore reproduce server uci cli",
-    "engine": "kernel layout runtime steps",
+    "engine": "kernel layout runtime steps planes",
+    "engine/planes": "layout steps",
     "store": "source write",
     "probe": "tables batch output",
 }
@@ -29,9 +30,9 @@ BULK = SRC / "verify" / "bulk"
 BULK_IMPORTS = {
     "the names of things": "Army Board Configuration PawnRanks Role format::TableSet",
     "the metrics, and what a byte means": "Metric Value chess::Effect format::code format::code::CHECKMATED format::code::DRAW",
-    "decoded pages": "format::Codec format::Pages store::Pack",
-    "reports": "Color Error Evaluation Fingerprint Position Result chess::SquareSet error::WrongValue verify::findings::Findings",
-    "the machine": "machine::with_idle_threads processor::Processor processor::vectorised",
+    "decoded pages": "format::Codec format::Pages format::planes::PageBand format::planes::PlanePage store::Pack",
+    "reports": "Color Error Evaluation Fingerprint Position Result Stats chess::SquareSet error::WrongValue verify::findings::Findings",
+    "the machine": "machine::with_idle_threads processor::Processor processor::vectorised processor::with_token",
 }
 # What those would otherwise give away.
 BULK_BARRED = r"\.layout\(|\.class\(|code::(?!byte\b|value\b|CHECKMATED\b|DRAW\b|\{)"

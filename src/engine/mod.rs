@@ -26,6 +26,8 @@
 //! | [`runtime`] | Threads and memory |
 //! | [`long`] | The distances that a byte cannot hold |
 //! | [`outputs`] | The packs that are written, and the slices that they need |
+//! | [`task`] | What the engine is given, and what it gives back |
+//! | [`planes`] | The rows and the steps of WDL, which has two bits for a position |
 
 mod batch;
 mod kernel;

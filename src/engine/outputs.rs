@@ -107,7 +107,7 @@ impl Outputs {
                 stats
                     .iter_mut()
                     .zip(narrower.stats()?)
-                    .for_each(|(all, some)| all.add_ends_of(tables.metric, &some));
+                    .for_each(|(all, some)| all.add_stalemates(some.stalemates()));
             }
             all.push(stats);
         }

@@ -23,7 +23,7 @@ impl Sabotage {
         pool.build().unwrap().install(work)
     }
 
-    /// The faults are in the dense visits, so with any of them all visits are dense.
+    /// With bytes the faults are in the dense visits, so with any of them all visits are dense.
     pub(super) fn is_any_active() -> bool {
         ACTIVE.get().is_some()
     }

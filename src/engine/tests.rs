@@ -1,10 +1,10 @@
 //! Every kernel and every choice of lanes gives the same files, within the memory that was planned.
 
 use super::layout::{Band, Engine, SideGroups, Slice};
-use super::{Batch, Footprint, KingLanes, Solver, SpareArrays};
+use super::{Batch, Footprint, KingLanes, Solution, Solver, SpareArrays};
 use crate::index::Numbering;
 use crate::processor::Processor;
-use crate::{Color, PawnRanks, Selection, Tablebase, generate};
+use crate::{Color, PawnRanks, Result, Selection, Tablebase, generate};
 
 pub(super) fn batch(board: &str, armies: &str) -> Batch {
     Batch::parse(armies, &Selection::through(board.parse().unwrap(), 2)).unwrap()
@@ -15,6 +15,16 @@ pub(super) fn files(
     tablebase: &Tablebase,
     processor: Processor,
     lanes: KingLanes,
+) -> Vec<Vec<u8>> {
+    files_by(batch, tablebase, lanes, |task| task.solve(processor))
+}
+
+/// The bytes of the files that `solve` makes of a batch.
+pub(super) fn files_by(
+    batch: &Batch,
+    tablebase: &Tablebase,
+    lanes: KingLanes,
+    solve: impl Fn(Solver) -> Result<Solution>,
 ) -> Vec<Vec<u8>> {
     let (catalog, spares) = (tablebase.catalog(), &SpareArrays::default());
     let solver = Solver {
@@ -32,7 +42,7 @@ pub(super) fn files(
         file.publish().unwrap();
         std::fs::read(path).unwrap()
     };
-    solver.solve(processor).unwrap().files.into_iter().map(read).collect()
+    solve(solver).unwrap().files.into_iter().map(read).collect()
 }
 
 #[test]

@@ -4,7 +4,6 @@ use std::ops::Range;
 use std::path::Path;
 
 use super::table_set::TableSet;
-use crate::chess::Collection;
 use crate::index::Class;
 use crate::{Error, Metric, Result};
 
@@ -45,13 +44,13 @@ impl Codec {
     }
 
     /// The one that the engine writes.
-    pub(crate) fn solved(Collection { board: _, metric, .. }: Collection) -> Codec {
+    pub(crate) fn solved(metric: Metric) -> Codec {
         if metric == Metric::Wdl { Codec::Planes } else { Codec::Fast }
     }
 
-    /// Whether the engine reads it. Solving WDL tables again takes less time than making planes of their bytes would.
-    pub(crate) fn is_solvers(self, collection: Collection) -> bool {
-        self == Codec::solved(collection) || self == Codec::Zstd
+    /// Whether the engine reads it. WDL tables in bytes are solved again, which is about as fast as making planes of them.
+    pub(crate) fn is_solvers(self, metric: Metric) -> bool {
+        self.is_fast() && (self == Codec::Planes) == (metric == Metric::Wdl)
     }
 
     /// Whether shrinking has not made it.

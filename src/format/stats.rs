@@ -56,16 +56,6 @@ impl Stats {
         if code::has_long(metric) { self.by_plies.iter().skip(LONG.into()).sum() } else { 0 }
     }
 
-    /// Notes what the stored values of some counted positions do not tell: their stalemates, and in
-    /// WDL their checkmates.
-    pub(crate) fn add_ends_of(&mut self, metric: Metric, counted: &Stats) {
-        self.add_stalemates(counted.stalemates);
-        if metric == Metric::Wdl {
-            self.add(metric, Value::Loss(0), counted.checkmates());
-            self.unmeasured[1] = self.unmeasured[1].saturating_sub(counted.checkmates());
-        }
-    }
-
     /// Notes that this many of the draws are stalemates.
     pub(crate) fn add_stalemates(&mut self, positions: u64) {
         self.stalemates += positions;

@@ -190,7 +190,7 @@ impl Catalog {
 
     /// Packs that the engine can read and that together have these tables.
     pub(crate) fn suppliers(&self, wanted: &TableSet) -> Result<Vec<Arc<Pack>>> {
-        self.holders(wanted, |codec| codec.is_solvers(wanted.collection()))
+        self.holders(wanted, |codec| codec.is_solvers(wanted.metric))
     }
 
     /// Packs whose codec serves and that together have some tables, in the order in which a probe takes them.

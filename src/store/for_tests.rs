@@ -6,7 +6,8 @@ use std::sync::Arc;
 use tempfile::TempDir;
 
 use super::{Admission, Pack, PackReader, PackWriter};
-use crate::format::{Codec, Pages, code};
+use crate::format::planes::{BitPlace, LANES, PlanePage};
+use crate::format::{Address, Codec, Pages, code};
 use crate::generate::shrink::rewrite::recoded;
 use crate::{Board, Configuration, Metric, Position, Selection, Stats, Tablebase, Value, Wdl};
 
@@ -23,7 +24,43 @@ pub(crate) fn tamper_in(folder: &Path, metric: Metric, position: &Position, valu
 /// Rewrites a file so that some of its positions have these values, and perhaps its tables other statistics.
 pub(crate) fn forge(folder: &Path, metric: Metric, values: &[(Position, Value)], stats: Option<&[Stats]>) {
     let pack = pack_of(folder, metric, &values[0].0);
-    let (layout, old_stats) = (pack.layout(), pack.stats().unwrap());
+    if pack.codec() != Codec::Planes {
+        return forge_bytes(folder, &pack, values, stats);
+    }
+    let addresses =
+        Vec::from_iter(values.iter().map(|(position, value)| (pack.address(position).unwrap(), value)));
+    forge_planes(folder, &pack, stats, |number, page| {
+        for (Address { within, .. }, value) in addresses.iter().filter(|(address, _)| address.page == number)
+        {
+            let (row, lane) = (within / LANES % LANES, within % LANES);
+            let band = page.band_with(within / LANES / LANES, row).unwrap();
+            let bits = [!matches!(value, Value::Win(_)), **value != Value::Draw];
+            BitPlace::new(band.start, band.rows, row, lane).set(&mut page.bytes, bits);
+        }
+    });
+}
+
+/// Rewrites a pack of planes, with what `change` makes of each page and its number.
+pub(crate) fn forge_planes(
+    folder: &Path,
+    pack: &Pack,
+    stats: Option<&[Stats]>,
+    change: impl Fn(usize, &mut PlanePage),
+) {
+    let writer = PackWriter::of_planes(folder, pack.contents(), pack.plane_order()).unwrap();
+    for number in 0..pack.plane_order().pages() as usize {
+        let mut page = PlanePage::default();
+        pack.add_planes(number..number + 1, &mut page, |_, _| {}).unwrap();
+        page.bytes.extend([0; 2 * LANES]);
+        change(number, &mut page);
+        writer.append(&[writer.encode_planes(number, &page)]).unwrap();
+    }
+    writer.finish(&[], stats.unwrap_or(&pack.stats().unwrap())).unwrap().publish().unwrap();
+}
+
+/// Like [`forge`], but it writes a byte for each position, as the first release with WDL did.
+pub(crate) fn forge_bytes(folder: &Path, pack: &Pack, values: &[(Position, Value)], stats: Option<&[Stats]>) {
+    let (layout, old_stats, metric) = (pack.layout(), pack.stats().unwrap(), pack.contents().metric);
     let writer = PackWriter::new(folder, pack.contents(), layout, Codec::Fast).unwrap();
     for page in 0..layout.pages() {
         let mut bytes = pack.decode(page).unwrap();
@@ -36,7 +73,7 @@ pub(crate) fn forge(folder: &Path, metric: Metric, values: &[(Position, Value)],
         }
         writer.append(&[writer.encode(page, &bytes)]).unwrap();
     }
-    writer.copy_long(&pack).unwrap();
+    writer.copy_long(pack).unwrap();
     writer.finish(&[], stats.unwrap_or(&old_stats)).unwrap().publish().unwrap();
 }
 
@@ -128,7 +165,8 @@ pub(crate) fn recode_pack(folder: &Path, pack: &Pack) {
     assert_eq!(pack.reopened().unwrap().codec(), Codec::Modelled);
 }
 
-fn pack_of(folder: &Path, metric: Metric, position: &Position) -> Arc<Pack> {
+/// The file that holds a position.
+pub(crate) fn pack_of(folder: &Path, metric: Metric, position: &Position) -> Arc<Pack> {
     Tablebase::open(folder)
         .only(metric)
         .with_pack(position.board(), position.configuration(), |pack| Ok(pack.clone()))

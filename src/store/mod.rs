@@ -19,7 +19,9 @@ mod write;
 pub(crate) use cache::{Admission, TableCache};
 pub(crate) use catalog::{Catalog, Inventory, MOST_ATTEMPTS};
 #[cfg(test)]
-pub(crate) use for_tests::{Stretched, forge, recode, recode_pack, revalue, tamper, tamper_in};
+pub(crate) use for_tests::{
+    Stretched, forge, forge_bytes, forge_planes, pack_of, recode, recode_pack, revalue, tamper, tamper_in,
+};
 pub(crate) use found::Found;
 #[cfg(feature = "cli")]
 pub(crate) use lost::lost_tables;

@@ -38,7 +38,7 @@ struct LongEntry {
 }
 
 /// Where one side's king stands, and all its men.
-type Formation = (Square, u64);
+type Placing = (Square, u64);
 
 impl LongPass<'_> {
     /// Completes what the bulk method has found of each table, which has taken all long distances for [`LONG`] plies.
@@ -114,7 +114,7 @@ impl LongPass<'_> {
     fn derived(
         &self,
         page: usize,
-        formations: &FxHashSet<Formation>,
+        formations: &FxHashSet<Placing>,
         is_wanted: impl Fn(&Position) -> bool,
     ) -> Result<Vec<LongEntry>> {
         let (layout, mut candidates) = (self.pack.layout(), Vec::new());
@@ -141,7 +141,7 @@ impl LongPass<'_> {
 
     /// How the side that is not to move can stand if the distance is long, in the colour that the index gives it. It
     /// stands the same after the best move, which leaves a distance that is at most one ply shorter.
-    fn formations(&self) -> Result<FxHashSet<Formation>> {
+    fn formations(&self) -> Result<FxHashSet<Placing>> {
         let (board, color) = (self.tables.board, !self.pack.layout().numbering.turn);
         let (twins, all) =
             (Vec::from_iter(self.tables.tables().map(Configuration::twin)), Mutex::<FxHashSet<_>>::default());

@@ -3,35 +3,32 @@
 use fearless_simd::{Select, Simd};
 
 use super::width::Bytes;
-use crate::format::code::{self, DRAW};
-use crate::{Metric, Value};
+use crate::Metric;
+use crate::format::code::DRAW;
+
+/// Longer distances get these bytes too, so that none passes for a draw.
+const LONGEST_WIN: u8 = DRAW - 1;
+const LONGEST_LOSS: u8 = DRAW + 1;
 
 /// A metric's way from the one to the other.
 #[derive(Clone, Copy)]
 pub(crate) struct OwnByte {
     /// Where a byte counts plies and not moves, a win takes one step more.
     step: u8,
-    /// Longer distances get these bytes too, so that none passes for a draw.
-    longest_win: u8,
-    longest_loss: u8,
 }
 
 impl OwnByte {
     pub(crate) fn of(metric: Metric) -> OwnByte {
-        let [longest_win, longest_loss] = match metric {
-            Metric::Wdl => [Value::Win(1), Value::Loss(1)].map(|value| code::byte(metric, value)),
-            _ => [DRAW - 1, DRAW + 1],
-        };
-        OwnByte { step: u8::from(metric != Metric::Dtm), longest_win, longest_loss }
+        OwnByte { step: u8::from(metric != Metric::Dtm) }
     }
 
     /// For a position that has a move.
     #[inline(always)]
     pub(crate) fn given(self, best: u8) -> u8 {
         match best {
-            ..DRAW => self.longest_loss.max(!best),
+            ..DRAW => LONGEST_LOSS.max(!best),
             DRAW => DRAW,
-            _ => self.longest_win.min(best.wrapping_neg() + self.step),
+            _ => LONGEST_WIN.min(best.wrapping_neg() + self.step),
         }
     }
 
@@ -39,8 +36,8 @@ impl OwnByte {
     #[inline(always)]
     pub(crate) fn given_each<S: Simd, V: Bytes<S>>(self, simd: S, best: V) -> V {
         let draw = V::splat(simd, DRAW);
-        let win = (V::splat(simd, self.step) - best).min(self.longest_win);
-        let loss = (V::splat(simd, u8::MAX) - best).max(self.longest_loss);
+        let win = (V::splat(simd, self.step) - best).min(LONGEST_WIN);
+        let loss = (V::splat(simd, u8::MAX) - best).max(LONGEST_LOSS);
         best.simd_le(draw).select(best.simd_eq(draw).select(draw, loss), win)
     }
 }
@@ -50,16 +47,18 @@ mod tests {
     use fearless_simd::{SimdBase, u8x16};
 
     use super::*;
+    use crate::format::code;
     use crate::processor::{Processor, vectorised};
 
     #[test]
     fn a_parent_is_one_ply_further_in_every_lane_and_never_passes_for_a_draw() {
-        for (metric, best) in
-            Metric::ALL.into_iter().flat_map(|metric| (1..=255).map(move |best| (metric, best)))
+        for (metric, best) in [Metric::Dtm, Metric::Dtc, Metric::Dtz]
+            .into_iter()
+            .flat_map(|metric| (1..=255).map(move |best| (metric, best)))
         {
             let (own, right) = (OwnByte::of(metric), code::value(metric, best).for_parent());
             assert_eq!(own.given(best).cmp(&DRAW), DRAW.cmp(&best));
-            if metric != Metric::Wdl && right.plies() <= Some(125) && (metric == Metric::Dtm || best > 1) {
+            if right.plies() <= Some(125) && (metric == Metric::Dtm || best > 1) {
                 assert_eq!(code::value(metric, own.given(best)), right);
             }
             for processor in Processor::available() {

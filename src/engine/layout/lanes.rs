@@ -18,7 +18,7 @@ impl KingLanes {
 
     /// Those that some tables can be solved with. Planes fill their lanes in another way.
     pub(crate) fn for_tables(tables: &TableSet) -> &'static [KingLanes] {
-        if Codec::solved(tables.collection()) == Codec::Planes { &[KingLanes::NONE] } else { &KingLanes::ALL }
+        if Codec::solved(tables.metric) == Codec::Planes { &[KingLanes::NONE] } else { &KingLanes::ALL }
     }
 
     /// Those that `MINITB_LANES` asks for, if it does.

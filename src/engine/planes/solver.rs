@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::layout::{BlockTable, Lineups, PlaneSide, PlaneStage, QuietTransfers, Shuffles, SideShape};
-use super::steps::{self, Counts, PlaneSupplier, PlaneTarget, PlaneWorker, Window};
+use super::steps::{self, Counts, PlaneSupplier, PlaneTarget, PlaneWorker, TileWindow};
 use crate::Result;
 use crate::chess::{Color, SquareSet, Symmetry};
 use crate::engine::kernel::Kernel;
@@ -38,10 +38,15 @@ struct PlaneSolver<'a> {
     /// Those of the exits.
     shuffles: Shuffles,
     rows: Arena,
-    window: Window,
+    window: TileWindow,
 }
 
-pub(crate) fn solve(task: &Solver, processor: Processor) -> Result<Solution> {
+/// Solves a batch within the footprint that `plan` gives for its tables with White to move.
+pub(crate) fn solve(
+    task: &Solver,
+    processor: Processor,
+    plan: fn(&TableSet) -> PlaneFootprint,
+) -> Result<Solution> {
     let (batch, kept) = (task.batch, task.batch.outputs());
     let mut sides = [batch.lead.clone(), batch.lead.twin()];
     if PlaneOrder::turn_of(&batch.lead) == Some(Color::Black) {
@@ -55,7 +60,7 @@ pub(crate) fn solve(task: &Solver, processor: Processor) -> Result<Solution> {
     let outputs =
         sides[..if sides[0] == sides[1] { 1 } else { 2 }].iter().map(output).collect::<Result<Vec<_>>>()?;
     let by_turn = [&outputs[0], &outputs[outputs.len() - 1]];
-    let (engine, footprint) = (Engine::new(&sides[0], KingLanes::NONE), PlaneFootprint::of(&sides[0]));
+    let (engine, footprint) = (Engine::new(&sides[0], KingLanes::NONE), plan(&sides[0]));
     let (inputs, mut id) = ([task.inputs(&sides[0])?, task.inputs(&sides[1])?], 4);
     let workers = Workers::new(task.threads, task.observer);
     let [_, rows] = task.spares.take([0, footprint.slice_bytes() as usize]);
@@ -69,7 +74,7 @@ pub(crate) fn solve(task: &Solver, processor: Processor) -> Result<Solution> {
         moves: footprint.sides.map(|side| side.keeps_moves.then(QuietTransfers::default)),
         shuffles: Default::default(),
         rows,
-        window: Window::new(footprint.window_bytes() as usize),
+        window: TileWindow::new(footprint.window_bytes as usize),
     };
     let numbering = batch.numbering();
     let slices = Slice::order(&numbering, |pawns| batch.lead.pawn_ranks.admits(numbering.board, pawns));
@@ -151,7 +156,7 @@ impl<'a> PlaneSolver<'a> {
             if let Some(moves) = moves {
                 simd.vectorize(
                     #[inline(always)]
-                    || shape.list_moves(0..shape.movers.groups.len(), moves),
+                    || shape.list_moves(0..shape.movers.groups.len(), shape.movers.pawns, moves),
                 );
             }
         }

@@ -88,7 +88,7 @@ impl Footprint {
             slices: numbering.placements().div_ceil(2) as f64,
             labels,
             officers: numbering.officers,
-            planes: (Codec::solved(batch.collection()) == Codec::Planes).then(|| PlaneFootprint::of(batch)),
+            planes: (Codec::solved(batch.metric) == Codec::Planes).then(|| PlaneFootprint::of(batch)),
         }
     }
 

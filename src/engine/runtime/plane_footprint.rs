@@ -51,6 +51,8 @@ pub(crate) struct PlaneFootprint {
     pub(crate) sides: [PlaneSize; 2],
     /// Those of both packs.
     pages: f64,
+    /// How much of a subtable is decoded at a time.
+    pub(crate) window_bytes: f64,
 }
 
 impl PlaneFootprint {
@@ -60,7 +62,11 @@ impl PlaneFootprint {
             .iter()
             .map(|tables| PlaneOrder::new(tables, PlaneOrder::shift_for(tables)).pages() as f64)
             .sum();
-        PlaneFootprint { sides: sides.each_ref().map(PlaneSize::new), pages }
+        let own = PlaneFootprint { sides: sides.each_ref().map(PlaneSize::new), pages, window_bytes: 0.0 };
+        PlaneFootprint {
+            window_bytes: (WINDOW_PART * own.slice_bytes()).clamp(WINDOW_BYTES[0], WINDOW_BYTES[1]),
+            ..own
+        }
     }
 
     fn sum(&self, of_side: impl Fn(&PlaneSize) -> f64) -> f64 {
@@ -70,10 +76,6 @@ impl PlaneFootprint {
     /// The bytes of both sides' values in a slice.
     pub(crate) fn slice_bytes(&self) -> f64 {
         self.sum(|side| MARGIN * side.rows * side.runs + side.tiles * LANES as f64)
-    }
-
-    pub(crate) fn window_bytes(&self) -> f64 {
-        (WINDOW_PART * self.slice_bytes()).clamp(WINDOW_BYTES[0], WINDOW_BYTES[1])
     }
 
     /// The memory that all threads share.
@@ -86,7 +88,7 @@ impl PlaneFootprint {
         let changes =
             self.sides.iter().map(|side| most_decided(side.rows) * BYTES_A_CHANGE).fold(0.0, f64::max);
         let shuffles = (4.0 * lists).min(3.0 * MOST_SHUFFLE_BYTES as f64);
-        let window = (1.5 * self.window_bytes()).min(64.0 * self.slice_bytes());
+        let window = (1.5 * self.window_bytes).min(64.0 * self.slice_bytes());
         self.slice_bytes()
             + self.sum(|side| side.index)
             + lists

@@ -204,3 +204,57 @@ fn decode<S: Simd, const N: usize>(
     }
     Some([bits.div_ceil(8), missed])
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::format::TableSet;
+    use crate::{Board, Configuration, Metric, PawnRanks, Pieces};
+
+    fn order(name: &str) -> PlaneOrder {
+        let (Configuration { white, black }, board) = (name.parse().unwrap(), Board::default());
+        let (pieces, metric, pawn_ranks) = (Pieces::ALL, Metric::Wdl, PawnRanks::All);
+        PlaneOrder::new(
+            &TableSet { board, pieces, metric, pawn_ranks, movers: vec![white], others: vec![black] },
+            7,
+        )
+    }
+
+    /// Its bytes mostly repeat earlier ones, so that each prediction is used.
+    fn random_page(runs: usize, random: &mut fastrand::Rng) -> PlanePage {
+        let (mut page, mut number) = (PlanePage::default(), 0);
+        for _ in 0..random.usize(1..30) {
+            let rows = [u64::MAX, 1 << random.u32(..64), random.u64(1..)][random.usize(..3)];
+            let (count, start) = (rows.count_ones() as usize, page.bytes.len());
+            let (distance, changes) =
+                ([1, 2 * count, 4 * count, runs * count][random.usize(..4)], random.u8(..));
+            page.bands.push(PageBand { number, start, rows });
+            for at in start..start + runs * count {
+                let earlier = at.checked_sub(distance).map_or(0, |at| page.bytes[at]);
+                page.bytes.push(if random.u8(..) < changes / 4 { random.u8(..) } else { earlier });
+            }
+            number += random.u32(1..4);
+        }
+        page
+    }
+
+    #[test]
+    fn every_kernel_writes_the_same_bytes_and_reads_only_those_whole() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for order in [order("KRvK"), order("KRvKN")].iter().cycle().take(24) {
+            let page = random_page(order.waiters.runs, &mut random);
+            let padded = PlanePage { bytes: [&page.bytes[..], &[7; LANES]].concat(), ..page.clone() };
+            let coded = compress(Processor::chosen(), &padded, order.waiters.runs);
+            for processor in Processor::available() {
+                let read = |bytes: &[u8]| {
+                    let mut page = PlanePage::default();
+                    decompress(processor, bytes, order, &mut page).map(|()| page)
+                };
+                assert_eq!(compress(processor, &padded, order.waiters.runs), coded, "{processor:?}");
+                assert_eq!(read(&coded).as_ref(), Some(&page), "{processor:?}");
+                assert_eq!(read(&coded[..random.usize(1..coded.len())]), None);
+                assert_eq!(read(&[&coded[..], &[0]].concat()), None);
+            }
+        }
+    }
+}

@@ -228,7 +228,9 @@ impl<'a> PlannedJob<'a> {
             .shrink_of(self.job.batch.lead.class())
             .filter(|_| !self.is_proof && self.plan.lasts(self.job))?;
         let (mut seconds, mut memory) = (0.0, 0);
-        for (pack, load) in self.job.packs().filter(|(pack, _)| shrink.changes(pack.class(), Codec::Fast)) {
+        for (pack, load) in
+            self.job.packs().filter(|(pack, _)| shrink.changes(pack.class(), Codec::solved(pack.metric)))
+        {
             seconds += time_factor * load.seconds_to_shrink(pack.class());
             memory += load.memory_to_shrink(pack.class(), *budget);
         }

@@ -54,7 +54,7 @@ impl Survey {
         let (mut held, mut stored) = (Holdings::default(), Holdings::default());
         for (pack, contents) in packs.iter().map(|pack| (pack, pack.contents())) {
             held.add(contents.tables(), contents.pawn_ranks);
-            if pack.codec().is_solvers(contents.collection()) {
+            if pack.codec().is_solvers(contents.metric) {
                 stored.add(contents.tables(), contents.pawn_ranks);
             }
         }

@@ -84,7 +84,7 @@ pub(super) fn agenda<'a>(jobs: &'a Jobs, old: Vec<ListedPack>, settings: Setting
     let kept = packs.iter().filter(|pack| pack.is_home && !pack.is_passing);
     let kept = FxHashSet::from_iter(kept.map(|pack| pack.tables.path()));
     for job in jobs.to_do() {
-        let (solver, codec) = (Some(queued.len()), Codec::solved(job.batch.lead.collection()));
+        let (solver, codec) = (Some(queued.len()), Codec::solved(job.batch.lead.metric));
         writes.push(Vec::from_iter((packs.len()..).take(job.counts.len())));
         let mut disk = 0u128;
         for (tables, load) in job.packs() {

@@ -49,6 +49,22 @@ pub(crate) fn check_files(
     Ok([faults, spares])
 }
 
+/// The pages of a damaged pack, with [`code::ILLEGAL`] for any value that a probe could not read.
+struct ReadablePages<'a>(&'a Pack);
+
+impl Pages for ReadablePages<'_> {
+    fn decode(&self, page: usize) -> Result<Vec<u8>> {
+        match self.0.codec() {
+            Codec::Planes => self.0.planes_as_bytes(page, |_| Ok(Default::default())),
+            _ => self.0.decode(page),
+        }
+    }
+
+    fn damaged(&self, how: &str) -> Error {
+        self.0.damaged(how)
+    }
+}
+
 /// Whether each value that can be read from a damaged pack is the one that a probe gives without all the
 /// `damaged` files.
 pub(crate) fn agrees_without(tablebase: &Tablebase, pack: &Pack, damaged: &[PathBuf]) -> bool {
@@ -61,20 +77,24 @@ pub(crate) fn agrees_without(tablebase: &Tablebase, pack: &Pack, damaged: &[Path
     });
     let agrees_with_probes = |page| {
         let mut agrees = true;
-        let read = layout.read(pack, page, |block, movers, rows| {
+        let read = layout.read(&ReadablePages(pack), page, |block, movers, rows| {
             let labels = movers.iter().flat_map(|&mover| {
                 layout.others.all().iter().map(move |&other| [layout.movers.all()[mover as usize], other])
             });
-            agrees &= labels.zip(rows).all(|(labels, &byte)| {
+            agrees &= labels.zip(rows).filter(|&(_, &byte)| byte != code::ILLEGAL).all(|(labels, &byte)| {
                 let position = layout.numbering.position(&layout.numbering.entry(block, labels));
                 sound.value(&position).is_ok_and(|value| code::byte(contents.metric, value) == byte)
             });
         });
         agrees && read.is_ok()
     };
-    let agrees = |page| match (pack.decode(page), copy) {
+    let are_alike = |ours: &[u8], theirs: Vec<u8>| {
+        ours.len() == theirs.len()
+            && ours.iter().zip(theirs).all(|(&ours, theirs)| [code::ILLEGAL, theirs].contains(&ours))
+    };
+    let agrees = |page| match (ReadablePages(pack).decode(page), copy) {
         (Err(_), _) => true,
-        (Ok(values), Some(copy)) => copy.decode(page).ok() == Some(values),
+        (Ok(values), Some(copy)) => copy.decode(page).is_ok_and(|theirs| are_alike(&values, theirs)),
         (Ok(_), None) => agrees_with_probes(page),
     };
     let long_ones_agree = |page| {

@@ -26,6 +26,8 @@
 //! | [`evaluator`] | Both steps, on some threads |
 //! | [`recount`], [`compare`] | Counting the values, and comparing them with the stored ones |
 //! | [`pass`] | All batches of some tables, within a budget |
+//!
+//! Tables of WDL are proved by [`planes`] instead, with the same [`mod@reference`].
 
 mod batch;
 mod cache;

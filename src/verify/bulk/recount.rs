@@ -205,7 +205,7 @@ impl<'a> Recount<'a> {
             for (byte, bucket) in (0..=u8::MAX).zip(buckets).filter(|(_, bucket)| bucket.halves > 0) {
                 let value = code::value(metric, stored_byte(byte));
                 findings.stats.add(metric, value, bucket.halves / 2);
-                sum = sum.wrapping_add(bucket.keys.wrapping_mul(weight_of(metric.kept(value))));
+                sum = sum.wrapping_add(bucket.keys.wrapping_mul(weight_of(value)));
                 if metric == Metric::Dtm && value.plies() > Some(LONGEST_MATE) {
                     findings.too_long.get_or_insert(Evaluation::of(metric, value));
                     findings.wrong = 1;

@@ -1,7 +1,9 @@
 //! The verifier must catch what checksums cannot.
 
+mod circles;
 mod fingerprints;
 mod metrics;
+mod planes;
 mod sequences;
 mod trust;
 mod values;
@@ -14,8 +16,10 @@ use tempfile::TempDir;
 
 use super::Ledger;
 use super::plain::positions::TablePositions;
+use crate::chess::Symmetry;
 use crate::{
-    Board, Color, Configuration, Depth, Fingerprint, PawnRanks, Position, Selection, Tablebase, Verifier,
+    Board, Color, Configuration, Depth, Fingerprint, PawnRanks, Position, Role, Selection, Tablebase,
+    Verifier,
 };
 
 fn generated(selection: &Selection) -> TempDir {
@@ -46,6 +50,17 @@ fn positions(board: Board, configuration: Configuration) -> Vec<Position> {
         });
     }
     all
+}
+
+/// A position under each symmetry, the identity first.
+fn images(position: &Position) -> Vec<Position> {
+    let board = position.board();
+    let image = |symmetry: Symmetry| {
+        let by_color = Color::BOTH.map(|color| board.image_of_set(symmetry, position.by_color(color)));
+        let by_role = Role::ALL.map(|role| board.image_of_set(symmetry, position.by_role(role)));
+        Position::from_legal_sets(board, by_color, by_role, position.turn())
+    };
+    board.symmetries(position.configuration().pawns() > 0).map(image).collect()
 }
 
 fn random_positions(

@@ -1,13 +1,12 @@
 //! Which tables are called proved when files change under valid checksums, or come with someone's word.
 
-use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::{generated, positions, vouch_for_all};
 use crate::store::{forge, tamper};
 use crate::{
     Board, Color, Depth, Error, Generator, Metric, Observer, Pieces, Position, Progress, Selection, Standing,
-    Stats, Tablebase, Value, Verifier,
+    Tablebase, Value, Verifier,
 };
 
 fn with(verifier: &Verifier, wanted: impl Fn(Standing) -> bool) -> Vec<String> {
@@ -164,74 +163,6 @@ fn a_damaged_copy_is_not_passed_over_while_it_gives_wrong_values() {
     }
 }
 
-/// Makes the side to move lose with bare kings that are an even number of files and of ranks apart, and win
-/// otherwise. The winner can always bring that about again, so every result follows from its moves.
-fn forge_a_circle(folder: &Path, board: Board) {
-    let result = |position: &Position| {
-        let [ours, theirs] = Color::BOTH.map(|color| position.king(color).index());
-        let apart = [
-            (ours % board.files()) ^ (theirs % board.files()),
-            (ours / board.files()) ^ (theirs / board.files()),
-        ];
-        if apart.iter().all(|bits| bits % 2 == 0) { Value::Loss(1) } else { Value::Win(1) }
-    };
-    let values = Vec::from_iter(positions(board, "KvK".parse().unwrap()).iter().map(|at| (*at, result(at))));
-    let mut stats = Stats::default();
-    values.iter().for_each(|&(_, value)| stats.add(Metric::Wdl, value, 1));
-    forge(folder, Metric::Wdl, &values, Some(&[stats]));
-}
-
-#[test]
-fn wins_that_lead_round_in_a_circle_are_never_proved() {
-    for (board, has_fingerprint) in [("4x4", true), ("4x6", false)] {
-        let distances = Selection::through(board.parse().unwrap(), 2);
-        let results = Selection { metric: Metric::Wdl, ..distances.clone() };
-        let folder = generated(&results);
-        forge_a_circle(folder.path(), results.board);
-        let tablebase = Tablebase::open(&folder);
-        let verifier = Verifier::new(&tablebase, &results).state(folder.path());
-        let report = verifier.run().unwrap();
-        assert!(report.is_ok() != has_fingerprint && !report.is_proved(), "{:?}", report.problems());
-        let standing = if has_fingerprint { Standing::Failed } else { Standing::Consistent };
-        assert_eq!(verifier.manifest().unwrap()[0].standing, standing);
-
-        Generator::new(&tablebase, &distances).state(folder.path()).verify().run().unwrap();
-        assert_eq!(unproved(&verifier), ["KvK"]);
-        assert!(!verifier.clone().resume().run().unwrap().is_ok());
-        assert_eq!(verifier.manifest().unwrap()[0].standing, Standing::Failed);
-    }
-}
-
-#[test]
-fn a_circle_that_a_proved_table_has_refuted_stays_failed_without_it() {
-    let distances = Selection::through("4x6".parse().unwrap(), 2);
-    let results = Selection { metric: Metric::Wdl, ..distances.clone() };
-    let (folder, other) = (generated(&results), generated(&distances));
-    forge_a_circle(folder.path(), results.board);
-    let (alone, both) = (Tablebase::open(&folder), Tablebase::open_all([&folder, &other], Pieces::ALL));
-    let verifier = |tablebase, selection| Verifier::new(tablebase, selection).state(folder.path());
-    assert!(!verifier(&both, &results).run().unwrap().is_ok());
-    assert!(verifier(&both, &distances).run().unwrap().is_proved());
-    assert!(Generator::new(&both, &results).state(folder.path()).verify().run().is_err());
-    assert!(!verifier(&alone, &results).run().unwrap().is_ok());
-    assert_eq!(verifier(&alone, &results).manifest().unwrap()[0].standing, Standing::Failed);
-}
-
-#[test]
-fn distances_that_have_failed_say_nothing_against_results() {
-    let distances = Selection::through("4x6".parse().unwrap(), 2);
-    let results = Selection { metric: Metric::Wdl, ..distances.clone() };
-    let folder = generated(&results);
-    crate::generate(&distances, &folder).unwrap();
-    let kings = positions(results.board, "KvK".parse().unwrap());
-    let mut stats = Stats::default();
-    stats.add(Metric::Dtm, Value::Win(1), kings.len() as u64);
-    forge(folder.path(), Metric::Dtm, &[(kings[0], Value::Win(1))], Some(&[stats]));
-    let tablebase = Tablebase::open(&folder);
-    let is_ok = |selection| Verifier::new(&tablebase, selection).state(folder.path()).run().unwrap().is_ok();
-    assert_eq!([&distances, &results].map(is_ok), [false, true]);
-}
-
 #[test]
 fn shrinking_does_not_hide_a_failure() {
     let (selection, theirs) = (four_men(), theirs());
@@ -243,18 +174,4 @@ fn shrinking_does_not_hide_a_failure() {
     let shrunk = Generator::new(&tablebase, &selection).state(theirs.path()).shrink_existing();
     assert!(shrunk.is_err_and(|error| error.to_string().contains("has failed a check")));
     assert_eq!(failed(), before);
-}
-
-#[test]
-fn results_are_proved_by_agreeing_with_proved_distances() {
-    let results = Selection { metric: Metric::Wdl, ..four_men() };
-    let distances = Selection { metric: Metric::Dtz, men: Some(3), ..four_men() };
-    let folder = generated(&results);
-    crate::generate(&distances, &folder).unwrap();
-    let tablebase = Tablebase::open(&folder);
-    let verifier = Verifier::new(&tablebase, &results).state(folder.path());
-    assert!(verifier.run().unwrap().is_ok());
-    assert_eq!(with(&verifier, |standing| standing == Standing::Consistent).len(), 66);
-    assert!(Verifier::new(&tablebase, &distances).state(folder.path()).run().unwrap().is_proved());
-    assert_eq!(unproved(&verifier).len(), 66 - 11);
 }

@@ -4,15 +4,14 @@ use std::time::Duration;
 
 use fastrand::Rng;
 
-use super::{generated, positions, problems, random_positions};
-use crate::chess::Symmetry;
+use super::{generated, images, positions, problems, random_positions};
 use crate::engine::sabotage::Sabotage;
 use crate::format::{Codec, Pages};
 use crate::probe::selected_tables;
 use crate::store::{Pack, PackWriter, recode, tamper};
 use crate::verify::published::Verdict;
 use crate::verify::{Coverage, Report, compare_counts};
-use crate::{Board, Color, Depth, Metric, Pieces, Position, Role, Selection, Tablebase, Value, Verifier};
+use crate::{Board, Color, Depth, Metric, Pieces, Position, Selection, Tablebase, Value, Verifier};
 
 #[test]
 fn one_wrong_value_under_valid_checksums_is_caught_at_its_position() {
@@ -114,16 +113,6 @@ fn wrong_statistics_are_caught_by_each_check_that_can_see_them() {
             "{found:?}"
         );
     }
-}
-
-fn images(position: &Position) -> Vec<Position> {
-    let board = position.board();
-    let image = |symmetry: Symmetry| {
-        let by_color = Color::BOTH.map(|color| board.image_of_set(symmetry, position.by_color(color)));
-        let by_role = Role::ALL.map(|role| board.image_of_set(symmetry, position.by_role(role)));
-        Position::from_legal_sets(board, by_color, by_role, Color::White)
-    };
-    board.symmetries(position.configuration().pawns() > 0).map(image).collect()
 }
 
 fn has_kings_on_an_axis(position: &Position) -> bool {
@@ -258,10 +247,14 @@ fn a_page_of_the_wrong_length_is_damage() {
 
 #[test]
 fn faults_of_the_engine_are_caught() {
-    let selection = Selection::named(Board::default(), ["KRNvK".parse().unwrap()]);
-    for fault in [Sabotage::MissingMove, Sabotage::WrongSymmetry] {
+    let faults = [Sabotage::MissingMove, Sabotage::WrongSymmetry];
+    for (metric, fault) in
+        [Metric::Dtm, Metric::Wdl].into_iter().flat_map(|metric| faults.map(|fault| (metric, fault)))
+    {
+        let all = Selection { metric, ..Selection::default() };
+        let selection = Selection { named: vec!["KRNvK".parse().unwrap()], ..all.clone() };
         let folder = fault.run(|| generated(&selection));
-        let found = problems(&folder, &Selection::default(), Depth::Full).concat();
+        let found = problems(&folder, &all, Depth::Full).concat();
         assert!(found.contains("not follow from the moves: in "), "{fault:?}: {found}");
 
         let folder = tempfile::tempdir().unwrap();
@@ -272,8 +265,7 @@ fn faults_of_the_engine_are_caught() {
             outcome.is_err_and(|error| error.to_string().contains("not follow from the moves")),
             "{fault:?}"
         );
-        let manifest =
-            Verifier::new(&tablebase, &Selection::default()).state(folder.path()).manifest().unwrap();
+        let manifest = Verifier::new(&tablebase, &all).state(folder.path()).manifest().unwrap();
         assert!(manifest.iter().all(|entry| !entry.is_proved || entry.configuration.men() < 4), "{fault:?}");
     }
 }

@@ -15,8 +15,8 @@ const ENTRY: usize = 10;
 /// A file without its checksums and offsets.
 #[derive(Clone)]
 struct Parts {
-    /// Whether it says version 3. The later half of the pages then has the long distances.
-    has_long: bool,
+    /// Whether it says version 3. It then has planes, or long distances in the later half of its pages.
+    is_third: bool,
     codec_and_shift: Vec<u8>,
     contents: Vec<u8>,
     pages: Vec<Vec<u8>>,
@@ -32,7 +32,7 @@ struct Original {
     positions: Vec<Position>,
 }
 
-/// A folder of fast, derived and modelled files, of which one at a time is forged.
+/// A folder of files in every codec, of which one at a time is forged.
 pub struct Forger {
     folder: TempDir,
     originals: Vec<Original>,
@@ -43,8 +43,9 @@ impl Forger {
     pub fn new(fixtures: &Path) -> Forger {
         let (folder, mut originals) = (tempfile::tempdir().unwrap(), Vec::new());
         let entries = |folder: PathBuf| folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
-        for root in ["format-1/fast", "format-1/shrunk", "format-2/fast", "../format-3"]
-            .map(|name| fixtures.join(name))
+        for root in
+            ["format-1/fast", "format-1/shrunk", "format-2/fast", "../format-3", "../format-3-planes/small"]
+                .map(|name| fixtures.join(name))
         {
             for file in entries(root.clone()).flat_map(entries).flat_map(entries) {
                 let (path, bytes) =
@@ -78,11 +79,16 @@ impl Forger {
             |tables: Vec<minitb::TableInfo>| tables.iter().map(|table| table.stats.ply_sum()).sum::<u64>();
         let mut is_read = tablebase.tables_in(selection.board, selection.metric).map(sum).is_ok();
         let finder = Finder::new(&tablebase, &selection).limit(3);
-        is_read &= if selection.metric == Metric::Dtm { finder.mate_in(2) } else { finder.longest() }
-            .collect()
-            .is_ok();
+        let finder = match selection.metric {
+            Metric::Dtm => finder.mate_in(2),
+            Metric::Wdl => finder,
+            _ => finder.longest(),
+        };
+        is_read &= finder.collect().is_ok();
         for position in &original.positions {
-            is_read &= tablebase.analyse(position).is_ok() & tablebase.best_line(position).is_ok();
+            // From WDL, a best line would solve the ending again.
+            is_read &= tablebase.analyse(position).is_ok()
+                & (selection.metric == Metric::Wdl || tablebase.best_line(position).is_ok());
         }
         // Most changes make a value wrong, so any verdict will do. Its failures stay out of the user's state.
         let _ = Verifier::new(&tablebase, &selection).state(tempfile::tempdir().unwrap().path()).run();
@@ -103,7 +109,7 @@ impl Parts {
             file[number(&entry[..6])..][..number(&entry[6..])].get(4..).unwrap_or_default().to_vec()
         };
         Parts {
-            has_long: file[8] == 3,
+            is_third: file[8] == 3,
             codec_and_shift: body[..2].to_vec(),
             contents: body[FIXED..].to_vec(),
             pages: directory.chunks(ENTRY).map(page).collect(),
@@ -133,7 +139,7 @@ impl Parts {
         };
         let page = usize::from(high) % self.pages.len().max(1);
         match (kind % 10, self.pages.get_mut(page)) {
-            (0, _) if value > 240 => self.has_long ^= true,
+            (0, _) if value > 240 => self.is_third ^= true,
             (0, _) => self.codec_and_shift[place % 2] = value % 34,
             (1, _) => edit(&mut self.contents),
             (2, _) => edit(&mut self.stats),
@@ -141,7 +147,7 @@ impl Parts {
             (4, _) if !self.model.is_empty() => edit_within(&mut self.model),
             (4 | 5, Some(page)) => edit_within(page),
             (6 | 7, Some(page)) => edit(page),
-            (8, _) => (self.codec_and_shift[0], self.pages) = (value % 4, vec![Vec::new(); usize::from(low)]),
+            (8, _) => (self.codec_and_shift[0], self.pages) = (value % 5, vec![Vec::new(); usize::from(low)]),
             _ => offsets.push((place, value)),
         }
     }
@@ -180,7 +186,7 @@ impl Parts {
         replace(&mut body, 1);
         body.extend(&self.contents);
         let is_second = self.codec_and_shift[0] == 3 || self.contents.get(3) > Some(&1);
-        let version = if self.has_long { 3 } else { 1 + u32::from(is_second) };
+        let version = if self.is_third { 3 } else { 1 + u32::from(is_second) };
         let prefix =
             [&b"minitb\r\n"[..], &version.to_le_bytes(), &(body.len() as u32).to_le_bytes()].concat();
         let checksum = crc32fast::hash(&[&prefix[..], &body].concat()).to_le_bytes();
@@ -199,7 +205,11 @@ impl Parts {
             "KQRBNP".char_indices().filter(|(bit, _)| types >> bit & 1 != 0).map(|(_, letter)| letter);
         let mut selection = Selection::named(Board::new(files.into(), ranks.into()).ok()?, [table]);
         selection.pieces = letters.collect::<String>().parse().ok()?;
-        selection.metric = if kind / 2 == 2 { Metric::Dtz } else { Metric::Dtm };
+        selection.metric = match kind / 2 {
+            2 => Metric::Dtz,
+            3 => Metric::Wdl,
+            _ => Metric::Dtm,
+        };
         Some(selection)
     }
 
@@ -213,7 +223,11 @@ impl Parts {
     fn write(&self, folder: &Path, offsets: &[(usize, u8)]) -> Option<PathBuf> {
         let Selection { board, pieces, metric, named, .. } = self.selection()?;
         let game = if pieces == Pieces::ALL { board.to_string() } else { format!("{board}-{pieces}") };
-        let game = if metric == Metric::Dtz { game + "-dtz" } else { game };
+        let game = if metric == Metric::Dtm {
+            game
+        } else {
+            format!("{game}-{}", metric.to_string().to_lowercase())
+        };
         let class = named[0].to_string().replace(['Q', 'R', 'B', 'N'], "X");
         let level = folder.join(game).join(format!("{}-men", named[0].men()));
         let path = level.join(format!("{class}.{:08x}.mtb", crc32fast::hash(&self.contents)));

@@ -1,7 +1,8 @@
 //! Files of every format version so far stay readable, and files of later versions stay untouched.
 //!
 //! `tests/data/format-N` has the same tables in the codecs that came with version N, as a release wrote
-//! them. Never replace them. Version 3 has its tests in `long_distances`.
+//! them. Never replace them. Version 3 has its long distances tested in `long_distances`, and its
+//! planes here.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -9,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use minitb::{Error, Position, Tablebase};
 
-use crate::common::{Run, command, data, files, generated, list, minitb, rows, scratch, tables};
+use crate::common::{Run, command, data, files, generated, list, minitb, name, rows, scratch, tables};
 
 const VERSION_AT: usize = 8;
 const CODEC_AT: usize = 20;
@@ -75,6 +76,22 @@ fn packs_of_every_codec_decode_whole() {
 }
 
 #[test]
+fn planes_have_the_values_that_are_solved_today_and_can_be_extended() {
+    let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/format-3-planes");
+    assert_eq!(forms(&fixture), [(3, 4)].into());
+    let (new, wdl) = (scratch(), ["--board=3x3", "--metric=wdl", "--men=6", "--pawns=1"]);
+    let folders = list(&[new.path(), &fixture.join("small"), &fixture.join("wide")]);
+    let manifest = |folder: &Path| minitb(folder, &[&["manifest"], &wdl[..]].concat()).ok();
+    minitb(&folders, &[&["generate", "--verify"], &wdl[..]].concat()).ok();
+    assert!(
+        !files(new.path())
+            .iter()
+            .any(|file| name(file).starts_with("KXXXXvK.") && name(file).ends_with(".mtb"))
+    );
+    assert_eq!(manifest(&folders), manifest(generated(&[&wdl[..], &["--verify"]].concat()).path()));
+}
+
+#[test]
 fn a_sound_file_of_a_later_version_asks_for_an_upgrade_and_is_kept() {
     let folder = generated(&["--board", "3x3", "KRvK"]);
     let is_rooks = |file: &PathBuf| file.to_string_lossy().contains("KXvK.");
@@ -87,8 +104,8 @@ fn a_sound_file_of_a_later_version_asks_for_an_upgrade_and_is_kept() {
 
     let error = Tablebase::open(&folder).value(&"k2/3/1KR w".parse().unwrap()).unwrap_err();
     assert!(matches!(error, Error::LaterFormat { path, version: 4, .. } if path == file));
-    for name in ["generate", "shrink", "stats", "verify"] {
-        let run = minitb(folder.path(), &[name, "--board", "3x3", "KRvK"]);
+    for command in ["generate", "shrink", "stats", "verify"] {
+        let run = minitb(folder.path(), &[command, "--board", "3x3", "KRvK"]);
         assert!(run.stderr.contains(file.to_str().unwrap()), "{run:?}");
         run.fails(1, "upgrade minitb");
     }

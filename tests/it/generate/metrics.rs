@@ -48,7 +48,7 @@ fn each_agrees_with_the_reference_and_passes_every_check_in_every_form() {
 
 #[test]
 fn the_files_are_the_same_with_either_kind_of_lanes_and_in_another_order() {
-    for metric in OTHERS {
+    for metric in ["dtc", "dtz"] {
         let (by_labels, by_king) = (scratch(), scratch());
         let selection = format!("--board 3x5 --men 4 --metric {metric}");
         generate_with("labels", by_labels.path(), &format!("{selection} --verify"));

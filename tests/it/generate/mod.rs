@@ -5,6 +5,7 @@ mod discard;
 mod lanes;
 mod metrics;
 mod plan;
+mod planes;
 mod reference;
 #[cfg(unix)]
 mod resume;

@@ -34,8 +34,14 @@ fn counts_are_shown_beside_the_published_ones() {
 /// Asserts that a kernel on three threads writes the bytes that the portable one does on one.
 fn assert_same_as_portable(kernel: &str) {
     // The first has flat blocks, matrices, and armies that are split over tiles. The others have king lanes of
-    // either width.
-    for selection in ["--board 3x3 --men 7 --pawns 1", "--board 5x5 KBNvK KPvK", "--board 6x6 KRvKN"] {
+    // either width, or planes.
+    for selection in [
+        "--board 3x3 --men 7 --pawns 1",
+        "--board 5x5 KBNvK KPvK",
+        "--board 6x6 KRvKN",
+        "--board 3x3 --men 6 --metric wdl",
+        "--board 5x5 KRvKP --metric wdl",
+    ] {
         let folders = [("portable", "1"), (kernel, "3")].map(|(kernel, threads)| {
             let (folder, words) = (scratch(), format!("generate {selection} --threads {threads}"));
             Run::of(command(folder.path()).args(words.split(' ')).env("MINITB_KERNEL", kernel), b"").ok();

@@ -85,13 +85,10 @@ fn a_failure_outranks_the_record_of_every_copy_until_a_full_check() {
 }
 
 #[test]
-fn wdl_is_not_called_proved_by_itself() {
-    let folder = scratch();
-    for check in ["generate --verify --metric wdl --board 3x3 --men 3", "verify --metric wdl"] {
-        assert!(run(folder.path(), check).ok().contains("11 of them are not proved"));
-    }
+fn wdl_is_proved_by_itself() {
+    let folder = generated(&["--metric=wdl", "--board=3x3", "--men=3"]);
     assert!(!run(folder.path(), "manifest --metric wdl").ok().contains("yes"));
-    run(folder.path(), "generate --verify --board 3x3 --men 3").ok();
+    assert!(!run(folder.path(), "verify --metric wdl").ok().contains("not proved"));
     assert_eq!(run(folder.path(), "manifest --metric wdl").ok().matches("yes").count(), 11);
 }
 

@@ -82,7 +82,11 @@ impl<'a> Blocks<'a> {
     /// One of a group's bands, which may have no rows.
     #[inline(always)]
     pub(crate) fn find(&self, group: usize, word: usize) -> Band {
-        self.place(group).map_or(Band::default(), |place| self.bands[place + word])
+        // A branch on whether it has a block would be mispredicted.
+        let set = self.sets[group / 64];
+        let place = set.first_row as usize + below(set.legal, group % 64) * self.bands_a_block + word;
+        let band = self.bands.get(place).copied().unwrap_or_default();
+        Band { legal: band.legal & u64::from(set.has(group)).wrapping_neg(), ..band }
     }
 
     /// Each band that some groups have, after its group and its place in that.

@@ -16,6 +16,7 @@ pub(crate) struct PieceMove {
 
 /// Visits all moves of a lineup among some other men.
 #[inline(always)]
+#[expect(clippy::redundant_closure, reason = "a call through a reference may not be inlined")]
 pub(crate) fn each_move(
     side: (&Engine, &Camp),
     lineup: Lineup,

@@ -99,6 +99,8 @@ impl Transfers {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum ListedBy {
     To,
+    /// The same, for only one of its bands.
+    ToBand(usize),
     From,
 }
 
@@ -153,11 +155,11 @@ impl Shuffles {
             ([link.to.first() as u8, link.from.first() as u8], link.victim.bits().trailing_zeros() as u8);
         let can_merge = 2 * labels.1.labels.len() <= LANES;
         let (own, other, words) = match by {
-            ListedBy::To => (0, link.from.group(), labels.2.len().div_ceil(LANES)),
+            ListedBy::To | ListedBy::ToBand(_) => (0, link.from.group(), labels.2.len().div_ceil(LANES)),
             ListedBy::From => (1, link.to.group(), labels.1.words),
         };
-        for part in self.parts_of(labels, link) {
-            let part = self.parts[part as usize];
+        for part in self.parts_of(labels, link, by) {
+            let part = self.parts[part];
             let (word, rows, band) = (
                 part.words[own] as usize,
                 part.rows << firsts[0],
@@ -193,7 +195,12 @@ impl Shuffles {
     }
 
     #[inline(always)]
-    fn parts_of(&mut self, labels @ (id, camp, _): (usize, &Camp, &Labels), link: Link) -> Range<u32> {
+    fn parts_of(
+        &mut self,
+        labels @ (id, camp, _): (usize, &Camp, &Labels),
+        link: Link,
+        by: ListedBy,
+    ) -> Range<usize> {
         let first = match self.latest {
             Some((latest, first)) if latest == (id, link.change) => first,
             _ => {
@@ -203,10 +210,17 @@ impl Shuffles {
             }
         };
         let place = first + link.code.index();
-        self.by_code[place].clone().unwrap_or_else(|| {
+        let all = self.by_code[place].clone().unwrap_or_else(|| {
             let parts = self.work_out(labels, link);
             self.by_code[place].insert(parts).clone()
-        })
+        });
+        let all = all.start as usize..all.end as usize;
+        let first_of =
+            |word| all.start + self.parts[all.clone()].partition_point(|it| (it.words[0] as usize) < word);
+        match by {
+            ListedBy::ToBand(word) if camp.words > 1 => first_of(word)..first_of(word + 1),
+            _ => all,
+        }
     }
 
     #[cold]
@@ -259,10 +273,10 @@ impl Shuffles {
         })
     }
 
-    /// Lists the transfers of each band of the group, given how many it has.
+    /// Lists the transfers of each band of the group that may have any.
     #[inline(always)]
-    pub(crate) fn finish_group(&mut self, bands: usize, transfers: &mut Transfers) {
-        for band in 0..bands {
+    pub(crate) fn finish_bands(&mut self, bands: Range<usize>, transfers: &mut Transfers) {
+        for band in bands {
             if let Some(pending) = self.pending.get_mut(band) {
                 transfers.all.append(pending);
             }

@@ -85,24 +85,25 @@ impl<'a> SideShape<'a> {
         kings.iter().fold(kings, |kings, king| kings | attacks.king(king)) - near - self.guarded
     }
 
-    /// Lists the quiet moves of the bands of some of the mover's groups.
+    /// Lists the quiet moves of the bands of some of the mover's groups, given some squares that are taken.
     #[inline(always)]
     pub(crate) fn list_moves(
         &self,
         groups: Range<usize>,
+        taken: SquareSet,
         QuietTransfers { shuffles, transfers }: &mut QuietTransfers,
     ) {
         let (movers, labels) = (self.movers, (self.turn as usize, self.mover, &self.mover.labels));
         shuffles.trim();
         transfers.clear();
         for group in groups {
-            for (first, lineup) in movers.of(group) {
+            for (first, lineup) in movers.of(group).filter(|(_, lineup)| !lineup.men().intersects(taken)) {
                 let (to, change, victim) =
                     (Spot::new(group, first), LabelChange::default(), SquareSet::EMPTY);
                 each_move(
                     (self.engine, self.mover),
                     lineup,
-                    movers.pawns,
+                    taken,
                     #[inline(always)]
                     |PieceMove { code, after, passed }| {
                         shuffles.link(
@@ -113,7 +114,7 @@ impl<'a> SideShape<'a> {
                     },
                 );
             }
-            shuffles.finish_group(self.mover.words, transfers);
+            shuffles.finish_bands(0..self.mover.words, transfers);
         }
     }
 }

@@ -86,7 +86,7 @@ impl<const N: usize> ChildBands<'_, N> {
         rows: u64,
     ) -> [u8x64<S>; N] {
         if side.moves.is_none() && self.listed_group.replace(group) != Some(group) {
-            list_moves(simd, side, group, self.listed);
+            list_moves(simd, (side, tile), group, self.listed);
         }
         let (listed, band) =
             side.moves.map_or((&*self.listed, word), |all| (all, group * side.mover.words + word));
@@ -118,9 +118,14 @@ impl<const N: usize> ChildBands<'_, N> {
 }
 
 #[inline(never)]
-fn list_moves<S: Simd>(simd: S, side: &PlaneSide, group: usize, listed: &mut QuietTransfers) {
+fn list_moves<S: Simd>(
+    simd: S,
+    (side, tile): (&PlaneSide, &Tile),
+    group: usize,
+    listed: &mut QuietTransfers,
+) {
     simd.vectorize(
         #[inline(always)]
-        || side.list_moves(group..group + 1, listed),
+        || side.list_moves(group..group + 1, tile.taken, listed),
     );
 }

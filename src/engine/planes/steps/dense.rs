@@ -5,7 +5,7 @@
 use fearless_simd::{SimdBase, u8x64};
 
 use super::buffer::ChildBands;
-use super::gather::{Capture, Children, Gatherer, Lookup};
+use super::gather::{Capture, ChildLookup, ChildTiles, Gatherer};
 use super::sparse::{Changes, Decided};
 use super::state;
 use super::tasks::PlaneWorker;
@@ -24,7 +24,7 @@ const AHEAD: usize = 6;
 /// A dense round.
 pub(super) struct DenseRound<'a, S> {
     pub(super) stage: PlaneStage<'a, S>,
-    pub(super) children: &'a Children<'a>,
+    pub(super) children: &'a ChildTiles<'a>,
     /// In a symmetric slice, where the tiles of the children go with each symmetry.
     pub(super) images: &'a [Transfers],
     pub(super) shuffles: &'a Shuffles,
@@ -75,7 +75,7 @@ impl<S: Kernel> DenseRound<'_, S> {
 
     /// Without symmetries, a band of ours has the lanes and the rows of one band of the children.
     #[inline(always)]
-    fn turn_over<const N: usize>(&self, tile: &Tile, groups: &mut Vec<u32>, children: &mut ChildBands<N>) {
+    fn turn_over<const N: usize>(&self, tile: &Tile, groups: &mut [u32], children: &mut ChildBands<N>) {
         let (PlaneStage { simd, side, twin }, mut count) = (self.stage, 0);
         let (words, runs, tiles) = (side.mover.words, twin.runs(), self.children.tiles);
         for place in 0..groups.len() {
@@ -114,24 +114,24 @@ impl<S: Kernel> DenseRound<'_, S> {
         for (symmetry, transfers) in side.slice.symmetries().zip(self.images) {
             let (capture, arrives, leaves) =
                 (Capture::None(SquareSet::EMPTY), side.board().full(), SquareSet::EMPTY);
-            Lookup { simd, side, tile, children, symmetry, transfers, capture, arrives, leaves }.run::<N>(
-                gatherer,
-                #[inline(always)]
-                |transfers, turned| {
-                    let turned = sorted(turned);
-                    for transfer in transfers {
-                        if side.movers.groups[transfer.group()].all.intersects(tile.taken) {
-                            continue;
-                        }
+            ChildLookup { simd, side, tile, children, symmetry, transfers, capture, arrives, leaves }
+                .run::<N>(
+                    gatherer,
+                    #[inline(always)]
+                    |transfer| {
+                        let has_room = !side.movers.groups[transfer.group()].all.intersects(tile.taken);
+                        Band { legal: u64::from(has_room).wrapping_neg(), first_row: 0 }
+                    },
+                    #[inline(always)]
+                    |transfer, _, turned| {
                         let (picks, mut picked) =
-                            (u8x64::load_array_ref(simd, self.shuffles.picks(transfer)), turned);
+                            (u8x64::load_array_ref(simd, self.shuffles.picks(transfer)), *turned);
                         for run in 0..N {
                             picked[run] = turned[run].swizzle_dyn_precise(picks);
                         }
-                        buffer.add(simd, transfer.band as usize, picked);
-                    }
-                },
-            );
+                        buffer.add(simd, transfer.band as usize, sorted(picked));
+                    },
+                );
         }
     }
 

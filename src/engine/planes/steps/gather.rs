@@ -7,20 +7,24 @@ use fearless_simd::{SimdBase, u8x64};
 
 use crate::chess::{SquareSet, Symmetry};
 use crate::engine::kernel::{Kernel, pick_rows, turn_bits};
-use crate::engine::layout::{LabelChange, MoveCode};
+use crate::engine::layout::{Band, LabelChange, MoveCode};
 use crate::engine::planes::layout::{
     Lineups, Link, ListedBy, Shuffles, SideShape, Tile, TileBytes, Transfer, Transfers,
 };
+#[cfg(test)]
+use crate::engine::sabotage::Sabotage;
 use crate::format::planes::Spot;
 use crate::format::planes::runs::{one_after_another, spreading, zeros};
 use crate::index::{Labels, Lineup};
 
 /// A band is asked for so many tiles before it is turned over. What leads to it is asked for earlier.
 const AHEAD: usize = 3;
+/// The same for the bands that are filled.
+const TARGETS_AHEAD: usize = 4;
 
 /// Some tables with our waiter to move, on one placement of the pawns.
 #[derive(Clone, Copy)]
-pub(super) struct Children<'a> {
+pub(super) struct ChildTiles<'a> {
     /// This number and the next tell its labels from all others.
     pub(super) id: usize,
     /// Each pair has their mover first.
@@ -33,7 +37,7 @@ pub(super) struct Children<'a> {
     pub(super) first: usize,
 }
 
-impl Children<'_> {
+impl ChildTiles<'_> {
     pub(super) fn groups(&self) -> std::ops::Range<usize> {
         self.first..self.first + self.tiles.len() / self.lineups[1].packing.tiles
     }
@@ -58,11 +62,14 @@ impl Children<'_> {
                 let (officers, from) = (turner.officers(back, theirs.officers), Spot::new(group, first));
                 let lineup = Lineup { officers: officers.squares, king: turner.square(back, theirs.king) };
                 let (code, change) = (MoveCode::NO_OFFICER, LabelChange::reordering(officers.back));
+                #[cfg(test)]
+                let change =
+                    if Sabotage::WrongSymmetry.is_active() { LabelChange::default() } else { change };
                 link(lineup, Link { to: from, from, code, change, passed, victim }, &mut |link| {
                     shuffles.link(labels, ListedBy::From, link)
                 });
             }
-            shuffles.finish_group(lineups.packing.tiles, transfers);
+            shuffles.finish_bands(0..lineups.packing.tiles, transfers);
         }
     }
 }
@@ -83,9 +90,11 @@ pub(crate) struct Gatherer {
     /// From the children's rows to our lanes. A victim is on their board.
     feeds: Transfers,
     pub(super) groups: Vec<u32>,
-    /// The tiles that have any of our children, each with the end of its sources.
-    tiles: Vec<(usize, usize)>,
+    /// The tiles that have any of our children, each with the end of its sources and that of its targets.
+    tiles: Vec<[usize; 3]>,
     sources: Vec<BandSource>,
+    /// The place of a transfer among those of its tile, and the band that it fills.
+    targets: Vec<(usize, Band)>,
 }
 
 /// A band that some lanes are picked from.
@@ -98,11 +107,11 @@ struct BandSource {
 }
 
 /// The children of one tile.
-pub(super) struct Lookup<'a, S> {
+pub(super) struct ChildLookup<'a, S> {
     pub(super) simd: S,
     pub(super) side: &'a SideShape<'a>,
     pub(super) tile: &'a Tile,
-    pub(super) children: &'a Children<'a>,
+    pub(super) children: &'a ChildTiles<'a>,
     /// From our board to theirs, and where their tiles then go.
     pub(super) symmetry: Symmetry,
     pub(super) transfers: &'a Transfers,
@@ -112,26 +121,28 @@ pub(super) struct Lookup<'a, S> {
     pub(super) leaves: SquareSet,
 }
 
-impl<S: Kernel> Lookup<'_, S> {
-    /// Visits each tile that may have children, with its transfers and with a row for each of its lanes.
+impl<S: Kernel> ChildLookup<'_, S> {
+    /// Visits each transfer that has both children and rows to fill, which `target` tells. It comes with those rows, with
+    /// the rows of a later one, and with its tile of the children, which has a row for each of its lanes.
     #[inline(always)]
     pub(super) fn run<const N: usize>(
         &self,
         gatherer: &mut Gatherer,
-        mut visit: impl FnMut(&[Transfer], [u8x64<S>; N]),
+        target: impl Fn(&Transfer) -> Band,
+        mut visit: impl FnMut(&Transfer, [Band; 2], &[u8x64<S>; N]),
     ) {
-        let (&Lookup { simd, children, .. }, runs) = (self, self.children.lineups[1].packing.runs);
+        let (&ChildLookup { simd, children, .. }, runs) = (self, self.children.lineups[1].packing.runs);
         self.find_groups(&mut gatherer.groups);
         if gatherer.groups.is_empty() {
             return;
         }
         self.find_feeds(gatherer);
-        self.find_sources(gatherer);
-        let (Gatherer { shuffles, feeds, tiles, sources, .. }, mut next) = (gatherer, 0);
-        let (feeds, band) = (feeds.of(self.tile.word), |it: &BandSource| {
-            children.tiles[it.tile as usize].blocks.band(it.place as usize)
-        });
-        for &(tile, end) in tiles.iter() {
+        self.find_sources(gatherer, target);
+        let (Gatherer { shuffles, feeds, tiles, sources, targets, .. }, mut next, mut filled) =
+            (gatherer, 0, 0);
+        let (feeds, band) =
+            (feeds.of(0), |it: &BandSource| children.tiles[it.tile as usize].blocks.band(it.place as usize));
+        for &[tile, end, last] in tiles.iter() {
             let mut picked = zeros(simd);
             for (number, source) in (next..).zip(&sources[next..end]) {
                 if let Some(later) = sources.get(number + AHEAD) {
@@ -145,15 +156,18 @@ impl<S: Kernel> Lookup<'_, S> {
                 let bytes = &children.tiles[tile].bytes[band.first_row as usize * runs..];
                 pick_rows(simd, (bytes, runs), band.legal.count_ones(), picks, &mut picked);
             }
-            visit(self.transfers.of(tile), turn_bits(simd, &picked));
-            next = end;
+            let (transfers, turned) = (self.transfers.of(tile), turn_bits(simd, &picked));
+            for (number, &(transfer, band)) in (filled..).zip(&targets[filled..last]) {
+                visit(&transfers[transfer], [band, targets[number + TARGETS_AHEAD].1], &turned);
+            }
+            (next, filled) = (end, last);
         }
     }
 
     /// Lists the groups of the children that may have any of ours.
     #[inline(always)]
     fn find_groups(&self, groups: &mut Vec<u32>) {
-        let (&Lookup { side, tile, children, .. }, lineups) = (self, self.children.lineups[1]);
+        let (&ChildLookup { side, tile, children, .. }, lineups) = (self, self.children.lineups[1]);
         let turned = |squares| side.engine.turner.squares(self.symmetry, squares);
         let (ours, near) = (turned(tile.kings), side.kings_after_moves(tile) | side.kings_against(tile));
         let kings =
@@ -176,8 +190,9 @@ impl<S: Kernel> Lookup<'_, S> {
 
     #[inline(always)]
     fn find_feeds(&self, Gatherer { shuffles, feeds, .. }: &mut Gatherer) {
-        let (&Lookup { side, tile, children, symmetry, .. }, turner) = (self, &self.side.engine.turner);
+        let (&ChildLookup { side, tile, children, symmetry, .. }, turner) = (self, &self.side.engine.turner);
         let (labels, theirs) = ((children.id, side.waiter, children.labels[0]), children.lineups[0]);
+        let by = ListedBy::ToBand(tile.word);
         shuffles.trim();
         feeds.clear();
         for (first, lineup) in side.waiters.of(tile.group) {
@@ -191,7 +206,7 @@ impl<S: Kernel> Lookup<'_, S> {
                 Capture::None(empty) if lineup.men().intersects(empty) => {}
                 Capture::None(_) => shuffles.link(
                     labels,
-                    ListedBy::To,
+                    by,
                     Link { from: theirs.spot(Lineup { officers: turned.squares, king }), ..link },
                 ),
                 Capture::Officer(squares) => {
@@ -200,18 +215,19 @@ impl<S: Kernel> Lookup<'_, S> {
                         let change = change.losing(turned.squares.below(victim));
                         // A pawn is no part of a lineup.
                         let victim = if self.leaves.is_empty() { victim.into() } else { SquareSet::EMPTY };
-                        shuffles.link(labels, ListedBy::To, Link { from, change, victim, ..link });
+                        shuffles.link(labels, by, Link { from, change, victim, ..link });
                     }
                 }
             }
         }
-        shuffles.finish_group(side.waiter.words, feeds);
+        shuffles.finish_bands(tile.word..tile.word + 1, feeds);
     }
 
-    /// Lists the bands that the feeds lead to, and asks for them.
+    /// Lists the bands that the feeds lead to and asks for them, and lists those that they fill.
     #[inline(always)]
-    fn find_sources(&self, Gatherer { feeds, groups, tiles, sources, .. }: &mut Gatherer) {
-        let (children, feeds, lineups) = (self.children, feeds.of(self.tile.word), self.children.lineups[1]);
+    fn find_sources(&self, gatherer: &mut Gatherer, target: impl Fn(&Transfer) -> Band) {
+        let (Gatherer { feeds, groups, tiles, sources, targets, .. }, mut count) = (gatherer, 0);
+        let (children, feeds, lineups) = (self.children, feeds.of(0), self.children.lineups[1]);
         tiles.clear();
         sources.clear();
         for group in groups.iter().map(|&group| group as usize) {
@@ -227,8 +243,18 @@ impl<S: Kernel> Lookup<'_, S> {
                         sources.push(BandSource { feed: number, tile: tile as u32, place: place as u32 });
                     }
                 }
-                if sources.len() > before && !self.transfers.of(tile).is_empty() {
-                    tiles.push((tile, sources.len()));
+                let (transfers, filled) =
+                    (if sources.len() > before { self.transfers.of(tile) } else { &[] }, count);
+                if targets.len() < count + transfers.len() + TARGETS_AHEAD {
+                    targets.resize(count + transfers.len() + TARGETS_AHEAD, Default::default());
+                }
+                for (number, transfer) in transfers.iter().enumerate() {
+                    let band = target(transfer);
+                    targets[count] = (number, band);
+                    count += usize::from(band.legal & transfer.rows != 0);
+                }
+                if count > filled {
+                    tiles.push([tile, sources.len(), count]);
                 } else {
                     sources.truncate(before);
                 }

@@ -16,7 +16,7 @@ mod write;
 pub(super) use count::Counts;
 pub(super) use index::index;
 pub(super) use relax::relax;
-pub(super) use seed::{PlaneSupplier, Window, seed};
+pub(super) use seed::{PlaneSupplier, TileWindow, seed};
 pub(super) use start::start;
 pub(super) use tasks::PlaneWorker;
 pub(super) use write::{PlaneTarget, write};

@@ -3,15 +3,13 @@
 //! A round is [dense](super::dense) while the one before has decided many positions, and then [sparse](super::sparse).
 
 use super::dense::DenseRound;
-use super::gather::Children;
-use super::sparse::{Changes, Decided, SparseRound, Verdict, apply};
+use super::gather::ChildTiles;
+use super::sparse::{Changes, Decided, Decision, SparseRound, apply};
 use super::tasks::{PlaneWorker, each_tile};
 use crate::Result;
 use crate::engine::kernel::{Kernel, by_runs};
 use crate::engine::planes::layout::{Link, PlaneStage, Shuffles, TileBytes, Transfers};
 use crate::engine::runtime::{Workers, most_decided};
-#[cfg(test)]
-use crate::engine::sabotage::Sabotage;
 
 /// A task follows so many decided rows back.
 const TASK_CHANGES: usize = 1 << 10;
@@ -43,9 +41,9 @@ pub(crate) fn relax<S: Kernel>(
 fn children_of<'a, S>(
     PlaneStage { side, twin, .. }: PlaneStage<'a, S>,
     tiles: &'a [TileBytes],
-) -> Children<'a> {
+) -> ChildTiles<'a> {
     let (labels, lineups) = ([&twin.mover.labels, &twin.waiter.labels], [twin.movers, twin.waiters]);
-    Children { id: 2 + 2 * side.turn as usize, labels, lineups, frames: &twin.frames, tiles, first: 0 }
+    ChildTiles { id: 2 + 2 * side.turn as usize, labels, lineups, frames: &twin.frames, tiles, first: 0 }
 }
 
 /// For each symmetry of a slice that has any, where the other side's tiles go.
@@ -86,7 +84,7 @@ fn sparse_round<S: Kernel>(
     (rows, children): (&mut [u8], &[u8]),
     changes: &[Decided],
 ) -> Result<Vec<Decided>> {
-    let (mut found, mut decided) = (Vec::<Vec<Verdict>>::new(), Vec::new());
+    let (mut found, mut decided) = (Vec::<Vec<Decision>>::new(), Vec::new());
     found.resize_with(changes.len().div_ceil(TASK_CHANGES), Vec::new);
     let round = SparseRound { stage, bytes: rows, children };
     workers.each(changes.chunks(TASK_CHANGES).zip(&mut found), |worker, (changes, verdicts)| {

@@ -72,7 +72,7 @@ struct Men {
 
 /// A position that is being looked up.
 #[derive(Clone, Copy)]
-struct Probe {
+struct BitProbe {
     /// The mover's group and the waiter's, and his place in it.
     groups: [u32; 2],
     places: [u32; 2],
@@ -84,15 +84,15 @@ struct Probe {
 }
 
 /// A position that is decided, and where its side has it.
-pub(super) struct Verdict {
+pub(super) struct Decision {
     at: BitPlace,
     decided: Decided,
 }
 
 #[derive(Default)]
 pub(crate) struct SparseLists {
-    parents: Vec<Probe>,
-    children: Vec<Probe>,
+    parents: Vec<BitProbe>,
+    children: Vec<BitProbe>,
     is_held: Vec<bool>,
 }
 
@@ -105,7 +105,7 @@ pub(super) struct SparseRound<'a, S> {
 
 impl<S: Kernel> SparseRound<'_, S> {
     /// The parents that some decided children decide. One may come several times.
-    pub(super) fn run(&self, changes: &[Decided], lists: &mut SparseLists) -> Vec<Verdict> {
+    pub(super) fn run(&self, changes: &[Decided], lists: &mut SparseLists) -> Vec<Decision> {
         let mut verdicts = Vec::new();
         self.stage.simd.vectorize(
             #[inline(always)]
@@ -125,7 +125,7 @@ impl<S: Kernel> SparseRound<'_, S> {
     }
 
     #[inline(always)]
-    fn find_parents(&self, change: &Decided, lane: usize, parents: &mut Vec<Probe>) {
+    fn find_parents(&self, change: &Decided, lane: usize, parents: &mut Vec<BitProbe>) {
         let side = self.stage.side;
         let waiter = men_at(side.waiters, change.groups[0], change.row);
         let mover = men_at(side.movers, change.groups[1], change.word * LANES as u32 + lane as u32);
@@ -159,7 +159,7 @@ impl<S: Kernel> SparseRound<'_, S> {
     fn decide(
         &self,
         SparseLists { parents, children, is_held }: &mut SparseLists,
-        verdicts: &mut Vec<Verdict>,
+        verdicts: &mut Vec<Decision>,
     ) {
         let PlaneStage { side, twin, .. } = self.stage;
         find_rows(side, self.bytes, parents);
@@ -196,11 +196,11 @@ impl<S: Kernel> SparseRound<'_, S> {
         for child in children.iter() {
             is_held[child.tag as usize] |= state::sorted(child.at.get(self.children))[0];
         }
-        for (&Probe { groups, places: [row, column], at, tag, .. }, _) in
+        for (&BitProbe { groups, places: [row, column], at, tag, .. }, _) in
             parents.iter().zip(&*is_held).filter(|(_, is_held)| !**is_held)
         {
             let (word, lanes) = (column / LANES as u32, 1 << (column as usize % LANES));
-            verdicts.push(Verdict {
+            verdicts.push(Decision {
                 at,
                 decided: Decided { groups, row, word, lanes, lost: if tag == 0 { lanes } else { 0 } },
             });
@@ -237,8 +237,8 @@ impl<S: Kernel> SparseRound<'_, S> {
 }
 
 /// Sets the bits of some verdicts, and lists those that are new.
-pub(super) fn apply(verdicts: &[Verdict], bytes: &mut [u8], changes: &mut Vec<Decided>) {
-    for (place, &Verdict { at, decided }) in verdicts.iter().enumerate() {
+pub(super) fn apply(verdicts: &[Decision], bytes: &mut [u8], changes: &mut Vec<Decided>) {
+    for (place, &Decision { at, decided }) in verdicts.iter().enumerate() {
         if let Some(later) = verdicts.get(place + TOGETHER) {
             prefetch(bytes.as_ptr(), later.at.byte);
         }
@@ -263,14 +263,20 @@ fn place_of(lineups: &Lineups, Men { lineup, slot }: Men) -> (u32, u32) {
 }
 
 #[inline(always)]
-fn probe(side: &PlaneSide, [mover, waiter]: [(u32, u32); 2], tag: u32) -> Probe {
+fn probe(side: &PlaneSide, [mover, waiter]: [(u32, u32); 2], tag: u32) -> BitProbe {
     side.blocks[waiter.0 as usize].prefetch_place(mover.0 as usize);
-    Probe { groups: [mover.0, waiter.0], places: [mover.1, waiter.1], block: 0, at: BitPlace::default(), tag }
+    BitProbe {
+        groups: [mover.0, waiter.0],
+        places: [mover.1, waiter.1],
+        block: 0,
+        at: BitPlace::default(),
+        tag,
+    }
 }
 
 /// Finds the rows of some probes and asks for them. Those that have none are dropped.
 #[inline(always)]
-fn find_rows(side: &PlaneSide, bytes: &[u8], probes: &mut Vec<Probe>) {
+fn find_rows(side: &PlaneSide, bytes: &[u8], probes: &mut Vec<BitProbe>) {
     keep(
         probes,
         #[inline(always)]
@@ -300,7 +306,7 @@ fn find_rows(side: &PlaneSide, bytes: &[u8], probes: &mut Vec<Probe>) {
 
 /// Like `retain_mut`, but without a branch, which would be mispredicted.
 #[inline(always)]
-fn keep(probes: &mut Vec<Probe>, mut is_kept: impl FnMut(&mut Probe) -> bool) {
+fn keep(probes: &mut Vec<BitProbe>, mut is_kept: impl FnMut(&mut BitProbe) -> bool) {
     let mut kept = 0;
     for place in 0..probes.len() {
         let mut probe = probes[place];

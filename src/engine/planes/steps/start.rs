@@ -1,6 +1,6 @@
 //! The third step: finding the positions without a move, and giving every position its first [`state`].
 
-use fearless_simd::{SimdBase, u8x64};
+use fearless_simd::{Select, SimdBase, u8x64};
 
 use super::count::Mirrors;
 use super::state;
@@ -11,7 +11,6 @@ use crate::engine::planes::layout::PlaneSide;
 use crate::engine::runtime::Workers;
 use crate::format::planes::runs::{load_runs, packing, rows_with_any, spreading, store_runs, zeros};
 use crate::format::planes::{FEW_RUNS, RUNS};
-use fearless_simd::Select;
 
 /// Turns the best exits of a side into its first states, and counts its checkmates and stalemates if it `is_counted`.
 pub(crate) fn start<S: Kernel>(

@@ -4,10 +4,11 @@ use super::buffer::BandBuffer;
 use super::count::Counts;
 use super::gather::Gatherer;
 use super::sparse::{Decided, SparseLists};
-use super::write::WriteLists;
+use super::write::weigh::Scales;
 use crate::Result;
 use crate::engine::planes::layout::{PlaneSide, Rectangles, Tile};
 use crate::engine::runtime::Workers;
+use crate::format::planes::PlanePage;
 
 /// A task has about this many bytes, with a tile counting as so many more.
 const TASK_BYTES: usize = 128 << 10;
@@ -24,7 +25,9 @@ pub(crate) struct PlaneWorker {
     pub(super) buffer: BandBuffer,
     pub(super) decided: Vec<Decided>,
     pub(super) sparse: SparseLists,
-    pub(super) write: WriteLists,
+    /// The one that is being written.
+    pub(super) page: PlanePage,
+    pub(super) scales: Scales,
     /// By the colour to move.
     pub(crate) counts: [Counts; 2],
 }

@@ -25,9 +25,8 @@ impl<'a> Counting<'a> {
     pub(super) fn new(layout: &'a Layout, metric: Metric, takes_fingerprint: bool) -> Counting<'a> {
         let columns =
             (0..layout.others.len()).map(|other| Counters::column(&layout.others, other) as u32).collect();
-        let weights = takes_fingerprint.then(|| {
-            std::array::from_fn(|byte| Fingerprint::weight(metric.kept(code::value(metric, byte as u8))))
-        });
+        let weights = takes_fingerprint
+            .then(|| std::array::from_fn(|byte| Fingerprint::weight(code::value(metric, byte as u8))));
         let rows = (0..layout.movers.len())
             .map(|mover| Counters::row([&layout.movers, &layout.others], mover) as u32)
             .collect();

@@ -12,9 +12,9 @@ use crate::chess::Symmetry;
 use crate::engine::kernel::Kernel;
 use crate::engine::layout::{SideGroups, Slice, Stage};
 use crate::engine::runtime::{WINDOW, Workers};
-use crate::format::{Layout, Page, code};
+use crate::format::{Layout, Page};
 use crate::store::{Pack, PackWriter};
-use crate::{Color, Metric, Result, Value};
+use crate::{Color, Metric, Result};
 use count::Counting;
 use page::{PageRows, PageTaker};
 use sheaves::{entries_a_placement, frames};
@@ -99,19 +99,11 @@ impl<'a> SideWriter<'a> {
     /// Counts and compresses the page that a worker has taken.
     fn finish<S: Kernel>(&self, stage: Stage<S>, page: usize, worker: &mut Worker) -> Page {
         let (rows, counters) = (&mut worker.write.rows, &mut worker.counters[self.turn as usize]);
-        let (metric, end) = (stage.engine.metric, rows.length * self.layout.others.len());
-        let checkmated = code::byte(metric, metric.kept(Value::Loss(0)));
         stage.simd.vectorize(
             #[inline(always)]
-            || {
-                self.counting.count(rows, counters);
-                // Only now that the checkmates are counted can they be made like other losses.
-                if checkmated < code::CHECKMATED {
-                    rows.values[..end].iter_mut().for_each(|byte| *byte = checkmated.min(*byte));
-                }
-            },
+            || self.counting.count(rows, counters),
         );
-        self.writer.encode(page, &rows.values[..end])
+        self.writer.encode(page, &rows.values[..rows.length * self.layout.others.len()])
     }
 
     /// Writes the pages of a slice from a pack of the same tables, which has no pawns on their first ranks.

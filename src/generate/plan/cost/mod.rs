@@ -18,6 +18,8 @@ use solving::Seconds;
 
 /// A proof meets the same exits and the same narrow rows as solving, and takes this part of its time.
 const PROVING: f64 = 0.7;
+/// In planes it also has to find the wins again.
+const PROVING_PLANES: f64 = 1.4;
 /// The seconds that it takes to begin one.
 const A_PROOF: f64 = 0.0003;
 const RECODING: Rate = Rate { start: 0.03, position: 25.0 };
@@ -28,7 +30,7 @@ const BITS: f64 = 1.7;
 const BITS_A_SQUARE: f64 = 0.3;
 const MOST_BITS: f64 = 3.2;
 /// The part of those that each metric takes.
-const BITS_BY_METRIC: [f64; 4] = [1.0, 0.6, 0.55, 0.3];
+const BITS_BY_METRIC: [f64; 4] = [1.0, 0.6, 0.55, 0.35];
 /// The part of the bytes that is left by deriving one side, and by recoding.
 const LEFT_BY_DERIVING: f64 = 0.42;
 const LEFT_BY_RECODING: f64 = 0.55;
@@ -67,7 +69,8 @@ pub(crate) struct Workload {
     pub(crate) positions: u128,
     /// Those of one pack, legal or not.
     pub(crate) entries: u128,
-    pub(crate) slice_bytes: u128,
+    /// The bytes with which a proof reads nothing twice, and those that each of its threads adds.
+    pub(crate) proof_bytes: [u128; 2],
     pub(crate) empty_squares: usize,
     /// The time of the job that solves them.
     pub(crate) seconds_to_solve: f64,
@@ -79,13 +82,20 @@ impl Workload {
     /// The positions are left for the caller to count.
     pub(crate) fn new(tables: &TableSet, footprint: &Footprint) -> Workload {
         let seconds = Seconds::of(tables, footprint);
+        let (proving, proof_bytes) = match footprint.planes {
+            Some(planes) => (
+                PROVING_PLANES,
+                [1.5 * planes.shared_bytes(), planes.bytes_a_thread()].map(|bytes| bytes as u128),
+            ),
+            None => (PROVING, [footprint.slice_bytes().saturating_mul(2), 0]),
+        };
         Workload {
             positions: 0,
             entries: footprint.geometries.saturating_mul(footprint.labels[0] * footprint.labels[1]),
-            slice_bytes: footprint.slice_bytes(),
+            proof_bytes,
             empty_squares: tables.board.area() - tables.class().men(),
             seconds_to_solve: seconds.job,
-            seconds_to_prove: A_PROOF + PROVING * seconds.slices / 2.0,
+            seconds_to_prove: A_PROOF + proving * seconds.slices / 2.0,
         }
     }
 
@@ -106,9 +116,11 @@ impl Workload {
     /// The memory that the proof of a pack is given. It can do with less, and takes longer then.
     pub(crate) fn memory_to_prove(self, budget: Budget) -> u128 {
         let threads = (1 + (self.entries >> 16)).min(budget.threads as u128);
-        let cache = PROOF_CACHE.max(self.slice_bytes.saturating_mul(2));
+        let cache = PROOF_CACHE.max(self.proof_bytes[0]);
         let cache = cache.min(self.entries.saturating_mul(16));
-        cache.saturating_add(threads * PROOF_A_THREAD).min(budget.for_jobs())
+        cache
+            .saturating_add(threads.saturating_mul(PROOF_A_THREAD + self.proof_bytes[1]))
+            .min(budget.for_jobs())
     }
 
     /// The memory that shrinking a pack takes, as far as the budget has it.

@@ -21,6 +21,14 @@ const A_BYTE_VISITED: NearAndFar = NearAndFar { near: 0.57, far: 1.04 };
 /// A slice of so many bytes takes half of each far cost.
 const HALF_FAR: f64 = 256e6;
 
+/// The same for planes. Without pawns, each tile and each band is also looked up in the images of the board.
+const A_JOB_IN_PLANES: f64 = 2_000_000.0;
+const A_SLICE_IN_PLANES: f64 = 170_000.0;
+const A_ROW_OF_BITS: f64 = 200.0;
+const A_TRANSFER: f64 = 44.0;
+const A_TILE_TURNED: f64 = 7_500.0;
+const A_BAND_TURNED: f64 = 3_150.0;
+
 /// A cost, and what it gains at most as a slice outgrows the processor's caches.
 struct NearAndFar {
     near: f64,
@@ -39,12 +47,19 @@ impl Seconds {
     pub(super) fn of(tables: &TableSet, footprint: &Footprint) -> Seconds {
         // With the same armies on both sides, a slice serves its flipped image too.
         let solved = if tables.movers == tables.others && tables.class().pawns() > 0 { 0.5 } else { 1.0 };
-        let slices = footprint
-            .planes
-            .map_or_else(|| all_slices(tables, footprint), |planes| in_planes(tables, footprint, &planes))
-            / 1e9;
-        Seconds { job: A_JOB / 1e9 + solved * slices, slices }
+        let (job, slices) = match footprint.planes {
+            Some(planes) => (A_JOB_IN_PLANES, footprint.slices * a_slice_in_planes(tables, &planes)),
+            None => (A_JOB, all_slices(tables, footprint)),
+        };
+        let slices = slices * part_of_ranks(tables).powi(tables.class().pawns() as i32) / 1e9;
+        Seconds { job: job / 1e9 + solved * slices, slices }
     }
+}
+
+/// The part of a pawn's squares that it may stand on.
+fn part_of_ranks(tables: &TableSet) -> f64 {
+    let squares = |ranks: PawnRanks| ranks.squares(tables.board, Color::White).len() as f64;
+    squares(tables.pawn_ranks) / squares(PawnRanks::All)
 }
 
 fn all_slices(tables: &TableSet, footprint: &Footprint) -> f64 {
@@ -56,31 +71,25 @@ fn all_slices(tables: &TableSet, footprint: &Footprint) -> f64 {
     let slice = A_SLICE + rounds(tables) * footprint.sides.map(visit).iter().sum::<f64>();
     let meetings = (class.men() - 2).pow(2) as f64 / tables.board.area() as f64;
     // A pawn's dearest move is its promotion, and fewer ranks leave that to more of the slices.
-    let squares = |ranks: PawnRanks| ranks.squares(tables.board, Color::White).len() as f64;
-    let ranks = squares(tables.pawn_ranks) / squares(PawnRanks::All);
-    let pawns = class.pawns() as f64 * cost(A_GEOMETRY_A_PAWN) / ranks;
+    let pawns = class.pawns() as f64 * cost(A_GEOMETRY_A_PAWN) / part_of_ranks(tables);
     let left = footprint.lanes.0.map(|is_in_lanes| if is_in_lanes { LEFT_BY_LANES } else { 1.0 });
     let geometry = (cost(A_GEOMETRY) + pawns + meetings * A_GEOMETRY_A_MEETING) * left[0].midpoint(left[1]);
-    let all = footprint.slices * slice
-        + footprint.geometries as f64 * geometry
-        + footprint.positions() * A_POSITION;
-    all * ranks.powi(class.pawns() as i32)
+    footprint.slices * slice + footprint.geometries as f64 * geometry + footprint.positions() * A_POSITION
 }
 
-fn in_planes(tables: &TableSet, footprint: &Footprint, planes: &PlaneFootprint) -> f64 {
-    let pawns = tables.class().pawns();
-    let side = |PlaneSize { tiles, movers_tiles, bands, rows, transfers, .. }| {
-        tiles * 1000.0 + movers_tiles * transfers * 20.0 + bands * 2000.0 + rows * 80.0
+fn a_slice_in_planes(tables: &TableSet, planes: &PlaneFootprint) -> f64 {
+    let side = |PlaneSize { tiles, bands, rows, transfers, .. }| {
+        let turning =
+            if tables.class().pawns() == 0 { tiles * A_TILE_TURNED + bands * A_BAND_TURNED } else { 0.0 };
+        rows * A_ROW_OF_BITS + bands * transfers * A_TRANSFER + turning
     };
-    let squares = |ranks: PawnRanks| ranks.squares(tables.board, Color::White).len() as f64;
-    let ranks = squares(tables.pawn_ranks) / squares(PawnRanks::All);
-    footprint.slices * ranks.powi(pawns as i32) * (50_000.0 + planes.sides.map(side).iter().sum::<f64>())
+    A_SLICE_IN_PLANES + planes.sides.map(side).iter().sum::<f64>()
 }
 
 /// In proportion to the work of all rounds. An empty board has more moves and longer mates, and a pawn's moves
 /// settle much before the first round. So does every move that ends the distance.
 fn rounds(tables: &TableSet) -> f64 {
-    const BY_METRIC: [f64; 4] = [1.0, 0.75, 0.7, 0.6];
+    const BY_METRIC: [f64; 3] = [1.0, 0.75, 0.7];
     let (class, empty) = (tables.class(), tables.board.area() - tables.class().men());
     (empty.min(30) + 2) as f64
         * if class.pawns() == 0 { 1.5 } else { 1.0 }

@@ -13,11 +13,11 @@ use super::reference::board::ReferenceBoard;
 use super::reference::entry::EntryMen;
 use super::shape::GroupShape;
 use super::transition::Purpose;
+use crate::Evaluation;
 use crate::error::WrongValue;
 use crate::format::code;
 use crate::processor::{Processor, vectorised};
 use crate::verify::findings::Findings;
-use crate::{Evaluation, Value};
 use row_check::RowCheck;
 
 /// Orders entries as their file does: by placement, pair of kings, cell, colouring, row and column.
@@ -63,18 +63,16 @@ pub(super) struct Mismatches<'a> {
 
 impl<'a> Mismatches<'a> {
     pub(super) fn new(shape: &'a GroupShape) -> Mismatches<'a> {
-        let metric = shape.order.tables.metric;
-        let checkmated = code::byte(metric, metric.kept(Value::Loss(0)));
-        let rows = RowCheck::new(shape.order.labels[1].len(), checkmated);
+        let rows = RowCheck::new(shape.order.labels[1].len());
         Mismatches { shape, by_table: BTreeMap::new(), rows }
     }
 
     /// Notes each stored value of a group that is not the expected one.
     pub(super) fn compare(&mut self, group: &mut ReferenceGroup, mail: Mail) {
-        let (shape, values, checkmated) = (self.shape, &*group.values, self.rows.checkmated);
+        let (shape, values) = (self.shape, &*group.values);
         mail.each_entry(Purpose::Stored, |entry| {
             let (set, king, offset, stored) = (entry.set(), entry.king(), entry.offset(), entry.value());
-            let expected = stored_byte(values[group.index.of(set, king) + offset]).min(checkmated);
+            let expected = stored_byte(values[group.index.of(set, king) + offset]);
             if expected != stored {
                 let places = [offset / shape.row_step, offset % shape.row_step / shape.column_step];
                 self.note(&group.men, WrongEntry { set, king, places, stored, expected });
@@ -89,8 +87,7 @@ impl<'a> Mismatches<'a> {
 
     #[inline(always)]
     fn compare_parcel<S: Simd>(&mut self, simd: S, group: &mut ReferenceGroup, parcel: &Parcel) {
-        let (shape, checkmated, set, king) =
-            (self.shape, self.rows.checkmated, parcel.set, parcel.route.king.into());
+        let (shape, set, king) = (self.shape, parcel.set, parcel.route.king.into());
         let labels =
             group.relabeller.get(&shape.order.labels, parcel, [shape.sets[0][set], group.men.officers], 0);
         let block = &group.values[group.index.of(set, king)..];
@@ -108,8 +105,8 @@ impl<'a> Mismatches<'a> {
                 }
                 for (column, &theirs) in labels.columns.iter().enumerate() {
                     let (value, stored) = (values[column * shape.column_step], bytes[theirs as usize]);
-                    if value != stored || value == STALEMATE || value > checkmated {
-                        let expected = stored_byte(value).min(checkmated);
+                    if value != stored || value == STALEMATE {
+                        let expected = stored_byte(value);
                         if expected != stored {
                             self.note(
                                 &group.men,

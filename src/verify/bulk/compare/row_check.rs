@@ -22,8 +22,6 @@ enum Reordering {
 /// Checks the rows of one parcel at a time.
 pub(super) struct RowCheck {
     columns: usize,
-    /// The byte that is stored for a checkmate.
-    pub(super) checkmated: u8,
     /// For each of the group's columns, the vector of a stored row that has it, and the lane there.
     vectors: Vec<u8>,
     lanes: Vec<u8>,
@@ -32,9 +30,9 @@ pub(super) struct RowCheck {
 }
 
 impl RowCheck {
-    pub(super) fn new(columns: usize, checkmated: u8) -> RowCheck {
+    pub(super) fn new(columns: usize) -> RowCheck {
         let [vectors, lanes, in_order] = [(); 3].map(|()| vec![0; columns.next_multiple_of(MARGIN)]);
-        RowCheck { columns, checkmated, vectors, lanes, in_order }
+        RowCheck { columns, vectors, lanes, in_order }
     }
 
     /// The bytes of the vectors that it works in.
@@ -106,8 +104,7 @@ impl RowCheck {
                 }
             }
             let values = load::<S, V>(simd, values, own * V::LEN);
-            let expected =
-                values.simd_eq(STALEMATE).select(V::splat(simd, DRAW), values).min(self.checkmated);
+            let expected = values.simd_eq(STALEMATE).select(V::splat(simd, DRAW), values);
             let used = (self.columns - own * V::LEN).min(V::LEN);
             differences |= expected.simd_ne(found).to_bitmask() & u64::MAX >> (64 - used);
         }
@@ -146,7 +143,7 @@ mod tests {
     }
 
     fn check<S: Simd>(simd: S, labels: &Relabelling, values: &[u8], stored: &[u8]) -> bool {
-        let mut check = RowCheck::new(labels.columns.len(), u8::MAX);
+        let mut check = RowCheck::new(labels.columns.len());
         check.prepare::<S>(labels);
         check.holds(simd, labels, values, stored)
     }

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use fearless_simd::Simd;
 
 use super::layout::vectors::{by_lane_bytes, empty, read_both, rows_in, set_bits, write_both};
-use super::layout::{BandColumns, Grid, GridPart, PlaneShape};
+use super::layout::{BandColumns, BandGrid, GridPart, PlaneShape};
 use super::moves::QuietMoves;
 use super::seat::{Seat, at_fault, each_item};
 use crate::Result;
@@ -30,7 +30,7 @@ struct DoubtfulBand {
 pub(super) struct Party<'a> {
     pub(super) shape: &'a PlaneShape<'a>,
     pub(super) moves: &'a QuietMoves<'a>,
-    pub(super) grid: &'a mut Grid,
+    pub(super) grid: &'a mut BandGrid,
     pub(super) columns: &'a BandColumns,
 }
 
@@ -40,7 +40,7 @@ pub(super) fn confirm(winner: Party, loser: Party, seats: &mut [Seat], advance: 
     let mut left = parties.each_ref().map(|party| vec![Vec::new(); party.grid.parts.len()]);
     for (side, (party, left)) in parties.iter_mut().zip(&mut left).enumerate() {
         let (listing, mut parts) =
-            (Listing { is_loser: side == 1 }, Vec::from_iter(party.grid.parts.iter_mut().zip(left)));
+            (DoubtFinder { is_loser: side == 1 }, Vec::from_iter(party.grid.parts.iter_mut().zip(left)));
         each_item(seats, &mut parts, &|_| advance(0.0), |_, (part, left)| {
             by_lane_bytes!(party.shape.tables.lane_bytes, listing.run(part, left));
             Ok(())
@@ -77,11 +77,11 @@ pub(super) fn confirm(winner: Party, loser: Party, seats: &mut [Seat], advance: 
 }
 
 /// Finds the bands that a side starts with.
-struct Listing {
+struct DoubtFinder {
     is_loser: bool,
 }
 
-impl Listing {
+impl DoubtFinder {
     fn run<S: Simd, const P: usize>(&self, simd: S, part: &mut GridPart, left: &mut Vec<DoubtfulBand>) {
         simd.vectorize(
             #[inline(always)]
@@ -115,7 +115,7 @@ impl Listing {
 struct ConfirmingRound<'a> {
     shape: &'a PlaneShape<'a>,
     moves: &'a QuietMoves<'a>,
-    twin: (&'a Grid, &'a BandColumns),
+    twin: (&'a BandGrid, &'a BandColumns),
     is_loser: bool,
     has_confirmed: &'a AtomicBool,
 }

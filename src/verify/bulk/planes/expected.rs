@@ -8,7 +8,7 @@ use fearless_simd::{Simd, SimdBase};
 use super::from_bytes;
 use super::input::{Input, InputForm, Successors};
 use super::layout::vectors::{PlaneBits, by_lane_bytes, empty, greater, read_both, write_both};
-use super::layout::{BandColumns, Grid, GridPart, Paging, PlaneShape};
+use super::layout::{BandColumns, BandGrid, GridPart, Paging, PlaneShape};
 use super::moves::{ChildSource, HopList, HopMaker, MoveSet, QuietLists, QuietMoves, Way};
 use super::seat::{Crew, Seat, each_item};
 use crate::Metric;
@@ -26,7 +26,7 @@ pub(super) const WHOLE: (Range<usize>, usize) = (0..usize::MAX, usize::MAX);
 const HOP_BYTES_A_TILE: usize = 1 << 10;
 
 /// A grid with the legal rows of a slice, all zeros.
-pub(super) fn laid_out(shape: &PlaneShape, together: usize, crew: &mut Crew) -> Result<Grid> {
+pub(super) fn laid_out(shape: &PlaneShape, together: usize, crew: &mut Crew) -> Result<BandGrid> {
     let mut grid = crew.grids.pop().unwrap_or_default();
     grid.cut(0..shape.sides[1].waiting_tiles(), together);
     each_item(&mut crew.seats, &mut grid.parts, &|_| Ok(()), |Seat { men, barred, .. }, part| {
@@ -44,7 +44,7 @@ impl Input<'_> {
         (tiles, bytes): (Range<usize>, usize),
         crew: &mut Crew,
         advance: &Advance,
-    ) -> Result<Grid> {
+    ) -> Result<BandGrid> {
         match &self.form {
             InputForm::Planes(pack) => {
                 let (paging, mut grid) =
@@ -66,8 +66,8 @@ impl Input<'_> {
                 let mut grid = laid_out(shape, TILES_A_PART, crew)?;
                 raise_to_exits(shape, successors, &mut grid, crew, &|_| advance(0.0))?;
                 let twin = Twin::load(shape, successors, crew, advance)?;
-                let mut lists = QuietLists::default();
-                let moves = QuietMoves::new([shape, &twin.shape], &grid, successors.twin().id, &mut lists);
+                let (mut lists, room) = (QuietLists::default(), crew.room_beside([&grid, &twin.grid]));
+                let moves = QuietMoves::new([shape, &twin.shape], successors.twin().id, room, &mut lists);
                 let valuing = Valuing { shape, moves: &moves, twin: (&twin.grid, &twin.columns) };
                 each_item(&mut crew.seats, &mut grid.parts, &|_| advance(0.0), |seat, part| {
                     by_lane_bytes!(shape.tables.lane_bytes, valuing.store(part, seat));
@@ -83,7 +83,7 @@ impl Input<'_> {
 /// A slice with the other side to move.
 pub(super) struct Twin<'a> {
     pub(super) shape: PlaneShape<'a>,
-    pub(super) grid: Grid,
+    pub(super) grid: BandGrid,
     pub(super) columns: BandColumns,
 }
 
@@ -109,9 +109,11 @@ fn handed_over(board: &ReferenceBoard, [own, others]: [u64; 2]) -> [u64; 2] {
     [others, own].map(|pawns| image_of(pawns, &board.images[ReferenceBoard::FLIP]))
 }
 
-/// The captures and pawn moves of a slice, by the number of their change and the lower image of the pawns after them. Each
-/// has what it takes to get to that image.
-fn exits(shape: &PlaneShape) -> BTreeMap<(usize, [u64; 2]), Vec<(MoveSet, [u64; 2])>> {
+/// The number of a change of material, and the lower image of the pawns after it.
+type Destination = (usize, [u64; 2]);
+
+/// The captures and pawn moves of a slice, each with the pawns after it.
+fn exits(shape: &PlaneShape) -> BTreeMap<Destination, Vec<(MoveSet, [u64; 2])>> {
     let (board, before, mut all) = (shape.board, shape.upright_pawns(), BTreeMap::<_, Vec<_>>::new());
     let own = |squares: u64| image_of(squares, &board.images[shape.upright]);
     for transition in Transition::all(board, Metric::Wdl, before) {
@@ -141,7 +143,7 @@ fn exits(shape: &PlaneShape) -> BTreeMap<(usize, [u64; 2]), Vec<(MoveSet, [u64; 
 pub(super) fn raise_to_exits(
     shape: &PlaneShape,
     successors: &Successors,
-    grid: &mut Grid,
+    grid: &mut BandGrid,
     crew: &mut Crew,
     advance: &Advance,
 ) -> Result<()> {
@@ -162,9 +164,10 @@ pub(super) fn raise_to_exits(
             }
             lists.resize_with(lists.len().max(ways.len()), HopList::default);
             let (words, most_tiles) =
-                (after.sides[1].words, (crew.window / (ways.len() * HOP_BYTES_A_TILE)).max(1));
+                (after.sides[1].words, (crew.window() / (ways.len() * HOP_BYTES_A_TILE)).max(1));
             while first < after.sides[1].waiting_tiles() {
-                let children = input.load(after, (first..first + most_tiles, crew.window), crew, advance)?;
+                let children =
+                    input.load(after, (first..first + most_tiles, crew.window()), crew, advance)?;
                 let tiles = first..children.parts.last().map_or(first, |part| part.tiles.end);
                 maker.restart();
                 for (way, list) in ways.iter().zip(&mut lists) {
@@ -199,7 +202,7 @@ struct Raising<'a> {
     ways: &'a [Way<'a>],
     lists: &'a [HopList],
     maker: &'a HopMaker,
-    children: &'a Grid,
+    children: &'a BandGrid,
     columns: &'a BandColumns,
 }
 
@@ -278,7 +281,7 @@ pub(super) struct BandValues<S: Simd> {
 pub(super) struct Valuing<'a> {
     pub(super) shape: &'a PlaneShape<'a>,
     pub(super) moves: &'a QuietMoves<'a>,
-    pub(super) twin: (&'a Grid, &'a BandColumns),
+    pub(super) twin: (&'a BandGrid, &'a BandColumns),
 }
 
 impl Valuing<'_> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::layout::{Grid, PlaneShape, wrong_bands};
+use super::layout::{BandGrid, PlaneShape, wrong_bands};
 use super::seat::{Crew, each_item};
 use crate::format::{Pages, code};
 use crate::store::Pack;
@@ -22,7 +22,7 @@ const PAGES_A_THREAD: usize = 16;
 pub(super) fn fill(
     shape: &PlaneShape,
     packs: &[Arc<Pack>],
-    grid: &mut Grid,
+    grid: &mut BandGrid,
     crew: &mut Crew,
     advance: &Advance,
 ) -> Result<()> {
@@ -62,7 +62,7 @@ struct ByteCopy<'a> {
     order: &'a ReferenceOrder<'a>,
     /// For each of its tables.
     is_read: Vec<bool>,
-    grid: &'a mut Grid,
+    grid: &'a mut BandGrid,
     /// From its board to the slice's.
     symmetries: Vec<usize>,
 }
@@ -157,8 +157,8 @@ impl ByteCopy<'_> {
                     let bytes = &mut part.page.bytes;
                     let old = 2 * (bytes[at] >> bit & 1) + (bytes[at + count] >> bit & 1);
                     let change = old ^ if old == 0 || old == new { new } else { 0 };
-                    bytes[at] ^= change / 2 << bit;
-                    bytes[at + count] ^= change % 2 << bit;
+                    bytes[at] ^= (change / 2) << bit;
+                    bytes[at + count] ^= (change % 2) << bit;
                 }
             }
         }

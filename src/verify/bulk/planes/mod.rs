@@ -17,6 +17,11 @@
 //! | [`confirm`] | The second step |
 //! | [`slice`](mod@slice) | Both steps |
 
+#![expect(
+    clippy::needless_range_loop,
+    reason = "a loop over a constant range keeps its vectors in registers"
+)]
+
 mod confirm;
 mod expected;
 mod from_bytes;
@@ -69,7 +74,7 @@ pub(crate) fn prove_results(pass: &Pass, find: &mut FindPacks) -> Result<PassRes
     let work_alone = entries <= SMALL_SLICE && slices.len() >= threads && entries * threads <= memory / 4;
     let (crews, seats) = if work_alone { (threads, 1) } else { (1, threads) };
     let (cache, done) = (PageCache::new(memory / 8), AtomicUsize::new(0));
-    let mut crews = Vec::from_iter((0..crews).map(|_| Crew::new(seats, &cache, memory / 8 / crews)));
+    let mut crews = Vec::from_iter((0..crews).map(|_| Crew::new(seats, &cache, memory / crews)));
     share(&mut crews, slices.len(), &|_| Ok(()), |crew, number| {
         let report =
             |part: f64| (pass.report)(((done.load(Relaxed) as f64 + part) / slices.len() as f64).min(1.0));

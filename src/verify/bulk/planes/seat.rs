@@ -3,7 +3,7 @@
 use parking_lot::Mutex;
 
 use super::keys::KeySums;
-use super::layout::{BandColumns, Barred, Grid, GridPart, LaneMen, PlaneShape, PlaneTables};
+use super::layout::{BandColumns, BandGrid, Barred, GridPart, LaneMen, PlaneShape, PlaneTables};
 use super::moves::{ChildFinder, HopList, HopMaker, QuietChildren, QuietLists};
 use super::tally::ResultTally;
 use crate::verify::bulk::cache::PageCache;
@@ -39,16 +39,16 @@ pub(super) struct Crew<'a> {
     pub(super) exits: (HopMaker, Vec<HopList>),
     pub(super) quiet: [QuietLists; 2],
     /// Those that are not in use, whose memory serves again.
-    pub(super) grids: Vec<Grid>,
+    pub(super) grids: Vec<BandGrid>,
     pub(super) columns: Vec<BandColumns>,
-    /// A subtable is decoded in parts of about so many bytes.
-    pub(super) window: usize,
+    /// The bytes that it may take.
+    memory: usize,
     /// The most that a slice and its twin have taken.
     pub(super) most_bytes: usize,
 }
 
 impl<'a> Crew<'a> {
-    pub(super) fn new(threads: usize, cache: &'a PageCache, window: usize) -> Crew<'a> {
+    pub(super) fn new(threads: usize, cache: &'a PageCache, memory: usize) -> Crew<'a> {
         let seats = (0..threads).map(|_| Seat::default()).collect();
         Crew {
             seats,
@@ -57,9 +57,21 @@ impl<'a> Crew<'a> {
             quiet: Default::default(),
             columns: Vec::new(),
             grids: Vec::new(),
-            window: window.clamp(1 << 20, 128 << 20),
+            memory,
             most_bytes: 0,
         }
+    }
+
+    /// A subtable is decoded in parts of about so many bytes.
+    pub(super) fn window(&self) -> usize {
+        (self.memory / 16).clamp(1 << 20, 128 << 20)
+    }
+
+    /// Notes the bytes of a slice and its twin, and tells how many are left for each one's list of quiet moves.
+    pub(super) fn room_beside(&mut self, grids: [&BandGrid; 2]) -> usize {
+        let bytes = grids[0].bytes() + grids[1].bytes();
+        self.most_bytes = self.most_bytes.max(bytes);
+        self.memory.saturating_sub(bytes + 2 * self.window()) / 3
     }
 }
 

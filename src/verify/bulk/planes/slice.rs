@@ -6,7 +6,7 @@ use super::confirm::{Party, confirm};
 use super::expected::{TILES_A_PART, Twin, Valuing, WHOLE, laid_out, raise_to_exits};
 use super::input::{Input, InputForm, Successors};
 use super::layout::vectors::{PlaneBits, by_lane_bytes, empty, read_both, rows_in, set_bits, write_both};
-use super::layout::{Grid, GridPart, Paging, PlaneShape, PlaneTables, wrong_bands};
+use super::layout::{BandGrid, GridPart, Paging, PlaneShape, PlaneTables, wrong_bands};
 use super::moves::QuietMoves;
 use super::seat::{Crew, Seat, at_fault, each_item};
 use crate::error::WrongValue;
@@ -31,7 +31,7 @@ enum StoredValues<'a> {
     Nowhere,
     /// They are decoded a part at a time.
     Pages(&'a Pack, Paging),
-    Loaded(Grid),
+    Loaded(BandGrid),
 }
 
 impl SliceProof<'_> {
@@ -50,7 +50,7 @@ impl SliceProof<'_> {
         };
         let Some(successors) = self.successors else {
             let (comparing, mut parts) =
-                (Comparing { shape, stored: &stored, valuing: None, together }, Grid::default());
+                (Comparing { shape, stored: &stored, valuing: None, together }, BandGrid::default());
             parts.cut(0..shape.sides[1].waiting_tiles(), together);
             return each_item(&mut crew.seats, &mut parts.parts, &|_| (self.report)(0.0), |seat, part| {
                 comparing.part(part, seat)
@@ -59,18 +59,18 @@ impl SliceProof<'_> {
         let mut grid = laid_out(shape, together, crew)?;
         raise_to_exits(shape, successors, &mut grid, crew, &|_| (self.report)(0.1))?;
         let mut twin = Twin::load(shape, successors, crew, &|_| (self.report)(0.35))?;
-        crew.most_bytes = crew.most_bytes.max(grid.bytes() + twin.grid.bytes());
+        let room = crew.room_beside([&grid, &twin.grid]);
 
         let (Crew { seats, quiet: [own_lists, other_lists], columns: spare, .. }, id) =
             (&mut *crew, successors.twin().id);
-        let moves = QuietMoves::new([shape, &twin.shape], &grid, id, own_lists);
+        let moves = QuietMoves::new([shape, &twin.shape], id, room, own_lists);
         let valuing = Valuing { shape, moves: &moves, twin: (&twin.grid, &twin.columns) };
         let comparing = Comparing { shape, stored: &stored, valuing: Some(valuing), together };
         each_item(seats, &mut grid.parts, &|_| (self.report)(0.4), |seat, part| comparing.part(part, seat))?;
         if self.confirms {
             let (mut columns, their_moves) = (
                 spare.pop().unwrap_or_default(),
-                QuietMoves::new([&twin.shape, shape], &twin.grid, 0, other_lists),
+                QuietMoves::new([&twin.shape, shape], 0, room, other_lists),
             );
             columns.list(shape, &grid);
             let winner = Party { shape, moves: &moves, grid: &mut grid, columns: &columns };

@@ -1,4 +1,4 @@
-//! One position, to name it in a report.
+//! One position: turning it, and naming it in a report.
 
 use super::board::Images;
 use super::labels::{TYPES, type_bits};

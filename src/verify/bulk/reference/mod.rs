@@ -7,7 +7,7 @@
 //! | [`labels`] | The officers' types, and which of them give no check |
 //! | [`order`] | Where a geometry is stored |
 //! | [`blocks`] | Which values of a page are whose |
-//! | [`entry`] | One position, for a report |
+//! | [`entry`] | One position |
 //! | [`keys`] | The numbers that a fingerprint is made of |
 
 pub(super) mod blocks;

@@ -4,11 +4,11 @@ use fearless_simd::{SimdBase, u8x64};
 
 use crate::chess::{SquareSet, Symmetry};
 use crate::engine::kernel::Kernel;
-use crate::engine::layout::{Exit, MaterialChange, Victim};
+use crate::engine::layout::{Band, Exit, MaterialChange, Victim};
 use crate::engine::planes::layout::{
-    Link, PieceMove, PlaneSide, Shuffles, SideShape, Tile, Transfer, Transfers, each_move_from,
+    Link, PieceMove, PlaneSide, Shuffles, SideShape, Tile, TileBytes, Transfer, Transfers, each_move_from,
 };
-use crate::engine::planes::steps::gather::{Capture, Children, Lookup};
+use crate::engine::planes::steps::gather::{Capture, ChildLookup, ChildTiles};
 use crate::engine::planes::steps::state;
 use crate::engine::planes::steps::tasks::PlaneWorker;
 use crate::format::planes::runs::{load_runs, one_after_another, packing, store_runs};
@@ -43,7 +43,12 @@ impl TurnedExit {
     }
 
     /// Lists the bands that it comes from, for each tile of some children.
-    pub(super) fn list(&self, side: &SideShape, children: &Children, into: (&mut Shuffles, &mut Transfers)) {
+    pub(super) fn list(
+        &self,
+        side: &SideShape,
+        children: &ChildTiles,
+        into: (&mut Shuffles, &mut Transfers),
+    ) {
         let ([ends, leaves], movers) = (self.squares(side), side.movers);
         children.list(side, self.symmetry, into, |lineup, link, add| match self.exit {
             Exit::ByPiece { pawn } => {
@@ -87,7 +92,7 @@ impl TurnedExit {
 pub(super) struct ExitLookup<'a, S> {
     pub(super) simd: S,
     pub(super) side: &'a PlaneSide<'a>,
-    pub(super) children: &'a Children<'a>,
+    pub(super) children: &'a ChildTiles<'a>,
     pub(super) exits: &'a [TurnedExit],
     /// For each of those.
     pub(super) transfers: &'a [Transfers],
@@ -108,7 +113,7 @@ impl<S: Kernel> ExitLookup<'_, S> {
                     let capture = if takes_officer { Capture::Officer(ends) } else { Capture::None(ends) };
                     let arrives =
                         if takes_officer && leaves.is_empty() { tile.officers } else { exit.arrives(side) };
-                    Lookup {
+                    ChildLookup {
                         simd,
                         side,
                         tile,
@@ -122,10 +127,11 @@ impl<S: Kernel> ExitLookup<'_, S> {
                     .run::<N>(
                         gatherer,
                         #[inline(always)]
-                        |transfers, turned| {
-                            for transfer in transfers {
-                                self.raise(tile, transfer, &turned, bytes);
-                            }
+                        |transfer| self.target(tile, transfer),
+                        #[inline(always)]
+                        |transfer, [band, later], turned| {
+                            TileBytes { bytes, ..TileBytes::default() }.prefetch(later, N);
+                            self.raise(tile, (transfer, band), turned, bytes);
                         },
                     );
                 }
@@ -133,24 +139,23 @@ impl<S: Kernel> ExitLookup<'_, S> {
         );
     }
 
+    /// The band that a transfer leads to. It has no rows if no lane allows the move.
+    #[inline(always)]
+    fn target(&self, tile: &Tile, transfer: &Transfer) -> Band {
+        let band = self.side.blocks[tile.group].find(transfer.group(), transfer.word(self.side.mover.words));
+        let is_allowed = transfer.victim().is_subset(tile.officers) & !transfer.passed.intersects(tile.taken);
+        Band { legal: band.legal & u64::from(is_allowed).wrapping_neg(), ..band }
+    }
+
     #[inline(always)]
     fn raise<const N: usize>(
         &self,
         tile: &Tile,
-        transfer: &Transfer,
+        (transfer, band): (&Transfer, Band),
         turned: &[u8x64<S>; N],
         bytes: &mut [u8],
     ) {
-        if !transfer.victim().is_subset(tile.officers) | transfer.passed.intersects(tile.taken) {
-            return;
-        }
-        let (simd, band) = (
-            self.simd,
-            self.side.blocks[tile.group].find(transfer.group(), transfer.word(self.side.mover.words)),
-        );
-        if band.legal & transfer.rows == 0 {
-            return;
-        }
+        let simd = self.simd;
         let with_victim = transfer.victim().first().map_or(u64::MAX, |victim| tile.with_man(victim));
         let lanes = (with_victim & tile.without_men(transfer.passed)).to_le_bytes();
         let picks = one_after_another(

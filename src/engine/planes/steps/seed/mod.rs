@@ -9,9 +9,9 @@ mod window;
 use std::collections::BTreeMap;
 
 use exits::{ExitLookup, TurnedExit};
-pub(crate) use window::Window;
+pub(crate) use window::TileWindow;
 
-use super::gather::Children;
+use super::gather::ChildTiles;
 use super::tasks::{PlaneWorker, each_tile};
 use crate::Result;
 use crate::chess::{Color, SquareSet, Symmetry};
@@ -41,7 +41,7 @@ pub(crate) fn seed<S: Kernel>(
     workers: &Workers<PlaneWorker>,
     (side, bytes): (&PlaneSide, &mut [u8]),
     suppliers: &[PlaneSupplier],
-    (window, shuffles): (&mut Window, &mut Shuffles),
+    (window, shuffles): (&mut TileWindow, &mut Shuffles),
 ) -> Result<()> {
     each_tile(workers, side, bytes, |_, _, bytes| {
         bytes.fill(0);
@@ -75,7 +75,7 @@ pub(crate) fn seed<S: Kernel>(
                     first,
                     (&is_needed, bytes_a_tile),
                 )?;
-                let children = &Children {
+                let children = &ChildTiles {
                     id: supplier.id,
                     labels: supplier.labels,
                     lineups: shape,

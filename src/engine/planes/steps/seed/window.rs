@@ -16,26 +16,27 @@ use crate::processor::Processor;
 #[derive(Default)]
 struct DecodedTiles {
     tiles: Range<usize>,
-    /// It is read even so if they do not.
+    /// Otherwise they are left empty.
     is_needed: bool,
     pages: PlanePage,
     table: BlockTable,
 }
 
 /// The memory for the decoded part of a subtable.
-pub(crate) struct Window {
+pub(crate) struct TileWindow {
     /// No more tiles are begun once it holds so many bytes.
     bytes: usize,
     parts: Vec<DecodedTiles>,
 }
 
-impl Window {
-    pub(crate) fn new(bytes: usize) -> Window {
-        Window { bytes, parts: Vec::new() }
+impl TileWindow {
+    pub(crate) fn new(bytes: usize) -> TileWindow {
+        TileWindow { bytes, parts: Vec::new() }
     }
 
     /// Decodes the groups of a placement from the `first` on, as many as fit and at least one, and gives their tiles.
-    /// Those that are not needed may be empty, and the others take so many bytes more. The pair has the lineups of the supplier's mover first.
+    /// Those that are not needed may be empty, and the others take so many bytes more. The pair has the lineups of the
+    /// supplier's mover first.
     pub(super) fn fill<W: Default + Send>(
         &mut self,
         workers: &Workers<W>,

@@ -1,9 +1,8 @@
 //! The last step: counting a side's bands and writing them, in the order that they have.
 
-mod weigh;
+pub(super) mod weigh;
 
 use fearless_simd::SimdBase;
-use weigh::Scales;
 
 use super::count::Mirrors;
 use super::state;
@@ -14,18 +13,12 @@ use crate::engine::planes::layout::PlaneSide;
 use crate::engine::runtime::Workers;
 use crate::format::Page;
 use crate::format::planes::runs::{load_runs, packing, spreading, store_runs, zeros};
-use crate::format::planes::{PageBand, PlaneOrder, PlanePage};
+use crate::format::planes::{PageBand, PlaneOrder};
 use crate::store::PackWriter;
 
 /// A task encodes so many pages, and a thread so many tasks before their pages are written.
 const TASK_PAGES: usize = 8;
 const TASKS_A_THREAD: usize = 32;
-
-#[derive(Default)]
-pub(crate) struct WriteLists {
-    page: PlanePage,
-    scales: Scales,
-}
 
 /// Where one side of a slice goes.
 pub(crate) struct PlaneTarget<'a> {
@@ -56,8 +49,8 @@ pub(crate) fn write<S: Kernel>(
             let mut entered = None;
             for page in pages {
                 by_runs!(side.runs(), taker.take(page.number, &mut entered, worker));
-                worker.write.page.bytes.extend([0; LINE]);
-                *page = target.writer.encode_planes(page.number, &worker.write.page);
+                worker.page.bytes.extend([0; LINE]);
+                *page = target.writer.encode_planes(page.number, &worker.page);
             }
             Ok(())
         })?;
@@ -79,9 +72,7 @@ impl<S: Kernel> PlaneTaker<'_, S> {
     fn take<const N: usize>(&self, page: usize, entered: &mut Option<usize>, worker: &mut PlaneWorker) {
         let (&PlaneTaker { simd, side, target, .. }, (tiles, groups)) =
             (self, self.target.order.blocks_on(page));
-        let PlaneWorker {
-            tile, band: movers, rectangles, counts, write: WriteLists { page, scales }, ..
-        } = worker;
+        let PlaneWorker { tile, band: movers, rectangles, counts, page, scales, .. } = worker;
         let counts = &mut counts[side.turn as usize];
         page.clear();
         for (place, number) in tiles.take_while(|&tile| tile < side.tiles()).enumerate() {

@@ -23,7 +23,7 @@ type LaneSums = [[u64; 256]; RUNS];
 
 /// What one thread needs for that.
 #[derive(Default)]
-pub(super) struct Scales {
+pub(crate) struct Scales {
     /// By the symmetry, and the set of those that are the current tile's.
     sums: Vec<LaneSums>,
     known: u8,

@@ -134,11 +134,11 @@ pub(crate) fn wrong_bands(pack: &Pack) -> crate::Error {
 
 /// Some or all tiles of a slice.
 #[derive(Default)]
-pub(crate) struct Grid {
+pub(crate) struct BandGrid {
     pub(crate) parts: Vec<GridPart>,
 }
 
-impl Grid {
+impl BandGrid {
     /// Gets parts for some tiles, with so many in each. Their bands are still to be made.
     pub(crate) fn cut(&mut self, tiles: Range<usize>, together: usize) {
         self.parts.resize_with(tiles.len().div_ceil(together), GridPart::default);
@@ -175,7 +175,7 @@ pub(crate) struct BandColumns {
 }
 
 impl BandColumns {
-    pub(crate) fn list(&mut self, shape: &PlaneShape, grid: &Grid) {
+    pub(crate) fn list(&mut self, shape: &PlaneShape, grid: &BandGrid) {
         self.starts.clear();
         self.starts.resize(shape.sides[0].tiles() + 2, 0);
         grid.parts

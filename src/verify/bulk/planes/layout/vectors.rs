@@ -8,7 +8,7 @@ pub(crate) type PlaneBits<S> = [u8x64<S>; 8];
 /// Calls a function whose last generic argument is how many bytes the lanes of a tile take.
 macro_rules! by_lane_bytes {
     ($bytes:expr, $receiver:ident.$method:ident($($argument:expr),*)) => {
-        $crate::processor::with_token!($crate::processor::Processor::chosen(), |simd| match $bytes {
+        $crate::processor::with_token!(<$crate::processor::Processor>::chosen(), |simd| match $bytes {
             2 => $receiver.$method::<_, 2>(simd, $($argument),*),
             _ => $receiver.$method::<_, 8>(simd, $($argument),*),
         })

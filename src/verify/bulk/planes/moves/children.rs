@@ -6,7 +6,7 @@ use super::hops::{HopList, HopMaker};
 use super::listing::Way;
 use crate::verify::bulk::delivery::prefetch_past;
 use crate::verify::bulk::planes::layout::vectors::{PlaneBits, among, empty, read, transposed};
-use crate::verify::bulk::planes::layout::{BandColumns, ColumnBand, Grid};
+use crate::verify::bulk::planes::layout::{BandColumns, BandGrid, ColumnBand};
 
 /// Bands are asked for so many tiles before they are read.
 const AHEAD: usize = 3;
@@ -15,7 +15,7 @@ const AHEAD: usize = 3;
 #[derive(Clone, Copy)]
 pub(crate) struct ChildSource<'a> {
     pub(crate) way: Way<'a>,
-    pub(crate) grid: &'a Grid,
+    pub(crate) grid: &'a BandGrid,
     pub(crate) columns: &'a BandColumns,
 }
 
@@ -93,7 +93,7 @@ impl ChildFinder {
         is_wanted: impl Fn(usize) -> bool,
     ) {
         let (ChildFinder { maker, hops, found, latest, tiles }, theirs) = (self, &way.after.sides[1]);
-        way.list_waiting_hops(tile / way.before.sides[1].words, maker, hops);
+        way.list_waiting_hops(tile, maker, hops);
         latest.resize(latest.len().max(theirs.tiles()), 0);
         found.clear();
         tiles.clear();

@@ -13,7 +13,7 @@ const MOST_SHUFFLES: usize = 32 << 10;
 
 /// What a move makes of a side's labels.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Relabelling {
+pub(super) struct LabelStep {
     /// For each officer after it, four bits with his place before it.
     pub(super) origins: u64,
     /// The place of the officer who makes it, and the number of his [`Movement`].
@@ -64,6 +64,11 @@ impl HopList {
         &self.hops[self.starts[tile - self.first]..self.starts[tile - self.first + 1]]
     }
 
+    #[inline(always)]
+    pub(super) fn bytes(&self) -> usize {
+        size_of_val(&*self.hops)
+    }
+
     /// Whether it has those of a tile.
     #[inline(always)]
     pub(super) fn has(&self, tile: usize) -> bool {
@@ -81,7 +86,7 @@ pub(crate) struct HopMaker {
     shuffles: Vec<RowPicks>,
     numbers: FxHashMap<RowPicks, u32>,
     /// The hops between two formations that are each the first of tile 0, by the number of the tables.
-    known: FxHashMap<(usize, Relabelling), Vec<Hop>>,
+    known: FxHashMap<(usize, LabelStep), Vec<Hop>>,
     /// Those of the current group that further formations may join.
     open: (Vec<Hop>, Vec<RowPicks>),
     /// Its others, by their tile within it.
@@ -102,14 +107,15 @@ impl HopMaker {
     }
 
     /// Adds a move between the formations with two first lanes, for the list of the tiles `BY` which of the two. `id` tells
-    /// their labels from any others.
+    /// their labels from any others. With a `word`, only that tile of the first formation gets its hops.
     #[inline(always)]
     pub(super) fn add<const BY: usize>(
         &mut self,
         (id, labels): (usize, [&ReferenceLabels; 2]),
         lanes: [usize; 2],
-        how: Relabelling,
+        how: LabelStep,
         (passed, victim): (u64, Option<usize>),
+        word: Option<u32>,
     ) {
         let (HopMaker { shuffles, numbers, known, open, closed }, victim) =
             (self, victim.unwrap_or(64) as u8);
@@ -117,7 +123,8 @@ impl HopMaker {
             closed.resize(closed.len().max(labels[BY].len().div_ceil(64)), Vec::new());
             work_out(labels, how, shuffles, numbers)
         });
-        for hop in hops.iter() {
+        let first_of = |word: u32| hops.partition_point(|hop| hop.tiles[0] < word);
+        for hop in &hops[word.map_or(0..hops.len(), |word| first_of(word)..first_of(word + 1))] {
             let tiles = [hop.tiles[0] + (lanes[0] / 64) as u32, hop.tiles[1] + (lanes[1] / 64) as u32];
             let new = Hop { tiles, rows: hop.rows << (lanes[0] % 64), passed, victim, ..*hop };
             if labels[0].len().min(labels[1].len()) > 32 {
@@ -168,7 +175,7 @@ fn number_of(picks: RowPicks, shuffles: &mut Vec<RowPicks>, numbers: &mut FxHash
 #[cold]
 fn work_out(
     [before, after]: [&ReferenceLabels; 2],
-    how: Relabelling,
+    how: LabelStep,
     shuffles: &mut Vec<RowPicks>,
     numbers: &mut FxHashMap<RowPicks, u32>,
 ) -> Vec<Hop> {

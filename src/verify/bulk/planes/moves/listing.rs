@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::hops::{HopList, HopMaker, PROMOTED, Relabelling};
+use super::hops::{HopList, HopMaker, LabelStep, PROMOTED};
 use crate::processor::{Processor, vectorised};
 use crate::verify::bulk::planes::layout::{Formation, PlaneShape};
 use crate::verify::bulk::reference::board::Images;
@@ -57,8 +57,14 @@ impl Way<'_> {
             (2 * self.id, [&self.before.tables.order.labels[0], &self.after.tables.order.labels[1]]),
             officers | 1 << king,
         );
-        let mut add = |king: usize, (officers, how): (u64, Relabelling), squares| {
-            maker.add::<1>(labels, [self.before.sides[0].lane(king, officers), after.lane], how, squares);
+        let mut add = |king: usize, (officers, how): (u64, LabelStep), squares| {
+            maker.add::<1>(
+                labels,
+                [self.before.sides[0].lane(king, officers), after.lane],
+                how,
+                squares,
+                None,
+            );
         };
         let before = |moved: Option<(Option<usize>, usize)>| {
             let (left, entered) =
@@ -70,7 +76,7 @@ impl Way<'_> {
                     (if origin == 0 { PROMOTED } else { u64::from((set & (origin - 1)).count_ones()) })
                         << (4 * place);
             }
-            (set, Relabelling { origins, moved: None, promotion: 0 })
+            (set, LabelStep { origins, moved: None, promotion: 0 })
         };
         match self.moves {
             MoveSet::Piece { to, takes_officer } => {
@@ -85,7 +91,7 @@ impl Way<'_> {
                         for from in members(reach & empty) {
                             let (set, how) = before(Some((Some(from), to)));
                             let how =
-                                Relabelling { moved: Some([count_below(set, from) as u8, movement]), ..how };
+                                LabelStep { moved: Some([count_below(set, from) as u8, movement]), ..how };
                             add(king, (set, how), (board.passages[from][to].between, victim));
                         }
                     }
@@ -100,21 +106,22 @@ impl Way<'_> {
                     .zip(TYPES)
                     .filter(|&(_, role)| self.before.tables.order.tables.pieces.contains(role))
                 {
-                    add(king, (set, Relabelling { promotion, ..how }), (0, None));
+                    add(king, (set, LabelStep { promotion, ..how }), (0, None));
                 }
             }
         }
     }
 
-    /// Lists the hops from the lanes of one group of the waiting side to the rows after the moves. Their victims are on
+    /// Lists the hops from the lanes of one tile of the waiting side to the rows after the moves. Their victims are on
     /// that board, and none is named where a pawn takes him.
     #[inline(always)]
-    pub(super) fn list_waiting_hops(&self, group: usize, maker: &mut HopMaker, list: &mut HopList) {
+    pub(super) fn list_waiting_hops(&self, tile: usize, maker: &mut HopMaker, list: &mut HopList) {
         let (images, ours, theirs) =
             (&self.before.board.images[self.symmetry], &self.before.sides[1], &self.after.sides[0]);
         let labels =
             (2 * self.id + 1, [&self.before.tables.order.labels[1], &self.after.tables.order.labels[0]]);
         let (MoveSet::Piece { to, takes_officer } | MoveSet::Pawn { to, takes_officer, .. }) = self.moves;
+        let (group, word) = (tile / ours.words, Some((tile % ours.words) as u32));
         maker.restart();
         list.restart(group * ours.words);
         for formation in ours.of_group(group) {
@@ -123,22 +130,29 @@ impl Way<'_> {
                 for victim in members(formation.officers & to) {
                     let (officers, how) = without(formation, 1 << victim, images);
                     let victim = matches!(self.moves, MoveSet::Piece { .. }).then_some(images[victim].into());
-                    maker.add::<0>(labels, [formation.lane, theirs.lane(king, officers)], how, (0, victim));
+                    maker.add::<0>(
+                        labels,
+                        [formation.lane, theirs.lane(king, officers)],
+                        how,
+                        (0, victim),
+                        word,
+                    );
                 }
             } else if formation.men() & to == 0 {
                 let (officers, how) = without(formation, 0, images);
-                maker.add::<0>(labels, [formation.lane, theirs.lane(king, officers)], how, (0, None));
+                maker.add::<0>(labels, [formation.lane, theirs.lane(king, officers)], how, (0, None), word);
             }
         }
         maker.close_group::<0>(ours.words, list);
     }
 }
 
-/// Lists the hops of the quiet moves of some groups of a slice's mover, by the tile before them.
+/// Lists the hops of the quiet moves of some groups of a slice's mover, by the tile before them. It begins no
+/// group once they take `room` bytes.
 pub(super) fn list_quiet_hops(
     shape: &PlaneShape,
     id: usize,
-    groups: Range<usize>,
+    (groups, room): (Range<usize>, usize),
     maker: &mut HopMaker,
     list: &mut HopList,
 ) {
@@ -147,13 +161,16 @@ pub(super) fn list_quiet_hops(
     let unmoved = (0..labels.1[0].officers as u64).map(|place| place << (4 * place)).sum::<u64>();
     list.restart(groups.start * movers.words);
     vectorised!(Processor::chosen(), |_| for group in groups {
+        if list.bytes() >= room {
+            break;
+        }
         for &Formation { king, officers, lane } in movers.of_group(group) {
             let (men, how) = (
                 officers | 1 << king | shape.all_pawns(),
-                Relabelling { origins: unmoved, moved: None, promotion: 0 },
+                LabelStep { origins: unmoved, moved: None, promotion: 0 },
             );
             for to in members(board.around[king] & !men) {
-                maker.add::<0>(labels, [lane, movers.lane(to, officers)], how, (0, None));
+                maker.add::<0>(labels, [lane, movers.lane(to, officers)], how, (0, None), None);
             }
             for (officer, from) in members(officers).enumerate() {
                 // His place is taken out of the order, and put in again where he ends.
@@ -167,12 +184,13 @@ pub(super) fn list_quiet_hops(
                         let place = count_below(staying, to);
                         let origins = lower(others, place)
                             | (others >> (4 * place) << 4 | officer as u64) << (4 * place);
-                        let how = Relabelling { origins, moved: Some([officer as u8, movement]), ..how };
+                        let how = LabelStep { origins, moved: Some([officer as u8, movement]), ..how };
                         maker.add::<0>(
                             labels,
                             [lane, movers.lane(king, staying | 1 << to)],
                             how,
                             (board.passages[from][to].between, None),
+                            None,
                         );
                     }
                 }
@@ -184,11 +202,11 @@ pub(super) fn list_quiet_hops(
 
 /// The officers of a formation but for some, on a board that is turned.
 #[inline(always)]
-fn without(formation: &Formation, taken: u64, images: &Images) -> (u64, Relabelling) {
+fn without(formation: &Formation, taken: u64, images: &Images) -> (u64, LabelStep) {
     let (set, mut origins) = (image_of(formation.officers ^ taken, images), 0);
     for square in members(formation.officers ^ taken) {
         origins |=
             (count_below(formation.officers, square) as u64) << (4 * count_below(set, images[square].into()));
     }
-    (set, Relabelling { origins, moved: None, promotion: 0 })
+    (set, LabelStep { origins, moved: None, promotion: 0 })
 }

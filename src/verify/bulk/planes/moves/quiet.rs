@@ -6,11 +6,7 @@ use super::children::{ChildFinder, ChildSource};
 use super::hops::{Hop, HopList, HopMaker};
 use super::listing::{MoveSet, Way, list_quiet_hops};
 use crate::verify::bulk::planes::layout::vectors::{PlaneBits, empty, greater};
-use crate::verify::bulk::planes::layout::{BandColumns, Grid, LaneMen, PlaneShape};
-
-/// The quiet moves of a slice are listed once if it has no more of the mover's tiles than this, or so many bands for each.
-const MOST_LISTED: usize = 256 << 10;
-const BANDS_A_LIST: usize = 16;
+use crate::verify::bulk::planes::layout::{BandColumns, BandGrid, LaneMen, PlaneShape};
 
 /// The memory of one side's quiet moves, which serves from one slice to the next.
 #[derive(Default)]
@@ -28,11 +24,11 @@ pub(crate) struct QuietMoves<'a> {
 }
 
 impl<'a> QuietMoves<'a> {
-    /// `id` tells the labels of the slice's mover from all others.
+    /// `id` tells the labels of the slice's mover from all others. As many moves are listed as fit in `room` bytes.
     pub(crate) fn new(
         [before, after]: [&'a PlaneShape; 2],
-        grid: &Grid,
         id: usize,
+        room: usize,
         lists: &'a mut QuietLists,
     ) -> QuietMoves<'a> {
         let (QuietLists { maker, hops, of_ways }, movers) = (&mut *lists, &before.sides[0]);
@@ -43,14 +39,12 @@ impl<'a> QuietMoves<'a> {
             moves: MoveSet::NO_MOVE,
             symmetry,
         }));
-        let bands: usize = grid.parts.iter().map(|part| part.page.bands.len()).sum();
         maker.restart();
         of_ways.resize_with(of_ways.len().max(ways.len()), HopList::default);
         for (way, list) in ways.iter().zip(of_ways) {
             way.list_mover_hops(0..after.sides[1].waiting_tiles() / after.sides[1].words, maker, list);
         }
-        let is_listed = movers.tiles() <= MOST_LISTED.max(bands / BANDS_A_LIST);
-        list_quiet_hops(before, id, 0..if is_listed { movers.groups() } else { 0 }, maker, hops);
+        list_quiet_hops(before, id, (0..movers.groups(), room), maker, hops);
         QuietMoves { ways, lists }
     }
 
@@ -63,7 +57,7 @@ impl<'a> QuietMoves<'a> {
         } else if !own.hops.has(tile) {
             let group = tile / before.sides[0].words;
             own.maker.restart();
-            list_quiet_hops(before, *id, group..group + 1, &mut own.maker, &mut own.hops);
+            list_quiet_hops(before, *id, (group..group + 1, usize::MAX), &mut own.maker, &mut own.hops);
         }
         (own.hops.of(tile), &own.maker)
     }
@@ -122,7 +116,7 @@ impl QuietChildren {
         &mut self,
         simd: S,
         moves: &QuietMoves,
-        (grid, columns): (&Grid, &BandColumns),
+        (grid, columns): (&BandGrid, &BandColumns),
         tile: usize,
         finder: &mut ChildFinder,
     ) {

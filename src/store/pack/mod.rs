@@ -1,5 +1,7 @@
 //! Reading one pack.
 
+mod planes;
+
 use std::cmp::Ordering;
 use std::io::ErrorKind;
 use std::ops::Range;
@@ -8,13 +10,13 @@ use std::sync::{Arc, OnceLock};
 
 use smallvec::SmallVec;
 
-use super::cache::{Admission, Decoded, Part, Signature, TableCache};
+use super::cache::{Decoded, Part, Signature, TableCache};
 use super::source::{TableSource, read_header};
 use crate::format::codec::modelled::contexts;
 use crate::format::codec::modelled::model::{self, Model};
-use crate::format::codec::{fast, planes, zstd_frames};
+use crate::format::codec::{fast, zstd_frames};
 use crate::format::header::{ENTRY, Header, Section, entry_range};
-use crate::format::planes::{PlaneOrder, PlanePage, PlanePages};
+use crate::format::planes::PlaneOrder;
 use crate::format::{Address, Codec, Layout, LongDistances, Page, Pages, Stats, TableSet};
 use crate::processor::Processor;
 use crate::{Error, Position, Result};
@@ -143,11 +145,6 @@ impl Pack {
         if self.codec() == Codec::Planes { Layout::shift_for(self.header.lanes()) } else { self.shift() }
     }
 
-    /// The order of a pack of planes.
-    pub(crate) fn plane_order(&self) -> &PlaneOrder {
-        self.plane_order.get_or_init(|| PlaneOrder::new(self.contents(), self.shift()))
-    }
-
     /// Where the file has a position, if it does.
     pub(crate) fn address(&self, position: &Position) -> Option<Address> {
         match (self.codec(), self.layout()) {
@@ -215,40 +212,6 @@ impl Pack {
             }
             (None, Codec::Zstd) => self.decompress(zstd_frames::frames(chunks).nth(chunk)?, size),
             (None, _) => self.decompress(fast::chunks(chunks).nth(chunk)?, size),
-        })
-    }
-
-    /// A page of planes, through the cache. It is read unless it is among those read `ahead`.
-    pub(super) fn planes(
-        &self,
-        number: usize,
-        ahead: &[Page],
-        admission: Admission,
-    ) -> Result<Arc<PlanePage>> {
-        if let Some(Decoded::Planes(page)) = self.cache().get(self.signature(), Part::Page(number)) {
-            return Ok(page);
-        }
-        let (mut page, order) = (PlanePage::default(), self.plane_order());
-        self.with_chunks(number, ahead, |bytes| {
-            planes::decompress(Processor::chosen(), bytes, order, &mut page)
-        })?;
-        let page = Arc::new(page);
-        if self.cache().admits(admission) {
-            self.cache().put(self.signature(), Part::Page(number), Decoded::Planes(page.clone()));
-        }
-        Ok(page)
-    }
-
-    /// Decodes some pages of planes into one, past the cache. `added` is told the number of each that has bands.
-    pub(crate) fn add_planes(
-        &self,
-        pages: Range<usize>,
-        all: &mut PlanePage,
-        mut added: impl FnMut(usize, &mut PlanePage),
-    ) -> Result<()> {
-        self.read_coded(pages, &mut |number, bytes| {
-            planes::decompress(Processor::chosen(), bytes, self.plane_order(), all)
-                .map(|()| added(number, all))
         })
     }
 
@@ -327,32 +290,10 @@ impl Pack {
     }
 }
 
-impl PlanePages for Pack {
-    fn read_coded(
-        &self,
-        pages: Range<usize>,
-        take: &mut dyn FnMut(usize, &[u8]) -> Option<()>,
-    ) -> Result<()> {
-        let entry = |number: usize| self.header.directory.range.start + number as u64 * ENTRY as u64;
-        let entries = self.read(std::iter::once(entry(pages.start)..entry(pages.end)))?;
-        let mut places = Vec::from_iter(pages.zip(entries[0].chunks(ENTRY).map(entry_range)));
-        places.retain(|(_, place)| !place.is_empty());
-        self.read_pages(&places)?
-            .iter()
-            .try_for_each(|page| self.decode_with(page, |bytes| take(page.number, bytes)))
-    }
-
-    fn misshapen(&self) -> Error {
-        self.damaged("a page does not have one value for each legal position")
-    }
-}
-
 impl Pages for Pack {
     fn decode(&self, page: usize) -> Result<Vec<u8>> {
         if self.codec() == Codec::Planes {
-            return self
-                .plane_order()
-                .bytes_of(self.layout(), page, &|number| self.planes(number, &[], Admission::Always));
+            return self.planes_as_bytes(page, Err);
         }
         let model = self.model()?;
         self.with_chunks(page, &[], |chunks| match model {
