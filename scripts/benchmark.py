@@ -9,7 +9,7 @@ import sys
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from builds import Build, find_build
+from builds import METRICS, Build, find_build
 from runners import Runner, Work, runner
 
 # Fastest first, so the first that the processor has is the default.
@@ -33,6 +33,8 @@ WORK = {
     "3x3-9": Work("3x3", 9, quick=6),
     "3x4-8": Work("3x4", 8, quick=5),
     "3x4-9": Work("3x4", 9, quick=6),
+    "4x4-8": Work("4x4", 8, quick=5),
+    "3x4-12": Work("3x4", 12, quick=6),
     "5x5-5": Work("5x5", 5, quick=4),
     "5x5-KRPvKRP": Work("5x5", "KRPvKRP", quick="KPvKP"),
     "5x5-KRBvKNN": Work("5x5", "KRBvKNN", quick="KBNvK"),
@@ -42,6 +44,8 @@ WORK = {
     ),
 }
 NAMES = ["overnight", *WORK, "wdl", "threads", "kernels"]
+# These take minutes or hours, and are timed only when they are named.
+LONG = ["3x4-9", "4x4-8", "3x4-12"]
 
 
 @dataclass(frozen=True)
@@ -193,9 +197,9 @@ def read_options() -> argparse.Namespace:
         "--only",
         nargs="*",
         choices=NAMES,
-        default=[name for name in NAMES if name != "3x4-9"],
+        default=[name for name in NAMES if name not in LONG],
         metavar="NAME",
-        help="any of %(choices)s (default: all but 3x4-9)",
+        help=f"any of %(choices)s (default: all but {', '.join(LONG)})",
     )
     add(
         "--ending",
@@ -217,6 +221,7 @@ def read_options() -> argparse.Namespace:
         action="store_true",
         help="time a full `verify` of each piece of work too",
     )
+    add("--metric", choices=METRICS, default="dtm", help="that of the pieces of work")
     add("--shrink", action="store_true", help="and then a full `shrink`")
     add(
         "--tight",
@@ -250,9 +255,9 @@ def main() -> None:
         benchmark.time_overnight(sized["4x4-7"])
     for name, work in sized.items():
         if name in options.only:
-            benchmark.time_work(work)
+            benchmark.time_work(replace(work, metric=options.metric))
     for board, name in options.ending:
-        benchmark.time_work(Work(board, name, quick=name))
+        benchmark.time_work(Work(board, name, quick=name, metric=options.metric))
     print()
     if "wdl" in options.only:
         benchmark.compare_wdl(sized["4x4-7"])

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Time a fixed sample of 4x4 jobs with 9 and 10 men, alone or against another build.
 
-Their subtables are made once and kept. Every time is of a whole command, files written, and every ratio is
+Their subtables are made once and kept, in WDL by each build. Every time is of a whole command, files written, and every ratio is
 between two times of this run.
 """
 
@@ -13,7 +13,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from builds import Build, Cost, Estimate, find_build
+from builds import METRICS, Build, Cost, Estimate, find_build
 
 ORDER = "KQRBNP"
 COMMANDS = {"solve": [], "prove": ["--verify"], "shrink": ["--shrink"]}
@@ -87,7 +87,7 @@ def link_tables(source: Path, folder: Path, names: list[str]) -> None:
     The classes of the named tables are left out: one job's tables may be subtables of another.
     """
     classes = {re.sub("[QRBN]", "X", table) for table in names}
-    for file in list(source.rglob("*.mtb")):
+    for file in list(source.glob("*/*/*.mtb")):
         if file.name.split(".")[0] in classes:
             continue
         link = folder / file.relative_to(source)
@@ -102,24 +102,31 @@ def size_of(folder: Path) -> int:
 
 def flags_for(folder: Path, options: argparse.Namespace) -> list[str]:
     """What every command that solves is given."""
-    return [f"--dir={folder}", f"--memory={options.memory}", RANKS]
+    metric = f"--metric={options.metric}"
+    return [f"--dir={folder}", f"--memory={options.memory}", metric, RANKS]
 
 
-def run(build: Build, job: Job, options: argparse.Namespace, plans: bool) -> Outcome:
+def subtables_of(is_ours: bool, options: argparse.Namespace) -> Path:
+    """Where a build has its subtables. Another may not read our planes."""
+    folder: Path = options.subtables
+    return folder if is_ours or options.metric != "wdl" else folder / "against"
+
+
+def run(build: Build, job: Job, options: argparse.Namespace, is_ours: bool) -> Outcome:
     """Take a job through the commands, in a folder that is removed afterwards."""
     names = [name(*table) for table in job.tables()]
     with tempfile.TemporaryDirectory(dir=options.subtables) as own:
-        link_tables(options.subtables, Path(own), names)
+        link_tables(subtables_of(is_ours, options), Path(own), names)
         given = size_of(Path(own))
         flags = flags_for(Path(own), options)
-        outcome = Outcome({}, {}, [], build.plan(*flags, *names) if plans else None)
+        outcome = Outcome({}, {}, [], build.plan(*flags, *names) if is_ours else None)
         for command in ["solve", *options.then]:
             outcome.costs[command] = build.measure(
                 "generate", *flags, f"--job={job.armies}", *COMMANDS[command]
             )
             outcome.sizes[command] = size_of(Path(own)) - given
             outcome.figures = outcome.figures or build.statistics(
-                f"--dir={own}", *names
+                f"--dir={own}", f"--metric={options.metric}", *names
             )
     return outcome
 
@@ -139,6 +146,7 @@ def read_options() -> argparse.Namespace:
         default=["prove", "shrink"],
         help="what follows solving (default: both)",
     )
+    add("--metric", choices=METRICS, default="dtm")
     add("--memory", default="20GiB", help="the budget of both builds")
     options = parser.parse_args()
     if not shutil.which(options.minitb.resolve()):
@@ -153,7 +161,9 @@ def main() -> None:
     builds += [find_build(options.against)] if options.against else []
     jobs = {label: SAMPLE[label] for label in options.only}
     needed = sorted(set().union(*(job.subtables() for job in jobs.values())))
-    builds[0].measure("generate", *flags_for(options.subtables, options), *needed)
+    for build in builds if options.metric == "wdl" else builds[:1]:
+        folder = subtables_of(build is builds[0], options)
+        build.measure("generate", *flags_for(folder, options), *needed)
 
     columns = ["ns a position", "bytes of memory", "bits on disk"]
     theirs = [f"their {column}" for column in columns] + ["times as fast"]

@@ -14,6 +14,7 @@ from pathlib import Path
 
 REPOSITORY = Path(__file__).resolve().parent.parent
 BAD_USAGE = 2
+METRICS = ["dtm", "dtc", "dtz", "wdl"]
 
 
 @dataclass(frozen=True)

@@ -22,8 +22,7 @@ class Work:
     quick: int | str
     # Endings that are made beforehand, and not timed.
     given: tuple[str, ...] = ()
-    # None for DTM, which older builds have no flag for.
-    metric: str | None = None
+    metric: str = "dtm"
 
     def __str__(self) -> str:
         if self.is_ending():
@@ -49,7 +48,8 @@ class Runner:
 
     def place(self) -> list[str]:
         """The flags that name all tables in its folder."""
-        metric = [f"--metric={self.work.metric}"] if self.work.metric else []
+        # Older builds have no flag for DTM.
+        metric = [f"--metric={self.work.metric}"] * (self.work.metric != "dtm")
         return [f"--dir={self.folder}", f"--board={self.work.board}", *metric]
 
     def selection(self) -> list[str]:

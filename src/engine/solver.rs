@@ -7,7 +7,7 @@ use super::kernel::Kernel;
 use super::layout::{Band, Engine, MaterialChange, Side, SideGroups, Slice, Stage};
 use super::outputs::Outputs;
 use super::planes;
-use super::runtime::{Arena, Footprint, PlaneFootprint, Workers};
+use super::runtime::{Arena, Footprint, Workers};
 use super::steps::{self, SideRows, SideWriter, Subtable, Subtables, Supplier, Worker};
 use super::task::{Solution, Solver};
 use crate::format::{Codec, Layout, Pages};
@@ -32,7 +32,7 @@ struct SliceSolver<'a> {
 impl Solver<'_> {
     pub(crate) fn solve(self, processor: Processor) -> Result<Solution> {
         let solution = match Codec::solved(self.batch.lead.metric) {
-            Codec::Planes => planes::solve(&self, processor, PlaneFootprint::of),
+            Codec::Planes => planes::solve(&self, processor),
             _ => self.solve_slices(processor),
         };
         release_freed();

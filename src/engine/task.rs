@@ -15,6 +15,8 @@ pub(crate) struct Solver<'a> {
     /// Where the subtables are, and where the packs go.
     pub(crate) catalog: &'a Catalog,
     pub(crate) lanes: KingLanes,
+    /// Whether planes do with the least memory that they can.
+    pub(crate) is_frugal: bool,
     /// How many threads may share the work.
     pub(crate) threads: usize,
     /// Whether to work out the fingerprint of the tables.

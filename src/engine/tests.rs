@@ -1,10 +1,10 @@
 //! Every kernel and every choice of lanes gives the same files, within the memory that was planned.
 
 use super::layout::{Band, Engine, SideGroups, Slice};
-use super::{Batch, Footprint, KingLanes, Solution, Solver, SpareArrays};
+use super::{Batch, Footprint, KingLanes, Solver, SpareArrays};
 use crate::index::Numbering;
 use crate::processor::Processor;
-use crate::{Color, PawnRanks, Result, Selection, Tablebase, generate};
+use crate::{Color, PawnRanks, Selection, Tablebase, generate};
 
 pub(super) fn batch(board: &str, armies: &str) -> Batch {
     Batch::parse(armies, &Selection::through(board.parse().unwrap(), 2)).unwrap()
@@ -16,21 +16,22 @@ pub(super) fn files(
     processor: Processor,
     lanes: KingLanes,
 ) -> Vec<Vec<u8>> {
-    files_by(batch, tablebase, lanes, |task| task.solve(processor))
+    files_with(batch, tablebase, processor, (lanes, false))
 }
 
-/// The bytes of the files that `solve` makes of a batch.
-pub(super) fn files_by(
+/// The same, frugally or not.
+pub(super) fn files_with(
     batch: &Batch,
     tablebase: &Tablebase,
-    lanes: KingLanes,
-    solve: impl Fn(Solver) -> Result<Solution>,
+    processor: Processor,
+    (lanes, is_frugal): (KingLanes, bool),
 ) -> Vec<Vec<u8>> {
     let (catalog, spares) = (tablebase.catalog(), &SpareArrays::default());
     let solver = Solver {
         batch,
         catalog,
         lanes,
+        is_frugal,
         threads: 1,
         takes_fingerprint: false,
         spares,
@@ -42,7 +43,7 @@ pub(super) fn files_by(
         file.publish().unwrap();
         std::fs::read(path).unwrap()
     };
-    solve(solver).unwrap().files.into_iter().map(read).collect()
+    solver.solve(processor).unwrap().files.into_iter().map(read).collect()
 }
 
 #[test]

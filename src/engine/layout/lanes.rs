@@ -2,7 +2,6 @@
 
 use crate::Result;
 use crate::error::Usage;
-use crate::format::{Codec, TableSet};
 
 /// By colour, whether the king's squares are *in the lanes*. The files are the same either way.
 ///
@@ -15,11 +14,6 @@ impl KingLanes {
     pub(crate) const NONE: KingLanes = KingLanes([false; 2]);
     pub(crate) const ALL: [KingLanes; 4] =
         [KingLanes::NONE, KingLanes([false, true]), KingLanes([true, false]), KingLanes([true; 2])];
-
-    /// Those that some tables can be solved with. Planes fill their lanes in another way.
-    pub(crate) fn for_tables(tables: &TableSet) -> &'static [KingLanes] {
-        if Codec::solved(tables.metric) == Codec::Planes { &[KingLanes::NONE] } else { &KingLanes::ALL }
-    }
 
     /// Those that `MINITB_LANES` asks for, if it does.
     pub(crate) fn from_environment() -> Result<Option<KingLanes>> {

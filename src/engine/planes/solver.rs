@@ -41,12 +41,7 @@ struct PlaneSolver<'a> {
     window: TileWindow,
 }
 
-/// Solves a batch within the footprint that `plan` gives for its tables with White to move.
-pub(crate) fn solve(
-    task: &Solver,
-    processor: Processor,
-    plan: fn(&TableSet) -> PlaneFootprint,
-) -> Result<Solution> {
+pub(crate) fn solve(task: &Solver, processor: Processor) -> Result<Solution> {
     let (batch, kept) = (task.batch, task.batch.outputs());
     let mut sides = [batch.lead.clone(), batch.lead.twin()];
     if PlaneOrder::turn_of(&batch.lead) == Some(Color::Black) {
@@ -60,7 +55,8 @@ pub(crate) fn solve(
     let outputs =
         sides[..if sides[0] == sides[1] { 1 } else { 2 }].iter().map(output).collect::<Result<Vec<_>>>()?;
     let by_turn = [&outputs[0], &outputs[outputs.len() - 1]];
-    let (engine, footprint) = (Engine::new(&sides[0], KingLanes::NONE), plan(&sides[0]));
+    let (engine, footprint) = (Engine::new(&sides[0], KingLanes::NONE), PlaneFootprint::of(&sides[0]));
+    let footprint = if task.is_frugal { footprint.frugal() } else { footprint };
     let (inputs, mut id) = ([task.inputs(&sides[0])?, task.inputs(&sides[1])?], 4);
     let workers = Workers::new(task.threads, task.observer);
     let [_, rows] = task.spares.take([0, footprint.slice_bytes() as usize]);

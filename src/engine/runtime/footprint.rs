@@ -68,10 +68,22 @@ impl Footprint {
         Footprint::with(KingLanes::NONE, batch, numbering)
     }
 
-    /// With the lanes that take the least memory.
+    /// One for each way to solve a batch.
+    pub(crate) fn choices(batch: &TableSet, numbering: &Numbering) -> Vec<Footprint> {
+        let first = Footprint::with(KingLanes::ALL[0], batch, numbering);
+        let others = match first.planes {
+            Some(planes) => vec![Footprint { planes: Some(planes.frugal()), ..first }],
+            None => {
+                KingLanes::ALL[1..].iter().map(|&lanes| Footprint::with(lanes, batch, numbering)).collect()
+            }
+        };
+        [vec![first], others].concat()
+    }
+
+    /// The one of those that takes the least memory.
     pub(crate) fn smallest(batch: &TableSet, numbering: &Numbering) -> Footprint {
-        let all = KingLanes::for_tables(batch).iter().map(|&lanes| Footprint::with(lanes, batch, numbering));
-        all.min_by_key(|footprint| footprint.memory(1)).expect("there is a choice of lanes")
+        let all = Footprint::choices(batch, numbering).into_iter();
+        all.min_by_key(|footprint| footprint.memory(1)).expect("there is a way")
     }
 
     pub(crate) fn with(lanes: KingLanes, batch: &TableSet, numbering: &Numbering) -> Footprint {

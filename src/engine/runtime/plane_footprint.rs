@@ -11,7 +11,7 @@ use crate::index::subsets::choose;
 /// The bytes of one slice may be this many times the estimate.
 const MARGIN: f64 = 1.1;
 /// The shuffles of bands start afresh past about this many bytes.
-pub(crate) const MOST_SHUFFLE_BYTES: usize = 8 << 20;
+pub(crate) const MOST_SHUFFLE_BYTES: usize = 3 << 20;
 /// One of their uses takes so many bytes, and so does a position that is followed back, in lists with room to grow.
 const BYTES_A_TRANSFER: f64 = 48.0;
 const BYTES_A_CHANGE: f64 = 200.0;
@@ -53,6 +53,10 @@ pub(crate) struct PlaneFootprint {
     pages: f64,
     /// How much of a subtable is decoded at a time.
     pub(crate) window_bytes: f64,
+    /// Whether it takes several times as long, to do without what is not needed.
+    pub(crate) is_frugal: bool,
+    /// What one set of shuffles can come to.
+    shuffle_bytes: f64,
 }
 
 impl PlaneFootprint {
@@ -62,10 +66,25 @@ impl PlaneFootprint {
             .iter()
             .map(|tables| PlaneOrder::new(tables, PlaneOrder::shift_for(tables)).pages() as f64)
             .sum();
-        let own = PlaneFootprint { sides: sides.each_ref().map(PlaneSize::new), pages, window_bytes: 0.0 };
+        let sides = sides.each_ref().map(PlaneSize::new);
+        let own = PlaneFootprint { sides, pages, window_bytes: 0.0, is_frugal: false, shuffle_bytes: 0.0 };
+        let transfers =
+            own.sum(|side| side.movers_tiles * side.transfers) * (1 + 4 * batch.class().pawns()) as f64;
         PlaneFootprint {
             window_bytes: (WINDOW_PART * own.slice_bytes()).clamp(WINDOW_BYTES[0], WINDOW_BYTES[1]),
+            shuffle_bytes: (transfers * BYTES_A_TRANSFER).min(1.5 * MOST_SHUFFLE_BYTES as f64),
             ..own
+        }
+    }
+
+    /// The same without lists of moves, and with a small window.
+    pub(crate) fn frugal(self) -> PlaneFootprint {
+        let sides = self.sides.map(|side| PlaneSize { keeps_moves: false, ..side });
+        PlaneFootprint {
+            sides,
+            window_bytes: self.window_bytes.min(self.slice_bytes() / 32.0),
+            is_frugal: true,
+            ..self
         }
     }
 
@@ -87,13 +106,12 @@ impl PlaneFootprint {
         });
         let changes =
             self.sides.iter().map(|side| most_decided(side.rows) * BYTES_A_CHANGE).fold(0.0, f64::max);
-        let shuffles = (4.0 * lists).min(3.0 * MOST_SHUFFLE_BYTES as f64);
         let window = (1.5 * self.window_bytes).min(64.0 * self.slice_bytes());
         self.slice_bytes()
             + self.sum(|side| side.index)
             + lists
             + changes
-            + shuffles
+            + 3.0 * self.shuffle_bytes
             + window
             + 10.0 * self.pages
     }
@@ -101,7 +119,7 @@ impl PlaneFootprint {
     /// What each thread that takes part adds to that.
     pub(crate) fn bytes_a_thread(&self) -> f64 {
         let buffer = self.sides.iter().map(|side| side.buffer).fold(0.0, f64::max);
-        buffer + f64::from(512 << 10) + self.slice_bytes().min(MOST_SHUFFLE_BYTES as f64)
+        buffer + f64::from(512 << 10) + self.shuffle_bytes
     }
 
     /// The most threads that have work at one time.

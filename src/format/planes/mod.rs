@@ -2,7 +2,7 @@
 //!
 //! One side's king and officers stand in a *lineup*, and each lineup comes with every label. A *group* is as many
 //! consecutive lineups as fill 64 bits in that way, or else one, and a *tile* is 64 bits of a group. The values of a
-//! slice are then a sparse matrix, which the engine has in memory just as a file has it:
+//! slice are then a sparse matrix, which the engine has in memory just as a file has it. With tiles of 8 bits:
 //!
 //! ```text
 //!                        the waiter's tile 0       tile 1

@@ -118,6 +118,7 @@ fn is_too_large(job: &Job, footprint: &Footprint) -> bool {
     };
     !job.fits
         || job.is_cramped
+        || job.is_frugal
         || footprint.slice_bytes() > LARGEST_SLICE
         || footprint.positions() > most_positions
         || footprint.labels[0] * footprint.labels[1] > MOST_LANES

@@ -22,6 +22,8 @@ pub(crate) struct Job {
     /// Whether more would, if it left room for their buffers.
     pub(crate) is_cramped: bool,
     pub(crate) lanes: KingLanes,
+    /// Whether it has no room for the lists that make planes fast.
+    pub(crate) is_frugal: bool,
     /// The bytes that it holds while it runs.
     pub(crate) memory: u128,
     pub(crate) fits: bool,
@@ -56,6 +58,7 @@ impl Job {
             threads,
             is_cramped: threads < wanted,
             lanes: footprint.lanes,
+            is_frugal: footprint.planes.is_some_and(|planes| planes.is_frugal),
             memory: footprint.memory(threads),
             fits: Budget::least(footprint) <= budget.for_jobs(),
             is_done: false,

@@ -143,6 +143,7 @@ impl Run<'_> {
             batch: &job.batch,
             catalog: self.catalog(),
             lanes: job.lanes,
+            is_frugal: job.is_frugal,
             threads: job.threads,
             takes_fingerprint: self.takes_fingerprint(job),
             spares: &self.spares,

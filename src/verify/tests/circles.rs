@@ -173,26 +173,8 @@ impl DrawnPositions {
 }
 
 #[test]
-fn search() {
-    for board in ["4x3", "3x5", "5x3", "4x5"] {
-        for name in [
-            "KvK", "KBvK", "KNvK", "KRvKR", "KQvKQ", "KNvKN", "KBvKN", "KRvKB", "KRvKN", "KNNvK", "KBBvK",
-            "KPPvK", "KQvKP", "KRvKP", "KRPvKR", "KQPvKQ", "KPPvKP", "KPPvKPP", "KQvKRP", "KRvKPP",
-        ] {
-            if board == "4x5" && name.len() > 5 {
-                continue;
-            }
-            let drawn = DrawnPositions::new(board, name, |_| true);
-            if drawn.circle_of_two().is_some() {
-                eprintln!("FOUND {board} {name} {}", drawn.all.len());
-            }
-        }
-    }
-}
-
-#[test]
 fn a_circle_of_two_positions_fails_the_proof() {
-    for (board, name) in [("4x3", "KRvKR"), ("4x3", "KPPvK")] {
+    for (board, name) in [("4x5", "KNNvK"), ("4x3", "KPPvKPP")] {
         let drawn = DrawnPositions::new(board, name, |_| true);
         drawn.assert_refuted(&drawn.circle_of_two().unwrap());
     }

@@ -70,9 +70,9 @@ fn a_page_with_other_rows_or_lanes_than_the_legal_ones_is_damage() {
 
 #[test]
 fn a_damaged_copy_is_not_passed_over_while_a_sound_page_of_it_is_wrong() {
-    let selection = ending("5x5", "KRvKN");
+    let selection = ending("7x7", "KRvKN");
     let (ours, theirs) = (generated(&selection), generated(&selection));
-    let pack = pack_of(theirs.path(), Metric::Wdl, &"k4/5/5/1n3/K2R1 w".parse().unwrap());
+    let pack = pack_of(theirs.path(), Metric::Wdl, &"k6/7/7/7/7/1n5/K2R3 w".parse().unwrap());
     let is_later = |position: &Position| pack.address(position).unwrap().page > 0;
     let position = random_positions(selection.board, selection.named[0], Rng::with_seed(1))
         .take(99)

@@ -252,7 +252,9 @@ fn faults_of_the_engine_are_caught() {
         [Metric::Dtm, Metric::Wdl].into_iter().flat_map(|metric| faults.map(|fault| (metric, fault)))
     {
         let all = Selection { metric, ..Selection::default() };
-        let selection = Selection { named: vec!["KRNvK".parse().unwrap()], ..all.clone() };
+        // Only where wins are narrow does a fault change a result.
+        let ending = if metric == Metric::Wdl { "KBNvK" } else { "KRNvK" };
+        let selection = Selection { named: vec![ending.parse().unwrap()], ..all.clone() };
         let folder = fault.run(|| generated(&selection));
         let found = problems(&folder, &all, Depth::Full).concat();
         assert!(found.contains("not follow from the moves: in "), "{fault:?}: {found}");

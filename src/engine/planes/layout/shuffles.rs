@@ -6,6 +6,7 @@
 use std::hash::BuildHasher;
 use std::ops::Range;
 
+use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::chess::SquareSet;
@@ -17,7 +18,6 @@ use crate::index::subsets::ones;
 
 /// For each row that is filled, the one that it takes. Any other has [`NONE`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-#[repr(align(64))]
 struct Picks([u8; LANES]);
 
 const NONE: u8 = u8::MAX;
@@ -116,8 +116,7 @@ struct LinkPart {
 /// All shuffles that have been worked out, and the transfers of the group that is being listed.
 #[derive(Default)]
 pub(crate) struct Shuffles {
-    picks: Vec<Picks>,
-    numbers: FxHashMap<Picks, u32>,
+    picks: IndexSet<Picks, FxBuildHasher>,
     /// What a shuffle becomes with one more part, whose lineups begin at two rows.
     merged: FxHashMap<(u64, [u8; 2]), u32>,
     /// For each two lists of labels and each change, where `by_code` begins; and the latest of those.
@@ -135,9 +134,8 @@ pub(crate) struct Shuffles {
 impl Shuffles {
     /// Forgets them all if they have grown too large. No [`Transfer`] may be in use.
     pub(crate) fn trim(&mut self) {
-        if 3 * size_of_val(&*self.picks) + 32 * self.merged.len() + size_of_val(&*self.by_code)
-            > MOST_SHUFFLE_BYTES
-        {
+        let lists = size_of_val(&*self.by_code) + size_of_val(&*self.parts);
+        if 90 * self.picks.len() + 48 * self.merged.len() + lists > MOST_SHUFFLE_BYTES {
             *self = Shuffles::default();
         }
     }
@@ -253,10 +251,7 @@ impl Shuffles {
     }
 
     fn number(&mut self, picks: Picks) -> u32 {
-        *self.numbers.entry(picks).or_insert_with(|| {
-            self.picks.push(picks);
-            self.picks.len() as u32 - 1
-        })
+        self.picks.insert_full(picks).0 as u32
     }
 
     #[inline(always)]

@@ -9,7 +9,7 @@ pub(crate) mod selection;
 mod solving;
 
 use crate::Metric;
-use crate::engine::{Batch, Footprint, KingLanes};
+use crate::engine::{Batch, Footprint};
 use crate::format::{Codec, TableSet};
 use crate::generate::options::Shrink;
 use crate::generate::run::budget::Budget;
@@ -131,11 +131,10 @@ impl Workload {
     }
 }
 
-/// A batch's footprints with each choice of lanes, the fastest first.
+/// A batch's footprints for each way to solve it, the fastest first.
 pub(crate) fn by_speed(batch: &Batch) -> Vec<Footprint> {
     let (lead, numbering) = (&batch.lead, batch.numbering());
-    let footprints =
-        KingLanes::for_tables(lead).iter().map(|&lanes| Footprint::with(lanes, lead, &numbering));
+    let footprints = Footprint::choices(lead, &numbering).into_iter();
     let mut timed =
         Vec::from_iter(footprints.map(|footprint| (Seconds::of(lead, &footprint).job, footprint)));
     timed.sort_by(|a, b| a.0.total_cmp(&b.0));

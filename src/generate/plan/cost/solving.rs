@@ -26,6 +26,8 @@ const A_JOB_IN_PLANES: f64 = 2_000_000.0;
 const A_SLICE_IN_PLANES: f64 = 170_000.0;
 const A_ROW_OF_BITS: f64 = 200.0;
 const A_TRANSFER: f64 = 44.0;
+/// So many times as long if it is listed for each visit.
+const UNLISTED: f64 = 4.0;
 const A_TILE_TURNED: f64 = 7_500.0;
 const A_BAND_TURNED: f64 = 3_150.0;
 
@@ -78,10 +80,12 @@ fn all_slices(tables: &TableSet, footprint: &Footprint) -> f64 {
 }
 
 fn a_slice_in_planes(tables: &TableSet, planes: &PlaneFootprint) -> f64 {
-    let side = |PlaneSize { tiles, bands, rows, transfers, .. }| {
+    let side = |PlaneSize { tiles, bands, rows, transfers, keeps_moves, .. }| {
         let turning =
             if tables.class().pawns() == 0 { tiles * A_TILE_TURNED + bands * A_BAND_TURNED } else { 0.0 };
-        rows * A_ROW_OF_BITS + bands * transfers * A_TRANSFER + turning
+        rows * A_ROW_OF_BITS
+            + bands * transfers * A_TRANSFER * if keeps_moves { 1.0 } else { UNLISTED }
+            + turning
     };
     A_SLICE_IN_PLANES + planes.sides.map(side).iter().sum::<f64>()
 }

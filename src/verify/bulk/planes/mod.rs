@@ -84,6 +84,6 @@ pub(crate) fn prove_results(pass: &Pass, find: &mut FindPacks) -> Result<PassRes
         done.fetch_add(1, Relaxed);
         Ok(())
     })?;
-    let least_memory = crews.iter().map(|crew| crew.most_bytes).max().unwrap_or(0) as u64;
+    let least_memory = crews.iter().map(Crew::least_memory).max().unwrap_or(0) as u64;
     Ok(PassResult { findings: seat::findings(&tables, crews), least_memory })
 }

@@ -44,7 +44,7 @@ pub(super) struct Crew<'a> {
     /// The bytes that it may take.
     memory: usize,
     /// The most that a slice and its twin have taken.
-    pub(super) most_bytes: usize,
+    most_bytes: usize,
 }
 
 impl<'a> Crew<'a> {
@@ -62,6 +62,11 @@ impl<'a> Crew<'a> {
         }
     }
 
+    /// What it has not been able to do without.
+    pub(super) fn least_memory(&self) -> usize {
+        self.most_bytes + self.seats.iter().map(|seat| seat.children.bytes()).sum::<usize>()
+    }
+
     /// A subtable is decoded in parts of about so many bytes.
     pub(super) fn window(&self) -> usize {
         (self.memory / 16).clamp(1 << 20, 128 << 20)
@@ -71,7 +76,7 @@ impl<'a> Crew<'a> {
     pub(super) fn room_beside(&mut self, grids: [&BandGrid; 2]) -> usize {
         let bytes = grids[0].bytes() + grids[1].bytes();
         self.most_bytes = self.most_bytes.max(bytes);
-        self.memory.saturating_sub(bytes + 2 * self.window()) / 3
+        self.memory.saturating_sub(bytes + 2 * self.window()) / 4
     }
 }
 

@@ -1,6 +1,7 @@
 //! Working out the shuffles between bands.
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::verify::bulk::reference::board::Movement;
 use crate::verify::bulk::reference::labels::{ReferenceLabels, type_bits};
@@ -9,7 +10,7 @@ use crate::verify::bulk::reference::sets::members;
 /// Stands for the officer who was a pawn, among the places of the others.
 pub(super) const PROMOTED: u64 = 15;
 /// A maker starts afresh once it has so many shuffles.
-const MOST_SHUFFLES: usize = 32 << 10;
+const MOST_SHUFFLES: usize = 16 << 10;
 
 /// What a move makes of a side's labels.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -77,14 +78,15 @@ impl HopList {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-#[repr(align(64))]
 struct RowPicks([u8; 64]);
+
+/// Each has its number in that.
+type AllPicks = IndexSet<RowPicks, FxBuildHasher>;
 
 /// The shuffles from the labels of one side to those of some tables after a move.
 #[derive(Default)]
 pub(crate) struct HopMaker {
-    shuffles: Vec<RowPicks>,
-    numbers: FxHashMap<RowPicks, u32>,
+    shuffles: AllPicks,
     /// The hops between two formations that are each the first of tile 0, by the number of the tables.
     known: FxHashMap<(usize, LabelStep), Vec<Hop>>,
     /// Those of the current group that further formations may join.
@@ -117,11 +119,10 @@ impl HopMaker {
         (passed, victim): (u64, Option<usize>),
         word: Option<u32>,
     ) {
-        let (HopMaker { shuffles, numbers, known, open, closed }, victim) =
-            (self, victim.unwrap_or(64) as u8);
+        let (HopMaker { shuffles, known, open, closed }, victim) = (self, victim.unwrap_or(64) as u8);
         let hops = known.entry((id, how)).or_insert_with(|| {
             closed.resize(closed.len().max(labels[BY].len().div_ceil(64)), Vec::new());
-            work_out(labels, how, shuffles, numbers)
+            work_out(labels, how, shuffles)
         });
         let first_of = |word: u32| hops.partition_point(|hop| hop.tiles[0] < word);
         for hop in &hops[word.map_or(0..hops.len(), |word| first_of(word)..first_of(word + 1))] {
@@ -154,7 +155,7 @@ impl HopMaker {
         let first = list.first + list.starts.len() - 1;
         self.closed.resize(self.closed.len().max(tiles), Vec::new());
         for (hop, picks) in self.open.0.drain(..).zip(self.open.1.drain(..)) {
-            let shuffle = number_of(picks, &mut self.shuffles, &mut self.numbers);
+            let shuffle = self.shuffles.insert_full(picks).0 as u32;
             self.closed[hop.tiles[BY] as usize - first].push(Hop { shuffle, ..hop });
         }
         for hops in &mut self.closed[..tiles] {
@@ -164,21 +165,8 @@ impl HopMaker {
     }
 }
 
-#[inline(always)]
-fn number_of(picks: RowPicks, shuffles: &mut Vec<RowPicks>, numbers: &mut FxHashMap<RowPicks, u32>) -> u32 {
-    *numbers.entry(picks).or_insert_with(|| {
-        shuffles.push(picks);
-        shuffles.len() as u32 - 1
-    })
-}
-
 #[cold]
-fn work_out(
-    [before, after]: [&ReferenceLabels; 2],
-    how: LabelStep,
-    shuffles: &mut Vec<RowPicks>,
-    numbers: &mut FxHashMap<RowPicks, u32>,
-) -> Vec<Hop> {
+fn work_out([before, after]: [&ReferenceLabels; 2], how: LabelStep, shuffles: &mut AllPicks) -> Vec<Hop> {
     let mut all: Vec<(Hop, RowPicks)> = Vec::new();
     for (place, &label) in before.list.iter().enumerate() {
         let can_move = |[officer, movement]: [u8; 2]| {
@@ -203,5 +191,5 @@ fn work_out(
         all[at].0.rows |= 1 << (place % 64);
         all[at].1.0[place % 64] = (new % 64) as u8;
     }
-    all.into_iter().map(|(hop, picks)| Hop { shuffle: number_of(picks, shuffles, numbers), ..hop }).collect()
+    all.into_iter().map(|(hop, picks)| Hop { shuffle: shuffles.insert_full(picks).0 as u32, ..hop }).collect()
 }

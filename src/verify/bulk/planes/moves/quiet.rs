@@ -88,6 +88,10 @@ impl QuietChildren {
         self.places.resize(self.places.len().max(shape.sides[0].tiles()), 0);
     }
 
+    pub(crate) fn bytes(&self) -> usize {
+        size_of_val(&*self.vectors)
+    }
+
     /// Notes that the children are needed which some rows of one tile of the mover can move to.
     #[inline(always)]
     pub(crate) fn need_after(&mut self, moves: &QuietMoves, tile: u32, rows: u64) {
