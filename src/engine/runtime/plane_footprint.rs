@@ -15,13 +15,17 @@ pub(crate) const MOST_SHUFFLE_BYTES: usize = 3 << 20;
 /// One of their uses takes so many bytes, and so does a position that is followed back, in lists with room to grow.
 const BYTES_A_TRANSFER: f64 = 48.0;
 const BYTES_A_CHANGE: f64 = 200.0;
+/// What one move does to 64 labels takes so many bytes.
+const BYTES_A_MOVE: f64 = 400.0;
 /// A side keeps the list of its moves if that takes no more than this, or than its values.
 const MOVES_BYTES: f64 = 400e6;
+/// The allocator keeps some of what a thread has freed, up to about so many bytes.
+const MOST_RETAINED: f64 = 48e6;
 /// A subtable is decoded in windows of this part of a slice, within these bounds.
 const WINDOW_PART: f64 = 0.125;
 const WINDOW_BYTES: [f64; 2] = [2e6, 256e6];
 
-/// Following this many positions back takes about as long as a dense round over so many rows.
+/// Following this many positions back takes about as long as a dense round over so many rows, on a Zen 4.
 pub(crate) fn most_decided(rows: f64) -> f64 {
     rows * 0.05
 }
@@ -40,7 +44,7 @@ pub(crate) struct PlaneSize {
     pub(crate) transfers: f64,
     /// Whether those are listed once for a slice, and not for each visit.
     pub(crate) keeps_moves: bool,
-    /// The bytes that finding the bands takes, and those of the buffer for one tile.
+    /// The bytes that finding the bands and the labels takes, and those of the buffer for one tile.
     index: f64,
     buffer: f64,
 }
@@ -119,7 +123,7 @@ impl PlaneFootprint {
     /// What each thread that takes part adds to that.
     pub(crate) fn bytes_a_thread(&self) -> f64 {
         let buffer = self.sides.iter().map(|side| side.buffer).fold(0.0, f64::max);
-        buffer + f64::from(512 << 10) + self.shuffle_bytes
+        buffer + f64::from(512 << 10) + self.shuffle_bytes + (self.shared_bytes() / 3.0).min(MOST_RETAINED)
     }
 
     /// The most threads that have work at one time.
@@ -174,6 +178,7 @@ impl PlaneSize {
             keeps_moves: movers_tiles * transfers * BYTES_A_TRANSFER
                 <= MOVES_BYTES.max(rows * waiters.packing.runs as f64),
             index: (sets + 2.0 * bands / waiters.packing.tiles as f64) * size_of::<Band>() as f64
+                + (3 * movers.officers.pow(2)) as f64 * movers.packing.tiles as f64 * BYTES_A_MOVE
                 + 128.0 * tiles
                 + 48.0 * (free * movers.sets) as f64,
             buffer: movers_tiles
@@ -215,8 +220,8 @@ impl Grouping {
         }
     }
 
-    /// The mean of something over the groups, given for the number of men that all their lineups share. Consecutive sets
-    /// share their highest squares.
+    /// The mean of something over the groups, given for the number of men that all their lineups share. Consecutive
+    /// sets share their highest squares.
     fn mean(&self, free: usize, of_shared: impl Fn(usize) -> f64) -> f64 {
         let share_at_least = |men: usize| match men {
             0 => 1.0,

@@ -20,8 +20,8 @@ const SOURCE: u8 = 3;
 const BY_ROWS: u8 = 4;
 const HAS_MISSES: u8 = 8;
 
-/// The runs that a band is predicted from. The second of each pair tells whether a position is lost or illegal, which is
-/// where its two bits are equal.
+/// The runs that a band is predicted from. The second of each pair tells whether a position is lost or illegal, which
+/// is where its two bits are equal.
 struct Predictor<S: Simd> {
     simd: S,
     /// Two pairs of zeros, the band's own so far, and those of the band before with our rows.

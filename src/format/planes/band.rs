@@ -1,8 +1,8 @@
 //! Where a band has the two bits of each position.
 //!
-//! A band with n rows is some *runs* of n bytes, with one byte for each row. Runs 0 and 1 have the high and the low bits
-//! of lanes 0 to 7, runs 2 and 3 those of the next eight, and so on. So one vector holds a run, and one shuffle of its
-//! bytes takes 64 rows to others.
+//! A band with n rows is some *runs* of n bytes, with one byte for each row. Runs 0 and 1 have the high and the low
+//! bits of lanes 0 to 7, runs 2 and 3 those of the next eight, and so on. So one vector holds a run, and one shuffle of
+//! its bytes takes 64 rows to others.
 //!
 //! In a file the two bits are a number that is higher the better it is for the side that has just moved:
 //!

@@ -8,7 +8,8 @@ use crate::{Error, Metric, Result};
 
 /// Anything that pages of planes can be read from.
 pub(crate) trait PlanePages: Sync {
-    /// Gives `take` the number and the coded bytes of each of some pages. It returns `None` for bytes that make no sense.
+    /// Gives `take` the number and the coded bytes of each of some pages. It returns `None` for bytes that make no
+    /// sense.
     fn read_coded(&self, pages: Range<usize>, take: &mut dyn FnMut(usize, &[u8]) -> Option<()>)
     -> Result<()>;
 

@@ -48,7 +48,8 @@ impl SliceOrder {
         self.images.images(symmetry)[square.index()]
     }
 
-    /// The first symmetry that makes the waiter's king and the mover's the lowest pair, which is the one that is stored.
+    /// The first symmetry that makes the waiter's king and the mover's the lowest pair, which is the one that is
+    /// stored.
     #[inline(always)]
     pub(crate) fn turning(&self, waiter: Square, mover: Square) -> Symmetry {
         if !self.is_symmetric() {

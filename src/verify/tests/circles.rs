@@ -139,8 +139,8 @@ impl DrawnPositions {
     }
 
     /// Asserts that the proof finds nothing wrong with some values but that their wins never end: as planes, as bytes,
-    /// and shrunk.
-    fn assert_refuted(&self, values: &[Value]) {
+    /// and shrunk. They have a `circle` of so many positions.
+    fn assert_refuted(&self, values: &[Value], circle: usize) {
         let (folder, wins) =
             (self.folder.path(), values.iter().filter(|&&value| value == Value::Win(1)).count());
         let assert_fails = || {
@@ -151,12 +151,8 @@ impl DrawnPositions {
                 Error::Failed(Failure::Endless { count, .. }) => *count as usize,
                 other => panic!("{other}"),
             });
-            // With the kings on an axis, a position has two entries.
-            assert!(
-                (wins.max(1)..=2 * wins).contains(&endless.sum()),
-                "{wins} wins: {:?}",
-                report.problems()
-            );
+            // A false win by a pawn move rests on another slice. With the kings on an axis, a position has two entries.
+            assert!((circle / 2..=2 * wins).contains(&endless.sum()), "{wins} wins: {:?}", report.problems());
             assert!(verifier.manifest().unwrap().iter().all(|entry| entry.standing == Standing::Failed));
         };
         self.store(values);
@@ -176,7 +172,7 @@ impl DrawnPositions {
 fn a_circle_of_two_positions_fails_the_proof() {
     for (board, name) in [("4x5", "KNNvK"), ("4x3", "KPPvKPP")] {
         let drawn = DrawnPositions::new(board, name, |_| true);
-        drawn.assert_refuted(&drawn.circle_of_two().unwrap());
+        drawn.assert_refuted(&drawn.circle_of_two().unwrap(), 2);
     }
 }
 
@@ -191,6 +187,6 @@ fn a_circle_of_a_thousand_positions_fails_the_proof() {
         let drawn = DrawnPositions::new(board, name, has_not_moved);
         let values = drawn.all_circles();
         assert!(drawn.longest_circle(&values) >= 1000, "{name}: {}", drawn.longest_circle(&values));
-        drawn.assert_refuted(&values);
+        drawn.assert_refuted(&values, 1000);
     }
 }

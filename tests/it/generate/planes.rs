@@ -77,8 +77,8 @@ fn a_tight_memory_budget_holds_and_gives_the_same_values() {
     let (roomy, tight, generate) =
         (scratch(), scratch(), format!("generate {selection} --threads 2 --verify"));
     let [unbounded, bounded] =
-        [peak(roomy.path(), &generate), peak(tight.path(), &format!("{generate} --memory 44MiB"))];
-    assert!(0 < bounded && bounded < 44, "{bounded} MiB with the budget, {unbounded} without");
+        [peak(roomy.path(), &generate), peak(tight.path(), &format!("{generate} --memory 56MiB"))];
+    assert!(0 < bounded && bounded < 56, "{bounded} MiB with the budget, {unbounded} without");
     assert!(files(tight.path()).len() > files(roomy.path()).len());
     let manifest = |folder: &Path| run(folder, &format!("manifest {selection}"));
     assert_eq!(manifest(tight.path()), manifest(roomy.path()));

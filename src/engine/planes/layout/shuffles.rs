@@ -1,7 +1,7 @@
 //! Taking the rows of one band to those of another, which is all that a move does.
 //!
-//! A move *links* two lineups. The links between two bands are merged into as few *transfers* as can be, and each of those
-//! is one shuffle of a band's runs. They depend on one side alone, so they are listed once and serve every tile.
+//! A move *links* two lineups. The links between two bands are merged into as few *transfers* as can be, and each of
+//! those is one shuffle of a band's runs. They depend on one side alone, so they are listed once and serve every tile.
 
 use std::hash::BuildHasher;
 use std::ops::Range;

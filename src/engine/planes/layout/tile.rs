@@ -13,8 +13,8 @@ pub(crate) struct Tile {
     pub(crate) word: usize,
     /// The set of those that it has.
     pub(crate) lanes: u64,
-    /// The squares that are taken in every lane, those of the pawns included, and those on which any lane has its king or
-    /// an officer.
+    /// The squares that are taken in every lane, those of the pawns included, and those on which any lane has its king
+    /// or an officer.
     pub(crate) taken: SquareSet,
     pub(crate) men: SquareSet,
     pub(crate) kings: SquareSet,
@@ -99,8 +99,8 @@ impl Tile {
         !lanes
     }
 
-    /// Visits each way for an officer to attack a square, with its lanes and the squares that it passes. Some others are
-    /// known to be taken.
+    /// Visits each way for an officer to attack a square, with its lanes and the squares that it passes. Some others
+    /// are known to be taken.
     #[inline(always)]
     pub(crate) fn each_attack(
         &self,

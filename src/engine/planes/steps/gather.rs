@@ -122,8 +122,8 @@ pub(super) struct ChildLookup<'a, S> {
 }
 
 impl<S: Kernel> ChildLookup<'_, S> {
-    /// Visits each transfer that has both children and rows to fill, which `target` tells. It comes with those rows, with
-    /// the rows of a later one, and with its tile of the children, which has a row for each of its lanes.
+    /// Visits each transfer that has both children and rows to fill, which `target` tells. It comes with those rows,
+    /// with the rows of a later one, and with its tile of the children, which has a row for each of its lanes.
     #[inline(always)]
     pub(super) fn run<const N: usize>(
         &self,

@@ -4,7 +4,7 @@ use super::buffer::BandBuffer;
 use super::count::Counts;
 use super::gather::Gatherer;
 use super::sparse::{Decided, SparseLists};
-use super::write::weigh::Scales;
+use super::write::fingerprint::BandFingerprints;
 use crate::Result;
 use crate::engine::planes::layout::{PlaneSide, Rectangles, Tile};
 use crate::engine::runtime::Workers;
@@ -27,7 +27,7 @@ pub(crate) struct PlaneWorker {
     pub(super) sparse: SparseLists,
     /// The one that is being written.
     pub(super) page: PlanePage,
-    pub(super) scales: Scales,
+    pub(super) fingerprints: BandFingerprints,
     /// By the colour to move.
     pub(crate) counts: [Counts; 2],
 }

@@ -10,7 +10,7 @@ use fearless_simd::Simd;
 use super::layout::vectors::{by_lane_bytes, empty, read_both, rows_in, set_bits, write_both};
 use super::layout::{BandColumns, BandGrid, GridPart, PlaneShape};
 use super::moves::QuietMoves;
-use super::seat::{Seat, at_fault, each_item};
+use super::worker::{ProofWorker, at_fault, each_item};
 use crate::Result;
 use crate::verify::bulk::evaluator::Advance;
 
@@ -19,7 +19,7 @@ const FEW_BANDS: usize = 8;
 
 /// A band with positions that are not confirmed.
 #[derive(Clone, Copy)]
-struct DoubtfulBand {
+struct UnconfirmedBand {
     tile: u32,
     /// Its place in its part.
     place: u32,
@@ -27,7 +27,7 @@ struct DoubtfulBand {
 }
 
 /// One side of the slice.
-pub(super) struct Party<'a> {
+pub(super) struct ConfirmingSide<'a> {
     pub(super) shape: &'a PlaneShape<'a>,
     pub(super) moves: &'a QuietMoves<'a>,
     pub(super) grid: &'a mut BandGrid,
@@ -35,20 +35,25 @@ pub(super) struct Party<'a> {
 }
 
 /// Confirms all that can be, and notes each win that is left as a fault. The loser has the values of a file.
-pub(super) fn confirm(winner: Party, loser: Party, seats: &mut [Seat], advance: &Advance) -> Result<()> {
-    let mut parties = [winner, loser];
-    let mut left = parties.each_ref().map(|party| vec![Vec::new(); party.grid.parts.len()]);
-    for (side, (party, left)) in parties.iter_mut().zip(&mut left).enumerate() {
+pub(super) fn confirm(
+    winner: ConfirmingSide,
+    loser: ConfirmingSide,
+    workers: &mut [ProofWorker],
+    advance: &Advance,
+) -> Result<()> {
+    let mut sides = [winner, loser];
+    let mut left = sides.each_ref().map(|own| vec![Vec::new(); own.grid.parts.len()]);
+    for (side, (own, left)) in sides.iter_mut().zip(&mut left).enumerate() {
         let (listing, mut parts) =
-            (DoubtFinder { is_loser: side == 1 }, Vec::from_iter(party.grid.parts.iter_mut().zip(left)));
-        each_item(seats, &mut parts, &|_| advance(0.0), |_, (part, left)| {
-            by_lane_bytes!(party.shape.tables.lane_bytes, listing.run(part, left));
+            (FirstBands { is_loser: side == 1 }, Vec::from_iter(own.grid.parts.iter_mut().zip(left)));
+        each_item(workers, &mut parts, &|_| advance(0.0), |_, (part, left)| {
+            by_lane_bytes!(own.shape.tables.lane_bytes, listing.run(part, left));
             Ok(())
         })?;
     }
     // The loser begins, since no win can be confirmed before a loss is.
     for side in [1, 0].into_iter().cycle() {
-        let [winner, loser] = parties.each_mut();
+        let [winner, loser] = sides.each_mut();
         let (own, other) = if side == 0 { (winner, loser) } else { (loser, winner) };
         let (shape, has_confirmed) = (own.shape, AtomicBool::new(false));
         let round = ConfirmingRound {
@@ -61,48 +66,48 @@ pub(super) fn confirm(winner: Party, loser: Party, seats: &mut [Seat], advance: 
         let mut parts = Vec::from_iter(
             own.grid.parts.iter_mut().zip(&mut left[side]).filter(|(_, left)| !left.is_empty()),
         );
-        each_item(seats, &mut parts, &|_| advance(0.0), |seat, (part, left)| {
-            by_lane_bytes!(shape.tables.lane_bytes, round.run(part, left, seat));
+        each_item(workers, &mut parts, &|_| advance(0.0), |worker, (part, left)| {
+            by_lane_bytes!(shape.tables.lane_bytes, round.run(part, left, worker));
             Ok(())
         })?;
         if !has_confirmed.into_inner() || left[0].iter().all(Vec::is_empty) {
             break;
         }
     }
-    let winner = &parties[0];
+    let winner = &sides[0];
     for (part, left) in winner.grid.parts.iter().zip(&left[0]).filter(|(_, left)| !left.is_empty()) {
-        by_lane_bytes!(winner.shape.tables.lane_bytes, winner.blame(part, left, &mut seats[0]));
+        by_lane_bytes!(winner.shape.tables.lane_bytes, winner.note_endless(part, left, &mut workers[0]));
     }
     Ok(())
 }
 
 /// Finds the bands that a side starts with.
-struct DoubtFinder {
+struct FirstBands {
     is_loser: bool,
 }
 
-impl DoubtFinder {
-    fn run<S: Simd, const P: usize>(&self, simd: S, part: &mut GridPart, left: &mut Vec<DoubtfulBand>) {
+impl FirstBands {
+    fn run<S: Simd, const P: usize>(&self, simd: S, part: &mut GridPart, left: &mut Vec<UnconfirmedBand>) {
         simd.vectorize(
             #[inline(always)]
             || {
                 for tile in part.tiles.clone() {
                     for place in part.bands_of(tile) {
                         let (band, bytes) = (part.page.bands[place], &mut part.page.bytes);
-                        let [mut doubtful, low] = read_both::<S, P>(simd, &bytes[band.start..], band.rows);
+                        let [mut unconfirmed, low] = read_both::<S, P>(simd, &bytes[band.start..], band.rows);
                         if self.is_loser {
                             for byte in 0..P {
-                                doubtful[byte] &= low[byte];
+                                unconfirmed[byte] &= low[byte];
                             }
                             write_both::<S, P>(
                                 simd,
-                                &[empty(simd), doubtful],
+                                &[empty(simd), unconfirmed],
                                 &mut bytes[band.start..],
                                 band.rows,
                             );
                         }
-                        if let rows @ 1.. = rows_in::<S, P>(&doubtful) {
-                            left.push(DoubtfulBand { tile: tile as u32, place: place as u32, rows });
+                        if let rows @ 1.. = rows_in::<S, P>(&unconfirmed) {
+                            left.push(UnconfirmedBand { tile: tile as u32, place: place as u32, rows });
                         }
                     }
                 }
@@ -125,10 +130,10 @@ impl ConfirmingRound<'_> {
         &self,
         simd: S,
         part: &mut GridPart,
-        left: &mut Vec<DoubtfulBand>,
-        seat: &mut Seat,
+        left: &mut Vec<UnconfirmedBand>,
+        worker: &mut ProofWorker,
     ) {
-        let (Seat { men: [_, waiting], finder, children, .. }, mut has_confirmed) = (seat, false);
+        let (ProofWorker { men: [_, waiting], finder, children, .. }, mut has_confirmed) = (worker, false);
         for bands in left.chunk_by_mut(|one, other| one.tile == other.tile) {
             let tile = bands[0].tile as usize;
             simd.vectorize(
@@ -153,10 +158,15 @@ impl ConfirmingRound<'_> {
             simd.vectorize(
                 #[inline(always)]
                 || {
-                    for doubtful in bands {
-                        let (band, bytes) = (part.page.bands[doubtful.place as usize], &mut part.page.bytes);
-                        let [reached] =
-                            children.best::<S, 1, P>(simd, self.moves, waiting, (band.number, doubtful.rows));
+                    for unconfirmed in bands {
+                        let (band, bytes) =
+                            (part.page.bands[unconfirmed.place as usize], &mut part.page.bytes);
+                        let [reached] = children.best::<S, 1, P>(
+                            simd,
+                            self.moves,
+                            waiting,
+                            (band.number, unconfirmed.rows),
+                        );
                         let ([mut first, mut second], mut new) =
                             (read_both::<S, P>(simd, &bytes[band.start..], band.rows), empty(simd));
                         for byte in 0..P {
@@ -169,7 +179,7 @@ impl ConfirmingRound<'_> {
                             second[byte] &= !new[byte];
                         }
                         if rows_in::<S, P>(&new) != 0 {
-                            (doubtful.rows, has_confirmed) =
+                            (unconfirmed.rows, has_confirmed) =
                                 (rows_in::<S, P>(if self.is_loser { &second } else { &first }), true);
                             write_both::<S, P>(simd, &[first, second], &mut bytes[band.start..], band.rows);
                         }
@@ -182,16 +192,16 @@ impl ConfirmingRound<'_> {
     }
 }
 
-impl Party<'_> {
+impl ConfirmingSide<'_> {
     #[cold]
-    fn blame<S: Simd, const P: usize>(
+    fn note_endless<S: Simd, const P: usize>(
         &self,
         simd: S,
         part: &GridPart,
-        left: &[DoubtfulBand],
-        seat: &mut Seat,
+        left: &[UnconfirmedBand],
+        worker: &mut ProofWorker,
     ) {
-        for &DoubtfulBand { tile, place, .. } in left {
+        for &UnconfirmedBand { tile, place, .. } in left {
             let band = part.page.bands[place as usize];
             for (row, lane) in
                 set_bits(&read_both::<S, P>(simd, &part.page.bytes[band.start..], band.rows)[0])
@@ -199,7 +209,7 @@ impl Party<'_> {
                 let (position, findings) = at_fault(
                     self.shape,
                     [(band.number as usize, row), (tile as usize, lane)],
-                    &mut seat.faults,
+                    &mut worker.faults,
                 );
                 findings.endless.get_or_insert((0, position)).0 += 1;
             }

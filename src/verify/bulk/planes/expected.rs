@@ -10,7 +10,7 @@ use super::input::{Input, InputForm, Successors};
 use super::layout::vectors::{PlaneBits, by_lane_bytes, empty, greater, read_both, write_both};
 use super::layout::{BandColumns, BandGrid, GridPart, Paging, PlaneShape};
 use super::moves::{ChildSource, HopList, HopMaker, MoveSet, QuietLists, QuietMoves, Way};
-use super::seat::{Crew, Seat, each_item};
+use super::worker::{ProofWorker, SliceThreads, each_item};
 use crate::Metric;
 use crate::Result;
 use crate::verify::bulk::evaluator::Advance;
@@ -26,54 +26,60 @@ pub(super) const WHOLE: (Range<usize>, usize) = (0..usize::MAX, usize::MAX);
 const HOP_BYTES_A_TILE: usize = 1 << 10;
 
 /// A grid with the legal rows of a slice, all zeros.
-pub(super) fn laid_out(shape: &PlaneShape, together: usize, crew: &mut Crew) -> Result<BandGrid> {
-    let mut grid = crew.grids.pop().unwrap_or_default();
+pub(super) fn laid_out(shape: &PlaneShape, together: usize, threads: &mut SliceThreads) -> Result<BandGrid> {
+    let mut grid = threads.grids.pop().unwrap_or_default();
     grid.cut(0..shape.sides[1].waiting_tiles(), together);
-    each_item(&mut crew.seats, &mut grid.parts, &|_| Ok(()), |Seat { men, barred, .. }, part| {
-        by_lane_bytes!(shape.tables.lane_bytes, part.lay_out(shape, men, barred));
-        Ok(())
-    })?;
+    each_item(
+        &mut threads.workers,
+        &mut grid.parts,
+        &|_| Ok(()),
+        |ProofWorker { men, barred, .. }, part| {
+            by_lane_bytes!(shape.tables.lane_bytes, part.lay_out(shape, men, barred));
+            Ok(())
+        },
+    )?;
     Ok(grid)
 }
 
 impl Input<'_> {
-    /// The values of a slice. Pages are decoded for about some tiles, up to about so many bytes, and anything else is whole.
+    /// The values of a slice. Pages are decoded for about some tiles, up to about so many bytes, and anything else is
+    /// whole.
     pub(super) fn load(
         &self,
         shape: &PlaneShape,
         (tiles, bytes): (Range<usize>, usize),
-        crew: &mut Crew,
+        threads: &mut SliceThreads,
         advance: &Advance,
     ) -> Result<BandGrid> {
         match &self.form {
             InputForm::Planes(pack) => {
                 let (paging, mut grid) =
-                    (Paging::new(shape, pack.shift()), crew.grids.pop().unwrap_or_default());
+                    (Paging::new(shape, pack.shift()), threads.grids.pop().unwrap_or_default());
                 let parts = (bytes / paging.bytes_a_part(shape)).min(tiles.len() / paging.tiles()).max(1);
                 let end =
                     tiles.start.saturating_add(parts * paging.tiles()).min(shape.sides[1].waiting_tiles());
                 grid.cut(tiles.start..end, paging.tiles());
-                each_item(&mut crew.seats, &mut grid.parts, &|_| advance(0.0), |_, part| {
+                each_item(&mut threads.workers, &mut grid.parts, &|_| advance(0.0), |_, part| {
                     part.decode(pack, shape, paging)
                 })?;
                 Ok(grid)
             }
             InputForm::Bytes(packs) => {
-                let mut grid = laid_out(shape, TILES_A_PART, crew)?;
-                from_bytes::fill(shape, packs, &mut grid, crew, advance).map(|()| grid)
+                let mut grid = laid_out(shape, TILES_A_PART, threads)?;
+                from_bytes::fill(shape, packs, &mut grid, threads, advance).map(|()| grid)
             }
             InputForm::Derived(successors) => {
-                let mut grid = laid_out(shape, TILES_A_PART, crew)?;
-                raise_to_exits(shape, successors, &mut grid, crew, &|_| advance(0.0))?;
-                let twin = Twin::load(shape, successors, crew, advance)?;
-                let (mut lists, room) = (QuietLists::default(), crew.room_beside([&grid, &twin.grid]));
+                let mut grid = laid_out(shape, TILES_A_PART, threads)?;
+                raise_to_exits(shape, successors, &mut grid, threads, &|_| advance(0.0))?;
+                let twin = Twin::load(shape, successors, threads, advance)?;
+                let (mut lists, room) = (QuietLists::default(), threads.room_beside([&grid, &twin.grid]));
                 let moves = QuietMoves::new([shape, &twin.shape], successors.twin().id, room, &mut lists);
                 let valuing = Valuing { shape, moves: &moves, twin: (&twin.grid, &twin.columns) };
-                each_item(&mut crew.seats, &mut grid.parts, &|_| advance(0.0), |seat, part| {
-                    by_lane_bytes!(shape.tables.lane_bytes, valuing.store(part, seat));
+                each_item(&mut threads.workers, &mut grid.parts, &|_| advance(0.0), |worker, part| {
+                    by_lane_bytes!(shape.tables.lane_bytes, valuing.store(part, worker));
                     Ok(())
                 })?;
-                crew.grids.push(twin.grid);
+                threads.grids.push(twin.grid);
                 Ok(grid)
             }
         }
@@ -91,14 +97,14 @@ impl<'a> Twin<'a> {
     pub(super) fn load(
         of: &PlaneShape,
         successors: &'a Successors,
-        crew: &mut Crew,
+        threads: &mut SliceThreads,
         advance: &Advance,
     ) -> Result<Twin<'a>> {
         let (shape, mut columns) = (
             PlaneShape::new(&successors.twin().tables, handed_over(of.board, of.upright_pawns())),
-            crew.columns.pop().unwrap_or_default(),
+            threads.columns.pop().unwrap_or_default(),
         );
-        let grid = successors.twin().load(&shape, WHOLE, crew, &|_| advance(0.0))?;
+        let grid = successors.twin().load(&shape, WHOLE, threads, &|_| advance(0.0))?;
         columns.list(&shape, &grid);
         Ok(Twin { shape, grid, columns })
     }
@@ -110,10 +116,10 @@ fn handed_over(board: &ReferenceBoard, [own, others]: [u64; 2]) -> [u64; 2] {
 }
 
 /// The number of a change of material, and the lower image of the pawns after it.
-type Destination = (usize, [u64; 2]);
+type ExitTarget = (usize, [u64; 2]);
 
 /// The captures and pawn moves of a slice, each with the pawns after it.
-fn exits(shape: &PlaneShape) -> BTreeMap<Destination, Vec<(MoveSet, [u64; 2])>> {
+fn exits(shape: &PlaneShape) -> BTreeMap<ExitTarget, Vec<(MoveSet, [u64; 2])>> {
     let (board, before, mut all) = (shape.board, shape.upright_pawns(), BTreeMap::<_, Vec<_>>::new());
     let own = |squares: u64| image_of(squares, &board.images[shape.upright]);
     for transition in Transition::all(board, Metric::Wdl, before) {
@@ -144,11 +150,11 @@ pub(super) fn raise_to_exits(
     shape: &PlaneShape,
     successors: &Successors,
     grid: &mut BandGrid,
-    crew: &mut Crew,
+    threads: &mut SliceThreads,
     advance: &Advance,
 ) -> Result<()> {
     let (mut columns, (mut maker, mut lists)) =
-        (crew.columns.pop().unwrap_or_default(), std::mem::take(&mut crew.exits));
+        (threads.columns.pop().unwrap_or_default(), std::mem::take(&mut threads.exits));
     for (&(change, lower), exits) in &exits(shape) {
         for input in &successors.0[change] {
             let (after, mut ways, mut first) = (&PlaneShape::new(&input.tables, lower), Vec::new(), 0);
@@ -164,10 +170,10 @@ pub(super) fn raise_to_exits(
             }
             lists.resize_with(lists.len().max(ways.len()), HopList::default);
             let (words, most_tiles) =
-                (after.sides[1].words, (crew.window() / (ways.len() * HOP_BYTES_A_TILE)).max(1));
+                (after.sides[1].words, (threads.window() / (ways.len() * HOP_BYTES_A_TILE)).max(1));
             while first < after.sides[1].waiting_tiles() {
                 let children =
-                    input.load(after, (first..first + most_tiles, crew.window()), crew, advance)?;
+                    input.load(after, (first..first + most_tiles, threads.window()), threads, advance)?;
                 let tiles = first..children.parts.last().map_or(first, |part| part.tiles.end);
                 maker.restart();
                 for (way, list) in ways.iter().zip(&mut lists) {
@@ -182,17 +188,17 @@ pub(super) fn raise_to_exits(
                     children: &children,
                     columns: &columns,
                 };
-                each_item(&mut crew.seats, &mut grid.parts, &|_| advance(0.0), |seat, part| {
-                    by_lane_bytes!(shape.tables.lane_bytes, raising.run(part, seat));
+                each_item(&mut threads.workers, &mut grid.parts, &|_| advance(0.0), |worker, part| {
+                    by_lane_bytes!(shape.tables.lane_bytes, raising.run(part, worker));
                     Ok(())
                 })?;
                 first = tiles.end;
-                crew.grids.push(children);
+                threads.grids.push(children);
             }
         }
     }
-    crew.exits = (maker, lists);
-    crew.columns.push(columns);
+    threads.exits = (maker, lists);
+    threads.columns.push(columns);
     Ok(())
 }
 
@@ -211,7 +217,7 @@ impl Raising<'_> {
         &self,
         simd: S,
         part: &mut GridPart,
-        Seat { men: [_, waiting], finder, places, .. }: &mut Seat,
+        ProofWorker { men: [_, waiting], finder, places, .. }: &mut ProofWorker,
     ) {
         places.resize(places.len().max(self.shape.sides[0].tiles()), 0);
         for tile in part.tiles.clone() {
@@ -285,13 +291,13 @@ pub(super) struct Valuing<'a> {
 }
 
 impl Valuing<'_> {
-    /// Gives a seat the men of a tile, and its children.
+    /// Gives a worker the men of a tile, and its children.
     #[inline(always)]
     pub(super) fn enter<S: Simd, const P: usize>(
         &self,
         simd: S,
         tile: usize,
-        Seat { men, finder, children, .. }: &mut Seat,
+        ProofWorker { men, finder, children, .. }: &mut ProofWorker,
     ) {
         men[1].set(self.shape, 1, tile);
         children.start(self.shape);
@@ -299,16 +305,16 @@ impl Valuing<'_> {
         children.fill::<S, 2, P>(simd, self.moves, self.twin, tile, finder);
     }
 
-    /// Values one of that tile's bands, given its best exits, and gives the seat its men.
+    /// Values one of that tile's bands, given its best exits, and gives the worker its men.
     #[inline(always)]
     pub(super) fn band<S: Simd, const P: usize>(
         &self,
         simd: S,
         (number, rows): (u32, u64),
         bytes: &[u8],
-        seat: &mut Seat,
+        worker: &mut ProofWorker,
     ) -> BandValues<S> {
-        let Seat { men: [mover, waiting], barred, children, .. } = seat;
+        let ProofWorker { men: [mover, waiting], barred, children, .. } = worker;
         mover.set(self.shape, 0, number as usize);
         let legal = barred.others::<S, 0, P>(simd, self.shape, [mover, waiting]);
         let unchecked = barred.others::<S, 1, P>(simd, self.shape, [mover, waiting]);
@@ -334,16 +340,16 @@ impl Valuing<'_> {
     }
 
     /// Replaces the best exits of a part with its values.
-    fn store<S: Simd, const P: usize>(&self, simd: S, part: &mut GridPart, seat: &mut Seat) {
+    fn store<S: Simd, const P: usize>(&self, simd: S, part: &mut GridPart, worker: &mut ProofWorker) {
         simd.vectorize(
             #[inline(always)]
             || {
                 for tile in part.tiles.clone() {
-                    self.enter::<S, P>(simd, tile, seat);
+                    self.enter::<S, P>(simd, tile, worker);
                     for place in part.bands_of(tile) {
                         let (band, bytes) = (part.page.bands[place], &mut part.page.bytes);
                         let values = self
-                            .band::<S, P>(simd, (band.number, band.rows), &bytes[band.start..], seat)
+                            .band::<S, P>(simd, (band.number, band.rows), &bytes[band.start..], worker)
                             .values;
                         write_both::<S, P>(simd, &values, &mut bytes[band.start..], band.rows);
                     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::layout::{BandGrid, PlaneShape, wrong_bands};
-use super::seat::{Crew, each_item};
+use super::worker::{SliceThreads, each_item};
 use crate::format::{Pages, code};
 use crate::store::Pack;
 use crate::verify::bulk::evaluator::Advance;
@@ -23,7 +23,7 @@ pub(super) fn fill(
     shape: &PlaneShape,
     packs: &[Arc<Pack>],
     grid: &mut BandGrid,
-    crew: &mut Crew,
+    threads: &mut SliceThreads,
     advance: &Advance,
 ) -> Result<()> {
     for (place, pack) in packs.iter().enumerate() {
@@ -47,7 +47,7 @@ pub(super) fn fill(
             copy.symmetries = shape.symmetries.iter().map(|own| own ^ symmetry).collect();
             copy.placement(
                 shape.pawns.map(|pawns| image_of(pawns, &shape.board.images[symmetry])),
-                crew,
+                threads,
                 advance,
             )?;
         }
@@ -68,15 +68,15 @@ struct ByteCopy<'a> {
 }
 
 impl ByteCopy<'_> {
-    fn placement(&mut self, pawns: [u64; 2], crew: &mut Crew, advance: &Advance) -> Result<()> {
-        let (order, pack, shift, cache) = (self.order, self.pack, self.pack.byte_shift(), crew.cache);
+    fn placement(&mut self, pawns: [u64; 2], threads: &mut SliceThreads, advance: &Advance) -> Result<()> {
+        let (order, pack, shift, cache) = (self.order, self.pack, self.pack.byte_shift(), threads.cache);
         let (pages, kings_of, mut blocks) =
             (order.per_placement().div_ceil(1 << shift), order.kings_among(pawns), FrameBlocks::default());
-        let (first, at_once) = (order.placement(pawns) * pages, PAGES_A_THREAD * crew.seats.len());
+        let (first, at_once) = (order.placement(pawns) * pages, PAGES_A_THREAD * threads.workers.len());
         for start in (0..pages).step_by(at_once) {
             let mut decoded =
                 Vec::from_iter((start..pages.min(start + at_once)).map(|page| (page, Arc::default())));
-            each_item(&mut crew.seats, &mut decoded, &|_| advance(0.0), |_, (page, values)| {
+            each_item(&mut threads.workers, &mut decoded, &|_| advance(0.0), |_, (page, values)| {
                 cache
                     .get((std::ptr::from_ref(pack).addr(), first + *page), || pack.decode(first + *page))
                     .map(|own| *values = own)

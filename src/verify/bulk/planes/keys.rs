@@ -1,7 +1,7 @@
 //! Taking the fingerprint of each table.
 //!
-//! A position's key is its row's times its lane's. So each lane of a tile sums its rows' keys times their weights, and is
-//! multiplied only once.
+//! A position's key is its row's times its lane's. So each lane of a tile sums its rows' keys times their weights, and
+//! is multiplied only once.
 
 use fearless_simd::{Select, Simd, SimdBase, SimdMask, mask64x8, u64x8};
 
@@ -20,7 +20,8 @@ struct SumsByLane([[u64; 8]; 8]);
 #[derive(Default)]
 pub(super) struct KeySums {
     by_table: Vec<u64>,
-    /// For the current tile, by army of the mover and by the symmetry that takes positions to where their keys are defined.
+    /// For the current tile, by army of the mover and by the symmetry that takes positions to where their keys are
+    /// defined.
     by_lane: Vec<SumsByLane>,
     /// For each of those armies, the set of the symmetries that have any.
     used: Vec<u8>,

@@ -4,8 +4,8 @@
 //! lead to each other in a circle. So each slice of a pack takes two steps:
 //!
 //! 1. Each position gets the value of its best move, which is compared with the stored one and counted.
-//! 2. Its wins are *confirmed* from the ends back. A win is confirmed by an exit that wins, or by a move to a loss that is
-//!    confirmed, and a loss once all its quiet moves lead to wins that are. A win that is left over never ends.
+//! 2. Its wins are *confirmed* from the ends back. A win is confirmed by an exit that wins, or by a move to a loss that
+//!    is confirmed, and a loss once all its quiet moves lead to wins that are. A win that is left over never ends.
 //!
 //! | File | Job |
 //! |---|---|
@@ -29,16 +29,16 @@ mod input;
 mod keys;
 mod layout;
 mod moves;
-mod seat;
 mod slice;
 mod tally;
+mod worker;
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use input::{Input, Successors};
 use layout::PlaneTables;
-use seat::Crew;
 use slice::SliceProof;
+use worker::SliceThreads;
 
 use super::cache::PageCache;
 use super::evaluator::share;
@@ -72,18 +72,19 @@ pub(crate) fn prove_results(pass: &Pass, find: &mut FindPacks) -> Result<PassRes
         .min(entries.saturating_mul(slices.len()).div_ceil(ENTRIES_A_THREAD))
         .max(1);
     let work_alone = entries <= SMALL_SLICE && slices.len() >= threads && entries * threads <= memory / 4;
-    let (crews, seats) = if work_alone { (threads, 1) } else { (1, threads) };
+    let (at_once, each) = if work_alone { (threads, 1) } else { (1, threads) };
     let (cache, done) = (PageCache::new(memory / 8), AtomicUsize::new(0));
-    let mut crews = Vec::from_iter((0..crews).map(|_| Crew::new(seats, &cache, memory / crews)));
-    share(&mut crews, slices.len(), &|_| Ok(()), |crew, number| {
+    let mut all_threads =
+        Vec::from_iter((0..at_once).map(|_| SliceThreads::new(each, &cache, memory / at_once)));
+    share(&mut all_threads, slices.len(), &|_| Ok(()), |threads, number| {
         let report =
             |part: f64| (pass.report)(((done.load(Relaxed) as f64 + part) / slices.len() as f64).min(1.0));
         let (own, successors, confirms) = (own.as_ref(), successors.as_ref(), pass.goal == Goal::Check);
         SliceProof { tables: &tables, own, successors, confirms, report: &report }
-            .run(slices[number], crew)?;
+            .run(slices[number], threads)?;
         done.fetch_add(1, Relaxed);
         Ok(())
     })?;
-    let least_memory = crews.iter().map(Crew::least_memory).max().unwrap_or(0) as u64;
-    Ok(PassResult { findings: seat::findings(&tables, crews), least_memory })
+    let least_memory = all_threads.iter().map(SliceThreads::least_memory).max().unwrap_or(0) as u64;
+    Ok(PassResult { findings: worker::findings(&tables, all_threads), least_memory })
 }

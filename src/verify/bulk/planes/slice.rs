@@ -2,13 +2,13 @@
 
 use fearless_simd::Simd;
 
-use super::confirm::{Party, confirm};
+use super::confirm::{ConfirmingSide, confirm};
 use super::expected::{TILES_A_PART, Twin, Valuing, WHOLE, laid_out, raise_to_exits};
 use super::input::{Input, InputForm, Successors};
 use super::layout::vectors::{PlaneBits, by_lane_bytes, empty, read_both, rows_in, set_bits, write_both};
 use super::layout::{BandGrid, GridPart, Paging, PlaneShape, PlaneTables, wrong_bands};
 use super::moves::QuietMoves;
-use super::seat::{Crew, Seat, at_fault, each_item};
+use super::worker::{ProofWorker, SliceThreads, at_fault, each_item};
 use crate::error::WrongValue;
 use crate::store::Pack;
 use crate::verify::findings::Findings;
@@ -36,7 +36,7 @@ enum StoredValues<'a> {
 
 impl SliceProof<'_> {
     /// Does the slice with some pawns, of which the mover's go up the board.
-    pub(super) fn run(&self, pawns: [u64; 2], crew: &mut Crew) -> Result<()> {
+    pub(super) fn run(&self, pawns: [u64; 2], threads: &mut SliceThreads) -> Result<()> {
         let shape = &PlaneShape::new(self.tables, pawns);
         let (stored, together) = match self.own {
             None => (StoredValues::Nowhere, TILES_A_PART),
@@ -44,47 +44,53 @@ impl SliceProof<'_> {
                 let paging = Paging::new(shape, pack.shift());
                 (StoredValues::Pages(pack, paging), paging.tiles())
             }
-            Some(own) => {
-                (StoredValues::Loaded(own.load(shape, WHOLE, crew, &|_| (self.report)(0.0))?), TILES_A_PART)
-            }
+            Some(own) => (
+                StoredValues::Loaded(own.load(shape, WHOLE, threads, &|_| (self.report)(0.0))?),
+                TILES_A_PART,
+            ),
         };
         let Some(successors) = self.successors else {
             let (comparing, mut parts) =
                 (Comparing { shape, stored: &stored, valuing: None, together }, BandGrid::default());
             parts.cut(0..shape.sides[1].waiting_tiles(), together);
-            return each_item(&mut crew.seats, &mut parts.parts, &|_| (self.report)(0.0), |seat, part| {
-                comparing.part(part, seat)
-            });
+            return each_item(
+                &mut threads.workers,
+                &mut parts.parts,
+                &|_| (self.report)(0.0),
+                |worker, part| comparing.part(part, worker),
+            );
         };
-        let mut grid = laid_out(shape, together, crew)?;
-        raise_to_exits(shape, successors, &mut grid, crew, &|_| (self.report)(0.1))?;
-        let mut twin = Twin::load(shape, successors, crew, &|_| (self.report)(0.35))?;
-        let room = crew.room_beside([&grid, &twin.grid]);
+        let mut grid = laid_out(shape, together, threads)?;
+        raise_to_exits(shape, successors, &mut grid, threads, &|_| (self.report)(0.1))?;
+        let mut twin = Twin::load(shape, successors, threads, &|_| (self.report)(0.35))?;
+        let room = threads.room_beside([&grid, &twin.grid]);
 
-        let (Crew { seats, quiet: [own_lists, other_lists], columns: spare, .. }, id) =
-            (&mut *crew, successors.twin().id);
+        let (SliceThreads { workers, quiet: [own_lists, other_lists], columns: spare, .. }, id) =
+            (&mut *threads, successors.twin().id);
         let moves = QuietMoves::new([shape, &twin.shape], id, room, own_lists);
         let valuing = Valuing { shape, moves: &moves, twin: (&twin.grid, &twin.columns) };
         let comparing = Comparing { shape, stored: &stored, valuing: Some(valuing), together };
-        each_item(seats, &mut grid.parts, &|_| (self.report)(0.4), |seat, part| comparing.part(part, seat))?;
+        each_item(workers, &mut grid.parts, &|_| (self.report)(0.4), |worker, part| {
+            comparing.part(part, worker)
+        })?;
         if self.confirms {
             let (mut columns, their_moves) = (
                 spare.pop().unwrap_or_default(),
                 QuietMoves::new([&twin.shape, shape], 0, room, other_lists),
             );
             columns.list(shape, &grid);
-            let winner = Party { shape, moves: &moves, grid: &mut grid, columns: &columns };
-            let loser = Party {
+            let winner = ConfirmingSide { shape, moves: &moves, grid: &mut grid, columns: &columns };
+            let loser = ConfirmingSide {
                 shape: &twin.shape,
                 moves: &their_moves,
                 grid: &mut twin.grid,
                 columns: &twin.columns,
             };
-            confirm(winner, loser, seats, &|_| (self.report)(0.7))?;
+            confirm(winner, loser, workers, &|_| (self.report)(0.7))?;
             spare.push(columns);
         }
         spare.push(twin.columns);
-        crew.grids.extend([twin.grid, grid]);
+        threads.grids.extend([twin.grid, grid]);
         Ok(())
     }
 }
@@ -100,8 +106,8 @@ struct Comparing<'a> {
 
 impl Comparing<'_> {
     /// Given the best exits of a part, it leaves there the wins that those do not give.
-    fn part(&self, part: &mut GridPart, seat: &mut Seat) -> Result<()> {
-        let mut decoded = std::mem::take(&mut seat.stored);
+    fn part(&self, part: &mut GridPart, worker: &mut ProofWorker) -> Result<()> {
+        let mut decoded = std::mem::take(&mut worker.stored);
         let stored = match self.stored {
             StoredValues::Nowhere => None,
             StoredValues::Loaded(grid) => Some(&grid.parts[part.tiles.start / self.together]),
@@ -116,14 +122,14 @@ impl Comparing<'_> {
         };
         match (&self.valuing, stored) {
             (Some(valuing), _) => {
-                by_lane_bytes!(self.shape.tables.lane_bytes, self.check(valuing, part, stored, seat))
+                by_lane_bytes!(self.shape.tables.lane_bytes, self.check(valuing, part, stored, worker))
             }
-            (None, Some(stored)) => by_lane_bytes!(self.shape.tables.lane_bytes, self.read(stored, seat)),
+            (None, Some(stored)) => by_lane_bytes!(self.shape.tables.lane_bytes, self.read(stored, worker)),
             (None, None) => {}
         }
-        seat.stored = decoded;
+        worker.stored = decoded;
         match self.stored {
-            StoredValues::Pages(pack, _) if seat.has_strays => Err(wrong_bands(pack)),
+            StoredValues::Pages(pack, _) if worker.has_strays => Err(wrong_bands(pack)),
             _ => Ok(()),
         }
     }
@@ -134,7 +140,7 @@ impl Comparing<'_> {
         valuing: &Valuing,
         part: &mut GridPart,
         stored: Option<&GridPart>,
-        seat: &mut Seat,
+        worker: &mut ProofWorker,
     ) {
         for tile in part.tiles.clone() {
             if part.bands_of(tile).is_empty() {
@@ -142,23 +148,27 @@ impl Comparing<'_> {
             }
             simd.vectorize(
                 #[inline(always)]
-                || valuing.enter::<S, P>(simd, tile, seat),
+                || valuing.enter::<S, P>(simd, tile, worker),
             );
             simd.vectorize(
                 #[inline(always)]
                 || {
                     for place in part.bands_of(tile) {
                         let (band, bytes) = (part.page.bands[place], &mut part.page.bytes);
-                        let right =
-                            valuing.band::<S, P>(simd, (band.number, band.rows), &bytes[band.start..], seat);
-                        seat.tally.add::<S, P>(
+                        let right = valuing.band::<S, P>(
+                            simd,
+                            (band.number, band.rows),
+                            &bytes[band.start..],
+                            worker,
+                        );
+                        worker.tally.add::<S, P>(
                             simd,
                             self.shape,
-                            &seat.men,
+                            &worker.men,
                             &right.values,
                             &right.without_move,
                         );
-                        seat.keys.add::<S, P>(simd, self.shape, &seat.men, band.rows, &right.values);
+                        worker.keys.add::<S, P>(simd, self.shape, &worker.men, band.rows, &right.values);
                         let (mut wrong, mut unconfirmed) = (empty(simd), empty(simd));
                         let values = match stored {
                             Some(stored) => {
@@ -173,7 +183,7 @@ impl Comparing<'_> {
                                 right.legal[byte] & !right.values[0][byte] & !right.won_by_exit[byte];
                         }
                         if rows_in::<S, P>(&wrong) != 0 {
-                            self.note(&wrong, [&values, &right.values], seat);
+                            self.note(&wrong, [&values, &right.values], worker);
                         }
                         write_both::<S, P>(
                             simd,
@@ -182,14 +192,19 @@ impl Comparing<'_> {
                             band.rows,
                         );
                     }
-                    seat.keys.close_tile(self.shape, tile);
+                    worker.keys.close_tile(self.shape, tile);
                 },
             );
         }
     }
 
     /// Only takes the fingerprints.
-    fn read<S: Simd, const P: usize>(&self, simd: S, stored: &GridPart, Seat { men, keys, .. }: &mut Seat) {
+    fn read<S: Simd, const P: usize>(
+        &self,
+        simd: S,
+        stored: &GridPart,
+        ProofWorker { men, keys, .. }: &mut ProofWorker,
+    ) {
         simd.vectorize(
             #[inline(always)]
             || {
@@ -206,9 +221,9 @@ impl Comparing<'_> {
         );
     }
 
-    /// Notes the wrong values of the seat's band, given the stored ones and the right ones.
+    /// Notes the wrong values of the worker's band, given the stored ones and the right ones.
     #[cold]
-    fn note<S: Simd>(&self, wrong: &PlaneBits<S>, both: [&[PlaneBits<S>; 2]; 2], seat: &mut Seat) {
+    fn note<S: Simd>(&self, wrong: &PlaneBits<S>, both: [&[PlaneBits<S>; 2]; 2], worker: &mut ProofWorker) {
         for (row, lane) in set_bits(wrong) {
             let [stored, right] = both.map(|planes| {
                 let [high, low] =
@@ -217,11 +232,14 @@ impl Comparing<'_> {
                     .map(|it| Evaluation::of(Metric::Wdl, it))
             });
             let Some(right) = right else {
-                seat.has_strays = true;
+                worker.has_strays = true;
                 continue;
             };
-            let (position, findings) =
-                at_fault(self.shape, [(seat.men[0].tile, row), (seat.men[1].tile, lane)], &mut seat.faults);
+            let (position, findings) = at_fault(
+                self.shape,
+                [(worker.men[0].tile, row), (worker.men[1].tile, lane)],
+                &mut worker.faults,
+            );
             findings.wrong += 1;
             if findings.examples.len() < Findings::MOST_EXAMPLES {
                 findings.examples.push(WrongValue { position, stored, right });

@@ -56,8 +56,8 @@ impl PlaceCounters {
     }
 }
 
-/// What one thread has counted. For each pair of words of labels it has all entries, and then those that are only half a
-/// position: with both kings on an axis there are two, unless the position is its own image.
+/// What one thread has counted. For each pair of words of labels it has all entries, and then those that are only half
+/// a position: with both kings on an axis there are two, unless the position is its own image.
 #[derive(Default)]
 pub(super) struct ResultTally(Vec<[PlaceCounters; 2]>);
 

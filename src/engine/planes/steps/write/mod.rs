@@ -1,6 +1,6 @@
 //! The last step: counting a side's bands and writing them, in the order that they have.
 
-pub(super) mod weigh;
+pub(super) mod fingerprint;
 
 use fearless_simd::SimdBase;
 
@@ -72,13 +72,13 @@ impl<S: Kernel> PlaneTaker<'_, S> {
     fn take<const N: usize>(&self, page: usize, entered: &mut Option<usize>, worker: &mut PlaneWorker) {
         let (&PlaneTaker { simd, side, target, .. }, (tiles, groups)) =
             (self, self.target.order.blocks_on(page));
-        let PlaneWorker { tile, band: movers, rectangles, counts, page, scales, .. } = worker;
+        let PlaneWorker { tile, band: movers, rectangles, counts, page, fingerprints, .. } = worker;
         let counts = &mut counts[side.turn as usize];
         page.clear();
         for (place, number) in tiles.take_while(|&tile| tile < side.tiles()).enumerate() {
             if entered.replace(number) != Some(number) {
                 side.enter(tile, number);
-                scales.leave_tile();
+                fingerprints.leave_tile();
             }
             let (mirrors, own) = (Mirrors::new(side, tile), side.tile(number, self.bytes));
             simd.vectorize(
@@ -117,7 +117,7 @@ impl<S: Kernel> PlaneTaker<'_, S> {
                         }
                         if target.takes_fingerprint {
                             counts.fingerprint +=
-                                scales.weigh(simd, side, [movers, tile], band.legal, &values);
+                                fingerprints.of_band(simd, side, [movers, tile], band.legal, &values);
                         }
                     }
                 },

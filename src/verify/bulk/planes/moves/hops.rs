@@ -108,8 +108,8 @@ impl HopMaker {
         &self.shuffles[hop.shuffle as usize].0
     }
 
-    /// Adds a move between the formations with two first lanes, for the list of the tiles `BY` which of the two. `id` tells
-    /// their labels from any others. With a `word`, only that tile of the first formation gets its hops.
+    /// Adds a move between the formations with two first lanes, for the list of the tiles `BY` which of the two. `id`
+    /// tells their labels from any others. With a `word`, only that tile of the first formation gets its hops.
     #[inline(always)]
     pub(super) fn add<const BY: usize>(
         &mut self,

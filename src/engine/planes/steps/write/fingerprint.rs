@@ -23,7 +23,7 @@ type LaneSums = [[u64; 256]; RUNS];
 
 /// What one thread needs for that.
 #[derive(Default)]
-pub(crate) struct Scales {
+pub(crate) struct BandFingerprints {
     /// By the symmetry, and the set of those that are the current tile's.
     sums: Vec<LaneSums>,
     known: u8,
@@ -33,14 +33,14 @@ pub(crate) struct Scales {
     viewed: SquareSet,
 }
 
-impl Scales {
+impl BandFingerprints {
     pub(super) fn leave_tile(&mut self) {
         (self.known, self.viewed) = (0, SquareSet::EMPTY);
     }
 
     /// That of some rows of a spread band, as a file has it. The pair has the mover's men and the waiter's.
     #[inline(always)]
-    pub(super) fn weigh<S: Simd, const N: usize>(
+    pub(super) fn of_band<S: Simd, const N: usize>(
         &mut self,
         simd: S,
         side: &SideShape,
@@ -74,7 +74,7 @@ impl Scales {
                 (keys(side, 0, mover, Symmetry::numbered(symmetry)), Symmetry::numbered(symmetry));
             if side.mover.officers == 0 {
                 total =
-                    total.wrapping_add(weigh_each(&bytes, wanted, [&rows, &keys(side, 1, waiter, symmetry)]));
+                    total.wrapping_add(sum_each(&bytes, wanted, [&rows, &keys(side, 1, waiter, symmetry)]));
                 continue;
             } else if self.known >> symmetry.index() & 1 == 0 {
                 self.add_sums(side, waiter, symmetry);
@@ -151,7 +151,7 @@ impl Scales {
 
 /// The same a position at a time, for a tile whose rows are too few to be worth the sums.
 #[inline(always)]
-fn weigh_each<const N: usize>(
+fn sum_each<const N: usize>(
     bytes: &[[u8; LANES]; N],
     rows: u64,
     [row_keys, lane_keys]: [&[u64; LANES]; 2],

@@ -14,7 +14,7 @@ use crate::{Position, Result};
 
 /// What one thread keeps between its tasks.
 #[derive(Default)]
-pub(super) struct Seat {
+pub(super) struct ProofWorker {
     /// The mover's men in the current band, and the others in the current tile.
     pub(super) men: [LaneMen; 2],
     pub(super) barred: Barred,
@@ -32,8 +32,8 @@ pub(super) struct Seat {
 }
 
 /// The threads of one slice.
-pub(super) struct Crew<'a> {
-    pub(super) seats: Vec<Seat>,
+pub(super) struct SliceThreads<'a> {
+    pub(super) workers: Vec<ProofWorker>,
     pub(super) cache: &'a PageCache,
     /// The hops of the exits, and those of each side's quiet moves.
     pub(super) exits: (HopMaker, Vec<HopList>),
@@ -47,11 +47,11 @@ pub(super) struct Crew<'a> {
     most_bytes: usize,
 }
 
-impl<'a> Crew<'a> {
-    pub(super) fn new(threads: usize, cache: &'a PageCache, memory: usize) -> Crew<'a> {
-        let seats = (0..threads).map(|_| Seat::default()).collect();
-        Crew {
-            seats,
+impl<'a> SliceThreads<'a> {
+    pub(super) fn new(threads: usize, cache: &'a PageCache, memory: usize) -> SliceThreads<'a> {
+        let workers = (0..threads).map(|_| ProofWorker::default()).collect();
+        SliceThreads {
+            workers,
             cache,
             exits: Default::default(),
             quiet: Default::default(),
@@ -64,7 +64,7 @@ impl<'a> Crew<'a> {
 
     /// What it has not been able to do without.
     pub(super) fn least_memory(&self) -> usize {
-        self.most_bytes + self.seats.iter().map(|seat| seat.children.bytes()).sum::<usize>()
+        self.most_bytes + self.workers.iter().map(|worker| worker.children.bytes()).sum::<usize>()
     }
 
     /// A subtable is decoded in parts of about so many bytes.
@@ -80,15 +80,15 @@ impl<'a> Crew<'a> {
     }
 }
 
-/// Does some work for each of some items, on a thread for each seat.
+/// Does some work for each of some items, on a thread for each worker.
 pub(super) fn each_item<T: Send>(
-    seats: &mut [Seat],
+    workers: &mut [ProofWorker],
     items: &mut [T],
     advance: &Advance,
-    work: impl Fn(&mut Seat, &mut T) -> Result<()> + Sync,
+    work: impl Fn(&mut ProofWorker, &mut T) -> Result<()> + Sync,
 ) -> Result<()> {
     let items = Vec::from_iter(items.iter_mut().map(Mutex::new));
-    share(seats, items.len(), advance, |seat, number| work(seat, &mut items[number].lock()))
+    share(workers, items.len(), advance, |worker, number| work(worker, &mut items[number].lock()))
 }
 
 /// A position with White to move, and the findings of its table, given the tile and the lane of each side.
@@ -116,12 +116,12 @@ pub(super) fn at_fault<'f>(
 }
 
 /// What all threads have found, for each table.
-pub(super) fn findings(tables: &PlaneTables, crews: Vec<Crew>) -> Vec<Findings> {
-    let mut seats = Vec::from_iter(crews.into_iter().flat_map(|crew| crew.seats));
-    let stats = ResultTally::stats(tables, seats.iter().map(|seat| &seat.tally));
-    let fingerprints = KeySums::fingerprints(stats.len(), seats.iter().map(|seat| &seat.keys));
+pub(super) fn findings(tables: &PlaneTables, all_threads: Vec<SliceThreads>) -> Vec<Findings> {
+    let mut workers = Vec::from_iter(all_threads.into_iter().flat_map(|threads| threads.workers));
+    let stats = ResultTally::stats(tables, workers.iter().map(|worker| &worker.tally));
+    let fingerprints = KeySums::fingerprints(stats.len(), workers.iter().map(|worker| &worker.keys));
     let of_table = |(table, (stats, fingerprint))| {
-        let faults = seats.iter_mut().filter_map(|seat| seat.faults.get_mut(table).map(std::mem::take));
+        let faults = workers.iter_mut().filter_map(|worker| worker.faults.get_mut(table).map(std::mem::take));
         Findings {
             stats,
             fingerprint: Some(fingerprint),
