@@ -47,6 +47,8 @@ pub(crate) struct PlaneSize {
     /// The bytes that finding the bands and the labels takes, and those of the buffer for one tile.
     index: f64,
     buffer: f64,
+    /// Those of one thread's counts.
+    counts: f64,
 }
 
 /// How large a batch is.
@@ -123,7 +125,11 @@ impl PlaneFootprint {
     /// What each thread that takes part adds to that.
     pub(crate) fn bytes_a_thread(&self) -> f64 {
         let buffer = self.sides.iter().map(|side| side.buffer).fold(0.0, f64::max);
-        buffer + f64::from(512 << 10) + self.shuffle_bytes + (self.shared_bytes() / 3.0).min(MOST_RETAINED)
+        buffer
+            + self.sum(|side| side.counts)
+            + f64::from(512 << 10)
+            + self.shuffle_bytes
+            + (self.shared_bytes() / 3.0).min(MOST_RETAINED)
     }
 
     /// The most threads that have work at one time.
@@ -168,6 +174,7 @@ impl PlaneSize {
             / board.area() as f64;
         let parts = (movers.packing.lineups as f64).sqrt() * (movers.packing.tiles as f64).sqrt().min(4.0);
         let (transfers, sets) = (moves * open * parts, (movers_groups / 64.0).ceil() * groups);
+        let kinds = movers.packing.tiles as f64 * waiters.packing.tiles as f64;
         PlaneSize {
             tiles,
             movers_tiles,
@@ -181,6 +188,7 @@ impl PlaneSize {
                 + (3 * movers.officers.pow(2)) as f64 * movers.packing.tiles as f64 * BYTES_A_MOVE
                 + 128.0 * tiles
                 + 48.0 * (free * movers.sets) as f64,
+            counts: kinds * (2.0 + bands / kinds).log2() * (8 * waiters.packing.runs * LANES) as f64,
             buffer: movers_tiles
                 * (2.0 * waiters.beside(free, 1 + movers.officers, movers.packing.lineups)).min(1.0)
                 * (waiters.packing.runs * LANES) as f64,

@@ -116,13 +116,16 @@ fn is_too_large(job: &Job, footprint: &Footprint) -> bool {
         Some(_) => (MOST_LABELS_IN_PLANES, MOST_POSITIONS_IN_PLANES),
         None => (MOST_LABELS, MOST_POSITIONS),
     };
+    // One army cannot be cut, and cutting the other side would not make it narrower.
+    let armies = [&job.batch.lead.movers, &job.batch.lead.others];
+    let is_too_wide = |side: usize| footprint.labels[side] > most_labels && armies[side].len() > 1;
     !job.fits
         || job.is_cramped
         || job.is_frugal
         || footprint.slice_bytes() > LARGEST_SLICE
         || footprint.positions() > most_positions
         || footprint.labels[0] * footprint.labels[1] > MOST_LANES
-        || footprint.labels[0].max(footprint.labels[1]) > most_labels
+        || (0..2).any(is_too_wide)
         || footprint.tables > MOST_TABLES_A_BATCH
 }
 

@@ -83,3 +83,9 @@ fn a_tight_memory_budget_holds_and_gives_the_same_values() {
     let manifest = |folder: &Path| run(folder, &format!("manifest {selection}"));
     assert_eq!(manifest(tight.path()), manifest(roomy.path()));
 }
+
+#[test]
+fn an_army_with_many_labels_meets_all_armies_of_the_other_side_in_one_job() {
+    let jobs = run(scratch().path(), "plan --board 3x4 --men 10 --pawns 0 --metric wdl --format json");
+    assert!(jobs.contains("--job=KQQRRBBNvKN,KB,KR,KQ"), "{jobs}");
+}
