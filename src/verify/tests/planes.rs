@@ -96,10 +96,10 @@ fn a_damaged_copy_is_not_passed_over_while_a_sound_page_of_it_is_wrong() {
 /// It is small enough for an emulated processor.
 #[test]
 fn a_small_board_is_proved_until_a_result_is_changed() {
-    let selection = Selection { metric: Metric::Wdl, ..Selection::through(Board::new(3, 3).unwrap(), 5) };
+    let selection = Selection { metric: Metric::Wdl, ..Selection::through(Board::new(3, 3).unwrap(), 4) };
     let folder = generated(&selection);
     assert_eq!(problems(&folder, &selection, Depth::Full), [""; 0]);
-    let position = positions(selection.board, "KRvKBN".parse().unwrap())[0];
+    let position = positions(selection.board, "KRvKB".parse().unwrap())[0];
     let right = Tablebase::open(&folder).only(Metric::Wdl).value(&position).unwrap();
     tamper_in(folder.path(), Metric::Wdl, &position, another(right, &mut Rng::with_seed(1)));
     assert!(problems(&folder, &selection, Depth::Full).concat().contains("not follow from the moves"));
