@@ -33,7 +33,7 @@ pub(crate) fn forge(folder: &Path, metric: Metric, values: &[(Position, Value)],
         for (Address { within, .. }, value) in addresses.iter().filter(|(address, _)| address.page == number)
         {
             let (row, lane) = (within / LANES % LANES, within % LANES);
-            let band = page.band_with(within / LANES / LANES, row).unwrap();
+            let band = page.band(within / LANES / LANES);
             let bits = [!matches!(value, Value::Win(_)), **value != Value::Draw];
             BitPlace::new(band.start, band.rows, row, lane).set(&mut page.bytes, bits);
         }

@@ -13,7 +13,6 @@
 //! | 1 | 0 | draws |
 //! | 1 | 1 | loses |
 
-use crate::Value;
 use crate::index::subsets::below;
 
 /// The lanes of a tile, which are also the rows that a band can have.
@@ -43,10 +42,17 @@ impl BitPlace {
         }
     }
 
-    /// The high bit and the low one.
+    /// The bytes that have the high bit and the low one.
+    #[inline(always)]
+    pub(super) fn bytes(self, bytes: &[u8]) -> [u8; 2] {
+        [bytes[self.byte], bytes[self.byte + usize::from(self.step)]]
+    }
+
+    /// Those bits.
     #[inline(always)]
     pub(crate) fn get(self, bytes: &[u8]) -> [bool; 2] {
-        [bytes[self.byte] & self.bit != 0, bytes[self.byte + usize::from(self.step)] & self.bit != 0]
+        let [high, low] = self.bytes(bytes);
+        [high & self.bit != 0, low & self.bit != 0]
     }
 
     #[inline(always)]
@@ -55,11 +61,4 @@ impl BitPlace {
             bytes[at] = bytes[at] & !self.bit | if is_set { self.bit } else { 0 };
         }
     }
-}
-
-/// What two bits of a file stand for, unless the position is illegal.
-#[inline(always)]
-pub(crate) fn value_of([high, low]: [bool; 2]) -> Option<Value> {
-    [None, Some(Value::Win(1)), Some(Value::Draw), Some(Value::Loss(1))]
-        [2 * usize::from(high) + usize::from(low)]
 }
