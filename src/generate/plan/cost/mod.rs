@@ -30,7 +30,9 @@ const BITS: f64 = 1.7;
 const BITS_A_SQUARE: f64 = 0.3;
 const MOST_BITS: f64 = 3.2;
 /// The part of those that each metric takes.
-const BITS_BY_METRIC: [f64; 4] = [1.0, 0.6, 0.55, 0.35];
+const BITS_BY_METRIC: [f64; 4] = [1.0, 0.6, 0.55, 0.25];
+/// Planes take twice as many if the two sides have so many pairs of labels, since they predict one label from another.
+const FEW_LABELS: f64 = 36.0;
 /// The part of the bytes that is left by deriving one side, and by recoding.
 const LEFT_BY_DERIVING: f64 = 0.42;
 const LEFT_BY_RECODING: f64 = 0.55;
@@ -71,7 +73,8 @@ pub(crate) struct Workload {
     pub(crate) entries: u128,
     /// The bytes with which a proof reads nothing twice, and those that each of its threads adds.
     pub(crate) proof_bytes: [u128; 2],
-    pub(crate) empty_squares: usize,
+    /// Those of a position in the fast form.
+    pub(crate) bits: f64,
     /// The time of the job that solves them.
     pub(crate) seconds_to_solve: f64,
     /// That of the proof of one of its packs.
@@ -89,11 +92,13 @@ impl Workload {
             ),
             None => (PROVING, [footprint.slice_bytes().saturating_mul(2), 0]),
         };
+        let labels = footprint.labels[0] as f64 * footprint.labels[1] as f64;
+        let narrowness = if footprint.planes.is_some() { 1.0 + (FEW_LABELS / labels).sqrt() } else { 1.0 };
         Workload {
             positions: 0,
             entries: footprint.geometries.saturating_mul(footprint.labels[0] * footprint.labels[1]),
             proof_bytes,
-            empty_squares: tables.board.area() - tables.class().men(),
+            bits: narrowness * bits_a_position(tables.metric, tables.board.area() - tables.class().men()),
             seconds_to_solve: seconds.job,
             seconds_to_prove: A_PROOF + proving * seconds.slices / 2.0,
         }
@@ -101,7 +106,7 @@ impl Workload {
 
     /// The size of the files of the batch with this lead.
     pub(crate) fn disk(self, lead: &TableSet, shrink: Option<Shrink>) -> u128 {
-        let (bits, class) = (bits_a_position(lead.metric, self.empty_squares), lead.class());
+        let (bits, class) = (self.bits, lead.class());
         let derives = Codec::derives(class) || Codec::derives(class.twin());
         let stored = if shrink.is_some() && derives { LEFT_BY_DERIVING } else { 1.0 };
         let recoded = if shrink == Some(Shrink::Full) { LEFT_BY_RECODING } else { 1.0 };
