@@ -138,7 +138,8 @@ impl Catalog {
         let mut found = until_stable(look, |found| &found.faults)?;
         found.faults.retain(|fault| !fault.is_not_found());
         found.packs.sort_by_key(|pack| {
-            (Reverse(pack.contents().pawn_ranks), pack.codec() == Codec::Derived, !pack.codec().is_fast())
+            let (TableSet { pawn_ranks, metric, .. }, codec) = (pack.contents(), pack.codec());
+            (Reverse(*pawn_ranks), codec == Codec::Derived, !codec.is_fast(), !codec.is_solvers(*metric))
         });
         Ok(found)
     }

@@ -4,8 +4,8 @@ use fastrand::Rng;
 
 use super::{generated, images, positions, problems, random_positions};
 use crate::format::planes::PlanePage;
-use crate::store::{forge_planes, pack_of, tamper_in};
-use crate::{Board, Depth, Metric, Pieces, Position, Selection, Tablebase, Value, Verifier};
+use crate::store::{forge_bytes, forge_planes, pack_of, tamper_in};
+use crate::{Board, Depth, Generator, Metric, Pieces, Position, Selection, Tablebase, Value, Verifier};
 
 fn ending(board: &str, name: &str) -> Selection {
     Selection { metric: Metric::Wdl, ..Selection::named(board.parse().unwrap(), [name.parse().unwrap()]) }
@@ -91,6 +91,26 @@ fn a_damaged_copy_is_not_passed_over_while_a_sound_page_of_it_is_wrong() {
         let report = Verifier::new(&tablebase, &selection).state(state.path()).run().unwrap();
         assert_eq!(report.is_ok(), is_ok, "{:?}", report.problems());
     }
+}
+
+#[test]
+fn extending_tables_in_bytes_leaves_the_new_ones_proved() {
+    let old = Selection { metric: Metric::Wdl, ..Selection::through(Board::default(), 5) };
+    let (folder, new) = (generated(&Selection { pawns: Some(0), ..old.clone() }), ending("4x4", "KRBvKRN"));
+    let tablebase = Tablebase::open(&folder).only(Metric::Wdl);
+    for pack in (2..=5).flat_map(|men| tablebase.catalog().of_men(old.board, men, |_| true).unwrap().packs) {
+        forge_bytes(folder.path(), &pack, &[], None);
+    }
+    let tablebase = Tablebase::open(&folder);
+    assert!(
+        Verifier::new(&tablebase, &Selection { pawns: Some(0), ..old })
+            .state(folder.path())
+            .run()
+            .unwrap()
+            .is_proved()
+    );
+    Generator::new(&tablebase, &new).state(folder.path()).verify().run().unwrap();
+    assert!(Verifier::new(&tablebase, &new).state(folder.path()).manifest().unwrap()[0].is_proved);
 }
 
 /// It is small enough for an emulated processor.
