@@ -46,5 +46,7 @@ mod tests;
 
 pub(crate) use batch::Batch;
 pub(crate) use layout::KingLanes;
-pub(crate) use runtime::{Footprint, PlaneFootprint, PlaneSize, SideSize, SpareArrays};
+pub(crate) use runtime::{
+    BatchSize, ByteFootprint, Footprint, Method, PlaneFootprint, PlaneSize, RowSizes, SideSize, SpareArrays,
+};
 pub(crate) use task::{Solution, Solver};

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use super::batch::Batch;
 use super::kernel::Kernel;
-use super::layout::{Band, Engine, MaterialChange, Side, SideGroups, Slice, Stage};
+use super::layout::{Band, Engine, KingLanes, MaterialChange, Side, SideGroups, Slice, Stage};
 use super::outputs::Outputs;
 use super::planes;
-use super::runtime::{Arena, Footprint, Workers};
+use super::runtime::{Arena, BatchSize, ByteFootprint, Method, Workers};
 use super::steps::{self, SideRows, SideWriter, Subtable, Subtables, Supplier, Worker};
 use super::task::{Solution, Solver};
-use crate::format::{Codec, Layout, Pages};
+use crate::format::{Layout, Pages};
 use crate::heap::release_freed;
 use crate::index::Numbering;
 use crate::processor::{Processor, with_token};
@@ -31,22 +31,22 @@ struct SliceSolver<'a> {
 
 impl Solver<'_> {
     pub(crate) fn solve(self, processor: Processor) -> Result<Solution> {
-        let solution = match Codec::solved(self.batch.lead.metric) {
-            Codec::Planes => planes::solve(&self, processor),
-            _ => self.solve_slices(processor),
+        let solution = match self.method {
+            Method::Bytes(lanes) => self.solve_slices(lanes, processor),
+            Method::Planes { is_frugal } => planes::solve(&self, is_frugal, processor),
         };
         release_freed();
         solution
     }
 
-    fn solve_slices(&self, processor: Processor) -> Result<Solution> {
+    fn solve_slices(&self, lanes: KingLanes, processor: Processor) -> Result<Solution> {
         let lead = &self.batch.lead;
         let numberings = [(lead.class(), Color::White), (lead.class().twin(), Color::Black)]
             .map(|(class, turn)| Numbering::new(lead.board, class, turn, PawnRanks::All));
-        let footprint = Footprint::with(self.lanes, lead, &numberings[0]);
-        let shift = Layout::shift_for(footprint.labels[0] * footprint.labels[1]);
-        let (engine, outputs) =
-            (Engine::new(lead, self.lanes), Outputs::new(self.batch, self.catalog, shift)?);
+        let size = BatchSize::of(lead, &numberings[0]);
+        let (footprint, shift) =
+            (ByteFootprint::new(lanes, lead, size), Layout::shift_for(size.labels[0] * size.labels[1]));
+        let (engine, outputs) = (Engine::new(lead, lanes), Outputs::new(self.batch, self.catalog, shift)?);
         let inputs = [self.inputs(lead)?, self.inputs(&lead.twin())?];
         let workers = Workers::new(self.threads, self.observer);
         let writer = |turn| {

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::batch::Batch;
-use super::layout::{KingLanes, MaterialChange};
-use super::runtime::SpareArrays;
+use super::layout::MaterialChange;
+use super::runtime::{Method, SpareArrays};
 use crate::format::TableSet;
 use crate::store::{Catalog, Pack, Staged};
 use crate::{Fingerprint, Observer, Result};
@@ -14,9 +14,7 @@ pub(crate) struct Solver<'a> {
     pub(crate) batch: &'a Batch,
     /// Where the subtables are, and where the packs go.
     pub(crate) catalog: &'a Catalog,
-    pub(crate) lanes: KingLanes,
-    /// Whether planes do with the least memory that they can.
-    pub(crate) is_frugal: bool,
+    pub(crate) method: Method,
     /// How many threads may share the work.
     pub(crate) threads: usize,
     /// Whether to work out the fingerprint of the tables.

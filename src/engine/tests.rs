@@ -1,7 +1,7 @@
 //! Every kernel and every choice of lanes gives the same files, within the memory that was planned.
 
 use super::layout::{Band, Engine, SideGroups, Slice};
-use super::{Batch, Footprint, KingLanes, Solver, SpareArrays};
+use super::{Batch, BatchSize, ByteFootprint, KingLanes, Method, Solver, SpareArrays};
 use crate::index::Numbering;
 use crate::processor::Processor;
 use crate::{Color, PawnRanks, Selection, Tablebase, generate};
@@ -14,24 +14,13 @@ pub(super) fn files(
     batch: &Batch,
     tablebase: &Tablebase,
     processor: Processor,
-    lanes: KingLanes,
-) -> Vec<Vec<u8>> {
-    files_with(batch, tablebase, processor, (lanes, false))
-}
-
-/// The same, frugally or not.
-pub(super) fn files_with(
-    batch: &Batch,
-    tablebase: &Tablebase,
-    processor: Processor,
-    (lanes, is_frugal): (KingLanes, bool),
+    method: Method,
 ) -> Vec<Vec<u8>> {
     let (catalog, spares) = (tablebase.catalog(), &SpareArrays::default());
     let solver = Solver {
         batch,
         catalog,
-        lanes,
-        is_frugal,
+        method,
         threads: 1,
         takes_fingerprint: false,
         spares,
@@ -60,7 +49,7 @@ fn every_kernel_and_choice_of_lanes_gives_the_files_that_have_the_shipped_finger
         for processor in Processor::available() {
             for lanes in KingLanes::ALL {
                 assert!(
-                    files(&batch, &tablebase, processor, lanes) == right,
+                    files(&batch, &tablebase, processor, Method::Bytes(lanes)) == right,
                     "{armies} {processor:?} {lanes:?}"
                 );
             }
@@ -94,7 +83,9 @@ fn the_footprint_is_a_bound_and_not_far_off() {
             let placements = Slice::order(&batch.numbering(), |_| true);
             let slices =
                 Vec::from_iter(placements.into_iter().map(|placement| arenas(&batch, lanes, placement)));
-            let planned = Footprint::with(lanes, &batch.lead, &batch.numbering()).arenas();
+            let planned =
+                ByteFootprint::new(lanes, &batch.lead, BatchSize::of(&batch.lead, &batch.numbering()))
+                    .arenas();
             let most = slices.iter().map(|[bands, rows]| bands + rows).max().unwrap() as f64;
             let part = most / (planned[0] + planned[1]) as f64;
             assert!((0.7..=1.0).contains(&part), "{board} {armies} {lanes:?}: {part}");

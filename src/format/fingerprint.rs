@@ -11,7 +11,7 @@ use crate::error::Syntax;
 use crate::index::subsets::ones;
 use crate::index::{KingPairs, Label};
 use crate::text::excerpt;
-use crate::{Board, Error, Result, Role, Square, Value};
+use crate::{Board, Color, Error, Result, Role, Square, Value};
 
 /// Stands for the values of a table, so that two people can compare theirs. It is written as
 /// `0123-4567-89ab-cdef`, and that of several tables is the sum of theirs.
@@ -99,10 +99,9 @@ impl FrameKeys {
     #[inline(never)]
     fn new(board: Board, white_moves: bool, kings: [usize; 2], pawns: [u64; 2]) -> FrameKeys {
         let pairs = KingPairs::of(board, pawns != [0; 2]);
-        let upright = pairs.images(if white_moves { Symmetry::IDENTITY } else { Symmetry::FLIP_RANKS });
-        let turning =
-            pairs.turning(kings.map(|king| upright[king])).expect("the kings do not touch").symmetry;
-        let images = pairs.images(if white_moves { turning } else { turning.after_rank_flip() });
+        let upright = Symmetry::upright(if white_moves { Color::White } else { Color::Black });
+        let turning = pairs.turning(kings.map(|king| pairs.images(upright)[king]));
+        let images = pairs.images(turning.expect("the kings do not touch").symmetry.after(upright));
         let by_side = [0, 1].map(|side| {
             let key = |square: usize, role: Role| MEN[images[square].index()][side][role as usize];
             ones(pawns[side])

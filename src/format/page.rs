@@ -9,6 +9,11 @@ pub(crate) trait Pages: Sync + Send {
 
     /// The error for a file that is damaged in this way.
     fn damaged(&self, how: &str) -> Error;
+
+    /// That for one whose pages do not fit its tables.
+    fn misshapen(&self) -> Error {
+        self.damaged("a page does not have one value for each legal position")
+    }
 }
 
 /// A page as it is stored: a checksum and the chunks, or nothing if it has no values.

@@ -2,6 +2,8 @@
 
 use std::hint::select_unpredictable;
 
+use rustc_hash::FxHashMap;
+
 use super::subsets::{choose, ones};
 use crate::chess::{Army, Role, Square, SquareSet};
 
@@ -97,6 +99,8 @@ pub(crate) struct Labels {
     labels: Vec<Label>,
     /// For each label, the place of its army.
     owners: Vec<u16>,
+    /// The place of each label that is not its own place, as all are in a list of all labels.
+    places: FxHashMap<Label, u32>,
 }
 
 impl Labels {
@@ -111,8 +115,10 @@ impl Labels {
             });
         }
         all.sort_unstable();
+        let places = (0..).zip(&all).map(|(place, &(label, _))| (label, place));
+        let places = places.filter(|&(label, place)| label.0 != place).collect();
         let (labels, owners) = all.into_iter().unzip();
-        Labels { armies: armies.to_vec(), labels, owners }
+        Labels { armies: armies.to_vec(), labels, owners, places }
     }
 
     /// How many labels an army has.
@@ -146,11 +152,10 @@ impl Labels {
     /// The place of a label in the list.
     #[inline]
     pub(crate) fn find(&self, label: Label) -> Option<usize> {
-        // A list of all labels is simply the numbers from zero, and so is the start of some others.
         if self.labels.get(label.0 as usize) == Some(&label) {
             return Some(label.0 as usize);
         }
-        self.labels.binary_search(&label).ok()
+        self.places.get(&label).map(|&place| place as usize)
     }
 }
 

@@ -116,12 +116,12 @@ impl Numbering {
     /// The entry of a position of this class, and its geometry's offset.
     pub(crate) fn locate(&self, position: &Position) -> (Entry, u128) {
         let swap = position.turn() != self.turn;
-        let flip = self.kings.images(if swap { Symmetry::FLIP_RANKS } else { Symmetry::IDENTITY });
+        let flip = if swap { Symmetry::FLIP_RANKS } else { Symmetry::IDENTITY };
         let sides = if swap { [Color::Black, Color::White] } else { [Color::White, Color::Black] };
-        let turning = self.kings.turning(sides.map(|color| flip[position.king(color).index()]));
+        let turning =
+            self.kings.turning(sides.map(|color| self.kings.images(flip)[position.king(color).index()]));
         let turning = turning.expect("the kings of a legal position do not touch");
-        let symmetry = if swap { turning.symmetry.after_rank_flip() } else { turning.symmetry };
-        let entry = Entry::of(position, self.kings, symmetry, swap);
+        let entry = Entry::of(position, self.kings, turning.symmetry.after(flip), swap);
 
         let Geometry { frame, officers: [white, black] } = entry.geometry;
         let cell = (white | black).rank_among(self.board.full() - frame.occupied());
@@ -142,9 +142,7 @@ impl Numbering {
 
     /// A legal entry as a position with White to move.
     pub(crate) fn position(&self, entry: &Entry) -> Position {
-        let swap = self.turn == Color::Black;
-        let symmetry = if swap { Symmetry::FLIP_RANKS } else { Symmetry::IDENTITY };
-        entry.position(self.board, symmetry, swap, Color::White)
+        entry.position(self.board, Symmetry::upright(self.turn), self.turn == Color::Black, Color::White)
     }
 
     /// Calls `visit` for each geometry in a range of offsets whose frame allows the turn.

@@ -28,12 +28,12 @@ impl Symmetry {
     pub(crate) const MIRROR_FILES: Symmetry = Symmetry(1);
     pub(crate) const FLIP_RANKS: Symmetry = Symmetry(2);
 
-    /// Flips the ranks first, and then does what this symmetry does.
-    pub(crate) fn after_rank_flip(self) -> Symmetry {
-        Symmetry(self.0 ^ Symmetry::FLIP_RANKS.0)
+    /// The one that makes a colour's pawns go up the board.
+    pub(crate) fn upright(color: Color) -> Symmetry {
+        if color == Color::Black { Symmetry::FLIP_RANKS } else { Symmetry::IDENTITY }
     }
 
-    /// The same for any symmetry that leaves files files.
+    /// Does what `first` does, which must leave files files, and then what this symmetry does.
     pub(crate) fn after(self, first: Symmetry) -> Symmetry {
         debug_assert!(first.0 < 4);
         Symmetry(self.0 ^ first.0)

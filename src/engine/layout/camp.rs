@@ -114,11 +114,6 @@ impl Camp {
         &self.by_place[word * self.officers..][..self.officers]
     }
 
-    /// How many codes there are.
-    pub(crate) fn codes(&self) -> usize {
-        self.reversals.len()
-    }
-
     /// That of the move that takes one back.
     #[inline(always)]
     pub(crate) fn reversed(&self, MoveCode(code): MoveCode) -> MoveCode {

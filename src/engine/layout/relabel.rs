@@ -42,6 +42,25 @@ impl LabelChange {
         let label = self.order.apply(label, officers + usize::from(gained.is_some()));
         lost.map_or(label, |place| label.without(place))
     }
+
+    /// For each of some labels of one list, its place in another after the change, if it is there.
+    #[inline(always)]
+    pub(crate) fn places(
+        self,
+        [from, to]: [&Labels; 2],
+        slots: Range<usize>,
+    ) -> impl Iterator<Item = Option<usize>> {
+        // Each officer fills his own place, and neighbouring labels mostly differ in their first two alone.
+        let apply = move |bits: u32| self.apply(Label::from_bits(bits), from.officers()).bits();
+        let [first, second] = [0, 2].map(|shift| [0, 1, 2, 3].map(|digit| apply(digit << shift)));
+        let mut rest = (0, 0);
+        from.all()[slots].iter().map(move |label| {
+            if rest.0 != label.bits() & !15 {
+                rest = (label.bits() & !15, apply(label.bits() & !15));
+            }
+            to.find(Label::from_bits(rest.1 | first[label.digit(0)] | second[label.digit(1)]))
+        })
+    }
 }
 
 /// Refers to one of the [`LabelMaps`].
@@ -99,14 +118,7 @@ impl LabelMaps {
     fn work_out(&mut self, key: LabelChange, from: &Labels, to: &Labels) -> LabelMap {
         let (places, found) = (self.places.len(), self.found.len());
         self.found.resize(found + from.len().div_ceil(64), 0);
-        // Each officer fills his own place, and neighbouring labels mostly differ in their first two alone.
-        let apply = |bits: u32| key.apply(Label::from_bits(bits), from.officers()).bits();
-        let (of_first, mut rest): ([u32; 16], _) = (std::array::from_fn(|bits| apply(bits as u32)), (0, 0));
-        for (slot, label) in from.all().iter().map(|label| label.bits()).enumerate() {
-            if rest.0 != label & !15 {
-                rest = (label & !15, apply(label & !15));
-            }
-            let place = to.find(Label::from_bits(rest.1 | of_first[label as usize % 16]));
+        for (slot, place) in key.places([from, to], 0..from.len()).enumerate() {
             self.places.push(place.unwrap_or(to.len()) as u32);
             self.found[found + slot / 64] |= u64::from(place.is_some()) << (slot % 64);
         }

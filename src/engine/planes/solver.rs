@@ -41,7 +41,7 @@ struct PlaneSolver<'a> {
     window: TileWindow,
 }
 
-pub(crate) fn solve(task: &Solver, processor: Processor) -> Result<Solution> {
+pub(crate) fn solve(task: &Solver, is_frugal: bool, processor: Processor) -> Result<Solution> {
     let (batch, kept) = (task.batch, task.batch.outputs());
     let mut sides = [batch.lead.clone(), batch.lead.twin()];
     if PlaneOrder::turn_of(&batch.lead) == Some(Color::Black) {
@@ -55,8 +55,8 @@ pub(crate) fn solve(task: &Solver, processor: Processor) -> Result<Solution> {
     let outputs =
         sides[..if sides[0] == sides[1] { 1 } else { 2 }].iter().map(output).collect::<Result<Vec<_>>>()?;
     let by_turn = [&outputs[0], &outputs[outputs.len() - 1]];
-    let (engine, footprint) = (Engine::new(&sides[0], KingLanes::NONE), PlaneFootprint::of(&sides[0]));
-    let footprint = if task.is_frugal { footprint.frugal() } else { footprint };
+    let (engine, footprint) =
+        (Engine::new(&sides[0], KingLanes::NONE), PlaneFootprint::new(&sides[0], is_frugal));
     let (inputs, mut id) = ([task.inputs(&sides[0])?, task.inputs(&sides[1])?], 4);
     let workers = Workers::new(task.threads, task.observer);
     let [_, rows] = task.spares.take([0, footprint.slice_bytes() as usize]);
@@ -126,7 +126,7 @@ impl<'a> PlaneSolver<'a> {
     /// Where a side of a slice goes. If both sides have the same armies, the slice may be the flipped image of another.
     fn target(&self, slice: &SliceOrder, turn: Color) -> Option<PlaneTarget<'a>> {
         let PlaneOutput { order, writer, is_kept, .. } = self.outputs[turn as usize];
-        let upright = if turn == Color::Black { Symmetry::FLIP_RANKS } else { Symmetry::IDENTITY };
+        let upright = Symmetry::upright(turn);
         let pawns =
             [turn, !turn].map(|color| self.engine.turner.squares(upright, slice.pawns[color as usize]));
         let stored = order

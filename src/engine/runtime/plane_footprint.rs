@@ -4,7 +4,7 @@ use super::legal_share::legal_labels;
 use crate::chess::{Army, Attacks, Color, Role, SquareSet};
 use crate::engine::layout::Band;
 use crate::format::TableSet;
-use crate::format::planes::{LANES, Packing, PlaneOrder, SliceOrder};
+use crate::format::planes::{LANES, LeadingKing, Packing, PlaneOrder, SliceOrder};
 use crate::index::KingPairs;
 use crate::index::subsets::choose;
 
@@ -59,38 +59,27 @@ pub(crate) struct PlaneFootprint {
     pages: f64,
     /// How much of a subtable is decoded at a time.
     pub(crate) window_bytes: f64,
-    /// Whether it takes several times as long, to do without what is not needed.
-    pub(crate) is_frugal: bool,
     /// What one set of shuffles can come to.
     shuffle_bytes: f64,
 }
 
 impl PlaneFootprint {
-    pub(crate) fn of(batch: &TableSet) -> PlaneFootprint {
+    /// A frugal one has no lists of moves, and a small window.
+    pub(crate) fn new(batch: &TableSet, is_frugal: bool) -> PlaneFootprint {
         let sides = [batch.clone(), batch.twin()];
         let pages = sides
             .iter()
             .map(|tables| PlaneOrder::new(tables, PlaneOrder::shift_for(tables)).pages() as f64)
             .sum();
-        let sides = sides.each_ref().map(PlaneSize::new);
-        let own = PlaneFootprint { sides, pages, window_bytes: 0.0, is_frugal: false, shuffle_bytes: 0.0 };
+        let sides = sides.each_ref().map(|tables| PlaneSize::new(tables, is_frugal));
+        let own = PlaneFootprint { sides, pages, window_bytes: 0.0, shuffle_bytes: 0.0 };
         let transfers =
             own.sum(|side| side.movers_tiles * side.transfers) * (1 + 4 * batch.class().pawns()) as f64;
+        let window = (WINDOW_PART * own.slice_bytes()).clamp(WINDOW_BYTES[0], WINDOW_BYTES[1]);
         PlaneFootprint {
-            window_bytes: (WINDOW_PART * own.slice_bytes()).clamp(WINDOW_BYTES[0], WINDOW_BYTES[1]),
+            window_bytes: if is_frugal { window.min(own.slice_bytes() / 32.0) } else { window },
             shuffle_bytes: (transfers * BYTES_A_TRANSFER).min(1.5 * MOST_SHUFFLE_BYTES as f64),
             ..own
-        }
-    }
-
-    /// The same without lists of moves, and with a small window.
-    pub(crate) fn frugal(self) -> PlaneFootprint {
-        let sides = self.sides.map(|side| PlaneSize { keeps_moves: false, ..side });
-        PlaneFootprint {
-            sides,
-            window_bytes: self.window_bytes.min(self.slice_bytes() / 32.0),
-            is_frugal: true,
-            ..self
         }
     }
 
@@ -112,7 +101,8 @@ impl PlaneFootprint {
         });
         let changes =
             self.sides.iter().map(|side| most_decided(side.rows) * BYTES_A_CHANGE).fold(0.0, f64::max);
-        let window = (1.5 * self.window_bytes).min(64.0 * self.slice_bytes());
+        // The shuffles of its exits may take as much as a window does.
+        let window = (2.5 * self.window_bytes).min(64.0 * self.slice_bytes());
         self.slice_bytes()
             + self.sum(|side| side.index)
             + lists
@@ -139,26 +129,31 @@ impl PlaneFootprint {
 }
 
 impl PlaneSize {
-    fn new(tables: &TableSet) -> PlaneSize {
+    fn new(tables: &TableSet, is_frugal: bool) -> PlaneSize {
         let (board, class) = (tables.board, tables.class());
         let (free, attacks) = (board.area() - class.pawns(), Attacks::of(board));
         let [movers, waiters] = [&tables.movers, &tables.others].map(|armies| Grouping::new(tables, armies));
-        let waiting =
+        let lowest =
             if class.pawns() > 0 { free } else { SliceOrder::new(board, [SquareSet::EMPTY; 2]).lowest.len() };
-        let (groups, movers_groups) = (waiters.groups(waiting), movers.groups(free));
+        let (moving, waiting) = match LeadingKing::of([movers.officers, waiters.officers]) {
+            LeadingKing::Mover => (lowest, free),
+            LeadingKing::Waiter => (free, lowest),
+        };
+        let (groups, movers_groups) = (waiters.groups(waiting), movers.groups(moving));
         let (tiles, movers_tiles) =
             (groups * waiters.packing.tiles as f64, movers_groups * movers.packing.tiles as f64);
 
         // The part of the pairs of kings that is stored, and that of the rows that a tile with several kings has.
         let pairs = KingPairs::of(board, class.pawns() > 0).all().len() as f64;
         let stored = match class.pawns() {
-            0 => pairs / (waiting * (board.area() - 1)) as f64,
+            0 => pairs / (lowest * (board.area() - 1)) as f64,
             _ => (2.0 * pairs / (board.area() * (board.area() - 1)) as f64).min(1.0),
         };
         let legal = stored * legal_labels(board, class.men(), &tables.movers) / movers.packing.labels as f64;
         let with_any_king = |share: f64| 1.0 - (1.0 - share).powf(waiters.kings().min(waiting as f64));
         let apart = waiters.apart_from(free, 1 + movers.officers);
-        let rows = tiles * (free * movers.sets * movers.packing.labels) as f64 * with_any_king(legal) * apart;
+        let rows =
+            tiles * (moving * movers.sets * movers.packing.labels) as f64 * with_any_king(legal) * apart;
         let in_any = (apart * (movers.packing.lineups as f64).sqrt()).min(1.0)
             * with_any_king(stored * movers.kings()).min(1.0);
         let bands = tiles * movers_tiles * if stored * movers.kings() >= 1.0 { 1.0 } else { in_any };
@@ -173,7 +168,7 @@ impl PlaneSize {
         let moves = (reach(Role::King) + movers.officers * (reach(Role::Queen) + reach(Role::Knight))) as f64
             / board.area() as f64;
         let parts = (movers.packing.lineups as f64).sqrt() * (movers.packing.tiles as f64).sqrt().min(4.0);
-        let (transfers, sets) = (moves * open * parts, (movers_groups / 64.0).ceil() * groups);
+        let (transfers, sets) = (moves * open * parts, (movers.groups(free) / 64.0).ceil() * groups);
         let kinds = movers.packing.tiles as f64 * waiters.packing.tiles as f64;
         PlaneSize {
             tiles,
@@ -182,14 +177,17 @@ impl PlaneSize {
             rows,
             runs: waiters.packing.runs as f64,
             transfers,
-            keeps_moves: movers_tiles * transfers * BYTES_A_TRANSFER
-                <= MOVES_BYTES.max(rows * waiters.packing.runs as f64),
+            keeps_moves: !is_frugal
+                && movers_tiles * transfers * BYTES_A_TRANSFER
+                    <= MOVES_BYTES.max(rows * waiters.packing.runs as f64),
             index: (sets + 2.0 * bands / waiters.packing.tiles as f64) * size_of::<Band>() as f64
                 + (3 * movers.officers.pow(2)) as f64 * movers.packing.tiles as f64 * BYTES_A_MOVE
                 + 128.0 * tiles
                 + 48.0 * (free * movers.sets) as f64,
             counts: kinds * (2.0 + bands / kinds).log2() * (8 * waiters.packing.runs * LANES) as f64,
-            buffer: movers_tiles
+            // The mover's king can step to about three times the lowest squares.
+            buffer: movers.groups(free.min(3 * moving))
+                * movers.packing.tiles as f64
                 * (2.0 * waiters.beside(free, 1 + movers.officers, movers.packing.lineups)).min(1.0)
                 * (waiters.packing.runs * LANES) as f64,
         }

@@ -25,4 +25,4 @@ mod to_bytes;
 pub(crate) use band::{BitPlace, FEW_RUNS, LANES, RUNS};
 pub(crate) use order::{Packing, PlaneOrder, Spot, StoredSide};
 pub(crate) use page::{PageBand, PlanePage, PlanePages};
-pub(crate) use slice::SliceOrder;
+pub(crate) use slice::{LeadingKing, SliceOrder};

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::band::{FEW_RUNS, LANES, RUNS};
-use super::slice::SliceOrder;
+use super::slice::{LeadingKing, SliceOrder};
 use crate::chess::{Army, Board, Color, PawnRanks, Position, SquareSet, Symmetry};
 use crate::format::{Address, TableSet};
 use crate::index::subsets::choose;
@@ -102,6 +102,7 @@ pub(crate) struct PlaneOrder {
     pawn_ranks: PawnRanks,
     /// The mover's colour, unless both sides have the same armies.
     turn: Option<Color>,
+    pub(crate) leading: LeadingKing,
     pub(crate) movers: Packing,
     pub(crate) waiters: Packing,
     /// How many tiles a placement has, and how many blocks each is given.
@@ -125,6 +126,7 @@ impl PlaneOrder {
             numbering: Numbering::new(board, class.lead(), Color::White, PawnRanks::All),
             pawn_ranks: tables.pawn_ranks,
             turn: PlaneOrder::turn_of(tables),
+            leading: LeadingKing::of([class.mover.officers, class.other.officers]),
             tiles: waiters.groups(kings, lineups(class.other.officers)) * waiters.tiles as u128,
             stride: groups.next_multiple_of(groups.next_power_of_two().min(1 << shift)),
             movers,
@@ -188,10 +190,8 @@ impl PlaneOrder {
     pub(crate) fn side(&self, [own, others]: [SquareSet; 2]) -> Option<StoredSide> {
         let Numbering { board, kings, .. } = self.numbering;
         let lower = |turn: Color| {
-            let (flip, pawns) = match turn {
-                Color::White => (Symmetry::IDENTITY, [own, others]),
-                Color::Black => (Symmetry::FLIP_RANKS, [others, own]),
-            };
+            let (flip, pawns) =
+                (Symmetry::upright(turn), if turn == Color::White { [own, others] } else { [others, own] });
             let [plain, mirrored] = [flip, Symmetry::MIRROR_FILES.after(flip)].map(|symmetry| {
                 let pawns = pawns.map(|pawns| kings.image(symmetry, pawns));
                 (self.numbering.placement_of(pawns) as usize, turn, symmetry, pawns)
@@ -217,14 +217,13 @@ impl PlaneOrder {
     /// Where a position is, given the labels of the pack's mover and of its other side.
     pub(crate) fn address(&self, labels: [&Labels; 2], position: &Position) -> Option<Address> {
         let (kings, sides) = (self.numbering.kings, [position.turn(), !position.turn()]);
-        let is_black = position.turn() == Color::Black;
-        let upright = if is_black { Symmetry::FLIP_RANKS } else { Symmetry::IDENTITY };
+        let (upright, is_black) = (Symmetry::upright(position.turn()), position.turn() == Color::Black);
         let pawns = sides.map(|color| position.by_color(color) & position.by_role(crate::Role::Pawn));
         let side = self.side(pawns.map(|pawns| kings.image(upright, pawns)))?;
         let symmetry = side.symmetry.after(upright);
-        let [mover, waiter] = sides.map(|color| kings.images(symmetry)[position.king(color).index()]);
+        let pair = sides.map(|color| kings.images(symmetry)[position.king(color).index()]);
         let Entry { geometry, labels: own } =
-            Entry::of(position, kings, side.slice.turning(waiter, mover).after(symmetry), is_black);
+            Entry::of(position, kings, side.slice.turning(self.leading, pair).after(symmetry), is_black);
         let place = |at: usize, packing: Packing| {
             let lineup = Lineup { officers: geometry.officers[at], king: geometry.frame.kings[at] };
             let (group, first) = packing.place(&side.slice, lineup);

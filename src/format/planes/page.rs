@@ -3,18 +3,15 @@
 use std::ops::Range;
 
 use super::band::{BitPlace, LANES};
-use crate::format::code;
-use crate::{Error, Metric, Result, Value};
+use crate::format::{Pages, code};
+use crate::{Metric, Result, Value};
 
 /// Anything that pages of planes can be read from.
-pub(crate) trait PlanePages: Sync {
+pub(crate) trait PlanePages: Pages {
     /// Gives `take` the number and the coded bytes of each of some pages. It returns `None` for bytes that make no
     /// sense.
     fn read_coded(&self, pages: Range<usize>, take: &mut dyn FnMut(usize, &[u8]) -> Option<()>)
     -> Result<()>;
-
-    /// The error for a file whose pages do not fit its tables.
-    fn misshapen(&self) -> Error;
 }
 
 /// A band that has rows.

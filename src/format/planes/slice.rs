@@ -4,6 +4,22 @@ use crate::chess::{Board, Square, SquareSet, Symmetry};
 use crate::index::subsets::{self, choose, ones};
 use crate::index::{KingPairs, Lineup};
 
+/// The king whom a symmetry of the slice takes to the [lowest](SliceOrder::lowest) squares.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum LeadingKing {
+    Mover,
+    Waiter,
+}
+
+impl LeadingKing {
+    /// Given the officers of the mover and of the waiter. A waiter without any has all his squares in one tile, so
+    /// leaving some of those out would save no band.
+    #[inline(always)]
+    pub(crate) fn of([mover, waiter]: [usize; 2]) -> LeadingKing {
+        if mover > 0 && waiter == 0 { LeadingKing::Mover } else { LeadingKing::Waiter }
+    }
+}
+
 /// A placement of the pawns, and what follows from its symmetries.
 #[derive(Clone, Copy)]
 pub(crate) struct SliceOrder {
@@ -11,7 +27,7 @@ pub(crate) struct SliceOrder {
     /// By colour.
     pub(crate) pawns: [SquareSet; 2],
     pub(crate) free: SquareSet,
-    /// The free squares that no symmetry makes lower. The waiter's king is stored only there.
+    /// The free squares that no symmetry makes lower. The leading king is stored only there.
     pub(crate) lowest: SquareSet,
     /// The set of those that leave the pawns where they are.
     symmetries: u8,
@@ -48,14 +64,14 @@ impl SliceOrder {
         self.images.images(symmetry)[square.index()]
     }
 
-    /// The first symmetry that makes the waiter's king and the mover's the lowest pair, which is the one that is
-    /// stored.
+    /// The first symmetry that makes the leading king and the other the lowest pair, which is the one that is stored.
     #[inline(always)]
-    pub(crate) fn turning(&self, waiter: Square, mover: Square) -> Symmetry {
+    pub(crate) fn turning(&self, leading: LeadingKing, [mover, waiter]: [Square; 2]) -> Symmetry {
         if !self.is_symmetric() {
             return Symmetry::IDENTITY;
         }
-        let pair = |&symmetry: &Symmetry| (self.image(symmetry, waiter), self.image(symmetry, mover));
+        let (first, second) = if leading == LeadingKing::Mover { (mover, waiter) } else { (waiter, mover) };
+        let pair = |&symmetry: &Symmetry| (self.image(symmetry, first), self.image(symmetry, second));
         self.symmetries().min_by_key(pair).unwrap_or(Symmetry::IDENTITY)
     }
 

@@ -9,7 +9,7 @@ use super::band::LANES;
 use super::order::{Packing, PlaneOrder};
 use super::page::{PageBand, PlanePage};
 use crate::Result;
-use crate::chess::{Color, Symmetry};
+use crate::chess::Symmetry;
 use crate::format::Layout;
 use crate::index::{Labels, Lineup, Permutation, Turner};
 
@@ -20,7 +20,7 @@ impl PlaneOrder {
     /// The values of one page of a layout of the same tables. Any that is missing is [illegal](crate::format::code::ILLEGAL).
     pub(crate) fn bytes_of(&self, layout: &Layout, page: usize, read: &ReadPlanes) -> Result<Vec<u8>> {
         let (numbering, turn) = (&layout.numbering, layout.numbering.turn);
-        let upright = if turn == Color::Black { Symmetry::FLIP_RANKS } else { Symmetry::IDENTITY };
+        let upright = Symmetry::upright(turn);
         let pawns = numbering.pawns_of(layout.span(page).0 as u128);
         let pawns = [turn, !turn].map(|color| numbering.kings.image(upright, pawns[color as usize]));
         let Some(side) = self.side(pawns) else { return Ok(Vec::new()) };
@@ -32,8 +32,8 @@ impl PlaneOrder {
             (Vec::new(), [FxHashMap::default(), FxHashMap::default()], BlockPages::new(self));
         for block in blocks {
             let lineups = block.lineups(turn);
-            let [mover, waiter] = lineups.map(|lineup| turner.square(symmetry, lineup.king));
-            let symmetry = side.slice.turning(waiter, mover).after(symmetry);
+            let kings = lineups.map(|lineup| turner.square(symmetry, lineup.king));
+            let symmetry = side.slice.turning(self.leading, kings).after(symmetry);
             let locate = |lineup: Lineup, packing: Packing| {
                 let turned = turner.officers(symmetry, lineup.officers);
                 let lineup = Lineup { officers: turned.squares, king: turner.square(symmetry, lineup.king) };

@@ -9,7 +9,7 @@ use super::bundles::{bundles, labels};
 use super::cover::{Sides, cover};
 use super::job::Job;
 use super::survey::Holdings;
-use crate::engine::{Batch, Footprint};
+use crate::engine::{Batch, Footprint, Method};
 use crate::format::TableSet;
 use crate::generate::options::Settings;
 use crate::index::Numbering;
@@ -63,10 +63,10 @@ impl Divider<'_> {
     /// are bundled alike on both sides, which keeps each part its own twin or the twin of another.
     fn smaller_parts(&self, job: &Job, footprint: &Footprint) -> Option<Vec<Sides>> {
         let TableSet { movers, others, .. } = &job.batch.lead;
-        if !is_too_large(job, footprint) || footprint.tables == 1 {
+        if !is_too_large(job, footprint) || footprint.size.tables == 1 {
             return None;
         }
-        let mut widths = footprint.labels.map(u128::next_power_of_two);
+        let mut widths = footprint.size.labels.map(u128::next_power_of_two);
         loop {
             let side = usize::from(widths[1] > widths[0]);
             widths[side] /= 2;
@@ -112,21 +112,21 @@ impl Divider<'_> {
 }
 
 fn is_too_large(job: &Job, footprint: &Footprint) -> bool {
-    let (most_labels, most_positions) = match footprint.planes {
-        Some(_) => (MOST_LABELS_IN_PLANES, MOST_POSITIONS_IN_PLANES),
-        None => (MOST_LABELS, MOST_POSITIONS),
+    let (most_labels, most_positions) = match job.method {
+        Method::Planes { .. } => (MOST_LABELS_IN_PLANES, MOST_POSITIONS_IN_PLANES),
+        Method::Bytes(_) => (MOST_LABELS, MOST_POSITIONS),
     };
     // One army cannot be cut, and cutting the other side would not make it narrower.
     let armies = [&job.batch.lead.movers, &job.batch.lead.others];
-    let is_too_wide = |side: usize| footprint.labels[side] > most_labels && armies[side].len() > 1;
+    let is_too_wide = |side: usize| footprint.size.labels[side] > most_labels && armies[side].len() > 1;
     !job.fits
         || job.is_cramped
-        || job.is_frugal
+        || job.method == Method::Planes { is_frugal: true }
         || footprint.slice_bytes() > LARGEST_SLICE
-        || footprint.positions() > most_positions
-        || footprint.labels[0] * footprint.labels[1] > MOST_LANES
+        || footprint.size.positions > most_positions
+        || footprint.size.labels[0] * footprint.size.labels[1] > MOST_LANES
         || (0..2).any(is_too_wide)
-        || footprint.tables > MOST_TABLES_A_BATCH
+        || footprint.size.tables > MOST_TABLES_A_BATCH
 }
 
 fn part_of(batch: &Batch, (movers, others): Sides) -> Batch {

@@ -1,7 +1,7 @@
 //! A batch, and what it takes to solve it.
 
 use super::cost::{Workload, by_speed};
-use crate::engine::{Batch, Footprint, KingLanes};
+use crate::engine::{Batch, Footprint, KingLanes, Method};
 use crate::format::TableSet;
 use crate::generate::options::Shrink;
 use crate::generate::run::budget::Budget;
@@ -21,9 +21,7 @@ pub(crate) struct Job {
     pub(crate) threads: usize,
     /// Whether more would, if it left room for their buffers.
     pub(crate) is_cramped: bool,
-    pub(crate) lanes: KingLanes,
-    /// Whether it has no room for the lists that make planes fast.
-    pub(crate) is_frugal: bool,
+    pub(crate) method: Method,
     /// The bytes that it holds while it runs.
     pub(crate) memory: u128,
     pub(crate) fits: bool,
@@ -35,16 +33,17 @@ pub(crate) struct Job {
 impl Job {
     /// A job that is not done, and whose positions are still to be counted.
     ///
-    /// It takes the fastest lanes that leave room for all threads, or else those with the least memory. Any that
-    /// are asked for come first.
+    /// It takes the fastest method that leaves room for all threads, or else that with the least memory. Any lanes
+    /// that are asked for come first.
     pub(crate) fn new(batch: Batch, budget: Budget, asked: Option<KingLanes>) -> Job {
-        let asked = asked.map(|lanes| Footprint::with(lanes, &batch.lead, &batch.numbering()));
+        let mut choices = by_speed(&batch);
+        choices.sort_by_key(|footprint| Some(footprint.method) != asked.map(Method::Bytes));
         let has_room = |footprint: &Footprint| {
             let [wanted, threads] = budget.workers(footprint);
             Budget::least(footprint) <= budget.for_jobs() && threads == wanted
         };
-        let footprint = asked.into_iter().chain(by_speed(&batch)).find(has_room);
-        let footprint = footprint.unwrap_or_else(|| Footprint::smallest(&batch.lead, &batch.numbering()));
+        let footprint =
+            choices.iter().copied().find(has_room).unwrap_or_else(|| Footprint::smallest(choices));
         Job::with(batch, &footprint, budget)
     }
 
@@ -57,8 +56,7 @@ impl Job {
             distinct: (0, 0),
             threads,
             is_cramped: threads < wanted,
-            lanes: footprint.lanes,
-            is_frugal: footprint.planes.is_some_and(|planes| planes.is_frugal),
+            method: footprint.method,
             memory: footprint.memory(threads),
             fits: Budget::least(footprint) <= budget.for_jobs(),
             is_done: false,
@@ -96,7 +94,8 @@ mod tests {
         let batch = Batch::parse(armies, &Selection::through(board.parse().unwrap(), 2)).unwrap();
         let job = Job::new(batch, Budget::new(mebibytes << 20, 2), asked);
         assert!(job.fits);
-        job.lanes
+        let Method::Bytes(lanes) = job.method else { panic!("DTM has bytes") };
+        lanes
     }
 
     #[test]

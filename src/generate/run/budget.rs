@@ -54,9 +54,12 @@ impl Budget {
         let singles = batches.iter().map(|Batch { lead }| Batch {
             lead: TableSet { movers: largest(&lead.movers), others: largest(&lead.others), ..*lead },
         });
-        let singles = singles
-            .filter(|single| !held.has_all(single))
-            .map(|single| (Budget::least(&Footprint::smallest(&single.lead, &single.numbering())), single));
+        let singles = singles.filter(|single| !held.has_all(single)).map(|single| {
+            (
+                Budget::least(&Footprint::smallest(Footprint::choices(&single.lead, &single.numbering()))),
+                single,
+            )
+        });
         match singles.max_by_key(|&(least, _)| least) {
             Some((least, single)) if least > self.for_jobs() => Err(self.refusal(&single, least)),
             _ => Ok(()),

@@ -142,8 +142,7 @@ impl Run<'_> {
         Solver {
             batch: &job.batch,
             catalog: self.catalog(),
-            lanes: job.lanes,
-            is_frugal: job.is_frugal,
+            method: job.method,
             threads: job.threads,
             takes_fingerprint: self.takes_fingerprint(job),
             spares: &self.spares,

@@ -75,13 +75,15 @@ pub(crate) fn agrees_without(tablebase: &Tablebase, pack: &Pack, damaged: &[Path
     let copy = copies.first().filter(|copy| {
         copy.contents() == contents && copy.layout().shift == layout.shift && copy.codec() != Codec::Derived
     });
+    // A page of planes that cannot be read leaves gaps in the values of others.
+    let is_gap = |byte: u8| byte == code::ILLEGAL && pack.codec() == Codec::Planes;
     let agrees_with_probes = |page| {
         let mut agrees = true;
         let read = layout.read(&ReadablePages(pack), page, |block, movers, rows| {
             let labels = movers.iter().flat_map(|&mover| {
                 layout.others.all().iter().map(move |&other| [layout.movers.all()[mover as usize], other])
             });
-            agrees &= labels.zip(rows).filter(|&(_, &byte)| byte != code::ILLEGAL).all(|(labels, &byte)| {
+            agrees &= labels.zip(rows).filter(|&(_, &byte)| !is_gap(byte)).all(|(labels, &byte)| {
                 let position = layout.numbering.position(&layout.numbering.entry(block, labels));
                 sound.value(&position).is_ok_and(|value| code::byte(contents.metric, value) == byte)
             });
@@ -90,7 +92,7 @@ pub(crate) fn agrees_without(tablebase: &Tablebase, pack: &Pack, damaged: &[Path
     };
     let are_alike = |ours: &[u8], theirs: Vec<u8>| {
         ours.len() == theirs.len()
-            && ours.iter().zip(theirs).all(|(&ours, theirs)| [code::ILLEGAL, theirs].contains(&ours))
+            && ours.iter().zip(theirs).all(|(&ours, theirs)| ours == theirs || is_gap(ours))
     };
     let agrees = |page| match (ReadablePages(pack).decode(page), copy) {
         (Err(_), _) => true,

@@ -4,10 +4,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::Pack;
+use crate::format::Page;
 use crate::format::codec::planes;
 use crate::format::header::{ENTRY, entry_range};
 use crate::format::planes::{PlaneOrder, PlanePage, PlanePages};
-use crate::format::{Page, Pages};
 use crate::processor::Processor;
 use crate::store::cache::{Admission, Decoded, Part};
 use crate::{Error, Result};
@@ -76,9 +76,5 @@ impl PlanePages for Pack {
         self.read_pages(&places)?
             .iter()
             .try_for_each(|page| self.decode_with(page, |bytes| take(page.number, bytes)))
-    }
-
-    fn misshapen(&self) -> Error {
-        self.damaged("a page does not have one value for each legal position")
     }
 }

@@ -163,10 +163,6 @@ impl PlanePages for PackWriter {
         }
         Ok(())
     }
-
-    fn misshapen(&self) -> Error {
-        self.damaged("a page changed just after it was written")
-    }
 }
 
 impl Pages for PackWriter {
@@ -180,5 +176,9 @@ impl Pages for PackWriter {
 
     fn damaged(&self, how: &str) -> Error {
         Error::damaged(self.staged.destination(), how)
+    }
+
+    fn misshapen(&self) -> Error {
+        self.damaged("a page changed just after it was written")
     }
 }

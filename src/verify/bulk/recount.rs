@@ -220,7 +220,7 @@ impl<'a> Recount<'a> {
 
 /// The factor of one side's officers in a key.
 #[inline(always)]
-pub(super) fn officers_key(side: usize, set: u64, label: u32, images: &[u8; 64]) -> u64 {
+fn officers_key(side: usize, set: u64, label: u32, images: &[u8; 64]) -> u64 {
     let mut key = 1u64;
     for (officer, square) in members(set).enumerate() {
         key = key.wrapping_mul(officer_key(images[square], side, type_bits(label, officer)));

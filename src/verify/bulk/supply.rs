@@ -177,6 +177,6 @@ impl Supply<'_> {
     }
 
     pub(super) fn wrong_length(&self) -> Error {
-        self.pack.damaged("a page does not have one value for each legal position")
+        self.pack.misshapen()
     }
 }

@@ -38,7 +38,7 @@ impl Rectangles {
     pub(crate) fn set_illegal(&mut self, side: &SideShape, mover: &Tile, waiter: &Tile) {
         self.set_overlaps(mover, waiter);
         for king in waiter.kings.iter() {
-            let (lanes, mut rows) = (waiter.with_king(king), !mover.with_king_on(side.frames[king.index()]));
+            let (lanes, mut rows) = (waiter.with_king(king), !mover.with_king_on(side.frames.against(king)));
             if rows == u64::MAX {
                 self.add(rows, lanes);
                 continue;

@@ -16,6 +16,14 @@ pub(crate) struct GroupSquares {
     pub(crate) kings: SquareSet,
 }
 
+impl GroupSquares {
+    /// Whether it has one of some kings, and can keep off some squares.
+    #[inline(always)]
+    pub(crate) fn fits(&self, kings: SquareSet, taken: SquareSet) -> bool {
+        !self.all.intersects(taken) & self.kings.intersects(kings)
+    }
+}
+
 /// The lineups of one side.
 pub(crate) struct Lineups {
     pub(crate) packing: Packing,
@@ -75,7 +83,7 @@ impl Lineups {
         own.iter().enumerate().map(move |(place, &lineup)| (place * labels, lineup))
     }
 
-    /// Lists those of some groups that have one of some kings, and can keep off some squares.
+    /// Lists those of some groups that [fit](GroupSquares::fits).
     #[inline(always)]
     pub(crate) fn find(
         &self,
@@ -87,9 +95,8 @@ impl Lineups {
         found.resize(groups.len(), 0);
         let mut count = 0;
         for number in groups {
-            let group = &self.groups[number];
             found[count] = number as u32;
-            count += usize::from(!group.all.intersects(taken) & group.kings.intersects(kings));
+            count += usize::from(self.groups[number].fits(kings, taken));
         }
         found.truncate(count);
     }

@@ -1,6 +1,7 @@
 //! Where the bands are, what their rows and lanes stand for, and what moves do to them.
 
 mod blocks;
+mod frames;
 mod legality;
 mod lineups;
 mod moves;
@@ -9,6 +10,7 @@ mod side;
 mod tile;
 
 pub(super) use blocks::{BlockTable, TileBytes};
+pub(super) use frames::Frames;
 pub(super) use legality::Rectangles;
 pub(super) use lineups::Lineups;
 pub(super) use moves::{PieceMove, each_move, each_move_from};

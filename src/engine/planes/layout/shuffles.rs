@@ -10,8 +10,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::chess::SquareSet;
-use crate::engine::layout::{Camp, LabelChange, LabelMaps, MoveCode};
-use crate::engine::runtime::MOST_SHUFFLE_BYTES;
+use crate::engine::layout::{Camp, LabelChange, MoveCode};
 use crate::format::planes::{LANES, Spot};
 use crate::index::Labels;
 use crate::index::subsets::ones;
@@ -99,7 +98,7 @@ impl Transfers {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum ListedBy {
     To,
-    /// The same, for only one of its bands.
+    /// The same, for only one of its bands and without a move.
     ToBand(usize),
     From,
 }
@@ -113,18 +112,26 @@ struct LinkPart {
     rows: u64,
 }
 
+/// Links of one kind do the same to their labels.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct LinkKind {
+    change: LabelChange,
+    /// The number of the two lists of labels, and below that the move's code or else the one band that is listed.
+    rest: u64,
+}
+
 /// All shuffles that have been worked out, and the transfers of the group that is being listed.
 #[derive(Default)]
 pub(crate) struct Shuffles {
     picks: IndexSet<Picks, FxBuildHasher>,
     /// What a shuffle becomes with one more part, whose lineups begin at two rows.
     merged: FxHashMap<(u64, [u8; 2]), u32>,
-    /// For each two lists of labels and each change, where `by_code` begins; and the latest of those.
-    changes: FxHashMap<(usize, LabelChange), usize>,
-    latest: Option<((usize, LabelChange), usize)>,
-    by_code: Vec<Option<Range<u32>>>,
+    /// Where `parts` has those of each kind of link.
+    known: FxHashMap<LinkKind, Range<u32>>,
     parts: Vec<LinkPart>,
-    maps: LabelMaps,
+    /// For each two lists of labels and each change that follows a move, where `places` has the labels after it.
+    changes: FxHashMap<(usize, LabelChange), usize>,
+    places: Vec<Option<u32>>,
     /// For each band of the group.
     pending: Vec<Vec<Transfer>>,
     /// Places in those, each where its key leads.
@@ -132,10 +139,10 @@ pub(crate) struct Shuffles {
 }
 
 impl Shuffles {
-    /// Forgets them all if they have grown too large. No [`Transfer`] may be in use.
-    pub(crate) fn trim(&mut self) {
-        let lists = size_of_val(&*self.by_code) + size_of_val(&*self.parts);
-        if 90 * self.picks.len() + 48 * self.merged.len() + lists > MOST_SHUFFLE_BYTES {
+    /// Forgets them all if they have grown past so many bytes. No [`Transfer`] may be in use.
+    pub(crate) fn trim(&mut self, most_bytes: usize) {
+        let lists = size_of_val(&*self.places) + size_of_val(&*self.parts);
+        if 90 * self.picks.len() + 48 * (self.merged.len() + self.known.len()) + lists > most_bytes {
             *self = Shuffles::default();
         }
     }
@@ -145,8 +152,8 @@ impl Shuffles {
         &self.picks[transfer.shuffle as usize].0
     }
 
-    /// Notes a link of the group that is being listed. `id` tells the camp that is filled and the other labels from any
-    /// other two.
+    /// Notes a link of the group that is being listed. `id` tells the camp that is filled, the other labels and the way
+    /// of listing from any others.
     #[inline(always)]
     pub(crate) fn link(&mut self, labels: (usize, &Camp, &Labels), by: ListedBy, link: Link) {
         let (firsts, victim) =
@@ -199,53 +206,64 @@ impl Shuffles {
         link: Link,
         by: ListedBy,
     ) -> Range<usize> {
-        let first = match self.latest {
-            Some((latest, first)) if latest == (id, link.change) => first,
-            _ => {
-                let first = *self.changes.entry((id, link.change)).or_insert(self.by_code.len());
-                self.by_code.resize(self.by_code.len().max(first + camp.codes()), None);
-                self.latest.insert(((id, link.change), first)).1
-            }
+        let (words, number) = match by {
+            ListedBy::ToBand(word) => (word..word + 1, word),
+            _ => (0..camp.words, link.code.index()),
         };
-        let place = first + link.code.index();
-        let all = self.by_code[place].clone().unwrap_or_else(|| {
-            let parts = self.work_out(labels, link);
-            self.by_code[place].insert(parts).clone()
+        let kind = LinkKind { change: link.change, rest: (id as u64) << 32 | number as u64 };
+        let parts = self.known.get(&kind).cloned().unwrap_or_else(|| {
+            let parts = self.work_out(labels, link, words);
+            self.known.insert(kind, parts.clone());
+            parts
         });
-        let all = all.start as usize..all.end as usize;
-        let first_of =
-            |word| all.start + self.parts[all.clone()].partition_point(|it| (it.words[0] as usize) < word);
-        match by {
-            ListedBy::ToBand(word) if camp.words > 1 => first_of(word)..first_of(word + 1),
-            _ => all,
-        }
+        parts.start as usize..parts.end as usize
     }
 
+    /// Adds the parts of a link that fill some of a lineup's bands.
     #[cold]
-    fn work_out(&mut self, (id, camp, others): (usize, &Camp, &Labels), link: Link) -> Range<u32> {
+    fn work_out(
+        &mut self,
+        (id, camp, others): (usize, &Camp, &Labels),
+        link: Link,
+        words: Range<usize>,
+    ) -> Range<u32> {
         // The first shuffle fills nothing.
-        self.number(Picks([NONE; LANES]));
-        self.recent.resize(RECENT, 0);
+        if self.picks.is_empty() {
+            self.number(Picks([NONE; LANES]));
+            self.recent.resize(RECENT, 0);
+        }
         self.pending.resize(self.pending.len().max(camp.words).max(others.len().div_ceil(LANES)), Vec::new());
-        self.maps.trim();
-        let (map, start) = (self.maps.get(id, [&camp.labels, others], link.change), self.parts.len());
-        for word in 0..camp.words {
-            let (moves, places, mut all) =
-                (camp.moves(link.code, word), self.maps.places(map, camp.labels.len()), Vec::new());
-            // An army has all its orders there or none, so what is found after a move is found before.
-            for row in ones(moves.able & self.maps.found(map, word)) {
-                let place = places[moves.after[row] as usize] as usize;
-                let at = all.iter().position(|&(from, _, _)| from == place / LANES).unwrap_or_else(|| {
-                    all.push((place / LANES, 0, Picks([NONE; LANES])));
+        let (start, kept) = (self.parts.len(), self.places.len());
+        let slots = LANES * words.start..camp.labels.len().min(LANES * words.end);
+        // Only a change that follows a move serves other kinds of link.
+        let is_shared = link.code.index() != MoveCode::NO_OFFICER.index();
+        let first = if is_shared { *self.changes.entry((id, link.change)).or_insert(kept) } else { kept };
+        if first == kept {
+            let places = link.change.places([&camp.labels, others], slots.clone());
+            self.places.extend(places.map(|place| place.map(|place| place as u32)));
+        }
+        let mut all = Vec::new();
+        for word in words {
+            let moves = camp.moves(link.code, word);
+            for row in ones(moves.able) {
+                let Some(place) = self.places[first + moves.after[row] as usize - slots.start] else {
+                    continue;
+                };
+                let band = place / LANES as u32;
+                let at = all.iter().rposition(|&(from, _, _)| from == band).unwrap_or_else(|| {
+                    all.push((band, 0, Picks([NONE; LANES])));
                     all.len() - 1
                 });
                 let (_, rows, Picks(picks)) = &mut all[at];
-                (*rows, picks[row]) = (*rows | 1 << row, (place % LANES) as u8);
+                (*rows, picks[row]) = (*rows | 1 << row, place as u8 % LANES as u8);
             }
-            for (from, rows, picks) in all {
+            for (from, rows, picks) in all.drain(..) {
                 let shuffle = self.number(picks);
-                self.parts.push(LinkPart { words: [word as u32, from as u32], shuffle, rows });
+                self.parts.push(LinkPart { words: [word as u32, from], shuffle, rows });
             }
+        }
+        if !is_shared {
+            self.places.truncate(kept);
         }
         start as u32..self.parts.len() as u32
     }

@@ -3,14 +3,17 @@
 use std::ops::Range;
 
 use super::blocks::{BlockTable, Blocks, TileBytes};
+use super::frames::{Frames, attacked_by_pawns, with_steps};
 use super::lineups::Lineups;
 use super::moves::{PieceMove, each_move};
 use super::shuffles::{Link, ListedBy, Shuffles, Transfers};
 use super::tile::Tile;
-use crate::chess::{Board, Color, Square, SquareSet, Symmetry};
+use crate::chess::{Board, Color, SquareSet};
 use crate::engine::kernel::LINE;
 use crate::engine::layout::{Camp, Engine, LabelChange};
+use crate::engine::runtime::MOST_SHUFFLE_BYTES;
 use crate::format::planes::{SliceOrder, Spot};
+use crate::index::Lineup;
 
 /// All that is known of a side before its rows are.
 #[derive(Clone, Copy)]
@@ -22,8 +25,7 @@ pub(crate) struct SideShape<'a> {
     pub(crate) waiter: &'a Camp,
     pub(crate) movers: &'a Lineups,
     pub(crate) waiters: &'a Lineups,
-    /// For each square of the waiter's king, those of the mover's that are stored.
-    pub(crate) frames: [SquareSet; 64],
+    pub(crate) frames: Frames,
     /// The squares that the waiter's pawns attack.
     pub(crate) guarded: SquareSet,
 }
@@ -38,21 +40,11 @@ impl<'a> SideShape<'a> {
     ) -> SideShape<'a> {
         let [(mover, movers), (waiter, waiters)] =
             [turn, !turn].map(|side| (&engine.camps[side as usize], &lineups[side as usize]));
-        let (frames, guarded) =
-            (SideShape::frames_of(engine, slice, turn), attacked_by_pawns(engine, slice, !turn));
+        let (frames, guarded) = (
+            Frames::new(engine, slice, turn, [mover.officers, waiter.officers]),
+            attacked_by_pawns(engine, slice, !turn),
+        );
         SideShape { engine, slice, turn, mover, waiter, movers, waiters, frames, guarded }
-    }
-
-    /// Works out [`SideShape::frames`].
-    pub(crate) fn frames_of(engine: &Engine, slice: &SliceOrder, turn: Color) -> [SquareSet; 64] {
-        let mut frames = [SquareSet::EMPTY; 64];
-        for waiter in (slice.lowest - attacked_by_pawns(engine, slice, turn)).iter() {
-            let apart = slice.free - engine.attacks.king(waiter) - waiter;
-            let is_stored = |&mover: &Square| slice.turning(waiter, mover) == Symmetry::IDENTITY;
-            frames[waiter.index()] =
-                if slice.is_symmetric() { apart.iter().filter(is_stored).collect() } else { apart };
-        }
-        frames
     }
 
     pub(crate) fn board(&self) -> Board {
@@ -74,7 +66,7 @@ impl<'a> SideShape<'a> {
     /// The squares of the mover's king that any lane of a tile is stored with.
     #[inline(always)]
     pub(crate) fn kings_against(&self, tile: &Tile) -> SquareSet {
-        tile.kings.iter().fold(SquareSet::EMPTY, |kings, king| kings | self.frames[king.index()]) - tile.taken
+        tile.kings.iter().fold(SquareSet::EMPTY, |kings, king| kings | self.frames.against(king)) - tile.taken
     }
 
     /// The same, with all that he can step to.
@@ -82,7 +74,7 @@ impl<'a> SideShape<'a> {
     pub(crate) fn kings_after_moves(&self, tile: &Tile) -> SquareSet {
         let (attacks, kings) = (self.engine.attacks, self.kings_against(tile));
         let near = tile.kings.iter().fold(SquareSet::ALL, |near, king| near & attacks.king(king));
-        kings.iter().fold(kings, |kings, king| kings | attacks.king(king)) - near - self.guarded
+        with_steps(self.engine, kings) - near - self.guarded
     }
 
     /// Lists the quiet moves of the bands of some of the mover's groups, given some squares that are taken.
@@ -94,10 +86,12 @@ impl<'a> SideShape<'a> {
         QuietTransfers { shuffles, transfers }: &mut QuietTransfers,
     ) {
         let (movers, labels) = (self.movers, (self.turn as usize, self.mover, &self.mover.labels));
-        shuffles.trim();
+        shuffles.trim(MOST_SHUFFLE_BYTES);
         transfers.clear();
+        let is_stored =
+            |lineup: Lineup| self.frames.movers.contains(lineup.king) && !lineup.men().intersects(taken);
         for group in groups {
-            for (first, lineup) in movers.of(group).filter(|(_, lineup)| !lineup.men().intersects(taken)) {
+            for (first, lineup) in movers.of(group).filter(|&(_, lineup)| is_stored(lineup)) {
                 let (to, change, victim) =
                     (Spot::new(group, first), LabelChange::default(), SquareSet::EMPTY);
                 each_move(
@@ -124,12 +118,6 @@ impl<'a> SideShape<'a> {
 pub(crate) struct QuietTransfers {
     pub(crate) shuffles: Shuffles,
     pub(crate) transfers: Transfers,
-}
-
-fn attacked_by_pawns(engine: &Engine, slice: &SliceOrder, color: Color) -> SquareSet {
-    slice.pawns[color as usize]
-        .iter()
-        .fold(SquareSet::EMPTY, |all, pawn| all | engine.attacks.pawn(color, pawn))
 }
 
 /// A side, and where its bands are. All tiles of a group have the same blocks.

@@ -41,23 +41,20 @@ impl<S: Kernel> DenseRound<'_, S> {
     ) -> Result<()> {
         let (PlaneStage { simd, side, .. }, PlaneWorker { tile, gatherer, buffer, decided, .. }) =
             (self.stage, worker);
-        simd.vectorize(
+        let kings = simd.vectorize(
             #[inline(always)]
             || {
                 side.enter(tile, number);
-                side.movers.find(
-                    0..side.movers.groups.len(),
-                    SquareSet::ALL,
-                    tile.taken,
-                    &mut gatherer.groups,
-                );
+                let kings = side.kings_after_moves(tile);
+                side.movers.find(0..side.movers.groups.len(), kings, tile.taken, &mut gatherer.groups);
+                kings
             },
         );
         let mut children = buffer.start::<N>(side, gatherer.groups.len())?;
         simd.vectorize(
             #[inline(always)]
             || match side.slice.is_symmetric() {
-                true => self.look_up(tile, gatherer, &mut children),
+                true => self.look_up((tile, kings), gatherer, &mut children),
                 false => self.turn_over(tile, &mut gatherer.groups, &mut children),
             },
         );
@@ -109,17 +106,22 @@ impl<S: Kernel> DenseRound<'_, S> {
     }
 
     #[inline(always)]
-    fn look_up<const N: usize>(&self, tile: &Tile, gatherer: &mut Gatherer, buffer: &mut ChildBands<N>) {
+    fn look_up<const N: usize>(
+        &self,
+        (tile, kings): (&Tile, SquareSet),
+        gatherer: &mut Gatherer,
+        buffer: &mut ChildBands<N>,
+    ) {
         let (PlaneStage { simd, side, .. }, children) = (self.stage, self.children);
         for (symmetry, transfers) in side.slice.symmetries().zip(self.images) {
             let (capture, arrives, leaves) =
                 (Capture::None(SquareSet::EMPTY), side.board().full(), SquareSet::EMPTY);
-            ChildLookup { simd, side, tile, children, symmetry, transfers, capture, arrives, leaves }
+            ChildLookup { simd, side, tile, kings, children, symmetry, transfers, capture, arrives, leaves }
                 .run::<N>(
                     gatherer,
                     #[inline(always)]
                     |transfer| {
-                        let has_room = !side.movers.groups[transfer.group()].all.intersects(tile.taken);
+                        let has_room = side.movers.groups[transfer.group()].fits(kings, tile.taken);
                         Band { legal: u64::from(has_room).wrapping_neg(), first_row: 0 }
                     },
                     #[inline(always)]

@@ -9,8 +9,9 @@ use crate::chess::{SquareSet, Symmetry};
 use crate::engine::kernel::{Kernel, pick_rows, turn_bits};
 use crate::engine::layout::{Band, LabelChange, MoveCode};
 use crate::engine::planes::layout::{
-    Lineups, Link, ListedBy, Shuffles, SideShape, Tile, TileBytes, Transfer, Transfers,
+    Frames, Lineups, Link, ListedBy, Shuffles, SideShape, Tile, TileBytes, Transfer, Transfers,
 };
+use crate::engine::runtime::MOST_SHUFFLE_BYTES;
 #[cfg(test)]
 use crate::engine::sabotage::Sabotage;
 use crate::format::planes::Spot;
@@ -30,8 +31,7 @@ pub(super) struct ChildTiles<'a> {
     /// Each pair has their mover first.
     pub(super) labels: [&'a Labels; 2],
     pub(super) lineups: [&'a Lineups; 2],
-    /// For each square of their waiter's king, those of their mover's that are stored.
-    pub(super) frames: &'a [SquareSet; 64],
+    pub(super) frames: &'a Frames,
     /// Those of some groups, from the `first` on.
     pub(super) tiles: &'a [TileBytes<'a>],
     pub(super) first: usize,
@@ -54,11 +54,11 @@ impl ChildTiles<'_> {
         let (turner, lineups, labels) =
             (&side.engine.turner, self.lineups[1], (self.id + 1, side.mover, self.labels[1]));
         let (back, [passed, victim]) = (turner.inverse(symmetry), [SquareSet::EMPTY; 2]);
+        let kings = turner.squares(symmetry, side.frames.reached);
         transfers.clear();
         for (group, tiles) in self.groups().zip(self.tiles.chunks(lineups.packing.tiles)) {
-            for (first, theirs) in
-                lineups.of(group).filter(|_| tiles.iter().any(|tile| !tile.bytes.is_empty()))
-            {
+            let has_rows = tiles.iter().any(|tile| !tile.bytes.is_empty());
+            for (first, theirs) in lineups.of(group).filter(|(_, it)| has_rows && kings.contains(it.king)) {
                 let (officers, from) = (turner.officers(back, theirs.officers), Spot::new(group, first));
                 let lineup = Lineup { officers: officers.squares, king: turner.square(back, theirs.king) };
                 let (code, change) = (MoveCode::NO_OFFICER, LabelChange::reordering(officers.back));
@@ -111,6 +111,8 @@ pub(super) struct ChildLookup<'a, S> {
     pub(super) simd: S,
     pub(super) side: &'a SideShape<'a>,
     pub(super) tile: &'a Tile,
+    /// The squares that the mover's king can have in them, on our board.
+    pub(super) kings: SquareSet,
     pub(super) children: &'a ChildTiles<'a>,
     /// From our board to theirs, and where their tiles then go.
     pub(super) symmetry: Symmetry,
@@ -169,15 +171,20 @@ impl<S: Kernel> ChildLookup<'_, S> {
     fn find_groups(&self, groups: &mut Vec<u32>) {
         let (&ChildLookup { side, tile, children, .. }, lineups) = (self, self.children.lineups[1]);
         let turned = |squares| side.engine.turner.squares(self.symmetry, squares);
-        let (ours, near) = (turned(tile.kings), side.kings_after_moves(tile) | side.kings_against(tile));
-        let kings =
-            turned(near).iter().filter(|king| children.frames[king.index()].intersects(ours)).collect();
+        let ours = turned(tile.kings);
+        if !ours.intersects(children.frames.movers) {
+            return groups.clear();
+        }
         let victims = match self.capture {
             Capture::Officer(squares) if !squares.intersects(tile.officers) => return groups.clear(),
             Capture::Officer(squares) => turned(tile.officers & squares),
             Capture::None(_) => SquareSet::EMPTY,
         };
         let (taken, arrives) = (turned((tile.taken - side.movers.pawns) | self.leaves), turned(self.arrives));
+        let kings = turned(self.kings)
+            .iter()
+            .filter(|&king| children.frames.against(king).intersects(ours))
+            .collect();
         lineups.find(children.groups(), kings, taken - victims, groups);
         let mut count = 0;
         for place in 0..groups.len() {
@@ -193,7 +200,7 @@ impl<S: Kernel> ChildLookup<'_, S> {
         let (&ChildLookup { side, tile, children, symmetry, .. }, turner) = (self, &self.side.engine.turner);
         let (labels, theirs) = ((children.id, side.waiter, children.labels[0]), children.lineups[0]);
         let by = ListedBy::ToBand(tile.word);
-        shuffles.trim();
+        shuffles.trim(MOST_SHUFFLE_BYTES);
         feeds.clear();
         for (first, lineup) in side.waiters.of(tile.group) {
             let (turned, king) =

@@ -130,7 +130,7 @@ impl<S: Kernel> SparseRound<'_, S> {
         let waiter = men_at(side.waiters, change.groups[0], change.row);
         let mover = men_at(side.movers, change.groups[1], change.word * LANES as u32 + lane as u32);
         for symmetry in side.slice.symmetries() {
-            let kings = side.frames[side.engine.turner.square(symmetry, waiter.lineup.king).index()];
+            let kings = side.frames.against(side.engine.turner.square(symmetry, waiter.lineup.king));
             if kings.is_empty() {
                 continue;
             }
@@ -180,7 +180,8 @@ impl<S: Kernel> SparseRound<'_, S> {
                 waiter.lineup,
                 #[inline(always)]
                 |after| {
-                    let symmetry = side.slice.turning(after.lineup.king, waiter.lineup.king);
+                    let symmetry =
+                        side.slice.turning(twin.frames.leading, [waiter.lineup.king, after.lineup.king]);
                     let row = place_of(side.waiters, self.turned(side.waiter, symmetry, waiter));
                     children.push(probe(
                         twin,

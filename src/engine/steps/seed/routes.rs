@@ -57,7 +57,8 @@ pub(super) fn of_slice<'a, S: Copy>(stage: Stage<S>, subtables: &'a Subtables) -
         let numbering = subtable.numbering;
         let swaps_colours = numbering.turn == turn;
         let symmetries = numbering.board.symmetries(pawns != [SquareSet::EMPTY; 2]);
-        let symmetries = symmetries.map(|own| if swaps_colours { own.after_rank_flip() } else { own });
+        let symmetries =
+            symmetries.map(|own| if swaps_colours { own.after(Symmetry::FLIP_RANKS) } else { own });
         // The slice's own symmetries are applied to each parent, so of those that differ by one the first will do.
         let is_first = |&symmetry: &Symmetry| {
             stage.slice.symmetries.iter().all(|&own| symmetry.index() <= turner.then(symmetry, own).index())

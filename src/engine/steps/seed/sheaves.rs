@@ -196,6 +196,7 @@ impl<S: Kernel> Seeding<'_, '_, S> {
 #[cfg(test)]
 mod tests {
     use crate::engine::KingLanes;
+    use crate::engine::Method;
     use crate::engine::tests::{batch, files};
     use crate::processor::Processor;
     use crate::{Selection, Tablebase, generate};
@@ -207,7 +208,7 @@ mod tests {
         generate(&Selection::named(batch.lead.board, batch.lead.tables()), &folder).unwrap();
         let tablebase = Tablebase::open(&folder);
         let [with, without] = [KingLanes([true; 2]), KingLanes::NONE]
-            .map(|lanes| files(&batch, &tablebase, Processor::chosen(), lanes));
+            .map(|lanes| files(&batch, &tablebase, Processor::chosen(), Method::Bytes(lanes)));
         assert!(with == without);
     }
 }

@@ -127,7 +127,7 @@ impl<'a> SideWriter<'a> {
         let numbering = &self.layout.numbering;
         let in_pack = |(&placement, symmetry): (&usize, Symmetry)| match numbering.turn == self.turn {
             true => (placement, symmetry),
-            false => (Slice::flipped(numbering, placement), symmetry.after_rank_flip()),
+            false => (Slice::flipped(numbering, placement), symmetry.after(Symmetry::FLIP_RANKS)),
         };
         slice.placements.iter().zip([Symmetry::IDENTITY, Symmetry::MIRROR_FILES]).map(in_pack).collect()
     }

@@ -9,7 +9,7 @@ pub(crate) mod selection;
 mod solving;
 
 use crate::Metric;
-use crate::engine::{Batch, Footprint};
+use crate::engine::{Batch, Footprint, RowSizes};
 use crate::format::{Codec, TableSet};
 use crate::generate::options::Shrink;
 use crate::generate::run::budget::Budget;
@@ -85,18 +85,18 @@ impl Workload {
     /// The positions are left for the caller to count.
     pub(crate) fn new(tables: &TableSet, footprint: &Footprint) -> Workload {
         let seconds = Seconds::of(tables, footprint);
-        let (proving, proof_bytes) = match footprint.planes {
-            Some(planes) => (
+        let pairs = footprint.size.labels[0] * footprint.size.labels[1];
+        let (proving, proof_bytes, narrowness) = match footprint.rows {
+            RowSizes::Bytes(_) => (PROVING, [footprint.slice_bytes().saturating_mul(2), 0], 1.0),
+            RowSizes::Planes(planes) => (
                 PROVING_PLANES,
                 [1.5 * planes.shared_bytes(), planes.bytes_a_thread()].map(|bytes| bytes as u128),
+                1.0 + (FEW_LABELS / pairs as f64).sqrt(),
             ),
-            None => (PROVING, [footprint.slice_bytes().saturating_mul(2), 0]),
         };
-        let labels = footprint.labels[0] as f64 * footprint.labels[1] as f64;
-        let narrowness = if footprint.planes.is_some() { 1.0 + (FEW_LABELS / labels).sqrt() } else { 1.0 };
         Workload {
             positions: 0,
-            entries: footprint.geometries.saturating_mul(footprint.labels[0] * footprint.labels[1]),
+            entries: footprint.size.geometries.saturating_mul(pairs),
             proof_bytes,
             bits: narrowness * bits_a_position(tables.metric, tables.board.area() - tables.class().men()),
             seconds_to_solve: seconds.job,
@@ -139,7 +139,7 @@ impl Workload {
 /// A batch's footprints for each way to solve it, the fastest first.
 pub(crate) fn by_speed(batch: &Batch) -> Vec<Footprint> {
     let (lead, numbering) = (&batch.lead, batch.numbering());
-    let footprints = Footprint::choices(lead, &numbering).into_iter();
+    let footprints = Footprint::choices(lead, &numbering);
     let mut timed =
         Vec::from_iter(footprints.map(|footprint| (Seconds::of(lead, &footprint).job, footprint)));
     timed.sort_by(|a, b| a.0.total_cmp(&b.0));

@@ -49,19 +49,18 @@ impl Cost {
             }
             let [(_, lead), (_, other)] = if white.0 >= black.0 { [white, black] } else { [black, white] };
             let batch = Batch::new(selection, vec![lead.largest], vec![other.largest]);
-            let footprint = Footprint::of(&batch.lead, &batch.numbering());
+            let choices = by_speed(&batch);
+            let footprint = choices[0];
             // The footprint is that of the largest table, and the class has the labels of so many such.
-            let times =
-                (lead.labels * other.labels) as f64 / (footprint.labels[0] * footprint.labels[1]) as f64;
+            let times = (lead.labels * other.labels) as f64
+                / (footprint.size.labels[0] * footprint.size.labels[1]) as f64;
             let (positions, empty) =
-                (turns / 2.0 * footprint.positions() * times, selection.board.area() - men);
+                (turns / 2.0 * footprint.size.positions * times, selection.board.area() - men);
             // Many tables together take less than one at a time, as they share their geometries.
-            let seconds =
-                turns / 2.0 * times.powf(SHARING) * Seconds::of(&batch.lead, &by_speed(&batch)[0]).job;
-            cost.memory = cost.memory.max(
-                Budget::least(&Footprint::smallest(&batch.lead, &batch.numbering()))
-                    .saturating_add(budget.reserve()),
-            );
+            let seconds = turns / 2.0 * times.powf(SHARING) * Seconds::of(&batch.lead, &footprint).job;
+            cost.memory = cost
+                .memory
+                .max(Budget::least(&Footprint::smallest(choices)).saturating_add(budget.reserve()));
             cost.disk = cost
                 .disk
                 .saturating_add((positions * bits_a_position(selection.metric, empty) / 8.0) as u128);

@@ -1,6 +1,6 @@
 //! How long the engine takes for a batch. The constants are nanoseconds of the nominal core.
 
-use crate::engine::{Footprint, PlaneFootprint, PlaneSize, SideSize};
+use crate::engine::{BatchSize, ByteFootprint, Footprint, PlaneFootprint, PlaneSize, RowSizes, SideSize};
 use crate::format::TableSet;
 use crate::{Color, PawnRanks};
 
@@ -49,9 +49,11 @@ impl Seconds {
     pub(super) fn of(tables: &TableSet, footprint: &Footprint) -> Seconds {
         // With the same armies on both sides, a slice serves its flipped image too.
         let solved = if tables.movers == tables.others && tables.class().pawns() > 0 { 0.5 } else { 1.0 };
-        let (job, slices) = match footprint.planes {
-            Some(planes) => (A_JOB_IN_PLANES, footprint.slices * a_slice_in_planes(tables, &planes)),
-            None => (A_JOB, all_slices(tables, footprint)),
+        let (job, slices) = match &footprint.rows {
+            RowSizes::Bytes(bytes) => (A_JOB, all_slices(tables, footprint.size, bytes)),
+            RowSizes::Planes(planes) => {
+                (A_JOB_IN_PLANES, footprint.size.slices * a_slice_in_planes(tables, planes))
+            }
         };
         let slices = slices * part_of_ranks(tables).powi(tables.class().pawns() as i32) / 1e9;
         Seconds { job: job / 1e9 + solved * slices, slices }
@@ -64,7 +66,7 @@ fn part_of_ranks(tables: &TableSet) -> f64 {
     squares(tables.pawn_ranks) / squares(PawnRanks::All)
 }
 
-fn all_slices(tables: &TableSet, footprint: &Footprint) -> f64 {
+fn all_slices(tables: &TableSet, size: BatchSize, footprint: &ByteFootprint) -> f64 {
     let (class, bytes) = (tables.class(), footprint.slice_bytes() as f64);
     let cost = |NearAndFar { near, far }| near + far * bytes / (bytes + HALF_FAR);
     let visit = |SideSize { blocks, rows, stride, .. }| {
@@ -76,7 +78,7 @@ fn all_slices(tables: &TableSet, footprint: &Footprint) -> f64 {
     let pawns = class.pawns() as f64 * cost(A_GEOMETRY_A_PAWN) / part_of_ranks(tables);
     let left = footprint.lanes.0.map(|is_in_lanes| if is_in_lanes { LEFT_BY_LANES } else { 1.0 });
     let geometry = (cost(A_GEOMETRY) + pawns + meetings * A_GEOMETRY_A_MEETING) * left[0].midpoint(left[1]);
-    footprint.slices * slice + footprint.geometries as f64 * geometry + footprint.positions() * A_POSITION
+    size.slices * slice + size.geometries as f64 * geometry + size.positions * A_POSITION
 }
 
 fn a_slice_in_planes(tables: &TableSet, planes: &PlaneFootprint) -> f64 {

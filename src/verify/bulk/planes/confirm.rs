@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use fearless_simd::Simd;
 
-use super::layout::vectors::{by_lane_bytes, empty, read_both, rows_in, set_bits, write_both};
+use super::layout::vectors::{ask_for, by_lane_bytes, empty, read_both, rows_in, set_bits, write_both};
 use super::layout::{BandColumns, BandGrid, GridPart, PlaneShape};
 use super::moves::QuietMoves;
 use super::worker::{ProofWorker, at_fault, each_item};
@@ -161,12 +161,16 @@ impl ConfirmingRound<'_> {
                     for unconfirmed in bands {
                         let (band, bytes) =
                             (part.page.bands[unconfirmed.place as usize], &mut part.page.bytes);
+                        ask_for(&bytes[band.start..], band.rows, P);
                         let [reached] = children.best::<S, 1, P>(
                             simd,
                             self.moves,
                             waiting,
                             (band.number, unconfirmed.rows),
                         );
+                        if !self.is_loser && rows_in::<S, P>(&reached) & unconfirmed.rows == 0 {
+                            continue;
+                        }
                         let ([mut first, mut second], mut new) =
                             (read_both::<S, P>(simd, &bytes[band.start..], band.rows), empty(simd));
                         for byte in 0..P {

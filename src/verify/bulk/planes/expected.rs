@@ -7,7 +7,7 @@ use fearless_simd::{Simd, SimdBase};
 
 use super::from_bytes;
 use super::input::{Input, InputForm, Successors};
-use super::layout::vectors::{PlaneBits, by_lane_bytes, empty, greater, read_both, write_both};
+use super::layout::vectors::{PlaneBits, ask_for, by_lane_bytes, empty, greater, read_both, write_both};
 use super::layout::{BandColumns, BandGrid, GridPart, Paging, PlaneShape};
 use super::moves::{ChildSource, HopList, HopMaker, MoveSet, QuietLists, QuietMoves, Way};
 use super::worker::{ProofWorker, SliceThreads, each_item};
@@ -175,7 +175,7 @@ pub(super) fn raise_to_exits(
                 let children =
                     input.load(after, (first..first + most_tiles, threads.window()), threads, advance)?;
                 let tiles = first..children.parts.last().map_or(first, |part| part.tiles.end);
-                maker.restart();
+                maker.restart(threads.window());
                 for (way, list) in ways.iter().zip(&mut lists) {
                     way.list_mover_hops(tiles.start / words..tiles.end.div_ceil(words), &mut maker, list);
                 }
@@ -217,7 +217,7 @@ impl Raising<'_> {
         &self,
         simd: S,
         part: &mut GridPart,
-        ProofWorker { men: [_, waiting], finder, places, .. }: &mut ProofWorker,
+        ProofWorker { men: [_, waiting], finder, places, open, .. }: &mut ProofWorker,
     ) {
         places.resize(places.len().max(self.shape.sides[0].tiles()), 0);
         for tile in part.tiles.clone() {
@@ -238,15 +238,27 @@ impl Raising<'_> {
                             |theirs| hops.of(theirs).iter().any(|hop| places[hop.tiles[0] as usize] != 0),
                             #[inline(always)]
                             |theirs, children| {
-                                for hop in hops.of(theirs) {
-                                    let place = places[hop.tiles[0] as usize] as usize;
-                                    if (place == 0)
-                                        | (hop.victim() & !waiting.officers != 0)
-                                        | (hop.passed & waiting.fixed != 0)
-                                    {
+                                let (hops, mut count) = (hops.of(theirs), 0);
+                                open.resize(open.len().max(hops.len()), [0; 2]);
+                                for (number, hop) in (0..).zip(hops) {
+                                    let place = places[hop.tiles[0] as usize];
+                                    open[count] = [number, place];
+                                    count += usize::from(
+                                        (place != 0)
+                                            & (hop.victim() & !waiting.officers == 0)
+                                            & (hop.passed & waiting.fixed == 0),
+                                    );
+                                }
+                                for &[_, place] in &open[..count] {
+                                    let band = bands[place as usize - 1];
+                                    ask_for(&bytes[band.start..], band.rows, P);
+                                }
+                                for &[number, place] in &open[..count] {
+                                    let (hop, band) = (&hops[number as usize], bands[place as usize - 1]);
+                                    if hop.rows & band.rows == 0 {
                                         continue;
                                     }
-                                    let (band, picks) = (bands[place - 1], self.maker.picks(hop));
+                                    let picks = self.maker.picks(hop);
                                     let with_victim = members(hop.victim())
                                         .next()
                                         .map_or(u64::MAX, |victim| waiting.man_on[victim]);

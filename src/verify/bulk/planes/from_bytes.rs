@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::layout::{BandGrid, PlaneShape, wrong_bands};
+use super::layout::{BandGrid, PlaneShape};
 use super::worker::{SliceThreads, each_item};
 use crate::format::{Pages, code};
 use crate::store::Pack;
@@ -87,7 +87,7 @@ impl ByteCopy<'_> {
                 {
                     end =
                         blocks.cut(order, FrameMen { pawns, kings }, order.within_pair(&offsets, pair), end);
-                    let values = values.get(..end).ok_or_else(|| wrong_bands(pack))?;
+                    let values = values.get(..end).ok_or_else(|| pack.misshapen())?;
                     for (block, rows) in blocks
                         .list
                         .iter()
@@ -98,7 +98,7 @@ impl ByteCopy<'_> {
                     }
                 }
                 if end != values.len() {
-                    return Err(wrong_bands(pack));
+                    return Err(pack.misshapen());
                 }
             }
         }

@@ -7,8 +7,8 @@ use fearless_simd::{Select, Simd, SimdBase, SimdMask, mask64x8, u64x8};
 
 use super::layout::vectors::PlaneBits;
 use super::layout::{Formation, LaneMen, PlaneShape};
-use crate::verify::bulk::recount::officers_key;
-use crate::verify::bulk::reference::keys::{man_key, weight_of};
+use crate::verify::bulk::reference::keys::{man_key, officer_key, weight_of};
+use crate::verify::bulk::reference::labels::type_bits;
 use crate::verify::bulk::reference::sets::members;
 use crate::{Fingerprint, Role, Value};
 
@@ -28,6 +28,8 @@ pub(super) struct KeySums {
     /// The latest square of the mover's king, and the lanes that each symmetry has with it.
     king: Option<usize>,
     views: Vec<(usize, u64)>,
+    /// One side's factor in the key of each row or lane.
+    keys: Vec<u64>,
 }
 
 impl KeySums {
@@ -56,20 +58,16 @@ impl KeySums {
         }
         for formation in movers.of_group(men[0].tile / movers.words) {
             let own = rows >> (formation.lane % 64) & u64::MAX >> (64 - labels.len().min(64));
-            if own != 0 && self.king.replace(formation.king) != Some(formation.king) {
+            if own == 0 {
+                continue;
+            } else if self.king.replace(formation.king) != Some(formation.king) {
                 self.find_views(shape, &men[1], formation.king);
             }
             for &(symmetry, lanes) in &self.views {
-                let (images, frame) =
-                    (&shape.board.images[symmetry], frame_key(shape, 0, formation, symmetry));
+                set_keys(shape, (0, formation, first), symmetry, &mut self.keys);
                 for bit in members(own) {
                     let (row, army) = ((formation.lane + bit) % 64, labels.armies[first + bit]);
-                    let key = frame.wrapping_mul(officers_key(
-                        0,
-                        formation.officers,
-                        labels.list[first + bit],
-                        images,
-                    ));
+                    let key = self.keys[row];
                     let sums = &mut self.by_lane[8 * army + symmetry].0;
                     self.used[army] |= 1 << symmetry;
                     for byte in 0..P {
@@ -113,23 +111,22 @@ impl KeySums {
             (&order.labels[1], 64 * (tile % formations.words), order.tables.others.len());
         self.by_table.resize(order.tables.movers.len() * armies, 0);
         for symmetry in members(self.used.iter().fold(0, |all, &used| all | u64::from(used))) {
-            let mut lanes = [(0, 0); 64];
+            let mut others = [0; 64];
             for formation in formations.of_group(tile / formations.words) {
-                let (images, frame) =
-                    (&shape.board.images[symmetry], frame_key(shape, 1, formation, symmetry));
-                for (lane, place) in lanes[formation.lane % 64..].iter_mut().zip(first..labels.len()) {
-                    *lane = (
-                        frame.wrapping_mul(officers_key(1, formation.officers, labels.list[place], images)),
-                        labels.armies[place],
-                    );
-                }
+                set_keys(shape, (1, formation, first), symmetry, &mut self.keys);
+                others[formation.lane % 64..]
+                    .iter_mut()
+                    .zip(&labels.armies[first..])
+                    .for_each(|(own, &army)| *own = army);
             }
             for army in (0..self.used.len()).filter(|&army| self.used[army] >> symmetry & 1 != 0) {
                 let (sums, tables) = (
                     self.by_lane[8 * army + symmetry].0.as_flattened_mut(),
                     &mut self.by_table[army * armies..],
                 );
-                for (sum, (key, other)) in sums.iter_mut().zip(lanes).take(8 * shape.tables.lane_bytes) {
+                for ((sum, &key), other) in
+                    sums.iter_mut().zip(&self.keys).zip(others).take(8 * shape.tables.lane_bytes)
+                {
                     tables[other] = tables[other].wrapping_add(std::mem::take(sum).wrapping_mul(key));
                 }
             }
@@ -154,13 +151,28 @@ impl KeySums {
     }
 }
 
-/// The factor of one side's king and pawns in a key.
+/// Gives the lanes of one side's formation their factors in a key, for its labels from the `first` on.
 #[inline(always)]
-fn frame_key(shape: &PlaneShape, side: usize, formation: &Formation, symmetry: usize) -> u64 {
-    let images = &shape.board.images[symmetry];
-    let mut key = man_key(images[formation.king], side, Role::King);
+fn set_keys(
+    shape: &PlaneShape,
+    (side, formation, first): (usize, &Formation, usize),
+    symmetry: usize,
+    keys: &mut Vec<u64>,
+) {
+    let (images, labels) = (&shape.board.images[symmetry], &shape.tables.order.labels[side].list[first..]);
+    let mut frame = man_key(images[formation.king], side, Role::King);
     for pawn in members(shape.pawns[side]) {
-        key = key.wrapping_mul(man_key(images[pawn], side, Role::Pawn));
+        frame = frame.wrapping_mul(man_key(images[pawn], side, Role::Pawn));
     }
-    key
+    keys.resize(64, 0);
+    let keys = &mut keys[formation.lane % 64..][..labels.len().min(64)];
+    keys.fill(frame);
+    for (officer, square) in members(formation.officers).enumerate() {
+        let types = [0, 1, 2, 3].map(|bits| officer_key(images[square], side, bits));
+        for (key, &label) in keys.iter_mut().zip(labels) {
+            // A look-up would keep the loop from using vectors.
+            let is = |bits: usize| types[bits] & u64::from(type_bits(label, officer) == bits).wrapping_neg();
+            *key = key.wrapping_mul(is(0) | is(1) | is(2) | is(3));
+        }
+    }
 }

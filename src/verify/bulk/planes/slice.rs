@@ -6,10 +6,11 @@ use super::confirm::{ConfirmingSide, confirm};
 use super::expected::{TILES_A_PART, Twin, Valuing, WHOLE, laid_out, raise_to_exits};
 use super::input::{Input, InputForm, Successors};
 use super::layout::vectors::{PlaneBits, by_lane_bytes, empty, read_both, rows_in, set_bits, write_both};
-use super::layout::{BandGrid, GridPart, Paging, PlaneShape, PlaneTables, wrong_bands};
+use super::layout::{BandGrid, GridPart, Paging, PlaneShape, PlaneTables};
 use super::moves::QuietMoves;
 use super::worker::{ProofWorker, SliceThreads, at_fault, each_item};
 use crate::error::WrongValue;
+use crate::format::Pages;
 use crate::store::Pack;
 use crate::verify::findings::Findings;
 use crate::{Evaluation, Metric, Result, Value};
@@ -115,7 +116,7 @@ impl Comparing<'_> {
                 decoded.tiles = part.tiles.clone();
                 decoded.decode(pack, self.shape, paging)?;
                 if self.valuing.is_some() && !decoded.has_bands_of(part) {
-                    return Err(wrong_bands(pack));
+                    return Err(pack.misshapen());
                 }
                 Some(&decoded)
             }
@@ -129,7 +130,7 @@ impl Comparing<'_> {
         }
         worker.stored = decoded;
         match self.stored {
-            StoredValues::Pages(pack, _) if worker.has_strays => Err(wrong_bands(pack)),
+            StoredValues::Pages(pack, _) if worker.has_strays => Err(pack.misshapen()),
             _ => Ok(()),
         }
     }

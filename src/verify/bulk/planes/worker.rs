@@ -22,6 +22,8 @@ pub(super) struct ProofWorker {
     pub(super) children: QuietChildren,
     /// For each tile of the mover, one more than the place of its band in the current tile, or else zero.
     pub(super) places: Vec<u32>,
+    /// The numbers of the hops that lead to one tile and that some lane allows, each with one of those places.
+    pub(super) open: Vec<[u32; 2]>,
     pub(super) stored: GridPart,
     pub(super) tally: ResultTally,
     pub(super) keys: KeySums,

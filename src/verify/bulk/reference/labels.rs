@@ -3,8 +3,9 @@
 //! A label has two bits for each officer in square order, from the low end: Q 0, R 1, B 2, N 3. A
 //! set of labels has a bit for each.
 
-use super::board::Movement;
+use rustc_hash::FxHashMap;
 
+use super::board::Movement;
 use crate::{Army, Role};
 
 /// The types, by their two bits.
@@ -32,6 +33,8 @@ pub(crate) struct ReferenceLabels {
     pub(crate) officers: usize,
     /// In rising order.
     pub(crate) list: Vec<u32>,
+    /// The place of each of those that is not its own place, as all are where all labels are there.
+    places: FxHashMap<u32, u32>,
     /// For each label, the place of its army.
     pub(crate) armies: Vec<usize>,
     /// The set of all labels.
@@ -63,6 +66,7 @@ impl ReferenceLabels {
         let words = list.chunks(WORD_LABELS);
         ReferenceLabels {
             officers,
+            places: list.iter().copied().zip(0..).filter(|(label, place)| label != place).collect(),
             armies: labels.iter().map(|&(_, army, _)| army).collect(),
             all: words.clone().map(|some| word_of(some, |_| true)).collect(),
             unable: words.flat_map(|some| (0..officers).map(move |officer| unable(some, officer))).collect(),
@@ -76,9 +80,8 @@ impl ReferenceLabels {
     }
 
     pub(crate) fn place(&self, label: u32) -> Option<usize> {
-        // Where all labels are there, each is its own place.
         let is_in_place = self.list.get(label as usize) == Some(&label);
-        if is_in_place { Some(label as usize) } else { self.list.binary_search(&label).ok() }
+        if is_in_place { Some(label as usize) } else { self.places.get(&label).map(|&place| place as usize) }
     }
 
     /// The set of the labels of some armies, by their places.

@@ -107,6 +107,7 @@ impl<S: Kernel> ExitLookup<'_, S> {
             #[inline(always)]
             || {
                 side.enter(tile, number);
+                let kings = side.kings_after_moves(tile) | side.kings_against(tile);
                 for (exit, transfers) in self.exits.iter().zip(self.transfers) {
                     let ([ends, leaves], takes_officer) =
                         (exit.squares(side), exit.change.takes == Some(Victim::Officer));
@@ -117,6 +118,7 @@ impl<S: Kernel> ExitLookup<'_, S> {
                         simd,
                         side,
                         tile,
+                        kings,
                         children,
                         symmetry: exit.symmetry,
                         transfers,

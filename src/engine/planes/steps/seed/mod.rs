@@ -14,11 +14,11 @@ pub(crate) use window::TileWindow;
 use super::gather::ChildTiles;
 use super::tasks::{PlaneWorker, each_tile};
 use crate::Result;
-use crate::chess::{Color, SquareSet, Symmetry};
+use crate::chess::{SquareSet, Symmetry};
 use crate::engine::kernel::{Kernel, by_runs};
 use crate::engine::layout::{Exit, MaterialChange};
-use crate::engine::planes::layout::{Lineups, PlaneSide, Shuffles, SideShape, Transfer, Transfers};
-use crate::engine::runtime::Workers;
+use crate::engine::planes::layout::{Frames, Lineups, PlaneSide, Shuffles, SideShape, Transfer, Transfers};
+use crate::engine::runtime::{MOST_SHUFFLE_BYTES, Workers};
 use crate::format::planes::{PlaneOrder, PlanePages, StoredSide};
 use crate::index::Labels;
 
@@ -47,14 +47,14 @@ pub(crate) fn seed<S: Kernel>(
         bytes.fill(0);
         Ok(())
     })?;
-    let mut transfers = Vec::new();
+    let (mut transfers, most_shuffle_bytes) = (Vec::new(), window.bytes.max(MOST_SHUFFLE_BYTES));
     for supplier in suppliers {
         for (stored, exits) in routes(side, supplier).into_values() {
             let (order, slice) = (supplier.order, &stored.slice);
             let [movers, waiters] = [(0, order.movers), (1, order.waiters)].map(|(at, packing)| {
                 Lineups::new(side.board(), slice, supplier.labels[at].officers(), packing)
             });
-            let frames = &SideShape::frames_of(side.engine, slice, stored.turn);
+            let frames = &Frames::new(side.engine, slice, stored.turn, supplier.labels.map(Labels::officers));
             let targets = exits.iter().fold(SquareSet::EMPTY, |all, exit| {
                 all | side.engine.turner.squares(exit.symmetry, exit.arrives(side))
             });
@@ -83,7 +83,7 @@ pub(crate) fn seed<S: Kernel>(
                     tiles: &tiles,
                     first,
                 };
-                shuffles.trim();
+                shuffles.trim(most_shuffle_bytes);
                 transfers.resize_with(transfers.len().max(exits.len()), Transfers::default);
                 exits
                     .iter()
@@ -105,7 +105,7 @@ pub(crate) fn seed<S: Kernel>(
 /// The placements of a supplier that a side's exits lead to, by their numbers, each with those exits.
 fn routes(side: &SideShape, supplier: &PlaneSupplier) -> BTreeMap<usize, (StoredSide, Vec<TurnedExit>)> {
     let (turner, turn, mut routes) = (&side.engine.turner, side.turn, BTreeMap::new());
-    let upright = if turn == Color::White { Symmetry::FLIP_RANKS } else { Symmetry::IDENTITY };
+    let upright = Symmetry::upright(!turn);
     for (exit, change, pawns) in Exit::all(side.board(), side.slice.pawns, turn) {
         let pawns = [!turn, turn].map(|color| turner.squares(upright, pawns[color as usize]));
         if let Some(stored) = (change == supplier.change).then(|| supplier.order.side(pawns)).flatten() {

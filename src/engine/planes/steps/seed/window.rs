@@ -25,7 +25,7 @@ struct DecodedTiles {
 /// The memory for the decoded part of a subtable.
 pub(crate) struct TileWindow {
     /// No more tiles are begun once it holds so many bytes.
-    bytes: usize,
+    pub(super) bytes: usize,
     parts: Vec<DecodedTiles>,
 }
 

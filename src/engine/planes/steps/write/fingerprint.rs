@@ -6,7 +6,7 @@
 use fearless_simd::{Simd, SimdBase, u8x64};
 
 use crate::Fingerprint;
-use crate::chess::{Color, Role, SquareSet, Symmetry};
+use crate::chess::{Role, SquareSet, Symmetry};
 use crate::engine::kernel::of_rows;
 use crate::engine::layout::Camp;
 use crate::engine::planes::layout::{Lineups, SideShape, Tile};
@@ -96,7 +96,7 @@ impl BandFingerprints {
     fn add_view(&mut self, side: &SideShape, tile: &Tile, king: crate::Square) {
         let (turner, pairs) =
             (&side.engine.turner, KingPairs::of(side.board(), !side.movers.pawns.is_empty()));
-        let upright = if side.turn == Color::Black { Symmetry::FLIP_RANKS } else { Symmetry::IDENTITY };
+        let upright = Symmetry::upright(side.turn);
         self.views.resize(64, [0; 8]);
         (self.views[king.index()], self.viewed) = ([0; 8], self.viewed | king);
         for waiter in tile.kings.iter() {

@@ -1,5 +1,7 @@
 //! The ways in which one side's king and officers can stand, and the lanes that each has.
 
+use std::ops::Range;
+
 use crate::verify::bulk::reference::sets::{binomial, members, number_of, subsets_of};
 
 /// One of them.
@@ -18,6 +20,17 @@ impl Formation {
     }
 }
 
+/// The formations that share their tiles.
+#[derive(Clone, Copy)]
+pub(crate) struct FormationGroup {
+    /// The place after its last.
+    end: usize,
+    /// The squares on which all of them have a man, those on which any has, and those of the kings.
+    pub(crate) all: u64,
+    pub(crate) any: u64,
+    kings: u64,
+}
+
 /// Those of one side in one slice.
 pub(crate) struct Formations {
     area: usize,
@@ -31,8 +44,7 @@ pub(crate) struct Formations {
     all: Vec<Formation>,
     /// By the number of the officers' set and then by the king's square: 64 times the group, plus the first lane there.
     spots: Vec<u32>,
-    /// For each group: where it ends among those, the squares that all of it has men on, and those that any has.
-    groups: Vec<(usize, u64, u64)>,
+    groups: Vec<FormationGroup>,
 }
 
 impl Formations {
@@ -62,8 +74,9 @@ impl Formations {
                 let formation = Formation { king, officers, lane: 64 * own.words * group + first };
                 own.spots[number_of(officers) * area + king] = (64 * group + first) as u32;
                 own.all.push(formation);
-                own.groups.resize(group + 1, (0, u64::MAX, 0));
-                let (end, all, any) = &mut own.groups[group];
+                own.groups.resize(group + 1, FormationGroup { end: 0, all: u64::MAX, any: 0, kings: 0 });
+                let FormationGroup { end, all, any, kings } = &mut own.groups[group];
+                *kings |= 1 << king;
                 (*end, *all, *any) = (own.all.len(), *all & formation.men(), *any | formation.men());
             }
         }
@@ -92,13 +105,25 @@ impl Formations {
 
     #[inline(always)]
     pub(crate) fn of_group(&self, group: usize) -> &[Formation] {
-        &self.all[if group == 0 { 0 } else { self.groups[group - 1].0 }..self.groups[group].0]
+        &self.all[if group == 0 { 0 } else { self.groups[group - 1].end }..self.groups[group].end]
     }
 
-    /// The squares on which all of a group have a man, and those on which any has.
     #[inline(always)]
-    pub(crate) fn squares(&self, group: usize) -> [u64; 2] {
-        [self.groups[group].1, self.groups[group].2]
+    pub(crate) fn group(&self, number: usize) -> &FormationGroup {
+        &self.groups[number]
+    }
+
+    /// The tiles of the groups that have one of some kings, and that can keep off some squares.
+    #[inline(always)]
+    pub(crate) fn tiles_beside(&self, kings: u64, taken: u64) -> impl Iterator<Item = Range<usize>> {
+        let fits = move |(_, group): &(usize, &FormationGroup)| {
+            (group.kings & kings != 0) & (group.all & taken == 0)
+        };
+        self.groups
+            .iter()
+            .enumerate()
+            .filter(fits)
+            .map(|(number, _)| number * self.words..(number + 1) * self.words)
     }
 
     /// The formation that has one of a tile's lanes, and the place of its label there.

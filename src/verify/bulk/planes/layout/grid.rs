@@ -82,11 +82,8 @@ impl GridPart {
             || {
                 for tile in self.tiles.clone() {
                     waiting.set(shape, 1, tile);
-                    for group in 0..movers.groups() {
-                        for number in group * movers.words
-                            ..(group + usize::from(movers.squares(group)[0] & waiting.fixed == 0))
-                                * movers.words
-                        {
+                    for numbers in movers.tiles_beside(shape.kings_against(waiting.kings), waiting.fixed) {
+                        for number in numbers {
                             mover.set(shape, 0, number);
                             if let rows @ 1.. =
                                 rows_in::<S, P>(&barred.others::<S, 0, P>(simd, shape, [mover, waiting]))
@@ -124,12 +121,8 @@ impl GridPart {
         })?;
         ends.resize(tiles.len(), known);
         page.bytes.extend([0; 64]);
-        if fits { Ok(()) } else { Err(wrong_bands(pack)) }
+        if fits { Ok(()) } else { Err(pack.misshapen()) }
     }
-}
-
-pub(crate) fn wrong_bands(pack: &Pack) -> crate::Error {
-    pack.damaged("a page does not have one value for each legal position")
 }
 
 /// Some or all tiles of a slice.

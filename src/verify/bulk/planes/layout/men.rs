@@ -53,7 +53,7 @@ impl LaneMen {
             u64::MAX >> (64 - (formations.labels - 64 * word).min(64)),
         );
         (self.tile, self.lanes, self.fixed, self.officers, self.kings) =
-            (tile, 0, formations.squares(group)[0], 0, 0);
+            (tile, 0, formations.group(group).all, 0, 0);
         for formation in formations.of_group(group) {
             let first = formation.lane % 64;
             (self.officers, self.kings) =

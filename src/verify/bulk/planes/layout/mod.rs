@@ -9,6 +9,6 @@ mod shape;
 pub(super) mod vectors;
 
 pub(super) use formations::Formation;
-pub(super) use grid::{BandColumns, BandGrid, ColumnBand, GridPart, Paging, wrong_bands};
+pub(super) use grid::{BandColumns, BandGrid, ColumnBand, GridPart, Paging};
 pub(super) use men::{Barred, LaneMen};
 pub(super) use shape::{PlaneShape, PlaneTables};

@@ -80,6 +80,8 @@ pub(crate) struct PlaneShape<'a> {
     pub(crate) sides: [Formations; 2],
     /// For each square of the waiting king, those of the mover's that it is stored with.
     pub(crate) kings: [u64; 64],
+    /// All of those.
+    pub(crate) moving_kings: u64,
     /// For each square of the mover's king, those of the other that leave him unattacked by the king and the pawns.
     pub(crate) safe_kings: [u64; 64],
 }
@@ -99,23 +101,43 @@ impl<'a> PlaneShape<'a> {
         let free = board.all() & !pawns[0] & !pawns[1];
         let lowest = members(free).filter(|&king| is_lowest([king; 2])).map(|king| 1 << king).sum();
         let (mut kings, mut safe_kings) = ([0; 64], [0; 64]);
-        for waiting in members(lowest & !board.pawn_attacks(pawns[0], goes_up)) {
-            let movers =
-                members(free & board.apart_from(waiting)).filter(|&mover| is_lowest([waiting, mover]));
-            kings[waiting] = movers.map(|king| 1 << king).sum();
+        let mover_leads = order.labels[0].officers > 0 && order.labels[1].officers == 0;
+        for waiting in members(free & !board.pawn_attacks(pawns[0], goes_up)) {
+            let is_stored =
+                |&mover: &usize| is_lowest(if mover_leads { [mover, waiting] } else { [waiting, mover] });
+            kings[waiting] =
+                members(free & board.apart_from(waiting)).filter(is_stored).map(|king| 1 << king).sum();
         }
+        let moving_kings = kings.iter().fold(0, |all, movers| all | movers);
         members(free & !board.pawn_attacks(pawns[1], !goes_up))
             .for_each(|mover| safe_kings[mover] = board.apart_from(mover));
         let sides = order
             .labels
             .each_ref()
             .map(|labels| Formations::new(free, lowest, labels.officers, labels.len()));
-        PlaneShape { tables, board, upright, placement, pawns, symmetries, sides, kings, safe_kings }
+        PlaneShape {
+            tables,
+            board,
+            upright,
+            placement,
+            pawns,
+            symmetries,
+            sides,
+            kings,
+            moving_kings,
+            safe_kings,
+        }
     }
 
     #[inline(always)]
     pub(crate) fn all_pawns(&self) -> u64 {
         self.pawns[0] | self.pawns[1]
+    }
+
+    /// The squares of the mover's king that are stored with any of some of the other's.
+    #[inline(always)]
+    pub(crate) fn kings_against(&self, waiting: u64) -> u64 {
+        members(waiting).fold(0, |all, king| all | self.kings[king])
     }
 
     /// Its pawns on a board on which the mover goes up.

@@ -2,6 +2,8 @@
 
 use fearless_simd::{Bytes, Select, Simd, SimdBase, SimdMask, mask8x64, u8x64, u64x8};
 
+use crate::verify::bulk::delivery::prefetch_past;
+
 /// Only the first vectors count where a tile has few lanes.
 pub(crate) type PlaneBits<S> = [u8x64<S>; 8];
 
@@ -56,6 +58,15 @@ pub(crate) fn places<S: Simd>(simd: S, rows: u64) -> u8x64<S> {
 #[inline(always)]
 pub(crate) fn among<S: Simd>(simd: S, rows: u64, picks: &[u8; 64]) -> u8x64<S> {
     (places(simd, rows) + 1).swizzle_dyn_precise(*picks) - 1
+}
+
+/// Has the processor fetch most of a band that will soon be read, given its rows and the bytes of its lanes.
+#[inline(always)]
+pub(crate) fn ask_for(bytes: &[u8], rows: u64, lane_bytes: usize) {
+    let last = 2 * lane_bytes * rows.count_ones() as usize - 1;
+    for line in 0..lane_bytes * 3 / 2 {
+        prefetch_past(&bytes[..0], last.min(64 * line));
+    }
 }
 
 /// Shuffles one plane of a band with so many rows. Its bytes go on for a vector.

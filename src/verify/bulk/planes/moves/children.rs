@@ -4,12 +4,11 @@ use fearless_simd::Simd;
 
 use super::hops::{HopList, HopMaker};
 use super::listing::Way;
-use crate::verify::bulk::delivery::prefetch_past;
-use crate::verify::bulk::planes::layout::vectors::{PlaneBits, among, empty, read, transposed};
+use crate::verify::bulk::planes::layout::vectors::{PlaneBits, among, ask_for, empty, read, transposed};
 use crate::verify::bulk::planes::layout::{BandColumns, BandGrid, ColumnBand};
 
 /// Bands are asked for so many tiles before they are read.
-const AHEAD: usize = 3;
+const AHEAD: usize = 8;
 
 /// Some tiles of the positions after some moves.
 #[derive(Clone, Copy)]
@@ -55,11 +54,12 @@ impl ChildFinder {
         let (ChildFinder { maker, hops, found, latest, tiles }, width) =
             (self, source.way.after.tables.lane_bytes);
         let bytes = |band: &ColumnBand| &source.grid.parts[band.part as usize].page.bytes[band.start..];
+        let mut asked = 0;
         for (place, &theirs) in tiles.iter().enumerate() {
-            if let Some(&later) = tiles.get(place + AHEAD) {
-                let band = &found[latest[later as usize] as usize - 1].band;
-                let last = 2 * width * band.rows.count_ones() as usize - 1;
-                (0..width * 3 / 2).for_each(|line| prefetch_past(&bytes(band)[..0], last.min(64 * line)));
+            while asked < tiles.len().min(place + AHEAD) {
+                let band = &found[latest[tiles[asked] as usize] as usize - 1].band;
+                ask_for(bytes(band), band.rows, width);
+                asked += 1;
             }
             let (mut planes, mut next) =
                 ([empty(simd); PLANES], std::mem::take(&mut latest[theirs as usize]));
@@ -101,8 +101,8 @@ impl ChildFinder {
             let victim = hop.victim();
             for &band in columns.of(hop.tiles[1] as usize) {
                 let other = latest[band.tile as usize];
-                let has_capturer = victim == 0
-                    || victim & theirs.squares((band.tile / theirs.words as u32) as usize)[1] != 0;
+                let has_capturer =
+                    victim == 0 || victim & theirs.group((band.tile / theirs.words as u32) as usize).any != 0;
                 if has_capturer && (other != 0 || is_wanted(band.tile as usize)) {
                     found.push(FoundBand { band, hop: number, other });
                     latest[band.tile as usize] = found.len() as u32;

@@ -9,8 +9,9 @@ use crate::verify::bulk::reference::sets::members;
 
 /// Stands for the officer who was a pawn, among the places of the others.
 pub(super) const PROMOTED: u64 = 15;
-/// A maker starts afresh once it has so many shuffles.
-const MOST_SHUFFLES: usize = 16 << 10;
+/// About what a maker takes for each shuffle, and the bytes that it may always have.
+const BYTES_A_SHUFFLE: usize = 128;
+const SMALL_MAKER: usize = 2 << 20;
 
 /// What a move makes of a side's labels.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -87,8 +88,9 @@ type AllPicks = IndexSet<RowPicks, FxBuildHasher>;
 #[derive(Default)]
 pub(crate) struct HopMaker {
     shuffles: AllPicks,
-    /// The hops between two formations that are each the first of tile 0, by the number of the tables.
-    known: FxHashMap<(usize, LabelStep), Vec<Hop>>,
+    /// The hops between two formations that are each the first of tile 0, by the number of the tables and by the one tile
+    /// that gets them, if not all do.
+    known: FxHashMap<(usize, LabelStep, Option<u32>), Vec<Hop>>,
     /// Those of the current group that further formations may join.
     open: (Vec<Hop>, Vec<RowPicks>),
     /// Its others, by their tile within it.
@@ -96,9 +98,9 @@ pub(crate) struct HopMaker {
 }
 
 impl HopMaker {
-    /// Forgets its shuffles if they are many. No hop may be in use.
-    pub(crate) fn restart(&mut self) {
-        if self.shuffles.len() + self.known.len() > MOST_SHUFFLES {
+    /// Forgets its shuffles if they take over so many bytes. No hop may be in use.
+    pub(crate) fn restart(&mut self, most_bytes: usize) {
+        if BYTES_A_SHUFFLE * (self.shuffles.len() + self.known.len()) > most_bytes.max(SMALL_MAKER) {
             *self = HopMaker::default();
         }
     }
@@ -120,12 +122,11 @@ impl HopMaker {
         word: Option<u32>,
     ) {
         let (HopMaker { shuffles, known, open, closed }, victim) = (self, victim.unwrap_or(64) as u8);
-        let hops = known.entry((id, how)).or_insert_with(|| {
+        let hops = known.entry((id, how, word)).or_insert_with(|| {
             closed.resize(closed.len().max(labels[BY].len().div_ceil(64)), Vec::new());
-            work_out(labels, how, shuffles)
+            work_out(labels, how, word, shuffles)
         });
-        let first_of = |word: u32| hops.partition_point(|hop| hop.tiles[0] < word);
-        for hop in &hops[word.map_or(0..hops.len(), |word| first_of(word)..first_of(word + 1))] {
+        for hop in &*hops {
             let tiles = [hop.tiles[0] + (lanes[0] / 64) as u32, hop.tiles[1] + (lanes[1] / 64) as u32];
             let new = Hop { tiles, rows: hop.rows << (lanes[0] % 64), passed, victim, ..*hop };
             if labels[0].len().min(labels[1].len()) > 32 {
@@ -166,18 +167,29 @@ impl HopMaker {
 }
 
 #[cold]
-fn work_out([before, after]: [&ReferenceLabels; 2], how: LabelStep, shuffles: &mut AllPicks) -> Vec<Hop> {
-    let mut all: Vec<(Hop, RowPicks)> = Vec::new();
-    for (place, &label) in before.list.iter().enumerate() {
+fn work_out(
+    [before, after]: [&ReferenceLabels; 2],
+    how: LabelStep,
+    word: Option<u32>,
+    shuffles: &mut AllPicks,
+) -> Vec<Hop> {
+    let places =
+        word.map_or(0..before.len(), |word| 64 * word as usize..before.len().min(64 * (word as usize + 1)));
+    let (labels, mut all) = (&before.list[places.clone()], Vec::<(Hop, RowPicks)>::new());
+    let mut changed = vec![0; labels.len()];
+    for officer in 0..after.officers {
+        let origin = how.origins >> (4 * officer) & 15;
+        for (new, &label) in changed.iter_mut().zip(labels) {
+            let bits =
+                if origin == PROMOTED { how.promotion.into() } else { type_bits(label, origin as usize) };
+            *new |= (bits as u32) << (2 * officer);
+        }
+    }
+    for ((place, &label), new) in places.zip(labels).zip(changed) {
         let can_move = |[officer, movement]: [u8; 2]| {
             Movement::POSSIBLE[usize::from(movement)].suits(type_bits(label, officer.into()))
         };
-        let bits = |officer: usize| match how.origins >> (4 * officer) & 15 {
-            PROMOTED => u32::from(how.promotion) << (2 * officer),
-            origin => (type_bits(label, origin as usize) as u32) << (2 * officer),
-        };
-        let new = how.moved.is_none_or(can_move).then(|| after.place((0..after.officers).map(bits).sum()));
-        let Some(new) = new.flatten() else { continue };
+        let Some(new) = how.moved.is_none_or(can_move).then(|| after.place(new)).flatten() else { continue };
         let (before, after) = ((place / 64) as u32, (new / 64) as u32);
         let earlier = all
             .iter()

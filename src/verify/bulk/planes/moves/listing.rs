@@ -122,7 +122,7 @@ impl Way<'_> {
             (2 * self.id + 1, [&self.before.tables.order.labels[1], &self.after.tables.order.labels[0]]);
         let (MoveSet::Piece { to, takes_officer } | MoveSet::Pawn { to, takes_officer, .. }) = self.moves;
         let (group, word) = (tile / ours.words, Some((tile % ours.words) as u32));
-        maker.restart();
+        maker.restart(0);
         list.restart(group * ours.words);
         for formation in ours.of_group(group) {
             let king = images[formation.king].into();
@@ -164,7 +164,9 @@ pub(super) fn list_quiet_hops(
         if list.bytes() >= room {
             break;
         }
-        for &Formation { king, officers, lane } in movers.of_group(group) {
+        for &Formation { king, officers, lane } in
+            movers.of_group(group).iter().filter(|it| shape.moving_kings >> it.king & 1 != 0)
+        {
             let (men, how) = (
                 officers | 1 << king | shape.all_pawns(),
                 LabelStep { origins: unmoved, moved: None, promotion: 0 },

@@ -7,6 +7,7 @@ use super::hops::{Hop, HopList, HopMaker};
 use super::listing::{MoveSet, Way, list_quiet_hops};
 use crate::verify::bulk::planes::layout::vectors::{PlaneBits, empty, greater};
 use crate::verify::bulk::planes::layout::{BandColumns, BandGrid, LaneMen, PlaneShape};
+use crate::verify::bulk::reference::sets::members;
 
 /// The memory of one side's quiet moves, which serves from one slice to the next.
 #[derive(Default)]
@@ -39,7 +40,7 @@ impl<'a> QuietMoves<'a> {
             moves: MoveSet::NO_MOVE,
             symmetry,
         }));
-        maker.restart();
+        maker.restart(room);
         of_ways.resize_with(of_ways.len().max(ways.len()), HopList::default);
         for (way, list) in ways.iter().zip(of_ways) {
             way.list_mover_hops(0..after.sides[1].waiting_tiles() / after.sides[1].words, maker, list);
@@ -56,7 +57,7 @@ impl<'a> QuietMoves<'a> {
             return (self.lists.hops.of(tile), &self.lists.maker);
         } else if !own.hops.has(tile) {
             let group = tile / before.sides[0].words;
-            own.maker.restart();
+            own.maker.restart(0);
             list_quiet_hops(before, *id, (group..group + 1, usize::MAX), &mut own.maker, &mut own.hops);
         }
         (own.hops.of(tile), &own.maker)
@@ -105,9 +106,10 @@ impl QuietChildren {
     /// The same for all that the waiting side leaves room for.
     #[inline(always)]
     pub(crate) fn need_all(&mut self, shape: &PlaneShape, waiting: &LaneMen) {
-        let movers = &shape.sides[0];
-        for group in (0..movers.groups()).filter(|&group| movers.squares(group)[0] & waiting.fixed == 0) {
-            for tile in group * movers.words..(group + 1) * movers.words {
+        let kings = shape.kings_against(waiting.kings);
+        let kings = members(kings).fold(kings, |all, king| all | shape.board.around[king]);
+        for tiles in shape.sides[0].tiles_beside(kings, waiting.fixed) {
+            for tile in tiles {
                 self.places[tile] = NEEDED;
                 self.marked.push(tile as u32);
             }
