@@ -93,13 +93,13 @@ impl Checks {
     }
 }
 
-/// Every label of some armies that have the same number of officers, in rising order.
+/// Every label of some armies that have the same number of officers.
 pub(crate) struct Labels {
     armies: Vec<Army>,
     labels: Vec<Label>,
     /// For each label, the place of its army.
     owners: Vec<u16>,
-    /// The place of each label that is not its own place, as all are in a list of all labels.
+    /// The place of each label that is not its own place, as all are in a rising list of all labels.
     places: FxHashMap<Label, u32>,
 }
 
@@ -107,14 +107,20 @@ impl Labels {
     /// The most officers, of both sides together, that a table can have.
     pub(crate) const MOST_OFFICERS: usize = 14;
 
+    /// In rising order.
     pub(crate) fn new(armies: &[Army]) -> Labels {
+        Labels::sorted_by(armies, |_, _| ())
+    }
+
+    /// In that of a key, which is given a label and the place of its army, and then in rising order.
+    pub(crate) fn sorted_by<K: Ord>(armies: &[Army], key: impl Fn(Label, usize) -> K) -> Labels {
         let mut all = Vec::new();
         for (owner, army) in (0..).zip(armies) {
             arrange(&mut Role::OFFICERS.map(|role| army.count(role)), Label(0), &mut |label| {
                 all.push((label, owner))
             });
         }
-        all.sort_unstable();
+        all.sort_unstable_by_key(|&(label, owner): &(Label, u16)| (key(label, owner.into()), label));
         let places = (0..).zip(&all).map(|(place, &(label, _))| (label, place));
         let places = places.filter(|&(label, place)| label.0 != place).collect();
         let (labels, owners) = all.into_iter().unzip();

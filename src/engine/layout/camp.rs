@@ -1,7 +1,7 @@
 //! One colour's officers throughout a batch, and what a move does to their labels.
 
 use super::relabel::{LabelChange, LabelMap, LabelMaps};
-use crate::chess::{Army, Board, Color, Square, SquareSet};
+use crate::chess::{Board, Color, Square, SquareSet};
 use crate::engine::kernel::padded;
 use crate::index::{Labels, MoveKind, Permutation};
 
@@ -53,8 +53,7 @@ pub(crate) struct SlotMoves {
 }
 
 impl Camp {
-    pub(crate) fn new(board: Board, color: Color, armies: &[Army], has_king_in_lanes: bool) -> Camp {
-        let labels = Labels::new(armies);
+    pub(crate) fn new(board: Board, color: Color, labels: Labels, has_king_in_lanes: bool) -> Camp {
         let (officers, words) = (labels.officers(), labels.len().div_ceil(64));
         let columns = labels.len() * if has_king_in_lanes { board.area() } else { 1 };
         let is_used = |kind: MoveKind| officers > 0 && labels.all().iter().any(|&label| kind.suits(label, 0));

@@ -50,16 +50,17 @@ impl LabelChange {
         [from, to]: [&Labels; 2],
         slots: Range<usize>,
     ) -> impl Iterator<Item = Option<usize>> {
-        // Each officer fills his own place, and neighbouring labels mostly differ in their first two alone.
+        // Each officer fills his own place, so one loop for each changes many labels at once.
         let apply = move |bits: u32| self.apply(Label::from_bits(bits), from.officers()).bits();
-        let [first, second] = [0, 2].map(|shift| [0, 1, 2, 3].map(|digit| apply(digit << shift)));
-        let mut rest = (0, 0);
-        from.all()[slots].iter().map(move |label| {
-            if rest.0 != label.bits() & !15 {
-                rest = (label.bits() & !15, apply(label.bits() & !15));
-            }
-            to.find(Label::from_bits(rest.1 | first[label.digit(0)] | second[label.digit(1)]))
-        })
+        let (labels, mut changed) = (&from.all()[slots.clone()], vec![apply(0); slots.len()]);
+        for place in 0..from.officers() {
+            let Some(shift) = (apply(1 << (2 * place)) ^ apply(0)).checked_ilog2() else { continue };
+            changed
+                .iter_mut()
+                .zip(labels)
+                .for_each(|(new, label)| *new |= (label.digit(place) as u32) << shift);
+        }
+        changed.into_iter().map(|bits| to.find(Label::from_bits(bits)))
     }
 }
 

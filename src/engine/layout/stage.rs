@@ -6,8 +6,8 @@ use super::side::Side;
 use super::slice::Slice;
 use crate::chess::{Attacks, Board, Color, Metric, Pieces, Role, Square, SquareSet};
 use crate::engine::kernel::OwnByte;
-use crate::format::TableSet;
-use crate::index::Turner;
+use crate::format::{Codec, TableSet};
+use crate::index::{Labels, Turner};
 
 /// What stays the same throughout a batch.
 pub(crate) struct Engine {
@@ -31,6 +31,8 @@ impl Engine {
             board.squares().for_each(|to| paths[to.index()] = attacks.between(from, to));
             paths
         };
+        let labels =
+            if Codec::solved(lead.metric) == Codec::Planes { Labels::in_planes } else { Labels::new };
         Engine {
             board,
             attacks,
@@ -39,8 +41,8 @@ impl Engine {
             own_byte: OwnByte::of(lead.metric),
             pieces: lead.pieces,
             camps: [
-                Camp::new(board, Color::White, &lead.movers, lanes[0]),
-                Camp::new(board, Color::Black, &lead.others, lanes[1]),
+                Camp::new(board, Color::White, labels(&lead.movers), lanes[0]),
+                Camp::new(board, Color::Black, labels(&lead.others), lanes[1]),
             ],
             paths: board.squares().map(paths_from).collect(),
         }

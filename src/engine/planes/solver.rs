@@ -12,7 +12,6 @@ use crate::engine::runtime::{Arena, PlaneFootprint, Workers};
 use crate::engine::task::{Solution, Solver};
 use crate::format::TableSet;
 use crate::format::planes::{LANES, Packing, PlaneOrder, PlanePages, SliceOrder};
-use crate::index::Labels;
 use crate::processor::{Processor, with_token};
 use crate::store::{Pack, PackWriter};
 
@@ -64,7 +63,7 @@ pub(crate) fn solve(task: &Solver, is_frugal: bool, processor: Processor) -> Res
         engine: &engine,
         workers: &workers,
         outputs: by_turn,
-        suppliers: Color::BOTH.map(|turn| suppliers(&engine, turn, by_turn, &inputs[turn as usize], &mut id)),
+        suppliers: Color::BOTH.map(|turn| suppliers(turn, by_turn, &inputs[turn as usize], &mut id)),
         takes_fingerprint: task.takes_fingerprint,
         tables: Default::default(),
         moves: footprint.sides.map(|side| side.keeps_moves.then(QuietTransfers::default)),
@@ -96,7 +95,6 @@ pub(crate) fn solve(task: &Solver, is_frugal: bool, processor: Processor) -> Res
 
 /// The packs that one side's exits lead to. A plain pawn move reads the slices that are already written.
 fn suppliers<'a>(
-    engine: &'a Engine,
     turn: Color,
     outputs: [&'a PlaneOutput; 2],
     inputs: &'a [Vec<Arc<Pack>>],
@@ -105,18 +103,19 @@ fn suppliers<'a>(
     let (tables, twin, mut all) = (&outputs[turn as usize].tables, outputs[!turn as usize], Vec::new());
     for (change, packs) in MaterialChange::ALL.into_iter().zip(inputs) {
         let Some(wanted) = change.after(tables) else { continue };
-        let mut add = |order, labels: [&'a Labels; 2], pages: &'a dyn PlanePages| {
+        let mut add = |order: &'a PlaneOrder, pages: &'a dyn PlanePages| {
+            let labels = order.labels();
             let is_wanted = |&army: &u16| wanted.others.contains(&labels[1].armies()[usize::from(army)]);
             let is_wanted =
                 labels[1].owners().chunks(LANES).map(|armies| armies.iter().any(is_wanted)).collect();
             *id += 2;
-            all.push(PlaneSupplier { id: *id, change, order, labels, pages, is_wanted });
+            all.push(PlaneSupplier { id: *id, change, order, pages, is_wanted });
         };
         if change == MaterialChange::NONE {
-            add(&twin.order, [!turn, turn].map(|color| &engine.camps[color as usize].labels), &twin.writer);
+            add(&twin.order, &twin.writer);
         }
         for pack in packs {
-            add(pack.plane_order(), [&pack.layout().movers, &pack.layout().others], &**pack);
+            add(pack.plane_order(), &**pack);
         }
     }
     all

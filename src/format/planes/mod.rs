@@ -16,6 +16,7 @@
 //! The rows that a tile has for one of the mover's groups are a *block*, and those for one of his tiles a *band*.
 
 mod band;
+mod labels;
 mod order;
 mod page;
 pub(crate) mod runs;
@@ -23,6 +24,7 @@ mod slice;
 mod to_bytes;
 
 pub(crate) use band::{BitPlace, FEW_RUNS, LANES, RUNS};
+pub(crate) use labels::Family;
 pub(crate) use order::{Packing, PlaneOrder, Spot, StoredSide};
 pub(crate) use page::{PageBand, PlanePage, PlanePages};
 pub(crate) use slice::{LeadingKing, SliceOrder};

@@ -1,6 +1,7 @@
 //! Where a pack of planes has each position.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use super::band::{FEW_RUNS, LANES, RUNS};
 use super::slice::{LeadingKing, SliceOrder};
@@ -95,11 +96,11 @@ pub(crate) struct StoredSide {
 }
 
 /// The order of a pack of planes.
-#[derive(Clone)]
 pub(crate) struct PlaneOrder {
     /// Numbers the placements of the pawns.
     numbering: Numbering,
-    pawn_ranks: PawnRanks,
+    tables: TableSet,
+    labels: OnceLock<[Labels; 2]>,
     /// The mover's colour, unless both sides have the same armies.
     turn: Option<Color>,
     pub(crate) leading: LeadingKing,
@@ -124,7 +125,8 @@ impl PlaneOrder {
         let groups = movers.groups(free, lineups(class.mover.officers));
         PlaneOrder {
             numbering: Numbering::new(board, class.lead(), Color::White, PawnRanks::All),
-            pawn_ranks: tables.pawn_ranks,
+            tables: tables.clone(),
+            labels: OnceLock::new(),
             turn: PlaneOrder::turn_of(tables),
             leading: LeadingKing::of([class.mover.officers, class.other.officers]),
             tiles: waiters.groups(kings, lineups(class.other.officers)) * waiters.tiles as u128,
@@ -133,6 +135,12 @@ impl PlaneOrder {
             waiters,
             shift,
         }
+    }
+
+    /// The mover's, and the other side's.
+    pub(crate) fn labels(&self) -> [&Labels; 2] {
+        let armies = [&self.tables.movers, &self.tables.others];
+        self.labels.get_or_init(|| armies.map(|armies| Labels::in_planes(armies))).each_ref()
     }
 
     /// The colour that the mover of some tables is stored with, unless both sides have the same armies.
@@ -203,7 +211,7 @@ impl PlaneOrder {
         let (_, turn, symmetry, pawns) = twin.unwrap_or(own_pages);
         let side =
             StoredSide { slice: SliceOrder::new(board, pawns), turn, symmetry, placement: own_pages.0 };
-        self.pawn_ranks.admits(board, pawns).then_some(side)
+        self.tables.pawn_ranks.admits(board, pawns).then_some(side)
     }
 
     /// The page of a block, and the number there of its first band.
@@ -214,8 +222,8 @@ impl PlaneOrder {
         (page, block % (1 << self.shift) * self.movers.tiles)
     }
 
-    /// Where a position is, given the labels of the pack's mover and of its other side.
-    pub(crate) fn address(&self, labels: [&Labels; 2], position: &Position) -> Option<Address> {
+    /// Where a position is.
+    pub(crate) fn address(&self, position: &Position) -> Option<Address> {
         let (kings, sides) = (self.numbering.kings, [position.turn(), !position.turn()]);
         let (upright, is_black) = (Symmetry::upright(position.turn()), position.turn() == Color::Black);
         let pawns = sides.map(|color| position.by_color(color) & position.by_role(crate::Role::Pawn));
@@ -227,7 +235,7 @@ impl PlaneOrder {
         let place = |at: usize, packing: Packing| {
             let lineup = Lineup { officers: geometry.officers[at], king: geometry.frame.kings[at] };
             let (group, first) = packing.place(&side.slice, lineup);
-            Some((group, first + labels[at].find(Label::from_bits(own[at] as u32))?))
+            Some((group, first + self.labels()[at].find(Label::from_bits(own[at] as u32))?))
         };
         let ((block, row), (group, lane)) = (place(0, self.movers)?, place(1, self.waiters)?);
         let (page, band) = self.block(side.placement, group * self.waiters.tiles + lane / LANES, block);

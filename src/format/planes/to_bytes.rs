@@ -43,8 +43,8 @@ impl PlaneOrder {
             let ((waiters_group, first_lane), waiters_order) = locate(lineups[1], self.waiters);
             let [rows, lanes] = &mut slots;
             let (rows, lanes) = (
-                reordered(rows, &layout.movers, movers_order),
-                reordered(lanes, &layout.others, waiters_order),
+                reordered(rows, [&layout.movers, self.labels()[0]], movers_order),
+                reordered(lanes, [&layout.others, self.labels()[1]], waiters_order),
             );
             tiles.enter(side.placement, [group, waiters_group], read)?;
             layout.non_checking.for_each(block.checks, |slot| {
@@ -56,15 +56,14 @@ impl PlaneOrder {
     }
 }
 
-/// The place of each label once its officers are in another order.
+/// The place of each label of one list in another, once its officers are in another order.
 fn reordered<'a>(
     known: &'a mut FxHashMap<Permutation, Vec<usize>>,
-    labels: &Labels,
+    [from, to]: [&Labels; 2],
     order: Permutation,
 ) -> &'a [usize] {
-    known
-        .entry(order)
-        .or_insert_with(|| (0..labels.len()).map(|slot| labels.reordered(slot, order)).collect())
+    let place = |&label| to.find(order.apply(label, from.officers())).expect("an army has every order");
+    known.entry(order).or_insert_with(|| from.all().iter().map(place).collect())
 }
 
 /// The bands of one group of each side.

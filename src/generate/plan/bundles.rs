@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use crate::Army;
+use crate::format::planes::Family;
 use crate::index::Labels;
 
 /// Some armies in bundles of at most so many labels, so that rows of that width are nearly full.
@@ -11,16 +12,27 @@ use crate::index::Labels;
 /// lose men into the same armies, so a job reads little that it does not need. Those with few labels come
 /// last and fill the gaps, or they might be left over for a job that is all geometry.
 pub(super) fn bundles(armies: &[Army], width: u128) -> Vec<Vec<Army>> {
-    let mut armies = Vec::from_iter(armies.iter().map(|&army| (army, Labels::count(army))));
-    armies.sort_by_key(|&(_, labels)| Reverse(labels.min(width / 8)));
+    packed(armies.chunks(1), width)
+}
+
+/// The same without parting the armies of a [`Family`].
+pub(super) fn bundles_of_families(armies: &[Army], width: u128) -> Vec<Vec<Army>> {
+    let mut armies = armies.to_vec();
+    armies.sort_by_key(|&army| Family::of(army));
+    packed(armies.chunk_by(|&one, &other| Family::of(one) == Family::of(other)), width)
+}
+
+fn packed<'a>(parts: impl Iterator<Item = &'a [Army]>, width: u128) -> Vec<Vec<Army>> {
+    let mut parts = Vec::from_iter(parts.map(|armies| (armies, labels(armies))));
+    parts.sort_by_key(|&(_, labels)| Reverse(labels.min(width / 8)));
     let mut bundles = Vec::<(u128, Vec<Army>)>::new();
-    for (army, more) in armies {
+    for (armies, more) in parts {
         match bundles.iter_mut().find(|(labels, _)| labels + more <= width) {
             Some((labels, bundle)) => {
                 *labels += more;
-                bundle.push(army);
+                bundle.extend(armies);
             }
-            None => bundles.push((more, vec![army])),
+            None => bundles.push((more, armies.to_vec())),
         }
     }
     bundles.iter_mut().for_each(|(_, bundle)| bundle.sort_unstable());

@@ -5,12 +5,13 @@
 
 use std::collections::BTreeSet;
 
-use super::bundles::{bundles, labels};
+use super::bundles::{bundles, bundles_of_families, labels};
 use super::cover::{Sides, cover};
 use super::job::Job;
 use super::survey::Holdings;
 use crate::engine::{Batch, Footprint, Method};
 use crate::format::TableSet;
+use crate::format::planes::{Family, LANES};
 use crate::generate::options::Settings;
 use crate::index::Numbering;
 use crate::{Army, Configuration};
@@ -23,7 +24,7 @@ const MOST_POSITIONS: f64 = 64e9;
 const MOST_LANES: u128 = 256 << 10;
 const MOST_LABELS: u128 = 4096;
 const MOST_TABLES_A_BATCH: usize = 2048;
-/// In planes a move takes more shuffles for each band, the more bands a lineup has.
+/// Families in planes share a job up to so many labels. More would only make its buffers larger.
 const MOST_LABELS_IN_PLANES: u128 = 256;
 const MOST_POSITIONS_IN_PLANES: f64 = 256e9;
 /// Working out a geometry takes about as long as solving this many of its lanes.
@@ -44,7 +45,8 @@ impl Divider<'_> {
     fn divide(&self, batch: Batch) -> Vec<Job> {
         let (job, footprint) = self.job(batch);
         let job = Job { is_done: self.held.has_all(&job.batch), ..job };
-        match self.smaller_parts(&job, &footprint).or_else(|| self.missing_and_held(&job)) {
+        let parts = by_families(&job).or_else(|| self.smaller_parts(&job, &footprint));
+        match parts.or_else(|| self.missing_and_held(&job)) {
             Some(parts) => {
                 parts.into_iter().flat_map(|part| self.divide(part_of(&job.batch, part))).collect()
             }
@@ -66,9 +68,15 @@ impl Divider<'_> {
         if !is_too_large(job, footprint) || footprint.size.tables == 1 {
             return None;
         }
+        let is_planes = matches!(job.method, Method::Planes { .. });
         let mut widths = footprint.size.labels.map(u128::next_power_of_two);
         loop {
-            let side = usize::from(widths[1] > widths[0]);
+            // A family in planes is faster whole, while another side loses little until it has just one tile.
+            let is_plain = |side: usize| [movers, others][side][0].officers() < Family::LEAST_OFFICERS;
+            let goes_first = |&side: &usize| {
+                is_planes && is_plain(side) && !is_plain(1 - side) && widths[side] > LANES as u128
+            };
+            let side = (0..2).find(goes_first).unwrap_or(usize::from(widths[1] > widths[0]));
             widths[side] /= 2;
             if movers == others {
                 widths = [widths[side]; 2];
@@ -83,9 +91,7 @@ impl Divider<'_> {
             let (part, footprint) = self.job(part_of(&job.batch, largest));
             let is_cut = movers.len() * others.len() > 1;
             if is_cut && (!is_too_large(&part, &footprint) || widths.iter().all(|&width| width <= 1)) {
-                let with_others =
-                    |own: &Vec<Army>| Vec::from_iter(others.iter().map(|other| (own.clone(), other.clone())));
-                return Some(movers.iter().flat_map(with_others).collect());
+                return Some(each_against_each(&movers, &others));
             }
         }
     }
@@ -111,10 +117,22 @@ impl Divider<'_> {
     }
 }
 
+/// The parts of a job in planes that has too many families.
+fn by_families(job: &Job) -> Option<Vec<Sides>> {
+    let Method::Planes { .. } = job.method else { return None };
+    let [movers, others] = [&job.batch.lead.movers, &job.batch.lead.others]
+        .map(|armies| bundles_of_families(armies, MOST_LABELS_IN_PLANES));
+    Some(each_against_each(&movers, &others)).filter(|parts| parts.len() > 1)
+}
+
+fn each_against_each(movers: &[Vec<Army>], others: &[Vec<Army>]) -> Vec<Sides> {
+    movers.iter().flat_map(|own| others.iter().map(|other| (own.clone(), other.clone()))).collect()
+}
+
 fn is_too_large(job: &Job, footprint: &Footprint) -> bool {
     let (most_labels, most_positions) = match job.method {
-        Method::Planes { .. } => (MOST_LABELS_IN_PLANES, MOST_POSITIONS_IN_PLANES),
         Method::Bytes(_) => (MOST_LABELS, MOST_POSITIONS),
+        Method::Planes { .. } => (u128::MAX, MOST_POSITIONS_IN_PLANES),
     };
     // One army cannot be cut, and cutting the other side would not make it narrower.
     let armies = [&job.batch.lead.movers, &job.batch.lead.others];

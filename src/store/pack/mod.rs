@@ -147,11 +147,9 @@ impl Pack {
 
     /// Where the file has a position, if it does.
     pub(crate) fn address(&self, position: &Position) -> Option<Address> {
-        match (self.codec(), self.layout()) {
-            (Codec::Planes, Layout { movers, others, .. }) => {
-                self.plane_order().address([movers, others], position)
-            }
-            (_, layout) => layout.address(position),
+        match self.codec() {
+            Codec::Planes => self.plane_order().address(position),
+            _ => self.layout().address(position),
         }
     }
 

@@ -25,6 +25,9 @@ fn every_table_is_proved_with_the_counts_of_dtm() {
     let selections = [
         // Lineups with many labels, and a slice that is its own mirror image.
         ("--board 3x3", "KQRRBNPvK KRBvKRB KPPvKPP"),
+        // Families of all sizes, and a full board.
+        ("--board 3x4 --pieces RN", "KRRRRRRRNNvKN"),
+        ("--board 3x3", "KQRBBNPvKN"),
         ("--board 4x3", "KRPvKRP KQRBvKN"),
         ("--board 5x3 --pieces RNP", "KNPvKP"),
         ("--board 4x5 --pawn-ranks middle", "KPvKP"),
@@ -85,7 +88,13 @@ fn a_tight_memory_budget_holds_and_gives_the_same_values() {
 }
 
 #[test]
-fn an_army_with_many_labels_meets_all_armies_of_the_other_side_in_one_job() {
-    let jobs = run(scratch().path(), "plan --board 3x4 --men 10 --pawns 0 --metric wdl --format json");
-    assert!(jobs.contains("--job=KQQRRBBNvKN,KB,KR,KQ"), "{jobs}");
+fn a_family_is_one_job_against_all_armies_of_the_other_side() {
+    let jobs = run(scratch().path(), "plan --board 3x4 --men 9 --pawns 0 --metric wdl --format json");
+    let with_rooks =
+        Vec::from_iter(jobs.split('"').filter(|word| word.contains("KRRRBBB,") && word.contains("vKN,")));
+    let [job] = with_rooks[..] else { panic!("{with_rooks:?}") };
+    assert!(
+        job.ends_with("vKN,KB,KR,KQ") && job.contains("KQQQNNN") && job.matches('K').count() == 16 + 4,
+        "{job}"
+    );
 }

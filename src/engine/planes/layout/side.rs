@@ -51,6 +51,12 @@ impl<'a> SideShape<'a> {
         self.engine.board
     }
 
+    /// Whether any square is empty. If none is, there are no quiet moves, though packed tiles would seem to have some.
+    #[inline(always)]
+    pub(crate) fn has_room(&self) -> bool {
+        self.slice.free.len() > 2 + self.mover.officers + self.waiter.officers
+    }
+
     /// The runs of a band.
     #[inline(always)]
     pub(crate) fn runs(&self) -> usize {
@@ -88,10 +94,10 @@ impl<'a> SideShape<'a> {
         let (movers, labels) = (self.movers, (self.turn as usize, self.mover, &self.mover.labels));
         shuffles.trim(MOST_SHUFFLE_BYTES);
         transfers.clear();
-        let is_stored =
-            |lineup: Lineup| self.frames.movers.contains(lineup.king) && !lineup.men().intersects(taken);
+        let kings = if self.has_room() { self.frames.movers } else { SquareSet::EMPTY };
+        let can_move = |lineup: Lineup| kings.contains(lineup.king) && !lineup.men().intersects(taken);
         for group in groups {
-            for (first, lineup) in movers.of(group).filter(|&(_, lineup)| is_stored(lineup)) {
+            for (first, lineup) in movers.of(group).filter(|&(_, lineup)| can_move(lineup)) {
                 let (to, change, victim) =
                     (Spot::new(group, first), LabelChange::default(), SquareSet::EMPTY);
                 each_move(

@@ -1,5 +1,7 @@
 //! The children of one tile with our rows and our lanes, and the quiet moves that lead to them.
 
+use std::ops::Range;
+
 use fearless_simd::{Simd, SimdBase, u8x64};
 
 use crate::Result;
@@ -14,6 +16,7 @@ pub(crate) struct BandBuffer {
     arena: Arena,
     /// For each band of the mover, one more than its place in the buffer, or else zero.
     places: Vec<u32>,
+    /// Those that have a place.
     filled: Vec<u32>,
     /// The transfers that lead to children: the place of each in its list, and that of the children.
     moves: Vec<[u32; 2]>,
@@ -26,6 +29,7 @@ pub(super) struct ChildBands<'a, const N: usize> {
     bands: &'a mut [[[u8; LANES]; N]],
     places: &'a mut [u32],
     filled: &'a mut Vec<u32>,
+    used: u32,
     moves: &'a mut Vec<[u32; 2]>,
     listed: &'a mut QuietTransfers,
     listed_group: Option<usize>,
@@ -42,7 +46,7 @@ impl BandBuffer {
         filled.drain(..).for_each(|band| places[band as usize] = 0);
         places.resize(places.len().max(side.movers.groups.len() * side.mover.words), 0);
         let bands = bytemuck::cast_slice_mut(arena.take(groups * side.mover.words * N * LANES)?);
-        Ok(ChildBands { bands, places, filled, moves, listed, listed_group: None })
+        Ok(ChildBands { bands, places, filled, used: 0, moves, listed, listed_group: None })
     }
 }
 
@@ -52,7 +56,8 @@ impl<const N: usize> ChildBands<'_, N> {
     pub(super) fn add<S: Simd>(&mut self, simd: S, band: usize, mut vectors: [u8x64<S>; N]) {
         if self.places[band] == 0 {
             self.filled.push(band as u32);
-            self.places[band] = self.filled.len() as u32;
+            self.used += 1;
+            self.places[band] = self.used;
         } else {
             let before = self.get(simd, band);
             for number in 0..N {
@@ -62,6 +67,15 @@ impl<const N: usize> ChildBands<'_, N> {
         let own = &mut self.bands[self.places[band] as usize - 1];
         for number in 0..N {
             vectors[number].store_array(&mut own[number]);
+        }
+    }
+
+    /// Makes some bands the same as the first of them, which is the only one that is there.
+    #[inline(always)]
+    pub(super) fn repeat(&mut self, bands: Range<usize>) {
+        for band in bands.start + 1..bands.end {
+            self.filled.push(band as u32);
+            self.places[band] = self.places[bands.start];
         }
     }
 

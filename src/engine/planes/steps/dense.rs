@@ -45,7 +45,7 @@ impl<S: Kernel> DenseRound<'_, S> {
             #[inline(always)]
             || {
                 side.enter(tile, number);
-                let kings = side.kings_after_moves(tile);
+                let kings = if side.has_room() { side.kings_after_moves(tile) } else { SquareSet::EMPTY };
                 side.movers.find(0..side.movers.groups.len(), kings, tile.taken, &mut gatherer.groups);
                 kings
             },

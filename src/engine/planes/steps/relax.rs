@@ -57,7 +57,7 @@ fn list_images<S: Copy>(stage: PlaneStage<S>, shuffles: &mut Shuffles) -> Vec<Tr
         children_of(stage, &tiles).list(side, symmetry, (shuffles, &mut transfers), link);
         transfers
     };
-    side.slice.symmetries().filter(|_| side.slice.is_symmetric()).map(list).collect()
+    side.slice.symmetries().filter(|_| side.slice.is_symmetric() && side.has_room()).map(list).collect()
 }
 
 /// Gives what it has decided, if there is room for that.

@@ -56,17 +56,13 @@ impl<S: Kernel> Start<'_, S> {
             #[inline(always)]
             || {
                 for group in gatherer.groups.iter().map(|&group| group as usize) {
-                    for word in 0..words {
-                        movers.enter((side.mover, side.movers), group, word);
-                        rectangles.set_checked(side, movers, tile);
-                        if rectangles.rows != u64::MAX {
-                            let legal = rectangles.complement::<S, N>(simd);
-                            children.add(
-                                simd,
-                                group * words + word,
-                                *legal.first_chunk().expect("it has enough"),
-                            );
-                        }
+                    // Whether the mover is in check does not depend on his labels, so one band serves for all.
+                    movers.enter((side.mover, side.movers), group, 0);
+                    rectangles.set_checked(side, movers, tile);
+                    if rectangles.rows != u64::MAX {
+                        let legal = rectangles.complement::<S, N>(simd);
+                        children.add(simd, group * words, *legal.first_chunk().expect("it has enough"));
+                        children.repeat(group * words..(group + 1) * words);
                     }
                 }
                 for (group, word, band) in side.blocks[tile.group].bands(0..side.movers.groups.len()) {

@@ -31,9 +31,8 @@ impl Movement {
 /// Every label of some armies that have the same numbers of officers and of pawns.
 pub(crate) struct ReferenceLabels {
     pub(crate) officers: usize,
-    /// In rising order.
     pub(crate) list: Vec<u32>,
-    /// The place of each of those that is not its own place, as all are where all labels are there.
+    /// The place of each of those that is not its own place, as all are in a rising list of all labels.
     places: FxHashMap<u32, u32>,
     /// For each label, the place of its army.
     pub(crate) armies: Vec<usize>,
@@ -44,7 +43,31 @@ pub(crate) struct ReferenceLabels {
 }
 
 impl ReferenceLabels {
+    /// In rising order.
     pub(crate) fn new(armies: &[Army]) -> ReferenceLabels {
+        ReferenceLabels::sorted_by(armies, |label, _| label.into())
+    }
+
+    /// From five officers on, those of planes go by family, then by their high bits, and then in rising order.
+    pub(crate) fn of_planes(armies: &[Army]) -> ReferenceLabels {
+        if armies[0].men() - armies[0].pawns() <= 5 {
+            return ReferenceLabels::new(armies);
+        }
+        let family = |army: &Army| {
+            let [queens, rooks, bishops, knights] = TYPES.map(|role| army.count(role) as u128);
+            let (heavy, officers) = (queens + rooks, queens + rooks + bishops + knights);
+            let parities =
+                [(rooks + knights) % 2 * u128::from(officers > 6), rooks % 2 * u128::from(officers > 7)];
+            heavy.max(1).min(officers - 1) << 2 | parities[0] << 1 | parities[1]
+        };
+        let families = Vec::from_iter(armies.iter().map(family));
+        ReferenceLabels::sorted_by(armies, |label, army| {
+            families[army] << 64 | u128::from(label & 0xaaaa_aaaa) << 32 | u128::from(label)
+        })
+    }
+
+    /// `key` is given a label and the place of its army.
+    fn sorted_by(armies: &[Army], key: impl Fn(u32, usize) -> u128) -> ReferenceLabels {
         let officers: usize = TYPES.iter().map(|&role| armies[0].count(role)).sum();
         // Each label so far, with its army and the officers that are left to place.
         let mut labels: Vec<(u32, usize, Army)> =
@@ -57,7 +80,7 @@ impl ReferenceLabels {
             };
             labels = labels.into_iter().flat_map(grow).collect();
         }
-        labels.sort_unstable_by_key(|&(label, ..)| label);
+        labels.sort_unstable_by_key(|&(label, army, _)| key(label, army));
         let list: Vec<u32> = labels.iter().map(|&(label, ..)| label).collect();
         let unable = |some: &[u32], officer| {
             [Movement::Straight, Movement::Diagonal, Movement::Jump, Movement::Impossible]

@@ -7,6 +7,7 @@ use std::ops::Range;
 use super::board::ReferenceBoard;
 use super::labels::ReferenceLabels;
 use super::sets::{MOST_MEN, binomial, members, number_among, subsets_of};
+use crate::Army;
 use crate::PawnRanks;
 use crate::format::TableSet;
 
@@ -32,7 +33,16 @@ pub(crate) struct ReferenceOrder<'a> {
 
 impl<'a> ReferenceOrder<'a> {
     pub(crate) fn new(board: &'a ReferenceBoard, tables: TableSet) -> ReferenceOrder<'a> {
-        let labels = [ReferenceLabels::new(&tables.movers), ReferenceLabels::new(&tables.others)];
+        ReferenceOrder::with_labels(board, tables, ReferenceLabels::new)
+    }
+
+    /// The same with the labels in another order.
+    pub(crate) fn with_labels(
+        board: &'a ReferenceBoard,
+        tables: TableSet,
+        labels: fn(&[Army]) -> ReferenceLabels,
+    ) -> ReferenceOrder<'a> {
+        let labels = [labels(&tables.movers), labels(&tables.others)];
         let pawns = [tables.movers[0].pawns(), tables.others[0].pawns()];
         let white = usize::from((labels[0].officers, pawns[0]) < (labels[1].officers, pawns[1]));
         let symmetries = if pawns == [0, 0] { board.images.len() } else { 2 };

@@ -28,8 +28,6 @@ pub(crate) struct PlaneSupplier<'a> {
     pub(crate) id: usize,
     pub(crate) change: MaterialChange,
     pub(crate) order: &'a PlaneOrder,
-    /// Its mover's, and the other side's.
-    pub(crate) labels: [&'a Labels; 2],
     pub(crate) pages: &'a dyn PlanePages,
     /// For each tile of one of its groups, whether an exit can lead there.
     pub(crate) is_wanted: Vec<bool>,
@@ -52,9 +50,9 @@ pub(crate) fn seed<S: Kernel>(
         for (stored, exits) in routes(side, supplier).into_values() {
             let (order, slice) = (supplier.order, &stored.slice);
             let [movers, waiters] = [(0, order.movers), (1, order.waiters)].map(|(at, packing)| {
-                Lineups::new(side.board(), slice, supplier.labels[at].officers(), packing)
+                Lineups::new(side.board(), slice, order.labels()[at].officers(), packing)
             });
-            let frames = &Frames::new(side.engine, slice, stored.turn, supplier.labels.map(Labels::officers));
+            let frames = &Frames::new(side.engine, slice, stored.turn, order.labels().map(Labels::officers));
             let targets = exits.iter().fold(SquareSet::EMPTY, |all, exit| {
                 all | side.engine.turner.squares(exit.symmetry, exit.arrives(side))
             });
@@ -77,7 +75,7 @@ pub(crate) fn seed<S: Kernel>(
                 )?;
                 let children = &ChildTiles {
                     id: supplier.id,
-                    labels: supplier.labels,
+                    labels: order.labels(),
                     lineups: shape,
                     frames,
                     tiles: &tiles,

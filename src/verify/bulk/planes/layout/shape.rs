@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::formations::Formations;
 use crate::format::TableSet;
 use crate::verify::bulk::reference::board::{Movement, ReferenceBoard};
-use crate::verify::bulk::reference::labels::type_bits;
+use crate::verify::bulk::reference::labels::{ReferenceLabels, type_bits};
 use crate::verify::bulk::reference::order::ReferenceOrder;
 use crate::verify::bulk::reference::sets::{image_of, members};
 
@@ -20,7 +20,7 @@ pub(crate) struct PlaneTables<'a> {
 
 impl<'a> PlaneTables<'a> {
     pub(crate) fn new(board: &'a ReferenceBoard, tables: TableSet) -> PlaneTables<'a> {
-        let order = ReferenceOrder::new(board, tables);
+        let order = ReferenceOrder::with_labels(board, tables, ReferenceLabels::of_planes);
         let able = order.labels.each_ref().map(|labels| {
             let officers = labels
                 .list
@@ -80,7 +80,7 @@ pub(crate) struct PlaneShape<'a> {
     pub(crate) sides: [Formations; 2],
     /// For each square of the waiting king, those of the mover's that it is stored with.
     pub(crate) kings: [u64; 64],
-    /// All of those.
+    /// All of those, unless the board is full and so has no quiet move.
     pub(crate) moving_kings: u64,
     /// For each square of the mover's king, those of the other that leave him unattacked by the king and the pawns.
     pub(crate) safe_kings: [u64; 64],
@@ -108,7 +108,8 @@ impl<'a> PlaneShape<'a> {
             kings[waiting] =
                 members(free & board.apart_from(waiting)).filter(is_stored).map(|king| 1 << king).sum();
         }
-        let moving_kings = kings.iter().fold(0, |all, movers| all | movers);
+        let is_full = free.count_ones() as usize == 2 + order.labels[0].officers + order.labels[1].officers;
+        let moving_kings = if is_full { 0 } else { kings.iter().fold(0, |all, movers| all | movers) };
         members(free & !board.pawn_attacks(pawns[1], !goes_up))
             .for_each(|mover| safe_kings[mover] = board.apart_from(mover));
         let sides = order

@@ -106,7 +106,7 @@ impl QuietChildren {
     /// The same for all that the waiting side leaves room for.
     #[inline(always)]
     pub(crate) fn need_all(&mut self, shape: &PlaneShape, waiting: &LaneMen) {
-        let kings = shape.kings_against(waiting.kings);
+        let kings = shape.kings_against(waiting.kings) & shape.moving_kings;
         let kings = members(kings).fold(kings, |all, king| all | shape.board.around[king]);
         for tiles in shape.sides[0].tiles_beside(kings, waiting.fixed) {
             for tile in tiles {
@@ -126,6 +126,9 @@ impl QuietChildren {
         tile: usize,
         finder: &mut ChildFinder,
     ) {
+        if self.marked.is_empty() {
+            return;
+        }
         let (places, mut filled) = (std::cell::Cell::from_mut(&mut self.places[..]).as_slice_of_cells(), 0);
         self.vectors.resize(self.vectors.len().max(self.marked.len() * PLANES * P), StoredVector([0; 64]));
         for (way, hops) in moves.ways.iter().zip(&moves.lists.of_ways) {
