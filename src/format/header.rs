@@ -48,8 +48,7 @@ impl Codec {
         if metric == Metric::Wdl { Codec::Planes } else { Codec::Fast }
     }
 
-    /// Whether the engine reads it. WDL tables in bytes are solved again, which is about as fast as making planes of
-    /// them.
+    /// Whether the engine reads it. WDL tables in bytes are solved again.
     pub(crate) fn is_solvers(self, metric: Metric) -> bool {
         self.is_fast() && (self == Codec::Planes) == (metric == Metric::Wdl)
     }

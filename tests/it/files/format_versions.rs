@@ -79,15 +79,14 @@ fn packs_of_every_codec_decode_whole() {
 fn planes_have_the_values_that_are_solved_today_and_can_be_extended() {
     let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/format-3-planes");
     assert_eq!(forms(&fixture), [(3, 4)].into());
-    let (new, wdl) = (scratch(), ["--board=3x3", "--metric=wdl", "--men=6", "--pawns=1"]);
+    let (new, wdl) = (scratch(), ["--board=3x3", "--metric=wdl", "--men=7", "--pawns=1"]);
     let folders = list(&[new.path(), &fixture.join("small"), &fixture.join("wide")]);
     let manifest = |folder: &Path| minitb(folder, &[&["manifest"], &wdl[..]].concat()).ok();
     minitb(&folders, &[&["generate", "--verify"], &wdl[..]].concat()).ok();
-    assert!(
-        !files(new.path())
-            .iter()
-            .any(|file| name(file).starts_with("KXXXXvK.") && name(file).ends_with(".mtb"))
-    );
+    let made = Vec::from_iter(files(new.path()).into_iter().filter(|file| name(file).ends_with(".mtb")));
+    for given in ["KXXXXvK.", "KXXXXXvK."] {
+        assert!(!made.iter().any(|file| name(file).starts_with(given)), "{given} was solved again");
+    }
     assert_eq!(manifest(&folders), manifest(generated(&[&wdl[..], &["--verify"]].concat()).path()));
 }
 
