@@ -3,7 +3,6 @@
 mod analysis;
 #[cfg(any(unix, windows))]
 mod batch;
-mod castling;
 mod evaluate;
 #[cfg(feature = "cli")]
 mod output;

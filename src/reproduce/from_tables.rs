@@ -126,12 +126,7 @@ impl FigureTables {
     fn look_for(&mut self, need: NeededTables) -> CommandResult<Option<&Totals>> {
         if !self.totals.contains_key(&need) {
             let (board, scope) = need;
-            let standard = Collection {
-                board,
-                pieces: Pieces::ALL,
-                metric: Metric::Dtm,
-                rules: crate::Rules::of(board),
-            };
+            let standard = Collection { board, pieces: Pieces::ALL, metric: Metric::Dtm };
             let men = scope.selection(board).most_men();
             let (tablebase, wanted) = (&self.tablebase, |table| scope.has(table));
             let tables = match scope {

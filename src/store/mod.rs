@@ -13,7 +13,6 @@ mod reader;
 mod source;
 mod summary;
 mod table_info;
-mod unlimited;
 #[cfg(any(unix, windows))]
 mod write;
 

@@ -5,7 +5,6 @@ mod common;
 mod count;
 mod explore;
 mod files;
-mod games;
 mod generate;
 mod probe;
 mod search;

@@ -1,7 +1,5 @@
-//! The values of positions: exact distances to mate, the other [`metric`]s, partial [`evaluation`]s, and their
-//! [`category`] under a limit on moves.
+//! The values of positions: exact distances to mate, the other [`metric`]s, and partial [`evaluation`]s.
 
-pub(super) mod category;
 pub(super) mod evaluation;
 pub(super) mod metric;
 

@@ -30,7 +30,6 @@ struct LogLine<'a> {
 enum LogEvent<'a> {
     RunBegun {
         board: String,
-        game: String,
         pieces: String,
     },
     Progress {
@@ -95,7 +94,6 @@ impl<'a> Log<'a> {
         let log = Log { path: path.to_owned(), file, console, start, last_progress: Mutex::new(start) };
         log.write(LogEvent::RunBegun {
             board: selection.board.to_string(),
-            game: selection.collection().rules.name(),
             pieces: selection.pieces.to_string(),
         });
         Ok(log)

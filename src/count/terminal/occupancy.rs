@@ -25,7 +25,6 @@ pub(super) struct Occupancy {
     /// Whatever each man may be, attacks on kings aside.
     pub(super) anything: Product,
     board: Board,
-    double_step: SquareSet,
     slots: Vec<SlotSquares>,
     slot_of: [u8; 64],
 }
@@ -51,7 +50,7 @@ impl Occupancy {
         men: usize,
         visit: &mut impl FnMut(&Occupancy) -> bool,
     ) {
-        let TerminalCount { board, double_step, pawn_ranks, pieces, .. } = *count;
+        let TerminalCount { board, pawn_ranks, pieces, .. } = *count;
         let Case { white_king, black_king, symmetry, .. } = *case;
         let pieces = if case.with_pawns { pieces } else { pieces - PieceSet::PAWNS };
         let slot_at = |square: Square| {
@@ -71,7 +70,6 @@ impl Occupancy {
             men: SquareSet::EMPTY,
             anything: Product::UNIT,
             board,
-            double_step,
             slots: Vec::with_capacity(SLOTS),
             slot_of: [0; 64],
         };
@@ -144,11 +142,7 @@ impl Occupancy {
     /// What each man would have to be to move to a square for White, capturing any man there.
     pub(super) fn movers(&self, target: Square) -> Product {
         let pawns = match self.men.contains(target) {
-            false => {
-                let behind = self.board.ahead(Color::Black, target);
-                let passed = (behind - self.occupied()).first();
-                passed.map_or(behind, |passed| self.board.ahead(Color::Black, passed) & self.double_step)
-            }
+            false => self.board.ahead(Color::Black, target),
             true => self.attacks.pawn(Color::Black, target),
         };
         self.reaching(Color::White, target, self.occupied(), pawns)
@@ -169,8 +163,7 @@ impl Occupancy {
         reaching
     }
 
-    /// Where a white man of this type could go from a slot, were all other men black. A pawn who may step twice may step
-    /// once too, so that move does not count.
+    /// Where a white man of this type could go from a slot, were all other men black.
     pub(super) fn moves(&self, slot: usize, role: Role) -> SquareSet {
         let (from, occupied) = (self.square(slot), self.occupied());
         let attacked = self.attacks.of_man(Color::White, role, from, occupied);

@@ -4,9 +4,8 @@ use std::ops::Range;
 
 use super::evaluator::Assessment;
 use super::token::{find, space_length};
-use crate::chess::Judgement;
 use crate::text::counted;
-use crate::{Category, Metric, Move, Position, Value};
+use crate::{Evaluation, Metric, Move, Position, Value};
 
 const PREFIX: &str = "tb:";
 /// Other programs keep a mark only once, so the note tells when it is also the author's.
@@ -19,25 +18,23 @@ pub(super) fn mark(changes_result: bool) -> &'static str {
 
 /// The note to a move, without braces.
 pub(super) fn write(position: &Position, played: Move, assessment: &Assessment, is_marked: bool) -> String {
-    let evaluation = match assessment.judgement {
+    let evaluation = match assessment.evaluation {
         _ if position.play(played).is_stalemate() => "draws by stalemate".into(),
-        judgement => judgement.map_or("unknown".into(), words),
+        evaluation => evaluation.map_or("unknown".into(), words),
     };
     let better = assessment.slip.as_ref().map(|slip| {
         let marked = if is_marked { ALREADY_MARKED } else { "" };
-        format!("; better is {}, which {}{marked}", position.san(slip.better), words(slip.better_judgement))
+        format!("; better is {}, which {}{marked}", position.san(slip.better), words(slip.better_evaluation))
     });
     format!("{PREFIX} {evaluation}{}", better.unwrap_or_default())
 }
 
 /// What a move does, in few words.
-fn words(Judgement { known, category }: Judgement) -> String {
-    let unless = if category.is_open() { Category::UNLESS_LIMIT } else { "" };
-    match known.value() {
-        _ if category.is_drawn_by_limit() => format!("draws {}", Category::BY_LIMIT),
-        Some(Value::Win(plies)) => format!("wins in {}{unless}", counted(plies, "ply", "plies")),
-        Some(Value::Loss(plies)) => format!("loses in {}{unless}", counted(plies, "ply", "plies")),
-        _ => format!("{known}{unless}"),
+fn words(evaluation: Evaluation) -> String {
+    match evaluation.value() {
+        Some(Value::Win(plies)) => format!("wins in {}", counted(plies, "ply", "plies")),
+        Some(Value::Loss(plies)) => format!("loses in {}", counted(plies, "ply", "plies")),
+        _ => evaluation.to_string(),
     }
 }
 
@@ -103,13 +100,12 @@ impl Phrases<'_> {
             |start: &str| ["ply", "plies"].iter().any(|unit| self.take(&format!("{start} # {unit}")));
         let goes_on = match verb {
             "unknown" => false,
-            "draws" => self.take("by stalemate") || self.take(Category::BY_LIMIT),
+            "draws" => self.take("by stalemate"),
             _ => {
                 let ends = Metric::ALL.into_iter().map(Metric::end);
                 let mut distances =
                     ends.flat_map(|end| ["", " at most"].map(|bound| format!(", with {end} in{bound}")));
-                let has_distance = take_plies("in") || distances.any(|start| take_plies(&start));
-                self.take(Category::UNLESS_LIMIT) || has_distance
+                take_plies("in") || distances.any(|start| take_plies(&start))
             }
         };
         Some((verb, !goes_on))

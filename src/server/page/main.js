@@ -21,6 +21,7 @@ import { solve } from "./views/solve.js";
 import { flip, revealBoard } from "./board/area.js";
 import { stats } from "./views/stats.js";
 import { pickUp } from "./board/tray.js";
+import { sentence } from "./frame/words.js";
 
 /** @import { Mode } from "./state/place.js" */
 
@@ -53,7 +54,7 @@ function drawSize() {
 
 function draw() {
   const before = drawn;
-  drawn = { mode: state?.place.mode ?? "", fen: state ? (state.report?.fen ?? write(state.diagram)) : "" };
+  drawn = { mode: state?.place.mode ?? "", fen: state ? write(state.diagram) : "" };
   // A late answer about the same position must not close the dialog.
   if (drawn.mode !== before.mode || drawn.fen !== before.fen) cancelPromotion();
   drawTabs();
@@ -64,6 +65,7 @@ function draw() {
   if (mode !== "setup") pickUp(null);
   drawBoards(state);
   tell("warning", state.warning ?? "");
+  tell("remark", sentence(state.report?.remark ?? ""));
   VIEWS[mode].draw(state);
   if (mode !== before.mode) revealBoard();
 }

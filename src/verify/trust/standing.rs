@@ -49,9 +49,7 @@ impl Ledger {
         board: Board,
         tables: impl IntoIterator<Item = Configuration>,
     ) -> Result<Standings> {
-        let successors = |table: &Configuration| {
-            Vec::from_iter(table.successors(tablebase.collection(board).promotions()))
-        };
+        let successors = |table: &Configuration| Vec::from_iter(table.successors(tablebase.pieces()));
         let (mut all, mut next) = (FxHashSet::default(), Vec::from_iter(tables));
         while let Some(table) = next.pop() {
             if all.insert(table) {

@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use super::ProbeArgs;
-use crate::chess::Judgement;
 use crate::cli::output::{self, Format};
 use crate::cli::positions::pipeline::Rendered;
 use crate::cli::positions::report::{report, tree};
@@ -87,10 +86,9 @@ impl Renderer<'_> {
         }
         let (known, mut missing) = split(probe.evaluate())?;
         let best_line = || self.distances.best_line(tablebase, position, Duration::MAX);
-        let judged = |known| probe.category(known).map(|category| Judgement { known, category });
         let text = match self.format {
             ProbeFormat::Tsv if self.args.best_moves => Some(self.full_row(&analyse(probe, &mut missing)?)),
-            ProbeFormat::Tsv if known.is_some() => Some(self.row(position, known.map(judged).transpose()?)),
+            ProbeFormat::Tsv if known.is_some() => Some(self.row(position, known)),
             ProbeFormat::Tsv => Some(self.full_row(&probe.analyse()?)),
             ProbeFormat::Json => Some(json(probe, &analyse(probe, &mut missing)?)?),
             ProbeFormat::Text => {
@@ -103,7 +101,7 @@ impl Renderer<'_> {
                 Some(report(&analysis, &line.unwrap_or_default(), turn_assumed))
             }
             ProbeFormat::Pgn => match needed(best_line(), &mut missing)? {
-                Some(line) => Some(pgn(position, judged(tablebase.infer(position)?)?, &line)),
+                Some(line) => Some(pgn(position, tablebase.infer(position)?, &line)),
                 None => None,
             },
             ProbeFormat::Tree => needed(tree(tablebase, position, turn_assumed), &mut missing)?,
@@ -132,9 +130,7 @@ impl Renderer<'_> {
             ProbeFormat::Text => Some(report(&analysis, line.unwrap_or_default(), turn_assumed)),
             ProbeFormat::Pgn => {
                 let value = analysis.value.filter(|&value| value == Value::Draw || line.is_some());
-                value
-                    .and(analysis.judgement())
-                    .map(|judgement| pgn(probe.position, judgement, line.unwrap_or_default()))
+                value.map(|value| pgn(probe.position, value.into(), line.unwrap_or_default()))
             }
             ProbeFormat::Tree => Some(tree(probe.tablebase, probe.position, turn_assumed)?),
             ProbeFormat::Svg => Some(self.full_diagram(&analysis)),
@@ -152,10 +148,10 @@ impl Renderer<'_> {
     }
 
     /// The plies are those of the metric that is asked for, or else of DTM.
-    fn row(&self, position: &Position, judgement: Option<Judgement>) -> String {
+    fn row(&self, position: &Position, known: Option<Evaluation>) -> String {
         let metric = Some(self.tablebase.metric()).filter(|&metric| metric != Metric::Wdl);
-        let plies = judgement.zip(metric).and_then(|(own, metric)| own.known.value_in(metric)?.plies());
-        let result = Judgement::name(judgement);
+        let plies = known.zip(metric).and_then(|(known, metric)| known.value_in(metric)?.plies());
+        let result = known.map_or("unknown", |known| known.result.name());
         match plies {
             Some(plies) => format!("{position}\t{result}\t{plies}"),
             None => format!("{position}\t{result}\t"),
@@ -164,7 +160,7 @@ impl Renderer<'_> {
 
     /// With the best moves, if they are asked for.
     fn full_row(&self, analysis: &Analysis) -> String {
-        let row = self.row(&analysis.position, analysis.judgement());
+        let row = self.row(&analysis.position, analysis.evaluation());
         if !self.args.best_moves {
             return row;
         }

@@ -84,13 +84,11 @@ fn armies(selection: &Selection, side: fn(&Configuration) -> Army) -> BTreeMap<S
     let mut all = BTreeSet::new();
     while let Some(army) = next.pop() {
         if all.insert(army) {
-            next.extend(
-                army.after_capture().chain(army.after_promotion(selection.collection().promotions())),
-            );
+            next.extend(army.after_capture().chain(army.after_promotion(selection.pieces)));
         }
     }
     if selection.named.is_empty() {
-        let within = (1..selection.most_men()).flat_map(|men| Army::all(men, selection.types()));
+        let within = (1..selection.most_men()).flat_map(|men| Army::all(men, selection.pieces));
         all.extend(within.filter(|&army| selection.allows(army)));
     }
     let mut by_shape = BTreeMap::new();

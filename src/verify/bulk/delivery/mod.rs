@@ -105,16 +105,13 @@ pub(super) fn prefetch_past<T>(list: &[T], bytes: usize) {
     }
 }
 
-/// How a move that ends the distance sees a position: as won or lost in no plies, or in those of the limit if it needs
-/// more.
+/// How a move that ends the distance sees a position: as won or lost in no plies.
 #[inline(always)]
-fn result_only(byte: u8, limit: u8) -> u8 {
-    let plies = if byte < DRAW { byte.saturating_sub(1) } else { CHECKMATED - byte };
-    let left = if plies > limit { limit } else { 0 };
+fn result_only(byte: u8) -> u8 {
     match byte {
-        0 | DRAW => byte,
-        ..DRAW => 1 + left,
-        _ => CHECKMATED - left,
+        ..DRAW => byte.min(1),
+        DRAW => DRAW,
+        _ => CHECKMATED,
     }
 }
 
