@@ -28,7 +28,7 @@ EXEMPT = SRC / "error"
 BULK = SRC / "verify" / "bulk"
 # The bulk verifier is a second opinion only while it has no rules and no index but its own.
 BULK_IMPORTS = {
-    "the names of things": "Army Board Configuration PawnRanks Role format::TableSet",
+    "the names of things": "Army Board Configuration PawnRanks Role Rules format::TableSet",
     "the metrics, and what a byte means": "Metric Value chess::Effect format::code format::code::CHECKMATED format::code::DRAW",
     "decoded pages": "format::Codec format::Pages format::planes::PageBand format::planes::PlanePage store::Pack",
     "reports": "Color Error Evaluation Fingerprint Position Result Stats chess::SquareSet error::WrongValue verify::findings::Findings",

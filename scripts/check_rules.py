@@ -57,7 +57,7 @@ def random_fen(rng: random.Random, files: int, ranks: int) -> str:
     return re.sub(r"\.+", lambda run: str(len(run[0])), rows) + " " + rng.choice("wb")
 
 
-def probe(minitb: Path, fens: list[str]) -> list[Answer]:
+def probe(minitb: Path, game: str, fens: list[str]) -> list[Answer]:
     """Our answers. Moves are listed without tables, so the folder is empty and the exit not 0."""
     with tempfile.TemporaryDirectory() as empty:
         command = [
@@ -65,6 +65,7 @@ def probe(minitb: Path, fens: list[str]) -> list[Answer]:
             "probe",
             "--dir",
             empty,
+            f"--game={game}",
             "--file",
             "-",
             "--format",
@@ -102,7 +103,7 @@ def cases(
 ) -> list[tuple[str, Answer]]:
     """`count` positions that we take to be legal, then as many that we refuse."""
     fens = [random_fen(rng, files, ranks) for _ in range(20 * count + 100)]
-    answered = list(zip(fens, probe(minitb, fens), strict=True))
+    answered = list(zip(fens, probe(minitb, f"mini{files}x{ranks}", fens), strict=True))
     legal = [case for case in answered if "error" not in case[1]]
     refused = [case for case in answered if "error" in case[1]]
     if len(legal) < count:

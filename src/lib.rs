@@ -33,6 +33,9 @@
 //! A selection's [`Metric`] chooses tables of only results, or of other distances. [`Tablebase::evaluate`]
 //! reads whichever are there.
 //!
+//! An 8x8 board has the rules of chess, and any other Kryukov's. A [`Game`] has other [`Rules`], which its positions
+//! carry with them.
+//!
 //! A [`Position`] is legal by construction, and an [`Analysis`] ranks its moves. An [`Error`] tells
 //! bad input from a missing table and from a damaged one; no answer is ever a guess.
 //!
@@ -108,8 +111,8 @@ mod server;
 mod uci;
 
 pub use chess::{
-    Army, Board, Color, Configuration, Distance, Evaluation, Metric, Move, PawnRanks, Piece, Pieces,
-    Position, PositionBuilder, Role, Selection, Square, Value, Wdl,
+    Army, Board, Category, Color, Configuration, Distance, Evaluation, Game, Games, Metric, Move, PawnRanks,
+    Piece, Pieces, Position, PositionBuilder, Role, Rules, Selection, Square, Value, Wdl,
 };
 pub use error::{Error, Result};
 pub use format::{Fingerprint, Stats};

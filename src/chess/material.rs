@@ -79,8 +79,8 @@ impl Army {
     }
 
     /// What each promotion makes of the army.
-    pub(crate) fn after_promotion(self, pieces: Pieces) -> impl Iterator<Item = Army> + Clone {
-        pieces.promotions().filter_map(move |role| Some(self.without(Role::Pawn)?.with(role)))
+    pub(crate) fn after_promotion(self, promotions: Pieces) -> impl Iterator<Item = Army> + Clone {
+        promotions.officers().filter_map(move |role| Some(self.without(Role::Pawn)?.with(role)))
     }
 
     /// Every army of exactly `men` men, the king included, that a game with these types has.
@@ -149,9 +149,9 @@ impl Configuration {
     }
 
     /// The configurations that a move can lead to, the twin first.
-    pub(crate) fn successors(self, pieces: Pieces) -> impl Iterator<Item = Configuration> {
+    pub(crate) fn successors(self, promotions: Pieces) -> impl Iterator<Item = Configuration> {
         let Configuration { white, black } = self;
-        std::iter::once(white).chain(white.after_promotion(pieces)).flat_map(move |moved| {
+        std::iter::once(white).chain(white.after_promotion(promotions)).flat_map(move |moved| {
             let next = std::iter::once(black).chain(black.after_capture());
             next.map(move |next| Configuration { white: next, black: moved })
         })

@@ -1,7 +1,7 @@
 //! Colours, piece types and sets of types.
 
 use std::fmt;
-use std::ops::Not;
+use std::ops::{BitAnd, Not};
 use std::str::FromStr;
 
 use crate::error::{Syntax, Usage};
@@ -101,15 +101,31 @@ pub struct Pieces(u8);
 impl Pieces {
     /// The standard game.
     pub const ALL: Pieces = Pieces(0b11_1111);
+    /// All that a pawn can become in any game.
+    pub(crate) const OFFICERS: Pieces = Pieces(0b01_1111);
 
     /// Whether the game has this type. It always has kings.
     pub fn contains(self, role: Role) -> bool {
         self.0 & (1 << role as u8) != 0
     }
 
-    /// The types that a pawn can become in this game.
-    pub(crate) fn promotions(self) -> impl Iterator<Item = Role> + Clone {
+    /// Its officers, the strongest first.
+    pub(crate) fn officers(self) -> impl Iterator<Item = Role> + Clone {
         Role::OFFICERS.into_iter().filter(move |&role| self.contains(role))
+    }
+
+    /// The same with or without a type.
+    pub(crate) fn with(self, role: Role, is_there: bool) -> Pieces {
+        Pieces(self.0 & !(1 << role as u8) | u8::from(is_there) << role as u8)
+    }
+}
+
+impl BitAnd for Pieces {
+    type Output = Pieces;
+
+    /// The types that both have.
+    fn bitand(self, other: Pieces) -> Pieces {
+        Pieces(self.0 & other.0)
     }
 }
 
@@ -138,7 +154,7 @@ impl FromStr for Pieces {
         for letter in text.chars().filter(|&letter| letter != ',' && !letter.is_whitespace()) {
             pieces.0 |= 1 << Role::from_letter(letter).ok_or_else(refuse)? as u8;
         }
-        if pieces.contains(Role::Pawn) && pieces.promotions().next().is_none() {
+        if pieces.contains(Role::Pawn) && pieces.officers().next().is_none() {
             return Err(Usage::NoPromotion.into());
         }
         Ok(pieces)

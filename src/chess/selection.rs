@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Army, Board, Color, Configuration, Metric, Pieces, Position, Role, SquareSet};
+use super::{Army, Board, Color, Configuration, Metric, Pieces, Position, Role, Rules, SquareSet};
 use crate::Result;
 use crate::error::{Limit, Usage};
 
@@ -47,12 +47,43 @@ impl PawnRanks {
     }
 }
 
-/// All tables of one board, game and metric. They have a folder to themselves.
+/// All tables of one game and metric. They share a folder with those of the board's other games that have the same
+/// `pieces`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Collection {
     pub(crate) board: Board,
     pub(crate) pieces: Pieces,
     pub(crate) metric: Metric,
+    pub(crate) rules: Rules,
+}
+
+impl Collection {
+    /// The types that its tables have.
+    pub(crate) fn types(self) -> Pieces {
+        self.pieces & self.rules.pieces
+    }
+
+    /// What their pawns become.
+    pub(crate) fn promotions(self) -> Pieces {
+        self.pieces & self.rules.promotions
+    }
+
+    /// The rules that its tables with so many pawns on each side are kept under.
+    pub(crate) fn rules_for(self, pawns: [usize; 2]) -> Rules {
+        self.rules.affecting(pawns, self.pieces, self.metric)
+    }
+
+    /// Refuses pawns that have nothing to become, and a limit that DTZ cannot be solved under.
+    pub(crate) fn check(self) -> Result<()> {
+        /// One ply more than the limit has must fit in a table's byte.
+        const MOST_MOVES: u8 = 62;
+        if self.types().contains(Role::Pawn) && self.promotions().officers().next().is_none() {
+            return Err(Usage::NoPromotion.into());
+        } else if self.rules.measured_in(self.metric).move_limit > Some(MOST_MOVES) {
+            return Err(Limit::MovesInDtz(MOST_MOVES).into());
+        }
+        Ok(())
+    }
 }
 
 impl fmt::Display for Collection {
@@ -77,7 +108,9 @@ pub struct Selection {
     pub per_side: Option<usize>,
     /// Only what captures and promotions can make of this army, for each side.
     pub possible: Option<Army>,
-    /// The piece types of the game.
+    /// The rules of the game, unless they are [the board's usual ones](Rules::of). [`Selection::under`] sets them.
+    pub rules: Option<Rules>,
+    /// The piece types. Leaving some out makes another game, with a folder of its own.
     pub pieces: Pieces,
     /// What the tables' distances run up to.
     pub metric: Metric,
@@ -98,14 +131,30 @@ impl Selection {
         Selection { board, named: configurations.into_iter().collect(), ..Selection::default() }
     }
 
+    /// The same in a game with these rules, and on its board.
+    #[must_use]
+    pub fn under(self, rules: Rules) -> Selection {
+        Selection {
+            board: rules.board,
+            rules: Some(rules).filter(|&own| own != Rules::of(own.board)),
+            ..self
+        }
+    }
+
     /// All of a collection.
-    pub(crate) fn of(Collection { board, pieces, metric }: Collection) -> Selection {
-        Selection { board, pieces, metric, ..Selection::default() }
+    pub(crate) fn of(Collection { pieces, metric, rules, .. }: Collection) -> Selection {
+        Selection { pieces, metric, ..Selection::default() }.under(rules)
     }
 
     /// What it selects from.
     pub(crate) fn collection(&self) -> Collection {
-        Collection { board: self.board, pieces: self.pieces, metric: self.metric }
+        let Selection { board, pieces, metric, rules, .. } = *self;
+        Collection { board, pieces, metric, rules: rules.unwrap_or_else(|| Rules::of(board)) }
+    }
+
+    /// The types that its tables have.
+    pub(crate) fn types(&self) -> Pieces {
+        self.rules.map_or(self.pieces, |rules| self.pieces & rules.pieces)
     }
 
     /// The same without its limits on material.
@@ -134,6 +183,10 @@ impl Selection {
     /// Refuses limits that nothing can meet, and names that the board or the limits rule out.
     pub(crate) fn check(&self) -> Result<()> {
         let (board, area) = (self.board, self.board.area());
+        if let Some(rules) = self.rules.filter(|rules| rules.board != board) {
+            return Err(Usage::OtherBoard { game: rules.board, given: board }.into());
+        }
+        self.collection().check()?;
         if let Some(men) = self.men.filter(|men| !(2..=area).contains(men)) {
             return Err(Limit::Men(board, men).into());
         }
@@ -160,7 +213,7 @@ impl Selection {
 
     /// Whether one side may have this army.
     pub(crate) fn allows(&self, army: Army) -> bool {
-        army.belongs_to(self.pieces)
+        army.belongs_to(self.types())
             && self.per_side.is_none_or(|most| army.men() <= most)
             && self.pawns.is_none_or(|most| army.pawns() <= most)
             && self.possible.is_none_or(|start| army.can_come_from(start))
@@ -186,7 +239,7 @@ impl Selection {
             named.dedup();
             return named;
         }
-        let armies = |men| Army::all(men, self.pieces).into_iter().filter(|&army| self.allows(army));
+        let armies = |men| Army::all(men, self.types()).into_iter().filter(|&army| self.allows(army));
         let mut selected = Vec::new();
         for white_men in (1..men).rev() {
             let blacks: Vec<Army> = armies(men - white_men).collect();

@@ -6,11 +6,14 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 
+use super::game_flags::GameFlags;
 use super::{output, trust};
 use crate::error::command::{CommandResult, Refused};
 use crate::machine::{Threads, cores};
 use crate::probe::refuse_partial;
-use crate::{Army, Board, Configuration, Metric, PawnRanks, Pieces, Selection, Tablebase, Verifier};
+use crate::{
+    Army, Board, Configuration, Game, Metric, PawnRanks, Pieces, Rules, Selection, Tablebase, Verifier,
+};
 
 pub(super) const DEFAULT_FOLDER: &str = "tables";
 pub(super) const FOLDER_VARIABLE: &str = "MINITB_DIR";
@@ -41,22 +44,14 @@ impl Folders {
 
     /// The tables of a selection's game and metric.
     pub(super) fn open_for(&self, selection: &Selection) -> Tablebase {
-        self.open(selection.pieces).only(selection.metric)
+        self.open(selection.pieces).of_collection(selection.collection())
     }
-}
-
-/// Which game is played.
-#[derive(clap::Args)]
-pub(super) struct Game {
-    /// The piece types of the game; leaving some out changes promotions, and so values
-    #[arg(long, default_value_t = Pieces::ALL, value_name = "LETTERS")]
-    pub(super) pieces: Pieces,
 }
 
 /// Which configurations are meant.
 #[derive(clap::Args)]
 pub(super) struct Select {
-    /// The board, as FILESxRANKS [default: 4x4, or for reading tables the only board that has any]
+    /// The board, as FILESxRANKS [default: that of --game, or 4x4, or for reading tables the only board that has any]
     #[arg(long)]
     board: Option<Board>,
     /// Through this many men, kings included
@@ -72,7 +67,7 @@ pub(super) struct Select {
     #[arg(long, value_name = "ARMY")]
     possible: Option<Army>,
     #[command(flatten)]
-    game: Game,
+    game: GameFlags,
     /// What the tables' distances run up to
     #[arg(long, value_enum, ignore_case = true, default_value_t)]
     metric: Metric,
@@ -86,15 +81,17 @@ pub(super) struct Select {
 
 impl Select {
     pub(super) fn selection(&self) -> CommandResult<Selection> {
-        self.on(self.board.unwrap_or_default())
+        let game = self.game.game()?;
+        self.on(self.board.or(game.as_ref().map(Game::board)).unwrap_or_default(), game.as_ref())
     }
 
-    fn on(&self, board: Board) -> CommandResult<Selection> {
+    fn on(&self, board: Board, game: Option<&Game>) -> CommandResult<Selection> {
         let Select { men, pawns, per_side, possible, metric, .. } = *self;
         let (pieces, pawn_ranks, named) =
             (self.game.pieces, self.pawn_ranks.unwrap_or_default(), self.named.clone());
+        let rules = game.map(Game::rules).filter(|&rules| rules != Rules::of(board));
         let selection =
-            Selection { board, men, pawns, per_side, possible, pieces, metric, pawn_ranks, named };
+            Selection { board, men, pawns, per_side, possible, rules, pieces, metric, pawn_ranks, named };
         selection.check()?;
         Ok(selection)
     }
@@ -113,15 +110,18 @@ impl TableFlags {
     /// The selection and its tables. If only one board has tables, it need not be named.
     pub(super) fn open(&self) -> CommandResult<(Selection, Tablebase)> {
         let select = &self.select;
-        let tablebase = self.folders.open(select.game.pieces).only(select.metric);
-        let boards = if select.board.is_none() { tablebase.boards()? } else { Vec::new() };
-        match boards[..] {
+        let (selection, all) =
+            (select.selection(), self.folders.open(select.game.pieces).only(select.metric));
+        let is_open = select.board.is_none() && select.game.game()?.is_none();
+        let selection = match if is_open { all.boards()? } else { Vec::new() }[..] {
             [only] if only != Board::default() => {
                 output::note(format_args!("taking {only}, the only board that has tables"));
-                Ok((select.on(only)?, tablebase))
+                select.on(only, None)?
             }
-            _ => Ok((select.selection()?, tablebase)),
-        }
+            _ => selection?,
+        };
+        let tablebase = all.of_collection(selection.collection());
+        Ok((selection, tablebase))
     }
 
     /// The same for a command that takes partial tables as they are, unless `--pawn-ranks all` is given.

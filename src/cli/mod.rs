@@ -4,6 +4,8 @@ mod args;
 mod choices;
 mod console;
 mod counts;
+mod game_flags;
+mod games;
 mod lines;
 mod output;
 mod positions;
@@ -50,6 +52,8 @@ enum Command {
     Manifest(manifest::ManifestArgs),
     /// Show the folder that holds this installation's key and the failures that it has seen
     State,
+    /// List the games, with their boards and rules
+    Games(games::GamesArgs),
     /// Count configurations, positions, checkmates or index entries, without tables
     Count(count::CountArgs),
     /// Show a position's number, or the position with a number
@@ -113,6 +117,7 @@ impl Command {
             Command::Verify(args) => (verify::run(args), args.tables.folders.list()),
             Command::Manifest(args) => (manifest::run(args), args.tables.folders.list()),
             Command::State => (state::run(), Vec::new()),
+            Command::Games(args) => (games::run(args), Vec::new()),
             Command::Count(args) => (count::run(args), Vec::new()),
             Command::Index(args) => (index::run(args), Vec::new()),
             Command::Reproduce(args) => (reproduce::run(args), args.folders.list()),

@@ -11,7 +11,7 @@ use serde_json::json;
 use crate::error::command::CommandResult;
 use crate::probe::incompleteness;
 use crate::text::grouped;
-use crate::{Board, Count, Error, Selection, TableInfo};
+use crate::{Count, Error, Selection, TableInfo};
 
 /// Writes a line to standard output. Unlike `println!`, it returns an error when that fails.
 pub(super) fn line(text: impl std::fmt::Display) -> CommandResult<()> {
@@ -36,12 +36,6 @@ pub(super) fn warn(text: impl std::fmt::Display) {
 /// The same, for something that is no error.
 pub(super) fn note(text: impl std::fmt::Display) {
     warn(format_args!("note: {text}"));
-}
-
-/// Says so if the figures of some tables might be taken for those of chess.
-pub(super) fn remark_on(board: Board, tables: &[TableInfo]) {
-    let has_pawns = tables.iter().any(|table| table.configuration.pawns() > 0);
-    board.remark().filter(|_| has_pawns).into_iter().for_each(note);
 }
 
 /// Notes each number of men for which selected tables are missing or partial, and gives the reasons.

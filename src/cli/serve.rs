@@ -3,10 +3,11 @@
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
 use std::time::Duration;
 
-use super::args::{Folders, Game, duration};
+use super::args::{Folders, duration};
+use super::game_flags::GameFlags;
 use super::{output, remedy};
 use crate::error::command::{CommandResult, Failed};
-use crate::{Board, server};
+use crate::{Board, Game, Rules, server};
 
 #[derive(clap::Args)]
 pub(super) struct ServeArgs {
@@ -25,7 +26,7 @@ pub(super) struct ServeArgs {
     #[command(flatten)]
     pub(super) folders: Folders,
     #[command(flatten)]
-    game: Game,
+    game: GameFlags,
 }
 
 fn address(text: &str) -> Result<IpAddr, std::net::AddrParseError> {
@@ -38,6 +39,8 @@ fn timeout(text: &str) -> Result<Duration, String> {
 }
 
 pub(super) fn run(args: &ServeArgs) -> CommandResult<()> {
+    let games = args.game.file.games()?;
+    let game = args.game.among(&games)?;
     let wanted = SocketAddr::new(args.host, args.port);
     let refused =
         |cause| Failed(format!("cannot listen on {wanted}: {cause}; choose another --port or --host"));
@@ -45,7 +48,10 @@ pub(super) fn run(args: &ServeArgs) -> CommandResult<()> {
     let tablebase = args.folders.open(args.game.pieces);
     match tablebase.boards() {
         Ok(boards) if boards.is_empty() => {
-            let small_set = server::small_set(Board::default(), args.game.pieces);
+            let small_set = server::small_set(
+                game.as_ref().map_or(Rules::of(Board::default()), Game::rules),
+                args.game.pieces,
+            );
             let command = remedy::generate_command(&small_set, tablebase.folders());
             output::warn(format_args!("There are no tables yet. `{command}` makes a small set."));
         }
@@ -67,5 +73,5 @@ pub(super) fn run(args: &ServeArgs) -> CommandResult<()> {
         command: remedy::generate_command,
         is_feasible: remedy::is_feasible,
     };
-    Ok(server::serve(listener, &tablebase, policy)?)
+    Ok(server::serve(listener, &tablebase, server::ServedGames { games, game }, policy)?)
 }

@@ -5,12 +5,13 @@ use std::path::Path;
 use std::sync::mpsc::{self, SyncSender};
 use std::thread;
 
-use super::args::{Folders, Game};
+use super::args::Folders;
+use super::game_flags::GameFlags;
 use super::{output, remedy};
-use crate::Error;
-use crate::chess::{DEFINITIONS, Variant};
+use crate::chess::DEFINITIONS;
 use crate::error::command::{CommandResult, Refused};
 use crate::uci::{Dialogue, Gui};
+use crate::{Board, Error, Game};
 
 /// In bytes: room for a game of many thousand moves.
 const LONGEST_LINE: usize = 1 << 20;
@@ -25,27 +26,33 @@ pub(super) struct Standalone {
 
 #[derive(clap::Args)]
 pub(super) struct UciArgs {
-    /// Print the boards' definitions for Fairy-Stockfish (variants.ini), and stop
+    /// Print the games' definitions for Fairy-Stockfish (variants.ini), and stop
     #[arg(long)]
     variants: bool,
     /// Start in this variant and offer no other, for GUIs that cannot choose one or read a long list
-    #[arg(long, value_name = "VARIANT", value_parser = Variant::named)]
-    only: Option<Variant>,
+    #[arg(long, value_name = "VARIANT", conflicts_with = "game")]
+    only: Option<String>,
     #[command(flatten)]
     pub(super) folders: Folders,
     #[command(flatten)]
-    game: Game,
+    game: GameFlags,
 }
 
 pub(super) fn run(args: &UciArgs) -> CommandResult<()> {
     if args.variants {
         return output::line(DEFINITIONS.trim_end());
     }
+    let games = args.game.file.games()?;
+    let game = match &args.only {
+        Some(name) => games.get(name)?,
+        None => args.game.among(&games)?.unwrap_or_else(|| Game::of(Board::default())),
+    };
     let (sender, lines) = mpsc::sync_channel(0);
     let listen = move || read_lines(&sender).or_else(|error| sender.send(Err(error)));
     thread::Builder::new().spawn(listen).map_err(unreadable)?;
     let gui = Gui::new(lines, |line| output::print(line));
-    Dialogue::new(gui, args.folders.open(args.game.pieces), remedy::explain, args.only).run()
+    Dialogue::new(gui, args.folders.open(args.game.pieces), remedy::explain, games, game, args.only.is_some())
+        .run()
 }
 
 /// Hands on each line that is not blank, until there are no more or nobody takes them.

@@ -95,8 +95,9 @@ impl<'a> Counter<'a> {
     /// Those of [`Counter::by_men`]. Four million configurations are the limit.
     pub fn by_table(&self, positions: Positions) -> Result<Vec<(Configuration, Count)>> {
         self.selection.check()?;
-        let (Selection { board, pawn_ranks, .. }, tables) = (self.selection, listed(self.selection)?);
-        let count = || positions.by_table(*board, *pawn_ranks, &tables, self.observer);
+        let (selection, tables) = (self.selection, listed(self.selection)?);
+        let count =
+            || positions.by_table(selection.collection().rules, selection.pawn_ranks, &tables, self.observer);
         let counts = Threads::start(self.threads)?.install(count)?;
         Ok(tables.into_iter().zip(counts.into_iter().map(Count)).collect())
     }

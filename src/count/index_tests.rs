@@ -83,7 +83,7 @@ fn numbers_every_unique_position_once() {
             let unique: Vec<Position> = (0..=index.size()).filter_map(own).collect();
             let found = |test: fn(&Position) -> bool| unique.iter().copied().filter(test).count() as u128;
             let counted = |kind: Positions| -> u128 {
-                kind.by_table(board, pawn_ranks, &both, &())
+                kind.by_table(crate::Rules::of(board), pawn_ranks, &both, &())
                     .unwrap()
                     .iter()
                     .map(|count| count.as_u128())

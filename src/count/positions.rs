@@ -9,7 +9,7 @@ use super::legal::LegalCount;
 use super::material_index::{MOST_MATERIALS, MaterialIndex, too_many};
 use super::piece_set::PieceSet;
 use super::terminal::{self, TerminalCount};
-use crate::chess::{Army, Board, Color, Configuration, PawnRanks, Piece, Role, Selection};
+use crate::chess::{Army, Board, Color, Configuration, PawnRanks, Piece, Role, Rules, Selection};
 use crate::error::Limit;
 use crate::{Observer, Result};
 
@@ -41,7 +41,7 @@ pub(crate) fn legal_by_table(
     pawn_ranks: PawnRanks,
     tables: &[Configuration],
 ) -> Result<Vec<u128>> {
-    Positions::Legal.by_table(board, pawn_ranks, tables, &())?.into_iter().map(narrow).collect()
+    Positions::Legal.by_table(Rules::plain(board), pawn_ranks, tables, &())?.into_iter().map(narrow).collect()
 }
 
 /// A count for callers that keep 128 bits. 256 always suffice: 8x8 has under 64² · 11⁶² arrangements.
@@ -81,11 +81,12 @@ impl Positions {
     /// They share most of the work, so ask for all at once.
     pub(crate) fn by_table(
         self,
-        board: Board,
+        rules: Rules,
         pawn_ranks: PawnRanks,
         tables: &[Configuration],
         observer: &dyn Observer,
     ) -> Result<Vec<U256>> {
+        let (board, double_step) = (rules.board, rules.double_step_squares(Color::White));
         if self == Positions::Legal {
             return LegalCount { board, pawn_ranks, observer }.by_table(tables);
         }
@@ -94,7 +95,8 @@ impl Positions {
         terminal::occupancies(board, &levels)?;
         let index = &MaterialIndex::new(tables.iter().copied(), |piece| piece)?;
         let (in_check, pieces) = (self == Positions::Checkmates, index.pieces());
-        let counts = TerminalCount { in_check, board, pawn_ranks, pieces, index }.take(&levels, observer)?;
+        let counts = TerminalCount { in_check, board, double_step, pawn_ranks, pieces, index }
+            .take(&levels, observer)?;
         Ok(tables.iter().map(|&table| index.place(table).map_or(U256::ZERO, |place| counts[place])).collect())
     }
 
@@ -104,7 +106,7 @@ impl Positions {
             return self.by_level(selection, &Vec::from_iter(2..=selection.most_men()), observer);
         }
         let tables = listed(selection)?;
-        let counts = self.by_table(selection.board, selection.pawn_ranks, &tables, observer)?;
+        let counts = self.by_table(selection.collection().rules, selection.pawn_ranks, &tables, observer)?;
         Ok(sum_by_men(selection, &tables, counts))
     }
 
@@ -117,13 +119,15 @@ impl Positions {
     /// Counts these numbers of men without telling configurations apart, which is far quicker.
     fn by_level(self, selection: &Selection, levels: &[usize], observer: &dyn Observer) -> Result<Vec<U256>> {
         let Selection { board, pawn_ranks, .. } = *selection;
-        let of = |color| PieceSet::matching(color, |role| selection.pieces.contains(role));
+        let double_step = selection.collection().rules.double_step_squares(Color::White);
+        let of = |color| PieceSet::matching(color, |role| selection.types().contains(role));
         let left_out = if selection.pawns == Some(0) { PieceSet::PAWNS } else { PieceSet::NONE };
         let pieces = (of(Color::White) | of(Color::Black)) - left_out;
         let (index, in_check) = (&coarsest_index(selection)?, self == Positions::Checkmates);
         let counts = match self {
             Positions::Legal => LegalCount { board, pawn_ranks, observer }.by_material(index, pieces)?,
-            _ => TerminalCount { in_check, board, pawn_ranks, pieces, index }.take(levels, observer)?,
+            _ => TerminalCount { in_check, board, double_step, pawn_ranks, pieces, index }
+                .take(levels, observer)?,
         };
         Ok(sum_by_men(selection, index.materials(), counts))
     }

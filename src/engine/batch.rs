@@ -22,8 +22,7 @@ impl Batch {
     pub(crate) fn new(selection: &Selection, movers: Vec<Army>, others: Vec<Army>) -> Batch {
         let has_pawns = movers[0].pawns() + others[0].pawns() > 0;
         let pawn_ranks = if has_pawns { selection.pawn_ranks } else { PawnRanks::All };
-        let Selection { board, pieces, metric, .. } = *selection;
-        Batch { lead: TableSet { board, pieces, metric, pawn_ranks, movers, others } }
+        Batch { lead: TableSet { pawn_ranks, ..TableSet::new(selection.collection(), movers, others) } }
     }
 
     /// Reads a batch as it is displayed.
@@ -33,7 +32,7 @@ impl Batch {
                 list.split(',').map(|army| army.parse().ok()).collect::<Option<_>>()?;
             let shape = Shape::of(*armies.first()?);
             let are_alike =
-                armies.iter().all(|&army| Shape::of(army) == shape && army.belongs_to(selection.pieces));
+                armies.iter().all(|&army| Shape::of(army) == shape && army.belongs_to(selection.types()));
             are_alike.then(|| (shape, Vec::from_iter(armies)))
         };
         let most_men = selection.board.area().min(Labels::MOST_OFFICERS + 2);

@@ -7,6 +7,7 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
+use super::layout::EnPassant;
 use super::runtime::Workers;
 use crate::error::Limit;
 use crate::format::code::{self, LONG};
@@ -21,6 +22,7 @@ pub(super) struct WrittenPack<'a> {
     pub(super) tables: &'a TableSet,
     pub(super) layout: &'a Layout,
     pub(super) writer: &'a PackWriter,
+    pub(super) en_passant: EnPassant<'a>,
 }
 
 /// Gives some packs their long distances, if their figures count any. The figures, which have them all as
@@ -150,15 +152,20 @@ impl<'a> LongGraph<'a> {
             entries.filter(|(_, entry)| code::is_long(metric, entry.byte))
         {
             let wins = |node: usize| self.nodes[node].value > Value::Draw;
-            let children = position
-                .legal_moves(pieces)
-                .filter(|played| !metric.ends_with(played.effect()))
-                .filter_map(|played| self.find((pack + 1) % self.packs.len(), &position.play(played)));
-            moves.extend(
-                children
-                    .filter(|&child| wins(child) != wins(parent))
-                    .map(|child| [child as u32, parent as u32]),
-            );
+            let twins = (pack + 1) % self.packs.len();
+            for played in position.legal_moves(pieces).filter(|played| !metric.ends_with(played.effect())) {
+                let after = position.play(played);
+                let Some(child) = self.find(twins, &after).filter(|&child| wins(child) != wins(parent))
+                else {
+                    continue;
+                };
+                // A capture en passant that does better leaves nothing long of a double step.
+                if self.packs[twins].en_passant.value(&after, self.nodes[child].value)?
+                    == self.nodes[child].value
+                {
+                    moves.push([child as u32, parent as u32]);
+                }
+            }
         }
         Ok(moves)
     }
@@ -178,10 +185,10 @@ impl<'a> LongGraph<'a> {
 
     /// The entries of those. Positions are too large to keep, so each step reads them again.
     fn entries(&self, pack: usize, page: usize) -> Result<Vec<StoredEntry>> {
-        let WrittenPack { tables, layout, writer } = self.packs[pack];
+        let WrittenPack { tables, layout, writer, .. } = self.packs[pack];
         let [win, loss] =
             [Value::Win(LONG - 1), Value::Loss(LONG - 1)].map(|value| code::byte(tables.metric, value));
-        layout.entries(writer, page, |byte| byte != code::DRAW && (win..=loss).contains(&byte))
+        layout.entries(tables.rules, writer, page, |byte| byte != code::DRAW && (win..=loss).contains(&byte))
     }
 
     /// What `work` gives for each page of a pack, on any threads that are idle.
@@ -222,6 +229,7 @@ mod tests {
         let packs = packs.map(|(pack, writer)| WrittenPack {
             tables: pack.contents(),
             layout: pack.layout(),
+            en_passant: EnPassant { tables: pack.contents(), packs: &[] },
             writer,
         });
         let mut stats = Vec::from_iter(old[..kept].iter().map(|pack| pack.stats().unwrap()));

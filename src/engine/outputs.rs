@@ -7,7 +7,7 @@
 use std::sync::Arc;
 
 use super::batch::Batch;
-use super::layout::Slice;
+use super::layout::{EnPassant, Slice};
 use super::long::{WrittenPack, add_long_distances};
 use super::runtime::Counters;
 use crate::error::Limit;
@@ -90,11 +90,12 @@ impl Outputs {
         order.into_iter().filter_map(plan).collect()
     }
 
-    /// Completes the packs that are kept, given every thread's counts by the colour to move. Also gives what the
+    /// Completes the packs that are kept, given every thread's counts and the captures en passant by the colour to move. Also gives what the
     /// fingerprint of their bytes gains by their long distances.
     pub(super) fn finish(
         self,
         counters: &[[Counters; 2]],
+        en_passant: [EnPassant; 2],
         observer: &dyn Observer,
     ) -> Result<(Vec<Staged>, Fingerprint)> {
         let (count, mut all) = (self.packs.len(), Vec::new());
@@ -112,7 +113,9 @@ impl Outputs {
             all.push(stats);
         }
         let packs =
-            self.packs.iter().map(|Output { tables, layout, writer }| WrittenPack { tables, layout, writer });
+            self.packs.iter().zip(en_passant).map(|(Output { tables, layout, writer }, en_passant)| {
+                WrittenPack { tables, layout, writer, en_passant }
+            });
         let gain = add_long_distances(&Vec::from_iter(packs), &mut all[..self.kept], observer)?;
         self.packs.iter().zip(&all).try_for_each(|(pack, stats)| refuse_overflow(&pack.tables, stats))?;
         let kept = self.packs.into_iter().zip(all).take(self.kept);

@@ -2,13 +2,15 @@
 
 use std::cell::Cell;
 
-/// A fault in the quiet moves.
+/// A fault in the moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Sabotage {
     /// No officer moves to a1.
     MissingMove,
     /// When a move turns the board, the mover's officers change their squares but not their order.
     WrongSymmetry,
+    /// No pawn is ever taken en passant.
+    NoEnPassant,
 }
 
 thread_local! {

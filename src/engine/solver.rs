@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use super::batch::Batch;
 use super::kernel::Kernel;
-use super::layout::{Band, Engine, KingLanes, MaterialChange, Side, SideGroups, Slice, Stage};
+use super::layout::{Band, EnPassant, Engine, KingLanes, MaterialChange, Side, SideGroups, Slice, Stage};
 use super::outputs::Outputs;
 use super::planes;
 use super::runtime::{Arena, BatchSize, ByteFootprint, Method, Workers};
 use super::steps::{self, SideRows, SideWriter, Subtable, Subtables, Supplier, Worker};
-use super::task::{Solution, Solver};
+use super::task::{Solution, Solver, en_passant};
 use crate::format::{Layout, Pages};
 use crate::heap::release_freed;
 use crate::index::Numbering;
@@ -22,6 +22,7 @@ struct SliceSolver<'a> {
     engine: &'a Engine,
     workers: &'a Workers<'a, Worker>,
     subtables: [Subtables<'a>; 2],
+    en_passant: [EnPassant<'a>; 2],
     writers: [SideWriter<'a>; 2],
     sides: [SideGroups<'a>; 2],
     /// For the bands and for the rows.
@@ -47,7 +48,9 @@ impl Solver<'_> {
         let (footprint, shift) =
             (ByteFootprint::new(lanes, lead, size), Layout::shift_for(size.labels[0] * size.labels[1]));
         let (engine, outputs) = (Engine::new(lead, lanes), Outputs::new(self.batch, self.catalog, shift)?);
-        let inputs = [self.inputs(lead)?, self.inputs(&lead.twin())?];
+        let tables = [lead.clone(), lead.twin()];
+        let inputs = [self.inputs(&tables[0])?, self.inputs(&tables[1])?];
+        let en_passant = en_passant(&tables, &inputs);
         let workers = Workers::new(self.threads, self.observer);
         let writer = |turn| {
             SideWriter::new(
@@ -61,6 +64,7 @@ impl Solver<'_> {
             engine: &engine,
             workers: &workers,
             subtables: subtables(self.batch, &engine, &inputs, &outputs),
+            en_passant,
             writers: Color::BOTH.map(writer),
             sides: numberings
                 .each_ref()
@@ -81,7 +85,7 @@ impl Solver<'_> {
         drop(solver);
 
         let counters = Vec::from_iter(workers.into_inner().map(|worker| worker.counters));
-        let (files, mut fingerprint) = outputs.finish(&counters, self.observer)?;
+        let (files, mut fingerprint) = outputs.finish(&counters, en_passant, self.observer)?;
         fingerprint += counters.iter().flatten().map(|counters| counters.fingerprint).sum();
         Ok(Solution { files, fingerprint })
     }
@@ -137,8 +141,8 @@ impl SliceSolver<'_> {
         let both = bytes[0] + bytes[1];
         let (values, spare) = rows.take(both + both.max(spare))?.split_at_mut(both);
         let (values, exits) = (values.split_at_mut(bytes[0]), spare[..both].split_at_mut(bytes[0]));
-        steps::seed(stage, workers, &self.subtables[0], exits.0)?;
-        steps::seed(stage.reversed(), workers, &self.subtables[1], exits.1)?;
+        steps::seed(stage, workers, (&self.subtables[0], self.en_passant[1]), exits.0)?;
+        steps::seed(stage.reversed(), workers, (&self.subtables[1], self.en_passant[0]), exits.1)?;
         report(0.35);
         let mut sides = [
             SideRows { values: values.0, exits: exits.0, is_counted: written[0] },

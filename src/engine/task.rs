@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::batch::Batch;
-use super::layout::MaterialChange;
+use super::layout::{EnPassant, MaterialChange};
 use super::runtime::{Method, SpareArrays};
 use crate::format::TableSet;
 use crate::store::{Catalog, Pack, Staged};
@@ -43,4 +43,15 @@ impl Solver<'_> {
         };
         MaterialChange::ALL.into_iter().map(packs).collect()
     }
+}
+
+/// The captures en passant of each side of a batch, given its tables and its [inputs](Solver::inputs).
+pub(super) fn en_passant<'a>(
+    sides: &'a [TableSet; 2],
+    inputs: &'a [Vec<Vec<Arc<Pack>>>; 2],
+) -> [EnPassant<'a>; 2] {
+    [0, 1].map(|side| EnPassant {
+        tables: &sides[side],
+        packs: &inputs[side][MaterialChange::TAKING_A_PAWN.index()],
+    })
 }

@@ -23,10 +23,16 @@ pub enum Illegal {
     BothInCheck(Board, Square, Square),
     #[error("illegal position: the side not to move ({color:?}) is in check from {}{}", board.name_of(*checker), if *is_turn_assumed { ASSUMED } else { "" })]
     OppositeCheck { board: Board, color: Color, checker: Square, is_turn_assumed: bool },
-    #[error("there is no castling in minichess; write - for the rights `{0}`")]
+    #[error("there is no castling in this game; write - for the rights `{0}`, or name a game that has it")]
     Castling(String),
-    #[error("there is no en passant in minichess; write - for the square `{0}`")]
+    #[error("there is no en passant in this game; write - for the square `{0}`, or name a game that has it")]
     EnPassant(String),
+    #[error("the position is on a {0} board, but the game is played on {1}")]
+    OtherBoard(Board, Board),
+    #[error(
+        "{what} do not fit the game `{game}`, but do fit `{other}`, which some call by the same name; choose that"
+    )]
+    Namesake { what: String, game: String, other: &'static str },
     #[error("`{0}` is not a legal move in {1}")]
     Move(String, Box<Position>),
     #[error("the move is not legal in {0}")]

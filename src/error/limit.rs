@@ -40,6 +40,8 @@ pub enum Limit {
     Distance { board: Board, table: Configuration, metric: Metric, plies: u16 },
     #[error("over {} positions of one job have more plies than a byte holds; WDL has no such limit", grouped(.0))]
     LongPositions(u32),
+    #[error("DTZ can be solved under a limit of {0} moves at most; choose another metric")]
+    MovesInDtz(u8),
     #[error("the selection has too many men to draw from; select fewer")]
     SampledMen,
     #[error("the solution has over {} lines; ask for the best line instead", grouped(.0))]

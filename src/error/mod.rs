@@ -1,5 +1,6 @@
 //! Everything that can go wrong, each with its cause. A front end adds remedies in its own terms.
 
+mod bad_game;
 #[cfg(feature = "cli")]
 pub(crate) mod command;
 mod failure;
@@ -13,6 +14,7 @@ use std::path::{Path, PathBuf};
 
 use crate::chess::{Board, Collection, Configuration, Metric, Pieces, Position, Selection};
 use crate::text::bytes;
+pub use bad_game::BadGame;
 pub use failure::{Failure, StrategyFault, WrongValue};
 pub use illegal::Illegal;
 pub use limit::Limit;
@@ -77,7 +79,7 @@ pub enum Error {
     },
 
     /// A table that is in none of the folders, or not with the pawn ranks that are needed.
-    #[error("{}", lack(Collection { board: *board, pieces: *pieces, metric: *metric }, *configuration, *is_partial))]
+    #[error("{}", lack(Collection { board: *board, metric: *metric, ..needed.collection() }, *configuration, *is_partial))]
     #[non_exhaustive]
     Missing {
         /// The table's board.
@@ -92,6 +94,14 @@ pub enum Error {
         is_partial: bool,
         /// What to generate so that the request lacks no other table either.
         needed: Box<Selection>,
+    },
+
+    /// A position whose value no table has, because a side may still castle, and that is too large to work out.
+    #[error("no table has castling rights, and {position} has too many men to work out from the tables")]
+    #[non_exhaustive]
+    Castling {
+        /// The position.
+        position: Box<Position>,
     },
 
     /// A file that cannot be trusted or read.
@@ -190,13 +200,14 @@ impl Error {
 
     /// The error for a table that is not there, or that `is_partial`: it has no pawns on their first rank.
     pub(crate) fn lacking(tables: Collection, configuration: Configuration, is_partial: bool) -> Error {
-        let Collection { board, pieces, metric } = tables;
+        let Collection { board, pieces, metric, .. } = tables;
         let needed = Box::new(Selection::of(tables).covering([configuration]));
         Error::Missing { board, configuration, pieces, metric, is_partial, needed }
     }
 
+    /// Whether all that is wrong is that no table has a position.
     pub(crate) fn is_missing(&self) -> bool {
-        matches!(self, Error::Missing { .. })
+        matches!(self, Error::Missing { .. } | Error::Castling { .. })
     }
 
     /// If a table is missing, notes all that the request needs, since others may be missing too.

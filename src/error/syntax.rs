@@ -11,6 +11,8 @@ pub enum Syntax {
     Board(String),
     #[error("`{0}` is not a set of piece types; use letters of KQRBNP")]
     Pieces(String),
+    #[error("`{0}` does not spell the rules of a game, as mini4x5-step2-ep does")]
+    Rules(String),
     #[error("`{0}` is not an army; write a K and then letters of QRBNP, such as KQRBPPPP")]
     Army(String),
     #[error("`{0}` is not a configuration; write each side from its king, such as KRvKB")]

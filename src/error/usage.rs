@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::chess::{Configuration, Metric, Pieces, Wdl};
+use super::BadGame;
+use crate::chess::{Board, Configuration, Metric, Pieces, Wdl};
 use crate::text::counted;
 
 /// Why some options make no sense.
@@ -18,6 +19,14 @@ pub enum Usage {
     OutsideLimits(Configuration),
     #[error("the selection is of the game {selection}, but the tablebase of {tablebase}")]
     OtherGame { selection: Pieces, tablebase: Pieces },
+    #[error("the game is played on {game}, not on {given}; leave the board out")]
+    OtherBoard { game: Board, given: Board },
+    #[error("no game is called `{0}`; `minitb games` lists them")]
+    UnknownGame(String),
+    #[error("the game `{0}` cannot be played: {1}")]
+    Game(String, BadGame),
+    #[error("the file of games cannot be read: {0}")]
+    VariantFile(BadGame),
     #[error("this order needs the army whose possible tables come first")]
     NoArmy,
     #[error("a run that discards chooses its own order; leave out --order or --discard")]

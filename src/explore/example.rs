@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 
 use crate::error::command::{CommandResult, Refused};
 use crate::probe::scan;
-use crate::{Board, Configuration, Error, Evaluation, Position, TableInfo, Tablebase, Value};
+use crate::{Board, Configuration, Evaluation, Position, TableInfo, Tablebase, Value};
 
 /// A larger table is read only if no other has such a position.
 const QUICK_POSITIONS: u64 = 5_000_000;
@@ -114,7 +114,7 @@ fn draw(
 fn quality(tablebase: &Tablebase, position: &Position) -> CommandResult<ProblemQuality> {
     let analysis = tablebase.analyse(position)?;
     match tablebase.best_line(position) {
-        Err(Error::Missing { .. }) => Ok(ProblemQuality::Unsolved),
+        Err(error) if error.is_missing() => Ok(ProblemQuality::Unsolved),
         Err(error) => Err(error.into()),
         Ok(_) if analysis.moves.len() <= 1 => Ok(ProblemQuality::OnlyMove),
         Ok(_) if analysis.best_moves().count() > 1 => Ok(ProblemQuality::SeveralSolutions),

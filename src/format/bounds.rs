@@ -32,6 +32,7 @@ impl Header {
                 * (1 + u128::from(self.has_long))
         };
         class.men() <= Labels::MOST_OFFICERS + 2
+            && contents.collection().check().is_ok()
             && is_side(&contents.movers)
             && is_side(&contents.others)
             && (class.pawns() > 0 || contents.pawn_ranks == PawnRanks::All)
@@ -45,7 +46,7 @@ impl Header {
             }
             && length(&self.stats) >= LEAST_STATS * (contents.movers.len() * contents.others.len()) as u128
             && match self.codec {
-                Codec::Derived => Codec::derives(class) && length(&self.directory) == 0,
+                Codec::Derived => Codec::derives_tables(contents) && length(&self.directory) == 0,
                 Codec::Planes => {
                     length(&self.directory)
                         == PlaneOrder::new(contents, self.shift).pages().saturating_mul(ENTRY as u128)

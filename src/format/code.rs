@@ -63,12 +63,15 @@ pub(crate) fn byte(metric: Metric, value: Value) -> u8 {
     }
 }
 
-/// How a move that ends the distance sees a position: as won or lost in no plies.
+/// How a move that ends the distance sees a position: as won or lost in no plies, or in those of a limit that it needs
+/// more than.
 #[inline(always)]
-pub(crate) fn at_the_end(byte: u8) -> u8 {
+pub(crate) fn at_the_end(byte: u8, limit: u8) -> u8 {
     match byte {
+        ..DRAW if byte > limit + 1 => limit + 1,
         ..DRAW => byte.min(1),
         DRAW => DRAW,
+        _ if byte < CHECKMATED - limit => CHECKMATED - limit,
         _ => CHECKMATED,
     }
 }

@@ -5,15 +5,18 @@ use std::path::Path;
 
 use super::table_set::TableSet;
 use crate::index::Class;
-use crate::{Error, Metric, Result};
+use crate::{Error, Metric, Result, Rules};
 
 const MAGIC: &[u8; 8] = b"minitb\r\n";
-/// The version of the files that have long distances or planes, and of no others.
+/// The version of the files that have long distances, planes or other rules than Kryukov's, and of no others.
 const LATEST_VERSION: u32 = 3;
 
 /// The magic, the version, the length of the body and the checksum. Every version of the format
 /// begins this way, so that a later file can be told from a damaged one.
 const PREFIX: usize = 20;
+
+/// The bit of the codec's byte that tells of long distances.
+const HAS_LONG: u8 = 0x80;
 
 /// No header's body is longer than this.
 const LONGEST_BODY: usize = 1 << 20;
@@ -41,6 +44,11 @@ impl Codec {
     /// moves, and after any of its moves the side to move has no fewer men, so one move is enough.
     pub(crate) fn derives(class: Class) -> bool {
         class.mover.men() < class.other.men()
+    }
+
+    /// Whether some tables can be. After a double step that can be taken, one move is not enough.
+    pub(crate) fn derives_tables(tables: &TableSet) -> bool {
+        Codec::derives(tables.class()) && tables.after_en_passant().is_none()
     }
 
     /// The one that the engine writes.
@@ -109,14 +117,14 @@ impl Header {
         if version > LATEST_VERSION {
             return Err(Error::LaterFormat { path: path.to_owned(), version });
         }
-        let header = Header::from_body(body, version).filter(|header| version == header.version());
+        let header = Header::from_body(body).filter(|header| version == header.version());
         let header = header.ok_or_else(|| damaged("its header makes no sense"))?;
         let place = header.contents.path();
         if path.ends_with(&place) { Ok(header) } else { Err(Error::misplaced(path, &place)) }
     }
 
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
-        let mut body = vec![self.codec as u8, self.shift];
+        let mut body = vec![self.codec as u8 | if self.has_long { HAS_LONG } else { 0 }, self.shift];
         for section in [&self.model, &self.directory, &self.stats] {
             body.extend(section.range.start.to_le_bytes());
             body.extend(section.range.end.to_le_bytes());
@@ -128,7 +136,10 @@ impl Header {
 
     /// A file has the first version that knows all that it has, so that the most releases read it.
     fn version(&self) -> u32 {
-        if self.has_long || self.codec == Codec::Planes {
+        if self.has_long
+            || self.codec == Codec::Planes
+            || self.contents.stored_rules() != Rules::plain(self.contents.board)
+        {
             LATEST_VERSION
         } else if self.codec == Codec::Fast || self.contents.metric != Metric::Dtm {
             2
@@ -137,7 +148,7 @@ impl Header {
         }
     }
 
-    fn from_body(body: &[u8], version: u32) -> Option<Header> {
+    fn from_body(body: &[u8]) -> Option<Header> {
         let (&[codec, shift], mut rest) = body.split_first_chunk()?;
         let mut section = || {
             let fields = rest.split_off(..20)?;
@@ -148,9 +159,9 @@ impl Header {
         let in_order = model.range.end == directory.range.start && directory.range.end == stats.range.start;
         let header = Header {
             contents: TableSet::from_bytes(rest)?,
-            codec: Codec::from_byte(codec)?,
+            codec: Codec::from_byte(codec & !HAS_LONG)?,
             shift,
-            has_long: version == LATEST_VERSION && codec != Codec::Planes as u8,
+            has_long: codec & HAS_LONG != 0,
             model,
             directory,
             stats,

@@ -6,7 +6,7 @@
 use super::code::{self, LONG};
 use super::layout::{Address, Layout};
 use super::page::Pages;
-use crate::{Position, Result};
+use crate::{Position, Result, Rules};
 
 /// The long distances of one page: the [slot](Layout::slot) of each, in rising order, and its plies.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -77,6 +77,7 @@ impl Layout {
     /// The entries of a page whose bytes are wanted, in their order. It is quick if there are none.
     pub(crate) fn entries(
         &self,
+        rules: Rules,
         pages: &dyn Pages,
         page: usize,
         is_wanted: impl Fn(u8) -> bool,
@@ -90,7 +91,7 @@ impl Layout {
                 let labels =
                     [self.movers.all()[movers[within / width] as usize], self.others.all()[within % width]];
                 found.push(StoredEntry {
-                    position: numbering.position(&numbering.entry(block, labels)),
+                    position: numbering.position(rules, &numbering.entry(block, labels)),
                     address: Address { page, geometry: block.offset % (1 << self.shift), within },
                     byte,
                     counts: numbering.counts(numbering.share(block), block, labels),

@@ -1,18 +1,22 @@
 //! Which tables a pack holds, and the name and place that follow from that.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use crate::chess::{Army, Board, Collection, Configuration, Metric, PawnRanks, Pieces, Role, Selection};
+use crate::chess::{
+    Army, Board, Collection, Configuration, Metric, PawnRanks, Pieces, Role, Rules, Selection,
+};
 use crate::index::{Class, Shape};
 
 pub(crate) const EXTENSION: &str = "mtb";
 
 /// A rectangle of tables: each of some armies to move against each of some others.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Eq)]
 pub(crate) struct TableSet {
     pub(crate) board: Board,
     pub(crate) pieces: Pieces,
     pub(crate) metric: Metric,
+    /// At least those that can affect its tables. Only these are stored, and tell it from other sets.
+    pub(crate) rules: Rules,
     /// Always [`PawnRanks::All`] where there are no pawns.
     pub(crate) pawn_ranks: PawnRanks,
     /// In rising order, all of one shape, and at least one. So are the `others`.
@@ -20,9 +24,38 @@ pub(crate) struct TableSet {
     pub(crate) others: Vec<Army>,
 }
 
+impl PartialEq for TableSet {
+    fn eq(&self, other: &TableSet) -> bool {
+        let kind = |own: &TableSet| (own.pieces, own.metric, own.pawn_ranks, own.stored_rules());
+        self.movers == other.movers && self.others == other.others && kind(self) == kind(other)
+    }
+}
+
 impl TableSet {
+    /// Some armies against some others, with pawns on all ranks.
+    pub(crate) fn new(tables: Collection, movers: Vec<Army>, others: Vec<Army>) -> TableSet {
+        let Collection { board, pieces, metric, rules } = tables;
+        TableSet { board, pieces, metric, rules, pawn_ranks: PawnRanks::All, movers, others }
+    }
+
     pub(crate) fn collection(&self) -> Collection {
-        Collection { board: self.board, pieces: self.pieces, metric: self.metric }
+        Collection { board: self.board, pieces: self.pieces, metric: self.metric, rules: self.rules }
+    }
+
+    /// The rules that can affect its tables.
+    pub(crate) fn stored_rules(&self) -> Rules {
+        self.collection().rules_for([self.movers[0].pawns(), self.others[0].pawns()])
+    }
+
+    /// What its pawns become.
+    pub(crate) fn promotions(&self) -> Pieces {
+        self.collection().promotions()
+    }
+
+    /// The tables that come of a double step and its capture en passant, if there can be one.
+    pub(crate) fn after_en_passant(&self) -> Option<TableSet> {
+        let movers = self.movers.iter().map(|army| army.without(Role::Pawn)).collect::<Option<_>>()?;
+        self.stored_rules().en_passant.then(|| TableSet { movers, others: self.others.clone(), ..*self })
     }
 
     pub(crate) fn class(&self) -> Class {
@@ -73,7 +106,9 @@ impl TableSet {
     /// Where the pack lies below a folder of tables.
     pub(crate) fn path(&self) -> PathBuf {
         let class = self.class();
-        let name = format!("{class}.{:08x}.{EXTENSION}", self.id());
+        let (words, id) = (self.collection().words(class), format!("{:08x}", self.id()));
+        let parts = [class.to_string(), words, id, EXTENSION.into()];
+        let name = Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join(".");
         self.collection().level(class.men()).join(name)
     }
 
@@ -91,6 +126,7 @@ impl TableSet {
             bytes.extend((armies.len() as u16).to_le_bytes());
             bytes.extend(armies.iter().flat_map(|army| Role::MEN.map(|role| army.count(role) as u8)));
         }
+        bytes.extend(self.collection().words(self.class()).bytes());
         bytes
     }
 
@@ -112,13 +148,15 @@ impl TableSet {
         };
         let letters: String =
             Role::ALL.into_iter().filter(|&role| types >> role as u8 & 1 != 0).map(Role::letter).collect();
+        let (board, movers, others) = (Board::new(files.into(), ranks.into()).ok()?, armies()?, armies()?);
         let contents = TableSet {
-            board: Board::new(files.into(), ranks.into()).ok()?,
+            board,
+            rules: rules_in(board, str::from_utf8(rest).ok()?)?,
             pieces: letters.parse().ok()?,
             metric: *Metric::ALL.get(usize::from(kind / 2))?,
             pawn_ranks: if kind % 2 == 0 { PawnRanks::All } else { PawnRanks::Middle },
-            movers: armies()?,
-            others: armies()?,
+            movers,
+            others,
         };
         (contents.class().men() <= contents.board.area() && contents.to_bytes() == bytes).then_some(contents)
     }
@@ -133,12 +171,17 @@ impl Collection {
         parts.join("-").into()
     }
 
-    /// The inverse of [`Collection::folder`]; `None` for any other name.
+    /// The inverse of [`Collection::folder`], under the board's usual rules; `None` for any other name.
     pub(crate) fn in_name(name: &str) -> Option<Collection> {
         let mut parts = name.split('-');
         let board = parts.next()?.parse().ok()?;
         let pieces = parts.next().and_then(|letters| letters.parse().ok()).unwrap_or(Pieces::ALL);
-        let mut guesses = Metric::ALL.into_iter().map(|metric| Collection { board, pieces, metric });
+        let mut guesses = Metric::ALL.into_iter().map(|metric| Collection {
+            board,
+            pieces,
+            metric,
+            rules: Rules::of(board),
+        });
         guesses.find(|guess| guess.folder().as_os_str() == name)
     }
 
@@ -146,14 +189,31 @@ impl Collection {
     pub(crate) fn level(self, men: usize) -> PathBuf {
         self.folder().join(format!("{men}-men"))
     }
+
+    /// How a pack of a class names the rules that it is kept under. It is empty for Kryukov's.
+    pub(crate) fn words(self, class: Class) -> String {
+        self.rules_for([class.mover.pawns, class.other.pawns]).words().join("-")
+    }
+
+    /// The one that a pack belongs to by its place and its name, and the class in that.
+    pub(crate) fn of_file(path: &Path) -> Option<(Collection, Class)> {
+        let (class, words) = in_name(path.file_name()?.to_str()?)?;
+        let tables = Collection::in_name(path.ancestors().nth(2)?.file_name()?.to_str()?)?;
+        Some((Collection { rules: rules_in(tables.board, words)?, ..tables }, class))
+    }
 }
 
-/// The class in a pack's file name; `None` for any other name.
-pub(crate) fn class_in_name(name: &str) -> Option<Class> {
-    let (class, id) = name.strip_suffix(EXTENSION)?.strip_suffix('.')?.split_once('.')?;
+fn rules_in(board: Board, words: &str) -> Option<Rules> {
+    Rules::from_words(board, words.split_terminator('-'))
+}
+
+/// The class in a pack's file name, and the words of its rules; `None` for any other name.
+pub(crate) fn in_name(name: &str) -> Option<(Class, &str)> {
+    let (start, id) = name.strip_suffix(EXTENSION)?.strip_suffix('.')?.rsplit_once('.')?;
+    let (class, words) = start.split_once('.').unwrap_or((start, ""));
     let shape = |text: &str| Shape { officers: text.matches('X').count(), pawns: text.matches('P').count() };
     let found =
         class.split_once('v').map(|(mover, other)| Class { mover: shape(mover), other: shape(other) })?;
     (found.to_string() == class && id.len() == 8 && id.bytes().all(|digit| digit.is_ascii_hexdigit()))
-        .then_some(found)
+        .then_some((found, words))
 }

@@ -223,7 +223,7 @@ impl<'a> Generator<'a> {
         let limits = Limits::new(budget, descriptors());
         let tablebase = Tablebase::new(tablebase.folders(), selection.pieces, limits.open_files, 0);
         Ok(Run {
-            tablebase: tablebase.only(selection.metric),
+            tablebase: tablebase.of_collection(selection.collection()),
             selection,
             early,
             settings,

@@ -14,7 +14,7 @@ use tempfile::TempDir;
 use super::generator::Generator;
 use crate::machine::{Threads, most_memory};
 use crate::search::player::{DistanceSource, Player};
-use crate::{Board, Configuration, Move, Pieces, Position, Result, Searcher, Selection, Tablebase};
+use crate::{Configuration, Metric, Move, Pieces, Position, Result, Rules, Searcher, Selection, Tablebase};
 
 const PREFIX: &str = "minitb-distances-";
 /// The most bytes for solving, for decoded values, and for one ending's files. A folder that has grown past
@@ -29,9 +29,9 @@ const POLL: Duration = Duration::from_millis(1);
 const SEARCH_TIME: Duration = Duration::from_secs(1);
 const SEARCH_BYTES: u64 = 64 << 20;
 
-type EndingKey = (Board, Configuration);
+type EndingKey = (Rules, Metric, Configuration);
 
-/// DTM tables in a temporary folder, which goes when this does. They are made as they are asked for, on one
+/// DTM or DTZ tables in a temporary folder, which goes when this does. They are made as they are asked for, on one
 /// thread, and rest on no other folder.
 pub(crate) struct TemporaryTables {
     pieces: Pieces,
@@ -67,6 +67,8 @@ struct TemporaryFolder {
 impl Tablebase {
     /// The moves of both sides up to mate, the fastest win against the longest defence; none for
     /// a draw. Where DTM is missing it goes by DTZ or DTC, and the mate may then not be the fastest.
+    ///
+    /// Under a limit on moves it goes by DTZ while the mate does not fit, and ends where the limit draws the game.
     ///
     /// Where there is only WDL it solves the distances in a temporary folder, if that is expected to take
     /// ten seconds at most, and otherwise searches for a second.
@@ -113,7 +115,9 @@ impl TemporaryTables {
             }
         }
         if let Some(&is_made) = state.outcomes.get(&ending) {
-            return Some(state.folder.as_ref().filter(|_| is_made).map(|folder| folder.tablebase.share()));
+            return Some(
+                state.folder.as_ref().filter(|_| is_made).map(|folder| folder.tablebase.only(ending.1)),
+            );
         }
         match &mut state.running {
             Some(job) if job.ending == ending => job.asked = Instant::now(),
@@ -132,7 +136,12 @@ impl TemporaryTables {
         let folder =
             state.folder.clone().map_or_else(|| TemporaryFolder::new(self.pieces).map(Arc::new), Ok)?;
         state.folder = Some(folder.clone());
-        let selection = Selection { pieces: self.pieces, ..Selection::named(ending.0, [ending.1]) };
+        let (rules, metric, table) = ending;
+        let selection = Selection {
+            pieces: self.pieces,
+            metric,
+            ..Selection::named(rules.board(), [table]).under(rules)
+        };
         let (cancel, seconds) = (Arc::new(AtomicBool::new(false)), self.seconds);
         let observer = cancel.clone();
         let solve = move || folder.solve(&selection, seconds, &observer).unwrap_or(false);
@@ -143,9 +152,14 @@ impl TemporaryTables {
 }
 
 impl DistanceSource for TemporaryTables {
-    fn tables_for(&self, position: &Position, is_late: &dyn Fn() -> bool) -> Option<Tablebase> {
+    fn tables_for(
+        &self,
+        position: &Position,
+        metric: Metric,
+        is_late: &dyn Fn() -> bool,
+    ) -> Option<Tablebase> {
         loop {
-            match self.poll((position.board(), position.configuration())) {
+            match self.poll((position.rules(), metric, position.configuration())) {
                 Some(outcome) => return outcome,
                 None if is_late() => return None,
                 None => thread::sleep(POLL),

@@ -1,7 +1,7 @@
 //! A position taken apart into the squares of its men and the types of its officers.
 
 use super::KingPairs;
-use crate::chess::{Attacks, Board, Color, Position, Role, Square, SquareSet, Symmetry};
+use crate::chess::{Attacks, Color, Position, Role, Rules, Square, SquareSet, Symmetry};
 
 /// Where the pawns and kings stand. Each array is by colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -101,10 +101,10 @@ impl Entry {
 
     /// The position under a symmetry, with its colours swapped if `swap` is set. `turn` is the side
     /// to move in the result, which must be legal.
-    pub(crate) fn position(&self, board: Board, symmetry: Symmetry, swap: bool, turn: Color) -> Position {
+    pub(crate) fn position(&self, rules: Rules, symmetry: Symmetry, swap: bool, turn: Color) -> Position {
         let Geometry { frame, officers } = self.geometry;
         let (mut by_color, mut by_role) = ([SquareSet::EMPTY; 2], [SquareSet::EMPTY; 6]);
-        let images = KingPairs::of(board, false).images(symmetry);
+        let images = KingPairs::of(rules.board, false).images(symmetry);
         for side in 0..2 {
             let mut put = |role: Role, square: Square| {
                 by_color[side ^ usize::from(swap)] |= images[square.index()];
@@ -116,6 +116,6 @@ impl Entry {
                 put(Role::OFFICERS[(self.labels[side] >> (2 * place)) as usize & 3], square);
             }
         }
-        Position::from_legal_sets(board, by_color, by_role, turn)
+        Position::from_legal_sets(rules, by_color, by_role, turn)
     }
 }

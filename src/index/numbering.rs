@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::pawns::PawnPlacements;
 use super::subsets::{self, choose, unrank};
 use super::{Checks, Class, Entry, Frame, Geometry, KingPairs, Lineup};
-use crate::chess::{Attacks, Board, Color, PawnRanks, Position, SquareSet, Symmetry};
+use crate::chess::{Attacks, Board, Color, PawnRanks, Position, Rules, SquareSet, Symmetry};
 
 /// The geometries of a class, with the side to move playing one given colour.
 ///
@@ -141,8 +141,8 @@ impl Numbering {
     }
 
     /// A legal entry as a position with White to move.
-    pub(crate) fn position(&self, entry: &Entry) -> Position {
-        entry.position(self.board, Symmetry::upright(self.turn), self.turn == Color::Black, Color::White)
+    pub(crate) fn position(&self, rules: Rules, entry: &Entry) -> Position {
+        entry.position(rules, Symmetry::upright(self.turn), self.turn == Color::Black, Color::White)
     }
 
     /// Calls `visit` for each geometry in a range of offsets whose frame allows the turn.
@@ -249,7 +249,7 @@ impl Numbering {
     /// Whether no mirror image of a legal entry's position has a lower entry.
     pub(crate) fn is_lowest(&self, entry: &Entry) -> bool {
         self.kings.axis(entry.geometry.frame.kings).is_none_or(|mirror| {
-            let position = entry.position(self.board, Symmetry::IDENTITY, false, self.turn);
+            let position = entry.position(Rules::plain(self.board), Symmetry::IDENTITY, false, self.turn);
             *entry <= Entry::of(&position, self.kings, mirror, false)
         })
     }

@@ -50,7 +50,7 @@ impl Reduced {
     }
 
     fn legal(&self, entry: &Entry) -> Option<Position> {
-        let position = self.numbering.position(entry);
+        let position = self.numbering.position(crate::Rules::of(self.numbering.board), entry);
         position.attackers_of(position.king(Color::Black), Color::White).is_empty().then_some(position)
     }
 

@@ -3,8 +3,9 @@
 use std::fmt;
 
 use super::{INK, open_svg};
+use crate::chess::Judgement;
 use crate::text::wrapped;
-use crate::{Analysis, Color, Evaluation, Move, Piece, Position, Square};
+use crate::{Analysis, Color, Move, Piece, Position, Square};
 
 /// A group for each type, drawn in a square of 100.
 pub(crate) const PIECES: &str = include_str!("pieces.svg");
@@ -28,7 +29,7 @@ const LETTER: usize = 7;
 pub struct Diagram {
     position: Position,
     bottom: Color,
-    known: Option<Evaluation>,
+    known: Option<Judgement>,
     arrows: Vec<Move>,
 }
 
@@ -47,7 +48,7 @@ impl Diagram {
     pub fn answered_by(self, analysis: &Analysis) -> Diagram {
         let mut arrows: Vec<Move> = analysis.best_moves().map(|ranked| ranked.played).collect();
         arrows.dedup_by_key(|played| (played.from(), played.to()));
-        Diagram { position: analysis.position, known: analysis.evaluation(), arrows, ..self }
+        Diagram { position: analysis.position, known: analysis.judgement(), arrows, ..self }
     }
 
     /// The centre of a square.
@@ -68,9 +69,7 @@ impl Diagram {
             return wrapped(if self.position.is_check() { &winner } else { "Stalemate: a draw" }, width);
         }
         let result = self.known.map(|known| format!(" {known}")).unwrap_or_default();
-        let remark =
-            self.known.and(self.position.remark()).map(|remark| format!("; {remark}")).unwrap_or_default();
-        wrapped(&format!("{:?} to move{result}{remark}", self.position.turn()), width)
+        wrapped(&format!("{:?} to move{result}", self.position.turn()), width)
     }
 
     /// Draws a square, with the coordinates that stand beside it.

@@ -1,6 +1,6 @@
 //! What decides a position's result apart from its table: the rules, and the order of the metrics.
 
-use crate::{Error, Evaluation, Metric, Position, Result, Value};
+use crate::{Category, Error, Evaluation, Metric, Position, Result, Value};
 
 /// What `judge` gives in the `first` metric or, if that lacks a table, in the next that lacks none.
 pub(super) fn first_found(
@@ -16,6 +16,16 @@ pub(super) fn first_found(
     }
 }
 
+/// The category of a position, given an evaluation of it. `dtz` is asked only if that leaves it open.
+pub(super) fn category(
+    position: &Position,
+    known: Evaluation,
+    dtz: impl FnOnce() -> Result<Option<Evaluation>>,
+) -> Result<Category> {
+    let category = Category::of(position, known);
+    Ok(if category.is_open() { dtz()?.map_or(category, |dtz| Category::of(position, dtz)) } else { category })
+}
+
 /// The value of checkmate, stalemate or insufficient material.
 pub(crate) fn value_by_rules(position: &Position) -> Option<Value> {
     match position.has_legal_move() {
@@ -28,7 +38,7 @@ pub(crate) fn value_by_rules(position: &Position) -> Option<Value> {
 /// An answer, or else the error for a missing table. Any other error stays one.
 pub(crate) fn split<T>(outcome: Result<T>) -> Result<(Option<T>, Option<Error>)> {
     match outcome {
-        Err(missing @ Error::Missing { .. }) => Ok((None, Some(missing))),
+        Err(missing) if missing.is_missing() => Ok((None, Some(missing))),
         outcome => Ok((Some(outcome?), None)),
     }
 }

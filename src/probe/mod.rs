@@ -3,6 +3,7 @@
 mod analysis;
 #[cfg(any(unix, windows))]
 mod batch;
+mod castling;
 mod evaluate;
 #[cfg(feature = "cli")]
 mod output;

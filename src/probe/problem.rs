@@ -19,7 +19,10 @@ pub(crate) fn best_moves(
         after if value == Value::Win(1) && !tablebase.metric().ends_with(played.effect()) => {
             Ok(after.is_checkmate())
         }
-        after => Ok(tablebase.metric().move_value(played.effect(), tablebase.judge(&after)?) == value),
+        after => {
+            Ok(tablebase.metric().move_value(played.effect(), tablebase.judge(&after)?, after.rules())
+                == value)
+        }
     };
     let best = move |played| is_best(played).map(|is_best: bool| is_best.then_some(played)).transpose();
     position.legal_moves(tablebase.pieces()).filter_map(best)

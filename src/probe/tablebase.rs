@@ -6,14 +6,16 @@ use std::sync::Arc;
 use quick_cache::sync::Cache;
 
 use super::analysis::Analysis;
-use super::evaluate::{first_found, value_by_rules};
-use crate::error::{Illegal, Usage};
+use super::castling::CastlingValues;
+use super::evaluate::{category, first_found, split, value_by_rules};
+use crate::chess::{Collection, Judgement};
+use crate::error::Usage;
 use crate::format::Codec;
 use crate::index::Class;
 use crate::store::{Admission, Catalog, Found, Inventory, MOST_ATTEMPTS, Pack, PackReader, TableCache};
 use crate::{
-    Board, Configuration, Error, Evaluation, Metric, PawnRanks, Pieces, Position, Result, Role, Selection,
-    TableInfo, TableSource, Value,
+    Board, Category, Configuration, Error, Evaluation, Metric, PawnRanks, Pieces, Position, Result, Role,
+    Rules, Selection, TableInfo, TableSource, Value,
 };
 
 /// How many classes have the headers of their packs remembered.
@@ -24,16 +26,23 @@ static BEST_FIRST: [Metric; 4] = [Metric::Dtm, Metric::Dtz, Metric::Dtc, Metric:
 
 type Packs = Arc<[Arc<Pack>]>;
 
-/// The tables of one game in a list of folders. Share one between threads.
+/// The tables in a list of folders. Share one between threads.
 ///
-/// It notices files that appear, change or go while it is in use. Files are read and never mapped, so
-/// one that is cut short gives an error.
+/// It answers each position under that position's [`Rules`]. It notices files that appear, change or go while it is in
+/// use. Files are read and never mapped, so one that is cut short gives an error.
 pub struct Tablebase {
-    /// By metric.
-    catalogs: Arc<[Catalog; 4]>,
-    classes: Arc<Cache<(Board, Metric, Class), Packs>>,
+    catalog: Catalog,
+    memo: Arc<ProbeMemo>,
     /// Those that it answers from. Its values, tables and catalog are those of the first.
     metrics: &'static [Metric],
+    /// Whether a position is looked up only in the tables that a selection of its game has.
+    is_strict: bool,
+}
+
+/// What all views of some folders remember.
+struct ProbeMemo {
+    classes: Cache<(Rules, Metric, Class), Packs>,
+    castling: CastlingValues,
 }
 
 #[cfg(any(unix, windows))]
@@ -41,12 +50,13 @@ impl Tablebase {
     /// Half of the 64 descriptors that any command should get by with.
     const OPEN_FILES: usize = 32;
 
-    /// The standard game's tables in a folder. Files are opened when they are first needed.
+    /// The tables in a folder. Files are opened when they are first needed.
     pub fn open(folder: impl AsRef<std::path::Path>) -> Tablebase {
         Tablebase::open_all([folder], Pieces::ALL)
     }
 
-    /// One game's tables in several folders; a sound copy of a table in any of them will do.
+    /// The tables in several folders, of games that have only these piece types. A sound copy of a table in any of
+    /// them will do.
     pub fn open_all(
         folders: impl IntoIterator<Item = impl AsRef<std::path::Path>>,
         pieces: Pieces,
@@ -59,7 +69,7 @@ impl Tablebase {
     /// It keeps this many files open, and this many bytes decoded.
     pub(crate) fn new(folders: &[PathBuf], pieces: Pieces, open_files: usize, cache: u64) -> Tablebase {
         let source = Arc::new(crate::store::LocalFiles::new(open_files));
-        Tablebase::of(Catalog::all(source, folders, pieces, cache), &BEST_FIRST)
+        Tablebase::of(Catalog::new(source, folders, pieces, cache), &BEST_FIRST)
     }
 }
 
@@ -67,13 +77,19 @@ impl Tablebase {
     /// One game's tables in some folders of any source. It is hidden because the trait may still change.
     #[doc(hidden)]
     pub fn on_source(source: Arc<dyn TableSource>, folders: &[PathBuf], pieces: Pieces) -> Tablebase {
-        Tablebase::of(Catalog::all(source, folders, pieces, TableCache::DEFAULT_BYTES), &BEST_FIRST)
+        Tablebase::of(Catalog::new(source, folders, pieces, TableCache::DEFAULT_BYTES), &BEST_FIRST)
     }
 
     /// The same tables, with this many bytes for decoded values instead of 256 MiB. The least is 8 MiB.
     #[must_use]
     pub fn with_cache(&self, bytes: u64) -> Tablebase {
-        Tablebase::of(self.catalog().all_with_cache(bytes), self.metrics)
+        Tablebase { is_strict: self.is_strict, ..Tablebase::of(self.catalog.with_cache(bytes), self.metrics) }
+    }
+
+    /// The same tables, of which [`Tablebase::tables`] lists those of the game with these rules.
+    #[must_use]
+    pub fn under(&self, rules: Rules) -> Tablebase {
+        self.with_catalog(self.catalog.under(rules))
     }
 
     /// The DTM tables of a board, by rising number of men.
@@ -92,18 +108,51 @@ impl Tablebase {
         self.only(metric).tables(board)
     }
 
-    /// The value of a position for the side to move, from the DTM tables.
+    /// The value of a position for the side to move, from the DTM tables. It sets any limit on moves aside.
     ///
     /// # Errors
-    /// [`Error::Missing`] if no folder has the position, [`Error::Damaged`] if its file is bad.
+    /// [`Error::Missing`] if no folder has the position, [`Error::Damaged`] if its file is bad, and
+    /// [`Error::Castling`] if it has castling rights and many men.
     pub fn value(&self, position: &Position) -> Result<Value> {
-        let (board, table) = (position.board(), position.configuration());
-        self.with_ranks(board, table, Some(PawnRanks::least_with(position)), |pack| {
+        if position.rights().is_empty() {
+            return self.stored(position);
+        }
+        let without = self.stored(&position.without_rights())?;
+        if !position.castling_rooks().is_empty() {
+            return self
+                .memo
+                .castling
+                .value(position, self.metric(), self.pieces(), &|after| self.judge(after));
+        }
+        position.value_with_en_passant(self.metric(), without, |after| self.stored(after))
+    }
+
+    /// That of a position without rights. Once no pawn can step twice, the game that lacks that move has it too.
+    fn stored(&self, position: &Position) -> Result<Value> {
+        match self.stored_under_own_rules(position) {
+            Err(missing) if missing.is_missing() && self.may_borrow(position) => self
+                .stored_under_own_rules(&position.under(position.rules().stepping_once()))
+                .or(Err(missing)),
+            outcome => outcome,
+        }
+    }
+
+    /// Whether a position is also looked for in the game without the double step.
+    pub(crate) fn may_borrow(&self, position: &Position) -> bool {
+        !self.is_strict
+            && position.rules().double_step != 0
+            && position.has(Role::Pawn)
+            && !position.may_step_twice()
+    }
+
+    fn stored_under_own_rules(&self, position: &Position) -> Result<Value> {
+        let (rules, table) = (position.rules(), position.configuration());
+        self.with_ranks(rules, table, Some(PawnRanks::least_with(position)), |pack| {
             if pack.codec() == Codec::Derived {
                 return self.derive(position).map_err(|error| error.needing(|| self.selection_of(position)));
             }
-            let missing = || Error::missing(self.catalog().collection(board), table);
-            let address = pack.address(position).ok_or_else(missing)?;
+            let address =
+                pack.address(position).ok_or_else(|| Error::missing(self.collection_under(rules), table))?;
             PackReader::new(pack, Admission::Always).value(address)
         })
     }
@@ -127,7 +176,20 @@ impl Tablebase {
         self.evaluate_from(position, self.metric())
     }
 
-    /// The same from the tables of one metric alone.
+    /// The same under the limit on moves, by the position's clock. Where a mate does not fit, it reads DTZ.
+    ///
+    /// # Errors
+    /// Those of [`Tablebase::value`].
+    pub fn category(&self, position: &Position) -> Result<Category> {
+        Ok(self.judgement(position, self.evaluate(position)?)?.category)
+    }
+
+    /// What the limit on moves makes of an evaluation of a position.
+    pub(crate) fn judgement(&self, position: &Position, known: Evaluation) -> Result<Judgement> {
+        Ok(Judgement { known, category: category(position, known, || self.dtz(position))? })
+    }
+
+    /// Like [`Tablebase::evaluate`], from the tables of one metric alone.
     ///
     /// # Errors
     /// Those of [`Tablebase::value`].
@@ -141,13 +203,24 @@ impl Tablebase {
     /// # Errors
     /// [`Error::Damaged`] or [`Error::Io`] if a table is there but cannot be read.
     pub fn analyse(&self, position: &Position) -> Result<Analysis> {
-        Analysis::new(*position, self.pieces(), self.metric(), |_, position, first| {
-            self.evaluate_from(position, first)
-        })
+        let evaluate = |_, position: &Position, first| self.evaluate_from(position, first);
+        Analysis::new(*position, self.pieces(), self.metric(), evaluate, |_, position| self.dtz(position))
     }
 
-    fn of(catalogs: [Catalog; 4], metrics: &'static [Metric]) -> Tablebase {
-        Tablebase { catalogs: catalogs.into(), classes: Cache::new(KNOWN_CLASSES).into(), metrics }
+    fn of(catalog: Catalog, metrics: &'static [Metric]) -> Tablebase {
+        let memo = ProbeMemo { classes: Cache::new(KNOWN_CLASSES), castling: CastlingValues::default() };
+        Tablebase { catalog, memo: memo.into(), metrics, is_strict: false }
+    }
+
+    fn with_catalog(&self, catalog: Catalog) -> Tablebase {
+        Tablebase { catalog, memo: self.memo.clone(), ..*self }
+    }
+
+    /// A position's DTZ, if it answers from that metric and has the table.
+    pub(crate) fn dtz(&self, position: &Position) -> Result<Option<Evaluation>> {
+        let found =
+            self.metrics.contains(&Metric::Dtz).then(|| split(self.evaluate_in(position, Metric::Dtz)));
+        Ok(found.transpose()?.and_then(|(known, _)| known))
     }
 
     /// Like [`Tablebase::evaluate`], but it tries this metric first.
@@ -159,7 +232,7 @@ impl Tablebase {
     #[cfg(feature = "cli")]
     pub(crate) fn infer(&self, position: &Position) -> Result<Evaluation> {
         match self.evaluate(position) {
-            Err(missing @ Error::Missing { .. }) => self.analyse(position)?.evaluation().ok_or(missing),
+            Err(missing) if missing.is_missing() => self.analyse(position)?.evaluation().ok_or(missing),
             outcome => outcome,
         }
     }
@@ -174,12 +247,17 @@ impl Tablebase {
     pub(crate) fn only(&self, metric: Metric) -> Tablebase {
         static EACH: [Metric; 4] = Metric::ALL;
         let metrics = std::slice::from_ref(&EACH[metric as usize]);
-        Tablebase { metrics, ..self.share() }
+        Tablebase { metrics, ..self.with_catalog(self.catalog.of_metric(metric)) }
     }
 
     /// The same tables, with the same cache.
     pub(crate) fn share(&self) -> Tablebase {
-        Tablebase { catalogs: self.catalogs.clone(), classes: self.classes.clone(), metrics: self.metrics }
+        self.with_catalog(self.catalog.clone())
+    }
+
+    /// Whether it keeps to the tables of a selection, so that all its answers rest on those.
+    pub(crate) fn is_strict(&self) -> bool {
+        self.is_strict
     }
 
     /// The metrics that it answers from, the best first.
@@ -187,9 +265,10 @@ impl Tablebase {
         self.metrics
     }
 
-    /// Those of them that have a folder for a board.
-    pub(crate) fn metrics_of(&self, board: Board) -> Vec<Metric> {
-        self.metrics.iter().copied().filter(|&metric| self.catalogs[metric as usize].has(board)).collect()
+    /// Those of them that have a folder for a game.
+    pub(crate) fn metrics_of(&self, rules: Rules) -> Vec<Metric> {
+        let catalog = self.catalog.under(rules);
+        self.metrics.iter().copied().filter(|&metric| catalog.of_metric(metric).has(rules.board)).collect()
     }
 
     /// The metric of its values.
@@ -198,7 +277,17 @@ impl Tablebase {
     }
 
     pub(crate) fn catalog(&self) -> &Catalog {
-        &self.catalogs[self.metric() as usize]
+        &self.catalog
+    }
+
+    /// Its tables of a board.
+    pub(crate) fn collection(&self, board: Board) -> Collection {
+        self.catalog.collection(board)
+    }
+
+    /// Those of a game.
+    pub(crate) fn collection_under(&self, rules: Rules) -> Collection {
+        Collection { board: rules.board, pieces: self.pieces(), metric: self.metric(), rules }
     }
 
     pub(crate) fn folders(&self) -> &[PathBuf] {
@@ -210,22 +299,28 @@ impl Tablebase {
         self.catalog().pieces()
     }
 
-    /// Its tables of a selection's metric, unless the selection makes no sense or is of another game.
+    /// Its tables of a selection's game and metric, unless the selection makes no sense or has other types.
     pub(crate) fn accept(&self, selection: &Selection) -> Result<Tablebase> {
         let (ours, theirs) = (self.pieces(), selection.pieces);
         if ours != theirs {
             return Err(Usage::OtherGame { selection: theirs, tablebase: ours }.into());
         }
-        selection.check().map(|()| self.only(selection.metric))
+        selection.check().map(|()| self.of_collection(selection.collection()))
+    }
+
+    /// Its tables of a collection that has its types.
+    pub(crate) fn of_collection(&self, tables: Collection) -> Tablebase {
+        Tablebase { is_strict: true, ..self.only(tables.metric).under(tables.rules) }
     }
 
     /// Refuses a position with a type that the game lacks.
     pub(crate) fn admit(&self, position: &Position) -> Result<()> {
-        let pieces = self.pieces();
-        if Role::MEN.into_iter().any(|role| !pieces.contains(role) && position.has(role)) {
-            return Err(Illegal::ForeignType(position.configuration(), pieces).into());
+        if position.has(Role::Pawn)
+            && (self.pieces() & position.rules().promotions).officers().next().is_none()
+        {
+            return Err(Usage::NoPromotion.into());
         }
-        Ok(())
+        position.keep_to(self.pieces())
     }
 
     /// The boards that have tables.
@@ -234,7 +329,7 @@ impl Tablebase {
         let mut boards = Vec::new();
         for board in Board::all() {
             for &metric in self.metrics {
-                boards.extend((self.catalogs[metric as usize].most_men(board)? > 0).then_some(board));
+                boards.extend((self.catalog.of_metric(metric).most_men(board)? > 0).then_some(board));
             }
         }
         boards.dedup();
@@ -243,19 +338,23 @@ impl Tablebase {
 
     /// Like [`Tablebase::tables`], but a bad file does not hide the others.
     pub(crate) fn inventory(&self, board: Board) -> Result<Inventory> {
-        self.catalog().inventory(board, board.area(), |_| true)
+        let types = self.collection(board).types();
+        self.catalog.inventory(board, board.area(), |table| {
+            table.white.belongs_to(types) && table.black.belongs_to(types)
+        })
     }
 
     /// The selection of a position's table, which comes with all that play can lead to.
     pub(crate) fn selection_of(&self, position: &Position) -> Selection {
-        Selection::of(self.catalog().collection(position.board())).covering([position.configuration()])
+        Selection::of(self.collection_under(position.rules())).covering([position.configuration()])
     }
 
     /// The value of a position from the values one move later.
     fn derive(&self, position: &Position) -> Result<Value> {
         let (metric, mut best) = (self.metric(), None);
         for played in position.legal_moves(self.pieces()) {
-            best = best.max(Some(metric.move_value(played.effect(), self.value(&position.play(played))?)));
+            let after = self.value(&position.play(played))?;
+            best = best.max(Some(metric.move_value(played.effect(), after, position.rules())));
             if best == Some(Value::Win(1)) {
                 break;
             }
@@ -270,30 +369,30 @@ impl Tablebase {
         table: Configuration,
         read: impl Fn(&Arc<Pack>) -> Result<T>,
     ) -> Result<T> {
-        self.with_ranks(board, table, None, read)
+        self.with_ranks(self.collection(board).rules, table, None, read)
     }
 
     /// The same, on any pack with these pawn ranks. If all fail the folder may have changed, so it
     /// looks again.
     pub(super) fn with_ranks<T>(
         &self,
-        board: Board,
+        rules: Rules,
         table: Configuration,
         ranks: Option<PawnRanks>,
         read: impl Fn(&Arc<Pack>) -> Result<T>,
     ) -> Result<T> {
-        let key = (board, self.metric(), Class::of(table));
+        let key = (rules, self.metric(), Class::of(table));
         if let Some(Ok(answer)) =
-            self.classes.get(&key).and_then(|packs| read_any(&packs, table, ranks, &read))
+            self.memo.classes.get(&key).and_then(|packs| read_any(&packs, table, ranks, &read))
         {
             return Ok(answer);
         }
         let mut attempts = 1..MOST_ATTEMPTS;
         loop {
-            let Found { packs, faults } = self.catalog().of_class(board, key.2)?;
-            self.classes.insert(key, packs.as_slice().into());
+            let Found { packs, faults } = self.catalog.under(rules).of_class(rules.board, key.2)?;
+            self.memo.classes.insert(key, packs.as_slice().into());
             let is_there = packs.iter().any(|pack| pack.contents().place(table).is_some());
-            let lack = || Error::lacking(self.catalog().collection(board), table, is_there);
+            let lack = || Error::lacking(self.collection_under(rules), table, is_there);
             match read_any(&packs, table, ranks, &read) {
                 Some(Err(fault)) if fault.is_not_found() && attempts.next().is_some() => {}
                 Some(outcome) => return outcome,

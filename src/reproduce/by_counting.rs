@@ -86,8 +86,9 @@ impl CountCache {
                 if cost > budget.affordable() {
                     return Ok(budget.too_long(cost));
                 }
-                let counts =
-                    budget.time(cost, || positions.by_table(board, PawnRanks::All, &[table], &()))?;
+                let counts = budget.time(cost, || {
+                    positions.by_table(crate::Rules::plain(board), PawnRanks::All, &[table], &())
+                })?;
                 return Ok(Exact(narrow(counts[0])?));
             }
         };

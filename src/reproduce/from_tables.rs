@@ -126,7 +126,12 @@ impl FigureTables {
     fn look_for(&mut self, need: NeededTables) -> CommandResult<Option<&Totals>> {
         if !self.totals.contains_key(&need) {
             let (board, scope) = need;
-            let standard = Collection { board, pieces: Pieces::ALL, metric: Metric::Dtm };
+            let standard = Collection {
+                board,
+                pieces: Pieces::ALL,
+                metric: Metric::Dtm,
+                rules: crate::Rules::of(board),
+            };
             let men = scope.selection(board).most_men();
             let (tablebase, wanted) = (&self.tablebase, |table| scope.has(table));
             let tables = match scope {

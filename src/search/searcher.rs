@@ -83,7 +83,8 @@ impl<'a> Searcher<'a> {
     /// Those of [`Searcher::solve`].
     pub fn certify(&self, position: &Position) -> Result<(Conclusion, Option<Certificate>)> {
         // A win without a distance to mate would give its strategy nothing to go by.
-        self.with_tables(&self.tablebase.only(Metric::Dtm)).with_proof(position, |proof| {
+        let tables = self.tablebase.only(Metric::Dtm).collection_under(position.rules());
+        self.with_tables(&self.tablebase.of_collection(tables)).with_proof(position, |proof| {
             let conclusion = conclude(proof)?;
             proof.threads.timer.allow(Duration::MAX);
             let certificate = proof.proved.bound().map(|claim| proof.certificate(claim));

@@ -1,6 +1,7 @@
 //! The HTTP server: the lichess tablebase API, and a page to explore the tables with.
 
 mod connections;
+mod games;
 mod key;
 mod queues;
 mod reply;
@@ -18,6 +19,7 @@ use hyper_util::service::TowerToHyperService;
 
 use crate::{Error, Result, Tablebase};
 use connections::{Connections, most_connections};
+pub(crate) use games::ServedGames;
 pub(crate) use key::OwnerKey;
 use queues::Queues;
 pub(crate) use routes::small_set;
@@ -25,12 +27,23 @@ pub(crate) use site::Policy;
 use site::Site;
 
 /// Answers requests until the process ends.
-pub(crate) fn serve(listener: TcpListener, tablebase: &Tablebase, policy: Policy) -> Result<()> {
+pub(crate) fn serve(
+    listener: TcpListener,
+    tablebase: &Tablebase,
+    games: ServedGames,
+    policy: Policy,
+) -> Result<()> {
     let most = most_connections();
-    let queues = Arc::new(Queues::new(most));
+    let (queues, games) = (Arc::new(Queues::new(most)), Arc::new(games));
     // The owner and the visitors each have a `Site`, so that no route can forget to check the key.
     let [owner, visitors] = [true, false].map(|is_owner| {
-        let site = Site { tablebase: tablebase.share(), policy, is_owner, queues: queues.clone() };
+        let site = Site {
+            tablebase: tablebase.share(),
+            games: games.clone(),
+            policy,
+            is_owner,
+            queues: queues.clone(),
+        };
         TowerToHyperService::new(routes::router(site))
     });
     let answer = move |request: Request| {

@@ -11,7 +11,6 @@ use serde::Serialize;
 
 use super::queues::WorkQueue;
 use super::site::Site;
-use crate::Error;
 use crate::error::command::{CommandError, CommandResult, Library};
 
 /// The most bytes of a request's path and query, and of its headers.
@@ -24,7 +23,10 @@ pub(super) type Reply = Result<Response, HttpError>;
 pub(super) type HttpError = (StatusCode, String);
 
 pub(super) fn no_route() -> HttpError {
-    (StatusCode::NOT_FOUND, "no such route; ask for /, /4x4?fen=... or /4x4/mainline?fen=...".into())
+    (
+        StatusCode::NOT_FOUND,
+        "no such route; ask for /, /standard?fen=..., /4x4?fen=... or /4x4/mainline?fen=...".into(),
+    )
 }
 
 pub(super) async fn wrong_method() -> HttpError {
@@ -34,7 +36,7 @@ pub(super) async fn wrong_method() -> HttpError {
 pub(super) fn error(error: &CommandError, site: &Site) -> HttpError {
     let status = match error {
         _ if error.exit_code() == 2 => StatusCode::BAD_REQUEST,
-        Library(Error::Missing { .. }) => StatusCode::NOT_FOUND,
+        Library(error) if error.is_missing() => StatusCode::NOT_FOUND,
         _ => StatusCode::INTERNAL_SERVER_ERROR,
     };
     (status, error.explain(|error| site.explain(error)))

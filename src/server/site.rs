@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::games::ServedGames;
 use super::key::OwnerKey;
 use super::queues::Queues;
 use crate::machine::Threads;
-use crate::{Board, Error, Result, Selection, Tablebase};
+use crate::{Error, Result, Selection, Tablebase};
 
 const SEARCH_CACHE: u64 = 64 << 20;
 
@@ -31,6 +32,7 @@ pub(crate) struct Policy {
 /// The server as its owner sees it, or as its visitors do.
 pub(super) struct Site {
     pub(super) tablebase: Tablebase,
+    pub(super) games: Arc<ServedGames>,
     pub(super) policy: Policy,
     /// Whether the requests carry the owner's key.
     pub(super) is_owner: bool,
@@ -38,11 +40,6 @@ pub(super) struct Site {
 }
 
 impl Site {
-    /// Every configuration that the game has on a board.
-    pub(super) fn game(&self, board: Board) -> Selection {
-        Selection { board, pieces: self.tablebase.pieces(), ..Selection::default() }
-    }
-
     /// The tables for a search. It has a cache of its own, and so pushes nothing out of that of the probes.
     pub(super) fn search_tables(&self) -> Tablebase {
         self.tablebase.with_cache(SEARCH_CACHE)
@@ -84,6 +81,7 @@ impl Site {
             | Error::Illegal(_)
             | Error::Usage(_)
             | Error::Limit(_)
+            | Error::Castling { .. }
             | Error::Memory { .. } => error.to_string(),
             Error::Disk { .. } => "the server's disk is too full".into(),
             _ => "the server's tables do not answer as they should; `minitb verify` there checks them".into(),

@@ -15,22 +15,32 @@ use super::source::TableSource;
 use super::summary::{DiscardedTable, PackSummary};
 use super::table_info::TableInfo;
 use crate::chess::Collection;
-use crate::format::table_set::{EXTENSION, class_in_name};
+use crate::format::table_set::{EXTENSION, in_name};
 use crate::format::{Codec, TableSet};
 use crate::index::Class;
-use crate::{Board, Configuration, Error, Metric, Pieces, Result};
+use crate::{Board, Configuration, Error, Metric, PawnRanks, Pieces, Result, Rules};
 
 /// How often a look at the folders is repeated because another run changes them.
 pub(crate) const MOST_ATTEMPTS: usize = 8;
 
 /// The packs of one game and metric. It remembers only which files to pass over, so it always tells
 /// what is there now.
+#[derive(Clone)]
 pub(crate) struct Catalog {
-    folders: Vec<PathBuf>,
+    pub(super) shared: Arc<SharedFolders>,
     pieces: Pieces,
     metric: Metric,
+    /// Those of the game on their board. Any other board has its usual ones.
+    rules: Option<Rules>,
+}
+
+/// What the catalogs of all games and metrics have in common.
+pub(super) struct SharedFolders {
+    list: Vec<PathBuf>,
     storage: Arc<Storage>,
     passed_over: Mutex<Vec<PathBuf>>,
+    /// The tables that keep within the limit of some rules, with all that they lead to.
+    pub(super) short: Mutex<FxHashSet<(Rules, PawnRanks, Configuration)>>,
 }
 
 /// What some folders hold of one board, as far as it can be read.
@@ -65,34 +75,41 @@ impl Inventory {
 }
 
 impl Catalog {
-    /// One for each metric. Their packs keep this many bytes decoded between them.
-    pub(crate) fn all(
+    /// That of DTM. Its packs, and those of all that are made of it, keep this many bytes decoded between them.
+    pub(crate) fn new(
         source: Arc<dyn TableSource>,
         folders: &[PathBuf],
         pieces: Pieces,
         cache: u64,
-    ) -> [Catalog; 4] {
-        let storage = Arc::new(Storage { source, cache: TableCache::new(cache) });
-        Metric::ALL.map(|metric| Catalog {
-            folders: folders.to_vec(),
-            pieces,
-            metric,
-            storage: storage.clone(),
-            passed_over: Mutex::default(),
-        })
+    ) -> Catalog {
+        let (storage, (passed_over, short)) =
+            (Storage { source, cache: TableCache::new(cache) }.into(), Default::default());
+        let shared = SharedFolders { list: folders.to_vec(), storage, passed_over, short }.into();
+        Catalog { shared, pieces, metric: Metric::Dtm, rules: None }
     }
 
     pub(crate) fn source(&self) -> &dyn TableSource {
-        &*self.storage.source
+        &*self.shared.storage.source
     }
 
-    /// New ones for the same folders, with a cache of their own.
-    pub(crate) fn all_with_cache(&self, cache: u64) -> [Catalog; 4] {
-        Catalog::all(self.storage.source.clone(), &self.folders, self.pieces, cache)
+    /// A new one for the same folders, with a cache of its own.
+    pub(crate) fn with_cache(&self, cache: u64) -> Catalog {
+        let new = Catalog::new(self.shared.storage.source.clone(), self.folders(), self.pieces, cache);
+        Catalog { shared: new.shared, ..*self }
+    }
+
+    /// That of another metric.
+    pub(crate) fn of_metric(&self, metric: Metric) -> Catalog {
+        Catalog { metric, ..self.clone() }
+    }
+
+    /// That of the game with these rules.
+    pub(crate) fn under(&self, rules: Rules) -> Catalog {
+        Catalog { rules: Some(rules), ..self.clone() }
     }
 
     pub(crate) fn folders(&self) -> &[PathBuf] {
-        &self.folders
+        &self.shared.list
     }
 
     pub(crate) fn pieces(&self) -> Pieces {
@@ -100,23 +117,33 @@ impl Catalog {
     }
 
     pub(crate) fn collection(&self, board: Board) -> Collection {
-        Collection { board, pieces: self.pieces, metric: self.metric }
+        let rules = self.rules.filter(|rules| rules.board == board).unwrap_or_else(|| Rules::of(board));
+        Collection { board, pieces: self.pieces, metric: self.metric, rules }
+    }
+
+    /// That, and for a game that lacks some types the one that leaves those out, which has the same tables.
+    fn collections(&self, board: Board) -> impl Iterator<Item = Collection> + Clone {
+        let own = self.collection(board);
+        [own]
+            .into_iter()
+            .chain((own.types() != own.pieces).then(|| Collection { pieces: own.types(), ..own }))
     }
 
     /// Whether any folder has a place for a board's packs.
     pub(crate) fn has(&self, board: Board) -> bool {
-        self.folders
-            .iter()
-            .any(|folder| self.source().has_folder(&folder.join(self.collection(board).folder())))
+        let has = |tables: Collection| {
+            self.folders().iter().any(|folder| self.source().has_folder(&folder.join(tables.folder())))
+        };
+        self.collections(board).any(has)
     }
 
-    /// The most men that any file of a board has; 0 if it has no file.
+    /// The most men that any file of a board has, in any of its games; 0 if it has no file.
     pub(crate) fn most_men(&self, board: Board) -> Result<usize> {
         if !self.has(board) {
             return Ok(0);
         }
-        (2..=board.area())
-            .try_fold(0, |most, men| Ok(if self.names(board, men)?.is_empty() { most } else { men }))
+        let names = |men| self.files(board, men, |_, name| Some(in_name(name)?.0));
+        (2..=board.area()).try_fold(0, |most, men| Ok(if names(men)?.is_empty() { most } else { men }))
     }
 
     pub(crate) fn of_class(&self, board: Board, class: Class) -> Result<Found> {
@@ -137,6 +164,7 @@ impl Catalog {
         };
         let mut found = until_stable(look, |found| &found.faults)?;
         found.faults.retain(|fault| !fault.is_not_found());
+        found.packs.extend(self.holding_under_limit(board, men, &wanted)?);
         found.packs.sort_by_key(|pack| {
             let (TableSet { pawn_ranks, metric, .. }, codec) = (pack.contents(), pack.codec());
             (Reverse(*pawn_ranks), codec == Codec::Derived, !codec.is_fast(), !codec.is_solvers(*metric))
@@ -169,8 +197,8 @@ impl Catalog {
         men: usize,
         wanted: impl Fn(Class) -> bool,
     ) -> Result<(Vec<PackSummary>, Vec<BadSummary>)> {
-        let class_of = |name: &str| {
-            class_in_name(&format!("{}{EXTENSION}", name.strip_suffix(PackSummary::EXTENSION)?))
+        let class_of = |tables, name: &str| {
+            class_of_own(tables, &format!("{}{EXTENSION}", name.strip_suffix(PackSummary::EXTENSION)?))
                 .filter(|&class| wanted(class))
         };
         let (names, mut summaries, mut faults) = (self.files(board, men, class_of)?, Vec::new(), Vec::new());
@@ -219,16 +247,16 @@ impl Catalog {
 
     /// From now on acts as if a file were not there.
     pub(crate) fn pass_over(&self, path: &Path) {
-        self.passed_over.lock().push(path.to_owned());
+        self.shared.passed_over.lock().push(path.to_owned());
     }
 
     pub(super) fn open(&self, path: PathBuf) -> Result<Pack> {
-        Pack::open(&self.storage, path)
+        Pack::open(&self.shared.storage, path)
     }
 
-    /// The files that are named like packs, folder by folder.
+    /// The files that are named like its packs, folder by folder.
     fn names(&self, board: Board, men: usize) -> Result<Vec<(Class, PathBuf)>> {
-        self.files(board, men, class_in_name)
+        self.files(board, men, class_of_own)
     }
 
     /// The files in whose names a class is found, folder by folder.
@@ -236,11 +264,15 @@ impl Catalog {
         &self,
         board: Board,
         men: usize,
-        class_of: impl Fn(&str) -> Option<Class>,
+        class_of: impl Fn(Collection, &str) -> Option<Class>,
     ) -> Result<Vec<(Class, PathBuf)>> {
         let mut names = Vec::new();
-        for folder in &self.folders {
-            let folder = folder.join(self.collection(board).level(men));
+        for (folder, tables) in self
+            .folders()
+            .iter()
+            .flat_map(|folder| self.collections(board).map(move |tables| (folder, tables)))
+        {
+            let folder = folder.join(tables.level(men));
             let listed = match self.source().list(&folder) {
                 Err(cause) if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
                     continue;
@@ -248,12 +280,17 @@ impl Catalog {
                 listed => listed.map_err(Error::io("read", &folder))?,
             };
             let start = names.len();
-            names.extend(listed.iter().filter_map(|name| Some((class_of(name)?, folder.join(name)))));
+            names.extend(listed.iter().filter_map(|name| Some((class_of(tables, name)?, folder.join(name)))));
             names[start..].sort_unstable();
         }
-        names.retain(|(_, path)| !self.passed_over.lock().contains(path));
+        names.retain(|(_, path)| !self.shared.passed_over.lock().contains(path));
         Ok(names)
     }
+}
+
+/// The class in the name of a pack, if that has a collection's rules.
+fn class_of_own(tables: Collection, name: &str) -> Option<Class> {
+    in_name(name).filter(|&(class, words)| words == tables.words(class)).map(|(class, _)| class)
 }
 
 /// Looks until no file goes during the look: one that does has its tables in a new file by then.

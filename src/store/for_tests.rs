@@ -85,7 +85,7 @@ pub(crate) fn revalue(folder: &Path, pack: &Pack, change: impl Fn(&Position, Val
         (vec![Stats::default(); tables.tables().count()], vec![Vec::new(); layout.pages()]);
     for (page, long) in long.iter_mut().enumerate() {
         let mut bytes = Vec::new();
-        for entry in layout.entries(pack, page, |_| true).unwrap() {
+        for entry in layout.entries(pack.contents().rules, pack, page, |_| true).unwrap() {
             let value = change(&entry.position, reader.value_of(entry.address, entry.byte).unwrap());
             bytes.push(code::byte(tables.metric, value));
             long.extend(

@@ -5,7 +5,6 @@ use std::path::Path;
 use super::source::{TableSource, read_header};
 use crate::chess::Collection;
 use crate::format::TableSet;
-use crate::format::table_set::class_in_name;
 use crate::index::{Labels, Shape};
 use crate::{Army, PawnRanks};
 
@@ -20,9 +19,7 @@ pub(crate) fn lost_tables(source: &dyn TableSource, path: &Path) -> Option<Table
     if let Some((header, _)) = read_header(source, path).ok().filter(|(header, _)| header.makes_sense()) {
         return Some(header.contents);
     }
-    let name = path.file_name()?.to_str()?;
-    let (class, tables @ Collection { board, pieces, metric }) =
-        (class_in_name(name)?, Collection::in_name(path.ancestors().nth(2)?.file_name()?.to_str()?)?);
+    let (tables @ Collection { board, pieces, .. }, class) = Collection::of_file(path)?;
     if class.men() > board.area().min(Labels::MOST_OFFICERS + 2)
         || !path.parent()?.ends_with(tables.level(class.men()))
     {
@@ -35,9 +32,9 @@ pub(crate) fn lost_tables(source: &dyn TableSource, path: &Path) -> Option<Table
         Some(armies).filter(|armies| !armies.is_empty())
     };
     let (movers, others) = (armies(class.mover)?, armies(class.other)?);
-    let whole = TableSet { board, pieces, metric, pawn_ranks: PawnRanks::All, movers, others };
+    let whole = TableSet::new(tables, movers, others);
 
-    let id = u32::from_str_radix(name.split('.').nth(1)?, 16).ok()?;
+    let id = u32::from_str_radix(path.file_name()?.to_str()?.rsplit('.').nth(1)?, 16).ok()?;
     let (rows, columns) = (likely_parts(&whole.movers), likely_parts(&whole.others));
     let rectangles = rows.iter().flat_map(|movers| columns.iter().map(move |others| (movers, others)));
     let mut guesses = rectangles.take(MOST_GUESSES).flat_map(|(movers, others)| {

@@ -13,6 +13,7 @@ mod reader;
 mod source;
 mod summary;
 mod table_info;
+mod unlimited;
 #[cfg(any(unix, windows))]
 mod write;
 

@@ -4,21 +4,22 @@ use std::fmt::Display;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use super::game::UciGame;
 use super::go::Go;
 use super::gui::{Gui, command, first_word};
 use super::move_search::MoveSearch;
-use super::options::{SpinOptions, missing_folders, name_and_value, read_folders};
+use super::options::{SpinOptions, missing_folders, name_and_value, read_folders, read_games};
 use super::score::UciScore;
-use crate::chess::Variant;
+use crate::chess::Replay;
+use crate::error::Illegal;
 use crate::error::command::{CommandError, CommandResult, Refused};
 use crate::generate::TemporaryTables;
+use crate::search::player::History;
 use crate::text::excerpt;
-use crate::{Analysis, Error, Tablebase, Value};
+use crate::{Analysis, Error, Game, Games, Tablebase, Value};
 
 const NO_MOVE: &str = "(none)";
 /// Match runners send these options to every engine.
-const IGNORED: [&str; 5] = ["ponder", "clear hash", "variantpath", "uci_chess960", "uci_analysemode"];
+const IGNORED: [&str; 4] = ["ponder", "clear hash", "uci_chess960", "uci_analysemode"];
 
 /// Gives an error about these folders with its remedy.
 type Explain = fn(&Error, &[PathBuf]) -> String;
@@ -29,22 +30,29 @@ pub(crate) struct Dialogue {
     /// Kept from move to move.
     distances: TemporaryTables,
     explain: Explain,
-    /// The one variant that is offered, if not all are.
-    only: Option<Variant>,
-    variant: Variant,
+    games: Games,
+    /// Whether the game that it starts in is the only one that is offered.
+    offers_one: bool,
+    game: Game,
     /// `None` after a `position` that was refused, so that no move is given for the one before it.
-    game: Option<UciGame>,
+    history: Option<History>,
     options: SpinOptions,
     /// The `bestmove` that must wait for `stop` or `ponderhit`.
     held: Option<String>,
 }
 
 impl Dialogue {
-    pub(crate) fn new(gui: Gui, tablebase: Tablebase, explain: Explain, only: Option<Variant>) -> Dialogue {
-        let variant = only.unwrap_or_default();
-        let (game, options) = (UciGame::new(variant, variant.start()).ok(), SpinOptions::DEFAULT);
+    pub(crate) fn new(
+        gui: Gui,
+        tablebase: Tablebase,
+        explain: Explain,
+        games: Games,
+        game: Game,
+        offers_one: bool,
+    ) -> Dialogue {
+        let (history, options) = (Some(History::new(game.start())), SpinOptions::DEFAULT);
         let distances = TemporaryTables::for_games(tablebase.pieces());
-        Dialogue { gui, tablebase, distances, explain, only, variant, game, options, held: None }
+        Dialogue { gui, tablebase, distances, explain, games, offers_one, game, history, options, held: None }
     }
 
     /// Replies to each line, until one says to quit. Only a failure to read or to write is an error.
@@ -67,13 +75,16 @@ impl Dialogue {
     }
 
     fn identification(&self) -> Vec<String> {
-        let offered = Variant::all().filter(|&variant| self.only.is_none_or(|only| only == variant));
-        let variants: String = offered.map(|variant| format!(" var {variant}")).collect();
+        let playable = self.games.all().filter(|(_, game)| game.is_ok()).map(|(name, _)| name);
+        let mut offered = Vec::from_iter(playable.filter(|_| !self.offers_one));
+        offered.extend((!offered.contains(&self.game.name())).then(|| self.game.name()));
+        let variants: String = offered.iter().map(|name| format!(" var {name}")).collect();
         let folders = std::env::join_paths(self.tablebase.folders()).unwrap_or_default();
         let head = [
             format!("id name minitb {}", env!("CARGO_PKG_VERSION")),
             "id author the minitb developers".into(),
-            format!("option name UCI_Variant type combo default {}{variants}", self.only.unwrap_or_default()),
+            format!("option name UCI_Variant type combo default {}{variants}", self.game),
+            "option name VariantPath type string default <empty>".into(),
             format!("option name TablePath type string default {}", folders.display()),
         ];
         let tail = ["option name Ponder type check default false".into(), "uciok".into()];
@@ -84,9 +95,13 @@ impl Dialogue {
         let (name, value) = name_and_value(arguments);
         match name.to_ascii_lowercase().as_str() {
             "uci_variant" => {
-                self.variant = Variant::named(value).map_err(Refused)?;
+                self.game = self.games.get(value).inspect_err(|_| self.history = None)?;
                 self.set_position("startpos")?;
-                Ok(vec![info_string(self.variant.description())])
+                Ok(vec![info_string(description(&self.game))])
+            }
+            "variantpath" => {
+                self.games = read_games(value)?;
+                Ok(Vec::new())
             }
             "tablepath" => {
                 self.tablebase = Tablebase::open_all(read_folders(value)?, self.tablebase.pieces());
@@ -98,15 +113,25 @@ impl Dialogue {
     }
 
     fn set_position(&mut self, arguments: &str) -> CommandResult<()> {
-        self.game = None;
+        self.history = None;
         let (start, moves) = arguments.split_once("moves").unwrap_or((arguments, ""));
         let usage = "write `position startpos` or `position fen FEN`, then any `moves`";
         let fen = match first_word(start) {
-            ("startpos", "") => self.variant.start(),
-            ("fen", fen) => fen,
+            ("startpos", "") => None,
+            ("fen", fen) => Some(fen),
             _ => return Err(Refused(usage.into())),
         };
-        self.game = Some(moves.split_whitespace().try_fold(UciGame::new(self.variant, fen)?, UciGame::play)?);
+        let mut replay = match Replay::new(&self.game, fen) {
+            // Some GUIs cannot choose a variant.
+            Err(Error::Illegal(Illegal::OtherBoard(board, _))) => Replay::new(&Game::of(board), fen),
+            replay => replay,
+        }?;
+        let mut history = History::new(replay.position);
+        for text in moves.split_whitespace() {
+            replay.play(text)?;
+            history.push(replay.position);
+        }
+        self.history = Some(history);
         Ok(())
     }
 
@@ -125,14 +150,15 @@ impl Dialogue {
     /// Says the `info` lines of a search. Gives what follows `bestmove`, and whether that must wait.
     fn decide(&self, go: Go) -> CommandResult<(String, bool)> {
         let (began, tablebase, lines) = (Instant::now(), &self.tablebase, self.options.multi_pv);
-        let game = self.game.as_ref().ok_or_else(|| Refused("the last position was refused".into()))?;
-        let position = game.history.position();
+        let history = self.history.as_ref().ok_or_else(|| Refused("the last position was refused".into()))?;
+        let position = history.position();
         let mut analysis = tablebase.analyse(&position)?;
-        let notes = [keep_only(&mut analysis, go), self.missing_table(&analysis)];
-        self.gui.say(notes.into_iter().flatten().chain(game.remarks().map(String::from)).map(info_string))?;
+        let notes =
+            [keep_only(&mut analysis, go), self.missing_table(&analysis), self.game.remark(&position)];
+        self.gui.say(notes.into_iter().flatten().map(info_string))?;
 
         let moves = Vec::from_iter(analysis.moves.iter().map(|ranked| ranked.played));
-        let search = MoveSearch::new(&self.gui, go, &game.history, &moves, began);
+        let search = MoveSearch::new(&self.gui, go, history, &moves, began);
         let found = search.run(self.options.searcher(tablebase), &self.distances, lines)?;
         let Some(best) = found.first() else {
             let score = UciScore::Exact(analysis.value.unwrap_or(Value::Draw));
@@ -159,6 +185,12 @@ impl Dialogue {
         let text = error.explain(|error| (self.explain)(error, self.tablebase.folders()));
         info_string(format_args!("error: {text}"))
     }
+}
+
+/// What XBoard's adapter sets up its board by, in Fairy-Stockfish's words.
+fn description(game: &Game) -> String {
+    let (files, ranks) = (game.board().files(), game.board().ranks());
+    format!("variant {game} files {files} ranks {ranks} pocket 0 template fairy startpos {:#}", game.start())
 }
 
 /// Narrows an analysis to those of the listed moves that are legal, if any is, and tells of the rest.

@@ -85,7 +85,7 @@ impl<'a> MoveSearch<'a> {
                 true => (depth, format!(" nodes {nodes} time {}", self.began.elapsed().as_millis())),
                 false => (suggestion.line.len(), String::new()),
             };
-            let score = UciScore::of(suggestion, place == 1);
+            let score = UciScore::of(&self.history.position(), suggestion, place == 1);
             let pv =
                 Vec::from_iter(suggestion.line.iter().map(|&played| self.history.position().uci(played)));
             format!("info depth {depth} multipv {place}{effort} score {score} pv {}", pv.join(" "))

@@ -6,7 +6,7 @@ use super::gui::first_word;
 use crate::error::command::{CommandResult, Refused};
 use crate::machine::cores;
 use crate::text::excerpt;
-use crate::{Searcher, Tablebase};
+use crate::{Games, Searcher, Tablebase};
 
 const MOST_LINES: u64 = 500;
 /// Every folder is searched for each table that is missing.
@@ -85,6 +85,14 @@ pub(super) fn read_folders(value: &str) -> CommandResult<Vec<PathBuf>> {
         Ok(list)
     } else {
         Err(Refused(format!("TablePath `{}` names no folder; the old one stays", excerpt(value))))
+    }
+}
+
+/// Reads `VariantPath`: a file of games, or none.
+pub(super) fn read_games(value: &str) -> CommandResult<Games> {
+    match bare(value) {
+        "" | "<empty>" => Ok(Games::built_in().clone()),
+        path => Games::open(path.as_ref()),
     }
 }
 

@@ -3,10 +3,12 @@
 use std::fmt;
 
 use crate::search::player::Suggestion;
-use crate::{Distance, Evaluation, Metric, Value, Wdl};
+use crate::{Category, Distance, Evaluation, Metric, Position, Value, Wdl};
 
 /// The centipawns of a win with no known distance to mate, far above any guess.
 const DECIDED: i16 = 20_000;
+/// Those of a win that the limit on moves may yet draw.
+const UNLESS_LIMIT: i16 = 10_000;
 
 /// What follows `score` in an `info` line.
 #[derive(Clone, Copy)]
@@ -20,9 +22,11 @@ pub(super) enum UciScore {
 
 impl UciScore {
     /// That of the first line is the position's too, so it is exact only if no other move is better.
-    pub(super) fn of(suggestion: &Suggestion, is_first: bool) -> UciScore {
+    pub(super) fn of(position: &Position, suggestion: &Suggestion, is_first: bool) -> UciScore {
         let Suggestion { known, is_safe, cannot_win, repeats, is_best, estimate, .. } = *suggestion;
-        match known.map(UciScore::known) {
+        match known
+            .map(|known| UciScore::known(known, Category::of_move(position, suggestion.line[0], known)))
+        {
             Some(UciScore::Exact(value)) if repeats || is_first && !is_best => UciScore::AtLeast(value),
             Some(score) => score,
             None if estimate != 0 => UciScore::Estimate(estimate),
@@ -33,9 +37,13 @@ impl UciScore {
     }
 
     /// That of a certain result.
-    fn known(known: Evaluation) -> UciScore {
+    fn known(known: Evaluation, category: Category) -> UciScore {
         let Evaluation { result, distance } = known;
         match (known.value(), distance) {
+            _ if category.is_drawn_by_limit() => UciScore::Exact(Value::Draw),
+            _ if category.is_open() => {
+                UciScore::Estimate(if result == Wdl::Win { UNLESS_LIMIT } else { -UNLESS_LIMIT })
+            }
             (Some(value), _) => UciScore::Exact(value),
             (_, Some(Distance { metric: Metric::Dtm, plies, .. })) if result == Wdl::Win => {
                 UciScore::AtLeast(Value::Win(plies))

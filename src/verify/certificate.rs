@@ -88,7 +88,7 @@ impl Audit<'_> {
                 }
             }
             let (grid, mover) = (Grid::for_mover(&position), position.turn());
-            let mut next = grid.successors_for(mover, *pieces);
+            let mut next = grid.successors_as_played(*pieces);
             if let Some(value) = self.ending(&position, &grid, next.is_empty())? {
                 let (winner, end) = (value.winner(mover), ply + u32::from(value.plies().unwrap_or(0)));
                 if winner == Some(!side) || bound.is_some_and(|bound| winner.is_none() || end > bound) {
@@ -125,12 +125,12 @@ impl Audit<'_> {
         Ok(())
     }
 
-    /// The value of a position that has no move, or that one of the certificate's tables has.
+    /// The value of a position that has no move, or that one of the certificate's tables has. None has a right.
     fn ending(&mut self, position: &Position, grid: &Grid, has_no_move: bool) -> Result<Option<Value>> {
         let table = position.configuration();
         if has_no_move {
             return Ok(Some(if grid.in_check() { Value::Loss(0) } else { Value::Draw }));
-        } else if !self.certificate.tables.contains(&table) {
+        } else if !self.certificate.tables.contains(&table) || !position.rights().is_empty() {
             return Ok(None);
         }
         match self.tablebase.value(position) {
@@ -153,8 +153,10 @@ fn is_made_by(played: Move, before: &Position, after: &Position) -> bool {
     let moved = before.piece_at(played.from()).filter(|man| man.color == before.turn());
     let arrived = moved.map(|man| Piece { role: played.promotion().unwrap_or(man.role), ..man });
     let was_taken = before.piece_at(played.to()).is_some_and(|man| man.color == before.turn());
+    // In castling a rook moves too, but that is the king's move.
+    let is_kings = played.role() == Role::King;
     arrived.is_some()
-        && !was_taken
+        && (is_kings || !was_taken && before.king(before.turn()) == after.king(before.turn()))
         && after.piece_at(played.from()).is_none()
         && after.piece_at(played.to()) == arrived
 }

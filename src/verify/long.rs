@@ -99,8 +99,12 @@ impl LongPass<'_> {
     /// Those of a page, from this very pack: a probe might read another copy.
     fn stored(&self, page: usize, is_wanted: impl Fn(&Position) -> bool) -> Result<Vec<LongEntry>> {
         let reader = PackReader::new(self.pack, Admission::Always);
-        let entries =
-            self.pack.layout().entries(self.pack, page, |byte| code::is_long(self.tables.metric, byte))?;
+        let entries = self.pack.layout().entries(
+            self.tablebase.collection(self.tables.board).rules,
+            self.pack,
+            page,
+            |byte| code::is_long(self.tables.metric, byte),
+        )?;
         let wanted = entries.into_iter().filter(|entry| is_wanted(&entry.position));
         wanted
             .map(|entry| {
@@ -118,6 +122,7 @@ impl LongPass<'_> {
         is_wanted: impl Fn(&Position) -> bool,
     ) -> Result<Vec<LongEntry>> {
         let (layout, mut candidates) = (self.pack.layout(), Vec::new());
+        let rules = self.tablebase.collection(self.tables.board).rules;
         let (numbering, waiting) = (&layout.numbering, !layout.numbering.turn as usize);
         layout.walk(page, |block| {
             let (king, pawns) = (block.frame.kings[waiting], block.frame.pawns[waiting]);
@@ -126,7 +131,7 @@ impl LongPass<'_> {
                     for labels in layout.others.all().iter().map(|&other| [layout.movers.all()[mover], other])
                     {
                         let counts = numbering.counts(numbering.share(block), block, labels);
-                        candidates.push((numbering.position(&numbering.entry(block, labels)), counts));
+                        candidates.push((numbering.position(rules, &numbering.entry(block, labels)), counts));
                     }
                 });
             }

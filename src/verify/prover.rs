@@ -18,7 +18,7 @@ use crate::heap::release_freed;
 use crate::observer::{Meter, go_on};
 use crate::store::Pack;
 use crate::text::bytes;
-use crate::{Army, Configuration, Error, Fingerprint, Metric, Observer, Result, Stats, Tablebase};
+use crate::{Army, Configuration, Error, Fingerprint, Metric, Observer, Position, Result, Stats, Tablebase};
 
 /// The bulk method reads a file in its own way. So that a probe is known to read it alike, this many
 /// of its positions also go through the plain method, and one more for every so many that it has.
@@ -132,7 +132,9 @@ impl<'a> Prover<'a> {
                 }
                 Ok(packs)
             };
-            let found = run(&Pass { pack, tables, goal: Goal::Check, memory, report: &report }, &mut find)?;
+            // The plain method reads these, so they are part of what the check rests on.
+            tables.after_en_passant().map(|taken| find(&taken)).transpose()?;
+            let found = self.pass(pack, tables, Goal::Check, memory, &report, &mut find)?;
             let findings = self.findings(pack, tables, Goal::Check, found, memory)?;
             report(1.0)?;
             for (table, findings) in tables.tables().zip(findings) {
@@ -197,10 +199,8 @@ impl<'a> Prover<'a> {
         for tables in &rectangles(pack.contents(), is_wanted) {
             let report = |_| go_on(self.observer);
             let findings = reopen_if_replaced(pack, |pack| {
-                let found =
-                    run(&Pass { pack, tables, goal: Goal::Read, memory, report: &report }, &mut |wanted| {
-                        self.tablebase.catalog().holders(wanted, |_| true)
-                    })?;
+                let mut find = |wanted: &TableSet| self.tablebase.catalog().holders(wanted, |_| true);
+                let found = self.pass(pack, tables, Goal::Read, memory, &report, &mut find)?;
                 self.findings(pack, tables, Goal::Read, found, memory)
             })?;
             let findings = tables.tables().zip(findings);
@@ -217,6 +217,21 @@ impl<'a> Prover<'a> {
             Ok(positions * if pack.codec().is_fast() { 1 } else { SHRUNK_COST })
         };
         packs.par_iter().filter(|pack| self.recorded(pack).is_none()).map(cost).sum()
+    }
+
+    /// Goes through some tables of a pack. Results without distances take more than a look at each position's moves.
+    fn pass(
+        &self,
+        pack: &Arc<Pack>,
+        tables: &TableSet,
+        goal: Goal,
+        memory: u64,
+        report: &(dyn Fn(f64) -> Result<()> + Sync),
+        find: &mut FindPacks,
+    ) -> Result<PassResult> {
+        let double_steps = &|position: &Position| plain::best_double_step(self.tablebase, position);
+        let pass = Pass { pack, tables, goal, memory, report, double_steps };
+        if tables.metric == Metric::Wdl { prove_results(&pass, find) } else { pass.run(find) }
     }
 
     /// Completes what a pass over some tables has found, with their long distances.
@@ -255,7 +270,11 @@ impl<'a> Prover<'a> {
         let (mut random, meter) = (fastrand::Rng::with_seed(size), Meter::new(&(), 0, "positions"));
         (0..size).find_map(|seed| {
             let configuration = *random.choice(&tables)?;
-            let table = TablePositions { board: pack.board, configuration, pawn_ranks: pack.pawn_ranks };
+            let table = TablePositions {
+                rules: self.tablebase.collection(pack.board).rules,
+                configuration,
+                pawn_ranks: pack.pawn_ranks,
+            };
             plain::check_sample(self.tablebase, table, 1, seed, &meter).problem(configuration, None)
         })
     }
@@ -268,11 +287,6 @@ impl<'a> Prover<'a> {
         }
         self.ledger.pass(pack, &read, fingerprints)
     }
-}
-
-/// Results without distances take more than a look at each position's moves.
-fn run(pass: &Pass, find: &mut FindPacks) -> Result<PassResult> {
-    if pass.tables.metric == Metric::Wdl { prove_results(pass, find) } else { pass.run(find) }
 }
 
 /// Reads a pack, and starts again with what is there now if a file is replaced meanwhile.

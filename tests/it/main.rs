@@ -5,6 +5,7 @@ mod common;
 mod count;
 mod explore;
 mod files;
+mod games;
 mod generate;
 mod probe;
 mod search;

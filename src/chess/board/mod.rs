@@ -124,7 +124,13 @@ impl Board {
         String::from_iter(self.letters_of(square))
     }
 
-    /// The two letters of that name.
+    /// The square of such a name, in either letter case.
+    pub(crate) fn square_named(self, name: &str) -> Option<Square> {
+        let &[file, rank] = name.as_bytes() else { return None };
+        self.square(file.to_ascii_lowercase().checked_sub(b'a')?.into(), rank.checked_sub(b'1')?.into())
+    }
+
+    /// The two letters of a square's name.
     pub(crate) fn letters_of(self, square: Square) -> [char; 2] {
         [b'a' + self.file_of(square) as u8, b'1' + self.rank_of(square) as u8].map(char::from)
     }
@@ -145,6 +151,11 @@ impl Board {
     /// The set of the squares of a rank.
     pub(crate) fn rank_set(self, rank: usize) -> SquareSet {
         SquareSet::from_bits(((1 << self.files) - 1) << (rank * self.files()))
+    }
+
+    /// The rank that is so many from a side's first.
+    pub(crate) fn own_rank(self, color: Color, rank: usize) -> usize {
+        if color == Color::White { rank } else { self.ranks() - 1 - rank }
     }
 
     /// The symmetries that keep a position's value, the identity first.

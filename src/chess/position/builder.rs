@@ -1,6 +1,6 @@
 //! Building a position from its squares, and judging whether it is legal.
 
-use crate::chess::{Board, Color, PawnRanks, Piece, Position, Role, Square, SquareSet};
+use crate::chess::{Board, Color, PawnRanks, Piece, Pieces, Position, Role, Rules, Square, SquareSet};
 use crate::error::Illegal;
 use crate::{Error, Result};
 
@@ -22,7 +22,7 @@ use crate::{Error, Result};
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct PositionBuilder {
-    board: Board,
+    rules: Rules,
     by_color: [SquareSet; 2],
     by_role: [SquareSet; 6],
     /// The side to move, if it was given.
@@ -32,7 +32,12 @@ pub struct PositionBuilder {
 impl PositionBuilder {
     /// An empty board, with White to move.
     pub fn new(board: Board) -> PositionBuilder {
-        PositionBuilder { board, by_color: [SquareSet::EMPTY; 2], by_role: [SquareSet::EMPTY; 6], turn: None }
+        PositionBuilder::under(Rules::of(board))
+    }
+
+    /// The same in a game with these rules.
+    pub fn under(rules: Rules) -> PositionBuilder {
+        PositionBuilder { rules, by_color: [SquareSet::EMPTY; 2], by_role: [SquareSet::EMPTY; 6], turn: None }
     }
 
     /// Puts a man on a square, in place of any that is there.
@@ -50,8 +55,7 @@ impl PositionBuilder {
     }
 
     /// Whether White is to move only because nobody has said otherwise.
-    #[cfg(feature = "cli")]
-    pub(crate) fn is_turn_assumed(&self) -> bool {
+    pub(super) fn is_turn_assumed(&self) -> bool {
         self.turn.is_none()
     }
 
@@ -60,7 +64,7 @@ impl PositionBuilder {
     /// # Errors
     /// [`Error::Illegal`], which names the first rule that is broken.
     pub fn build(&self) -> Result<Position> {
-        let PositionBuilder { board, by_color, by_role, .. } = *self;
+        let PositionBuilder { rules: rules @ Rules { board, pieces, .. }, by_color, by_role, .. } = *self;
         if !(by_color[0] | by_color[1]).is_subset(board.full()) {
             return Err(Illegal::OffBoard(board).into());
         }
@@ -76,7 +80,8 @@ impl PositionBuilder {
             }
         }
         let turn = self.turn.unwrap_or(Color::White);
-        let position = Position::from_legal_sets(board, by_color, by_role, turn);
+        let position = Position::from_legal_sets(rules, by_color, by_role, turn);
+        position.keep_to(pieces)?;
         let checkers = position.checkers(!turn);
         let Some(checker) = checkers.first() else { return Ok(position) };
         Err(Error::Illegal(match Color::BOTH.map(|color| position.checkers(color).first()) {
@@ -86,5 +91,15 @@ impl PositionBuilder {
                 Illegal::OppositeCheck { board, color: !turn, checker, is_turn_assumed: self.turn.is_none() }
             }
         }))
+    }
+}
+
+impl Position {
+    /// Refuses a position with a type that is not among some.
+    pub(crate) fn keep_to(&self, pieces: Pieces) -> Result<()> {
+        if Role::MEN.into_iter().any(|role| !pieces.contains(role) && self.has(role)) {
+            return Err(Illegal::ForeignType(self.configuration(), pieces).into());
+        }
+        Ok(())
     }
 }

@@ -5,18 +5,22 @@ use std::str::FromStr;
 
 use smallvec::SmallVec;
 
-use crate::chess::{Attacks, Board, Color, Piece, Position, PositionBuilder, Role, Square};
+use crate::chess::{Board, Color, Piece, Position, PositionBuilder, Role, Rules};
 use crate::error::{Illegal, Limit, Syntax};
 use crate::text::excerpt;
 use crate::{Error, Result};
 
-impl PositionBuilder {
+/// Gives the rules of a text, once its board is known.
+type RulesOf<'a> = &'a dyn Fn(Board) -> Result<Rules>;
+
+impl Position {
     /// The longest text that is read, in bytes: room for an EPD with a long line of play.
     pub(crate) const LONGEST_TEXT: usize = 16_384;
 
-    pub(crate) fn from_fen(text: &str) -> Result<PositionBuilder> {
-        if text.len() > PositionBuilder::LONGEST_TEXT {
-            return Err(Limit::PositionText(PositionBuilder::LONGEST_TEXT).into());
+    /// Reads a position, and tells whether White is to move only because the text names no side.
+    pub(crate) fn read(text: &str, rules: RulesOf) -> Result<(Position, bool)> {
+        if text.len() > Position::LONGEST_TEXT {
+            return Err(Limit::PositionText(Position::LONGEST_TEXT).into());
         }
         let uncommented = text.split('#').next().unwrap_or_default();
         let mut fields = uncommented
@@ -26,16 +30,16 @@ impl PositionBuilder {
             .take_while(|&field| field != "]");
         let placement = fields.next().ok_or(Syntax::EmptyPosition)?;
         let builder = if placement.contains('/') {
-            let mut builder = read_ranks(placement.trim_end_matches('/').split('/'))?;
+            let mut builder = read_ranks(placement.trim_end_matches('/').split('/'), rules)?;
             if let Some(turn) = fields.next() {
                 builder.turn(read_turn(turn)?);
             }
             builder
         } else {
-            read_kryukov(placement)?
+            read_kryukov(placement, rules)?
         };
-        check_later_fields(&builder, fields)?;
-        Ok(builder)
+        let later = LaterFields::read(fields)?;
+        Ok((later.add_to(builder.build()?)?, builder.is_turn_assumed()))
     }
 }
 
@@ -43,7 +47,22 @@ impl FromStr for Position {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Position> {
-        PositionBuilder::from_fen(text)?.build()
+        Ok(Position::read(text, &|board| Ok(Rules::of(board)))?.0)
+    }
+}
+
+impl Rules {
+    /// Reads a position that is played under them.
+    ///
+    /// # Errors
+    /// [`Error::Syntax`] if the text spells none, and [`Error::Illegal`] if that is against the rules or on another board.
+    pub fn position(self, text: &str) -> Result<Position> {
+        Ok(Position::read(text, &|board| self.on(board))?.0)
+    }
+
+    /// Themselves, if they are for this board.
+    pub(crate) fn on(self, board: Board) -> Result<Rules> {
+        if board == self.board { Ok(self) } else { Err(Illegal::OtherBoard(board, self.board).into()) }
     }
 }
 
@@ -56,7 +75,7 @@ fn is_separator(letter: char) -> bool {
 }
 
 /// Reads ranks from the top down. Their number and length give the board.
-fn read_ranks<'a>(ranks: impl Iterator<Item = &'a str>) -> Result<PositionBuilder> {
+fn read_ranks<'a>(ranks: impl Iterator<Item = &'a str>, rules: RulesOf) -> Result<PositionBuilder> {
     let (mut men, mut rows) = (SmallVec::<[_; 16]>::new(), SmallVec::<[_; 8]>::new());
     for (row, text) in ranks.enumerate() {
         rows.push((text, read_squares(text, |file, piece| men.push((file, row, piece)))?));
@@ -66,7 +85,7 @@ fn read_ranks<'a>(ranks: impl Iterator<Item = &'a str>) -> Result<PositionBuilde
         return Err(Syntax::RankLengths(excerpt(top), files, excerpt(text), length).into());
     }
     let board = Board::new(files, rows.len())?;
-    let mut builder = PositionBuilder::new(board);
+    let mut builder = PositionBuilder::under(rules(board)?);
     for (file, row, piece) in men {
         board.square(file, rows.len() - 1 - row).inspect(|&square| _ = builder.put(square, piece));
     }
@@ -92,17 +111,15 @@ fn read_squares(text: &str, mut put: impl FnMut(usize, Piece)) -> Result<usize> 
 }
 
 /// Reads the side to move followed by nine squares, as in `wKpNbPkBqN`.
-fn read_kryukov(text: &str) -> Result<PositionBuilder> {
+fn read_kryukov(text: &str, rules: RulesOf) -> Result<PositionBuilder> {
     let read = |(turn, squares): (&str, &str)| {
-        let mut builder =
-            read_ranks([squares.get(..3)?, squares.get(3..6)?, squares.get(6..)?].into_iter()).ok()?;
-        builder.turn(read_turn(turn).ok()?);
-        Some(builder)
+        let (ranks, turn) =
+            ([squares.get(..3)?, squares.get(3..6)?, squares.get(6..)?], read_turn(turn).ok()?);
+        let builder = read_ranks(ranks.into_iter(), rules).map(|mut builder| *builder.turn(turn));
+        Some(builder).filter(|read| matches!(read, Ok(_) | Err(Error::Illegal(_))))
     };
-    text.split_at_checked(1)
-        .filter(|_| text.len() == 10)
-        .and_then(read)
-        .ok_or_else(|| Syntax::Position(excerpt(text)).into())
+    let builder = text.split_at_checked(1).filter(|_| text.len() == 10).and_then(read);
+    builder.unwrap_or_else(|| Err(Syntax::Position(excerpt(text)).into()))
 }
 
 fn read_turn(field: &str) -> Result<Color> {
@@ -114,74 +131,101 @@ fn read_turn(field: &str) -> Result<Color> {
     }
 }
 
-/// Passes over dashes, move counters and rights that cannot be used, up to the first EPD operation.
-fn check_later_fields<'a>(men: &PositionBuilder, fields: impl Iterator<Item = &'a str>) -> Result<()> {
-    for (place, field) in fields.enumerate() {
-        let only = |letters: &str| field.chars().all(|letter| letters.contains(letter));
-        if only("-–—") || only("0123456789") {
-            continue;
-        }
-        let shown = excerpt(field);
-        let is_opcode = field.len() > 1
-            && field.starts_with(|first: char| first.is_ascii_alphabetic())
-            && field.chars().all(|letter| letter.is_ascii_alphanumeric());
-        let is_castling = place == 0 && only("KQkqABCDEFGHabcdefgh-") && !["acd", "ce"].contains(&field);
-        let is_square = place < 2 && matches!(field.as_bytes(), [b'a'..=b'h' | b'A'..=b'H', b'1'..=b'8']);
-        match (is_castling || is_square).then(|| men.build()) {
-            Some(Ok(position)) if is_castling && field.bytes().any(|right| position.could_castle(right)) => {
-                return Err(Illegal::Castling(shown).into());
+/// What may follow the side to move.
+#[derive(Default)]
+struct LaterFields<'a> {
+    castling: &'a str,
+    en_passant: &'a str,
+    clock: &'a str,
+}
+
+impl<'a> LaterFields<'a> {
+    /// Any of them may be left out. Of the operations of an EPD only `hmvc` counts, which is the clock.
+    fn read(fields: impl Iterator<Item = &'a str>) -> Result<LaterFields<'a>> {
+        let (mut later, mut fields) = (LaterFields::default(), fields.enumerate().peekable());
+        let is_number = |field: &str| field.bytes().all(|digit| digit.is_ascii_digit());
+        while let Some((place, field)) = fields.next() {
+            let only = |letters: &str| field.chars().all(|letter| letters.contains(letter));
+            let is_opcode = field.len() > 1
+                && field.starts_with(|first: char| first.is_ascii_alphabetic())
+                && field.chars().all(|letter| letter.is_ascii_alphanumeric());
+            match field.as_bytes() {
+                _ if only("-–—") => {}
+                // A number that stands alone before its place may be another column of a file.
+                _ if is_number(field) => {
+                    let is_clock = place >= 2 || fields.peek().is_some_and(|(_, next)| is_number(next));
+                    later.clock = if later.clock.is_empty() && is_clock { field } else { later.clock };
+                }
+                _ if place == 0 && only("KQkqABCDEFGHabcdefgh-") && !["acd", "ce"].contains(&field) => {
+                    later.castling = field
+                }
+                [b'a'..=b'h' | b'A'..=b'H', b'1'..=b'8'] if place < 2 => later.en_passant = field,
+                b"moves" => return Err(Syntax::MovesAfterFen.into()),
+                _ if is_opcode => {
+                    let mut rest = [field].into_iter().chain(fields.map(|(_, field)| field));
+                    let clock = rest.find(|&opcode| opcode == "hmvc").and_then(|_| rest.next());
+                    return Ok(LaterFields {
+                        clock: clock.filter(|it| is_number(it)).unwrap_or(later.clock),
+                        ..later
+                    });
+                }
+                _ => return Err(Syntax::Field(excerpt(field)).into()),
             }
-            Some(Ok(position)) if is_square && position.could_take_en_passant(field) => {
-                return Err(Illegal::EnPassant(shown).into());
-            }
-            Some(_) => {}
-            None if field == "moves" => return Err(Syntax::MovesAfterFen.into()),
-            None if is_opcode => break,
-            None => return Err(Syntax::Field(shown).into()),
         }
+        Ok(later)
     }
-    Ok(())
+
+    /// Rights that cannot be used are passed over. One that could be, in a game that had it, is refused.
+    fn add_to(&self, mut position: Position) -> Result<Position> {
+        let (board, rules) = (position.board(), position.rules);
+        if rules.move_limit.is_some() && !self.clock.is_empty() {
+            position.clock = self.clock.parse().unwrap_or(u8::MAX);
+        }
+        for right in self.castling.bytes() {
+            let Some((color, rook)) = position.rook_of_right(right) else { continue };
+            let king = position.king(color);
+            if rules.castlings.iter().flatten().any(|castling| (castling.king, castling.rook) == (king, rook))
+            {
+                position.rights |= rook;
+            } else if rules.castlings == [None; 4] && (1..board.files() - 1).contains(&board.file_of(king)) {
+                return Err(Illegal::Castling(excerpt(self.castling)).into());
+            }
+        }
+        let Some(passed) = board.square_named(self.en_passant) else { return Ok(position) };
+        let second_rank = board.rank_set(board.own_rank(!position.turn, 1));
+        if !rules.en_passant
+            && position.could_have_passed(passed, second_rank)
+            && !position.takers_on(passed).is_empty()
+        {
+            return Err(Illegal::EnPassant(excerpt(self.en_passant)).into());
+        }
+        Ok(position.with_en_passant(passed))
+    }
 }
 
 impl Position {
-    /// Whether the king and the rook of a castling right stand where they could have begun, as in Chess960.
-    fn could_castle(&self, right: u8) -> bool {
-        let board = self.board();
-        let (color, rank) =
-            if right.is_ascii_uppercase() { (Color::White, 0) } else { (Color::Black, board.ranks() - 1) };
-        let (king, file) = (self.king(color), board.file_of(self.king(color)));
-        let rooks = self.by_piece(color, Role::Rook) & board.rank_set(rank);
-        let is_meant = |rook: usize| match right.to_ascii_lowercase() {
-            b'k' => rook > file,
-            b'q' => rook < file,
-            letter => usize::from(letter) == usize::from(b'a') + rook,
-        };
-        board.rank_of(king) == rank
-            && (1..board.files() - 1).contains(&file)
-            && rooks.iter().any(|rook| is_meant(board.file_of(rook)))
+    /// The third and the fourth field of its FEN.
+    pub(crate) fn rights_text(&self) -> String {
+        let castlings = self.rules.castlings.into_iter().zip(['K', 'Q', 'k', 'q']);
+        let letters = castlings.filter_map(|(castling, letter)| {
+            let rook = castling.map(|castling| castling.rook).filter(|&rook| self.rights.contains(rook))?;
+            // A letter means the outermost rook, and any other is named by its file.
+            let [file, _] = self.board().letters_of(rook);
+            let file = if letter.is_ascii_uppercase() { file.to_ascii_uppercase() } else { file };
+            Some(if self.rook_of_right(letter as u8).is_some_and(|(_, meant)| meant == rook) {
+                letter
+            } else {
+                file
+            })
+        });
+        let castling = Some(String::from_iter(letters)).filter(|letters| !letters.is_empty());
+        let en_passant = self.en_passant_square().map(|square| self.board().name_of(square));
+        [castling, en_passant].map(|field| field.unwrap_or("-".into())).join(" ")
     }
 
-    /// Whether a pawn could just have passed over the square of this name, and be taken there legally.
-    fn could_take_en_passant(&self, name: &str) -> bool {
-        let (board, is_white) = (self.board(), self.turn() == Color::White);
-        let (seen, rank) = (if is_white { *self } else { self.with_colours_swapped() }, board.ranks() - 3);
-        let is_named = |&file: &usize| {
-            let square = board.square(file, if is_white { rank } else { 2 });
-            square.is_some_and(|square| board.name_of(square).eq_ignore_ascii_case(name))
-        };
-        let Some(target) = (0..board.files()).find(is_named).and_then(|file| board.square(file, rank)) else {
-            return false;
-        };
-        let (origin, victim) = (board.ahead(Color::White, target), board.ahead(Color::Black, target));
-        let pawns = |color| seen.by_piece(color, Role::Pawn);
-        let is_legal = |taker: Square| {
-            let occupied = seen.occupied() ^ taker ^ victim | target;
-            seen.attackers(Attacks::of(board), Color::Black, seen.king(Color::White), occupied)
-                .is_subset(victim)
-        };
-        pawns(Color::Black).intersects(victim)
-            && !seen.occupied().intersects(origin | target)
-            && (seen.attackers_of(target, Color::White) & pawns(Color::White)).iter().any(is_legal)
+    /// Its shortest FEN that loses nothing: with all six fields only if the clock runs.
+    pub fn exact_fen(&self) -> String {
+        if self.clock > 0 { format!("{self:#}") } else { self.to_string() }
     }
 
     /// The placement and the side to move. It fits without allocation, since millions are written.
@@ -209,8 +253,11 @@ impl Position {
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fen = self.fen_bytes();
+        if f.alternate() || !self.rights.is_empty() {
+            fen.extend_from_slice(format!(" {}", self.rights_text()).as_bytes());
+        }
         if f.alternate() {
-            fen.extend_from_slice(b" - - 0 1");
+            fen.extend_from_slice(format!(" {} 1", self.clock).as_bytes());
         }
         f.pad(&String::from_utf8_lossy(&fen))
     }

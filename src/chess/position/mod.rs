@@ -4,15 +4,17 @@ pub(super) mod builder;
 mod fen;
 pub(super) mod moves;
 mod notation;
+mod rights;
 
 use std::hash::{Hash, Hasher};
 
-use super::{Army, Attacks, Board, Color, Configuration, Piece, Role, Square, SquareSet, Symmetry};
+use super::{Army, Attacks, Board, Color, Configuration, Piece, Role, Rules, Square, SquareSet, Symmetry};
 
 /// A legal position: each side has one king, and the side to move is not giving check.
 ///
-/// It is read from FEN or EPD, which also gives the size of the board, and shown as FEN: placement
-/// and side to move, or with `{:#}` all six fields.
+/// It is read from FEN or EPD, which also gives the board and so [its rules](Rules::of). A [`Game`](crate::Game) reads
+/// one under other rules. It is shown as FEN: the placement, the side to move and any rights, or with `{:#}` all six
+/// fields. Positions that differ only in their [`clock`](Position::clock) are equal.
 ///
 /// ```
 /// let position: minitb::Position = "k3/4/1K2/3R w".parse()?;
@@ -21,44 +23,66 @@ use super::{Army, Attacks, Board, Color, Configuration, Piece, Role, Square, Squ
 /// assert_eq!(mate.to_string(), "k2R/4/1K2/4 b");
 /// # Ok::<(), minitb::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Eq)]
 pub struct Position {
-    board: Board,
+    rules: Rules,
     by_color: [SquareSet; 2],
     by_role: [SquareSet; 6],
     turn: Color,
+    /// The rooks that may still castle, and any empty square on which a legal capture en passant ends.
+    rights: SquareSet,
+    clock: u8,
+}
+
+impl PartialEq for Position {
+    fn eq(&self, other: &Position) -> bool {
+        let parts = |own: &Position| (own.by_color, own.by_role, own.turn, own.rights, own.rules);
+        parts(self) == parts(other)
+    }
 }
 
 /// Arrays of plain numbers are hashed in one call.
 impl Hash for Position {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.board, self.by_color.map(SquareSet::bits), self.by_role.map(SquareSet::bits), self.turn)
+        (self.board(), self.by_color.map(SquareSet::bits), self.by_role.map(SquareSet::bits), self.turn)
             .hash(state);
-    }
-}
-
-impl Board {
-    /// What figures of positions with pawns must say if they might be taken for those of chess.
-    pub(crate) fn remark(self) -> Option<&'static str> {
-        (self.ranks() == 8)
-            .then_some("these rules have no double step for pawns, so the result in chess may differ")
     }
 }
 
 impl Position {
     /// For callers that know the position to be legal. The sets are in the order of the enums.
     pub(crate) fn from_legal_sets(
-        board: Board,
+        rules: Rules,
         by_color: [SquareSet; 2],
         by_role: [SquareSet; 6],
         turn: Color,
     ) -> Position {
-        Position { board, by_color, by_role, turn }
+        Position { rules, by_color, by_role, turn, rights: SquareSet::EMPTY, clock: 0 }
+    }
+
+    /// The same under other rules of its board, which must allow its rights.
+    pub(crate) fn under(&self, rules: Rules) -> Position {
+        Position { rules, ..*self }
     }
 
     /// The board.
     pub fn board(&self) -> Board {
-        self.board
+        self.rules.board
+    }
+
+    /// The rules of its game.
+    pub fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    /// The plies since the last capture or pawn move, up to 255. It is 0 in a game without a limit on moves.
+    pub fn clock(&self) -> u16 {
+        self.clock.into()
+    }
+
+    /// Whether the limit on moves has drawn the game.
+    pub(crate) fn is_at_limit(&self) -> bool {
+        self.rules.limit().is_some_and(|limit| self.clock() >= limit) && !self.is_checkmate()
     }
 
     /// The side to move.
@@ -128,9 +152,9 @@ impl Position {
         !self.checkers(self.turn).is_empty()
     }
 
-    /// The position under a symmetry of the board, which pawns allow only if it keeps the ranks.
+    /// The position under a symmetry of the board, which pawns allow only if it keeps the ranks. It must have no rights.
     pub(crate) fn image(&self, symmetry: Symmetry) -> Position {
-        let image = |set| self.board.image_of_set(symmetry, set);
+        let image = |set| self.board().image_of_set(symmetry, set);
         Position { by_color: self.by_color.map(image), by_role: self.by_role.map(image), ..*self }
     }
 
@@ -142,20 +166,21 @@ impl Position {
 
     /// Whether no mate can be set up, on any board: one knight, or bishops of one square colour.
     pub(crate) fn has_insufficient_material(&self) -> bool {
-        let (board, men) = (self.board, self.occupied() & !self.by_role(Role::King));
+        let (board, men) = (self.board(), self.occupied() & !self.by_role(Role::King));
         let is_dark = |at| board.is_dark(at);
         men == self.by_role(Role::Knight) && men.len() == 1
             || men == self.by_role(Role::Bishop) && (men.iter().all(is_dark) || !men.iter().any(is_dark))
     }
 
-    /// What every answer must say if the position might be taken for one of chess, with another
-    /// result: on eight ranks, a pawn of either side has yet to leave its second.
-    pub(crate) fn remark(&self) -> Option<&'static str> {
-        let at_home = |color, ranks: [usize; 2]| {
-            let home = self.board.rank_set(ranks[0]) | self.board.rank_set(ranks[1]);
-            self.by_piece(color, Role::Pawn).intersects(home)
+    /// Whether a pawn of either side can still come to step twice.
+    pub(crate) fn may_step_twice(&self) -> bool {
+        let (board, ranks) = (self.board(), (u8::BITS - self.rules.double_step.leading_zeros()) as usize);
+        let is_behind = |color| {
+            self.by_piece(color, Role::Pawn)
+                .iter()
+                .any(|pawn| board.own_rank(color, board.rank_of(pawn)) < ranks)
         };
-        self.board.remark().filter(|_| at_home(Color::White, [0, 1]) || at_home(Color::Black, [6, 7]))
+        ranks > 0 && Color::BOTH.into_iter().any(is_behind)
     }
 
     /// The men that attack this side's king.
@@ -165,7 +190,7 @@ impl Position {
 
     /// The men of one side that attack a square.
     pub(crate) fn attackers_of(&self, target: Square, color: Color) -> SquareSet {
-        self.attackers(Attacks::of(self.board), color, target, self.occupied())
+        self.attackers(Attacks::of(self.board()), color, target, self.occupied())
     }
 
     /// The men of one side that would attack a square if just the `occupied` squares blocked rays.
@@ -182,6 +207,6 @@ impl Position {
 
     /// The same men with the other side to move, unless that side would be giving check.
     pub(crate) fn passed(&self) -> Option<Position> {
-        (!self.is_check()).then_some(Position { turn: !self.turn, ..*self })
+        (!self.is_check()).then_some(Position { turn: !self.turn, rights: self.castling_rooks(), ..*self })
     }
 }

@@ -1,7 +1,7 @@
 //! Legal moves, generated on demand and without allocation.
 
 use crate::Result;
-use crate::chess::{Attacks, Color, Pieces, Position, Role, Square, SquareSet};
+use crate::chess::{Attacks, Effect, Metric, Pieces, Position, Role, Square, SquareSet, Value};
 use crate::error::Illegal;
 
 /// A legal move of some [`Position`], which knows how to write it.
@@ -47,8 +47,8 @@ impl Move {
 }
 
 impl Position {
-    /// Every legal move, in a fixed order. Pawns promote to the types of `pieces`, which is
-    /// [`Pieces::ALL`] in the standard game.
+    /// Every legal move, in a fixed order. Pawns promote only to types of `pieces`, so
+    /// [`Pieces::ALL`] gives all that the rules allow. A king castles by his own move, such as `e1g1`.
     pub fn legal_moves(&self, pieces: Pieces) -> impl Iterator<Item = Move> + Clone + use<> {
         Moves::new(self, pieces)
     }
@@ -75,12 +75,70 @@ impl Position {
 
     /// The position after a move that the caller knows to be legal here.
     pub(crate) fn play(&self, played: Move) -> Position {
-        let (from, to) = (played.from(), played.to());
-        let mut by_role = self.by_role.map(|set| set - from - to);
-        by_role[played.promotion().unwrap_or(played.role()) as usize] |= to;
-        let mut by_color = self.by_color.map(|set| set - from - to);
-        by_color[self.turn() as usize] |= to;
-        Position::from_legal_sets(self.board(), by_color, by_role, !self.turn())
+        let Move { role, from, to, promotion, .. } = played;
+        let is_counted = self.rules.move_limit.is_some() && played.effect() == Effect::Quiet;
+        let clock = if is_counted { self.clock.saturating_add(1) } else { 0 };
+        let mut after = Position { turn: !self.turn, rights: SquareSet::EMPTY, clock, ..*self };
+        after.clear(SquareSet::from(from) | to);
+        if !self.rights.is_empty() {
+            self.use_rights(played, &mut after);
+        }
+        after.by_role[promotion.unwrap_or(role) as usize] |= to;
+        after.by_color[self.turn as usize] |= to;
+        if self.rules.en_passant
+            && role == Role::Pawn
+            && from.index().abs_diff(to.index()) == 2 * self.board().files()
+        {
+            return after.with_en_passant(Square(from.0.midpoint(to.0)));
+        }
+        after
+    }
+
+    /// Does what a move does to other men than the one that makes it, and keeps the rights that it leaves.
+    fn use_rights(&self, Move { role, from, to, .. }: Move, after: &mut Position) {
+        let board = self.board();
+        after.rights = self.castling_rooks() - from - to;
+        if role == Role::Pawn && self.en_passant_square() == Some(to) {
+            after.clear(board.ahead(!self.turn, to));
+        } else if role == Role::King {
+            after.rights -= self.by_color(self.turn);
+            if let Some(castling) = self.castlings().find(|castling| castling.target == to) {
+                after.clear(castling.rook.into());
+                after.by_role[Role::Rook as usize] |= castling.rook_target();
+                after.by_color[self.turn as usize] |= castling.rook_target();
+            }
+        }
+    }
+
+    fn clear(&mut self, squares: SquareSet) {
+        self.by_color = self.by_color.map(|set| set - squares);
+        self.by_role = self.by_role.map(|set| set - squares);
+    }
+
+    /// The position after each capture en passant.
+    pub(crate) fn after_en_passant(&self) -> impl Iterator<Item = Position> {
+        let takers = self
+            .en_passant_square()
+            .into_iter()
+            .flat_map(|to| self.takers_on(to).iter().map(move |from| (from, to)));
+        takers
+            .map(|(from, to)| self.play(Move { role: Role::Pawn, from, to, capture: true, promotion: None }))
+    }
+
+    /// Its value in a metric, given the one that it has without the right to take en passant, and those after that.
+    pub(crate) fn value_with_en_passant(
+        &self,
+        metric: Metric,
+        without: Value,
+        value_of: impl Fn(&Position) -> Result<Value>,
+    ) -> Result<Value> {
+        let mut best = None;
+        for after in self.after_en_passant() {
+            best = best.max(Some(metric.move_value(Effect::Conversion, value_of(&after)?, self.rules)));
+        }
+        let is_forced =
+            || without == Value::Draw && !self.with_legal_rights(self.castling_rooks()).has_legal_move();
+        Ok(best.filter(|&best| best > without || is_forced()).unwrap_or(without))
     }
 
     /// Whether a move is legal here, and attacks the other king.
@@ -109,7 +167,7 @@ impl Position {
 struct Moves {
     position: Position,
     attacks: &'static Attacks,
-    pieces: Pieces,
+    promotions: Pieces,
     king: Square,
     last_rank: SquareSet,
     /// The men whose moves may leave the king attacked, and so need a test.
@@ -118,6 +176,8 @@ struct Moves {
     role: Role,
     from: Square,
     targets_left: SquareSet,
+    /// Those of the targets that a right gives him.
+    by_right: SquareSet,
     /// How many promotions on the first of the targets have been given.
     promoted: usize,
 }
@@ -133,27 +193,48 @@ impl Moves {
         Moves {
             position: *position,
             attacks,
-            pieces,
+            promotions: pieces & position.rules.promotions,
             king,
-            last_rank: board.rank_set(if us == Color::White { board.ranks() - 1 } else { 0 }),
+            last_rank: board.rank_set(board.own_rank(us, board.ranks() - 1)),
             doubtful,
             men_left: position.by_color(us),
             role: Role::King,
             from: king,
             targets_left: SquareSet::EMPTY,
+            by_right: SquareSet::EMPTY,
             promoted: 0,
         }
     }
 
     /// Where the current man can go if the king's safety is left aside.
     fn targets(&self) -> SquareSet {
-        let Moves { position, from, .. } = self;
-        let (us, occupied) = (position.turn(), position.occupied());
-        let attacked = self.attacks.of_man(us, self.role, *from, occupied);
+        let &Moves { ref position, from, .. } = self;
+        let (board, us, occupied) = (position.board(), position.turn(), position.occupied());
+        let attacked = self.attacks.of_man(us, self.role, from, occupied);
         if self.role != Role::Pawn {
             return attacked - position.by_color(us);
         }
-        (position.board().ahead(us, *from) - occupied) | attacked & position.by_color(!us)
+        let mut ahead = board.ahead(us, from) - occupied;
+        if position.rules.double_step != 0
+            && position.rules.double_step >> board.own_rank(us, board.rank_of(from)) & 1 != 0
+            && let Some(passed) = ahead.first()
+        {
+            ahead |= board.ahead(us, passed) - occupied;
+        }
+        ahead | attacked & position.by_color(!us)
+    }
+
+    /// Where he can legally go by castling or en passant.
+    fn targets_by_right(&self) -> SquareSet {
+        let position = &self.position;
+        match self.role {
+            _ if position.rights.is_empty() => SquareSet::EMPTY,
+            Role::King => position.castling_targets(self.attacks),
+            Role::Pawn => SquareSet::from_iter(
+                position.en_passant_square().filter(|&to| position.takers_on(to).contains(self.from)),
+            ),
+            _ => SquareSet::EMPTY,
+        }
     }
 
     fn is_safe(&self, to: Square) -> bool {
@@ -175,16 +256,19 @@ impl Iterator for Moves {
                 self.from = self.men_left.first()?;
                 self.men_left ^= self.from;
                 self.role = self.position.role_at(self.from)?;
-                self.targets_left = self.targets();
+                self.by_right = self.targets_by_right();
+                self.targets_left = self.targets() | self.by_right;
                 continue;
             };
-            let capture = self.position.occupied().contains(to);
+            let is_by_right = self.by_right.contains(to);
+            let capture =
+                if is_by_right { self.role == Role::Pawn } else { self.position.occupied().contains(to) };
             let plain = Move { role: self.role, from: self.from, to, capture, promotion: None };
-            let legal = self.promoted > 0 || self.is_safe(to);
+            let legal = self.promoted > 0 || is_by_right || self.is_safe(to);
             let promotes = self.role == Role::Pawn && self.last_rank.contains(to);
             if legal
                 && promotes
-                && let promotion @ Some(_) = self.pieces.promotions().nth(self.promoted)
+                && let promotion @ Some(_) = self.promotions.officers().nth(self.promoted)
             {
                 self.promoted += 1;
                 return Some(Move { promotion, ..plain });

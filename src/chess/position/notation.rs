@@ -17,6 +17,21 @@ impl Position {
 
     /// A move of this position in standard algebraic notation, such as `bxc4=R+`.
     pub fn san(&self, played: Move) -> String {
+        let mut text = self.castling_name(played).map_or_else(|| self.plain_san(played), String::from);
+        if self.gives_check(played) {
+            text.push(if self.play(played).has_legal_move() { '+' } else { '#' });
+        }
+        text
+    }
+
+    /// The SAN of a move that castles.
+    fn castling_name(&self, played: Move) -> Option<&'static str> {
+        let castles = played.role() == Role::King && self.castlings().any(|it| it.target == played.to());
+        castles.then(|| if played.to() > played.from() { "O-O" } else { "O-O-O" })
+    }
+
+    /// That of any other, without a sign for a check.
+    fn plain_san(&self, played: Move) -> String {
         let mut text = String::new();
         if played.role() != Role::Pawn {
             text.push(played.role().letter());
@@ -25,9 +40,6 @@ impl Position {
         text.extend(played.is_capture().then_some('x'));
         text.extend(self.board().letters_of(played.to()));
         text.extend(played.promotion().into_iter().flat_map(|role| ['=', role.letter()]));
-        if self.gives_check(played) {
-            text.push(if self.play(played).has_legal_move() { '+' } else { '#' });
-        }
         text
     }
 
@@ -50,7 +62,7 @@ impl Position {
     }
 
     /// Reads a move in UCI or SAN. Signs for captures, checks and promotions may be left out, and a
-    /// piece may be a figurine.
+    /// piece may be a figurine. Castling is `O-O`, `0-0`, or the king's move to his target or onto his rook.
     ///
     /// # Errors
     /// [`Error::Syntax`](crate::Error::Syntax) if the text spells no move or fits several, and
@@ -68,7 +80,13 @@ impl Position {
 }
 
 /// What the text of a move says about it.
-struct Pattern {
+enum Pattern {
+    /// As SAN has it.
+    Castling(&'static str),
+    Squares(SquarePattern),
+}
+
+struct SquarePattern {
     role: Option<Role>,
     /// The file, the rank, both or neither.
     from: String,
@@ -78,6 +96,25 @@ struct Pattern {
 
 impl Pattern {
     fn read(text: &str) -> Option<Pattern> {
+        let text = text.trim_end_matches(['+', '#', '!', '?']);
+        match text.replace(['-', '–', '—'], "").replace(['0', 'o'], "O").as_str() {
+            "OO" => Some(Pattern::Castling("O-O")),
+            "OOO" => Some(Pattern::Castling("O-O-O")),
+            _ => SquarePattern::read(text.strip_suffix("e.p.").unwrap_or(text).trim_end())
+                .map(Pattern::Squares),
+        }
+    }
+
+    fn fits(&self, position: &Position, legal: Move) -> bool {
+        match self {
+            Pattern::Castling(name) => position.castling_name(legal) == Some(name),
+            Pattern::Squares(squares) => squares.fits(position, legal),
+        }
+    }
+}
+
+impl SquarePattern {
+    fn read(text: &str) -> Option<SquarePattern> {
         let letters = text.trim_end_matches(['+', '#', '!', '?']).chars();
         let text: String = letters
             .filter(|&letter| !"x×:-–=/()\u{fe0e}\u{fe0f}".contains(letter))
@@ -100,16 +137,18 @@ impl Pattern {
         };
         let is_square = matches!(to, [b'a'..=b'h', b'1'..=b'8']);
         let [from, to] = [from, to].map(|bytes| String::from_utf8_lossy(bytes).into_owned());
-        is_square.then_some(Pattern { role, from, to, promotion })
+        is_square.then_some(SquarePattern { role, from, to, promotion })
     }
 
     fn fits(&self, position: &Position, legal: Move) -> bool {
         let name = |square| position.board().name_of(square);
         // A pawn's move with no origin is a step forward, never a capture.
         let hidden_capture = legal.role() == Role::Pawn && legal.is_capture() && self.from.is_empty();
+        let castling = position.castlings().find(|it| legal.role() == Role::King && it.target == legal.to());
+        let is_onto_rook = castling.is_some_and(|it| name(it.rook) == self.to && self.from.len() == 2);
         self.role.is_none_or(|role| role == legal.role())
             && self.promotion.is_none_or(|role| Some(role) == legal.promotion())
-            && name(legal.to()) == self.to
+            && (name(legal.to()) == self.to || is_onto_rook)
             && name(legal.from()).contains(&self.from)
             && !hidden_capture
     }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Neg;
 
-use crate::chess::{Color, Effect, Metric, Value};
+use crate::chess::{Color, Effect, Metric, Rules, Value};
 use crate::text::counted;
 
 /// The result of perfect play for the side to move. The better, the greater.
@@ -69,18 +69,26 @@ impl Evaluation {
     }
 
     /// What a move into such a position is worth to the side that makes it.
-    pub(crate) fn for_parent(self, effect: Effect) -> Evaluation {
+    pub(crate) fn for_parent(self, effect: Effect, rules: Rules) -> Evaluation {
         let longer = |distance: Distance| {
-            let plies = if distance.metric.ends_with(effect) { 1 } else { distance.plies + 1 };
-            Distance { plies, ..distance }
+            let value = distance.metric.move_value(effect, self.result.after(distance.plies), rules);
+            Distance { plies: value.plies().unwrap_or(0), ..distance }
         };
         Evaluation { result: -self.result, distance: self.distance.map(longer) }
     }
 
     /// The same as a value in some metric, if that is certain.
-    pub(crate) fn move_value_in(self, metric: Metric, effect: Effect) -> Option<Value> {
-        let after = self.value_in(if metric.ends_with(effect) { Metric::Wdl } else { metric })?;
-        Some(metric.move_value(effect, after))
+    pub(crate) fn move_value_in(self, metric: Metric, effect: Effect, rules: Rules) -> Option<Value> {
+        let is_in_time = rules.measured_in(metric).limit().is_none_or(|limit| self.ends_within(limit));
+        let after =
+            self.value_in(if metric.ends_with(effect) && is_in_time { Metric::Wdl } else { metric })?;
+        Some(metric.move_value(effect, after, rules))
+    }
+
+    /// Whether it is certain to hold under a limit on moves that has so many plies left.
+    pub(crate) fn ends_within(self, plies: u16) -> bool {
+        let fits = |distance: Distance| distance.metric != Metric::Dtc && distance.plies <= plies;
+        self.result == Wdl::Draw || self.distance.is_some_and(fits)
     }
 
     /// The value in a metric, if that is certain. Checkmate and mate in 1 are the same in all.

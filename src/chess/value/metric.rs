@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::chess::{Move, Role, Value};
+use crate::chess::{Move, Role, Rules, Value};
 
 /// What a distance runs up to. All metrics agree on who wins.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -13,7 +13,8 @@ pub enum Metric {
     Dtm,
     /// The first capture, promotion or mating move, by either side.
     Dtc,
-    /// The first capture, pawn move or mating move, by either side.
+    /// The first capture, pawn move or mating move, by either side. Under a limit on moves, one that leads to a
+    /// distance beyond the limit counts as the first ply beyond it.
     Dtz,
     /// Nothing: there is only the result.
     Wdl,
@@ -44,13 +45,20 @@ impl Metric {
         }
     }
 
-    /// What a move into a position of some value is worth to the side that makes it.
-    pub(crate) fn move_value(self, effect: Effect, after: Value) -> Value {
+    /// How a move sees the value of the position after it. One that ends the distance sees no plies, or as many as the
+    /// limit on moves allows if the position needs more.
+    pub(crate) fn seen_by(self, effect: Effect, after: Value, rules: Rules) -> Value {
+        let limit = rules.measured_in(self).limit().filter(|&limit| after.plies() > Some(limit));
         match after {
-            Value::Win(_) if self.ends_with(effect) => Value::Loss(1),
-            Value::Loss(_) if self.ends_with(effect) => Value::Win(1),
-            _ => after.for_parent(),
+            Value::Win(_) if self.ends_with(effect) => Value::Win(limit.unwrap_or(0)),
+            Value::Loss(_) if self.ends_with(effect) => Value::Loss(limit.unwrap_or(0)),
+            _ => after,
         }
+    }
+
+    /// What a move into a position of some value is worth to the side that makes it.
+    pub(crate) fn move_value(self, effect: Effect, after: Value, rules: Rules) -> Value {
+        self.seen_by(effect, after, rules).for_parent()
     }
 
     /// As much of a value as a table keeps: WDL does not tell a checkmate from other losses.

@@ -1,5 +1,7 @@
-//! The values of positions: exact distances to mate, the other [`metric`]s, and partial [`evaluation`]s.
+//! The values of positions: exact distances to mate, the other [`metric`]s, partial [`evaluation`]s, and their
+//! [`category`] under a limit on moves.
 
+pub(super) mod category;
 pub(super) mod evaluation;
 pub(super) mod metric;
 

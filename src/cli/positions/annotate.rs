@@ -5,14 +5,15 @@ use std::path::PathBuf;
 use std::task::Poll;
 use std::time::Duration;
 
+use crate::Position;
 use crate::cli::args::{Cores, Folders, duration};
 use crate::cli::console::Console;
+use crate::cli::game_flags::GameFlags;
 use crate::cli::lines::Lines;
 use crate::cli::output;
 use crate::error::command::{CommandResult, Failed, Refused};
-use crate::explore::annotate::{Annotator, GameReader, GameTotals, PgnGame};
+use crate::explore::annotate::{Annotator, GameDefaults, GameReader, GameTotals, PgnGame};
 use crate::text::counted;
-use crate::{Pieces, Position};
 
 #[derive(clap::Args)]
 pub(crate) struct AnnotateArgs {
@@ -22,16 +23,15 @@ pub(crate) struct AnnotateArgs {
     /// The time to search each position that is in no table, such as 500ms; 0s for no search
     #[arg(long, default_value = "1s", value_parser = duration)]
     time: Duration,
-    /// Where the games start that have neither a FEN tag nor a known Variant tag
+    /// Where the games start that have neither a FEN tag nor a Variant tag [default: as --game does, or chess]
     #[arg(long, value_name = "FEN")]
-    start: Option<Position>,
+    start: Option<String>,
     #[command(flatten)]
     threads: Cores,
     #[command(flatten)]
     pub(crate) folders: Folders,
-    /// The piece types of the game [default: KQRBNP, or those of the Variant tag's game]
-    #[arg(long, value_name = "LETTERS")]
-    pieces: Option<Pieces>,
+    #[command(flatten)]
+    game: GameFlags,
 }
 
 pub(crate) fn run(args: &AnnotateArgs) -> CommandResult<()> {
@@ -39,9 +39,13 @@ pub(crate) fn run(args: &AnnotateArgs) -> CommandResult<()> {
     let mut reader =
         GameReader::new(|| Ok(if let Poll::Ready(line) = lines.next(None)? { line } else { None }));
     args.threads.install()?;
-    let open = |pieces: Option<Pieces>| args.folders.open(args.pieces.or(pieces).unwrap_or_default());
-    let console = Console::new();
-    let mut annotator = Annotator::new(&open, args.time, args.start, &console);
+    let (games, console) = (args.game.file.games()?, Console::new());
+    let (game, start) = (args.game.among(&games)?, args.start.as_deref());
+    start
+        .map(|fen| game.as_ref().map_or_else(|| fen.parse::<Position>(), |game| game.position(fen)))
+        .transpose()?;
+    let defaults = GameDefaults { games: &games, game: game.as_ref(), start };
+    let mut annotator = Annotator::new(args.folders.open(args.game.pieces), args.time, defaults, &console);
     let mut totals = GameTotals::default();
     let write = |text: &[u8]| std::io::stdout().write_all(text).map_err(output::failed);
     while let Some(game) = reader.next()? {

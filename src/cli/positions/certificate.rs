@@ -4,6 +4,7 @@ use std::fs::File;
 use std::path::Path;
 use std::time::Duration;
 
+use crate::chess::Judgement;
 use crate::cli::args::Folders;
 use crate::cli::console::Console;
 use crate::cli::lines::unreadable;
@@ -12,7 +13,7 @@ use crate::cli::{output, trust};
 use crate::error::command::{CommandResult, Failed, Library, Refused};
 use crate::store::Staged;
 use crate::text::{counted, grouped};
-use crate::{Certificate, Configuration, Error, Metric, Standing};
+use crate::{Certificate, Configuration, Error, Metric, Rules, Standing};
 
 /// A temporary file that takes the name of a new file, or of an older certificate, once it is whole.
 pub(super) fn stage(destination: &Path) -> CommandResult<Staged> {
@@ -52,7 +53,7 @@ pub(crate) fn check(path: &Path, folders: &Folders, time: Option<Duration>) -> C
     };
     let certificate = Certificate::read(file).map_err(with_remedy)?;
     let (position, pieces) = (certificate.position(), certificate.pieces());
-    let tablebase = folders.open(pieces).only(Metric::Dtm);
+    let tablebase = folders.open(pieces).only(Metric::Dtm).under(position.rules());
     let tables = certificate.check(&tablebase, &Console::stopping(time)?).map_err(with_remedy)?;
 
     let standings = trust::standings(&tablebase, position.board(), tables.iter().copied())?;
@@ -64,10 +65,13 @@ pub(crate) fn check(path: &Path, folders: &Folders, time: Option<Duration>) -> C
     }
     let (proved, unproved): (Vec<_>, Vec<_>) =
         tables.iter().partition(|table| standings[table] == Standing::Proved);
+    let rules = Some(position.rules()).filter(|&rules| rules != Rules::of(rules.board()));
+    let game = rules.map_or(String::new(), |rules| format!(" of {}", rules.name()));
     let claim = format!(
-        "in {position}, with the pieces {pieces}, {:?} to move {}",
+        "in {}{game}, with the pieces {pieces}, {:?} to move {}",
+        position.exact_fen(),
         position.turn(),
-        certificate.claim()
+        Judgement::of(&position, certificate.claim())
     );
     let mut lines = vec![match unproved[..] {
         [] => format!("OK: {claim}."),
@@ -84,7 +88,6 @@ pub(crate) fn check(path: &Path, folders: &Folders, time: Option<Duration>) -> C
     }
     lines.extend(tables.is_empty().then(|| "It rests on no table.".into()));
     lines.extend((!unproved.is_empty()).then(|| format!("`{verify} --resume` proves them.")));
-    position.remark().into_iter().for_each(output::note);
     output::line(lines.join("\n"))
 }
 

@@ -5,6 +5,7 @@ use std::time::Duration;
 use rayon::iter::Either;
 use rayon::prelude::*;
 
+use crate::chess::Judgement;
 use crate::cli::args::{Cores, TableFlags};
 use crate::cli::console::Console;
 use crate::cli::output;
@@ -102,7 +103,7 @@ enum FindFormat {
 pub(crate) fn run(args: &FindArgs) -> CommandResult<()> {
     let (selection, tablebase) = args.tables.open()?;
     args.threads.install()?;
-    let (mut found, mut remark, mut unwritten) = (0_u64, None, None);
+    let (mut found, mut unwritten) = (0_u64, None);
     // WDL tables have no distances, so those of a line are solved, once for all finds.
     let distances = TemporaryTables::for_lines(tablebase.pieces());
     let write = |&Find { ref position, evaluation, .. }: &Find| match args.format {
@@ -110,7 +111,8 @@ pub(crate) fn run(args: &FindArgs) -> CommandResult<()> {
         FindFormat::FullFen => Ok(format!("{position:#}")),
         FindFormat::Epd => epd(&tablebase, position, evaluation),
         FindFormat::Pgn => {
-            Ok(probe::pgn(position, evaluation, &distances.best_line(&tablebase, position, Duration::MAX)?))
+            let line = distances.best_line(&tablebase, &in_metric(&tablebase, position), Duration::MAX)?;
+            Ok(probe::pgn(position, Judgement::of(position, evaluation), &line))
         }
     };
     let console = Console::new();
@@ -123,8 +125,6 @@ pub(crate) fn run(args: &FindArgs) -> CommandResult<()> {
         console.clear();
         found += written.len() as u64;
         unwritten = unwritten.take().or(errors.into_iter().next());
-        let first = || finds.iter().find_map(|find| find.position.remark());
-        remark = remark.or_else(|| first().inspect(|text| output::note(text)));
         if written.is_empty() { Ok(()) } else { output::print(written.join("\n")) }
     })?;
     if let Some(error) = unwritten {
@@ -135,14 +135,23 @@ pub(crate) fn run(args: &FindArgs) -> CommandResult<()> {
     Ok(())
 }
 
+/// A find's line is as long as its distance, and only that of DTZ keeps to the limit on moves.
+fn in_metric(tablebase: &Tablebase, position: &Position) -> Position {
+    position.under(position.rules().measured_in(tablebase.metric()))
+}
+
 fn epd(tablebase: &Tablebase, position: &Position, known: Evaluation) -> Result<String, Error> {
     let analysis = tablebase.analyse(position)?;
     // A move into a missing table might be as good as the best.
     if let Some(&table) = analysis.missing.first() {
-        return Err(Error::missing(tablebase.catalog().collection(position.board()), table)
+        return Err(Error::missing(tablebase.collection_under(position.rules()), table)
             .needing(|| tablebase.selection_of(position)));
     }
     let best: Vec<Move> = analysis.best_moves().map(|ranked| ranked.played).collect();
-    let line = if known.distance.is_some() { tablebase.best_line(position)? } else { Vec::new() };
+    let line = if known.distance.is_some() {
+        tablebase.best_line(&in_metric(tablebase, position))?
+    } else {
+        Vec::new()
+    };
     Ok(probe::epd(position, known, &best, &line))
 }

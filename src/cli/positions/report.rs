@@ -1,19 +1,20 @@
 //! A position's answer as text for people.
 
+use crate::chess::Judgement;
 use crate::probe::{is_sound, movetext, only_best_move, solution};
-use crate::{Analysis, Evaluation, Metric, Move, Position, Result, Tablebase, Value};
+use crate::{Analysis, Metric, Move, Position, Result, Rules, Tablebase, Value};
 
 /// The board, the result in words, every move ranked, and the best line if it is known.
 pub(super) fn report(analysis: &Analysis, line: &[Move], turn_assumed: bool) -> String {
     let position = &analysis.position;
-    let (mut lines, mover) = (heading(position, analysis.evaluation(), turn_assumed), position.turn());
+    let (mut lines, mover) = (heading(position, analysis.judgement(), turn_assumed), position.turn());
     lines.extend(analysis.is_searched.then(|| "That is proved by search.".into()));
     let sans: Vec<String> = analysis.moves.iter().map(|ranked| position.san(ranked.played)).collect();
     if let Some(width) = sans.iter().map(String::len).max() {
         let order = if analysis.best_moves().next().is_some() { "best first" } else { "by what is known" };
         lines.push(format!("\n{mover:?}'s moves, {order}:"));
         lines.extend(analysis.moves.iter().zip(sans).map(|(ranked, san)| {
-            let result = match ranked.evaluation() {
+            let result = match ranked.judgement() {
                 _ if ranked.after.is_stalemate() => "draws by stalemate".into(),
                 Some(known) => known.to_string(),
                 None => format!("unknown (leads to {})", ranked.after.configuration()),
@@ -29,10 +30,11 @@ pub(super) fn report(analysis: &Analysis, line: &[Move], turn_assumed: bool) -> 
 
 /// The board, the result in words, and the whole solution if there is a mate.
 pub(super) fn tree(tablebase: &Tablebase, position: &Position, turn_assumed: bool) -> Result<String> {
-    let tablebase = tablebase.only(Metric::Dtm);
+    let (all, tablebase) = (tablebase, tablebase.only(Metric::Dtm));
     let value = tablebase.judge(position)?;
+    let judgement = Judgement { known: value.into(), category: all.category(position)? };
     let solution = solution(&tablebase, position, value)?;
-    let mut lines = heading(position, Some(value.into()), turn_assumed);
+    let mut lines = heading(position, Some(judgement), turn_assumed);
     if value > Value::Draw {
         lines.push(match only_best_move(&tablebase, position, value)? {
             None => "It is not sound: there is more than one key.".into(),
@@ -48,9 +50,11 @@ pub(super) fn tree(tablebase: &Tablebase, position: &Position, turn_assumed: boo
 }
 
 /// The lines of the board, and of the result in words.
-pub(super) fn heading(position: &Position, known: Option<Evaluation>, turn_assumed: bool) -> Vec<String> {
+pub(super) fn heading(position: &Position, known: Option<Judgement>, turn_assumed: bool) -> Vec<String> {
     let mut lines = diagram(position);
-    lines.push(format!("\n{position}  ({}, {})", position.board(), position.configuration()));
+    let (board, rules) = (position.board(), position.rules());
+    let game = if rules == Rules::of(board) { board.to_string() } else { rules.name() };
+    lines.push(format!("\n{}  ({game}, {})", position.exact_fen(), position.configuration()));
     if turn_assumed {
         lines.push("No side to move was given, so White to move is assumed.".into());
     }
@@ -60,7 +64,6 @@ pub(super) fn heading(position: &Position, known: Option<Evaluation>, turn_assum
         Some(known) => format!("{mover:?} to move {known}."),
         None => format!("{mover:?} to move: the result is unknown."),
     });
-    lines.extend(position.remark().map(|remark| format!("Note: {remark}.")));
     lines
 }
 

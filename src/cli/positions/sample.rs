@@ -83,14 +83,12 @@ pub(crate) fn run(args: &SampleArgs) -> CommandResult<()> {
         SampleFormat::Fen => position.to_string(),
         SampleFormat::FullFen => format!("{position:#}"),
     };
-    let (mut is_seed_known, mut remark) = (args.seed.is_some(), None);
+    let mut is_seed_known = args.seed.is_some();
     Ok(sampler.run(args.count, |positions| {
         console.clear();
         if !std::mem::replace(&mut is_seed_known, true) {
             output::note(format_args!("--seed {seed} draws these again"));
         }
-        let first = || positions.iter().find_map(Position::remark);
-        remark = remark.or_else(|| first().inspect(|text| output::note(text)));
         positions
             .chunks(1 << 14)
             .try_for_each(|some| output::print(some.par_iter().map(write).collect::<Vec<_>>().join("\n")))

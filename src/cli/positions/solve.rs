@@ -6,15 +6,16 @@ use std::time::{Duration, Instant};
 use super::certificate;
 use super::pipeline::{Emit, InputChunk, Printer, Rendered, answer_file, answer_text};
 use super::report::heading;
-use crate::chess::KnownGame;
+use crate::chess::Judgement;
 use crate::cli::args::{Folders, Resources, duration};
 use crate::cli::console::Console;
-use crate::cli::output::{self, Format};
-use crate::error::command::{CommandError, CommandResult, Failed};
+use crate::cli::game_flags::GameFlags;
+use crate::cli::output::Format;
+use crate::error::command::{CommandError, CommandResult, Failed, Refused};
 use crate::machine::memory_budget_on;
 use crate::probe::movetext;
 use crate::text::{grouped, time};
-use crate::{Conclusion, Error, Pieces, Position, Searcher};
+use crate::{Conclusion, Error, Position, Searcher};
 
 const COLUMNS: [&str; 4] = ["fen", "result", "plies", "exact"];
 /// What the process takes for itself, and the least and the most for decoded tables.
@@ -23,17 +24,14 @@ const LEAST_CACHE: u64 = 8 << 20;
 const MOST_CACHE: u64 = 4 << 30;
 
 #[derive(clap::Args)]
-#[command(group = clap::ArgGroup::new("subject").required(true))]
+#[command(group = clap::ArgGroup::new("subject"))]
 pub(crate) struct SolveArgs {
-    /// The position, as FEN or EPD, such as 'rqkr/pppp/PPPP/RQKR w'; it gives the board too
+    /// The position, as FEN or EPD, such as 'rqkr/pppp/PPPP/RQKR w'; it gives the board too [default: the start of --game]
     #[arg(group = "subject", value_name = "FEN")]
     fen: Vec<String>,
     /// A file with one position a line; - is standard input
     #[arg(long, group = "subject")]
     file: Option<PathBuf>,
-    /// The start of a known game: silverman-4x4, silverman-4x5, green-4x5, microchess, gardner, baby or los-alamos
-    #[arg(long, group = "subject", value_name = "NAME", value_parser = KnownGame::named)]
-    game: Option<KnownGame>,
     /// The time for each position, such as 500ms or 8h
     #[arg(long, default_value = "10s", value_parser = duration)]
     time: Duration,
@@ -47,15 +45,14 @@ pub(crate) struct SolveArgs {
     resources: Resources,
     #[command(flatten)]
     pub(crate) folders: Folders,
-    /// The piece types of the game; leaving some out changes promotions, and so values [default: KQRBNP, or those of --game]
-    #[arg(long, value_name = "LETTERS")]
-    pieces: Option<Pieces>,
+    #[command(flatten)]
+    game: GameFlags,
 }
 
 pub(crate) fn run(args: &SolveArgs) -> CommandResult<()> {
     let (cache, memory) = share_memory(&args.resources)?;
     args.resources.threads.install()?;
-    let pieces = args.pieces.or(args.game.map(KnownGame::pieces)).unwrap_or_default();
+    let (game, pieces) = (args.game.game()?, args.game.pieces);
     let (tablebase, console) = (args.folders.open(pieces).with_cache(cache), Console::new());
     let searcher = Searcher::new(&tablebase).time(args.time).memory(memory).observer(&console);
     let format = args.format.unwrap_or(if args.file.is_some() { Format::Tsv } else { Format::Text });
@@ -67,14 +64,14 @@ pub(crate) fn run(args: &SolveArgs) -> CommandResult<()> {
         let mut each = chunk.positions.iter().zip(&chunk.turns_assumed);
         each.try_for_each(|(position, &turn_assumed)| emit(vec![render(position, turn_assumed)]))
     };
-    let printer = Printer::new(&tablebase, Some(format), &COLUMNS);
-    match (&args.file, args.game) {
+    let printer = Printer::new(&tablebase, game.as_ref(), Some(format), &COLUMNS);
+    match (&args.file, &game) {
         (Some(path), _) => answer_file(path, printer, &render),
-        (None, Some(game)) => {
-            game.remark.into_iter().for_each(output::note);
-            answer_text(&game.start().to_string(), printer, &render)
+        _ if !args.fen.is_empty() => answer_text(&args.fen.join(" "), printer, &render),
+        (None, Some(game)) => answer_text(&game.start().exact_fen(), printer, &render),
+        (None, None) => {
+            Err(Refused("give a position, a --file of them, or a --game to solve from its start".into()))
         }
-        (None, None) => answer_text(&args.fen.join(" "), printer, &render),
     }
 }
 
@@ -91,11 +88,12 @@ fn solve(
         None => (searcher.solve(position)?, None),
     };
     let known = conclusion.evaluation;
-    let result = known.map_or("unknown", |known| known.result.name());
+    let judgement = known.map(|known| searcher.tablebase.judgement(position, known)).transpose()?;
+    let result = Judgement::name(judgement);
     let plies = known.and_then(|known| Some(known.distance?.plies));
     let is_exact = known.is_some_and(|known| known.value().is_some());
     let text = match format {
-        Format::Text => report(position, &conclusion, turn_assumed, start.elapsed()),
+        Format::Text => report(position, &conclusion, judgement, turn_assumed, start.elapsed()),
         Format::Tsv => {
             let plies = plies.map(|plies| plies.to_string()).unwrap_or_default();
             format!("{position}\t{result}\t{plies}\t{}", if is_exact { "yes" } else { "no" })
@@ -107,7 +105,6 @@ fn solve(
             "exact": is_exact,
             // UCI names only squares, so any position of the board can write any move.
             "line": Vec::from_iter(conclusion.line.iter().map(|&played| position.uci(played))),
-            "remark": position.remark(),
         })
         .to_string(),
     };
@@ -134,9 +131,15 @@ pub(super) fn not_proved(time: Duration, wants_certificate: bool) -> CommandErro
     Failed(format!("no result was proved in {time}{consequence}; give it more --time, or tables of more men"))
 }
 
-fn report(position: &Position, conclusion: &Conclusion, turn_assumed: bool, taken: Duration) -> String {
-    let Conclusion { evaluation, line, safe, visited, .. } = conclusion;
-    let mut lines = heading(position, *evaluation, turn_assumed);
+fn report(
+    position: &Position,
+    conclusion: &Conclusion,
+    judgement: Option<Judgement>,
+    turn_assumed: bool,
+    taken: Duration,
+) -> String {
+    let Conclusion { line, safe, visited, .. } = conclusion;
+    let mut lines = heading(position, judgement, turn_assumed);
     lines.extend(safe.map(|side| format!("It is proved that {side:?} does not lose.")));
     if !line.is_empty() {
         let title = if conclusion.line_to_mate().is_some() { "Best line" } else { "A way to keep that" };

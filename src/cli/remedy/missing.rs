@@ -32,7 +32,7 @@ pub(super) fn table(table: Configuration, needed: &Selection, folders: &[PathBuf
 }
 
 fn is_discarded(table: Configuration, game: &Selection, folders: &[PathBuf]) -> bool {
-    let tablebase = Tablebase::new(folders, game.pieces, 1, 0).only(game.metric);
+    let tablebase = Tablebase::new(folders, game.pieces, 1, 0).of_collection(game.collection());
     let found = tablebase.catalog().summaries(game.board, table.men(), |class| class == Class::of(table));
     found.is_ok_and(|(summaries, _)| summaries.iter().any(|summary| summary.contents.place(table).is_some()))
 }
@@ -81,7 +81,7 @@ fn advice(selection: &Selection, folders: &[PathBuf]) -> String {
         }
         let likely = folders.iter().find_map(|folder| nearby::likely(folder, selection));
         hint.extend(likely.map(|folder| format!("; perhaps you meant {}", flag(folder))));
-    } else if !there.contains(&wanted) {
+    } else if !there.iter().any(|other| other.folder() == wanted.folder()) {
         let others = there.iter().filter(|other| other.board == wanted.board);
         hint.extend(others.min_by_key(|other| other.pieces != wanted.pieces).map(
             |other| match other.pieces {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::Selection;
 use crate::chess::Collection;
 use crate::cli::args::DEFAULT_FOLDER;
-use crate::format::table_set::class_in_name;
+use crate::format::table_set::in_name;
 
 /// A folder that was named by mistake may be huge.
 const MOST_ENTRIES: usize = 500;
@@ -25,7 +25,7 @@ pub(crate) fn other_boards(selection: &Selection, folders: &[PathBuf]) -> Option
     let (there, wanted) = (collections(folders), selection.collection());
     let alike = there.iter().filter(|other| (other.pieces, other.metric) == (wanted.pieces, wanted.metric));
     let boards: Vec<String> = alike.map(|other| other.board.to_string()).collect();
-    (!boards.is_empty() && !there.contains(&wanted))
+    (!boards.is_empty() && !there.iter().any(|other| other.folder() == wanted.folder()))
         .then(|| format!("or choose one of {} with --board", boards.join(", ")))
 }
 
@@ -35,7 +35,7 @@ pub(super) fn most_men(selection: &Selection, folders: &[PathBuf]) -> Option<usi
         let mut files = folders
             .iter()
             .flat_map(|folder| entries(&folder.join(selection.collection().level(men))).collect::<Vec<_>>());
-        files.any(|file| class_in_name(&name(&file)).is_some())
+        files.any(|file| in_name(&name(&file)).is_some())
     };
     (2..=selection.board.area()).rfind(|&men| has_level(men))
 }

@@ -18,9 +18,10 @@ pub(crate) fn verify_command(tables: Collection, folders: &[PathBuf]) -> String 
 }
 
 fn command(name: &str, selection: &Selection, folders: &[PathBuf]) -> String {
-    let Selection { board, men, pawns, per_side, possible, pieces, metric, pawn_ranks, ref named } =
+    let Selection { board, men, pawns, per_side, possible, rules, pieces, metric, pawn_ranks, ref named } =
         *selection;
     let mut words = vec![format!("minitb {name} --board {board}")];
+    words.extend(rules.map(|rules| format!("--game {}", rules.name())));
     words.extend(men.map(|men| format!("--men {men}")));
     words.extend(pawns.map(|pawns| format!("--pawns {pawns}")));
     words.extend(per_side.map(|men| format!("--per-side {men}")));

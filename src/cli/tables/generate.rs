@@ -150,7 +150,6 @@ fn summarise(tablebase: &Tablebase, selection: &Selection, tables: &[TableInfo])
     if !notes.is_empty() {
         output::line(format_args!("\n{}", notes.join("\n")))?;
     }
-    output::remark_on(board, tables);
     match suspects.len() {
         0 => Ok(()),
         _ => Err(Failed("the tables differ from a published figure; verify them before you use them".into())),

@@ -30,6 +30,7 @@ struct LogLine<'a> {
 enum LogEvent<'a> {
     RunBegun {
         board: String,
+        game: String,
         pieces: String,
     },
     Progress {
@@ -94,6 +95,7 @@ impl<'a> Log<'a> {
         let log = Log { path: path.to_owned(), file, console, start, last_progress: Mutex::new(start) };
         log.write(LogEvent::RunBegun {
             board: selection.board.to_string(),
+            game: selection.collection().rules.name(),
             pieces: selection.pieces.to_string(),
         });
         Ok(log)

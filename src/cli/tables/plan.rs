@@ -100,6 +100,7 @@ fn list(plan: &Plan, line: impl Fn(usize, PlannedJob) -> String + Sync) -> Comma
 fn json(number: usize, job: PlannedJob, selection: &Selection, shrink: Option<Shrink>) -> String {
     let Selection { board, pieces, metric, .. } = *selection;
     let mut args = vec!["generate".into(), format!("--board={board}"), format!("--job={}", job.name())];
+    args.extend(selection.rules.map(|rules| format!("--game={}", rules.name())));
     args.extend((pieces != Pieces::ALL).then(|| format!("--pieces={pieces}")));
     args.extend(metric.unusual().map(|metric| format!("--metric={}", metric.name())));
     args.extend((job.pawn_ranks() == PawnRanks::Middle).then(|| "--pawn-ranks=middle".into()));

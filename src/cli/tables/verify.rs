@@ -44,7 +44,7 @@ pub(crate) struct VerifyArgs {
     #[arg(long, value_name = "FILE")]
     manifest: Option<PathBuf>,
     /// Check this certificate of `minitb solve`, instead of tables
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["named", "men", "metric", "quick", "sample", "plain", "resume", "manifest"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["named", "men", "game", "metric", "quick", "sample", "plain", "resume", "manifest"])]
     proof: Option<PathBuf>,
     #[command(flatten)]
     resources: Resources,

@@ -13,7 +13,7 @@ use super::kings::{self, Case};
 use super::material_index::MaterialIndex;
 use super::piece_set::PieceSet;
 use crate::Result;
-use crate::chess::{Board, PawnRanks};
+use crate::chess::{Board, PawnRanks, SquareSet};
 use crate::error::Limit;
 use crate::index::subsets::choose;
 use crate::observer::{Meter, Observer};
@@ -32,6 +32,8 @@ pub(super) struct TerminalCount<'a> {
     /// Whether it is of checkmates, or else of stalemates.
     pub(super) in_check: bool,
     pub(super) board: Board,
+    /// The squares from which a white pawn may step twice.
+    pub(super) double_step: SquareSet,
     pub(super) pawn_ranks: PawnRanks,
     pub(super) pieces: PieceSet,
     pub(super) index: &'a MaterialIndex,

@@ -25,6 +25,7 @@ pub(super) struct Occupancy {
     /// Whatever each man may be, attacks on kings aside.
     pub(super) anything: Product,
     board: Board,
+    double_step: SquareSet,
     slots: Vec<SlotSquares>,
     slot_of: [u8; 64],
 }
@@ -50,7 +51,7 @@ impl Occupancy {
         men: usize,
         visit: &mut impl FnMut(&Occupancy) -> bool,
     ) {
-        let TerminalCount { board, pawn_ranks, pieces, .. } = *count;
+        let TerminalCount { board, double_step, pawn_ranks, pieces, .. } = *count;
         let Case { white_king, black_king, symmetry, .. } = *case;
         let pieces = if case.with_pawns { pieces } else { pieces - PieceSet::PAWNS };
         let slot_at = |square: Square| {
@@ -70,6 +71,7 @@ impl Occupancy {
             men: SquareSet::EMPTY,
             anything: Product::UNIT,
             board,
+            double_step,
             slots: Vec::with_capacity(SLOTS),
             slot_of: [0; 64],
         };
@@ -142,7 +144,11 @@ impl Occupancy {
     /// What each man would have to be to move to a square for White, capturing any man there.
     pub(super) fn movers(&self, target: Square) -> Product {
         let pawns = match self.men.contains(target) {
-            false => self.board.ahead(Color::Black, target),
+            false => {
+                let behind = self.board.ahead(Color::Black, target);
+                let passed = (behind - self.occupied()).first();
+                passed.map_or(behind, |passed| self.board.ahead(Color::Black, passed) & self.double_step)
+            }
             true => self.attacks.pawn(Color::Black, target),
         };
         self.reaching(Color::White, target, self.occupied(), pawns)
@@ -163,7 +169,8 @@ impl Occupancy {
         reaching
     }
 
-    /// Where a white man of this type could go from a slot, were all other men black.
+    /// Where a white man of this type could go from a slot, were all other men black. A pawn who may step twice may step
+    /// once too, so that move does not count.
     pub(super) fn moves(&self, slot: usize, role: Role) -> SquareSet {
         let (from, occupied) = (self.square(slot), self.occupied());
         let attacked = self.attacks.of_man(Color::White, role, from, occupied);

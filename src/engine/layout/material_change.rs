@@ -20,6 +20,7 @@ pub(crate) struct MaterialChange {
 
 impl MaterialChange {
     pub(crate) const NONE: MaterialChange = MaterialChange::ALL[0];
+    pub(crate) const TAKING_A_PAWN: MaterialChange = MaterialChange::ALL[2];
     pub(crate) const ALL: [MaterialChange; 6] = [
         MaterialChange { promotes: false, takes: None },
         MaterialChange { promotes: false, takes: Some(Victim::Officer) },
@@ -45,7 +46,7 @@ impl MaterialChange {
             Some(armies).filter(|armies| !armies.is_empty())
         };
         let others = if self.promotes {
-            tables.movers.iter().flat_map(|army| army.after_promotion(tables.pieces)).collect()
+            tables.movers.iter().flat_map(|army| army.after_promotion(tables.promotions())).collect()
         } else {
             tables.movers.clone()
         };

@@ -2,6 +2,7 @@
 //! blocks, and a block into rows.
 
 mod camp;
+mod en_passant;
 mod exit;
 mod group;
 mod lanes;
@@ -12,6 +13,7 @@ mod slice;
 mod stage;
 
 pub(crate) use camp::{Camp, MoveCode, SlotMoves};
+pub(crate) use en_passant::EnPassant;
 pub(crate) use exit::Exit;
 pub(crate) use group::{Band, Group, Lane};
 pub(crate) use lanes::KingLanes;

@@ -4,7 +4,7 @@ use super::camp::Camp;
 use super::lanes::KingLanes;
 use super::side::Side;
 use super::slice::Slice;
-use crate::chess::{Attacks, Board, Color, Metric, Pieces, Role, Square, SquareSet};
+use crate::chess::{Attacks, Board, Color, Metric, Pieces, Role, Rules, Square, SquareSet};
 use crate::engine::kernel::OwnByte;
 use crate::format::{Codec, TableSet};
 use crate::index::{Labels, Turner};
@@ -16,7 +16,8 @@ pub(crate) struct Engine {
     pub(crate) turner: Turner,
     pub(crate) metric: Metric,
     pub(crate) own_byte: OwnByte,
-    pub(crate) pieces: Pieces,
+    pub(crate) rules: Rules,
+    promotions: Pieces,
     /// By colour.
     pub(crate) camps: [Camp; 2],
     /// By the squares that an officer leaves and reaches: those that he passes.
@@ -39,7 +40,8 @@ impl Engine {
             turner: Turner::new(board),
             metric: lead.metric,
             own_byte: OwnByte::of(lead.metric),
-            pieces: lead.pieces,
+            rules: lead.stored_rules(),
+            promotions: lead.promotions(),
             camps: [
                 Camp::new(board, Color::White, labels(&lead.movers), lanes[0]),
                 Camp::new(board, Color::Black, labels(&lead.others), lanes[1]),
@@ -57,7 +59,7 @@ impl Engine {
     /// The digits of the types that a pawn can become.
     #[inline(always)]
     pub(crate) fn promotions(&self) -> impl Iterator<Item = usize> {
-        (0..4).filter(|&digit| self.pieces.contains(Role::OFFICERS[digit]))
+        (0..4).filter(|&digit| self.promotions.contains(Role::OFFICERS[digit]))
     }
 }
 

@@ -7,9 +7,9 @@ use super::steps::{self, Counts, PlaneSupplier, PlaneTarget, PlaneWorker, TileWi
 use crate::Result;
 use crate::chess::{Color, SquareSet, Symmetry};
 use crate::engine::kernel::Kernel;
-use crate::engine::layout::{Engine, KingLanes, MaterialChange, Slice};
+use crate::engine::layout::{EnPassant, Engine, KingLanes, MaterialChange, Slice};
 use crate::engine::runtime::{Arena, PlaneFootprint, Workers};
-use crate::engine::task::{Solution, Solver};
+use crate::engine::task::{Solution, Solver, en_passant};
 use crate::format::TableSet;
 use crate::format::planes::{LANES, Packing, PlaneOrder, PlanePages, SliceOrder};
 use crate::processor::{Processor, with_token};
@@ -30,6 +30,7 @@ struct PlaneSolver<'a> {
     workers: &'a Workers<'a, PlaneWorker>,
     outputs: [&'a PlaneOutput; 2],
     suppliers: [Vec<PlaneSupplier<'a>>; 2],
+    en_passant: [EnPassant<'a>; 2],
     takes_fingerprint: bool,
     tables: [Vec<BlockTable>; 2],
     /// For each side that keeps them.
@@ -64,6 +65,7 @@ pub(crate) fn solve(task: &Solver, is_frugal: bool, processor: Processor) -> Res
         workers: &workers,
         outputs: by_turn,
         suppliers: Color::BOTH.map(|turn| suppliers(turn, by_turn, &inputs[turn as usize], &mut id)),
+        en_passant: en_passant(&sides, &inputs),
         takes_fingerprint: task.takes_fingerprint,
         tables: Default::default(),
         moves: footprint.sides.map(|side| side.keeps_moves.then(QuietTransfers::default)),
@@ -165,7 +167,7 @@ impl<'a> PlaneSolver<'a> {
                 simd,
                 workers,
                 (&sides[turn], rows),
-                &self.suppliers[turn],
+                (&self.suppliers[turn], self.en_passant[1 - turn]),
                 (&mut self.window, &mut self.shuffles),
             )?;
             steps::start(simd, workers, (&sides[turn], rows), targets[turn].is_some())?;

@@ -3,20 +3,18 @@
 use std::cell::OnceCell;
 use std::time::Duration;
 
-use rustc_hash::FxHashMap;
-
 use super::commentary::{Commentary, EarlierNotes};
-use super::evaluator::MoveEvaluator;
+use super::evaluator::{MoveEvaluator, is_beyond_tables};
 use super::movetext::Movetext;
 use super::note;
 use super::reader::PgnGame;
-use super::setup::Setup;
+use super::setup::{GameDefaults, Setup};
 use super::token::{Token, TokenKind, Tokens};
-use crate::error::Illegal;
+use crate::chess::Replay;
 use crate::error::command::{CommandResult, Refused};
 use crate::probe::move_number;
 use crate::text::{excerpt, grouped};
-use crate::{Observer, Pieces, Position, Result, Tablebase};
+use crate::{Observer, Result, Tablebase};
 
 /// How many variations may be open at one time.
 const DEEPEST_NESTING: usize = 1000;
@@ -30,24 +28,19 @@ pub(crate) struct GameTotals {
     pub(crate) faulty_games: u64,
     pub(crate) moves: u64,
     pub(crate) slips: u64,
-    /// How many of the moves have no value.
+    /// How many of the moves have no value, though tables might have given one.
     pub(crate) unknown: u64,
 }
 
 pub(crate) struct Annotator<'a> {
-    open: &'a dyn Fn(Option<Pieces>) -> Tablebase,
-    /// For each search.
-    time: Duration,
-    /// For games whose tags give none.
-    start: Option<Position>,
-    observer: &'a dyn Observer,
-    evaluators: FxHashMap<Option<Pieces>, MoveEvaluator<'a>>,
+    defaults: GameDefaults<'a>,
+    evaluator: MoveEvaluator<'a>,
 }
 
 /// Where a line of play stands.
 #[derive(Clone, Copy)]
 struct Cursor {
-    position: Position,
+    replay: Replay,
     ply: usize,
 }
 
@@ -60,12 +53,9 @@ struct Branch {
 }
 
 impl Branch {
-    /// After a move from `cursor`, which has led to `position` if it could be played.
-    fn after(cursor: Cursor, position: Option<Position>) -> Branch {
-        Branch {
-            now: position.map(|position| Cursor { position, ply: cursor.ply + 1 }),
-            before: Some(cursor),
-        }
+    /// After a move from `cursor`, which has led to `replay` if it could be played.
+    fn after(cursor: Cursor, replay: Option<Replay>) -> Branch {
+        Branch { now: replay.map(|replay| Cursor { replay, ply: cursor.ply + 1 }), before: Some(cursor) }
     }
 }
 
@@ -84,14 +74,14 @@ struct GameWriter<'a, 'b> {
 }
 
 impl<'a> Annotator<'a> {
-    /// `open` gives the tables for the piece types that a game's tags call for, if they do.
+    /// `time` is for each search.
     pub(crate) fn new(
-        open: &'a dyn Fn(Option<Pieces>) -> Tablebase,
+        tablebase: Tablebase,
         time: Duration,
-        start: Option<Position>,
+        defaults: GameDefaults<'a>,
         observer: &'a dyn Observer,
     ) -> Annotator<'a> {
-        Annotator { open, time, start, observer, evaluators: FxHashMap::default() }
+        Annotator { defaults, evaluator: MoveEvaluator::new(tablebase, time, observer) }
     }
 
     /// Writes a game with its notes, and gives what a person should hear of it. What follows a flaw is only
@@ -103,8 +93,8 @@ impl<'a> Annotator<'a> {
         write: impl Fn(&[u8]) -> Result<()>,
     ) -> Result<Vec<String>> {
         totals.games += u64::from(game.is_game);
-        let (setup, evaluator) = match game.is_game.then(|| self.prepare(game)) {
-            Some(Ok(prepared)) => prepared,
+        let setup = match game.is_game.then(|| self.prepare(game)) {
+            Some(Ok(setup)) => setup,
             refusal => {
                 // A comment that is never closed would swallow the games that follow.
                 let end: &[u8] = if game.has_open_comment { b"}\n\n" } else { b"\n\n" };
@@ -116,8 +106,8 @@ impl<'a> Annotator<'a> {
         let mut writer = GameWriter {
             game,
             earlier_notes: OnceCell::new(),
-            evaluator,
-            branch: Branch { now: Some(Cursor { position: setup.start, ply: setup.ply }), before: None },
+            evaluator: &mut self.evaluator,
+            branch: Branch { now: Some(Cursor { replay: setup.start, ply: setup.ply }), before: None },
             outer: Vec::new(),
             out: Movetext::default(),
             totals,
@@ -139,7 +129,7 @@ impl<'a> Annotator<'a> {
         Ok(writer.messages)
     }
 
-    fn prepare(&mut self, game: &PgnGame) -> CommandResult<(Setup, &mut MoveEvaluator<'a>)> {
+    fn prepare(&self, game: &PgnGame) -> CommandResult<Setup> {
         if game.nesting > DEEPEST_NESTING {
             let most = grouped(DEEPEST_NESTING);
             return Err(Refused(format!(
@@ -148,11 +138,9 @@ impl<'a> Annotator<'a> {
         }
         // Such a tag may have hidden the start.
         let cause = |error| game.tokens().find_map(|token| unclosed_tag(&token)).map_or(error, Refused);
-        let setup = Setup::of(game, self.start).map_err(cause)?;
-        let new = || MoveEvaluator::new((self.open)(setup.pieces), self.time, self.observer);
-        let evaluator = self.evaluators.entry(setup.pieces).or_insert_with(new);
-        evaluator.tablebase.admit(&setup.start)?;
-        Ok((setup, evaluator))
+        let setup = Setup::of(game, &self.defaults).map_err(cause)?;
+        self.evaluator.tablebase.admit(&setup.start.position)?;
+        Ok(setup)
     }
 }
 
@@ -161,7 +149,8 @@ impl GameWriter<'_, '_> {
         match (token.kind, self.branch.now) {
             (TokenKind::Move, Some(cursor)) => return self.play(cursor, token, rest),
             (TokenKind::Null, Some(cursor)) => {
-                self.copy_move(cursor, token, cursor.position.passed().ok_or(Illegal::PassInCheck.into()));
+                let mut after = cursor.replay;
+                self.copy_move(cursor, token, after.pass().map(|()| after));
                 return Ok(());
             }
             // The move brings its own number.
@@ -185,10 +174,10 @@ impl GameWriter<'_, '_> {
 
     /// Takes the glyphs and comments of the move from the `rest`.
     fn play(&mut self, cursor: Cursor, token: &Token, rest: &mut Tokens) -> Result<()> {
-        let Cursor { position, ply } = cursor;
-        let read = position
-            .parse_move(&token.as_text())
-            .and_then(|played| self.evaluator.tablebase.admit(&position.play(played)).map(|()| played));
+        let (Cursor { replay: Replay { position, .. }, ply }, mut after) = (cursor, cursor.replay);
+        let read = after
+            .play(&token.as_text())
+            .and_then(|played| self.evaluator.tablebase.admit(&after.position).map(|()| played));
         let played = match read {
             Ok(played) => played,
             Err(error) => {
@@ -196,11 +185,11 @@ impl GameWriter<'_, '_> {
                 return Ok(());
             }
         };
-        self.branch = Branch::after(cursor, Some(position.play(played)));
+        self.branch = Branch::after(cursor, Some(after));
         let assessment = self.evaluator.assess(&position, played)?;
         self.totals.moves += 1;
         self.totals.slips += u64::from(assessment.slip.is_some());
-        self.totals.unknown += u64::from(assessment.evaluation.is_none());
+        self.totals.unknown += u64::from(assessment.judgement.is_none() && !is_beyond_tables(&position));
 
         let new_note = |is_marked| note::write(&position, played, &assessment, is_marked);
         let commentary = Commentary::take(token, rest, |old| {
@@ -215,8 +204,8 @@ impl GameWriter<'_, '_> {
     }
 
     /// Writes a move that gets no note, and goes on from the position after it if there is one.
-    fn copy_move(&mut self, cursor: Cursor, token: &Token, after: Result<Position>) {
-        let Cursor { position, ply } = cursor;
+    fn copy_move(&mut self, cursor: Cursor, token: &Token, after: Result<Replay>) {
+        let Cursor { replay: Replay { position, .. }, ply } = cursor;
         if let Err(error) = &after {
             let within = if self.outer.is_empty() { "" } else { " of a variation" };
             self.flaw(format!("{:?}'s move {}{within}: {error}", position.turn(), ply / 2 + 1));

@@ -5,24 +5,34 @@ use std::time::Duration;
 
 use lru::LruCache;
 
+use crate::chess::Judgement;
 use crate::{
-    Analysis, Evaluation, Metric, Move, Observer, Position, RankedMove, Result, Searcher, Tablebase, Wdl,
+    Analysis, Category, Evaluation, Metric, Move, Observer, Position, RankedMove, Result, Searcher,
+    Tablebase, Wdl,
 };
 
 /// The games of a file often begin alike.
 const SEARCHES_KEPT: NonZeroUsize = NonZeroUsize::new(4096).unwrap();
+/// A position beyond any tables gets one part in this many of the time, which finds a short mate.
+const TIME_BEYOND_TABLES: u32 = 50;
+
+/// Whether a position is of the part of a game of chess that nobody has tables for.
+pub(super) fn is_beyond_tables(position: &Position) -> bool {
+    position.board().area() == 64 && position.men() > 7
+}
 
 /// Analyses positions by the tables, and by search where those end.
 pub(super) struct MoveEvaluator<'a> {
     pub(super) tablebase: Tablebase,
     time: Duration,
     observer: &'a dyn Observer,
-    searched: LruCache<Position, Analysis>,
+    /// By the position and its clock.
+    searched: LruCache<(Position, u16), Analysis>,
 }
 
 pub(super) struct Assessment {
     /// For the side that makes it.
-    pub(super) evaluation: Option<Evaluation>,
+    pub(super) judgement: Option<Judgement>,
     pub(super) slip: Option<Slip>,
 }
 
@@ -31,7 +41,7 @@ pub(super) struct Slip {
     /// Whether it gives up a win or a draw, and not just some plies to mate.
     pub(super) changes_result: bool,
     pub(super) better: Move,
-    pub(super) better_evaluation: Evaluation,
+    pub(super) better_judgement: Judgement,
 }
 
 impl<'a> MoveEvaluator<'a> {
@@ -42,38 +52,53 @@ impl<'a> MoveEvaluator<'a> {
     pub(super) fn assess(&mut self, position: &Position, played: Move) -> Result<Assessment> {
         let before = self.analyse(position)?;
         let listed =
-            before.moves.iter().find(|ranked| ranked.played == played).and_then(RankedMove::evaluation);
-        let evaluation = match listed.and_then(Evaluation::value) {
+            before.moves.iter().find(|ranked| ranked.played == played).and_then(RankedMove::judgement);
+        let judgement = match listed.and_then(|listed| listed.known.value()) {
             Some(_) => listed,
             None => {
-                let after = self.analyse(&position.play(played))?.evaluation();
-                let all = [after.map(|after| after.for_parent(played.effect())), listed];
+                let for_parent = |Judgement { known, category }| Judgement {
+                    known: known.for_parent(played.effect(), position.rules()),
+                    category: -category,
+                };
+                let all = [self.analyse(&position.play(played))?.judgement().map(for_parent), listed];
                 all.into_iter()
                     .flatten()
-                    .max_by_key(|known| (known.value().is_some(), known.distance.is_some()))
+                    .max_by_key(|Judgement { known, .. }| (known.value().is_some(), known.distance.is_some()))
             }
         };
-        let best = before.moves.iter().find_map(|ranked| Some((ranked.played, ranked.evaluation()?)));
-        let slip = best.zip(evaluation).filter(|&((_, best), evaluation)| is_better(best, evaluation));
-        let slip = slip.map(|((better, better_evaluation), evaluation)| Slip {
-            changes_result: better_evaluation.result > evaluation.result,
+        let best = before.moves.iter().find_map(|ranked| Some((ranked.played, ranked.judgement()?)));
+        let slip =
+            best.zip(judgement).filter(|&((_, best), judgement)| is_better_under_limit(best, judgement));
+        let slip = slip.map(|((better, better_judgement), judgement)| Slip {
+            changes_result: better_judgement.category.result() > judgement.category.result(),
             better,
-            better_evaluation,
+            better_judgement,
         });
-        Ok(Assessment { evaluation, slip })
+        Ok(Assessment { judgement, slip })
     }
 
     fn analyse(&mut self, position: &Position) -> Result<Analysis> {
-        if let Some(analysis) = self.searched.get(position) {
+        if let Some(analysis) = self.searched.get(&(*position, position.clock())) {
             return Ok(analysis.clone());
         }
         let mut analysis = self.tablebase.analyse(position)?;
         if analysis.known.is_none() && analysis.value.is_none() && !self.time.is_zero() {
-            let searcher = Searcher::new(&self.tablebase).time(self.time).observer(self.observer);
+            let time = self.time / if is_beyond_tables(position) { TIME_BEYOND_TABLES } else { 1 };
+            let searcher = Searcher::new(&self.tablebase).time(time).observer(self.observer);
             searcher.solve(position)?.add_to(&mut analysis);
-            self.searched.put(*position, analysis.clone());
+            self.searched.put((*position, position.clock()), analysis.clone());
         }
         Ok(analysis)
+    }
+}
+
+/// The distance to mate counts only where the limit on moves cannot come first.
+fn is_better_under_limit(one: Judgement, other: Judgement) -> bool {
+    match [one.category, other.category] {
+        [Category::Win, Category::Win] | [Category::Loss, Category::Loss] => {
+            is_better(one.known, other.known)
+        }
+        [one, other] => one.result() > other.result(),
     }
 }
 

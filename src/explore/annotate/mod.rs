@@ -14,3 +14,4 @@ mod token;
 
 pub(crate) use annotator::{Annotator, GameTotals};
 pub(crate) use reader::{GameReader, PgnGame};
+pub(crate) use setup::GameDefaults;

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use super::evaluator::Assessment;
 use super::token::{find, space_length};
+use crate::chess::Judgement;
 use crate::text::counted;
-use crate::{Evaluation, Metric, Move, Position, Value};
+use crate::{Category, Metric, Move, Position, Value};
 
 const PREFIX: &str = "tb:";
 /// Other programs keep a mark only once, so the note tells when it is also the author's.
@@ -18,23 +19,25 @@ pub(super) fn mark(changes_result: bool) -> &'static str {
 
 /// The note to a move, without braces.
 pub(super) fn write(position: &Position, played: Move, assessment: &Assessment, is_marked: bool) -> String {
-    let evaluation = match assessment.evaluation {
+    let evaluation = match assessment.judgement {
         _ if position.play(played).is_stalemate() => "draws by stalemate".into(),
-        evaluation => evaluation.map_or("unknown".into(), words),
+        judgement => judgement.map_or("unknown".into(), words),
     };
     let better = assessment.slip.as_ref().map(|slip| {
         let marked = if is_marked { ALREADY_MARKED } else { "" };
-        format!("; better is {}, which {}{marked}", position.san(slip.better), words(slip.better_evaluation))
+        format!("; better is {}, which {}{marked}", position.san(slip.better), words(slip.better_judgement))
     });
     format!("{PREFIX} {evaluation}{}", better.unwrap_or_default())
 }
 
 /// What a move does, in few words.
-fn words(evaluation: Evaluation) -> String {
-    match evaluation.value() {
-        Some(Value::Win(plies)) => format!("wins in {}", counted(plies, "ply", "plies")),
-        Some(Value::Loss(plies)) => format!("loses in {}", counted(plies, "ply", "plies")),
-        _ => evaluation.to_string(),
+fn words(Judgement { known, category }: Judgement) -> String {
+    let unless = if category.is_open() { Category::UNLESS_LIMIT } else { "" };
+    match known.value() {
+        _ if category.is_drawn_by_limit() => format!("draws {}", Category::BY_LIMIT),
+        Some(Value::Win(plies)) => format!("wins in {}{unless}", counted(plies, "ply", "plies")),
+        Some(Value::Loss(plies)) => format!("loses in {}{unless}", counted(plies, "ply", "plies")),
+        _ => format!("{known}{unless}"),
     }
 }
 
@@ -100,12 +103,13 @@ impl Phrases<'_> {
             |start: &str| ["ply", "plies"].iter().any(|unit| self.take(&format!("{start} # {unit}")));
         let goes_on = match verb {
             "unknown" => false,
-            "draws" => self.take("by stalemate"),
+            "draws" => self.take("by stalemate") || self.take(Category::BY_LIMIT),
             _ => {
                 let ends = Metric::ALL.into_iter().map(Metric::end);
                 let mut distances =
                     ends.flat_map(|end| ["", " at most"].map(|bound| format!(", with {end} in{bound}")));
-                take_plies("in") || distances.any(|start| take_plies(&start))
+                let has_distance = take_plies("in") || distances.any(|start| take_plies(&start));
+                self.take(Category::UNLESS_LIMIT) || has_distance
             }
         };
         Some((verb, !goes_on))

@@ -88,7 +88,7 @@ fn is_mutual_zugzwang(tablebase: &Tablebase, position: &Position, value: Value) 
 
 /// The position is won, so it is enough that no other move wins.
 fn wins_only_by_underpromotion(tablebase: &Tablebase, position: &Position) -> Result<bool> {
-    let strongest = tablebase.pieces().promotions().next();
+    let strongest = (tablebase.pieces() & position.rules().promotions).officers().next();
     let is_under = |played: &Move| played.promotion().is_some() && played.promotion() != strongest;
     let about_to_promote = position.board().rank_set(position.board().ranks() - 2);
     if !position.by_piece(Color::White, Role::Pawn).intersects(about_to_promote) {

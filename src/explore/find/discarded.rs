@@ -4,7 +4,7 @@ use super::scanner::Scanner;
 use super::{Find, Finder};
 use crate::store::{DiscardedTable, Inventory};
 use crate::text::{counted, grouped};
-use crate::{Error, Evaluation, Result, TableInfo, Value};
+use crate::{Error, Evaluation, Position, Result, TableInfo, Value};
 
 impl Finder<'_> {
     /// Whether a table's summary has all that the search asks of it.
@@ -45,7 +45,8 @@ impl Finder<'_> {
             let plies = table.info.stats.longest_win();
             let (value, kept) = (Value::Win(plies), table.longest_wins()?);
             let evaluation = Evaluation::of(self.selection.metric, value);
-            let find = |&position| Find { position, value, evaluation };
+            let rules = self.selection.collection().rules;
+            let find = |position: &Position| Find { position: position.under(rules), value, evaluation };
             pass_on(&Vec::from_iter(kept.iter().take(finder.limit).map(find)))?;
             let wanted = self.conditions.candidates(&table.info, plies).min(finder.limit as u64);
             cut.extend(

@@ -67,8 +67,13 @@ impl Scanner<'_> {
                 .retain(|table| table.stats.histogram().get(at_floor(table)).is_some_and(|&count| count > 0));
         }
         let meter = Meter::new(observer, positions(&tables), "positions");
+        let rules = selection.collection().rules;
         let read = |&Listed { ref fen, value, .. }: &Listed| {
-            Ok(Find { position: fen.parse()?, value, evaluation: Evaluation::of(selection.metric, value) })
+            Ok(Find {
+                position: rules.position(fen)?,
+                value,
+                evaluation: Evaluation::of(selection.metric, value),
+            })
         };
         for group in scanner.groups(&tables) {
             if scanner.finder.limit == 0 {

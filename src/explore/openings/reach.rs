@@ -11,7 +11,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::chess::{SquareSet, Symmetry};
 
 use crate::index::PawnPlacements;
-use crate::{Board, Color, Configuration, PawnRanks, Pieces, Position, Result, Role, Selection, count};
+use crate::{
+    Board, Color, Configuration, PawnRanks, Pieces, Position, Result, Role, Rules, Selection, count,
+};
 
 /// A position is packed into 64 bits, at four a square.
 pub(super) const MOST_SQUARES: usize = 16;
@@ -21,6 +23,7 @@ const VISITS: u32 = 6;
 /// Measures reach. It holds the sizes of a board's tables, and what packs a position into a key.
 pub(super) struct ReachCounter {
     board: Board,
+    rules: Rules,
     pieces: Pieces,
     pawn_ranks: PawnRanks,
     sizes: FxHashMap<Configuration, u128>,
@@ -40,10 +43,18 @@ impl ReachCounter {
             board.symmetries(false).map(all).collect()
         });
         let tables: Vec<Configuration> =
-            Selection { pieces, ..Selection::through(board, men) }.configurations().collect();
+            Selection { men: Some(men), ..selection.unlimited() }.configurations().collect();
         let sizes = count::legal_by_table(board, pawn_ranks, &tables)?;
         let (total, sizes) = (sizes.iter().sum(), tables.into_iter().zip(sizes).collect());
-        Ok(ReachCounter { board, pieces, pawn_ranks, sizes, total, shifts })
+        Ok(ReachCounter {
+            board,
+            rules: selection.collection().rules,
+            pieces,
+            pawn_ranks,
+            sizes,
+            total,
+            shifts,
+        })
     }
 
     /// The share of the tables that captures and promotions could make of equal forces.
@@ -106,6 +117,10 @@ impl ReachCounter {
                 for played in position.legal_moves(self.pieces) {
                     let after = position.play(played);
                     let key = self.key(&after, SquareSet::ALL);
+                    // A key has no room for the right.
+                    for taken in after.after_en_passant() {
+                        stages.entry(stage(&taken)).or_default().insert(self.key(&taken, SquareSet::ALL));
+                    }
                     if played.is_conversion() {
                         stages.entry(stage(&after)).or_default().insert(key);
                     } else if seen.insert(key) {
@@ -142,7 +157,7 @@ impl ReachCounter {
                 by_role[code % 8 - 1] |= square;
             }
         }
-        Position::from_legal_sets(self.board, by_color, by_role, Color::White)
+        Position::from_legal_sets(self.rules, by_color, by_role, Color::White)
     }
 }
 

@@ -88,7 +88,7 @@ impl Population<'_> {
         for group in rare.split_inclusive(ends_group) {
             self.choose_from_lists(group, random, &mut sample)?;
         }
-        Ok(sample.into_iter().flatten().collect())
+        Ok(sample.into_iter().flatten().map(|position| self.in_game(&position)).collect())
     }
 
     /// Tries about as many legal positions of each table as should fill its places.
@@ -100,7 +100,8 @@ impl Population<'_> {
         let tries: Vec<(usize, Rng)> =
             each_quota.take(MOST_TRIED).map(|owner| (owner, random.fork())).collect();
         let legal = |(owner, random): &(usize, Rng)| {
-            go_on(self.observer).map(|()| random_position(&quotas[*owner].index, random.clone()))
+            go_on(self.observer)
+                .map(|()| self.in_game(&random_position(&quotas[*owner].index, random.clone())))
         };
         let positions: Vec<Position> = tries.par_iter().map(legal).collect::<Result<_>>()?;
         let wanted = self.are_wanted(&positions)?;
@@ -113,6 +114,11 @@ impl Population<'_> {
             }
         }
         Ok(())
+    }
+
+    /// An index knows only the board.
+    fn in_game(&self, position: &Position) -> Position {
+        position.under(self.selection.collection().rules)
     }
 
     fn are_wanted(&self, positions: &[Position]) -> Result<Vec<bool>> {

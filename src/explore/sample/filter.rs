@@ -61,7 +61,7 @@ impl SampleFilter {
 pub(super) fn is_critical(probe: Probe) -> Result<bool> {
     let (analysis, tablebase) = (probe.analyse()?, probe.tablebase);
     if let Some(&table) = analysis.missing.first() {
-        return Err(Error::missing(tablebase.catalog().collection(probe.position.board()), table)
+        return Err(Error::missing(tablebase.collection_under(probe.position.rules()), table)
             .needing(|| tablebase.selection_of(probe.position)));
     }
     let mut results = analysis.moves.iter().map(|ranked| ranked.evaluation().map(|known| known.result));

@@ -215,7 +215,15 @@ mod tests {
         let (Configuration { white, black }, board) = (name.parse().unwrap(), Board::default());
         let (pieces, metric, pawn_ranks) = (Pieces::ALL, Metric::Wdl, PawnRanks::All);
         PlaneOrder::new(
-            &TableSet { board, pieces, metric, pawn_ranks, movers: vec![white], others: vec![black] },
+            &TableSet {
+                board,
+                rules: crate::Rules::of(board),
+                pieces,
+                metric,
+                pawn_ranks,
+                movers: vec![white],
+                others: vec![black],
+            },
             7,
         )
     }

@@ -80,7 +80,8 @@ pub(crate) fn longest_wins(
                 let table = army * columns + usize::from(others.owners()[column]);
                 let labels = [layout.movers.all()[mover], others.all()[column]];
                 if numbering.counts(numbering.share(&block), &block, labels) {
-                    let position = numbering.position(&numbering.entry(&block, labels));
+                    let position =
+                        numbering.position(pack.contents().rules, &numbering.entry(&block, labels));
                     if row[column] < LAST_WIN
                         || tablebase.value(&position)? == Value::Win(stats[table].longest_win())
                     {

@@ -28,7 +28,7 @@ fn within_limits(selection: &Selection) -> Result<Vec<Sides>> {
     let mut sides = Vec::new();
     for men in 2..=selection.most_men() {
         for army in
-            Army::all(men - 1, selection.pieces).into_iter().rev().filter(|&army| selection.allows(army))
+            Army::all(men - 1, selection.types()).into_iter().rev().filter(|&army| selection.allows(army))
         {
             by_shape.entry(Shape::of(army)).or_default().push(army);
         }
@@ -53,7 +53,7 @@ fn around_named(selection: &Selection) -> Result<Vec<Sides>> {
         if seen.insert(table) {
             let class = Class::of(table);
             refuse_past_limits(class)?;
-            next.extend(table.successors(selection.pieces));
+            next.extend(table.successors(selection.collection().promotions()));
             if class == class.lead() {
                 by_class.entry(class).or_default().insert(table);
             }

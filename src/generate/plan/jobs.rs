@@ -115,7 +115,7 @@ fn redo_inputs_of_proofs(jobs: &mut [Job], survey: &Survey) -> bool {
     for Job { batch, .. } in jobs.iter() {
         let proved =
             batch.tables_written().filter(|table| coming.contains(table) || survey.unproved.contains(table));
-        let read = proved.flat_map(|table| table.successors(batch.lead.pieces));
+        let read = proved.flat_map(|table| table.successors(batch.lead.promotions()));
         needed.extend(read.filter(|table| survey.discarded.contains(table) && !coming.contains(table)));
     }
     let before = needed.len();

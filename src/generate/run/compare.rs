@@ -32,7 +32,7 @@ impl Run<'_> {
     pub(super) fn compare_legal_counts(&self, ledger: &Ledger, tables: &[TableInfo]) -> Result<()> {
         let mut report = Report::default();
         if self.settings.verifies {
-            compare_counts(self.selection.board, tables, Duration::ZERO, &mut report)?;
+            compare_counts(self.selection.collection().rules, tables, Duration::ZERO, &mut report)?;
         }
         let recorded = ledger.blame(&self.tablebase, self.selection.board, &report.suspects);
         report.problems.into_iter().next().map_or(recorded, Err)

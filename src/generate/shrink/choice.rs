@@ -62,11 +62,11 @@ impl Run<'_> {
     /// The packs that the values of some tables can be derived from, if they can. They must be in the same
     /// folder, which may be used without the others.
     fn sources(&self, tables: &TableSet) -> Result<Option<Vec<Arc<Pack>>>> {
-        if !Codec::derives(tables.class()) {
+        if !Codec::derives_tables(tables) {
             return Ok(None);
         }
         let mut missing: FxHashSet<Configuration> =
-            tables.tables().flat_map(|table| table.successors(tables.pieces)).collect();
+            tables.tables().flat_map(|table| table.successors(tables.promotions())).collect();
         let mut sources = Vec::new();
         for class in BTreeSet::from_iter(missing.iter().copied().map(Class::of)) {
             for pack in self.catalog().of_class(tables.board, class)?.packs {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::format::Codec;
 use crate::store::Pack;
-use crate::{Board, Configuration, Error, PawnRanks, Position, Tablebase};
+use crate::{Configuration, Error, PawnRanks, Position, Rules, Tablebase};
 
 /// Where the values of a table are.
 #[derive(Clone, Copy)]
@@ -23,7 +23,7 @@ pub(super) enum Location {
 }
 
 /// A table, and the pawn ranks that are wanted of it.
-type TableKey = (Board, Configuration, PawnRanks);
+type TableKey = (Rules, Configuration, PawnRanks);
 
 /// The locations that have been found.
 #[derive(Default)]
@@ -34,8 +34,8 @@ pub(super) struct Locations {
 }
 
 impl Locations {
-    fn find(&mut self, tablebase: &Tablebase, wanted @ (board, table, ranks): TableKey) -> Location {
-        let look = || match tablebase.with_ranks(board, table, Some(ranks), |pack| Ok(pack.clone())) {
+    fn find(&mut self, tablebase: &Tablebase, wanted @ (rules, table, ranks): TableKey) -> Location {
+        let look = || match tablebase.with_ranks(rules, table, Some(ranks), |pack| Ok(pack.clone())) {
             Ok(pack) if pack.codec() == Codec::Derived => Location::Derived,
             Ok(pack) => {
                 let number = self.packs.iter().position(|known| known.signature() == pack.signature());
@@ -64,7 +64,7 @@ impl<'a> Locator<'a> {
     }
 
     pub(super) fn of(&mut self, position: &Position) -> Location {
-        let wanted = (position.board(), position.configuration(), PawnRanks::least_with(position));
+        let wanted = (position.rules(), position.configuration(), PawnRanks::least_with(position));
         *self.own.by_table.entry(wanted).or_insert_with(|| {
             let mut shared = self.shared.lock();
             let location = shared.find(self.tablebase, wanted);

@@ -3,8 +3,8 @@
 use super::requests::Lookup;
 use crate::chess::Collection;
 use crate::probe::analysis::{Analysis, Place};
-use crate::probe::evaluate::first_found;
-use crate::{Error, Evaluation, Metric, Position, Result, Tablebase, Value};
+use crate::probe::evaluate::{category, first_found, split};
+use crate::{Category, Error, Evaluation, Metric, Position, Result, Tablebase, Value};
 
 /// A position whose own values, and those one move later, are wanted. Whatever has not been read ahead is
 /// looked up when it is asked for, so one position and a million get their answers from the same code.
@@ -32,7 +32,28 @@ impl<'a> Probe<'a> {
     /// See [`Tablebase::analyse`].
     pub(crate) fn analyse(&self) -> Result<Analysis> {
         let evaluate = |place, position: &Position, first| self.evaluate_at(place, position, first);
-        Analysis::new(*self.position, self.tablebase.pieces(), self.tablebase.metric(), evaluate)
+        Analysis::new(
+            *self.position,
+            self.tablebase.pieces(),
+            self.tablebase.metric(),
+            evaluate,
+            |place, position| self.dtz_at(place, position),
+        )
+    }
+
+    /// See [`Tablebase::category`], given what [`Probe::evaluate`] gives.
+    pub(crate) fn category(&self, known: Evaluation) -> Result<Category> {
+        category(self.position, known, || self.dtz_at(0, self.position))
+    }
+
+    /// What [`Tablebase::dtz`] gives for the position at a place.
+    fn dtz_at(&self, place: Place, position: &Position) -> Result<Option<Evaluation>> {
+        if !self.tablebase.metrics().contains(&Metric::Dtz) || !self.may_have(Metric::Dtz) {
+            return Ok(None);
+        }
+        Ok(split(self.judge_at(place, position, Metric::Dtz))?
+            .0
+            .map(|value| Evaluation::of(Metric::Dtz, value)))
     }
 
     /// See [`Tablebase::judge`].
@@ -61,7 +82,7 @@ impl<'a> Probe<'a> {
         match self.lookups[metric as usize].get(usize::from(place)) {
             Some(&Lookup::Value(value)) => Ok(value),
             Some(&Lookup::Missing { is_partial }) => {
-                let tables = Collection { metric, ..self.tablebase.catalog().collection(position.board()) };
+                let tables = Collection { metric, ..self.tablebase.collection_under(position.rules()) };
                 Err(Error::lacking(tables, position.configuration(), is_partial))
             }
             Some(Lookup::Unread) | None => self.tablebase.only(metric).judge(position),

@@ -8,7 +8,7 @@ use super::results::{BatchResults, read_many};
 use crate::machine::{Threads, threads_and_observer};
 use crate::observer::Meter;
 use crate::probe::evaluate::value_by_rules;
-use crate::{Analysis, Board, Evaluation, Metric, Observer, Position, Result, Tablebase};
+use crate::{Analysis, Category, Evaluation, Metric, Observer, Position, Result, Rules, Tablebase};
 
 /// Looks many positions up at once, on all cores, and decodes each page once for all that lie in it.
 ///
@@ -44,8 +44,8 @@ pub struct Probes<'a> {
     positions: &'a [Position],
     /// By metric.
     lookups: [Option<BatchResults>; 4],
-    /// The metrics that have a folder for each board.
-    present: FxHashMap<Board, Vec<Metric>>,
+    /// The metrics that have a folder for each game.
+    present: FxHashMap<Rules, Vec<Metric>>,
 }
 
 impl<'a> Prober<'a> {
@@ -88,8 +88,8 @@ impl<'a> Prober<'a> {
     pub fn run<'p>(&self, positions: &'p [Position]) -> Result<Probes<'p>> {
         let tablebase =
             self.metric.map_or_else(|| self.tablebase.share(), |metric| self.tablebase.only(metric));
-        let boards: FxHashSet<Board> = positions.iter().map(Position::board).collect();
-        let present = boards.into_iter().map(|board| (board, tablebase.metrics_of(board))).collect();
+        let games: FxHashSet<Rules> = positions.iter().map(Position::rules).collect();
+        let present = games.into_iter().map(|rules| (rules, tablebase.metrics_of(rules))).collect();
         let (mut probes, threads) = (
             Probes { tablebase, positions, lookups: Default::default(), present },
             Threads::start(self.threads)?,
@@ -140,6 +140,18 @@ impl Probes<'_> {
         self.probe(place).evaluate()
     }
 
+    /// What [`Tablebase::category`] gives for it.
+    ///
+    /// # Errors
+    /// Those of [`Tablebase::category`].
+    ///
+    /// # Panics
+    /// If the list has no such place.
+    pub fn category(&self, place: usize) -> Result<Category> {
+        let probe = self.probe(place);
+        probe.category(probe.evaluate()?)
+    }
+
     /// What [`Tablebase::analyse`] gives for it. Without [`Prober::moves`] each move is looked up now.
     ///
     /// # Errors
@@ -155,7 +167,7 @@ impl Probes<'_> {
         let position = &self.positions[number];
         Probe {
             lookups: self.lookups.each_ref().map(|all| all.as_ref().map_or(&[][..], |all| all.of(number))),
-            present: Some(&self.present[&position.board()]),
+            present: Some(&self.present[&position.rules()]),
             ..Probe::new(&self.tablebase, position)
         }
     }

@@ -3,7 +3,7 @@
 use super::locator::{Location, Locator};
 use crate::chess::Effect;
 use crate::format::{Address, code};
-use crate::{Metric, Position, Value};
+use crate::{Metric, Position, Rules, Value};
 
 /// What has been read of one position.
 #[derive(Clone, Copy)]
@@ -12,7 +12,7 @@ pub(crate) enum Lookup {
     Missing {
         is_partial: bool,
     },
-    /// Nothing, as for a bad file or a long distance. A look-up of the position alone reads those, tries other
+    /// Nothing, as for a bad file, a long distance or a right. A look-up of the position alone reads those, tries other
     /// copies, and names the fault.
     Unread,
 }
@@ -60,6 +60,7 @@ enum LookupSlot {
 struct Successor {
     parent: LookupSlot,
     effect: Effect,
+    rules: Rules,
     lookup: Lookup,
 }
 
@@ -142,6 +143,8 @@ impl<'a> Requester<'a> {
 
     fn request(&mut self, position: &Position, slot: LookupSlot) {
         match self.locator.of(position) {
+            Location::Missing { .. } if self.locator.tablebase.may_borrow(position) => {}
+            Location::Stored(_) | Location::Derived if !position.rights().is_empty() => {}
             Location::Stored(pack) => {
                 let address = self.locator.pack(pack).address(position);
                 self.requests
@@ -163,6 +166,7 @@ impl<'a> Requester<'a> {
             self.pending.successors.push(Successor {
                 parent,
                 effect: played.effect(),
+                rules: position.rules(),
                 lookup: Lookup::Unread,
             });
             self.request(&position.play(played), slot);
@@ -180,10 +184,10 @@ impl PendingGroup {
 
     /// For when every byte is entered.
     pub(super) fn close(mut self, metric: Metric) -> GroupResults {
-        while let Some(Successor { parent, effect, lookup }) = self.successors.pop() {
+        while let Some(Successor { parent, effect, rules, lookup }) = self.successors.pop() {
             *self.at(parent) = match (*self.at(parent), lookup) {
                 (Lookup::Value(best), Lookup::Value(after)) => {
-                    Lookup::Value(best.max(metric.move_value(effect, after)))
+                    Lookup::Value(best.max(metric.move_value(effect, after, rules)))
                 }
                 _ => Lookup::Unread,
             };

@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::probe::analysis::{Analysis, Place};
 use crate::probe::batch::Probe;
 use crate::probe::evaluate::split;
-use crate::{Evaluation, Metric, Move, Position, Result, Role, Value, Wdl};
+use crate::{Category, Evaluation, Metric, Move, Position, Result, Role, Value};
 
 /// A position with its moves, best first.
 #[derive(Serialize)]
@@ -21,9 +21,6 @@ pub(crate) struct Answer {
     /// Our addition: that the result is a search's.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     searched: bool,
-    /// Our addition: where these rules and those of chess may give different results.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    remark: Option<&'static str>,
 }
 
 #[derive(Serialize)]
@@ -64,7 +61,7 @@ pub(super) struct Distances {
 
 impl Answer {
     pub(crate) fn new(probe: Probe, analysis: &Analysis) -> Result<Answer> {
-        let look = || probe.tablebase.metrics_of(probe.position.board());
+        let look = || probe.tablebase.metrics_of(probe.position.rules());
         let present = probe.present.map_or_else(look, <[_]>::to_vec);
         let (position, probe) = (probe.position, Probe { present: Some(&present), ..probe });
         // Where some moves are not measured, lichess's rule could put one before those known to be best.
@@ -73,42 +70,46 @@ impl Answer {
             analysis.best_moves().filter(|_| is_settled).map(|ranked| ranked.played).collect();
         let mut moves = Vec::with_capacity(analysis.moves.len());
         for ranked in &analysis.moves {
+            let category = ranked.category().map(|own| -own);
             let answered = AnsweredMove {
                 uci: position.uci(ranked.played),
                 san: position.san(ranked.played),
                 zeroing: Metric::Dtz.ends_with(ranked.played.effect()),
                 conversion: ranked.played.is_conversion(),
-                after: probe.status(ranked.place, &ranked.after, ranked.known_after)?,
+                after: probe.status(ranked.place, &ranked.after, ranked.known_after, category)?,
             };
-            let gains = [position.role_at(ranked.played.to()), ranked.played.promotion()];
-            let order = answered.order(ranked.known_after.map(|after| after.result), gains);
+            let gains = [
+                ranked
+                    .played
+                    .is_capture()
+                    .then(|| position.role_at(ranked.played.to()).unwrap_or(Role::Pawn)),
+                ranked.played.promotion(),
+            ];
+            let order = answered.order(category, gains);
             moves.push(((!best.contains(&ranked.played), order), answered));
         }
         moves.sort_by(|(left, _), (right, _)| left.cmp(right));
         Ok(Answer {
-            status: probe.status(0, position, analysis.evaluation())?,
+            status: probe.status(0, position, analysis.evaluation(), analysis.category())?,
             moves: moves.into_iter().map(|(_, answered)| answered).collect(),
             missing: analysis.missing.iter().map(ToString::to_string).collect(),
             searched: analysis.is_searched,
-            remark: position.remark(),
         })
     }
 }
 
 impl AnsweredMove {
-    /// Its place in lichess's order, given the opponent's result and what it captures and promotes to.
-    fn order(&self, result: Option<Wdl>, gains: [Option<Role>; 2]) -> impl Ord + use<> {
+    /// Its place in lichess's order, given the opponent's category and what it captures and promotes to.
+    fn order(&self, category: Option<Category>, gains: [Option<Role>; 2]) -> impl Ord + use<> {
         let Status { checkmate, stalemate, insufficient_material, distances, .. } = &self.after;
-        let category =
-            [Some(Wdl::Loss), None, Some(Wdl::Draw), Some(Wdl::Win)].iter().position(|&it| it == result);
-        let loses = result == Some(Wdl::Win);
+        let loses = category > Some(Category::Draw);
         // The winner hurries and the loser delays. A distance that is not known counts as the longest.
         let urgency = |distance: Option<i32>| {
             let length = distance.map_or(i32::MAX, i32::abs);
             if loses { -length } else { length }
         };
         (
-            category,
+            (category != Some(Category::Loss), category),
             Reverse([*checkmate, *stalemate, *insufficient_material]),
             urgency(distances.dtm),
             (self.conversion == loses, urgency(distances.dtc)),
@@ -120,14 +121,20 @@ impl AnsweredMove {
 }
 
 impl Probe<'_> {
-    fn status(&self, place: Place, position: &Position, known: Option<Evaluation>) -> Result<Status> {
+    fn status(
+        &self,
+        place: Place,
+        position: &Position,
+        known: Option<Evaluation>,
+        category: Option<Category>,
+    ) -> Result<Status> {
         Ok(Status {
             checkmate: position.is_checkmate(),
             stalemate: position.is_stalemate(),
             insufficient_material: position.has_insufficient_material(),
             variant_win: false,
             variant_loss: false,
-            category: known.map_or("unknown", |known| known.result.name()),
+            category: category.map_or("unknown", Category::name),
             distances: self.distances(place, position, known)?,
             dtw: None,
         })

@@ -12,8 +12,6 @@ pub(crate) struct Mainline {
     distances: Distances,
     mainline: Vec<MainlineMove>,
     winner: Option<char>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    remark: Option<&'static str>,
 }
 
 #[derive(Serialize)]
@@ -27,7 +25,7 @@ struct MainlineMove {
 impl Mainline {
     /// Fails with `Error::Missing` if the line needs a table that is not there.
     pub(crate) fn new(tablebase: &Tablebase, start: &Position, line: &[Move]) -> Result<Mainline> {
-        let (known, present) = (tablebase.infer(start)?, tablebase.metrics_of(start.board()));
+        let (known, present) = (tablebase.infer(start)?, tablebase.metrics_of(start.rules()));
         let distances = |position: &Position, known| {
             let probe = Probe { present: Some(&present), ..Probe::new(tablebase, position) };
             probe.distances(0, position, Some(known))
@@ -39,7 +37,10 @@ impl Mainline {
             let after = distances(&position, tablebase.infer(&position)?)?;
             mainline.push(MainlineMove { uci, san, after });
         }
-        let winner = known.winner(start.turn()).map(|color| if color == Color::White { 'w' } else { 'b' });
-        Ok(Mainline { distances: distances(start, known)?, mainline, winner, remark: start.remark() })
+        let winner = known
+            .winner(start.turn())
+            .filter(|_| !position.is_at_limit())
+            .map(|color| if color == Color::White { 'w' } else { 'b' });
+        Ok(Mainline { distances: distances(start, known)?, mainline, winner })
     }
 }

@@ -1,5 +1,6 @@
 //! Positions and their lines of play as PGN and EPD.
 
+use crate::chess::Judgement;
 use crate::text::wrapped;
 use crate::{Color, Evaluation, Move, Position, Value};
 
@@ -30,27 +31,27 @@ pub(crate) fn movetext(start: &Position, line: &[Move]) -> String {
 
 /// A game that starts from a position of this value. It ends with a line break, so that games
 /// printed as lines have an empty one between them.
-pub(crate) fn pgn(start: &Position, known: Evaluation, line: &[Move]) -> String {
-    let result = match known.winner(start.turn()) {
+pub(crate) fn pgn(start: &Position, judgement: Judgement, line: &[Move]) -> String {
+    let end = line.iter().fold(*start, |position, &played| position.play(played));
+    let result = match judgement.known.winner(start.turn()).filter(|_| !end.is_at_limit()) {
         Some(Color::White) => "1-0",
         Some(Color::Black) => "0-1",
         None => "1/2-1/2",
     };
     let tags = [
-        ("Event", &*format!("{:?} {known}", start.turn())),
+        ("Event", &*format!("{:?} {judgement}", start.turn())),
         ("Site", "?"),
         ("Date", "????.??.??"),
         ("Round", "-"),
         ("White", "minitb"),
         ("Black", "minitb"),
         ("Result", result),
-        ("Variant", &format!("mini{}", start.board())),
+        ("Variant", &start.rules().name()),
         ("SetUp", "1"),
         ("FEN", &format!("{start:#}")),
     ];
     let tags: String = tags.iter().map(|(name, text)| format!("[{name} \"{text}\"]\n")).collect();
-    let comment = start.remark().map(|remark| format!("{{{remark}}}")).unwrap_or_default();
-    let lines = wrapped(&format!("{comment} {} {result}", movetext(start, line)), PGN_WIDTH);
+    let lines = wrapped(&format!("{} {result}", movetext(start, line)), PGN_WIDTH);
     format!("{tags}\n{}\n", lines.join("\n"))
 }
 
@@ -65,9 +66,8 @@ pub(crate) fn epd(position: &Position, known: Evaluation, best: &[Move], line: &
     best.sort_unstable();
     let operations = [("dm", Vec::from_iter(mate)), ("bm", best), ("pv", sans(position, line))];
     let written = operations.iter().filter(|(_, operands)| !operands.is_empty());
-    written.fold(format!("{position} - -"), |record, (opcode, operands)| {
-        format!("{record} {opcode} {};", operands.join(" "))
-    })
+    let start = format!("{} {}", position.without_rights(), position.rights_text());
+    written.fold(start, |record, (opcode, operands)| format!("{record} {opcode} {};", operands.join(" ")))
 }
 
 #[cfg(test)]
@@ -95,7 +95,7 @@ mod tests {
     #[test]
     fn pgn_numbers_a_line_that_black_starts_and_wraps_it() {
         let (start, line) = line("k3/4/4/3K b", &["a4a3 d1d2 a3a4 d2d1"; 10].join(" "));
-        let game = pgn(&start, Value::Draw.into(), &line);
+        let game = pgn(&start, Judgement::of(&start, Value::Draw.into()), &line);
         assert!(game.contains("[FEN \"k3/4/4/3K b - - 0 1\"]\n\n1... Ka3 2. Kd2 Ka4 3. Kd1 "), "{game}");
         assert!(game.ends_with("1/2-1/2\n") && game.lines().all(|line| line.len() <= PGN_WIDTH));
     }

@@ -69,6 +69,7 @@ impl Pages for ReadablePages<'_> {
 /// `damaged` files.
 pub(crate) fn agrees_without(tablebase: &Tablebase, pack: &Pack, damaged: &[PathBuf]) -> bool {
     let (sound, contents, layout) = (tablebase.with_cache(64 << 20), pack.contents(), pack.layout());
+    let rules = tablebase.collection(contents.board).rules;
     damaged.iter().for_each(|file| sound.catalog().pass_over(file));
     let mut copies = sound.catalog().of_class(contents.board, contents.class()).unwrap_or_default().packs;
     copies.retain(|copy| copy.contents().overlaps(contents));
@@ -84,7 +85,7 @@ pub(crate) fn agrees_without(tablebase: &Tablebase, pack: &Pack, damaged: &[Path
                 layout.others.all().iter().map(move |&other| [layout.movers.all()[mover as usize], other])
             });
             agrees &= labels.zip(rows).filter(|&(_, &byte)| !is_gap(byte)).all(|(labels, &byte)| {
-                let position = layout.numbering.position(&layout.numbering.entry(block, labels));
+                let position = layout.numbering.position(rules, &layout.numbering.entry(block, labels));
                 sound.value(&position).is_ok_and(|value| code::byte(contents.metric, value) == byte)
             });
         });
@@ -101,7 +102,7 @@ pub(crate) fn agrees_without(tablebase: &Tablebase, pack: &Pack, damaged: &[Path
     };
     let long_ones_agree = |page| {
         let reader = PackReader::new(pack, Admission::Always);
-        let entries = layout.entries(pack, page, |byte| code::is_long(contents.metric, byte));
+        let entries = layout.entries(rules, pack, page, |byte| code::is_long(contents.metric, byte));
         entries.unwrap_or_default().iter().all(|entry| {
             let ours = reader.value_of(entry.address, entry.byte).ok();
             ours.is_none() || ours == sound.value(&entry.position).ok()

@@ -85,7 +85,7 @@ pub(crate) fn lacking_sources(
     for pack in packs_with(tablebase, board, &rest)? {
         let served = pack.contents().tables().filter(|table| rest.remove(table));
         let derived = served.filter(|_| pack.codec() == Codec::Derived);
-        lacking.extend(derived.flat_map(|table| table.successors(tablebase.pieces())));
+        lacking.extend(derived.flat_map(|table| table.successors(tablebase.collection(board).promotions())));
     }
     for pack in packs_with(tablebase, board, &lacking)? {
         pack.contents().tables().for_each(|table| _ = lacking.remove(&table));

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use crate::format::{Codec, Layout, TableSet, code};
 use crate::index::Share;
 use crate::store::{Admission, Pack, PackReader};
-use crate::{Board, Configuration, Position, Result, Tablebase, Value};
+use crate::{Board, Configuration, Position, Result, Rules, Tablebase, Value};
 
 /// Calls `visit` once for each unique position of these tables whose value is `wanted`, with
 /// White to move, on all cores and in no fixed order. `visit`'s first error ends the scan.
@@ -19,6 +19,7 @@ pub(crate) fn scan(
     wanted: impl Fn(Configuration, Value) -> bool + Sync,
     visit: impl Fn(&Position, Value) -> Result<()> + Sync,
 ) -> Result<()> {
+    let rules = tablebase.collection(board).rules;
     let mut packs: BTreeMap<_, (Arc<Pack>, Vec<Configuration>)> = BTreeMap::new();
     for &table in tables {
         // A scan cannot change to another folder's copy half way, so it chooses a sound one first.
@@ -48,7 +49,7 @@ pub(crate) fn scan(
         }
         (0..pack.layout().pages())
             .into_par_iter()
-            .try_for_each(|page| scan_page(&pack, page, &filters, &wanted, &visit))?;
+            .try_for_each(|page| scan_page(&pack, rules, page, &filters, &wanted, &visit))?;
     }
     Ok(())
 }
@@ -62,7 +63,8 @@ fn scan_derived(
     visit: &Visit,
 ) -> Result<()> {
     let contents = TableSet { movers: vec![table.white], others: vec![table.black], ..*pack.contents() };
-    let layout = Layout::new(&contents, contents.class().turn(), 8);
+    let (layout, rules) =
+        (Layout::new(&contents, contents.class().turn(), 8), tablebase.collection(contents.board).rules);
     (0..layout.pages()).into_par_iter().try_for_each(|page| {
         let mut positions = Vec::new();
         layout.walk(page, |block| {
@@ -71,7 +73,9 @@ fn scan_derived(
                 let lanes = layout.others.all().iter().map(|&other| [layout.movers.all()[mover], other]);
                 let unique = lanes.filter(|&labels| layout.numbering.counts(share, block, labels));
                 positions.extend(
-                    unique.map(|labels| layout.numbering.position(&layout.numbering.entry(block, labels))),
+                    unique.map(|labels| {
+                        layout.numbering.position(rules, &layout.numbering.entry(block, labels))
+                    }),
                 );
             });
         });
@@ -89,6 +93,7 @@ type Visit<'a> = dyn Fn(&Position, Value) -> Result<()> + Sync + 'a;
 /// passes the filter, and `wanted` is asked about its value.
 fn scan_page(
     pack: &Pack,
+    rules: Rules,
     page: usize,
     filters: &[[bool; 256]],
     wanted: &Wanted,
@@ -116,7 +121,7 @@ fn scan_page(
                 if filters[usize::from(owner)][usize::from(byte)] && outcome.is_ok() {
                     let labels = [layout.movers.all()[mover as usize], other];
                     if numbering.counts(share, block, labels) {
-                        outcome = found(numbering.position(&numbering.entry(block, labels)), byte);
+                        outcome = found(numbering.position(rules, &numbering.entry(block, labels)), byte);
                     }
                 }
             }

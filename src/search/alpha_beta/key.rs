@@ -3,9 +3,10 @@
 use std::hash::{Hash, Hasher};
 
 use crate::chess::SquareSet;
-use crate::{Board, Color, Position, Role};
+use crate::{Color, Position, Role, Rules};
 
 /// White's squares, and three sets that spell each man's type. The king to move is a seventh type.
+/// A right is a white square of no type: a rook that may castle, or the square of a capture en passant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Key([SquareSet; 4]);
 
@@ -14,18 +15,23 @@ impl Key {
         let [kings, queens, rooks, bishops, knights, pawns] = Role::ALL.map(|role| position.by_role(role));
         let mover = position.king(position.turn());
         Key([
-            position.by_color(Color::White),
-            queens | rooks | pawns | mover,
+            position.by_color(Color::White) | position.rights(),
+            queens | rooks - position.rights() | pawns | mover,
             queens | bishops | kings,
             knights | pawns | kings,
         ])
     }
 
-    pub(crate) fn position(self, board: Board) -> Position {
-        let Key([white, a, b, c]) = self;
-        let by_role = [b & c, a & b & !c, a & !b & !c, !a & b & !c, !a & !b & c, a & !b & c];
+    /// Its clock is 0.
+    pub(crate) fn position(self, rules: Rules) -> Position {
+        let (Key([white, a, b, c]), board) = (self, rules.board);
+        let (typed, rights) = (a | b | c, white - (a | b | c));
+        let [white_rooks, black_rooks] = [0, board.ranks() - 1].map(|rank| rights & board.rank_set(rank));
+        let rooks = a & !b & !c | white_rooks | black_rooks;
+        let by_role = [b & c, a & b & !c, rooks, !a & b & !c, !a & !b & c, a & !b & c];
         let turn = if white.intersects(a & b & c) { Color::White } else { Color::Black };
-        Position::from_legal_sets(board, [white, (a | b | c) & !white], by_role, turn)
+        let by_color = [white & typed | white_rooks, typed - white | black_rooks];
+        Position::from_legal_sets(rules, by_color, by_role, turn).with_legal_rights(rights)
     }
 
     /// The men on these squares alone.
@@ -55,7 +61,7 @@ mod tests {
     fn it_gives_the_position_back() {
         for fen in ["rnbqk/ppppp/5/PPPPP/RNBQK w", "nqkr/pppp/PPPP/NQKR b", "7k/8/8/8/8/8/8/K7 b"] {
             let position: Position = fen.parse().unwrap();
-            assert_eq!(Key::of(&position).position(position.board()), position);
+            assert_eq!(Key::of(&position).position(position.rules()), position);
         }
     }
 }

@@ -15,8 +15,8 @@ use crate::{
 pub(crate) struct SearchTables {
     /// The tables of each metric, the best first, and their most men.
     tables: Arc<[(Tablebase, usize)]>,
-    /// Each with whether the position had its pawns on the middle ranks.
-    missing: FxHashSet<(Metric, Configuration, bool)>,
+    /// Each with whether the position had its pawns on the middle ranks, and whether another game's table could serve.
+    missing: FxHashSet<(Metric, Configuration, [bool; 2])>,
 }
 
 impl SearchTables {
@@ -54,23 +54,27 @@ impl SearchTables {
 
     /// What a table says of a position, if one has it.
     pub(crate) fn by_table(&mut self, position: &Position) -> Result<Option<Proved>> {
-        Ok(self.read(position)?.map(Proved::of))
+        // A right to castle takes long to value, and a certificate must spell out the moves of any right.
+        let is_strict = self.tables[0].0.is_strict();
+        let rights = if is_strict { position.rights() } else { position.castling_rooks() };
+        Ok(if rights.is_empty() { self.read(position)?.map(Proved::of) } else { None })
     }
 
     pub(crate) fn has(&mut self, position: &Position) -> Result<bool> {
-        Ok(self.read(position)?.is_some())
+        Ok(self.by_table(position)?.is_some())
     }
 
     fn read(&mut self, position: &Position) -> Result<Option<Evaluation>> {
         let men = position.men();
         for (tables, _) in self.tables.iter().filter(|&&(_, most_men)| men <= most_men) {
-            let table = (tables.metric(), position.configuration(), PawnRanks::Middle.has(position));
+            let kind = [PawnRanks::Middle.has(position), tables.may_borrow(position)];
+            let table = (tables.metric(), position.configuration(), kind);
             if self.missing.contains(&table) {
                 continue;
             } else if let (Some(value), _) = split(tables.value(position))? {
                 return Ok(Some(Evaluation::of(tables.metric(), value)));
             }
-            self.missing.insert(table);
+            self.missing.extend(position.rights().is_empty().then_some(table));
         }
         Ok(None)
     }

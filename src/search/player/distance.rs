@@ -10,7 +10,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::history::PlayState;
-use crate::{Color, Metric, Move, Position, Result};
+use crate::{Color, Metric, Move, Position, Result, Value};
 
 /// The distance of a position that is not won.
 pub(super) const NEVER: u16 = u16::MAX;
@@ -153,9 +153,11 @@ impl DistanceSearch<'_, '_> {
         let is_won = known
             .map_or(after.turn() == self.winner, |known| known.winner(after.turn()) == Some(self.winner));
         let exactly = |plies| Plies { least: plies, most: plies };
-        let plies = match known.and_then(|known| known.value_in(self.metric)?.plies()) {
+        let value = known.and_then(|known| known.value_in(self.metric));
+        let seen = value.map(|value| self.metric.seen_by(played.effect(), value, after.rules()));
+        let plies = match seen.and_then(Value::plies) {
             _ if !is_won || self.state.history.is_drawn(&after) => exactly(NEVER),
-            _ if self.metric.ends_with(played.effect()) => exactly(0),
+            plies if self.metric.ends_with(played.effect()) => exactly(plies.unwrap_or(0)),
             // No position of the history comes back after a capture or a pawn move.
             plies if Metric::Dtz.ends_with(played.effect()) => exactly(plies.unwrap_or(0)),
             Some(plies) if plies <= self.exact_up_to => exactly(plies),

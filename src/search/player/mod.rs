@@ -30,18 +30,23 @@ pub(crate) use root::Suggestion;
 
 /// Where a player gets the distances that its tables lack. `()` has none.
 pub(crate) trait DistanceSource: Sync {
-    /// DTM tables of a position and of all that can follow it, if they are ready before it `is_late`. Any
+    /// One metric's tables of a position and of all that can follow it, if they are ready before it `is_late`. Any
     /// work on them goes on afterwards.
-    fn tables_for(&self, position: &Position, is_late: &dyn Fn() -> bool) -> Option<Tablebase>;
+    fn tables_for(
+        &self,
+        position: &Position,
+        metric: Metric,
+        is_late: &dyn Fn() -> bool,
+    ) -> Option<Tablebase>;
 }
 
 impl DistanceSource for () {
-    fn tables_for(&self, _: &Position, _: &dyn Fn() -> bool) -> Option<Tablebase> {
+    fn tables_for(&self, _: &Position, _: Metric, _: &dyn Fn() -> bool) -> Option<Tablebase> {
         None
     }
 }
 
-/// It wins as fast as it knows how and never by way of a third occurrence, and otherwise makes it hard for
+/// It wins as fast as it knows how within the limit on moves and never by way of a third occurrence, and otherwise makes it hard for
 /// the opponent.
 pub(crate) struct Player<'a> {
     /// For what no distances settle. Its tables and its observer are the player's.
@@ -53,7 +58,7 @@ pub(crate) struct Player<'a> {
 }
 
 impl Player<'_> {
-    /// The moves of both sides up to mate, as far as distances give them; none for a draw. It fails with the
+    /// The moves of both sides up to mate or the limit on moves, as far as distances give them; none for a draw. It fails with the
     /// table that is missing, unless a search `may_finish` a line that has only results to go by.
     pub(crate) fn best_line(&self, start: &Position, may_finish: bool) -> Result<Vec<Move>> {
         let began = Instant::now();
@@ -65,7 +70,7 @@ impl Player<'_> {
         loop {
             let position = state.history.position();
             let moves = Vec::from_iter(position.legal_moves(state.tables.pieces()));
-            if position.is_checkmate() {
+            if position.is_checkmate() || position.is_at_limit() {
                 return Ok(line);
             } else if moves.is_empty() || state.history.times(&position) > 1 {
                 return Err(Error::contradiction(&position));
@@ -101,11 +106,32 @@ impl Player<'_> {
         error.unwrap_or_else(|| Error::contradiction(&positions[0])).needing(|| tables.selection_of(start))
     }
 
-    /// Ranks by the state's tables. If they have only results, solved ones take their place.
+    /// Ranks by the state's tables, or by DTZ where the limit on moves may come first: its own, or else solved.
     fn rank(&self, state: &mut PlayState, moves: &[Move], lines: usize) -> Result<MoveRanking> {
+        let (mut ranking, position) = (self.rank_by_distance(state, moves, lines)?, state.history.position());
+        if !ranking.needs_dtz(&position) {
+            return Ok(ranking);
+        }
+        let by_dtz = |tables: Tablebase| {
+            let mut state = PlayState { tables: SearchTables::of(&tables), ..state.clone() };
+            MoveRanking::new(&mut state, moves, lines)
+                .map(|ranking| Some(ranking).filter(MoveRanking::is_settled))
+        };
+        let tablebase = self.searcher.tablebase;
+        let own = tablebase.metrics().contains(&Metric::Dtz).then(|| by_dtz(tablebase.only(Metric::Dtz)));
+        let solved = || by_dtz(self.source.tables_for(&position, Metric::Dtz, state.is_late)?).ok()?;
+        if let Some(better) = own.transpose()?.flatten().or_else(solved) {
+            return Ok(better);
+        }
+        ranking.hurry(state)?;
+        Ok(ranking)
+    }
+
+    /// If the state's tables have only results, solved ones take their place.
+    fn rank_by_distance(&self, state: &mut PlayState, moves: &[Move], lines: usize) -> Result<MoveRanking> {
         let (ranking, position) = (MoveRanking::new(state, moves, lines)?, state.history.position());
         if ranking.lacks_distances()
-            && let Some(solved) = self.source.tables_for(&position, state.is_late)
+            && let Some(solved) = self.source.tables_for(&position, Metric::Dtm, state.is_late)
         {
             let own = std::mem::replace(&mut state.tables, SearchTables::of(&solved));
             match MoveRanking::new(state, moves, lines) {

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::distance::{NEVER, Plies};
 use super::history::PlayState;
-use crate::{Error, Evaluation, Metric, Move, Position, Result, Value, Wdl};
+use crate::{Category, Error, Evaluation, Metric, Move, Position, Result, Value, Wdl};
 
 /// A legal move, with what it is worth to the side that makes it, repetitions counted.
 #[derive(Clone, Copy)]
@@ -21,6 +21,12 @@ pub(super) struct Candidate {
 impl Candidate {
     pub(super) fn result(&self) -> Option<Wdl> {
         self.known.map(|known| known.result)
+    }
+
+    /// Whether the limit on moves may come before the end that is known, if it is played in this position.
+    fn may_be_late(&self, position: &Position) -> bool {
+        let category = self.known.map(|known| Category::of_move(position, self.played, known));
+        category.is_some_and(|category| category.is_open() || category.is_drawn_by_limit())
     }
 
     fn set_drawn(&mut self) {
@@ -54,8 +60,8 @@ impl MoveRanking {
         let candidate = |(&played, known): (&Move, Option<Evaluation>)| Candidate {
             played,
             after: position.play(played),
-            known: known.map(|known| known.for_parent(played.effect())),
-            value: known.and_then(|known| known.move_value_in(metric, played.effect())),
+            known: known.map(|known| known.for_parent(played.effect(), position.rules())),
+            value: known.and_then(|known| known.move_value_in(metric, played.effect(), position.rules())),
             is_doubtful: false,
         };
         let candidates: Vec<Candidate> = moves.iter().zip(known_after).map(candidate).collect();
@@ -75,7 +81,16 @@ impl MoveRanking {
             // A distance to mate that is not known counts as the longest.
             let to_mate = candidate.known.map(|known| known.value().unwrap_or(known.result.after(NEVER)));
             let is_new = most > Value::Draw && state.history.times(&candidate.after) == 0;
-            Reverse((most, candidate.value.is_some(), !candidate.is_doubtful, to_mate, is_new))
+            let suits_limit = candidate.may_be_late(&position) == (most < Value::Draw);
+            Reverse((
+                Wdl::from(most),
+                suits_limit,
+                most,
+                candidate.value.is_some(),
+                !candidate.is_doubtful,
+                to_mate,
+                is_new,
+            ))
         });
         Ok(ranking)
     }
@@ -96,6 +111,32 @@ impl MoveRanking {
         let is_unranked = |leader: &Candidate| leader.known.is_some() && leader.value.is_none();
         !self.is_settled()
             && self.own.is_some_and(|own| lacks_distance(own) || self.leaders().iter().any(is_unranked))
+    }
+
+    /// Whether the limit on moves may decide the game, and the ranking does not tell.
+    pub(super) fn needs_dtz(&self, position: &Position) -> bool {
+        let category = |each: &Candidate| Some(Category::of_move(position, each.played, each.known?));
+        let mut rivals = self.candidates.iter().filter(|each| each.result() == self.candidates[0].result());
+        category(&self.candidates[0]) != Some(Category::Win)
+            && rivals.any(|each| category(each).is_some_and(Category::is_open))
+    }
+
+    /// Where the limit is near, leads with a winning move that gets to a capture, a pawn move or mate in time.
+    pub(super) fn hurry(&mut self, state: &mut PlayState) -> Result<()> {
+        /// A search finds no way forward that is longer.
+        const NEAR: u16 = 20;
+        let position = state.history.position();
+        let left = position.rules().limit().map_or(NEVER, |limit| limit.saturating_sub(position.clock()));
+        let wins = self.candidates.iter().take_while(|each| each.result() == Some(Wdl::Win));
+        let moves = Vec::from_iter(wins.map(|each| each.played));
+        if left <= NEAR && !moves.is_empty() {
+            let found = state.distances(Metric::Dtz, position.turn(), &moves, 1)?;
+            let in_time = (0..moves.len()).filter(|&place| found[place].most < left);
+            if let Some(fastest) = in_time.min_by_key(|&place| found[place].most) {
+                self.candidates[..=fastest].rotate_right(1);
+            }
+        }
+        Ok(())
     }
 
     /// Makes draws of third occurrences, and lengthens the distances whose fastest way leads through one.

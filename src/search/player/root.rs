@@ -35,7 +35,7 @@ pub(crate) struct Suggestion {
     /// Whether it is proved not to lose, and not to win.
     pub(crate) is_safe: bool,
     pub(crate) cannot_win: bool,
-    /// Whether it draws only because the game ends by repetition.
+    /// Whether it draws only because the game ends by repetition or by the limit on moves.
     pub(crate) repeats: bool,
     /// Whether it is proved that no other requested move is better.
     pub(crate) is_best: bool,
@@ -111,7 +111,7 @@ impl<'a, 'b> RootSearch<'a, 'b> {
         }
         let enter = |&played: &Move| {
             let after = start.play(played);
-            let repeats = drawn.contains(&after);
+            let repeats = drawn.contains(&after) || after.is_at_limit() && !start.is_at_limit();
             let proved = match repeats {
                 true => Proved::exactly(Value::Draw),
                 false => proof.threads.main().within_one_ply(&after).for_parent(),

@@ -47,7 +47,7 @@ impl Player<'_> {
     /// A move and the play after it, as far as that is known to be best, but with a reply if the game goes on.
     fn continuation(&self, mut state: PlayState, first: &Candidate) -> Result<Vec<Move>> {
         let (mut line, mut after) = (vec![first.played], first.after);
-        while !state.history.is_drawn(&after) && after.has_legal_move() {
+        while !state.history.is_drawn(&after) && !after.is_at_limit() && after.has_legal_move() {
             state.history.push(after);
             let moves = Vec::from_iter(after.legal_moves(state.tables.pieces()));
             let mut ranking = self.rank(&mut state, &moves, 1)?;

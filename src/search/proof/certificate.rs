@@ -10,9 +10,11 @@ use rustc_hash::FxHashMap;
 use crate::error::{Failure, Limit, Syntax};
 use crate::machine::memory_budget;
 use crate::text::excerpt;
-use crate::{Configuration, Error, Evaluation, Move, Pieces, Position, Result, Value};
+use crate::{Configuration, Error, Evaluation, Move, Pieces, Position, Result, Rules, Value};
 
-const TITLE: &str = "minitb certificate 1";
+const TITLE: &str = "minitb certificate 2";
+/// This version names no rules, and means Kryukov's on every board.
+const FIRST_TITLE: &str = "minitb certificate 1";
 const LONGEST_LINE: u64 = 256;
 const COMPRESSION: i32 = 12;
 /// A bound on what an entry takes while it is read and checked.
@@ -48,7 +50,8 @@ impl Certificate {
         self.pieces
     }
 
-    /// The result that it claims for the side to move, with a bound on the distance to mate.
+    /// The result that it claims for the side to move, with a bound on the distance to mate. That sets any limit on
+    /// moves aside.
     pub fn claim(&self) -> Evaluation {
         Evaluation::at_most(self.claim)
     }
@@ -66,7 +69,12 @@ impl Certificate {
             Value::Draw => "draw".into(),
             Value::Win(plies) => format!("win {plies}"),
         };
-        writeln!(text, "{TITLE}\nposition {}\npieces {}\nresult {result}", self.position, self.pieces)?;
+        let (rules, position) = (self.position.rules(), self.position.exact_fen());
+        writeln!(
+            text,
+            "{TITLE}\nrules {rules}\nposition {position}\npieces {}\nresult {result}",
+            self.pieces
+        )?;
         self.tables.iter().try_for_each(|table| writeln!(text, "table {table}"))?;
         let mut entries: Vec<String> =
             self.moves.iter().map(|(at, &played)| format!("{at} {}", at.uci(played))).collect();
@@ -93,11 +101,14 @@ impl Certificate {
             text: BufReader::new(zstd::Decoder::new(reader).map_err(Failure::CertificateBytes)?),
             number: 0,
         };
-        if lines.next()?.as_deref() != Some(TITLE) {
-            return Err(Failure::CertificateTitle(TITLE).into());
-        }
+        let rules: Option<Rules> = match lines.next()?.as_deref() {
+            Some(TITLE) => Some(lines.field("rules", str::parse)?),
+            Some(FIRST_TITLE) => None,
+            _ => return Err(Failure::CertificateTitle(TITLE).into()),
+        };
+        let rules_of = |board| rules.unwrap_or(Rules::plain(board)).on(board);
         let mut certificate = Certificate {
-            position: lines.field("position", str::parse)?,
+            position: lines.field("position", |fen| Ok(Position::read(fen, &rules_of)?.0))?,
             pieces: lines.field("pieces", str::parse)?,
             claim: lines.field("result", read_claim)?,
             tables: BTreeSet::new(),
@@ -127,7 +138,7 @@ impl Certificate {
         } else if let Some((fen, played)) =
             line.strip_prefix("move ").and_then(|entry| entry.rsplit_once(' '))
         {
-            let position: Position = fen.parse()?;
+            let position = self.position.rules().position(fen)?;
             self.moves.insert(position, position.parse_move(played)?).is_none()
         } else {
             return Err(Syntax::CertificateEntry(excerpt(line)).into());

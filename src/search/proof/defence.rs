@@ -187,7 +187,7 @@ impl Defence {
     /// Where the defender goes after each of the attacker's moves; `None` if one of them seems to win.
     fn replies(&self, thread: &mut SearchThread, node: u32) -> Halting<Option<Replies>> {
         let (key, _) = self.nodes.get_index(node as usize).expect("no node is ever removed");
-        let position = key.position(self.start.board());
+        let position = key.position(self.start.rules());
         let threats: SmallVec<[Position; 16]> = match thread.order.all(&position, thread.hash.get(*key).best)
         {
             _ if position.turn() == self.defender => smallvec![position],
@@ -264,7 +264,7 @@ impl Defence {
         if let Some(place) = self.nodes.get_index_of(&key) {
             return place as u32;
         }
-        let (place, position) = (self.nodes.len() as u32, key.position(self.start.board()));
+        let (place, position) = (self.nodes.len() as u32, key.position(self.start.rules()));
         *self.formations.entry(self.formation(&position)).or_default() += 1;
         self.by_men[position.men()] += 1;
         self.nodes.insert(key, DefenceNode::open(score, parent));

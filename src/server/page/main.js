@@ -21,7 +21,6 @@ import { solve } from "./views/solve.js";
 import { flip, revealBoard } from "./board/area.js";
 import { stats } from "./views/stats.js";
 import { pickUp } from "./board/tray.js";
-import { sentence } from "./frame/words.js";
 
 /** @import { Mode } from "./state/place.js" */
 
@@ -54,7 +53,7 @@ function drawSize() {
 
 function draw() {
   const before = drawn;
-  drawn = { mode: state?.place.mode ?? "", fen: state ? write(state.diagram) : "" };
+  drawn = { mode: state?.place.mode ?? "", fen: state ? (state.report?.fen ?? write(state.diagram)) : "" };
   // A late answer about the same position must not close the dialog.
   if (drawn.mode !== before.mode || drawn.fen !== before.fen) cancelPromotion();
   drawTabs();
@@ -65,7 +64,6 @@ function draw() {
   if (mode !== "setup") pickUp(null);
   drawBoards(state);
   tell("warning", state.warning ?? "");
-  tell("remark", sentence(state.report?.remark ?? ""));
   VIEWS[mode].draw(state);
   if (mode !== before.mode) revealBoard();
 }

@@ -21,8 +21,9 @@ pub(super) struct ExampleQuery {
 pub(super) fn find(site: &Site, queries: (Query<Filter>, Query<ExampleQuery>)) -> CommandResult<String> {
     let (Query(filter), Query(ExampleQuery { plies, wins, seed })) = queries;
     let value = if wins.unwrap_or(plies % 2 == 1) { Value::Win(plies) } else { Value::Loss(plies) };
-    let (board, tablebase) = (filter.board()?, site.search_tables().only(filter.metric()?));
-    let tables = filter.apply(site.tablebase.only(tablebase.metric()).inventory(board)?.tables)?;
+    let all = filter.selection(site)?.collection();
+    let (board, tablebase) = (all.board, site.search_tables().of_collection(all));
+    let tables = filter.apply(site.tablebase.of_collection(all).inventory(board)?.tables)?;
     let threads = Threads::start(Some(Site::search_threads()?))?;
     Ok(threads.install(|| explore::example(&tablebase, board, &tables, value, seed))?.to_string())
 }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::filter::Filter;
 use super::small_set::{has_all, small_set};
+use crate::chess::Collection;
 use crate::error::command::CommandResult;
 use crate::probe::incompleteness;
 use crate::server::site::Site;
@@ -101,6 +102,8 @@ pub(super) struct Summary {
     /// A sentence for each damaged file, which the figures leave out.
     faults: Vec<String>,
     pieces: String,
+    /// The name of the game, and then those of the board's other games.
+    games: Vec<String>,
     command: String,
     small_set_men: usize,
     has_small_set: bool,
@@ -120,11 +123,12 @@ pub(super) fn boards(site: &Site, (): ()) -> CommandResult<Vec<String>> {
 }
 
 pub(super) fn summary(site: &Site, Query(filter): Query<Filter>) -> CommandResult<Summary> {
-    let (board, asked) = (filter.board()?, filter.metric()?);
-    let offered = small_set(board, site.tablebase.pieces());
+    let all = filter.selection(site)?;
+    let Collection { board, metric: asked, rules, .. } = all.collection();
+    let offered = small_set(rules, site.tablebase.pieces());
     let (mut found, mut faults) = (Vec::new(), Vec::new());
     for &metric in site.tablebase.metrics() {
-        let inventory = site.tablebase.only(metric).inventory(board)?;
+        let inventory = site.tablebase.only(metric).under(rules).inventory(board)?;
         faults.extend(
             inventory.faults.iter().take(MOST_FAULTS - faults.len()).map(|fault| site.explain(fault)),
         );
@@ -136,7 +140,7 @@ pub(super) fn summary(site: &Site, Query(filter): Query<Filter>) -> CommandResul
         .any(|(metric, inventory)| *metric == offered.metric && has_all(&offered, &inventory.tables));
     let (metric, inventory) =
         found.into_iter().min_by_key(|&(metric, _)| metric != asked).unwrap_or_default();
-    let (game, tables) = (Selection { metric, ..site.game(board) }, filter.apply(inventory.tables)?);
+    let (game, tables) = (Selection { metric, ..all }, filter.apply(inventory.tables)?);
     let levels = tables.chunk_by(|left, right| left.configuration.men() == right.configuration.men());
     let by_men: Vec<Figures> = levels.map(|level| Figures::of_level(&game, level)).collect();
     Ok(Summary {
@@ -145,7 +149,8 @@ pub(super) fn summary(site: &Site, Query(filter): Query<Filter>) -> CommandResul
         total: Figures::new(String::new(), metric, &tables, why_incomplete(&by_men, inventory.faults.len())),
         by_men,
         faults,
-        pieces: game.pieces.to_string(),
+        pieces: game.types().to_string(),
+        games: site.games.names(rules, &filter.game),
         command: site.command(&offered),
         small_set_men: offered.most_men(),
         has_small_set,
@@ -167,8 +172,9 @@ fn why_incomplete(levels: &[Figures], damaged: usize) -> Option<String> {
 
 pub(super) fn tables(site: &Site, queries: (Query<Filter>, Query<Sorting>)) -> CommandResult<Listing> {
     let (Query(filter), Query(Sorting { sort })) = queries;
-    let game = Selection { metric: filter.metric()?, ..site.game(filter.board()?) };
-    let mut tables = filter.apply(site.tablebase.only(game.metric).inventory(game.board)?.tables)?;
+    let game = filter.selection(site)?;
+    let mut tables =
+        filter.apply(site.tablebase.of_collection(game.collection()).inventory(game.board)?.tables)?;
     let exact = filter.exact();
     tables.sort_by_cached_key(|table| {
         let size = match sort {

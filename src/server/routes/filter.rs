@@ -3,12 +3,15 @@
 use serde::Deserialize;
 
 use crate::error::command::{CommandResult, Refused};
-use crate::{Board, Configuration, Metric, TableInfo};
+use crate::server::site::Site;
+use crate::{Configuration, Metric, Selection, TableInfo};
 
 /// Some of a board's tables.
 #[derive(Deserialize)]
 pub(super) struct Filter {
     board: String,
+    #[serde(default)]
+    pub(super) game: String,
     metric: Option<String>,
     men: Option<usize>,
     table: Option<String>,
@@ -18,12 +21,14 @@ pub(super) struct Filter {
 }
 
 impl Filter {
-    pub(super) fn board(&self) -> CommandResult<Board> {
-        Ok(self.board.parse()?)
+    /// Every configuration of its game and metric.
+    pub(super) fn selection(&self, site: &Site) -> CommandResult<Selection> {
+        let (rules, pieces) = (site.games.rules(self.board.parse()?, &self.game)?, site.tablebase.pieces());
+        Ok(Selection { pieces, metric: self.metric()?, ..Selection::default() }.under(rules))
     }
 
     /// DTM unless another is asked for.
-    pub(super) fn metric(&self) -> CommandResult<Metric> {
+    fn metric(&self) -> CommandResult<Metric> {
         let Some(name) = &self.metric else { return Ok(Metric::Dtm) };
         let metric = Metric::ALL.into_iter().find(|metric| metric.name() == name);
         metric.ok_or_else(|| Refused("the metric is one of dtm, dtc, dtz and wdl".into()))

@@ -1,4 +1,4 @@
-//! The routes of the lichess tablebase API, with a board in place of the variant.
+//! The routes of the lichess tablebase API, with a game or a board for the variant.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -9,10 +9,11 @@ use tower_http::cors::{AllowHeaders, Any, CorsLayer};
 
 use super::position::{FenQuery, best_line};
 use crate::error::command::Library;
+use crate::error::{Illegal, Usage};
 use crate::probe::{Answer, Mainline, Probe};
 use crate::server::reply::{self, HttpError, Reply};
 use crate::server::site::Site;
-use crate::{Board, Position, Wdl};
+use crate::{Board, Category, Error, Evaluation, Position, Wdl};
 
 /// Lets clients in a browser come from other origins, with whatever headers they like to send.
 pub(super) fn any_origin() -> CorsLayer {
@@ -41,9 +42,11 @@ pub(super) async fn mainline(
     query: Query<FenQuery>,
 ) -> Reply {
     let (position, tablebase) = (position_of(&site, &board, &query)?, site.tablebase.share());
-    // A line from a table that has only results waits for its distances, and must hold up no probe meanwhile.
+    // A line that lacks distances waits for them, and must hold up no probe meanwhile.
     let lacks_distance = move || {
-        tablebase.evaluate(&position).is_ok_and(|known| known.distance.is_none() && known.result != Wdl::Draw)
+        let is_bare = |known: Evaluation| known.distance.is_none() && known.result != Wdl::Draw;
+        tablebase.evaluate(&position).is_ok_and(is_bare)
+            || tablebase.category(&position).is_ok_and(Category::is_open)
     };
     let queue = match site.queues.probes.run(lacks_distance).await {
         Some(Ok(true)) => &site.queues.moves,
@@ -54,14 +57,20 @@ pub(super) async fn mainline(
     reply::json(&site, queue, follow).await
 }
 
-fn position_of(site: &Site, board: &str, FenQuery { fen }: &FenQuery) -> Result<Position, HttpError> {
-    let board: Board = board.parse().map_err(|_| reply::no_route())?;
-    let position: Position = fen.parse().map_err(|error| reply::error(&Library(error), site))?;
-    match position.board() {
-        same if same == board => Ok(position),
-        other => Err((
-            StatusCode::BAD_REQUEST,
-            format!("the FEN is of a {other} board, not {board}; ask /{other}"),
-        )),
-    }
+fn position_of(site: &Site, variant: &str, FenQuery { fen, .. }: &FenQuery) -> Result<Position, HttpError> {
+    let read = match variant.parse::<Board>() {
+        Ok(board) => site.games.rules(board, "").and_then(|rules| rules.position(fen)),
+        Err(_) => site
+            .games
+            .games
+            .get(if variant == "standard" { "chess" } else { variant })
+            .and_then(|game| game.position(fen)),
+    };
+    read.map_err(|error| match error {
+        Error::Usage(Usage::UnknownGame(_)) => reply::no_route(),
+        Error::Illegal(Illegal::OtherBoard(other, board)) => {
+            (StatusCode::BAD_REQUEST, format!("the FEN is of a {other} board, not {board}; ask /{other}"))
+        }
+        error => reply::error(&Library(error), site),
+    })
 }

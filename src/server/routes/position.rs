@@ -8,12 +8,14 @@ use std::time::{Duration, Instant};
 use axum::extract::Query;
 use serde::{Deserialize, Serialize};
 
+use crate::chess::Judgement;
 use crate::error::command::{CommandResult, Refused};
 use crate::generate::TemporaryTables;
 use crate::search::player::{DistanceSource, History, Player};
 use crate::server::site::Site;
 use crate::{
-    Analysis, Color, Diagram, Error, Evaluation, Metric, Move, Position, Result, Searcher, Tablebase,
+    Analysis, Category, Color, Diagram, Error, Evaluation, Metric, Move, Position, Result, Searcher,
+    Tablebase,
 };
 
 /// What one search may take, and before that the wait for distances that are being solved.
@@ -25,16 +27,18 @@ const MOVE_TIME: Duration = Duration::from_millis(500);
 const MOVE_DISTANCE_WAIT: Duration = Duration::from_millis(1500);
 const MOST_PLIES: usize = 500;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Default)]
+#[serde(default)]
 pub(super) struct FenQuery {
-    #[serde(default)]
     pub(super) fen: String,
+    game: String,
 }
 
 #[derive(Deserialize, Default)]
 #[serde(default)]
 pub(super) struct PictureQuery {
     fen: String,
+    game: String,
     /// `b` for Black.
     bottom: String,
 }
@@ -43,6 +47,7 @@ pub(super) struct PictureQuery {
 #[serde(default)]
 pub(super) struct GameQuery {
     fen: String,
+    game: String,
     /// In UCI, with commas or spaces between them.
     moves: String,
 }
@@ -64,12 +69,15 @@ pub(super) struct PositionView {
     distance_searched: bool,
     /// Whether a search has left the result or its distance open.
     gave_up: bool,
-    remark: Option<&'static str>,
 }
 
 #[derive(Serialize)]
 struct Rating {
+    /// Under the limit on moves, unless that is open.
     result: &'static str,
+    /// The category, where the limit makes a draw or may do so.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    limit: Option<&'static str>,
     /// 0 unless it is a win or a loss, and `None` if only that much is certain.
     plies: Option<u16>,
     /// In words, a distance in another metric: `a capture, promotion or mate in 5 plies`.
@@ -95,16 +103,16 @@ pub(super) struct RatedMove {
 }
 
 pub(super) fn report(site: &Site, Query(query): Query<FenQuery>) -> CommandResult<PositionView> {
-    Ok(PositionView::of_tables(site, &site.tablebase, &query.fen.parse()?)?)
+    Ok(PositionView::of_tables(site, &site.tablebase, &site.games.position(&query.fen, &query.game)?)?)
 }
 
 /// The same, with what solving the distances or a short search can add.
 pub(super) fn search(site: &Site, Query(query): Query<FenQuery>) -> CommandResult<PositionView> {
-    let position: &Position = &query.fen.parse()?;
+    let position: &Position = &site.games.position(&query.fen, &query.game)?;
     let (mut analysis, began) = (site.tablebase.analyse(position)?, Instant::now());
     let (has_result, has_value) = (analysis.evaluation().is_some(), analysis.value.is_some());
     let solved = (analysis.known.is_some() && !has_value)
-        .then(|| distances(site).tables_for(position, &|| began.elapsed() > DISTANCE_WAIT));
+        .then(|| distances(site).tables_for(position, Metric::Dtm, &|| began.elapsed() > DISTANCE_WAIT));
     let solved = solved.flatten().and_then(|solved| PositionView::of_tables(site, &solved, position).ok());
     if let Some(view) = solved.filter(|view| view.rating.plies.is_some() && !view.line.is_empty()) {
         return Ok(PositionView { distance_searched: true, ..view });
@@ -129,9 +137,9 @@ pub(super) fn search(site: &Site, Query(query): Query<FenQuery>) -> CommandResul
 }
 
 /// The board as a picture, for the page to save.
-pub(super) fn draw(_: &Site, Query(query): Query<PictureQuery>) -> CommandResult<String> {
+pub(super) fn draw(site: &Site, Query(query): Query<PictureQuery>) -> CommandResult<String> {
     let bottom = if query.bottom == "b" { Color::Black } else { Color::White };
-    Ok(Diagram::new(&query.fen.parse()?).bottom(bottom).to_string())
+    Ok(Diagram::new(&site.games.position(&query.fen, &query.game)?).bottom(bottom).to_string())
 }
 
 /// The player's move in a game.
@@ -140,7 +148,7 @@ pub(super) fn choose(site: &Site, Query(game): Query<GameQuery>) -> CommandResul
     if played.len() > MOST_PLIES {
         return Err(Refused(format!("a game may have {MOST_PLIES} plies; send only the last of them")));
     }
-    let mut history = History::new(game.fen.parse()?);
+    let mut history = History::new(site.games.position(&game.fen, &game.game)?);
     for text in played {
         let position = history.position();
         history.push(position.play(position.parse_move(text)?));
@@ -152,7 +160,8 @@ pub(super) fn choose(site: &Site, Query(game): Query<GameQuery>) -> CommandResul
     let chosen = player.suggest(&history, &moves, 1, |_, _| ControlFlow::Continue(()))?.pop();
     let chosen = chosen.ok_or_else(|| Refused(format!("the game is over at {position}")))?;
     let step = Step::new(&position, chosen.line[0]);
-    Ok(RatedMove { step, rating: Rating::new(chosen.known), best: chosen.is_best })
+    let judged = |known| Judgement { known, category: Category::of_move(&position, chosen.line[0], known) };
+    Ok(RatedMove { step, rating: Rating::new(chosen.known.map(judged)), best: chosen.is_best })
 }
 
 /// [`Tablebase::best_line`], with the distances that all requests share.
@@ -181,7 +190,9 @@ impl PositionView {
     fn new(site: &Site, analysis: &Analysis, line: Result<Vec<Move>>) -> Result<PositionView> {
         let (tablebase, position) = (&site.tablebase, &analysis.position);
         let (line, broken) = match line {
-            Err(error @ (Error::Missing { .. } | Error::Damaged { .. })) => (Vec::new(), Some(error)),
+            Err(error @ (Error::Missing { .. } | Error::Castling { .. } | Error::Damaged { .. })) => {
+                (Vec::new(), Some(error))
+            }
             line => (line?, None),
         };
         let advance = |position: &mut Position, played| {
@@ -190,7 +201,7 @@ impl PositionView {
         let best = Vec::from_iter(analysis.best_moves().map(|ranked| ranked.played));
         let choices = analysis.moves.iter().map(|ranked| RatedMove {
             step: Step::new(position, ranked.played),
-            rating: Rating::new(ranked.evaluation()),
+            rating: Rating::new(ranked.judgement()),
             best: best.contains(&ranked.played),
         });
         // The look-up's own error tells a table that is absent from one that lacks the position.
@@ -198,8 +209,8 @@ impl PositionView {
         let mut wanted = [position].into_iter().chain(unknown.map(|ranked| &ranked.after));
         let missing = wanted.find_map(|position| tablebase.evaluate(position).err());
         Ok(PositionView {
-            fen: position.to_string(),
-            rating: Rating::new(analysis.evaluation()),
+            fen: position.exact_fen(),
+            rating: Rating::new(analysis.judgement()),
             ending: ending(position),
             check: position.is_check(),
             moves: choices.collect(),
@@ -210,7 +221,6 @@ impl PositionView {
             searched: false,
             distance_searched: false,
             gave_up: false,
-            remark: position.remark(),
         })
     }
 }
@@ -219,22 +229,33 @@ fn ending(position: &Position) -> Option<&'static str> {
     match position.has_legal_move() {
         false if position.is_check() => Some("checkmate"),
         false => Some("stalemate"),
+        true if position.is_at_limit() => Some("move limit"),
         true if position.men() == 2 => Some("bare kings"),
         true => position.has_insufficient_material().then_some("insufficient material"),
     }
 }
 
 impl Rating {
-    fn new(known: Option<Evaluation>) -> Rating {
-        let Some(known) = known else { return Rating { result: "unknown", plies: Some(0), distance: None } };
+    fn new(judgement: Option<Judgement>) -> Rating {
+        let level = Rating { result: "unknown", limit: None, plies: Some(0), distance: None };
+        let Some(Judgement { known, category }) = judgement else { return level };
+        let (result, limit) = (category.result().name(), Some(category.name()));
+        if category.is_drawn_by_limit() {
+            return Rating { result, limit, ..level };
+        }
         let plies = known.value().map(|value| value.plies().unwrap_or(0));
         let other = known.distance.filter(|distance| distance.metric != Metric::Dtm);
-        Rating { result: known.result.name(), plies, distance: other.map(|distance| distance.to_string()) }
+        Rating {
+            result,
+            limit: limit.filter(|_| category.is_open()),
+            plies,
+            distance: other.map(|distance| distance.to_string()),
+        }
     }
 }
 
 impl Step {
     fn new(position: &Position, played: Move) -> Step {
-        Step { uci: position.uci(played), san: position.san(played), fen: position.play(played).to_string() }
+        Step { uci: position.uci(played), san: position.san(played), fen: position.play(played).exact_fen() }
     }
 }

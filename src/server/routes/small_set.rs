@@ -5,21 +5,21 @@ use std::sync::Arc;
 use axum::extract::{Query, State};
 use axum::http::StatusCode;
 use rustc_hash::FxHashSet;
-use serde::Deserialize;
 
-use crate::error::command::Library;
+use super::filter::Filter;
 use crate::server::reply::{self, Reply};
 use crate::server::site::Site;
-use crate::{Board, Generator, Pieces, Selection, TableInfo};
+use crate::{Generator, Pieces, Rules, Selection, TableInfo};
 
 /// As many men as take seconds to solve.
-pub(crate) fn small_set(board: Board, pieces: Pieces) -> Selection {
+pub(crate) fn small_set(rules: Rules, pieces: Pieces) -> Selection {
+    let board = rules.board();
     let men = match board.area() {
         ..=16 => 5,
         17..=36 => 4,
         _ => 3,
     };
-    Selection { pieces, ..Selection::through(board, men) }
+    Selection { pieces, ..Selection::through(board, men) }.under(rules)
 }
 
 /// Whether these tables have every position of a selection.
@@ -29,14 +29,9 @@ pub(super) fn has_all(selection: &Selection, tables: &[TableInfo]) -> bool {
     selection.configurations().all(|wanted| whole.contains(&wanted))
 }
 
-#[derive(Deserialize)]
-pub(super) struct BoardQuery {
-    board: String,
-}
-
-pub(super) async fn generate(State(site): State<Arc<Site>>, Query(query): Query<BoardQuery>) -> Reply {
-    let board = query.board.parse().map_err(|error| reply::error(&Library(error), &site))?;
-    let selection = small_set(board, site.tablebase.pieces());
+pub(super) async fn generate(State(site): State<Arc<Site>>, Query(filter): Query<Filter>) -> Reply {
+    let all = filter.selection(&site).map_err(|error| reply::error(&error, &site))?;
+    let selection = small_set(all.collection().rules, all.pieces);
     if !(site.policy.generates && site.is_owner) {
         let cause = match site.policy.generates {
             true => "only the address with the key that `minitb serve` printed may generate tables",

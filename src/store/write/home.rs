@@ -5,7 +5,9 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use super::staging::{Staged, retry_while_in_use};
+use crate::chess::Collection;
 use crate::format::TableSet;
+use crate::index::Class;
 use crate::store::Catalog;
 use crate::{Board, Error, Observer, Result};
 
@@ -15,9 +17,14 @@ impl Catalog {
         self.folders().first().map_or(Path::new("."), PathBuf::as_path)
     }
 
-    /// Whether a pack's path lies in the home folder: below its collection's folder and its level's.
+    /// Whether a pack's path lies in the home folder: below its collection's folder and its level's. One that is kept
+    /// for another game is only ever read.
     pub(crate) fn is_home(&self, pack: &Path) -> bool {
-        pack.ancestors().nth(3) == Some(self.home())
+        let is_own = |(tables, class): (Collection, Class)| {
+            tables.pieces == self.pieces()
+                && tables.words(class) == self.collection(tables.board).words(class)
+        };
+        pack.ancestors().nth(3) == Some(self.home()) && Collection::of_file(pack).is_none_or(is_own)
     }
 
     /// Where new packs of this many men go.

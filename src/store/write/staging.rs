@@ -9,7 +9,7 @@ use std::time::Duration;
 use sysinfo::System;
 use tempfile::NamedTempFile;
 
-use crate::format::table_set::class_in_name;
+use crate::format::table_set::in_name;
 use crate::store::source::local::LocalFiles;
 use crate::store::source::read_header;
 use crate::{Error, Observer, Result};
@@ -164,7 +164,7 @@ pub(crate) fn remove_orphans(folder: &Path, observer: &dyn Observer) {
 /// taken for this one's.
 fn machine_in_name(name: &str) -> Option<&str> {
     let (destination, tag) = name.strip_prefix('.')?.strip_suffix(SUFFIX)?.rsplit_once('.')?;
-    let is_of_pack = Path::new(destination).with_extension("mtb").to_str().and_then(class_in_name).is_some();
+    let is_of_pack = Path::new(destination).with_extension("mtb").to_str().and_then(in_name).is_some();
     match tag.split_once('-') {
         Some((machine, random)) => {
             (random.len() == RANDOM_LETTERS && (is_of_pack || machine == *MACHINE)).then_some(machine)

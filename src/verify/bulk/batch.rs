@@ -9,7 +9,7 @@ use super::reference::order::ReferenceOrder;
 use super::reference::sets::{image_of, members};
 use super::shape::GroupShape;
 use super::supply::Supply;
-use super::transition::{CapturedOfficer, Change, Purpose, Transition};
+use super::transition::{CapturedOfficer, Change, DoubleSteps, Purpose, Transition};
 use super::turned::{TurnedSet, TurnedSets};
 
 /// What a block takes in an inbox beside its rows and their set.
@@ -102,6 +102,7 @@ pub(super) struct Supplies<'a> {
     pub(super) after: Option<[Range<usize>; Change::COUNT]>,
     /// The place of the tables themselves, if they are stored.
     pub(super) own: Option<usize>,
+    pub(super) double_steps: &'a DoubleSteps<'a>,
 }
 
 /// A frame of a supply, and what a batch does with its blocks.
@@ -132,8 +133,7 @@ pub(super) struct Itinerary<'a> {
 impl<'a> Supplies<'a> {
     fn transitions(&self, pawns: [u64; 2]) -> Vec<Transition> {
         let ReferenceOrder { board, tables, .. } = &self.shape.order;
-        let mut all =
-            if self.after.is_some() { Transition::all(board, tables.metric, pawns) } else { Vec::new() };
+        let mut all = if self.after.is_some() { Transition::all(board, tables, pawns) } else { Vec::new() };
         all.extend(self.own.map(|_| Transition::staying(pawns)));
         all.retain(|transition| !self.of(transition).is_empty());
         all

@@ -89,7 +89,10 @@ impl<'a> GroupEvaluator<'a> {
         };
         let derived = all.iter().map(derive).collect::<Result<_>>()?;
         let turned = all.iter().map(|_| Default::default()).collect();
-        Ok(GroupEvaluator { supplies: Supplies { shape, all, turned, after, own }, derived })
+        Ok(GroupEvaluator {
+            supplies: Supplies { shape, all, turned, after, own, double_steps: finder.double_steps },
+            derived,
+        })
     }
 
     pub(super) fn shape(&self) -> &GroupShape<'a> {
@@ -171,7 +174,7 @@ impl<'a> GroupEvaluator<'a> {
             |(group, visitor), task| {
                 let mail = Mail { itinerary, inboxes, slot: task / groups, group: task % groups };
                 if batch.part.has(mail.group)
-                    && group.evaluate(self.shape(), mail, self.supplies.after.is_some())
+                    && group.evaluate(self.shape(), mail, self.supplies.after.is_some())?
                 {
                     visit(visitor, group, mail);
                 }

@@ -15,6 +15,7 @@ use super::reference::board::ReferenceBoard;
 use super::reference::order::ReferenceOrder;
 use super::reference::sets::image_of;
 use super::supply::{FindPacks, SupplyFinder};
+use super::transition::DoubleSteps;
 use crate::Result;
 use crate::format::{Codec, TableSet};
 use crate::machine::with_idle_threads;
@@ -52,6 +53,7 @@ pub(crate) struct Pass<'a> {
     pub(crate) memory: u64,
     /// Is told the part that is done, and ends the pass by failing.
     pub(crate) report: &'a (dyn Fn(f64) -> Result<()> + Sync),
+    pub(crate) double_steps: &'a DoubleSteps<'a>,
 }
 
 /// What a pass has found.
@@ -76,7 +78,7 @@ impl Pass<'_> {
     /// `find` is asked for all tables that a move leads to.
     pub(crate) fn run(&self, find: &mut FindPacks) -> Result<PassResult> {
         let board = ReferenceBoard::new(self.tables.board);
-        let mut finder = SupplyFinder::new(&board, find);
+        let mut finder = SupplyFinder::new(&board, self.double_steps, find);
         let own =
             (self.pack.codec() != Codec::Derived).then(|| finder.supply(self.pack, self.tables.clone()));
         let (compares, by_moves) =

@@ -9,6 +9,7 @@ use super::reference::board::ReferenceBoard;
 use super::reference::labels::{LabelWord, ReferenceLabels};
 use super::reference::order::ReferenceOrder;
 use super::reference::sets::image_of;
+use super::transition::DoubleSteps;
 use crate::format::{Codec, Pages, TableSet};
 use crate::store::Pack;
 use crate::{Army, Configuration, Error, Result};
@@ -38,6 +39,7 @@ pub(super) struct Supply<'a> {
 /// Makes the supplies of one pass.
 pub(super) struct SupplyFinder<'a, 'f> {
     pub(super) board: &'a ReferenceBoard,
+    pub(super) double_steps: &'a DoubleSteps<'a>,
     find: &'f mut FindPacks<'f>,
     supplies: usize,
     /// Each file whose pages are kept, once.
@@ -45,8 +47,12 @@ pub(super) struct SupplyFinder<'a, 'f> {
 }
 
 impl<'a, 'f> SupplyFinder<'a, 'f> {
-    pub(super) fn new(board: &'a ReferenceBoard, find: &'f mut FindPacks<'f>) -> SupplyFinder<'a, 'f> {
-        SupplyFinder { board, find, supplies: 0, cached: Vec::new() }
+    pub(super) fn new(
+        board: &'a ReferenceBoard,
+        double_steps: &'a DoubleSteps<'a>,
+        find: &'f mut FindPacks<'f>,
+    ) -> SupplyFinder<'a, 'f> {
+        SupplyFinder { board, double_steps, find, supplies: 0, cached: Vec::new() }
     }
 
     /// Supplies that have each of some tables once, from the pack in which a probe would read it.

@@ -8,7 +8,8 @@ use super::reference::labels::TYPES;
 use super::reference::sets::members;
 use crate::chess::Effect;
 use crate::format::TableSet;
-use crate::{Army, Metric, Role};
+use crate::format::code::DRAW;
+use crate::{Army, Position, Result, Role, Value};
 
 /// What a move does to the material.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -39,7 +40,7 @@ impl Change {
             Some(after).filter(|after| !after.is_empty())
         };
         let others = each(&tables.movers, &|army, role| match self.promotes {
-            true => Some(army.without(Role::Pawn)?.with(role)).filter(|_| tables.pieces.contains(role)),
+            true => Some(army.without(Role::Pawn)?.with(role)).filter(|_| tables.promotions().contains(role)),
             false => Some(army),
         })?;
         let movers = each(&tables.others, &|army, role| match self {
@@ -49,6 +50,23 @@ impl Change {
         })?;
         Some(TableSet { movers, others, ..*tables })
     }
+}
+
+/// Gives the value after the best double step of a position with White to move, if it has one.
+pub(crate) type DoubleSteps<'a> = dyn Fn(&Position) -> Result<Option<Value>> + Sync + 'a;
+
+/// The mover's pawns who may step twice, as far as the other pawns tell.
+fn stepping_twice(board: &ReferenceBoard, tables: &TableSet, pawns: [u64; 2]) -> u64 {
+    let squares: u64 = members(tables.rules.double_step.into()).map(|rank| board.rank(rank)).sum();
+    let all = pawns[0] | pawns[1];
+    pawns[0] & squares & !(all >> board.files) & !(all >> (2 * board.files))
+}
+
+/// Whether one of those would pass a square on which a pawn takes en passant. No table has the positions after that, so
+/// they are left to [`DoubleSteps`].
+pub(super) fn can_be_taken(board: &ReferenceBoard, tables: &TableSet, pawns: [u64; 2]) -> bool {
+    tables.rules.en_passant
+        && stepping_twice(board, tables, pawns) << board.files & board.pawn_attacks(pawns[1], false) != 0
 }
 
 /// What a group does with a block.
@@ -97,18 +115,21 @@ pub(super) struct Transition {
     pub(super) pawns: [u64; 2],
     pub(super) king: KingAfter,
     pub(super) captured: CapturedOfficer,
-    /// The square that a pawn has left, as a set. No man is there.
+    /// The square that a pawn has left, and any that he has passed. No man is there.
     pub(super) vacated: u64,
     /// The square on which an officer has just taken a pawn or been promoted, as a set.
     pub(super) entered: u64,
     /// Whether the metric's distances end with these moves.
     pub(super) ends_distance: bool,
+    /// The plies of the limit on moves that the tables are solved under, or else more than a byte holds.
+    pub(super) limit: u8,
 }
 
 impl Transition {
-    /// All moves from a placement.
-    pub(super) fn all(board: &ReferenceBoard, metric: Metric, pawns: [u64; 2]) -> Vec<Transition> {
-        let quiet = Transition { pawns, ..Transition::default() };
+    /// All moves from a placement of some tables, but for its double steps if one of those [`can_be_taken`].
+    pub(super) fn all(board: &ReferenceBoard, tables: &TableSet, pawns: [u64; 2]) -> Vec<Transition> {
+        let limit = tables.stored_rules().move_limit.map_or(DRAW - 2, |moves| 2 * moves);
+        let quiet = Transition { pawns, limit, ..Transition::default() };
         let of_officer = Transition { change: Change { takes_officer: true, ..Change::default() }, ..quiet };
         let mut all = vec![
             Transition { king: KingAfter::Either, ..quiet },
@@ -143,11 +164,18 @@ impl Transition {
                     },
                     vacated: from,
                     entered: to & last_rank,
-                    ends_distance: false,
+                    ..quiet
                 });
             }
         }
-        all.iter_mut().for_each(|moves| moves.ends_distance = metric.ends_with(moves.effect()));
+        let stepping =
+            if can_be_taken(board, tables, pawns) { 0 } else { stepping_twice(board, tables, pawns) };
+        for from in members(stepping).map(|square| 1 << square) {
+            let (vacated, pawns) =
+                (from | from << board.files, [pawns[0] ^ from | from << (2 * board.files), pawns[1]]);
+            all.push(Transition { purpose: Purpose::ReachedByPawn, pawns, vacated, ..quiet });
+        }
+        all.iter_mut().for_each(|moves| moves.ends_distance = tables.metric.ends_with(moves.effect()));
         all
     }
 

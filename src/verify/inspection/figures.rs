@@ -10,7 +10,7 @@ use crate::probe::lacking_sources;
 use crate::verify::published::Verdict;
 use crate::verify::published::coverage::Coverage;
 use crate::verify::report::Report;
-use crate::{Board, Count, Error, PawnRanks, Result, Selection, Stats, TableInfo};
+use crate::{Count, Error, PawnRanks, Result, Rules, Selection, Stats, TableInfo};
 
 /// What counting checkmates without tables, and then stalemates, may take of one core. A full check
 /// counts them itself, so it spends only a share of its own time, by the position, on a third count.
@@ -26,9 +26,9 @@ impl Inspection<'_> {
         depth: Depth,
         report: &mut Report,
     ) -> Result<()> {
-        let all @ Collection { board, pieces, .. } = self.selection.collection();
+        let all @ Collection { board, rules, .. } = self.selection.collection();
         let mut known = names(tables);
-        let needed = tables.iter().flat_map(|table| table.configuration.successors(pieces));
+        let needed = tables.iter().flat_map(|table| table.configuration.successors(all.promotions()));
         let mut outside = needed.filter(|&table| known.insert(table));
         if self.selects_everything() {
             report.problems.extend(outside.map(|table| Error::missing(all, table)));
@@ -48,7 +48,7 @@ impl Inspection<'_> {
         } else {
             COUNTING_TIME
         };
-        compare_counts(board, tables, time, report)
+        compare_counts(rules, tables, time, report)
     }
 
     pub(super) fn compare_with_published(&self, tables: &[TableInfo], report: &mut Report) {
@@ -69,7 +69,7 @@ impl Inspection<'_> {
 /// Reports each figure of a table that differs from the one counted without tables. Counting the
 /// checkmates, and then the stalemates, may take about `time` of one core.
 pub(crate) fn compare_counts(
-    board: Board,
+    rules: Rules,
     tables: &[TableInfo],
     time: Duration,
     report: &mut Report,
@@ -81,7 +81,7 @@ pub(crate) fn compare_counts(
     ];
     let most_men = tables.iter().map(|table| table.configuration.men()).max().unwrap_or(2);
     for (positions, words, recorded) in kinds {
-        let men = positions.reach(&Selection::through(board, most_men), true, time);
+        let men = positions.reach(&Selection::through(rules.board, most_men), true, time);
         if men < most_men {
             report.notes.push(format!("{words} were counted without tables only through {men} men"));
         }
@@ -92,7 +92,7 @@ pub(crate) fn compare_counts(
             if names.is_empty() {
                 continue;
             }
-            let counts = match positions.by_table(board, ranks, &names, &()) {
+            let counts = match positions.by_table(rules, ranks, &names, &()) {
                 Err(Error::Limit(cause)) => {
                     report.notes.push(format!("{words} were not counted without tables: {cause}"));
                     continue;

@@ -66,7 +66,8 @@ impl Inspection<'_> {
         );
         let check = |(info, checked): &mut (TableInfo, u64)| {
             let TableInfo { configuration, pawn_ranks, .. } = *info;
-            let table = TablePositions { board: self.selection.board, configuration, pawn_ranks };
+            let table =
+                TablePositions { rules: self.selection.collection().rules, configuration, pawn_ranks };
             let recorded = Some(&info.stats).filter(|stats| stats.legal() <= size);
             let findings = match recorded {
                 Some(_) => plain::check_all(self.tablebase, table, &meter),

@@ -93,8 +93,41 @@ pub(super) fn best_move(
     grid.successors(tablebase.pieces(), successors);
     let (metric, position) = (tablebase.metric(), grid.position(Color::White));
     successors.iter().try_fold(None, |best, successor| {
-        Ok(best.max(Some(metric.move_value(effect(&position, successor), tablebase.value(successor)?))))
+        let after = value_after(tablebase, successor)?;
+        Ok(best.max(Some(metric.move_value(effect(&position, successor), after, position.rules()))))
     })
+}
+
+/// The value of the position after White's best double step, as that move sees it; `None` if there is no such move.
+pub(super) fn best_double_step(tablebase: &Tablebase, position: &Position) -> Result<Option<Value>> {
+    let position = position.under(tablebase.collection(position.board()).rules);
+    Grid::for_mover(&position).after_double_steps().try_fold(None, |best: Option<Value>, after| {
+        let seen =
+            tablebase.metric().seen_by(Effect::PawnStep, value_after(tablebase, &after)?, position.rules());
+        Ok(best.into_iter().chain([seen]).min())
+    })
+}
+
+/// That of a position after a move. If it can take en passant, that is the better of the stored value and each such
+/// capture, but a stored stalemate does not count.
+fn value_after(tablebase: &Tablebase, after: &Position) -> Result<Value> {
+    let stored = tablebase.value(&after.without_rights())?;
+    if after.rights().is_empty() {
+        return Ok(stored);
+    }
+    let (mut best, mut others) = (Value::Loss(0), Vec::new());
+    for taken in Grid::for_mover(after).after_en_passant() {
+        best = best.max(tablebase.metric().move_value(
+            Effect::Conversion,
+            tablebase.value(&taken)?,
+            after.rules(),
+        ));
+    }
+    if stored == Value::Draw && best < stored {
+        Grid::for_mover(&after.without_rights()).successors(tablebase.pieces(), &mut others);
+        return Ok(if others.is_empty() { best } else { stored });
+    }
+    Ok(best.max(stored))
 }
 
 pub(super) fn value_without_moves(grid: &Grid) -> Value {

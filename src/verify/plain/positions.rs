@@ -9,7 +9,7 @@ use std::ops::ControlFlow;
 use fastrand::Rng;
 
 use super::grid::{Grid, GridSquare, distance, spots};
-use crate::{Board, Color, Configuration, PawnRanks, Piece, Role};
+use crate::{Color, Configuration, PawnRanks, Piece, Role, Rules};
 
 /// The squares of White's king and Black's.
 pub(crate) type Kings = [GridSquare; 2];
@@ -17,7 +17,7 @@ pub(crate) type Kings = [GridSquare; 2];
 /// Which positions a table holds.
 #[derive(Clone, Copy)]
 pub(crate) struct TablePositions {
-    pub(crate) board: Board,
+    pub(crate) rules: Rules,
     pub(crate) configuration: Configuration,
     pub(crate) pawn_ranks: PawnRanks,
 }
@@ -25,7 +25,7 @@ pub(crate) struct TablePositions {
 impl TablePositions {
     /// The ways to turn the board over without changing the game, as maps of squares.
     fn mirrors(self) -> impl Iterator<Item = impl Fn(GridSquare) -> GridSquare> {
-        let (last_file, last_rank) = (self.board.files() as i8 - 1, self.board.ranks() as i8 - 1);
+        let (last_file, last_rank) = (self.rules.board.files() as i8 - 1, self.rules.board.ranks() as i8 - 1);
         let pawnless = self.configuration.pawns() == 0;
         let ways = (1..8).map(|way| [way & 1 != 0, way & 2 != 0, way & 4 != 0]);
         ways.filter(move |&[_, upside_down, transposed]| {
@@ -41,8 +41,8 @@ impl TablePositions {
     }
 
     fn all_kings(self) -> impl Iterator<Item = Kings> {
-        let pairs =
-            spots(self.board).flat_map(move |white| spots(self.board).map(move |black| [white, black]));
+        let pairs = spots(self.rules.board)
+            .flat_map(move |white| spots(self.rules.board).map(move |black| [white, black]));
         pairs.filter(|&[white, black]| distance(white, black) > 1)
     }
 
@@ -61,7 +61,7 @@ impl TablePositions {
         let keeping: Vec<_> = self.mirrors().filter(|mirror| kings.map(mirror) == kings).collect();
         Filling::new(self, kings, None).fill(0, &mut |grid| {
             let order = |spot| grid.at(spot).map(|man| (man.color as u8, man.role));
-            let squares = spots(self.board);
+            let squares = spots(self.rules.board);
             let is_least = keeping
                 .iter()
                 .all(|mirror| squares.clone().map(order).le(squares.clone().map(mirror).map(order)));
@@ -100,7 +100,7 @@ struct Filling {
 
 impl Filling {
     fn new(table: TablePositions, kings @ [white_king, black_king]: Kings, random: Option<Rng>) -> Filling {
-        let TablePositions { board, configuration, .. } = table;
+        let TablePositions { rules: rules @ Rules { board, .. }, configuration, .. } = table;
         let mut free: Vec<GridSquare> = spots(board).filter(|spot| !kings.contains(spot)).collect();
         free.sort_by_key(|&spot| distance(spot, black_king));
         let mut stock = vec![(None, board.area() - configuration.men())];
@@ -108,7 +108,7 @@ impl Filling {
             let present = Role::MEN.into_iter().filter(|&role| army.count(role) > 0);
             stock.extend(present.map(|role| (Some(Piece { color, role }), army.count(role))));
         }
-        let grid = Grid::with_kings(board, white_king, black_king);
+        let grid = Grid::with_kings(rules, white_king, black_king);
         Filling { grid, black_king, free, stock, table, random }
     }
 
@@ -139,7 +139,7 @@ impl Filling {
     }
 
     fn may_stand(&self, man: Piece, spot: GridSquare) -> bool {
-        let last_rank = self.table.board.ranks() as i8 - 1;
+        let last_rank = self.table.rules.board.ranks() as i8 - 1;
         let own_rank = if man.color == Color::White { spot.1 } else { last_rank - spot.1 };
         let lowest = i8::from(self.table.pawn_ranks == PawnRanks::Middle);
         (man.role != Role::Pawn || (lowest..last_rank).contains(&own_rank))
@@ -150,11 +150,11 @@ impl Filling {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Pieces, Position};
+    use crate::{Board, Pieces, Position};
 
     fn table(board: &str, name: &str) -> TablePositions {
         let (board, configuration) = (board.parse().unwrap(), name.parse().unwrap());
-        TablePositions { board, configuration, pawn_ranks: PawnRanks::All }
+        TablePositions { rules: Rules::of(board), configuration, pawn_ranks: PawnRanks::All }
     }
 
     #[test]

@@ -4,9 +4,9 @@ use super::{Comparison, Scope};
 use crate::chess::Collection;
 use crate::count::Configurations;
 use crate::verify::published;
-use crate::{Board, Metric, Pieces, Stats, TableInfo};
+use crate::{Board, Configuration, Metric, Pieces, Rules, Stats, TableInfo};
 
-/// Those of some tables that are tables of the standard game, with pawns on all ranks.
+/// Those of some tables that are tables under Kryukov's rules, with all types and with pawns on all ranks.
 pub(crate) struct Coverage<'a> {
     board: Board,
     metric: Metric,
@@ -24,12 +24,14 @@ pub(crate) struct Totals {
 impl<'a> Coverage<'a> {
     /// No table may be there twice.
     pub(crate) fn new(
-        Collection { board, pieces, metric }: Collection,
+        all @ Collection { board, pieces, metric, .. }: Collection,
         tables: &'a [TableInfo],
     ) -> Coverage<'a> {
         // Without pawns nothing promotes, so every game has the same table.
         let is_standard = |table: &&TableInfo| {
-            table.configuration.pawns() == 0 || pieces == Pieces::ALL && !table.is_partial()
+            let Configuration { white, black } = table.configuration;
+            all.rules_for([white.pawns(), black.pawns()]) == Rules::plain(board)
+                && (table.configuration.pawns() == 0 || pieces == Pieces::ALL && !table.is_partial())
         };
         Coverage { board, metric, tables: tables.iter().filter(is_standard).collect() }
     }
@@ -79,7 +81,12 @@ mod tests {
             [Scope::Men(2), Scope::Table("KQvK".parse().unwrap()), Scope::Men(3), Scope::Men(4), Scope::All];
         let covered = |pieces: &str, tables: &[TableInfo]| {
             let coverage = Coverage::new(
-                Collection { board, pieces: pieces.parse().unwrap(), metric: Metric::Dtm },
+                Collection {
+                    board,
+                    pieces: pieces.parse().unwrap(),
+                    metric: Metric::Dtm,
+                    rules: Rules::of(board),
+                },
                 tables,
             );
             scopes.map(|scope| coverage.totals(scope).map(|totals| totals.bytes))

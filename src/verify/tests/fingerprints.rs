@@ -17,7 +17,8 @@ fn z(n: u64) -> u64 {
 
 /// Position by position, through probes.
 fn by_definition(tablebase: &Tablebase, board: Board, configuration: Configuration) -> String {
-    let (table, mut sum) = (TablePositions { board, configuration, pawn_ranks: PawnRanks::All }, 0u64);
+    let (table, mut sum) =
+        (TablePositions { rules: crate::Rules::of(board), configuration, pawn_ranks: PawnRanks::All }, 0u64);
     let square = |(file, rank): (i8, i8)| board.square(file as usize, rank as usize).unwrap();
     for kings in spots(board).flat_map(|white| spots(board).map(move |black| [white, black])) {
         let mut symmetries = board.symmetries(configuration.pawns() > 0);

@@ -1,6 +1,7 @@
 //! The verifier must catch what checksums cannot.
 
 mod circles;
+mod double_step;
 mod fingerprints;
 mod metrics;
 mod planes;
@@ -18,7 +19,7 @@ use super::Ledger;
 use super::plain::positions::TablePositions;
 use crate::chess::Symmetry;
 use crate::{
-    Board, Color, Configuration, Depth, Fingerprint, PawnRanks, Position, Role, Selection, Tablebase,
+    Board, Color, Configuration, Depth, Fingerprint, PawnRanks, Position, Role, Rules, Selection, Tablebase,
     Verifier,
 };
 
@@ -42,7 +43,8 @@ fn problems(folder: &TempDir, selection: &Selection, depth: Depth) -> Vec<String
 
 /// The unique positions of a table.
 fn positions(board: Board, configuration: Configuration) -> Vec<Position> {
-    let (table, mut all) = (TablePositions { board, configuration, pawn_ranks: PawnRanks::All }, Vec::new());
+    let (table, mut all) =
+        (TablePositions { rules: Rules::of(board), configuration, pawn_ranks: PawnRanks::All }, Vec::new());
     for kings in table.unique_kings() {
         let _ = table.each(kings, |grid, counts| {
             all.extend(counts.then(|| grid.position(Color::White)));
@@ -58,7 +60,7 @@ fn images(position: &Position) -> Vec<Position> {
     let image = |symmetry: Symmetry| {
         let by_color = Color::BOTH.map(|color| board.image_of_set(symmetry, position.by_color(color)));
         let by_role = Role::ALL.map(|role| board.image_of_set(symmetry, position.by_role(role)));
-        Position::from_legal_sets(board, by_color, by_role, position.turn())
+        Position::from_legal_sets(position.rules(), by_color, by_role, position.turn())
     };
     board.symmetries(position.configuration().pawns() > 0).map(image).collect()
 }
@@ -68,7 +70,7 @@ fn random_positions(
     configuration: Configuration,
     random: Rng,
 ) -> impl Iterator<Item = Position> {
-    let table = TablePositions { board, configuration, pawn_ranks: PawnRanks::All };
+    let table = TablePositions { rules: Rules::of(board), configuration, pawn_ranks: PawnRanks::All };
     table.random(random).map(|grid| grid.position(Color::White))
 }
 

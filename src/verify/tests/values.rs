@@ -77,7 +77,7 @@ fn wrong_statistics_are_caught_by_each_check_that_can_see_them() {
     tables[place].stats.add(Metric::Dtm, Value::Loss(0), 1);
 
     let mut report = Report::default();
-    compare_counts(selection.board, &tables, Duration::MAX, &mut report).unwrap();
+    compare_counts(selection.collection().rules, &tables, Duration::MAX, &mut report).unwrap();
     assert!(
         report.problems.len() == 2 && report.problems[1].to_string().contains("checkmates"),
         "{:?}",

@@ -101,7 +101,9 @@ impl Ledger {
     pub(crate) fn check_of(&self, pack: &Path) -> Option<PastCheck> {
         let (record, game) = (self.passed(pack)?, pack.ancestors().nth(2)?.file_name()?);
         let find = |(name, digest): &(String, String)| {
-            let mut copies = self.folders.iter().map(|(folder, _)| folder.join(game).join(name));
+            let mut copies = self.folders.iter().map(|(folder, _)| {
+                folder.join(if name.matches('/').count() > 1 { "".as_ref() } else { game }).join(name)
+            });
             let passed =
                 copies.clone().find(|file| self.passed(file).is_some_and(|record| record.has(digest)));
             passed.or_else(|| copies.find(|file| self.form(file).is_ok_and(|form| form.digest == *digest)))
@@ -135,7 +137,10 @@ impl Ledger {
         read: &[SeenPack],
         tables: Vec<(Configuration, Fingerprint)>,
     ) -> Result<()> {
-        let support = |file: &SeenPack| (last_parts(&file.path, 2).join("/"), file.form.digest.clone());
+        let support = |file: &SeenPack| {
+            let is_beside = last_parts(&file.path, 3).first() == last_parts(&path, 3).first();
+            (last_parts(&file.path, if is_beside { 2 } else { 3 }).join("/"), file.form.digest.clone())
+        };
         let mut rests_on = Vec::from_iter(read.iter().map(support));
         rests_on.sort_unstable();
         rests_on.dedup();

@@ -23,7 +23,7 @@ pub(super) struct Form {
 #[derive(Clone, Default)]
 pub(super) struct Record {
     pub(super) forms: Vec<Form>,
-    /// Each of those files, by its path below the folder of its game, and its digest.
+    /// Each of those files, by its path below the folder of its game or else with its own game's, and its digest.
     pub(super) rests_on: Vec<(String, String)>,
     pub(super) tables: Vec<(Configuration, Fingerprint)>,
 }

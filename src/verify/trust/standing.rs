@@ -49,7 +49,9 @@ impl Ledger {
         board: Board,
         tables: impl IntoIterator<Item = Configuration>,
     ) -> Result<Standings> {
-        let successors = |table: &Configuration| Vec::from_iter(table.successors(tablebase.pieces()));
+        let successors = |table: &Configuration| {
+            Vec::from_iter(table.successors(tablebase.collection(board).promotions()))
+        };
         let (mut all, mut next) = (FxHashSet::default(), Vec::from_iter(tables));
         while let Some(table) = next.pop() {
             if all.insert(table) {

@@ -112,7 +112,7 @@ test("coordinates have a contrast of 4.5 or more, by day and by night", async (c
 });
 
 test("a win in 145 plies and a loss in 144 cannot be confused", () => {
-  const facts = { ending: null, check: false, moves: [], line: [], missing: null, remark: null };
+  const facts = { ending: null, check: false, moves: [], line: [], missing: null };
   const search = { searched: false, distance_searched: false, gave_up: false };
   const words = (/** @type {"win" | "loss"} */ result, /** @type {number} */ plies) =>
     verdict({ ...facts, ...search, fen: "b1p1/N1Pk/PBb1/BK2 w", result, plies }).join(". ");

@@ -149,13 +149,14 @@ test("the page goes on while a search runs, and calls it off", async (context) =
   assert.ok(await page.locator("#alert").isHidden());
 });
 
-test("where chess has a double step, the page says that these rules have none", async (context) => {
-  const { page, press, load, says } = await visit(context, link("8/8/8/8/8/7K/P2k4/8 w"));
-  await says(/double step/);
-  await press("Play");
-  await says(/double step/);
-  await load("8/8/8/8/8/P6K/3k4/8 w");
-  assert.ok(await page.locator("#remark").isHidden());
+test("8x8 is chess, until other rules are chosen", async (context) => {
+  const { page } = await visit(context, link("8/8/8/8/8/7K/P2k4/8 w"));
+  const doubleStep = page.locator("#moves .san", { hasText: "a4" });
+  await doubleStep.waitFor();
+  await page.locator("#game").selectOption("mini8x8");
+  await page.waitForURL(/game=mini8x8/);
+  await page.locator("#moves .san", { hasText: "a3" }).waitFor();
+  assert.equal(await doubleStep.count(), 0);
 });
 
 test("a game of fewer piece types opens on a legal position, and offers only its pieces", async (context) => {

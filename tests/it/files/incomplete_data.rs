@@ -8,7 +8,6 @@ use serde_json::Value as Json;
 use crate::common::{Damage, Run, command, file_of, generated, minitb, name, rows, scratch, tables};
 
 const LACKS_RANK: &str = "lacks the positions with a pawn on its first rank";
-const DOUBLE_STEP: &str = "no double step";
 
 #[test]
 fn tables_without_the_first_rank_are_not_taken_for_whole_ones() {
@@ -47,25 +46,6 @@ fn an_incomplete_level_is_marked() {
     }
     fs::remove_file(file_of(folder.path(), "KvK")).unwrap();
     minitb(folder.path(), &["stats"]).fails(0, "2 men are incomplete: no tables");
-}
-
-#[test]
-fn every_output_remarks_on_a_pawn_that_could_step_twice_in_chess() {
-    let folder = generated(&["--board", "3x8", "KPvK"]);
-    let run = |args: &[&str]| minitb(folder.path(), args);
-    let has_remark = |text: String| text.replace('\n', " ").contains(DOUBLE_STEP);
-    for (fen, is_at_home) in [("k2/3/3/3/3/3/2P/K2 w", true), ("k2/3/3/3/3/2P/3/K2 w", false)] {
-        for format in ["text", "json", "pgn"] {
-            assert_eq!(has_remark(run(&["probe", fen, "--format", format]).ok()), is_at_home, "{format}");
-        }
-        let tsv = run(&["probe", fen, "--format", "tsv"]);
-        assert_eq!((has_remark(tsv.stderr), has_remark(tsv.stdout)), (is_at_home, false));
-    }
-    for format in ["fen", "epd"] {
-        assert!(!has_remark(run(&["find", "--longest", "KPvK", "--format", format]).fails(0, DOUBLE_STEP)));
-    }
-    assert!(has_remark(run(&["find", "--longest", "KPvK", "--format", "pgn"]).ok()));
-    run(&["stats"]).fails(0, DOUBLE_STEP);
 }
 
 #[test]

@@ -179,12 +179,14 @@ fn among_draws_those_that_end_the_game_come_first() {
 }
 
 #[test]
-fn both_routes_remark_on_the_double_step() {
+fn a_route_names_its_game() {
     let folder = scratch();
     let server = Server::start(folder.path());
-    for route in ["/8x8?fen=8/8/8/8/8/7K/P2k4/8_w", "/8x8/mainline?fen=k6R/8/1K6/8/8/8/P7/8_b"] {
-        assert!(server.json(route)["remark"].as_str().unwrap().contains("double step"));
-    }
+    let steps_twice = |variant| {
+        let answer = server.json(&format!("/{variant}?fen=8/8/8/8/8/7K/P2k4/8_w"));
+        answer["moves"].as_array().unwrap().iter().any(|each| each["uci"] == "a2a4")
+    };
+    assert_eq!(["standard", "chess", "8x8", "mini8x8"].map(steps_twice), [true, true, true, false]);
 }
 
 #[test]

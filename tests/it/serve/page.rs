@@ -134,11 +134,7 @@ fn what_is_certain_without_a_table_is_shown() {
     );
     let knight = position(&server, "k4/5/1K3/5/4N w");
     assert_eq!(json!([knight["result"], knight["ending"]]), json!(["draw", "insufficient material"]));
-    assert_eq!(
-        json!([knight["missing"], knight["remark"], knight["moves"][0]["result"]]),
-        json!([null, null, "draw"])
-    );
-    assert!(text(&position(&server, "8/8/8/8/8/7K/P2k4/8 w")["remark"]).contains("double step"));
+    assert_eq!(json!([knight["missing"], knight["moves"][0]["result"]]), json!([null, "draw"]));
 }
 
 #[test]

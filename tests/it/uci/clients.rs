@@ -67,22 +67,9 @@ fn chess(position: &str) -> Vec<String> {
 }
 
 #[test]
-fn says_where_chess_has_moves_that_it_lacks() {
-    for (position, remark) in [
-        ("fen 8/8/8/8/8/7K/P2k4/8 w - - 0 1", Some("double step")),
-        ("startpos", Some("double step")),
-        ("fen 4k3/8/8/8/8/8/8/4K2R w K - 0 1", Some("castling")),
-        ("fen 4k3/8/8/3pP3/8/8/8/4K3 w - d6 0 1", Some("en passant")),
-        ("fen 4k3/8/8/3p4/8/8/8/4K3 w - d6 0 1", None),
-        ("fen 4k3/8/8/8/8/8/8/4K2R w K - 0 1 moves h1h2 e8d8", None),
-    ] {
-        let lines = chess(position);
-        let said = lines.iter().find(|line| line.contains("in chess may differ"));
-        assert_eq!(said.is_some(), remark.is_some(), "{lines:?}");
-        assert!(said.zip(remark).is_none_or(|(said, remark)| said.contains(remark)), "{lines:?}");
-        assert!(!lines.concat().contains("(none)"), "{lines:?}");
-    }
-    assert!(dialogue(tables(), "position fen 8/8/8/8/8/7K/P2k4/8 w\ngo").concat().contains("double step"));
+fn plays_the_moves_that_only_chess_has() {
+    let only_en_passant = chess("fen 8/8/8/8/4Pp2/5K2/5Q2/7k b - e3 0 1");
+    assert_eq!(only_en_passant.last().unwrap().split(' ').nth(1), Some("f4e3"));
 }
 
 #[test]

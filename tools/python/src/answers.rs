@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::hash::{Hash, Hasher};
 
-use minitb::{Analysis, Conclusion, Diagram, Distance, Evaluation, Metric, RankedMove};
+use minitb::{Analysis, Category, Conclusion, Diagram, Distance, Evaluation, Metric, RankedMove};
 use pyo3::prelude::*;
 
 use crate::Reduced;
@@ -23,8 +23,8 @@ pub(crate) fn with_best(analysis: &Analysis) -> impl Iterator<Item = (&RankedMov
     analysis.moves.iter().enumerate().map(move |(place, ranked)| (ranked, place < best))
 }
 
-fn result(known: Option<Evaluation>) -> String {
-    known.map_or("unknown".into(), |known| known.result.to_string())
+fn result(category: Option<Category>) -> String {
+    category.map_or("unknown".into(), |category| category.to_string())
 }
 
 fn shown(result: &str, plies: Option<u16>) -> String {
@@ -63,7 +63,7 @@ impl Move {
 pub(crate) struct Probe {
     #[pyo3(get)]
     position: Position,
-    /// "win", "draw" or "loss".
+    /// "win", "draw" or "loss"; under a limit on moves also "cursed-win", "maybe-win" and their opposites.
     #[pyo3(get)]
     result: String,
     /// The distance; None for a draw, and where the tables do not have it.
@@ -82,13 +82,13 @@ impl Probe {
         let moves = with_best(analysis).map(|(ranked, is_best)| Move {
             uci: position.uci(ranked.played),
             san: position.san(ranked.played),
-            result: result(ranked.evaluation()),
+            result: result(ranked.category()),
             plies: ranked.evaluation().and_then(|known| plies_in(metric, known)),
             is_best,
         });
         Probe {
             position: Position(position),
-            result: result(known),
+            result: result(analysis.category()),
             plies: known.and_then(|known| plies_in(metric, known)),
             moves: moves.collect(),
             svg: Box::new(Diagram::new(&position).answered_by(analysis)),
@@ -148,7 +148,7 @@ impl Solution {
     pub(crate) fn of(position: &minitb::Position, conclusion: &Conclusion) -> Solution {
         let known = conclusion.evaluation;
         Solution {
-            result: result(known),
+            result: result(known.map(|known| Category::of(position, known))),
             plies: known.and_then(|known| known.distance).map(|distance| distance.plies),
             exact: known.and_then(Evaluation::value).is_some(),
             // UCI names only squares, so any position of the board can write any move.

@@ -1,6 +1,6 @@
 //! Many positions as FENs, or as boards: a signed byte for each square, row by row from the top.
 
-use minitb::{Board, Color, Piece, Position, PositionBuilder, Role, Square};
+use minitb::{Board, Color, Piece, Position, Role, Square};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyByteArray;
@@ -8,6 +8,8 @@ use pyo3::types::PyByteArray;
 use std::error::Error;
 
 use crate::errors::{InputError, exception};
+use crate::games::GameChoice;
+use crate::position::GivenPosition;
 
 /// The types with the codes from 1. Black's men have the negative codes.
 const ROLES: [Role; 6] = [Role::Pawn, Role::Knight, Role::Bishop, Role::Rook, Role::Queen, Role::King];
@@ -26,7 +28,7 @@ pub(crate) fn place_of(board: Board, square: Square) -> usize {
 pub(crate) struct Batch(Form);
 
 enum Form {
-    Fens(Vec<String>),
+    Fens(Vec<GivenPosition>),
     /// With each square of the board in the order of the bytes, and a byte for each turn.
     Boards {
         board: Board,
@@ -40,7 +42,11 @@ enum Form {
 impl Batch {
     #[staticmethod]
     fn of_fens(fens: &Bound<PyAny>) -> PyResult<Batch> {
-        let texts = fens.try_iter()?.map(|fen| Ok(fen?.str()?.to_string_lossy().into_owned()));
+        let given = |fen: Bound<PyAny>| match fen.cast() {
+            Ok(position) => Ok(GivenPosition::Object(position.clone().unbind())),
+            Err(_) => Ok(GivenPosition::Fen(fen.str()?.to_string_lossy().into_owned())),
+        };
+        let texts = fens.try_iter()?.map(|fen| given(fen?));
         Ok(Batch(Form::Fens(texts.collect::<PyResult<_>>()?)))
     }
 
@@ -69,11 +75,15 @@ impl Batch {
         }
     }
 
-    pub(crate) fn position(&self, place: usize) -> Result<Position, Box<dyn Error + Send + Sync>> {
+    pub(crate) fn position(
+        &self,
+        place: usize,
+        game: &GameChoice,
+    ) -> Result<Position, Box<dyn Error + Send + Sync>> {
         match &self.0 {
-            Form::Fens(fens) => Ok(fens[place].parse()?),
+            Form::Fens(fens) => Ok(fens[place].read(game)?),
             Form::Boards { board, squares, codes, white_to_move } => {
-                let mut builder = PositionBuilder::new(*board);
+                let mut builder = game.builder(*board).ok_or("the game has another board")?;
                 for (&square, &code) in squares.iter().zip(&codes[place * squares.len()..]) {
                     if let Some(piece) = piece_of(code.cast_signed())? {
                         builder.put(square, piece);
@@ -89,7 +99,9 @@ impl Batch {
     /// Fails at the first that is illegal.
     fn all(&self) -> impl Iterator<Item = PyResult<Position>> {
         let refusal = |place, error| InputError::new_err(format!("position {place}: {error}"));
-        (0..self.len()).map(move |place| self.position(place).map_err(|error| refusal(place, error)))
+        (0..self.len()).map(move |place| {
+            self.position(place, &GameChoice::default()).map_err(|error| refusal(place, error))
+        })
     }
 }
 

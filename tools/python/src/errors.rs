@@ -15,7 +15,9 @@ pub(crate) fn exception(error: Error) -> PyErr {
     match error {
         Error::Syntax(_) | Error::Illegal(_) | Error::Usage(_) | Error::Limit(_) => InputError::new_err(text),
         Error::Memory { .. } | Error::Disk { .. } => ResourceError::new_err(text),
-        Error::Missing { .. } | Error::NoTables { .. } => MissingTableError::new_err(text),
+        Error::Missing { .. } | Error::NoTables { .. } | Error::Castling { .. } => {
+            MissingTableError::new_err(text)
+        }
         Error::Damaged { .. } | Error::LaterFormat { .. } => DamagedTableError::new_err(text),
         Error::Io { .. } => FileError::new_err(text),
         _ => CheckError::new_err(text),

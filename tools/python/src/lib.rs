@@ -6,6 +6,7 @@ mod answers;
 mod batch;
 mod boards;
 mod errors;
+mod games;
 mod position;
 mod selection;
 mod tables;
@@ -33,4 +34,12 @@ mod _native {
     const UNKNOWN: i8 = crate::batch::UNKNOWN;
     #[pymodule_export]
     const ILLEGAL: i8 = crate::batch::ILLEGAL;
+    #[pymodule_export]
+    const CURSED_WIN: i8 = crate::batch::CURSED_WIN;
+    #[pymodule_export]
+    const BLESSED_LOSS: i8 = -CURSED_WIN;
+    #[pymodule_export]
+    const MAYBE_WIN: i8 = crate::batch::MAYBE_WIN;
+    #[pymodule_export]
+    const MAYBE_LOSS: i8 = -MAYBE_WIN;
 }

@@ -1,10 +1,11 @@
 //! A position as a Python object.
 
-use minitb::{Color, Diagram, Pieces};
+use minitb::{Color, Diagram, Pieces, Rules};
 use pyo3::prelude::*;
 
 use crate::Reduced;
 use crate::errors::{exception, parse};
+use crate::games::GameChoice;
 
 /// A legal position, read from FEN or EPD. It draws itself in a notebook.
 #[pyclass(module = "minitb", frozen, eq, hash, from_py_object)]
@@ -14,14 +15,21 @@ pub(crate) struct Position(pub(crate) minitb::Position);
 #[pymethods]
 impl Position {
     #[new]
-    fn new(fen: &str) -> PyResult<Position> {
-        parse(fen).map(Position)
+    #[pyo3(signature = (fen, game = None))]
+    fn new(fen: &str, game: Option<&str>) -> PyResult<Position> {
+        GameChoice::new(game, None)?.position(fen).map(Position).map_err(exception)
     }
 
-    /// The placement and the side to move.
+    /// A name for its rules, which `game` takes anywhere.
+    #[getter]
+    fn game(&self) -> String {
+        self.0.rules().name()
+    }
+
+    /// The placement and the side to move, with any rights and a clock that runs.
     #[getter]
     fn fen(&self) -> String {
-        self.0.to_string()
+        self.0.exact_fen()
     }
 
     /// Its size, such as "4x4".
@@ -66,10 +74,28 @@ impl Position {
     }
 
     fn __repr__(&self) -> String {
-        format!("Position('{}')", self.0)
+        let is_usual = self.0.rules() == Rules::of(self.0.board());
+        let game = if is_usual { String::new() } else { format!(", game='{}'", self.game()) };
+        format!("Position('{}'{game})", self.fen())
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py, (String,)> {
-        (py.get_type::<Position>(), (self.fen(),))
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py, (String, String)> {
+        (py.get_type::<Position>(), (self.fen(), self.game()))
+    }
+}
+
+/// A position as a caller gives it. An object keeps its own game.
+#[derive(FromPyObject)]
+pub(crate) enum GivenPosition {
+    Object(Py<Position>),
+    Fen(String),
+}
+
+impl GivenPosition {
+    pub(crate) fn read(&self, game: &GameChoice) -> minitb::Result<minitb::Position> {
+        match self {
+            GivenPosition::Object(position) => Ok(position.get().0),
+            GivenPosition::Fen(fen) => game.position(fen),
+        }
     }
 }

@@ -11,6 +11,8 @@ use crate::answers::{Probe, Solution};
 use crate::batch::Request;
 use crate::boards::Batch;
 use crate::errors::{CheckError, InputError, choose, exception, explain, parse};
+use crate::games::GameChoice;
+use crate::position::GivenPosition;
 use crate::selection::Selection;
 use crate::watch::{pool, thread_count, watched};
 
@@ -23,6 +25,7 @@ struct Resources<'py>(Option<usize>, Option<u64>, Option<Bound<'py, PyAny>>);
 #[pyclass(module = "minitb._native", frozen)]
 pub(crate) struct Tables {
     tablebase: Tablebase,
+    game: GameChoice,
     pieces: Pieces,
     /// `None` to answer from whatever is there, and otherwise to work in DTM.
     metric: Option<Metric>,
@@ -33,6 +36,8 @@ impl Tables {
     #[new]
     fn new(
         folders: Vec<PathBuf>,
+        game: Option<&str>,
+        definitions: Option<&str>,
         pieces: &str,
         metric: Option<&str>,
         cache: Option<u64>,
@@ -43,7 +48,7 @@ impl Tables {
             (parse(pieces)?, metric.map(|name| choose("metric", name, &metrics)).transpose()?);
         let tablebase =
             cache.into_iter().fold(Tablebase::open_all(folders, pieces), |all, bytes| all.with_cache(bytes));
-        Ok(Tables { tablebase, pieces, metric })
+        Ok(Tables { tablebase, game: GameChoice::new(game, definitions)?, pieces, metric })
     }
 
     /// Gives the names of the selected tables.
@@ -79,8 +84,8 @@ impl Tables {
         if report.is_ok() { Ok(report.positions()) } else { Err(CheckError::new_err(problems.join("\n"))) }
     }
 
-    fn probe(&self, py: Python, fen: &str) -> PyResult<Probe> {
-        let (positions, pool) = ([parse(fen)?], pool()?);
+    fn probe(&self, py: Python, position: GivenPosition) -> PyResult<Probe> {
+        let (positions, pool) = ([position.read(&self.game).map_err(exception)?], pool()?);
         let analyse = || {
             let probes = self.prober().run(&positions)?;
             probes.evaluate(0).and_then(|_| probes.analyse(0))
@@ -89,8 +94,8 @@ impl Tables {
         Ok(Probe::of(&analysis, self.metric.unwrap_or_default()))
     }
 
-    fn best_line(&self, py: Python, fen: &str) -> PyResult<Vec<String>> {
-        let position = parse(fen)?;
+    fn best_line(&self, py: Python, position: GivenPosition) -> PyResult<Vec<String>> {
+        let position = position.read(&self.game).map_err(exception)?;
         let line = py.detach(|| self.tablebase.best_line(&position)).map_err(exception)?;
         Ok(line.into_iter().map(|played| position.uci(played)).collect())
     }
@@ -105,18 +110,25 @@ impl Tables {
         let (pool, metric) = (pool()?, self.metric.unwrap_or_default());
         let records = watched(py, None, |watch| {
             pool.install(|| {
-                Request { prober: self.prober().observer(watch), metric, wants_moves }.answer(batch)
+                Request { prober: self.prober().observer(watch), game: &self.game, metric, wants_moves }
+                    .answer(batch)
             })
         })?;
         Ok([records.positions, records.moves].map(|bytes| PyByteArray::new(py, &bytes)))
     }
 
-    fn solve(&self, py: Python, fen: &str, seconds: f64, resources: Resources) -> PyResult<Solution> {
+    fn solve(
+        &self,
+        py: Python,
+        position: GivenPosition,
+        seconds: f64,
+        resources: Resources,
+    ) -> PyResult<Solution> {
         let Resources(threads, memory, progress) = resources;
         let no_time =
             |_| InputError::new_err(format!("`seconds` must be a finite number from 0, not {seconds}"));
         let time = Duration::try_from_secs_f64(seconds).map_err(no_time)?;
-        let (position, threads) = (parse(fen)?, thread_count(threads)?);
+        let (position, threads) = (position.read(&self.game).map_err(exception)?, thread_count(threads)?);
         let conclusion = watched(py, progress.as_ref(), |watch| {
             let searcher = Searcher::new(&self.tablebase).time(time).threads(threads).observer(watch);
             memory.into_iter().fold(searcher, Searcher::memory).solve(&position)
@@ -166,7 +178,7 @@ impl Tables {
 
 impl Tables {
     fn select(&self, selection: &Selection) -> minitb::Selection {
-        selection.of(self.pieces, self.metric.unwrap_or_default())
+        selection.of(&self.game, self.pieces, self.metric.unwrap_or_default())
     }
 
     fn prober(&self) -> Prober<'_> {

@@ -6,10 +6,10 @@ use std::task::Poll;
 use std::time::{Duration, Instant};
 
 use super::csv::{CellReader, RowState};
-use crate::PositionBuilder;
 use crate::cli::lines::Lines;
 use crate::cli::output;
 use crate::error::command::CommandResult;
+use crate::{Error, Position};
 
 const SEPARATORS: [char; 3] = ['\t', ',', ';'];
 /// What the column of the positions may be called, with the likeliest first.
@@ -236,5 +236,5 @@ fn has_ranks(text: &str) -> bool {
 }
 
 fn looks_like_position(text: &str) -> bool {
-    has_ranks(text) || PositionBuilder::from_fen(text).is_ok()
+    has_ranks(text) || matches!(text.parse::<Position>(), Ok(_) | Err(Error::Illegal(_)))
 }

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use crate::error::command::{CommandError, CommandResult};
 use crate::machine::{cores, process_limit};
-use crate::{Position, PositionBuilder};
+use crate::{Game, Position, Rules};
 use file::{InputRow, PositionFile};
 pub(super) use printer::{Printer, Rendered};
 
@@ -58,7 +58,7 @@ pub(super) fn answer_file(path: &Path, mut printer: Printer, render: &Render) ->
 }
 
 fn answer(rows: &[InputRow], printer: &mut Printer, render: &Render) -> CommandResult<()> {
-    let (chunk, refusals) = parse(rows);
+    let (chunk, refusals) = parse(rows, printer.game);
     let (mut rows, mut refusals) = (rows.iter().enumerate(), refusals.into_iter().peekable());
     // Prints the rows up to the next that is a position, and gives that.
     let mut next_asked = |printer: &mut Printer| {
@@ -98,13 +98,13 @@ fn read_chunk(file: &mut PositionFile, most: usize, rows: &mut Vec<InputRow>) ->
 }
 
 /// The positions, and for each other row its place and what is wrong with it.
-fn parse(rows: &[InputRow]) -> (InputChunk, Vec<(usize, CommandError)>) {
+fn parse(rows: &[InputRow], game: Option<&Game>) -> (InputChunk, Vec<(usize, CommandError)>) {
     /// Rows are parsed this many at a time, so that a chunk's results are not held twice.
     const AT_ONCE: usize = 8192;
     let read = |row: &InputRow| {
         row.fault.map_or(Ok(()), |fault| Err(CommandError::Refused(fault.into())))?;
-        let men = PositionBuilder::from_fen(&row.text)?;
-        Ok::<_, CommandError>((men.build()?, men.is_turn_assumed()))
+        let by_board = || Position::read(&row.text, &|board| Ok(Rules::of(board)));
+        Ok::<_, CommandError>(game.map_or_else(by_board, |game| game.read(&row.text))?)
     };
     let (mut chunk, mut refusals) = (InputChunk::default(), Vec::new());
     chunk.positions.reserve(rows.len());

@@ -11,7 +11,7 @@ use crate::cli::output::{self, Format};
 use crate::cli::remedy;
 use crate::error::command::{CommandError, CommandResult, Failed, Library, Refused};
 use crate::text::{counted, excerpt};
-use crate::{Error, Position, Tablebase};
+use crate::{Error, Game, Position, Tablebase};
 
 const CACHED_REMEDIES: NonZeroUsize = NonZeroUsize::new(4096).unwrap();
 const BUFFER: usize = 64 << 10;
@@ -25,6 +25,8 @@ pub(crate) struct Rendered {
 
 pub(crate) struct Printer<'a> {
     tablebase: &'a Tablebase,
+    /// That of all rows, unless each has the one of its board.
+    pub(super) game: Option<&'a Game>,
     /// `None` for a format that only one command has.
     format: Option<Format>,
     columns: &'a [&'a str],
@@ -43,6 +45,7 @@ impl<'a> Printer<'a> {
     /// The columns are those of TSV, and begin with `fen` and `result`.
     pub(crate) fn new(
         tablebase: &'a Tablebase,
+        game: Option<&'a Game>,
         format: Option<Format>,
         columns: &'a [&'a str],
     ) -> Printer<'a> {
@@ -50,6 +53,7 @@ impl<'a> Printer<'a> {
             (BufWriter::with_capacity(BUFFER, std::io::stdout()), LruCache::new(CACHED_REMEDIES));
         Printer {
             tablebase,
+            game,
             format,
             columns,
             out,
@@ -85,7 +89,7 @@ impl<'a> Printer<'a> {
         if turn_assumed && !self.is(Format::Text) {
             self.warn(row, "no side to move was given; White to move is assumed")?;
         }
-        if let Some(remark) = position.remark().filter(|_| self.is(Format::Tsv)) {
+        if let Some(remark) = self.game.and_then(|game| game.remark(position)) {
             self.warn(row, &format!("note: {remark}"))?;
         }
         match outcome {

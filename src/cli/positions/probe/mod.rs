@@ -9,7 +9,8 @@ use std::time::Duration;
 use rayon::prelude::*;
 
 use super::pipeline::{Emit, InputChunk, Printer, Rendered, answer_file, answer_text};
-use crate::cli::args::{Cores, Folders, Game, duration};
+use crate::cli::args::{Cores, Folders, duration};
+use crate::cli::game_flags::GameFlags;
 use crate::error::command::{CommandResult, Library, Refused};
 use crate::explore::check_mate_metric;
 use crate::generate::TemporaryTables;
@@ -55,7 +56,7 @@ pub(crate) struct ProbeArgs {
     #[command(flatten)]
     pub(crate) folders: Folders,
     #[command(flatten)]
-    game: Game,
+    game: GameFlags,
     #[command(flatten)]
     threads: Cores,
 }
@@ -78,7 +79,8 @@ pub(crate) fn run(args: &ProbeArgs) -> CommandResult<()> {
     let tablebase = &args.metric.into_iter().fold(tablebase, |tablebase, metric| tablebase.only(metric));
     let renderer =
         Renderer { args, tablebase, distances: TemporaryTables::for_lines(tablebase.pieces()), format };
-    let printer = Printer::new(tablebase, format.shared(), renderer.columns());
+    let game = args.game.game()?;
+    let printer = Printer::new(tablebase, game.as_ref(), format.shared(), renderer.columns());
     let render = |chunk: &InputChunk, emit: &mut Emit| render_all(&renderer, chunk, emit);
     match &args.file {
         Some(path) => answer_file(path, printer, &render),
@@ -105,7 +107,12 @@ fn render_all(renderer: &Renderer, chunk: &InputChunk, emit: &mut Emit) -> Comma
         // Each of these may take long, so none waits for the next to be printed.
         for (place, outcome) in places.zip(outcomes) {
             emit(vec![match outcome {
-                Ok(rendered @ Rendered { shortfall: Some(Library(Error::Missing { .. })), .. }) => {
+                Ok(
+                    rendered @ Rendered {
+                        shortfall: Some(Library(Error::Missing { .. } | Error::Castling { .. })),
+                        ..
+                    },
+                ) => {
                     let probe = Probe::new(renderer.tablebase, &positions[place]);
                     fallback::complete(renderer, probe, turns_assumed[place], rendered)
                 }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::ProbeArgs;
+use crate::chess::Judgement;
 use crate::cli::output::{self, Format};
 use crate::cli::positions::pipeline::Rendered;
 use crate::cli::positions::report::{report, tree};
@@ -86,9 +87,10 @@ impl Renderer<'_> {
         }
         let (known, mut missing) = split(probe.evaluate())?;
         let best_line = || self.distances.best_line(tablebase, position, Duration::MAX);
+        let judged = |known| probe.category(known).map(|category| Judgement { known, category });
         let text = match self.format {
             ProbeFormat::Tsv if self.args.best_moves => Some(self.full_row(&analyse(probe, &mut missing)?)),
-            ProbeFormat::Tsv if known.is_some() => Some(self.row(position, known)),
+            ProbeFormat::Tsv if known.is_some() => Some(self.row(position, known.map(judged).transpose()?)),
             ProbeFormat::Tsv => Some(self.full_row(&probe.analyse()?)),
             ProbeFormat::Json => Some(json(probe, &analyse(probe, &mut missing)?)?),
             ProbeFormat::Text => {
@@ -101,7 +103,7 @@ impl Renderer<'_> {
                 Some(report(&analysis, &line.unwrap_or_default(), turn_assumed))
             }
             ProbeFormat::Pgn => match needed(best_line(), &mut missing)? {
-                Some(line) => Some(pgn(position, tablebase.infer(position)?, &line)),
+                Some(line) => Some(pgn(position, judged(tablebase.infer(position)?)?, &line)),
                 None => None,
             },
             ProbeFormat::Tree => needed(tree(tablebase, position, turn_assumed), &mut missing)?,
@@ -130,7 +132,9 @@ impl Renderer<'_> {
             ProbeFormat::Text => Some(report(&analysis, line.unwrap_or_default(), turn_assumed)),
             ProbeFormat::Pgn => {
                 let value = analysis.value.filter(|&value| value == Value::Draw || line.is_some());
-                value.map(|value| pgn(probe.position, value.into(), line.unwrap_or_default()))
+                value
+                    .and(analysis.judgement())
+                    .map(|judgement| pgn(probe.position, judgement, line.unwrap_or_default()))
             }
             ProbeFormat::Tree => Some(tree(probe.tablebase, probe.position, turn_assumed)?),
             ProbeFormat::Svg => Some(self.full_diagram(&analysis)),
@@ -148,10 +152,10 @@ impl Renderer<'_> {
     }
 
     /// The plies are those of the metric that is asked for, or else of DTM.
-    fn row(&self, position: &Position, known: Option<Evaluation>) -> String {
+    fn row(&self, position: &Position, judgement: Option<Judgement>) -> String {
         let metric = Some(self.tablebase.metric()).filter(|&metric| metric != Metric::Wdl);
-        let plies = known.zip(metric).and_then(|(known, metric)| known.value_in(metric)?.plies());
-        let result = known.map_or("unknown", |known| known.result.name());
+        let plies = judgement.zip(metric).and_then(|(own, metric)| own.known.value_in(metric)?.plies());
+        let result = Judgement::name(judgement);
         match plies {
             Some(plies) => format!("{position}\t{result}\t{plies}"),
             None => format!("{position}\t{result}\t"),
@@ -160,7 +164,7 @@ impl Renderer<'_> {
 
     /// With the best moves, if they are asked for.
     fn full_row(&self, analysis: &Analysis) -> String {
-        let row = self.row(&analysis.position, analysis.evaluation());
+        let row = self.row(&analysis.position, analysis.judgement());
         if !self.args.best_moves {
             return row;
         }

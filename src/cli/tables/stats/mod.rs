@@ -11,7 +11,7 @@ use crate::error::command::CommandResult;
 use crate::probe::{lacking_sources, narrow_stats};
 use crate::store::Inventory;
 use crate::verify::Standings;
-use crate::{Configuration, Error, Selection, Standing, Stats, TableInfo, Tablebase};
+use crate::{Configuration, Error, Selection, Standing, Stats, TableInfo, Tablebase, Wdl};
 
 const MOST_FAULTS_SHOWN: usize = 20;
 
@@ -62,7 +62,6 @@ pub(crate) fn run(args: &StatsArgs) -> CommandResult<()> {
     narrow_stats(&tablebase, selection.board, &mut tables, selection.pawn_ranks)
         .map_err(|error| error.needing(|| selection.covering(names.clone())))?;
     let gaps = output::note_gaps(&selection, &tables, "figures");
-    output::remark_on(selection.board, &tables);
 
     let mut standings = Standings::default();
     let shown = match args.format {
@@ -99,6 +98,13 @@ fn note_lacking(tablebase: &Tablebase, selection: &Selection, tables: &[TableInf
     Ok(())
 }
 
+/// The positions of one result whose distance is longer than a limit on moves.
+fn past(limit: u16, result: Wdl, stats: &Stats) -> Cell {
+    let late =
+        stats.by_value().filter(|&(value, _)| Wdl::from(value) == result && value.plies() > Some(limit));
+    Cell::count(late.map(|(_, positions)| positions).sum::<u64>())
+}
+
 /// The tables of each row.
 fn groups(tables: &[TableInfo], by: By) -> impl Iterator<Item = &[TableInfo]> {
     tables.chunk_by(move |a, b| by == By::Men && a.configuration.men() == b.configuration.men())
@@ -117,6 +123,8 @@ fn show(
     let with_size = format != Format::Tsv;
     let mut header = if by == By::Men { vec!["men"] } else { vec!["configuration", "men"] };
     header.extend(FIGURES.map(|(name, _)| name));
+    let limit = selection.collection().rules.measured_in(selection.metric).limit().filter(|_| with_size);
+    header.extend(limit.into_iter().flat_map(|_| ["cursed_wins", "blessed_losses"]));
     header.extend((with_size && by == By::Men).then_some("tables"));
     header.extend(with_size.then_some("bytes"));
     let count = |kind, tables: &[TableInfo]| {
@@ -131,6 +139,9 @@ fn show(
     let row = |mut cells: Vec<Cell>, group: &[TableInfo]| {
         let sum: Stats = group.iter().map(|table| &table.stats).sum();
         cells.extend(FIGURES.map(|(_, figure)| Cell::count(figure(&sum))));
+        cells.extend(
+            limit.into_iter().flat_map(|limit| [Wdl::Win, Wdl::Loss].map(|result| past(limit, result, &sum))),
+        );
         cells.extend((with_size && by == By::Men).then(|| Cell::count(group.len() as u64)));
         cells.extend(with_size.then(|| Cell::count(group.iter().map(|table| table.bytes).sum::<u64>())));
         cells.extend(kinds.iter().map(|&(_, kind)| match by {

@@ -16,7 +16,7 @@ pub(crate) use subtable::{Subtable, Supplier};
 use super::worker::Worker;
 use crate::Result;
 use crate::engine::kernel::Kernel;
-use crate::engine::layout::Stage;
+use crate::engine::layout::{EnPassant, Stage};
 use crate::engine::runtime::Workers;
 use push::Seeding;
 use sheaves::SheafPart;
@@ -24,11 +24,12 @@ use sheaves::SheafPart;
 /// A task reads pages with about this many entries, or clears this many bytes.
 const TASK_ENTRIES: usize = 1 << 20;
 
-/// Fills `exits` with the best child that an exit leads to, or with zero where there is none.
+/// Fills `exits` with the best child that an exit leads to, or with zero where there is none. The captures en passant
+/// are the other side's.
 pub(crate) fn seed<S: Kernel>(
     stage: Stage<S>,
     workers: &Workers<Worker>,
-    subtables: &Subtables,
+    (subtables, en_passant): (&Subtables, EnPassant),
     exits: &mut [u8],
 ) -> Result<()> {
     workers.each(exits.chunks_mut(TASK_ENTRIES), |_, bytes| {
@@ -37,7 +38,7 @@ pub(crate) fn seed<S: Kernel>(
     })?;
     let (routes, start) = (routes::of_slice(stage, subtables), exits.as_ptr().addr());
     let groups = Vec::from_iter(stage.side.split(exits).map(Mutex::new));
-    let seeding = |route| Seeding { stage, route, groups: &groups, start };
+    let seeding = |route| Seeding { stage, route, en_passant, groups: &groups, start };
     if stage.side.waiter.has_king_in_lanes {
         let tasks =
             routes.iter().flat_map(|route| SheafPart::all(route).into_iter().map(move |part| (route, part)));

@@ -8,9 +8,11 @@ use super::parents::{FoundParents, Parent, Reached};
 use super::routes::Route;
 use super::subtable::{DecodedPages, LaneBlock, PageRun};
 use crate::Result;
+use crate::chess::Symmetry;
 use crate::engine::kernel::{Bytes, Kernel, LINE, RowShuffle, by_width, prefetch};
-use crate::engine::layout::{Band, LabelMaps, Stage};
+use crate::engine::layout::{Band, EnPassant, LabelMaps, Stage};
 use crate::engine::runtime::Arena;
+use crate::format::Layout;
 use crate::index::Checks;
 use crate::index::subsets::ones;
 
@@ -24,6 +26,8 @@ const NEAR: usize = 1 << 20;
 pub(super) struct Seeding<'a, 'b, S> {
     pub(super) stage: Stage<'a, S>,
     pub(super) route: &'a Route<'a>,
+    /// Those of the side that waits.
+    pub(super) en_passant: EnPassant<'a>,
     /// The exits of each group, and the address of them all.
     pub(super) groups: &'a [Mutex<&'b mut [u8]>],
     pub(super) start: usize,
@@ -86,14 +90,46 @@ impl<S: Kernel> Seeding<'_, '_, S> {
     /// Reads the values of some of the blocks.
     pub(super) fn decode(&self, runs: &[PageRun], scratch: &mut SeedScratch) -> Result<()> {
         let (Stage { simd, engine, .. }, route) = (self.stage, self.route);
-        route.subtable.decode(simd, (route.placement, runs), &scratch.blocks, &mut scratch.decoded)?;
+        let amend = |layout: &Layout, page, values: &mut [u8]| self.add_en_passant(layout, page, values);
+        route.subtable.decode(
+            simd,
+            (route.placement, runs),
+            &scratch.blocks,
+            &amend,
+            &mut scratch.decoded,
+        )?;
         if engine.metric.ends_with(route.change.effect()) {
             simd.vectorize(
                 #[inline(always)]
-                || scratch.decoded.forget_distances(),
+                || scratch.decoded.forget_distances(engine.rules.limit()),
             );
         }
         Ok(())
+    }
+
+    /// Gives the positions of a page the right to take en passant, if the route's double steps allow that.
+    fn add_en_passant(&self, layout: &Layout, page: usize, values: &mut [u8]) -> Result<()> {
+        let Some(passed) = self.route.passed.first().filter(|_| self.route.can_be_taken) else {
+            return Ok(());
+        };
+        let (numbering, mut values, mut outcome) = (&layout.numbering, values.iter_mut(), Ok(()));
+        let passed = numbering.board.image(Symmetry::upright(numbering.turn), passed);
+        layout.walk(page, |block| {
+            layout.non_checking.for_each(block.checks, |mover| {
+                for (&other, byte) in layout.others.all().iter().zip(&mut values) {
+                    let entry = numbering.entry(block, [layout.movers.all()[mover], other]);
+                    match self.en_passant.byte(
+                        &numbering.position(self.en_passant.rules(), &entry),
+                        passed,
+                        *byte,
+                    ) {
+                        Ok(amended) => *byte = amended,
+                        Err(error) => outcome = Err(error),
+                    }
+                }
+            });
+        });
+        outcome
     }
 
     /// Raises the parents that have been found.

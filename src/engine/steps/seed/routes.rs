@@ -18,6 +18,9 @@ pub(super) struct Route<'a> {
     pub(super) pawns: [SquareSet; 2],
     /// Each on the board as the subtable has it, with the symmetry that turns that into the slice's.
     pub(super) exits: Vec<(Exit, Symmetry)>,
+    /// The square that they pass, if they are double steps, and whether they can be taken there.
+    pub(super) passed: SquareSet,
+    pub(super) can_be_taken: bool,
     /// All squares on which those can end.
     targets: SquareSet,
 }
@@ -35,7 +38,7 @@ impl Route<'_> {
     pub(super) fn ends(&self, exit: Exit, mover: Lineup, men: SquareSet) -> SquareSet {
         match exit {
             Exit::ByPiece { pawn } => (mover.officers | mover.king) & pawn.map_or(men, SquareSet::from),
-            Exit::ByPawn { from, .. } if men.contains(from) => SquareSet::EMPTY,
+            Exit::ByPawn { from, .. } if men.intersects(self.passed | from) => SquareSet::EMPTY,
             Exit::ByPawn { to, .. } if self.change.promotes => mover.officers & to,
             Exit::ByPawn { to, .. } => to.into(),
         }
@@ -51,8 +54,9 @@ impl Route<'_> {
 /// The routes of the side to move.
 pub(super) fn of_slice<'a, S: Copy>(stage: Stage<S>, subtables: &'a Subtables) -> Vec<Route<'a>> {
     let (turner, turn) = (&stage.engine.turner, stage.side.turn());
-    let mut by_placement: BTreeMap<(usize, usize), Vec<(Exit, Symmetry)>> = BTreeMap::new();
-    for (exit, change, pawns) in Exit::all(stage.engine.board, stage.slice.pawns, turn) {
+    let (rules, mut by_placement) = (stage.engine.rules, BTreeMap::<_, Vec<(Exit, Symmetry)>>::new());
+    for (exit, change, pawns) in Exit::all(rules, stage.slice.pawns, turn) {
+        let can_be_taken = exit.can_be_taken(rules, pawns, turn);
         let Some(subtable) = subtables[change.index()].first() else { continue };
         let numbering = subtable.numbering;
         let swaps_colours = numbering.turn == turn;
@@ -74,10 +78,11 @@ pub(super) fn of_slice<'a, S: Copy>(stage: Stage<S>, subtables: &'a Subtables) -
                     Exit::ByPawn { from: turner.square(back, from), to: turner.square(back, to) }
                 }
             };
-            by_placement.entry((change.index(), placement as usize)).or_default().push((exit, symmetry));
+            let key = (change.index(), placement as usize, exit.passed(rules.board), can_be_taken);
+            by_placement.entry(key).or_default().push((exit, symmetry));
         }
     }
-    let routes = by_placement.into_iter().flat_map(|((index, placement), exits)| {
+    let routes = by_placement.into_iter().flat_map(|((index, placement, passed, can_be_taken), exits)| {
         let change = MaterialChange::ALL[index];
         let targets = exits.iter().fold(SquareSet::EMPTY, |targets, &(exit, _)| match exit {
             Exit::ByPiece { pawn: None } => !SquareSet::EMPTY,
@@ -85,7 +90,7 @@ pub(super) fn of_slice<'a, S: Copy>(stage: Stage<S>, subtables: &'a Subtables) -
         });
         subtables[index].iter().map(move |subtable| {
             let pawns = subtable.numbering.pawns_of(placement as u128);
-            Route { subtable, change, placement, pawns, targets, exits: exits.clone() }
+            Route { subtable, change, placement, pawns, passed, can_be_taken, targets, exits: exits.clone() }
         })
     });
     routes.collect()

@@ -178,7 +178,8 @@ impl<S: Kernel> Seeding<'_, '_, S> {
             for (colouring, officers) in numbering.movers_of(occupied).enumerate() {
                 let mover = Lineup { officers: occupied - officers, king };
                 if self.route.may_lead_to(mover) {
-                    let lanes = sheaf.iter().filter(|frame| !occupied.contains(frame.waiter));
+                    let lanes =
+                        sheaf.iter().filter(|frame| !(occupied | self.route.passed).contains(frame.waiter));
                     let lanes = lanes.map(|frame| LaneBlock {
                         first_column: frame.waiter.index() * subtable.movers.len(),
                         block: frame.next + colouring,

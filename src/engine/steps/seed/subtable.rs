@@ -155,12 +155,13 @@ impl<'a> Subtable<'a> {
         self.entries() + size_of::<Checks>() + self.packs().count() * size_of::<usize>()
     }
 
-    /// Reads some of the blocks of a placement.
+    /// Reads some of the blocks of a placement. `amend` is given each page, with its layout and its number.
     pub(super) fn decode<S: Kernel>(
         &self,
         simd: S,
         (placement, runs): (usize, &[PageRun]),
         blocks: &[Checks],
+        amend: &dyn Fn(&Layout, usize, &mut [u8]) -> Result<()>,
         DecodedPages { values, starts, .. }: &mut DecodedPages,
     ) -> Result<()> {
         values.clear();
@@ -170,7 +171,9 @@ impl<'a> Subtable<'a> {
             for run in runs {
                 let (layout, mut end) = (pack.layout, values.len());
                 for page in layout.pages_of(placement, &run.offsets) {
-                    values.extend_from_slice(&pack.pages.decode(page)?);
+                    let mut own = pack.pages.decode(page)?;
+                    amend(layout, page, &mut own)?;
+                    values.extend_from_slice(&own);
                 }
                 let (starts, width) =
                     (&mut starts[number * blocks.len()..][run.blocks.clone()], layout.others.len());
@@ -230,9 +233,10 @@ impl<'a> Subtable<'a> {
 }
 
 impl DecodedPages {
-    /// Keeps only the results, as exits that end the distance see them.
+    /// Keeps only the results, as exits that end the distance see them under a limit of so many plies.
     #[inline(always)]
-    pub(super) fn forget_distances(&mut self) {
-        self.values.iter_mut().for_each(|byte| *byte = code::at_the_end(*byte));
+    pub(super) fn forget_distances(&mut self, limit: Option<u16>) {
+        let limit = limit.unwrap_or(code::LONG) as u8;
+        self.values.iter_mut().for_each(|byte| *byte = code::at_the_end(*byte, limit));
     }
 }

@@ -84,11 +84,13 @@ fn armies(selection: &Selection, side: fn(&Configuration) -> Army) -> BTreeMap<S
     let mut all = BTreeSet::new();
     while let Some(army) = next.pop() {
         if all.insert(army) {
-            next.extend(army.after_capture().chain(army.after_promotion(selection.pieces)));
+            next.extend(
+                army.after_capture().chain(army.after_promotion(selection.collection().promotions())),
+            );
         }
     }
     if selection.named.is_empty() {
-        let within = (1..selection.most_men()).flat_map(|men| Army::all(men, selection.pieces));
+        let within = (1..selection.most_men()).flat_map(|men| Army::all(men, selection.types()));
         all.extend(within.filter(|&army| selection.allows(army)));
     }
     let mut by_shape = BTreeMap::new();

@@ -31,6 +31,7 @@ fn drawn(random: &mut Rng) -> (Layout, usize, Vec<u8>) {
         }
         let contents = TableSet {
             board: board.parse().unwrap(),
+            rules: crate::Rules::plain(board.parse().unwrap()),
             pieces: Pieces::ALL,
             metric: Metric::Dtm,
             pawn_ranks: PawnRanks::All,

@@ -1,10 +1,11 @@
-// Which boards have tables, which files are damaged, and the offer to make a small set of tables.
+// Which boards have tables and which games, which files are damaged, and the offer to make a small set of tables.
 
 import { act, aside } from "./actions.js";
 import * as api from "../state/api.js";
-import { sizeOf } from "../board/diagram.js";
+import { sizeOf, write } from "../board/diagram.js";
 import { byId, enable, field, html, onPress, prose, tell } from "./dom.js";
 import { keepingFocus } from "./focus.js";
+import { addressOf, startAt } from "../state/place.js";
 import { refresh, state } from "../state/session.js";
 import { offerPieces } from "../board/tray.js";
 import { sentence } from "./words.js";
@@ -49,7 +50,14 @@ function drawOffer({ place, diagram }, { metrics, small_set_men, has_small_set, 
   byId("generate").hidden = !(is_owner && generates);
 }
 
+function drawGames() {
+  const games = known?.games ?? [];
+  byId("game-choice").hidden = games.length < 2;
+  if (field("game").value !== games[0]) field("game").replaceChildren(...games.map((name) => html("option", {}, name)));
+}
+
 function drawNotices() {
+  drawGames();
   const faults = known?.faults ?? [];
   byId("faults").hidden = faults.length === 0;
   byId("faults-list").replaceChildren(...faults.map((fault) => html("li", {}, prose(sentence(fault)))));
@@ -93,6 +101,10 @@ onPress("generate", () => {
     act(() => state && refresh());
     await survey();
   });
+});
+
+byId("game").addEventListener("change", () => {
+  if (state) location.assign(addressOf(startAt(write(state.diagram), state.place.mode), field("game").value));
 });
 
 drawMenu({ Boards: SIZES });

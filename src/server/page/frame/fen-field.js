@@ -2,7 +2,6 @@
 
 import { act } from "./actions.js";
 import { Refusal } from "../state/api.js";
-import { write } from "../board/diagram.js";
 import { byId, field, tell } from "./dom.js";
 import { openText } from "./navigation.js";
 import { current } from "../state/session.js";
@@ -54,8 +53,7 @@ async function load(text) {
     if (input.value !== text) throw error;
     return keepText(text, error);
   }
-  const { diagram, report } = current();
-  fill(report ? write(diagram) : text);
+  fill(current().report?.fen ?? text);
   // A phone's keyboard would cover the board.
   if (matchMedia("(pointer: coarse)").matches) input.blur();
   revealBoard();

@@ -19,6 +19,9 @@ export const METRICS = {
   wdl: { title: "Results", end: "" },
 };
 
+/** What a move is worth if the limit on moves draws it, or may do so. */
+const LIMITED = { "cursed-win": "Cursed win", "blessed-loss": "Blessed loss", "maybe-win": "May win", "maybe-loss": "May lose" };
+
 /** @param {Side} side */
 export const sideName = (side) => (side === "w" ? "White" : "Black");
 
@@ -41,7 +44,8 @@ export function sentence(text) {
 }
 
 /** What a move is worth to its player. @param {Outcome} outcome */
-export function worth({ result, plies }) {
+export function worth({ result, plies, limit }) {
+  if (limit) return LIMITED[limit];
   if (result === "draw" || result === "unknown") return result === "draw" ? "Draws" : "Unknown";
   if (plies === null) return result === "win" ? "Wins" : "Loses";
   if (result === "loss") return `Loses in ${movesIn(plies)}`;
@@ -50,15 +54,18 @@ export function worth({ result, plies }) {
 
 /** A headline and its detail. @param {Report} report @returns {[string, string]} */
 export function verdict(report, isSearching = false) {
-  const { fen, result, plies, distance, ending, missing, searched, distance_searched, gave_up } = report;
+  const { fen, result, plies, distance, limit, ending, missing, searched, distance_searched, gave_up } = report;
   const turn = turnOf(fen);
   const toMove = `${sideName(turn)} to move`;
   if (ending === "checkmate") return ["Checkmate", `${sideName(other(turn))} has won.`];
   if (ending === "stalemate") return ["Stalemate", `${sideName(turn)} has no move: a draw.`];
   if (ending === "bare kings") return ["Draw", "Only the kings are left."];
+  if (ending === "move limit") return ["Draw", "The limit on moves is reached."];
   if (ending) return ["Draw", "Neither side has the material to mate."];
   const credit = distance_searched ? " The result is from the tables, and the distance from a search." : "";
   const source = searched ? " Outside the tables, and proved by search." : credit;
+  const winner = sideName(result === "win" || limit === "cursed-win" ? turn : other(turn));
+  if (limit && result === "draw") return ["Draw by the move limit", `${toMove}. Without it ${winner} would win.`];
   if (result === "draw") return ["Draw", `${toMove}. Neither side can force mate.${source}`];
   if (result === "unknown") {
     const outside = `${toMove}. No table has this position`;
@@ -66,7 +73,10 @@ export function verdict(report, isSearching = false) {
     if (gave_up) return ["Not solved", `${outside}, and a short search gave up.`];
     return ["Outside the tables", sentence(missing ?? toMove)];
   }
-  const winner = sideName(result === "win" ? turn : other(turn));
+  if (limit) {
+    const mate = plies === null ? "" : ` Without it ${winner} mates in ${movesIn(plies)}.`;
+    return [`${winner} may win`, `${toMove}. The move limit may come first, which DTZ tables would tell.${mate}`];
+  }
   if (plies !== null) {
     return [`${winner} mates in ${movesIn(plies)}`, `${toMove}. ${pliesIn(plies)} with perfect play.${source}`];
   }

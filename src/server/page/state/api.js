@@ -2,11 +2,13 @@
 
 import { actionSignal } from "../frame/actions.js";
 import { ownerKey } from "./key.js";
+import { chosenGame } from "./rules.js";
 
 /**
  * A result for the side to move. `plies` is 0 unless it is a win or a loss, and null if only the result is certain.
- * `distance` may then give one in another metric, in words.
- * @typedef {{ result: "win" | "draw" | "loss" | "unknown", plies: number | null, distance?: string }} Outcome
+ * `distance` may then give one in another metric, in words. `limit` is there if the limit on moves draws, or may do so.
+ * @typedef {{ result: "win" | "draw" | "loss" | "unknown", plies: number | null, distance?: string,
+ *   limit?: "cursed-win" | "blessed-loss" | "maybe-win" | "maybe-loss" }} Outcome
  */
 /** A move, with the position after it. @typedef {{ uci: string, san: string, fen: string }} Step */
 /**
@@ -16,7 +18,7 @@ import { ownerKey } from "./key.js";
 /**
  * @typedef {object} Facts
  * @property {string} fen
- * @property {"checkmate" | "stalemate" | "bare kings" | "insufficient material" | null} ending
+ * @property {"checkmate" | "stalemate" | "move limit" | "bare kings" | "insufficient material" | null} ending
  * @property {boolean} check
  * @property {Choice[]} moves those known to be best come first
  * @property {Step[]} line
@@ -24,7 +26,6 @@ import { ownerKey } from "./key.js";
  * @property {boolean} searched whether the result is proved by search
  * @property {boolean} distance_searched whether the result is a table's, and the distance to mate a search's
  * @property {boolean} gave_up whether a search has run out of time
- * @property {string | null} remark where these rules differ from those of chess
  */
 /** @typedef {Facts & Outcome} Report */
 /** The wins, or the losses, at one distance. @typedef {{ plies: number, wins: boolean, positions: number }} Bar */
@@ -50,6 +51,7 @@ import { ownerKey } from "./key.js";
  * @property {Figures[]} by_men
  * @property {string[]} faults a sentence for each damaged file, which the figures leave out
  * @property {string} pieces the letters of the game's piece types
+ * @property {string[]} games the name of the game, and then those of the board's other games
  * @property {string} command makes a small set of tables
  * @property {number} small_set_men the most men of that set
  * @property {boolean} has_small_set whether all of it is there
@@ -74,7 +76,7 @@ export class TableFault extends Error {}
 
 /** @param {string} route @param {Query} query @param {Options} [options] */
 async function ask(route, query, { seconds = 30, aside = false, until = actionSignal(), method } = {}) {
-  const given = Object.entries(query).filter(([, value]) => value !== undefined && value !== "");
+  const given = Object.entries({ ...query, game: chosenGame }).filter(([, value]) => value !== undefined && value !== "");
   const fields = new URLSearchParams(given.map(([name, value]) => [name, String(value)]));
   const deadline = new AbortController();
   const timer = setTimeout(() => deadline.abort(), 1000 * seconds);

@@ -1,6 +1,7 @@
 // Where the user is, and the address that says so.
 
 import { other, turnOf } from "../board/diagram.js";
+import { chosenGame } from "./rules.js";
 
 /** @import { Side } from "../board/diagram.js" */
 /** @typedef {"analyse" | "setup" | "play" | "solve" | "stats"} Mode */
@@ -65,10 +66,11 @@ export function advance(place, ...played) {
 const escaped = (text) => String(new URLSearchParams({ "": text })).slice(1);
 
 /** The query and fragment of a place, without what goes without saying. @param {Place} place */
-export function addressOf(place) {
+export function addressOf(place, game = chosenGame) {
   const { mode, fen, moves, ply, from } = place;
   const fields = {
     fen: fen.replaceAll(" ", "_"),
+    game: escaped(game),
     mode: mode !== "analyse" && mode,
     side: mode === "play" && userOf(place),
     from,

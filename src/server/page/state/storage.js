@@ -2,10 +2,11 @@
 // It lasts as long as the browser's tab.
 
 import { addressOf, placeOf } from "./place.js";
+import { chosenGame } from "./rules.js";
 
 /** @import { Mode, Place } from "./place.js" */
 
-const STORAGE_KEY = `minitb ${location.pathname}`;
+const STORAGE_KEY = `minitb ${location.pathname}${chosenGame}`;
 const MOST_UNDOS = 200;
 
 /** Addresses, since every release can read them. @type {{ places: Record<string, string>, undos: string[] }} */

@@ -29,10 +29,13 @@ export const isUsersTurn = (place) => turnAt(place, place.ply) === userOf(place)
 /** The ply at which the user last moved; below `from` if they have not. @param {Place} place */
 export const lastTurn = (place) => place.ply - (isUsersTurn(place) ? 2 : 1);
 
+/** @param {string} fen */
+const withoutClock = (fen) => fen.replace(/( - -)? \d+ 1$/, "");
+
 /** Whether the position is on the board for the third time in this game. @param {PageState} state */
 export function isRepeated(state) {
   const { from, ply } = state.place;
-  const fens = Array.from({ length: ply - from + 1 }, (_, since) => fenAt(state, from + since));
+  const fens = Array.from({ length: ply - from + 1 }, (_, since) => withoutClock(fenAt(state, from + since)));
   return fens.filter((fen) => fen === fens.at(-1)).length >= 3;
 }
 

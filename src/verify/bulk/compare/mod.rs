@@ -134,7 +134,7 @@ impl<'a> Mismatches<'a> {
             let read = |byte| Evaluation::of(order.tables.metric, code::value(order.tables.metric, byte));
             let upright = stored.turned(&order.board.images[order.white * ReferenceBoard::FLIP]);
             WrongValue {
-                position: upright.position(order.tables.board),
+                position: upright.position(order.tables.rules),
                 stored: (entry.stored != 0).then(|| read(entry.stored)),
                 right: read(entry.expected),
             }

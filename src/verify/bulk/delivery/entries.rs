@@ -92,7 +92,7 @@ fn send_with(
                 for column in 0..width {
                     let (offset, value) = (row + columns[column], values[column]);
                     if offset < UNWANTED {
-                        let value = if ends_distance { result_only(value) } else { value };
+                        let value = if ends_distance { result_only(value, transition.limit) } else { value };
                         inbox.push(GroupEntry(geometry | u64::from(offset) << 16 | u64::from(value)));
                     }
                 }

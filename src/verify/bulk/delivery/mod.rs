@@ -105,13 +105,16 @@ pub(super) fn prefetch_past<T>(list: &[T], bytes: usize) {
     }
 }
 
-/// How a move that ends the distance sees a position: as won or lost in no plies.
+/// How a move that ends the distance sees a position: as won or lost in no plies, or in those of the limit if it needs
+/// more.
 #[inline(always)]
-fn result_only(byte: u8) -> u8 {
+fn result_only(byte: u8, limit: u8) -> u8 {
+    let plies = if byte < DRAW { byte.saturating_sub(1) } else { CHECKMATED - byte };
+    let left = if plies > limit { limit } else { 0 };
     match byte {
-        ..DRAW => byte.min(1),
-        DRAW => DRAW,
-        _ => CHECKMATED,
+        0 | DRAW => byte,
+        ..DRAW => 1 + left,
+        _ => CHECKMATED - left,
     }
 }
 

@@ -64,7 +64,7 @@ pub(super) fn send(
                 }
                 if transition.ends_distance {
                     for byte in &mut inbox[start..] {
-                        *byte = result_only(*byte);
+                        *byte = result_only(*byte, transition.limit);
                     }
                 }
             }

@@ -22,11 +22,13 @@ use super::batch::KingSquares;
 use super::delivery::Mail;
 use super::reference::blocks::{FrameBlocks, ReferenceBlock};
 use super::reference::board::ReferenceBoard;
+use super::reference::entry::EntryMen;
 use super::reference::labels::{WORD_LABELS, type_bits};
 use super::reference::sets::{MOST_MEN, members, number_of};
 use super::shape::{Across, GroupShape, MARGIN};
-use super::transition::Purpose;
-use crate::format::code::DRAW;
+use super::transition::{DoubleSteps, Purpose, can_be_taken};
+use crate::Result;
+use crate::format::code::{self, DRAW};
 use crate::processor::{Processor, vectorised};
 pub(super) use maximum::load;
 use relabel::{NO_LABEL, Relabeller};
@@ -152,7 +154,7 @@ impl Default for ReferenceGroup {
 impl ReferenceGroup {
     /// Becomes the group that some mail is for, if there is one, with the values that its moves give or else with
     /// the stored ones.
-    pub(super) fn evaluate(&mut self, shape: &GroupShape, mail: Mail, by_moves: bool) -> bool {
+    pub(super) fn evaluate(&mut self, shape: &GroupShape, mail: Mail, by_moves: bool) -> Result<bool> {
         let batch = mail.itinerary.batch;
         let men = FixedMen {
             pawns: batch.pawns,
@@ -160,7 +162,7 @@ impl ReferenceGroup {
             officers: shape.sets[1][mail.group],
         };
         if men.officers & (men.barred() | men.pawns[1]) != 0 || men.king_squares() == 0 {
-            return false;
+            return Ok(false);
         }
         self.men = men;
         let (reached, values) = vectorised!(Processor::chosen(), |_| self.lay_out(shape));
@@ -170,11 +172,35 @@ impl ReferenceGroup {
             for purpose in [Purpose::Reached, Purpose::ReachedByPawn] {
                 vectorised!(Processor::chosen(), |simd| self.unpack(simd, shape, mail, purpose));
             }
+            if can_be_taken(shape.order.board, &shape.order.tables, men.pawns) {
+                self.raise_to_double_steps(shape, mail.itinerary.supplies.double_steps)?;
+            }
             vectorised!(Processor::chosen(), |simd| self.play(simd, shape));
         } else {
             vectorised!(Processor::chosen(), |_| self.copy_stored(shape, mail));
         }
-        true
+        Ok(true)
+    }
+
+    /// Adds the double steps to the pawns' other moves, one position at a time.
+    fn raise_to_double_steps(&mut self, shape: &GroupShape, double_steps: &DoubleSteps) -> Result<()> {
+        let (men, tables, [rows, columns]) = (self.men, &shape.order.tables, &shape.order.labels);
+        for (&set, legal) in self.sets.iter().zip(self.legal.chunks(rows.len())) {
+            for (row, king) in
+                (0..rows.len()).flat_map(|row| members(legal[row]).map(move |king| (row, king)))
+            {
+                let (kings, officers) = ([king, men.kings.waiting], [shape.sets[0][set], men.officers]);
+                for (column, &label) in columns.list.iter().enumerate() {
+                    let entry =
+                        EntryMen { pawns: men.pawns, kings, officers, labels: [rows.list[row], label] };
+                    let after = double_steps(&entry.position(tables.rules))?;
+                    let best = &mut self.values
+                        [self.index.of(set, king) + row * shape.row_step + column * shape.column_step];
+                    *best = after.map_or(0, |after| code::byte(tables.metric, after)).max(*best);
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Fills the index and the lists, and gives the lengths of both arrays.

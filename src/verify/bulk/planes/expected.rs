@@ -11,7 +11,6 @@ use super::layout::vectors::{PlaneBits, ask_for, by_lane_bytes, empty, greater, 
 use super::layout::{BandColumns, BandGrid, GridPart, Paging, PlaneShape};
 use super::moves::{ChildSource, HopList, HopMaker, MoveSet, QuietLists, QuietMoves, Way};
 use super::worker::{ProofWorker, SliceThreads, each_item};
-use crate::Metric;
 use crate::Result;
 use crate::verify::bulk::evaluator::Advance;
 use crate::verify::bulk::reference::board::ReferenceBoard;
@@ -122,7 +121,7 @@ type ExitTarget = (usize, [u64; 2]);
 fn exits(shape: &PlaneShape) -> BTreeMap<ExitTarget, Vec<(MoveSet, [u64; 2])>> {
     let (board, before, mut all) = (shape.board, shape.upright_pawns(), BTreeMap::<_, Vec<_>>::new());
     let own = |squares: u64| image_of(squares, &board.images[shape.upright]);
-    for transition in Transition::all(board, Metric::Wdl, before) {
+    for transition in Transition::all(board, &shape.tables.order.tables, before) {
         let taken = before[1] ^ transition.pawns[1];
         let moves = match transition {
             Transition { purpose: Purpose::ReachedByPawn, vacated, entered, pawns, captured, .. } => {

@@ -12,7 +12,7 @@
 //! | [`layout`] | Where a slice has its positions, which of them are legal, and its bands in memory |
 //! | [`moves`] | What moves do to bands |
 //! | [`input`], [`from_bytes`] | The tables that are read, in whatever form they are stored |
-//! | [`expected`] | The values that a slice must have |
+//! | [`expected`], [`double_steps`] | The values that a slice must have |
 //! | [`tally`], [`keys`] | Counting those |
 //! | [`confirm`] | The second step |
 //! | [`slice`](mod@slice) | Both steps |
@@ -23,6 +23,7 @@
 )]
 
 mod confirm;
+mod double_steps;
 mod expected;
 mod from_bytes;
 mod input;
@@ -80,8 +81,15 @@ pub(crate) fn prove_results(pass: &Pass, find: &mut FindPacks) -> Result<PassRes
         let report =
             |part: f64| (pass.report)(((done.load(Relaxed) as f64 + part) / slices.len() as f64).min(1.0));
         let (own, successors, confirms) = (own.as_ref(), successors.as_ref(), pass.goal == Goal::Check);
-        SliceProof { tables: &tables, own, successors, confirms, report: &report }
-            .run(slices[number], threads)?;
+        SliceProof {
+            tables: &tables,
+            own,
+            successors,
+            confirms,
+            double_steps: pass.double_steps,
+            report: &report,
+        }
+        .run(slices[number], threads)?;
         done.fetch_add(1, Relaxed);
         Ok(())
     })?;

@@ -3,6 +3,7 @@
 use fearless_simd::Simd;
 
 use super::confirm::{ConfirmingSide, confirm};
+use super::double_steps::raise_to_double_steps;
 use super::expected::{TILES_A_PART, Twin, Valuing, WHOLE, laid_out, raise_to_exits};
 use super::input::{Input, InputForm, Successors};
 use super::layout::vectors::{PlaneBits, by_lane_bytes, empty, read_both, rows_in, set_bits, write_both};
@@ -12,6 +13,7 @@ use super::worker::{ProofWorker, SliceThreads, at_fault, each_item};
 use crate::error::WrongValue;
 use crate::format::Pages;
 use crate::store::Pack;
+use crate::verify::bulk::transition::DoubleSteps;
 use crate::verify::findings::Findings;
 use crate::{Evaluation, Metric, Result, Value};
 
@@ -23,6 +25,7 @@ pub(super) struct SliceProof<'a> {
     /// What their moves lead to, unless the values are only read.
     pub(super) successors: Option<&'a Successors<'a>>,
     pub(super) confirms: bool,
+    pub(super) double_steps: &'a DoubleSteps<'a>,
     /// Is told the part of the slice that is done.
     pub(super) report: &'a (dyn Fn(f64) -> Result<()> + Sync),
 }
@@ -63,6 +66,7 @@ impl SliceProof<'_> {
         };
         let mut grid = laid_out(shape, together, threads)?;
         raise_to_exits(shape, successors, &mut grid, threads, &|_| (self.report)(0.1))?;
+        raise_to_double_steps(shape, self.double_steps, &mut grid, threads, &|_| (self.report)(0.3))?;
         let mut twin = Twin::load(shape, successors, threads, &|_| (self.report)(0.35))?;
         let room = threads.room_beside([&grid, &twin.grid]);
 

@@ -93,12 +93,8 @@ pub(super) fn each_item<T: Send>(
     share(workers, items.len(), advance, |worker, number| work(worker, &mut items[number].lock()))
 }
 
-/// A position with White to move, and the findings of its table, given the tile and the lane of each side.
-pub(super) fn at_fault<'f>(
-    shape: &PlaneShape,
-    places: [(usize, usize); 2],
-    faults: &'f mut Vec<Findings>,
-) -> (Position, &'f mut Findings) {
+/// A position with White to move, and the place of its table, given the tile and the lane of each side.
+pub(super) fn position_at(shape: &PlaneShape, places: [(usize, usize); 2]) -> (Position, usize) {
     let (order, sides) =
         (&shape.tables.order, [0, 1].map(|side| shape.sides[side].in_lane(places[side].0, places[side].1)));
     let sides = sides.map(|found| found.expect("a legal position has its formations"));
@@ -110,11 +106,21 @@ pub(super) fn at_fault<'f>(
         labels: [0, 1].map(|side| order.labels[side].list[sides[side].1]),
     };
     let [mover, other] = [0, 1].map(|side| order.labels[side].armies[sides[side].1]);
-    faults.resize_with(order.tables.movers.len() * order.tables.others.len(), Findings::default);
     (
-        men.turned(&shape.board.images[shape.upright]).position(order.tables.board),
-        &mut faults[mover * order.tables.others.len() + other],
+        men.turned(&shape.board.images[shape.upright]).position(order.tables.rules),
+        mover * order.tables.others.len() + other,
     )
+}
+
+/// The same with the findings of that table.
+pub(super) fn at_fault<'f>(
+    shape: &PlaneShape,
+    places: [(usize, usize); 2],
+    faults: &'f mut Vec<Findings>,
+) -> (Position, &'f mut Findings) {
+    let (tables, (position, table)) = (&shape.tables.order.tables, position_at(shape, places));
+    faults.resize_with(tables.movers.len() * tables.others.len(), Findings::default);
+    (position, &mut faults[table])
 }
 
 /// What all threads have found, for each table.

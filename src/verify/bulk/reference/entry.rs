@@ -4,7 +4,7 @@ use super::board::Images;
 use super::labels::{TYPES, type_bits};
 use super::sets::{count_below, image_of, members};
 use crate::chess::SquareSet;
-use crate::{Board, Color, Position, Role};
+use crate::{Color, Position, Role, Rules};
 
 /// All men of a position, with the mover first.
 pub(crate) struct EntryMen {
@@ -33,7 +33,7 @@ impl EntryMen {
     }
 
     /// With the mover as White.
-    pub(crate) fn position(&self, board: Board) -> Position {
+    pub(crate) fn position(&self, rules: Rules) -> Position {
         let (mut by_color, mut by_role) = ([0; 2], [0; 6]);
         for (side, all) in by_color.iter_mut().enumerate() {
             let officers = members(self.officers[side]).enumerate();
@@ -46,6 +46,6 @@ impl EntryMen {
             }
         }
         let (by_color, by_role) = (by_color.map(SquareSet::from_bits), by_role.map(SquareSet::from_bits));
-        Position::from_legal_sets(board, by_color, by_role, Color::White)
+        Position::from_legal_sets(rules, by_color, by_role, Color::White)
     }
 }

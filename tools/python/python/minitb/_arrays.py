@@ -25,7 +25,10 @@ class Values(NamedTuple):
     """The value of each position of a batch, for the side to move."""
 
     results: NDArray[np.int8]
-    """1, 0 or -1 for a win, a draw or a loss; or else UNKNOWN or ILLEGAL."""
+    """1, 0 or -1 for a win, a draw or a loss; or else UNKNOWN or ILLEGAL.
+
+    Under a limit on moves it may also be CURSED_WIN, BLESSED_LOSS, MAYBE_WIN or MAYBE_LOSS.
+    """
     plies: NDArray[np.int16]
     """The distance of a win or a loss, 0 for a draw, and -1 where it is not known."""
 

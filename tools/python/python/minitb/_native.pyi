@@ -3,7 +3,11 @@ from pathlib import Path
 from typing import Final, Literal, Self, TypeAlias, final
 
 __all__ = [
+    "BLESSED_LOSS",
+    "CURSED_WIN",
     "ILLEGAL",
+    "MAYBE_LOSS",
+    "MAYBE_WIN",
     "UNKNOWN",
     "Batch",
     "Move",
@@ -20,14 +24,23 @@ __all__ = [
 
 UNKNOWN: Final = 2
 ILLEGAL: Final = 3
+CURSED_WIN: Final = 4
+BLESSED_LOSS: Final = -4
+MAYBE_WIN: Final = 5
+MAYBE_LOSS: Final = -5
 
-_Result: TypeAlias = Literal["win", "draw", "loss", "unknown"]
+_Category: TypeAlias = Literal[
+    "win", "maybe-win", "cursed-win", "draw", "blessed-loss", "maybe-loss", "loss"
+]
+_Result: TypeAlias = _Category | Literal["unknown"]
 _OnProgress: TypeAlias = Callable[[Progress], object] | None
 _Resources: TypeAlias = tuple[int | None, int | None, _OnProgress]
 
 @final
 class Position:
-    def __new__(cls, fen: str) -> Self: ...
+    def __new__(cls, fen: str, game: str | None = None) -> Self: ...
+    @property
+    def game(self) -> str: ...
     @property
     def fen(self) -> str: ...
     @property
@@ -70,7 +83,7 @@ class Probe:
     @property
     def position(self) -> Position: ...
     @property
-    def result(self) -> Literal["win", "draw", "loss"]: ...
+    def result(self) -> _Category: ...
     @property
     def plies(self) -> int | None: ...
     @property
@@ -130,7 +143,7 @@ class Selection:
         cls,
         tables: Sequence[str],
         *,
-        board: str = "4x4",
+        board: str | None = None,
         men: int | None = None,
         pawns: int | None = None,
         per_side: int | None = None,
@@ -141,7 +154,7 @@ class Selection:
 @final
 class Tables:
     def __new__(
-        cls, folders: Sequence[Path], pieces: str, metric: str | None, cache: int | None
+        cls, folders: Sequence[Path], game: str | None, definitions: str | None, pieces: str, metric: str | None, cache: int | None
     ) -> Self: ...
     def generate(
         self, selection: Selection, verify: bool, shrink: bool, resources: _Resources
@@ -149,10 +162,10 @@ class Tables:
     def verify(
         self, selection: Selection, quick: bool, resources: _Resources
     ) -> int: ...
-    def probe(self, fen: str) -> Probe: ...
-    def best_line(self, fen: str) -> list[str]: ...
+    def probe(self, position: str | Position) -> Probe: ...
+    def best_line(self, position: str | Position) -> list[str]: ...
     def values(self, batch: Batch, wants_moves: bool) -> list[bytearray]: ...
-    def solve(self, fen: str, seconds: float, resources: _Resources) -> Solution: ...
+    def solve(self, position: str | Position, seconds: float, resources: _Resources) -> Solution: ...
     def sample(
         self,
         selection: Selection,
@@ -168,7 +181,7 @@ class Tables:
 
 def count(
     selection: Selection,
-    pieces: str,
+    rules: tuple[str | None, str | None, str],
     what: str,
     by_table: bool,
     threads: int | None,

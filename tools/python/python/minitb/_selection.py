@@ -1,13 +1,16 @@
 """The keywords that choose configurations, and counting without tables."""
 
+import os
 from collections.abc import Callable
+from pathlib import Path
 from typing import Literal, TypedDict, Unpack, overload
 
 from . import _native
-from ._errors import InputError
+from ._errors import FileError, InputError
 
 Counted = Literal["legal", "checkmates", "stalemates"]
 OnProgress = Callable[[_native.Progress], object]
+AnyPath = str | os.PathLike[str]
 
 
 class Limits(TypedDict, total=False):
@@ -23,9 +26,21 @@ class Limits(TypedDict, total=False):
 
 class _CountOptions(Limits, total=False):
     what: Counted
+    game: str | None
+    variant_file: AnyPath | None
     pieces: str
     threads: int | None
     progress: OnProgress | None
+
+
+def definitions_in(variant_file: AnyPath | None) -> str | None:
+    """Read a file of games, in the format of Fairy-Stockfish's variants.ini."""
+    if variant_file is None:
+        return None
+    try:
+        return Path(variant_file).expanduser().read_text("utf-8-sig", "replace")
+    except OSError as error:
+        raise FileError(f"cannot read {variant_file}: {error.strerror}") from error
 
 
 @overload
@@ -42,6 +57,8 @@ def count(
     *tables: str,
     by: Literal["men", "table"] | None = None,
     what: Counted = "legal",
+    game: str | None = None,
+    variant_file: AnyPath | None = None,
     pieces: str = "KQRBNP",
     threads: int | None = None,
     progress: OnProgress | None = None,
@@ -54,7 +71,8 @@ def count(
     if by not in (None, "men", "table"):
         raise InputError(f"`by` must be None, 'men' or 'table', not {by!r}")
     selection = _native.Selection(tables, **limits)
-    rows = _native.count(selection, pieces, what, by == "table", threads, progress)
+    rules = (game, definitions_in(variant_file), pieces)
+    rows = _native.count(selection, rules, what, by == "table", threads, progress)
     if by == "table":
         return {table: int(number) for table, number in rows}
     by_men = {int(men): int(number) for men, number in rows}

@@ -20,14 +20,20 @@ from ._arrays import (
 )
 from ._errors import InputError
 from ._native import Position, Probe, Solution
-from ._selection import Limits, OnProgress
+from ._selection import AnyPath, Limits, OnProgress, definitions_in
 
-Folder = str | os.PathLike[str]
 DEFAULT_MEN = 5
+
+
+def _given(position: object) -> str | Position:
+    return position if isinstance(position, Position) else str(position)
 
 
 class Tablebase:
     """The tables of one game in a folder, or in a list of which only the first is written to.
+
+    A `game` gives the board and the rules; `variant_file` defines more of them. Without one 8x8 is
+    chess, and other boards have Kryukov's rules. A Position keeps its own game.
 
     With a `metric` it makes and probes that alone. Without one it makes DTM, and answers from
     whatever is there. `cache` is the bytes for decoded values.
@@ -37,8 +43,10 @@ class Tablebase:
 
     def __init__(
         self,
-        folder: Folder | Iterable[Folder] = "tables",
+        folder: AnyPath | Iterable[AnyPath] = "tables",
         *,
+        game: str | None = None,
+        variant_file: AnyPath | None = None,
         pieces: str = "KQRBNP",
         metric: Literal["dtm", "dtc", "dtz", "wdl"] | None = None,
         cache: int | None = None,
@@ -47,9 +55,18 @@ class Tablebase:
         if not folders:
             raise InputError("a tablebase needs at least one folder")
         self.folders = [Path(each).expanduser().absolute() for each in folders]
-        self._tables = _native.Tables(self.folders, pieces, metric, cache)
+        definitions = definitions_in(variant_file)
+        self._tables = _native.Tables(
+            self.folders, game, definitions, pieces, metric, cache
+        )
         self._reopen = partial(
-            Tablebase, self.folders, pieces=pieces, metric=metric, cache=cache
+            Tablebase,
+            self.folders,
+            game=game,
+            variant_file=variant_file and Path(variant_file).expanduser().absolute(),
+            pieces=pieces,
+            metric=metric,
+            cache=cache,
         )
 
     def __repr__(self) -> str:
@@ -99,11 +116,11 @@ class Tablebase:
 
     def probe(self, position: str | Position) -> Probe:
         """Look one position up, with its moves. Its table must be there."""
-        return self._tables.probe(str(position))
+        return self._tables.probe(_given(position))
 
     def best_line(self, position: str | Position) -> list[str]:
         """Give the moves of both sides up to mate, in UCI; none for a draw."""
-        return self._tables.best_line(str(position))
+        return self._tables.best_line(_given(position))
 
     def values(
         self, positions: Positions, white_to_move: ArrayLike | None = None
@@ -132,7 +149,7 @@ class Tablebase:
         progress: OnProgress | None = None,
     ) -> Solution:
         """Prove the result of a position by search. It is "unknown" if the time runs out."""
-        return self._tables.solve(str(position), seconds, (threads, memory, progress))
+        return self._tables.solve(_given(position), seconds, (threads, memory, progress))
 
     def sample(
         self,

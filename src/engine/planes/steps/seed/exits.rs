@@ -49,7 +49,8 @@ impl TurnedExit {
         children: &ChildTiles,
         into: (&mut Shuffles, &mut Transfers),
     ) {
-        let ([ends, leaves], movers) = (self.squares(side), side.movers);
+        let ([ends, leaves], passed, movers) =
+            (self.squares(side), self.exit.passed(side.board()), side.movers);
         children.list(side, self.symmetry, into, |lineup, link, add| match self.exit {
             Exit::ByPiece { pawn } => {
                 for to in (lineup.men() & ends).iter() {
@@ -71,8 +72,10 @@ impl TurnedExit {
                     );
                 }
             }
-            Exit::ByPawn { .. } if lineup.men().intersects(leaves) => {}
-            Exit::ByPawn { .. } if !self.change.promotes => add(Link { to: movers.spot(lineup), ..link }),
+            Exit::ByPawn { .. } if lineup.men().intersects(leaves | passed) => {}
+            Exit::ByPawn { .. } if !self.change.promotes => {
+                add(Link { to: movers.spot(lineup), passed, ..link })
+            }
             Exit::ByPawn { to, .. } if lineup.officers.contains(to) => {
                 let before = movers.spot(Lineup { officers: lineup.officers - to, ..lineup });
                 for digit in side.engine.promotions() {

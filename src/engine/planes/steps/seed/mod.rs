@@ -9,14 +9,15 @@ mod window;
 use std::collections::BTreeMap;
 
 use exits::{ExitLookup, TurnedExit};
+use window::TileSource;
 pub(crate) use window::TileWindow;
 
 use super::gather::ChildTiles;
 use super::tasks::{PlaneWorker, each_tile};
 use crate::Result;
-use crate::chess::{SquareSet, Symmetry};
+use crate::chess::{Square, SquareSet, Symmetry};
 use crate::engine::kernel::{Kernel, by_runs};
-use crate::engine::layout::{Exit, MaterialChange};
+use crate::engine::layout::{EnPassant, Exit, MaterialChange};
 use crate::engine::planes::layout::{Frames, Lineups, PlaneSide, Shuffles, SideShape, Transfer, Transfers};
 use crate::engine::runtime::{MOST_SHUFFLE_BYTES, Workers};
 use crate::format::planes::{PlaneOrder, PlanePages, StoredSide};
@@ -33,12 +34,13 @@ pub(crate) struct PlaneSupplier<'a> {
     pub(crate) is_wanted: Vec<bool>,
 }
 
-/// Fills the rows of a side with the best child that an exit leads to, or with zero where there is none.
+/// Fills the rows of a side with the best child that an exit leads to, or with zero where there is none. The captures
+/// en passant are the other side's.
 pub(crate) fn seed<S: Kernel>(
     simd: S,
     workers: &Workers<PlaneWorker>,
     (side, bytes): (&PlaneSide, &mut [u8]),
-    suppliers: &[PlaneSupplier],
+    (suppliers, en_passant): (&[PlaneSupplier], EnPassant),
     (window, shuffles): (&mut TileWindow, &mut Shuffles),
 ) -> Result<()> {
     each_tile(workers, side, bytes, |_, _, bytes| {
@@ -47,7 +49,7 @@ pub(crate) fn seed<S: Kernel>(
     })?;
     let (mut transfers, most_shuffle_bytes) = (Vec::new(), window.bytes.max(MOST_SHUFFLE_BYTES));
     for supplier in suppliers {
-        for (stored, exits) in routes(side, supplier).into_values() {
+        for ((_, passed), (stored, exits)) in routes(side, supplier) {
             let (order, slice) = (supplier.order, &stored.slice);
             let [movers, waiters] = [(0, order.movers), (1, order.waiters)].map(|(at, packing)| {
                 Lineups::new(side.board(), slice, order.labels()[at].officers(), packing)
@@ -68,8 +70,12 @@ pub(crate) fn seed<S: Kernel>(
                 let shape = [&movers, &waiters];
                 let tiles = window.fill(
                     workers,
-                    (supplier, stored.placement),
-                    shape,
+                    &TileSource {
+                        supplier,
+                        stored,
+                        lineups: shape,
+                        en_passant: passed.map(|passed| (en_passant, passed)),
+                    },
                     first,
                     (&is_needed, bytes_a_tile),
                 )?;
@@ -100,16 +106,26 @@ pub(crate) fn seed<S: Kernel>(
     Ok(())
 }
 
-/// The placements of a supplier that a side's exits lead to, by their numbers, each with those exits.
-fn routes(side: &SideShape, supplier: &PlaneSupplier) -> BTreeMap<usize, (StoredSide, Vec<TurnedExit>)> {
-    let (turner, turn, mut routes) = (&side.engine.turner, side.turn, BTreeMap::new());
+/// The number of a placement, and the square on it where a pawn may be taken en passant.
+type RouteKey = (usize, Option<Square>);
+
+/// The placements of a supplier that a side's exits lead to, each with those exits.
+fn routes(side: &SideShape, supplier: &PlaneSupplier) -> BTreeMap<RouteKey, (StoredSide, Vec<TurnedExit>)> {
+    let (turner, rules, turn, mut routes) =
+        (&side.engine.turner, side.engine.rules, side.turn, BTreeMap::new());
     let upright = Symmetry::upright(!turn);
-    for (exit, change, pawns) in Exit::all(side.board(), side.slice.pawns, turn) {
+    for (exit, change, pawns) in Exit::all(rules, side.slice.pawns, turn) {
+        let passed = exit.passed(rules.board).first().filter(|_| exit.can_be_taken(rules, pawns, turn));
         let pawns = [!turn, turn].map(|color| turner.squares(upright, pawns[color as usize]));
         if let Some(stored) = (change == supplier.change).then(|| supplier.order.side(pawns)).flatten() {
-            let exits = &mut routes.entry(stored.placement).or_insert((stored, Vec::new())).1;
-            let symmetries = stored.slice.symmetries().map(|own| own.after(stored.symmetry.after(upright)));
-            exits.extend(symmetries.map(|symmetry| TurnedExit { exit, change, symmetry }));
+            for symmetry in stored.slice.symmetries().map(|own| own.after(stored.symmetry.after(upright))) {
+                let key = (stored.placement, passed.map(|passed| turner.square(symmetry, passed)));
+                routes.entry(key).or_insert((stored, Vec::new())).1.push(TurnedExit {
+                    exit,
+                    change,
+                    symmetry,
+                });
+            }
         }
     }
     routes

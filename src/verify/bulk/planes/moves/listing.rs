@@ -14,7 +14,7 @@ use crate::verify::bulk::reference::sets::{count_below, image_of, members};
 pub(crate) enum MoveSet {
     /// The king or an officer goes to one of some squares, and perhaps takes an officer there.
     Piece { to: u64, takes_officer: bool },
-    /// A pawn moves. With no squares nothing does, and only the turn passes.
+    /// A pawn moves, `from` a square and over any other in that set. With no squares nothing does, and only the turn passes.
     Pawn { from: u64, to: u64, takes_officer: bool, promotes: bool },
 }
 
@@ -104,7 +104,7 @@ impl Way<'_> {
                 let (set, how) = before(Some((None, to)));
                 for (promotion, _) in (0..)
                     .zip(TYPES)
-                    .filter(|&(_, role)| self.before.tables.order.tables.pieces.contains(role))
+                    .filter(|&(_, role)| self.before.tables.order.tables.promotions().contains(role))
                 {
                     add(king, (set, LabelStep { promotion, ..how }), (0, None));
                 }
@@ -121,6 +121,7 @@ impl Way<'_> {
         let labels =
             (2 * self.id + 1, [&self.before.tables.order.labels[1], &self.after.tables.order.labels[0]]);
         let (MoveSet::Piece { to, takes_officer } | MoveSet::Pawn { to, takes_officer, .. }) = self.moves;
+        let crossed = if let MoveSet::Pawn { from, .. } = self.moves { from | to } else { to };
         let (group, word) = (tile / ours.words, Some((tile % ours.words) as u32));
         maker.restart(0);
         list.restart(group * ours.words);
@@ -138,7 +139,7 @@ impl Way<'_> {
                         word,
                     );
                 }
-            } else if formation.men() & to == 0 {
+            } else if formation.men() & crossed == 0 {
                 let (officers, how) = without(formation, 0, images);
                 maker.add::<0>(labels, [formation.lane, theirs.lane(king, officers)], how, (0, None), word);
             }
