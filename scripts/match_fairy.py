@@ -103,7 +103,16 @@ def check_variant(minitb: str, fairy: Engine, files: int, ranks: int) -> None:
     for rows in promoting, at_home:
         for fen in "/".join(rows) + " w", "/".join(reversed(rows)).swapcase() + " b":
             answer = json.loads(
-                "".join(output(minitb, "probe", fen, f"--game=mini{files}x{ranks}", "--format=json", may_fail=True))
+                "".join(
+                    output(
+                        minitb,
+                        "probe",
+                        fen,
+                        f"--game=mini{files}x{ranks}",
+                        "--format=json",
+                        may_fail=True,
+                    )
+                )
             )
             theirs, _ = referee(fairy, f"position fen {fen} - - 0 1")
             if sorted(theirs) != sorted(move["uci"] for move in answer["moves"]):

@@ -1,6 +1,7 @@
 //! The rules: boards, pieces, material, positions, moves, values, and games.
 
 mod board;
+mod collection;
 mod game;
 mod material;
 mod piece;
@@ -11,6 +12,7 @@ mod value;
 pub(crate) use board::square_set::{SquareSet, set_operators};
 pub use board::{Board, square_set::Square};
 pub(crate) use board::{Symmetry, attacks::Attacks};
+pub(crate) use collection::Collection;
 pub(crate) use game::rules::Castling;
 #[cfg(feature = "cli")]
 pub(crate) use game::{catalogue::DEFINITIONS, replay::Replay};
@@ -18,7 +20,6 @@ pub use game::{catalogue::Games, named::Game, rules::Rules};
 pub use material::{Army, Configuration};
 pub use piece::{Color, Piece, Pieces, Role};
 pub use position::{Position, builder::PositionBuilder, moves::Move};
-pub(crate) use selection::Collection;
 pub use selection::{PawnRanks, Selection};
 pub use value::category::Category;
 pub(crate) use value::category::Judgement;

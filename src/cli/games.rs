@@ -5,8 +5,18 @@ use super::output::{self, Cell, Format};
 use crate::error::command::CommandResult;
 use crate::{Game, Pieces, Rules};
 
-const HEADER: [&str; 9] =
-    ["name", "board", "pieces", "promotions", "double_step", "en_passant", "castling", "move_limit", "start"];
+const HEADER: [&str; 10] = [
+    "name",
+    "board",
+    "pieces",
+    "promotions",
+    "double_step",
+    "en_passant",
+    "castling",
+    "move_limit",
+    "start",
+    "rules",
+];
 
 #[derive(clap::Args)]
 pub(super) struct GamesArgs {
@@ -38,5 +48,6 @@ fn row(game: &Game) -> Vec<Cell> {
         Cell::yes_or_no(castlings != [None; 4]),
         move_limit.map_or(Cell::Empty, |moves| Cell::count(u64::from(moves))),
         Cell::text(game.start()),
+        Cell::text(game.rules()),
     ]
 }

@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use crate::chess::{Board, Color, Metric, Pieces, Role, Square, SquareSet};
+use crate::chess::{Board, Color, Pieces, Role, Square, SquareSet};
 use crate::error::BadGame;
 
 /// All that a [`Game`](crate::Game) says of how it is played. Each [`Position`](crate::Position) carries its own.
@@ -88,30 +88,9 @@ impl Rules {
         self.move_limit.map(|moves| 2 * u16::from(moves))
     }
 
-    /// The same without the limit on moves, unless a metric is solved under it.
-    pub(crate) fn measured_in(self, metric: Metric) -> Rules {
-        Rules { move_limit: self.move_limit.filter(|_| metric == Metric::Dtz), ..self }
-    }
-
     /// The same without the double step.
     pub(crate) fn stepping_once(self) -> Rules {
         Rules { double_step: 0, en_passant: false, ..self }
-    }
-
-    /// Kryukov's, but for those of these that can affect the tables in which the sides have so many pawns. `pieces` are
-    /// the types of the tables' folder, which narrow the promotions by themselves.
-    pub(crate) fn affecting(self, pawns: [usize; 2], pieces: Pieces, metric: Metric) -> Rules {
-        let plain = Rules { move_limit: self.measured_in(metric).move_limit, ..Rules::plain(self.board) };
-        let promotions = Some(self.promotions & pieces).filter(|&own| own != plain.promotions & pieces);
-        match pawns {
-            [0, 0] => plain,
-            _ => Rules {
-                promotions: promotions.unwrap_or(plain.promotions),
-                double_step: self.double_step,
-                en_passant: self.en_passant && !pawns.contains(&0),
-                ..plain
-            },
-        }
     }
 
     /// The squares from which a pawn of this colour may step twice.

@@ -1,10 +1,11 @@
 //! Positions, legal by construction, with their moves and the notation of both.
 
 pub(super) mod builder;
-mod fen;
 pub(super) mod moves;
 mod notation;
+mod read_fen;
 mod rights;
+mod write_fen;
 
 use std::hash::{Hash, Hasher};
 

@@ -44,6 +44,14 @@ impl Move {
     pub fn is_conversion(self) -> bool {
         self.capture || self.promotion.is_some()
     }
+
+    pub(crate) fn effect(self) -> Effect {
+        match self.role {
+            _ if self.is_conversion() => Effect::Conversion,
+            Role::Pawn => Effect::PawnStep,
+            _ => Effect::Quiet,
+        }
+    }
 }
 
 impl Position {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::chess::{Move, Role, Rules, Value};
+use crate::chess::{Rules, Value};
 
 /// What a distance runs up to. All metrics agree on who wins.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -86,13 +86,10 @@ impl Metric {
     }
 }
 
-impl Move {
-    pub(crate) fn effect(self) -> Effect {
-        match self.role() {
-            _ if self.is_conversion() => Effect::Conversion,
-            Role::Pawn => Effect::PawnStep,
-            _ => Effect::Quiet,
-        }
+impl Rules {
+    /// The same without the limit on moves, unless a metric is solved under it.
+    pub(crate) fn measured_in(self, metric: Metric) -> Rules {
+        Rules { move_limit: self.move_limit.filter(|_| metric == Metric::Dtz), ..self }
     }
 }
 

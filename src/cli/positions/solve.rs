@@ -96,7 +96,7 @@ fn solve(
         Format::Text => report(position, &conclusion, judgement, turn_assumed, start.elapsed()),
         Format::Tsv => {
             let plies = plies.map(|plies| plies.to_string()).unwrap_or_default();
-            format!("{position}\t{result}\t{plies}\t{}", if is_exact { "yes" } else { "no" })
+            format!("{}\t{result}\t{plies}\t{}", position.exact_fen(), if is_exact { "yes" } else { "no" })
         }
         Format::Json => serde_json::json!({
             "fen": position.to_string(),

@@ -5,12 +5,13 @@ use std::sync::LazyLock;
 
 use super::nearby;
 use super::shell::{dir_flag, generate_command};
+use crate::chess::Collection;
 use crate::error::list;
 use crate::generate::{Cost, refuse_full_disk};
 use crate::index::Class;
 use crate::machine::{cores, memory_budget, most_memory};
 use crate::text::{bytes, time};
-use crate::{Configuration, Error, Role, Selection, Tablebase};
+use crate::{Configuration, Error, Role, Rules, Selection, Tablebase};
 
 /// Work that takes longer than this many seconds has its time stated.
 const LONG_SECONDS: f64 = 600.0;
@@ -28,7 +29,17 @@ pub(super) fn table(table: Configuration, needed: &Selection, folders: &[PathBuf
     let is_subtable = !needed.named.is_empty() && !needed.named.contains(&table);
     let selection = if is_subtable && !is_feasible(needed, folders) { &alone } else { needed };
     let why = if is_discarded(table, needed, folders) { ", where it was discarded" } else { "" };
-    format!("in {}{why}{}", list(folders), advice(selection, folders))
+    let other = is_there_under_plain_rules(table, needed, folders)
+        .then(|| format!("; the one there is of another game, --game {}", Rules::plain(needed.board)));
+    format!("in {}{why}{}{}", list(folders), other.unwrap_or_default(), advice(selection, folders))
+}
+
+/// Whether a table that a game keeps apart is there under Kryukov's rules.
+fn is_there_under_plain_rules(table: Configuration, game: &Selection, folders: &[PathBuf]) -> bool {
+    let own = game.collection();
+    let plain = Collection { rules: Rules::plain(own.board), ..own };
+    let tablebase = Tablebase::new(folders, own.pieces, 1, 0).of_collection(plain);
+    !own.words(Class::of(table)).is_empty() && tablebase.with_pack(own.board, table, |_| Ok(())).is_ok()
 }
 
 fn is_discarded(table: Configuration, game: &Selection, folders: &[PathBuf]) -> bool {

@@ -23,6 +23,20 @@ fn lines_of_play_are_as_many_as_another_program_finds() {
     }
 }
 
+/// The positions and figures are those of the Chess Programming Wiki, "Perft Results".
+#[test]
+fn chess_has_its_perft_figures() {
+    for (fen, depth, leaves) in [
+        ("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -", 4, 197_281),
+        ("r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq -", 3, 97_862),
+        ("8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8 w - -", 5, 674_624),
+        ("r3k2r/Pppp1ppp/1b3nbN/nP6/BBP1P3/q4N2/Pp1P2PP/R2Q1RK1 w kq -", 4, 422_333),
+        ("rnbq1k1r/pp1Pbppp/2p5/8/2B5/8/PPP1NnPP/RNBQK2R w KQ -", 3, 62_379),
+    ] {
+        assert_eq!(perft(&position(fen), depth), leaves, "{fen}");
+    }
+}
+
 #[test]
 fn every_move_and_position_is_read_back_from_its_text() {
     let mut random = fastrand::Rng::with_seed(1);

@@ -89,7 +89,8 @@ fn bad_and_large_requests_are_refused_with_their_cause() {
     server.refuses("/4x4/mainline?fen=k4/4/4/K3_w", 400, "differ in length");
     server.refuses("/4x4?fen=%3Cscript%3E%FF", 400, "<script>");
     server.refuses("/3x3?fen=k3/4/1K2/3R_w", 400, "ask /4x4");
-    server.refuses("/standard?fen=k3/4/1K2/3R_w", 404, "/4x4?fen=");
+    server.refuses("/standard?fen=k3/4/1K2/3R_w", 400, "ask /4x4");
+    server.refuses("/atomic?fen=k3/4/1K2/3R_w", 404, "/4x4?fen=");
     server.refuses("/page/absent.js", 404, "no such route");
     server.refuses(&format!("/4x4?fen={}", "1".repeat(5000)), 414, "over 4096 bytes");
     assert!([414, 431].contains(&server.get(&format!("/4x4?fen={}", "1".repeat(10_000_000))).status));

@@ -76,7 +76,7 @@ fn plays_the_moves_that_only_chess_has() {
 fn follows_a_game_of_chess_through_those_moves() {
     // The refusal of one more move shows the position that was reached.
     for (moves, reached) in [
-        ("e2e4 a7a6 e4e5 d7d5 e5d6", "rnbqkbnr/1pp1pppp/p2P4/8/8/8/PPPP1PPP/RNBQKBNR b"),
+        ("e2e4 a7a6 e4e5 d7d5 e5d6", "rnbqkbnr/1pp1pppp/p2P4/8/8/8/PPPP1PPP/RNBQKBNR b KQkq -"),
         (
             "e2e4 d7d5 g1f3 c8e6 f1e2 b8c6 e1g1 d8d7 a2a3 e8c8",
             "2kr1bnr/pppqpppp/2n1b3/3p4/4P3/P4N2/1PPPBPPP/RNBQ1RK1 w",

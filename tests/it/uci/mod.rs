@@ -59,9 +59,10 @@ fn introduces_itself_with_the_variants_that_it_ships() {
     assert_eq!(lines[lines.len() - 2..], ["uciok", "readyok"]);
     let variants = lines.iter().find(|line| line.starts_with("option name UCI_Variant")).unwrap();
     let definitions = minitb(tables(), &["uci", "--variants"]).ok();
-    let names: Vec<&str> = variants.strip_suffix(" var chess").unwrap().split(" var ").skip(1).collect();
-    assert_eq!(names.len(), 36);
-    assert!(names.iter().all(|name| definitions.contains(&format!("[{name}:"))));
+    let names: Vec<&str> = variants.split(" var ").skip(1).collect();
+    assert_eq!(names.iter().filter(|name| name.starts_with("mini")).count(), 36);
+    let undefined = names.into_iter().filter(|name| !definitions.contains(&format!("[{name}:")));
+    assert_eq!(Vec::from_iter(undefined), ["chess", "gardner", "losalamos"], "Fairy-Stockfish has these");
 }
 
 #[test]

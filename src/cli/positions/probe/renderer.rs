@@ -155,10 +155,10 @@ impl Renderer<'_> {
     fn row(&self, position: &Position, judgement: Option<Judgement>) -> String {
         let metric = Some(self.tablebase.metric()).filter(|&metric| metric != Metric::Wdl);
         let plies = judgement.zip(metric).and_then(|(own, metric)| own.known.value_in(metric)?.plies());
-        let result = Judgement::name(judgement);
+        let (fen, result) = (position.exact_fen(), Judgement::name(judgement));
         match plies {
-            Some(plies) => format!("{position}\t{result}\t{plies}"),
-            None => format!("{position}\t{result}\t"),
+            Some(plies) => format!("{fen}\t{result}\t{plies}"),
+            None => format!("{fen}\t{result}\t"),
         }
     }
 

@@ -10,7 +10,19 @@ from ._errors import (
     MissingTableError,
     ResourceError,
 )
-from ._native import BLESSED_LOSS, CURSED_WIN, ILLEGAL, MAYBE_LOSS, MAYBE_WIN, UNKNOWN, Move, Position, Probe, Progress, Solution
+from ._native import (
+    BLESSED_LOSS,
+    CURSED_WIN,
+    ILLEGAL,
+    MAYBE_LOSS,
+    MAYBE_WIN,
+    UNKNOWN,
+    Move,
+    Position,
+    Probe,
+    Progress,
+    Solution,
+)
 from ._selection import count
 from ._tablebase import Tablebase
 

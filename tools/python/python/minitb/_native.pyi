@@ -154,7 +154,13 @@ class Selection:
 @final
 class Tables:
     def __new__(
-        cls, folders: Sequence[Path], game: str | None, definitions: str | None, pieces: str, metric: str | None, cache: int | None
+        cls,
+        folders: Sequence[Path],
+        game: str | None,
+        definitions: str | None,
+        pieces: str,
+        metric: str | None,
+        cache: int | None,
     ) -> Self: ...
     def generate(
         self, selection: Selection, verify: bool, shrink: bool, resources: _Resources
@@ -165,7 +171,9 @@ class Tables:
     def probe(self, position: str | Position) -> Probe: ...
     def best_line(self, position: str | Position) -> list[str]: ...
     def values(self, batch: Batch, wants_moves: bool) -> list[bytearray]: ...
-    def solve(self, position: str | Position, seconds: float, resources: _Resources) -> Solution: ...
+    def solve(
+        self, position: str | Position, seconds: float, resources: _Resources
+    ) -> Solution: ...
     def sample(
         self,
         selection: Selection,

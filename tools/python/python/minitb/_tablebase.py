@@ -149,7 +149,9 @@ class Tablebase:
         progress: OnProgress | None = None,
     ) -> Solution:
         """Prove the result of a position by search. It is "unknown" if the time runs out."""
-        return self._tables.solve(_given(position), seconds, (threads, memory, progress))
+        return self._tables.solve(
+            _given(position), seconds, (threads, memory, progress)
+        )
 
     def sample(
         self,

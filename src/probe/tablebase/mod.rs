@@ -1,5 +1,7 @@
 //! The tables of a list of folders, and all that they answer about one position.
 
+mod packs;
+
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -10,15 +12,13 @@ use super::castling::CastlingValues;
 use super::evaluate::{category, first_found, split, value_by_rules};
 use crate::chess::{Collection, Judgement};
 use crate::error::Usage;
-use crate::format::Codec;
 use crate::index::Class;
-use crate::store::{Admission, Catalog, Found, Inventory, MOST_ATTEMPTS, Pack, PackReader, TableCache};
+use crate::store::{Catalog, Inventory, Pack, TableCache};
 use crate::{
-    Board, Category, Configuration, Error, Evaluation, Metric, PawnRanks, Pieces, Position, Result, Role,
-    Rules, Selection, TableInfo, TableSource, Value,
+    Board, Category, Evaluation, Metric, Pieces, Position, Result, Role, Rules, Selection, TableInfo,
+    TableSource, Value,
 };
 
-/// How many classes have the headers of their packs remembered.
 const KNOWN_CLASSES: usize = 2048;
 
 /// The metrics by how much they tell a player.
@@ -41,6 +41,7 @@ pub struct Tablebase {
 
 /// What all views of some folders remember.
 struct ProbeMemo {
+    /// The headers of the packs of the classes that were read last.
     classes: Cache<(Rules, Metric, Class), Packs>,
     castling: CastlingValues,
 }
@@ -111,8 +112,8 @@ impl Tablebase {
     /// The value of a position for the side to move, from the DTM tables. It sets any limit on moves aside.
     ///
     /// # Errors
-    /// [`Error::Missing`] if no folder has the position, [`Error::Damaged`] if its file is bad, and
-    /// [`Error::Castling`] if it has castling rights and many men.
+    /// [`Error::Missing`](crate::Error::Missing) if no folder has the position, [`Error::Damaged`](crate::Error::Damaged) if its file is bad, and
+    /// [`Error::Castling`](crate::Error::Castling) if it has castling rights and many men.
     pub fn value(&self, position: &Position) -> Result<Value> {
         if position.rights().is_empty() {
             return self.stored(position);
@@ -125,36 +126,6 @@ impl Tablebase {
                 .value(position, self.metric(), self.pieces(), &|after| self.judge(after));
         }
         position.value_with_en_passant(self.metric(), without, |after| self.stored(after))
-    }
-
-    /// That of a position without rights. Once no pawn can step twice, the game that lacks that move has it too.
-    fn stored(&self, position: &Position) -> Result<Value> {
-        match self.stored_under_own_rules(position) {
-            Err(missing) if missing.is_missing() && self.may_borrow(position) => self
-                .stored_under_own_rules(&position.under(position.rules().stepping_once()))
-                .or(Err(missing)),
-            outcome => outcome,
-        }
-    }
-
-    /// Whether a position is also looked for in the game without the double step.
-    pub(crate) fn may_borrow(&self, position: &Position) -> bool {
-        !self.is_strict
-            && position.rules().double_step != 0
-            && position.has(Role::Pawn)
-            && !position.may_step_twice()
-    }
-
-    fn stored_under_own_rules(&self, position: &Position) -> Result<Value> {
-        let (rules, table) = (position.rules(), position.configuration());
-        self.with_ranks(rules, table, Some(PawnRanks::least_with(position)), |pack| {
-            if pack.codec() == Codec::Derived {
-                return self.derive(position).map_err(|error| error.needing(|| self.selection_of(position)));
-            }
-            let address =
-                pack.address(position).ok_or_else(|| Error::missing(self.collection_under(rules), table))?;
-            PackReader::new(pack, Admission::Always).value(address)
-        })
     }
 
     /// The result of a position for the side to move, from the first metric that has its table: DTM,
@@ -201,7 +172,7 @@ impl Tablebase {
     /// needs a missing table is left unknown.
     ///
     /// # Errors
-    /// [`Error::Damaged`] or [`Error::Io`] if a table is there but cannot be read.
+    /// [`Error::Damaged`](crate::Error::Damaged) or [`Error::Io`](crate::Error::Io) if a table is there but cannot be read.
     pub fn analyse(&self, position: &Position) -> Result<Analysis> {
         let evaluate = |_, position: &Position, first| self.evaluate_from(position, first);
         Analysis::new(*position, self.pieces(), self.metric(), evaluate, |_, position| self.dtz(position))
@@ -348,71 +319,4 @@ impl Tablebase {
     pub(crate) fn selection_of(&self, position: &Position) -> Selection {
         Selection::of(self.collection_under(position.rules())).covering([position.configuration()])
     }
-
-    /// The value of a position from the values one move later.
-    fn derive(&self, position: &Position) -> Result<Value> {
-        let (metric, mut best) = (self.metric(), None);
-        for played in position.legal_moves(self.pieces()) {
-            let after = self.value(&position.play(played))?;
-            best = best.max(Some(metric.move_value(played.effect(), after, position.rules())));
-            if best == Some(Value::Win(1)) {
-                break;
-            }
-        }
-        Ok(metric.kept(best.unwrap_or(if position.is_check() { Value::Loss(0) } else { Value::Draw })))
-    }
-
-    /// Runs `read` on the packs that have the most of a table, until it succeeds on one.
-    pub(crate) fn with_pack<T>(
-        &self,
-        board: Board,
-        table: Configuration,
-        read: impl Fn(&Arc<Pack>) -> Result<T>,
-    ) -> Result<T> {
-        self.with_ranks(self.collection(board).rules, table, None, read)
-    }
-
-    /// The same, on any pack with these pawn ranks. If all fail the folder may have changed, so it
-    /// looks again.
-    pub(super) fn with_ranks<T>(
-        &self,
-        rules: Rules,
-        table: Configuration,
-        ranks: Option<PawnRanks>,
-        read: impl Fn(&Arc<Pack>) -> Result<T>,
-    ) -> Result<T> {
-        let key = (rules, self.metric(), Class::of(table));
-        if let Some(Ok(answer)) =
-            self.memo.classes.get(&key).and_then(|packs| read_any(&packs, table, ranks, &read))
-        {
-            return Ok(answer);
-        }
-        let mut attempts = 1..MOST_ATTEMPTS;
-        loop {
-            let Found { packs, faults } = self.catalog.under(rules).of_class(rules.board, key.2)?;
-            self.memo.classes.insert(key, packs.as_slice().into());
-            let is_there = packs.iter().any(|pack| pack.contents().place(table).is_some());
-            let lack = || Error::lacking(self.collection_under(rules), table, is_there);
-            match read_any(&packs, table, ranks, &read) {
-                Some(Err(fault)) if fault.is_not_found() && attempts.next().is_some() => {}
-                Some(outcome) => return outcome,
-                // A file that does not open may be the one that had the table.
-                None => return Err(faults.into_iter().next().unwrap_or_else(lack)),
-            }
-        }
-    }
-}
-
-/// The first answer of the packs that have a table with these pawn ranks, or with the most that any
-/// has; failing that, the first error. `None` if no pack has it.
-fn read_any<T>(
-    packs: &[Arc<Pack>],
-    table: Configuration,
-    ranks: Option<PawnRanks>,
-    read: impl Fn(&Arc<Pack>) -> Result<T>,
-) -> Option<Result<T>> {
-    let mut having = packs.iter().filter(|pack| pack.contents().place(table).is_some()).peekable();
-    let ranks = ranks.unwrap_or(having.peek()?.contents().pawn_ranks);
-    let mut outcomes = having.filter(|pack| pack.contents().pawn_ranks >= ranks).map(read);
-    Some(outcomes.next()?.or_else(|fault| outcomes.find_map(Result::ok).ok_or(fault)))
 }
