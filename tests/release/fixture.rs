@@ -7,7 +7,7 @@ use tempfile::TempDir;
 
 use crate::common::{copied, data, files};
 
-/// A complete folder through four men.
+/// A complete folder through four men, or three on 8x8.
 pub struct Fixture {
     name: &'static str,
     /// The flags that select what it holds.
@@ -22,6 +22,7 @@ pub const FAST_2: Fixture = Fixture { name: "format-2/fast", flags: &["--board=4
 pub const WDL: Fixture = Fixture { name: "format-2/wdl", flags: &["--board=3x3", "--metric=wdl"] };
 pub const DTZ: Fixture =
     Fixture { name: "format-2/dtz", flags: &["--board=3x3", "--pieces=RP", "--metric=dtz"] };
+pub const LARGE: Fixture = Fixture { name: "format-2/8x8", flags: &["--game=mini8x8", "--pieces=QP"] };
 
 impl Fixture {
     /// A scratch copy, so that no test can change the original.

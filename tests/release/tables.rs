@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::common::{generated, minitb, scratch, snapshot};
-use crate::fixture::{DTZ, FAST, FAST_2, MIDDLE, SHRUNK, WDL};
+use crate::fixture::{DTZ, FAST, FAST_2, LARGE, MIDDLE, SHRUNK, WDL};
 
 #[track_caller]
 fn run(folder: &Path, command: &[&str], flags: &[&str]) -> String {
@@ -31,6 +31,21 @@ fn every_form_opens_whole_and_verifies() {
         assert_eq!(figures(folder.path(), fixture.flags), fixture.figures());
         run(folder.path(), &["verify", "--men=4"], fixture.flags);
     }
+}
+
+#[test]
+fn those_of_8x8_open_whole_as_mini8x8_and_serve_chess_where_they_are_right() {
+    let folder = LARGE.copy();
+    assert_eq!(figures(folder.path(), LARGE.flags), LARGE.figures());
+    run(folder.path(), &["verify", "--men=3"], LARGE.flags);
+    let in_chess = |fen| minitb(folder.path(), &["probe", "--pieces=QP", "--format=tsv", fen]);
+    assert!(in_chess("8/8/Q7/8/8/7K/3k4/8 w").ok().ends_with("\twin\t9\n"));
+    assert!(in_chess("8/8/P7/8/8/7K/3k4/8 w").ok().ends_with("\twin\t19\n"));
+    let at_home = "8/8/8/8/8/7K/P2k4/8 w";
+    assert!(!in_chess(at_home).fails(1, "--game mini8x8").contains("draw"));
+    run(folder.path(), &["generate", "--board=8x8", "--men=3"], &["--pieces=QP"]);
+    assert!(in_chess(at_home).ok().contains("\twin\t"));
+    assert_eq!(figures(folder.path(), LARGE.flags), LARGE.figures());
 }
 
 #[test]

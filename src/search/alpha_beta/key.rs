@@ -16,7 +16,7 @@ impl Key {
         let mover = position.king(position.turn());
         Key([
             position.by_color(Color::White) | position.rights(),
-            queens | rooks - position.rights() | pawns | mover,
+            queens | (rooks - position.rights()) | pawns | mover,
             queens | bishops | kings,
             knights | pawns | kings,
         ])
@@ -30,7 +30,7 @@ impl Key {
         let rooks = a & !b & !c | white_rooks | black_rooks;
         let by_role = [b & c, a & b & !c, rooks, !a & b & !c, !a & !b & c, a & !b & c];
         let turn = if white.intersects(a & b & c) { Color::White } else { Color::Black };
-        let by_color = [white & typed | white_rooks, typed - white | black_rooks];
+        let by_color = [(white & typed) | white_rooks, (typed - white) | black_rooks];
         Position::from_legal_sets(rules, by_color, by_role, turn).with_legal_rights(rights)
     }
 

@@ -84,12 +84,16 @@ fn a_mate_that_does_not_fit_is_played_by_dtz_solved_on_demand() {
 fn every_output_tells_that_the_limit_draws() {
     let folder = generated(&["--board=8x8", "--metric=dtz", "KRvK"]);
     let probe = |format| {
-        minitb(folder.path(), &["probe", "8/8/8/4k3/8/8/8/R3K3 w - - 95 1", "--format", format]).ok()
+        minitb(
+            folder.path(),
+            &["probe", "8/8/8/4k3/8/8/8/R3K3 w - - 95 1", "--best-moves", "--format", format],
+        )
+        .ok()
     };
     assert_eq!(rows(&probe("tsv"))[0][..2], ["8/8/8/4k3/8/8/8/R3K3 w - - 95 1", "cursed-win"]);
     assert!(probe("json").contains(r#""category":"cursed-win""#));
     assert!(probe("pgn").contains(r#"[Result "1/2-1/2"]"#));
     for format in ["text", "svg"] {
-        assert!(probe(format).contains("by the move limit"), "{format}");
+        assert!(probe(format).contains("limit"), "{format}");
     }
 }

@@ -2,4 +2,5 @@
 
 mod definitions;
 mod limit;
+mod stored;
 mod tables;

@@ -42,9 +42,9 @@ fn a_right_to_take_en_passant_is_one_move_of_search() {
     let (tablebase, start) = (Tablebase::open(&folder), game.position("3k/p3/4/1P2/3K w").unwrap());
     assert!(assert_consistent(&tablebase, start, 3) > 0);
     let [with, without] = ["b3", "-"].map(|right| {
-        tablebase.value(&game.position(&format!("3k/pP2/4/4/3K b - {right}")).unwrap()).unwrap()
+        tablebase.value(&game.position(&format!("4/pP2/3k/4/3K b - {right}")).unwrap()).unwrap()
     });
-    assert!(with > without, "{with} {without}");
+    assert_eq!([with, without], [Value::Win(19), Value::Draw]);
 }
 
 #[test]

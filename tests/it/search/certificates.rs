@@ -74,10 +74,10 @@ fn a_claim_that_is_too_good_is_refused() {
             Value::Draw => ["win 65535", "loss 65534", "win 1"].map(String::from),
         };
         for claim in claims {
-            assert!(refusal(&lines, 3, &[&format!("result {claim}")]).contains("unsound"));
+            assert!(refusal(&lines, 4, &[&format!("result {claim}")]).contains("unsound"));
             // Nor does it help to point to the position's table.
             let table = format!("table {}", fen.parse::<Position>().unwrap().configuration());
-            assert!(refusal(&lines, 3, &[&format!("result {claim}"), &table]).contains("ends too badly"));
+            assert!(refusal(&lines, 4, &[&format!("result {claim}"), &table]).contains("ends too badly"));
         }
     }
 }
@@ -160,13 +160,15 @@ fn the_bound_is_held_to_the_longest_line_and_no_entry_is_followed_twice() {
 #[cfg(target_os = "linux")]
 #[test]
 fn more_lines_than_fit_in_memory_are_refused_before_they_are_parsed() {
-    let (folder, selection) = (scratch(), Selection::through("8x8".parse().unwrap(), 4));
+    let rules = minitb::Game::named("mini8x8").unwrap().rules();
+    let (folder, selection) = (scratch(), Selection::through(rules.board(), 4).under(rules));
     let positions = Sampler::new(&Tablebase::open(&folder), &selection).collect(12_000).unwrap();
     let entry = |at: &Position| Some(format!("move {at} {}\n", at.uci(at.legal_moves(Pieces::ALL).next()?)));
     let entries: String =
         std::collections::BTreeSet::from_iter(positions.iter().filter_map(entry)).into_iter().collect();
-    let head = "minitb certificate 1\nposition k3/4/4/1R1K w\npieces KQRBNP\nresult win 9\n";
-    let (path, last) = (folder.path().join("it.proof"), 5 + entries.lines().count());
+    let head =
+        "minitb certificate 2\nrules mini8x8\nposition k7/8/8/8/8/8/8/1R1K4 w\npieces KQRBNP\nresult win 9\n";
+    let (path, last) = (folder.path().join("it.proof"), 6 + entries.lines().count());
     for (more, code, cause) in
         [(1, 1, format!("line {last}: `x`")), (200_000, 2, "there is memory for".into())]
     {
@@ -180,19 +182,21 @@ fn more_lines_than_fit_in_memory_are_refused_before_they_are_parsed() {
 #[test]
 fn a_promotion_that_the_game_lacks_and_lines_that_make_no_sense_are_refused() {
     let lines = lines("4/k1P1/2K1/4 w");
-    assert_eq!(lines[2], format!("pieces {}", Pieces::ALL));
+    assert_eq!(lines[3], format!("pieces {}", Pieces::ALL));
     let file = zstd::encode_all(lines.join("\n").replace("KQRBNP", "KQP").as_bytes(), 1).unwrap();
     let queens_only = Tablebase::open_all([tables()], "QP".parse().unwrap());
     let outcome = Certificate::read(&file[..]).unwrap().check(&queens_only, &());
     assert!(matches!(outcome, Err(Error::Failed(cause)) if cause.to_string().contains("not legal")));
 
-    let (entry, long) = (&*lines[4], "move ".repeat(100));
+    let (entry, long) = (&*lines[5], "move ".repeat(100));
     for (place, new) in [
-        (0, &["minitb certificate 2"][..]),
+        (0, &["minitb certificate 3"][..]),
         (1, &[]),
-        (3, &["result win 4"]),
-        (4, &[entry, entry]),
-        (4, &[&long]),
+        (1, &["rules mini5x5"]),
+        (2, &[]),
+        (4, &["result win 4"]),
+        (5, &[entry, entry]),
+        (5, &[&long]),
     ] {
         assert!(refusal(&lines, place, new).contains("no certificate, or a damaged one"));
     }

@@ -157,7 +157,7 @@ fn a_file_goes_on_past_what_is_bad_or_stays_unknown() {
 
 #[test]
 fn bad_requests_are_refused_and_a_damaged_table_gives_no_answer() {
-    solve(tables(), &["--game", "chess"]).fails(2, "choose one of silverman-4x4,");
+    solve(tables(), &["--game", "shogi"]).fails(2, "`minitb games` lists them");
     solve(tables(), &["--game", "gardner", "--pieces", "QRP"]).fails(2, "has a type that the game");
     solve(tables(), &["--game", "silverman-4x4", "--memory", "1MiB", "--threads=1"])
         .fails(2, "give it --memory 25MiB");

@@ -151,7 +151,7 @@ fn names_bad_options_and_damaged_tables_and_goes_on() {
         ("setoption name MultiPV value 0", "1 to 500"),
         ("setoption name Hash value lots", "whole number"),
         ("setoption name Skill Level value 3", "`Skill Level`"),
-        ("setoption name UCI_Variant value shogi", "mini3x3"),
+        ("setoption name UCI_Variant value shogi", "`minitb games`"),
         ("setoption name TablePath value no such folder", "names no folder"),
         ("position fen k3/4/1K2/3R w\ngo", folder.path().to_str().unwrap()),
     ] {

@@ -96,7 +96,7 @@ fn a_fault_is_named_with_its_game_and_move_and_the_other_games_go_on() {
     let games = [
         format!("{PAWN}1. c4=R Kb3 2. Ra4# 1-0"),
         format!("{PAWN}1. c4=R (1. Kd3 Ka1 2. Kd2) Ka2 *"),
-        "[Event \"no start\"]\n\n1. e4 e5 *".into(),
+        "[Variant \"shogi\"]\n\n1. e4 e5 *".into(),
         "[FEN \"k3/4/4/R2K w\"]\n\n1. Ra2".into(),
         format!("{PAWN}1. c4=R {{never closed"),
         format!("{PAWN}1. c4=R (1. Kd3"),
@@ -106,7 +106,7 @@ fn a_fault_is_named_with_its_game_and_move_and_the_other_games_go_on() {
     let faults = [
         "game 1 (line 1): Black's move 1: `Kb3` is not a legal move in 2R1/k3/2K1/4 b",
         "game 2 (line 4): Black's move 1 of a variation: `Ka1`",
-        "game 3 (line 7): it has no FEN tag",
+        "game 3 (line 7): the variant `shogi` is unknown",
         "game 4 (line 10): illegal position",
         "game 5 (line 13): a comment is never closed",
         "game 6 (line 16): a variation is never closed",
