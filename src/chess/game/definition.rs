@@ -91,7 +91,7 @@ impl Definition {
         Ok(match name.as_str() {
             "maxfile" => file().map(|file| self.files = file + 1),
             "maxrank" => rank().map(|rank| self.ranks = rank + 1),
-            "startfen" => Some(value.clone_into(&mut self.start)),
+            "startfen" => (!value.is_empty()).then(|| self.start = value.into()),
             "promotionpiecetypes" => officers().map(|types| self.promotions = [types; 2]),
             "promotionpiecetypeswhite" => officers().map(|types| self.promotions[0] = types),
             "promotionpiecetypesblack" => officers().map(|types| self.promotions[1] = types),

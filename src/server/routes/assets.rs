@@ -22,8 +22,8 @@ const FILES: &[(&str, &str, &str)] = embedded! {
         "board/pieces.js" "board/promotion.js" "board/tray.js"
         "frame/actions.js" "frame/boards.js" "frame/dom.js" "frame/fen-field.js" "frame/focus.js"
         "frame/navigation.js" "frame/picture.js" "frame/words.js"
-        "state/api.js" "state/history.js" "state/key.js" "state/load.js" "state/place.js" "state/session.js"
-        "state/storage.js"
+        "state/api.js" "state/history.js" "state/key.js" "state/load.js" "state/place.js" "state/rules.js"
+        "state/session.js" "state/storage.js"
         "views/analyse.js" "views/figures.js" "views/game.js" "views/histogram.js" "views/moves.js"
         "views/play.js" "views/search.js" "views/setup.js" "views/solve.js" "views/stats.js";
 };

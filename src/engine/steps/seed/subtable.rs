@@ -14,6 +14,9 @@ use crate::{Army, Result};
 /// A pack to read from.
 pub(crate) type Supplier<'a> = (&'a Layout, &'a dyn Pages);
 
+/// Changes the values of a page as it is read, given its layout and its number.
+type Amend<'a> = &'a dyn Fn(&Layout, usize, &mut [u8]) -> Result<()>;
+
 /// Some wanted tables, in which the side that waits in the job is to move.
 pub(crate) struct Subtable<'a> {
     /// This number and the next tell its [`LabelMaps`](crate::engine::layout::LabelMaps) from all others.
@@ -155,13 +158,13 @@ impl<'a> Subtable<'a> {
         self.entries() + size_of::<Checks>() + self.packs().count() * size_of::<usize>()
     }
 
-    /// Reads some of the blocks of a placement. `amend` is given each page, with its layout and its number.
+    /// Reads some of the blocks of a placement.
     pub(super) fn decode<S: Kernel>(
         &self,
         simd: S,
         (placement, runs): (usize, &[PageRun]),
         blocks: &[Checks],
-        amend: &dyn Fn(&Layout, usize, &mut [u8]) -> Result<()>,
+        amend: Amend,
         DecodedPages { values, starts, .. }: &mut DecodedPages,
     ) -> Result<()> {
         values.clear();
