@@ -53,6 +53,8 @@ impl CastlingValues {
         {
             return Err(Error::Castling { position: Box::new(*start) });
         }
+        // If a table is missing, its own is the one to name, since that comes with all the others.
+        judge(&start.without_rights())?;
         let mut nodes = reach(start, metric, pieces, judge)?;
         while improve(&mut nodes, metric) {}
         // The nearest come last, since they are the next to be asked for.

@@ -37,7 +37,7 @@ impl IniSection {
     pub(super) fn entries(&self) -> Result<Vec<(&str, &str)>, BadGame> {
         let entries = self.lines.iter().map(|line| {
             let (key, value) = line.split_once('=').ok_or_else(|| BadGame::Line(excerpt(line)))?;
-            Ok((key.trim(), value.trim()))
+            Ok((key.trim(), value.trim().trim_matches('"')))
         });
         entries.collect()
     }

@@ -45,7 +45,7 @@ fn number(args: &IndexArgs, position: Position) -> CommandResult<Vec<Cell>> {
     let number = index.number(&position).ok_or_else(|| {
         Refused("a pawn stands on its first rank, which this index leaves out; use --pawn-ranks all".into())
     })?;
-    Ok(row(args.scheme.name(configuration), number, index.size(), position))
+    Ok(row(args.scheme.name(configuration), number, index.size(), position.without_rights()))
 }
 
 fn positions(args: &IndexArgs, configuration: Configuration) -> CommandResult<Vec<Vec<Cell>>> {

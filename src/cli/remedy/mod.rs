@@ -32,6 +32,7 @@ pub(super) fn explain(error: &Error, folders: &[PathBuf]) -> String {
         Error::Damaged { path, proper: Some(proper), .. } => {
             format!("{error}; {}", bad_file::put_back(path, proper, folders))
         }
+        Error::Castling { .. } => format!("{error}; `solve` or `probe --search` may prove it"),
         Error::Stopped => "stopped; run the same command again to go on".into(),
         _ => error.to_string(),
     }

@@ -116,16 +116,13 @@ impl Tablebase {
     /// [`Error::Castling`](crate::Error::Castling) if it has castling rights and many men.
     pub fn value(&self, position: &Position) -> Result<Value> {
         if position.rights().is_empty() {
-            return self.stored(position);
+            self.stored(position)
+        } else if position.castling_rooks().is_empty() {
+            let without = self.stored(&position.without_rights())?;
+            position.value_with_en_passant(self.metric(), without, |after| self.stored(after))
+        } else {
+            self.memo.castling.value(position, self.metric(), self.pieces(), &|after| self.judge(after))
         }
-        let without = self.stored(&position.without_rights())?;
-        if !position.castling_rooks().is_empty() {
-            return self
-                .memo
-                .castling
-                .value(position, self.metric(), self.pieces(), &|after| self.judge(after));
-        }
-        position.value_with_en_passant(self.metric(), without, |after| self.stored(after))
     }
 
     /// The result of a position for the side to move, from the first metric that has its table: DTM,

@@ -33,7 +33,7 @@ fn a_file_may_be_typed_loosely() {
     let clean = defined("[mine:gardner]\npromotionPieceTypes = q").unwrap();
     assert_eq!(clean.rules().to_string(), "mini5x5-toQ-limit50");
     let loose =
-        "\u{feff}My games\r\n\r\n [ mine : Gardner ] # queens\r\n\r\n\tPROMOTIONPIECETYPES=Q ; only\r\n";
+        "\u{feff}My games\r\n\r\n [ mine : Gardner ] # queens\r\n\r\n\tPROMOTIONPIECETYPES=\"Q\" ; only\r\n";
     assert_eq!(defined(loose).unwrap(), clean);
 }
 

@@ -68,4 +68,6 @@ fn a_large_position_with_that_right_is_unknown_and_not_wrong() {
     let probe = |fen| minitb(folder.path(), &[&["probe", "--format=tsv", fen], &game[..]].concat());
     probe("k3/p3/4/3P/R2K b - -").ok();
     assert_eq!(rows(&probe("k3/p3/4/3P/R2K b Q -").fails(1, "castl"))[0][1], "unknown");
+    // No table would help.
+    assert!(!probe("k2r/p3/4/3P/R2K b Q -").stderr.contains("minitb generate"));
 }
