@@ -143,8 +143,8 @@ impl<'a> Requester<'a> {
 
     fn request(&mut self, position: &Position, slot: LookupSlot) {
         match self.locator.of(position) {
+            _ if !position.rights().is_empty() => {}
             Location::Missing { .. } if self.locator.tablebase.may_borrow(position) => {}
-            Location::Stored(_) | Location::Derived if !position.rights().is_empty() => {}
             Location::Stored(pack) => {
                 let address = self.locator.pack(pack).address(position);
                 self.requests
