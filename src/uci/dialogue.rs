@@ -78,6 +78,7 @@ impl Dialogue {
         let playable = self.games.all().filter(|(_, game)| game.is_ok()).map(|(name, _)| name);
         let mut offered = Vec::from_iter(playable.filter(|_| !self.offers_one));
         offered.extend((!offered.contains(&self.game.name())).then(|| self.game.name()));
+        offered.sort_unstable();
         let variants: String = offered.iter().map(|name| format!(" var {name}")).collect();
         let folders = std::env::join_paths(self.tablebase.folders()).unwrap_or_default();
         let head = [

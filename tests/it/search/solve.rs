@@ -162,7 +162,7 @@ fn bad_requests_are_refused_and_a_damaged_table_gives_no_answer() {
     solve(tables(), &["--game", "silverman-4x4", "--memory", "1MiB", "--threads=1"])
         .fails(2, "give it --memory 25MiB");
     solve(tables(), &["--game", "silverman-4x4", "--memory", "25MiB", "--threads=1", "--time=10m"]).ok();
-    minitb(tables(), &["solve"]).fails(2, "required");
+    minitb(tables(), &["solve"]).fails(2, "give a position");
 
     let folder = generated(&["--men", "3"]);
     Damage::Pages.apply(&file_of(folder.path(), "KXvK"));
