@@ -90,8 +90,8 @@ impl Outputs {
         order.into_iter().filter_map(plan).collect()
     }
 
-    /// Completes the packs that are kept, given every thread's counts and the captures en passant by the colour to move. Also gives what the
-    /// fingerprint of their bytes gains by their long distances.
+    /// Completes the packs that are kept, given every thread's counts and the captures en passant by the colour to
+    /// move. Also gives what the fingerprint of their bytes gains by their long distances.
     pub(super) fn finish(
         self,
         counters: &[[Counters; 2]],

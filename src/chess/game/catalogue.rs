@@ -52,7 +52,8 @@ impl Games {
     /// Those, and the games that the text of a file defines. One of these takes the place of ours with its name.
     ///
     /// # Errors
-    /// [`Error::Usage`](crate::Error::Usage) if it defines none. A fault in one game is an error only when that is asked for.
+    /// [`Error::Usage`](crate::Error::Usage) if it defines none. A fault in one game is an error only when that is
+    /// asked for.
     pub fn with_file(text: &str) -> Result<Games> {
         let sections = match IniSection::all(text) {
             _ if text.len() > Games::LONGEST_FILE => Err(BadGame::LongFile(Games::LONGEST_FILE)),
@@ -84,7 +85,8 @@ impl Games {
     /// [`Rules`] spell.
     ///
     /// # Errors
-    /// [`Error::Usage`](crate::Error::Usage) if there is none, or if its definition has a key or a value that minitb does not implement.
+    /// [`Error::Usage`](crate::Error::Usage) if there is none, or if its definition has a key or a value that minitb
+    /// does not implement.
     pub fn get(&self, name: &str) -> Result<Game> {
         match (self.place(name, self.sections.len()), name.parse::<Rules>()) {
             (Some(place), _) => self.at(place),

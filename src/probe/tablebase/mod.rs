@@ -112,8 +112,9 @@ impl Tablebase {
     /// The value of a position for the side to move, from the DTM tables. It sets any limit on moves aside.
     ///
     /// # Errors
-    /// [`Error::Missing`](crate::Error::Missing) if no folder has the position, [`Error::Damaged`](crate::Error::Damaged) if its file is bad, and
-    /// [`Error::Castling`](crate::Error::Castling) if it has castling rights and many men.
+    /// [`Error::Missing`](crate::Error::Missing) if no folder has the position,
+    /// [`Error::Damaged`](crate::Error::Damaged) if its file is bad, and [`Error::Castling`](crate::Error::Castling) if
+    /// it has castling rights and many men.
     pub fn value(&self, position: &Position) -> Result<Value> {
         if position.rights().is_empty() {
             self.stored(position)

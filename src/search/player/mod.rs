@@ -46,8 +46,8 @@ impl DistanceSource for () {
     }
 }
 
-/// It wins as fast as it knows how within the limit on moves and never by way of a third occurrence, and otherwise makes it hard for
-/// the opponent.
+/// It wins as fast as it knows how within the limit on moves and never by way of a third occurrence, and otherwise
+/// makes it hard for the opponent.
 pub(crate) struct Player<'a> {
     /// For what no distances settle. Its tables and its observer are the player's.
     pub(crate) searcher: Searcher<'a>,
@@ -58,8 +58,8 @@ pub(crate) struct Player<'a> {
 }
 
 impl Player<'_> {
-    /// The moves of both sides up to mate or the limit on moves, as far as distances give them; none for a draw. It fails with the
-    /// table that is missing, unless a search `may_finish` a line that has only results to go by.
+    /// The moves of both sides up to mate or the limit on moves, as far as distances give them; none for a draw. It
+    /// fails with the table that is missing, unless a search `may_finish` a line that has only results to go by.
     pub(crate) fn best_line(&self, start: &Position, may_finish: bool) -> Result<Vec<Move>> {
         let began = Instant::now();
         let is_late = || began.elapsed() >= self.max_wait;

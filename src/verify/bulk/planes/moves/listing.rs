@@ -14,7 +14,8 @@ use crate::verify::bulk::reference::sets::{count_below, image_of, members};
 pub(crate) enum MoveSet {
     /// The king or an officer goes to one of some squares, and perhaps takes an officer there.
     Piece { to: u64, takes_officer: bool },
-    /// A pawn moves, `from` a square and over any other in that set. With no squares nothing does, and only the turn passes.
+    /// A pawn moves, `from` a square and over any other in that set. With no squares nothing does, and only the turn
+    /// passes.
     Pawn { from: u64, to: u64, takes_officer: bool, promotes: bool },
 }
 
