@@ -1,8 +1,8 @@
 //! The verifier must catch what checksums cannot.
 
 mod circles;
-mod double_step;
 mod fingerprints;
+mod games;
 mod metrics;
 mod planes;
 mod sequences;

@@ -88,8 +88,7 @@ impl<'a> Mismatches<'a> {
     #[inline(always)]
     fn compare_parcel<S: Simd>(&mut self, simd: S, group: &mut ReferenceGroup, parcel: &Parcel) {
         let (shape, set, king) = (self.shape, parcel.set, parcel.route.king.into());
-        let labels =
-            group.relabeller.get(&shape.order.labels, parcel, [shape.sets[0][set], group.men.officers], 0);
+        let labels = group.relabeller.get(&shape.order, parcel, [shape.sets[0][set], group.men.officers], 0);
         let block = &group.values[group.index.of(set, king)..];
         let is_in_one_piece = shape.column_step == 1;
         if is_in_one_piece {

@@ -248,7 +248,7 @@ impl ReferenceGroup {
             #[inline(always)]
             |parcel| {
                 let officers = [shape.sets[0][parcel.set], self.men.officers];
-                let labels = self.relabeller.get(&shape.order.labels, parcel, officers, 0);
+                let labels = self.relabeller.get(&shape.order, parcel, officers, 0);
                 let start = self.index.of(parcel.set, parcel.route.king.into());
                 parcel.each_row(|label, from| {
                     debug_assert_ne!(labels.rows[label], NO_LABEL, "only wanted rows are delivered");

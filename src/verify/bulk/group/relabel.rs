@@ -1,7 +1,8 @@
 //! Matching a group's labels with those of a block, whose officers may be others or in another order.
 
 use super::super::delivery::parcels::Parcel;
-use super::super::reference::labels::{ReferenceLabels, has_label, type_bits};
+use super::super::reference::labels::{ReferenceLabels, TYPES, has_label, type_bits};
+use super::super::reference::order::ReferenceOrder;
 use super::super::reference::sets::{count_below, image_of, members};
 use super::super::supply::Supply;
 use super::memo::{Memo, MemoKey};
@@ -44,11 +45,11 @@ impl Relabeller {
         2 * size_of::<u32>() * (Relabeller::MOST_PLACES.min(labels << 10) + 2 * labels)
     }
 
-    /// That of a parcel in a group with these labels and, before the move, these officers.
+    /// That of a parcel in a group with this order and, before the move, these officers.
     #[inline(always)]
     pub(in crate::verify::bulk) fn get(
         &mut self,
-        labels: &[ReferenceLabels; 2],
+        order: &ReferenceOrder,
         parcel: &Parcel,
         officers: [u64; 2],
         captured: u64,
@@ -56,7 +57,7 @@ impl Relabeller {
         if self.places.len() > Relabeller::MOST_PLACES {
             *self = Relabeller::default();
         }
-        let Parcel { supply, transition, route, .. } = *parcel;
+        let (&Parcel { supply, transition, route, .. }, labels) = (parcel, &order.labels);
         let (images, mover) = (&supply.order.board.images[usize::from(route.symmetry)], transition.mover());
         let case = [(supply.id as u64) << 8 | u64::from(route.symmetry), officers[1], captured];
         let (columns, keeps_columns) = match self.latest {
@@ -75,7 +76,7 @@ impl Relabeller {
         let key = (supply.id, numbers(officers[0], officers[0] | transition.promoted(), images));
         let rows = match self.known[0].get(key) {
             Some(list) => list.0,
-            None => self.list_rows(key, &labels[0], supply, mover).0,
+            None => self.list_rows(key, order, supply, mover).0,
         };
         Relabelling {
             rows: &self.places[rows..][..supply.sent(mover).len()],
@@ -85,11 +86,15 @@ impl Relabeller {
     }
 
     #[cold]
-    fn list_rows(&mut self, key: MemoKey, ours: &ReferenceLabels, supply: &Supply, side: usize) -> PlaceList {
+    fn list_rows(&mut self, key: MemoKey, order: &ReferenceOrder, supply: &Supply, side: usize) -> PlaceList {
+        let (ours, promotions) = (&order.labels[0], order.tables.promotions());
+        let is_new = |number| (0..ours.officers).all(|officer| number_in(key.1, officer) != number as u64);
+        let promoted = (0..supply.sent(side).officers).find(|&number| is_new(number));
         let row = |(place, &label): (usize, &u32)| {
             let bits = |officer| type_bits(label, number_in(key.1, officer) as usize) << (2 * officer);
             let own = (0..ours.officers).map(bits).sum::<usize>() as u32;
-            ours.place(own).filter(|_| side == 1 || has_label(&supply.wanted[0], place))
+            let may_promote = promoted.is_none_or(|new| promotions.contains(TYPES[type_bits(label, new)]));
+            ours.place(own).filter(|_| may_promote && (side == 1 || has_label(&supply.wanted[0], place)))
         };
         self.add(0, key, supply.sent(side).list.iter().enumerate().map(row))
     }

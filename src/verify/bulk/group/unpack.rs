@@ -48,8 +48,7 @@ impl ReferenceGroup {
                     CapturedOfficer::On(square) => 1 << square,
                     _ => self.men.officers & (set | 1 << king),
                 };
-                let labels =
-                    self.relabeller.get(&shape.order.labels, parcel, [set, self.men.officers], captured);
+                let labels = self.relabeller.get(&shape.order, parcel, [set, self.men.officers], captured);
                 let rows = parcel.supply.order.labels[0].len();
                 self.row_starts.resize(rows + 1, 0);
                 parcel.find_rows(&mut self.row_starts[..rows]);
