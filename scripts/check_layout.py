@@ -17,7 +17,7 @@ SRC = ROOT / "src"
 MOST_FILES = 12
 # docs/internals/architecture.md shows the first list as a picture.
 ORDER = {
-    "": "chess index count format store probe picture search verify engine generate explore reproduce server uci cli",
+    "": "chess index count format store probe picture search verify engine generate explore reproduce page transfer server uci cli",
     "engine": "kernel layout runtime steps planes",
     "engine/planes": "layout steps",
     "store": "source write",

@@ -56,31 +56,35 @@
 //!
 //! # Features
 //!
-//! Both are on by default, and a library needs neither.
+//! All are on by default, and a library needs none.
 //!
 //! | Feature | Adds |
 //! |---|---|
+//! | `http` | Tables at an `http` or `https` address, in the place of any folder that is read |
 //! | `cli` | The `minitb` command, with its UCI engine |
 //! | `server` | `minitb serve` to that command |
 //!
-//! For a target with no operating system, such as `wasm32-unknown-unknown`, it only reads tables.
+//! For a target with no operating system, such as `wasm32-unknown-unknown`, it makes and proves no tables.
 
-// Without an operating system, nothing calls the parts of the readers' modules that serve the rest, such as the
+// Without an operating system, nothing calls the parts of the first modules that serve the rest, such as the
 // encoders. Every other build reports what is dead.
 #![cfg_attr(not(any(unix, windows)), expect(dead_code, unused_imports))]
 
-// Reading tables, which needs no threads, no file system and no C code.
+// Probing and searching, which need no file system and no C code.
 mod chess;
+mod count;
 pub mod error;
 mod format;
 mod index;
+mod machine;
+mod observer;
+mod picture;
 mod probe;
 mod processor;
+mod search;
 mod store;
 mod text;
 
-#[cfg(any(unix, windows))]
-mod count;
 #[cfg(any(unix, windows))]
 mod engine;
 #[cfg(any(unix, windows))]
@@ -90,23 +94,20 @@ mod generate;
 #[cfg(any(unix, windows))]
 mod heap;
 #[cfg(any(unix, windows))]
-mod machine;
-#[cfg(any(unix, windows))]
-mod observer;
-#[cfg(any(unix, windows))]
-mod picture;
-#[cfg(any(unix, windows))]
-mod search;
-#[cfg(any(unix, windows))]
 mod verify;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+#[cfg(feature = "page")]
+#[doc(hidden)]
+pub mod page;
 #[cfg(feature = "cli")]
 mod reproduce;
 #[cfg(feature = "server")]
 mod server;
+#[cfg(feature = "cli")]
+mod transfer;
 #[cfg(feature = "cli")]
 mod uci;
 
@@ -114,20 +115,17 @@ pub use chess::{
     Army, Board, Category, Color, Configuration, Distance, Evaluation, Game, Games, Metric, Move, PawnRanks,
     Piece, Pieces, Position, PositionBuilder, Role, Rules, Selection, Square, Value, Wdl,
 };
+pub use count::{Count, Counter, Positions};
 pub use error::{Error, Result};
 pub use format::{Fingerprint, Stats};
-pub use probe::{Analysis, RankedMove, Tablebase};
+pub use observer::{Observer, Progress};
+pub use picture::Diagram;
+pub use probe::{Analysis, Prober, Probes, RankedMove, Tablebase};
+pub use search::{Certificate, Conclusion, Searcher};
 pub use store::TableInfo;
-#[doc(hidden)]
-pub use store::TableSource;
 #[cfg(any(unix, windows))]
 pub use {
-    count::{Count, Counter, Positions},
     explore::{Find, Finder, Sampler},
     generate::{Generator, Order, Plan, PlannedJob, Shrink, generate},
-    observer::{Observer, Progress},
-    picture::Diagram,
-    probe::{Prober, Probes},
-    search::{Certificate, Conclusion, Searcher},
     verify::{Depth, ManifestEntry, Report, Standing, Verifier},
 };

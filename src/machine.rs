@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use parking_lot::{Mutex, RwLock};
 use rayon::{Scope, ThreadPool, ThreadPoolBuilder};
-use sysinfo::{MemoryRefreshKind, System};
 
 use crate::Result;
 use crate::error::Limit;
@@ -106,12 +105,19 @@ fn ulimits() -> [Option<u64>; 2] {
 }
 
 /// The machine's memory, or its cgroup's limit.
+#[cfg(any(unix, windows))]
 fn memory() -> u64 {
-    let mut system = System::new();
-    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
+    let mut system = sysinfo::System::new();
+    system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_ram());
     let limits = [system.total_memory()].into_iter().chain(linux_limits());
     // A system that does not tell gets the benefit of the doubt.
     limits.filter(|&limit| limit > 0).min().unwrap_or(u64::MAX)
+}
+
+/// What a browser gives a page without fuss.
+#[cfg(not(any(unix, windows)))]
+fn memory() -> u64 {
+    512 << 20
 }
 
 /// The memory that the kernel has, which it tells without /proc too, and the limit of each cgroup from
@@ -150,7 +156,8 @@ impl Threads {
     pub(crate) const CURRENT: Threads = Threads(None);
 
     pub(crate) fn start(asked: Option<usize>) -> Result<Threads> {
-        let Some(count) = asked else { return Ok(Threads::CURRENT) };
+        // A browser has only the caller's.
+        let Some(count) = asked.filter(|_| cfg!(any(unix, windows))) else { return Ok(Threads::CURRENT) };
         let pool = ThreadPoolBuilder::new().num_threads(Threads::count(asked)?).build();
         let refused = |cause| Limit::ThreadPool(count, std::io::Error::other(cause));
         Ok(Threads(Some(pool.map_err(refused)?)))

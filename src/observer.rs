@@ -1,9 +1,10 @@
 //! Watching long work, and cancelling it.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use parking_lot::Mutex;
+use web_time::Instant;
 
 use crate::{Error, Result};
 

@@ -1,11 +1,11 @@
 //! The flags that several commands share.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
 use std::time::Duration;
 
 use bytesize::ByteSize;
 
+use super::folders::Folders;
 use super::game_flags::GameFlags;
 use super::{output, trust};
 use crate::error::command::{CommandResult, Refused};
@@ -15,42 +15,9 @@ use crate::{
     Army, Board, Configuration, Game, Metric, PawnRanks, Pieces, Rules, Selection, Tablebase, Verifier,
 };
 
-pub(super) const DEFAULT_FOLDER: &str = "tables";
-pub(super) const FOLDER_VARIABLE: &str = "MINITB_DIR";
-
-/// Where the tables are.
-#[derive(clap::Args)]
-pub(super) struct Folders {
-    /// The folder of the tables, for all boards; or a list of folders as in PATH, of which only the
-    /// first is written to
-    #[arg(long, env = FOLDER_VARIABLE, default_value = DEFAULT_FOLDER, value_name = "DIR")]
-    dir: PathBuf,
-}
-
-impl Folders {
-    /// The folders in the order given; never empty.
-    pub(super) fn list(&self) -> Vec<PathBuf> {
-        if self.dir.is_dir() {
-            return vec![self.dir.clone()];
-        }
-        let list: Vec<PathBuf> =
-            std::env::split_paths(&self.dir).filter(|dir| !dir.as_os_str().is_empty()).collect();
-        if list.is_empty() { vec![self.dir.clone()] } else { list }
-    }
-
-    pub(super) fn open(&self, pieces: Pieces) -> Tablebase {
-        Tablebase::open_all(self.list(), pieces)
-    }
-
-    /// The tables of a selection's game and metric.
-    pub(super) fn open_for(&self, selection: &Selection) -> Tablebase {
-        self.open(selection.pieces).of_collection(selection.collection())
-    }
-}
-
 /// Which configurations are meant.
 #[derive(clap::Args)]
-pub(super) struct Select {
+pub(crate) struct Select {
     /// The board, as FILESxRANKS [default: that of --game, or 4x4, or for reading tables the only board that has any]
     #[arg(long)]
     board: Option<Board>,
@@ -85,6 +52,37 @@ impl Select {
         self.on(self.board.or(game.as_ref().map(Game::board)).unwrap_or_default(), game.as_ref())
     }
 
+    /// The selection, and its tables among those that `open` gives. If only one board has any, it need not be named.
+    pub(super) fn among(
+        &self,
+        open: impl FnOnce(Pieces) -> Tablebase,
+    ) -> CommandResult<(Selection, Tablebase)> {
+        let (game, all) = (self.game.game()?, open(self.game.pieces).only(self.metric));
+        let board = match self.board.or(game.as_ref().map(Game::board)) {
+            Some(board) => board,
+            None => match all.boards()?[..] {
+                [only] if only != Board::default() => {
+                    output::note(format_args!("taking {only}, the only board that has tables"));
+                    only
+                }
+                _ => Board::default(),
+            },
+        };
+        let selection = self.on(board, game.as_ref())?;
+        let tablebase = all.of_collection(selection.collection());
+        Ok((selection, tablebase))
+    }
+
+    /// Whether any flag or name says which tables are meant.
+    pub(super) fn is_given(&self) -> bool {
+        let limits =
+            [self.men, self.pawns, self.per_side, self.possible.map(Army::men), self.board.map(Board::area)];
+        limits.iter().any(Option::is_some)
+            || !self.named.is_empty()
+            || self.metric != Metric::Dtm
+            || self.game.is_given()
+    }
+
     fn on(&self, board: Board, game: Option<&Game>) -> CommandResult<Selection> {
         let Select { men, pawns, per_side, possible, metric, .. } = *self;
         let (pieces, pawn_ranks, named) =
@@ -109,19 +107,7 @@ pub(super) struct TableFlags {
 impl TableFlags {
     /// The selection and its tables. If only one board has tables, it need not be named.
     pub(super) fn open(&self) -> CommandResult<(Selection, Tablebase)> {
-        let select = &self.select;
-        let (selection, all) =
-            (select.selection(), self.folders.open(select.game.pieces).only(select.metric));
-        let is_open = select.board.is_none() && select.game.game()?.is_none();
-        let selection = match if is_open { all.boards()? } else { Vec::new() }[..] {
-            [only] if only != Board::default() => {
-                output::note(format_args!("taking {only}, the only board that has tables"));
-                select.on(only, None)?
-            }
-            _ => selection?,
-        };
-        let tablebase = all.of_collection(selection.collection());
-        Ok((selection, tablebase))
+        self.select.among(|pieces| self.folders.open(pieces))
     }
 
     /// The same for a command that takes partial tables as they are, unless `--pawn-ranks all` is given.

@@ -33,6 +33,10 @@ impl VariantFile {
 }
 
 impl GameFlags {
+    pub(super) fn is_given(&self) -> bool {
+        self.game.is_some() || self.pieces != Pieces::ALL
+    }
+
     /// The game that is chosen, if any, for a command that can take the others later.
     pub(super) fn among(&self, games: &Games) -> CommandResult<Option<Game>> {
         let only = games.names_in_file().next().filter(|_| games.names_in_file().count() == 1);

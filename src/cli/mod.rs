@@ -4,6 +4,7 @@ mod args;
 mod choices;
 mod console;
 mod counts;
+mod folders;
 mod game_flags;
 mod games;
 mod lines;
@@ -13,6 +14,7 @@ mod remedy;
 #[cfg(feature = "server")]
 mod serve;
 mod tables;
+mod transfer;
 mod trust;
 mod uci;
 
@@ -29,6 +31,7 @@ use crate::verify::Ledger;
 use counts::{count, index, reproduce};
 use positions::{annotate, find, openings, probe, sample, solve};
 use tables::{generate, manifest, plan, shrink, state, stats, verify};
+use transfer::{fetch, prune, publish};
 
 /// Exact distance-to-mate tablebases for minichess
 #[derive(Parser)]
@@ -50,6 +53,12 @@ enum Command {
     Verify(verify::VerifyArgs),
     /// List each table's fingerprint, and whether it is proved
     Manifest(manifest::ManifestArgs),
+    /// Make a folder of tables fit for any static host
+    Publish(publish::PublishArgs),
+    /// Copy tables, and all that they need, from a published folder
+    Fetch(fetch::FetchArgs),
+    /// Remove tables that no others need
+    Prune(prune::PruneArgs),
     /// Show the folder that holds this installation's key and the failures that it has seen
     State,
     /// List the games, with their boards and rules
@@ -78,13 +87,13 @@ enum Command {
 impl Command {
     /// The remedies that only some commands have the flags for.
     fn alternative(&self, error: &Error, folders: &[PathBuf]) -> Option<String> {
-        use Command::{Find, Generate, Manifest, Openings, Sample, Shrink, Solve, Stats, Verify};
+        use Command::{Fetch, Find, Generate, Manifest, Openings, Sample, Shrink, Solve, Stats, Verify};
         match (self, error) {
             (Generate(args), &Error::Memory { needed, .. }) => Some(args.work.way_to_fit(needed)),
             (Generate(args), Error::Disk { .. }) if !args.work.discard => Some(
-                "free some or select less, or keep only the figures of the last level with --discard".into(),
+                "free some or select less, add a disk with another --dir, or keep only the figures of the last level with --discard".into(),
             ),
-            (Generate(_), Error::Disk { .. }) => Some("free some or select less".into()),
+            (Generate(_) | Fetch(_), Error::Disk { .. }) => Some("free some or select less, or add a disk with another --dir".into()),
             (Solve(_), Error::Memory { needed, .. }) => {
                 Some(format!("give it --memory {}MiB", needed.div_ceil(1 << 20)))
             }
@@ -116,6 +125,9 @@ impl Command {
             Command::Stats(args) => (stats::run(args), args.tables.folders.list()),
             Command::Verify(args) => (verify::run(args), args.tables.folders.list()),
             Command::Manifest(args) => (manifest::run(args), args.tables.folders.list()),
+            Command::Publish(args) => (publish::run(args), args.folders.list()),
+            Command::Fetch(args) => (fetch::run(args), args.folders.list()),
+            Command::Prune(args) => (prune::run(args), args.folders.list()),
             Command::State => (state::run(), Vec::new()),
             Command::Games(args) => (games::run(args), Vec::new()),
             Command::Count(args) => (count::run(args), Vec::new()),

@@ -3,11 +3,12 @@
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
 use std::time::Duration;
 
-use super::args::{Folders, duration};
+use super::args::duration;
+use super::folders::Folders;
 use super::game_flags::GameFlags;
 use super::{output, remedy};
 use crate::error::command::{CommandResult, Failed};
-use crate::{Board, Game, Rules, server};
+use crate::{Board, Game, Rules, page, server};
 
 #[derive(clap::Args)]
 pub(super) struct ServeArgs {
@@ -48,7 +49,7 @@ pub(super) fn run(args: &ServeArgs) -> CommandResult<()> {
     let tablebase = args.folders.open(args.game.pieces);
     match tablebase.boards() {
         Ok(boards) if boards.is_empty() => {
-            let small_set = server::small_set(
+            let small_set = page::small_set(
                 game.as_ref().map_or(Rules::of(Board::default()), Game::rules),
                 args.game.pieces,
             );
@@ -73,5 +74,5 @@ pub(super) fn run(args: &ServeArgs) -> CommandResult<()> {
         command: remedy::generate_command,
         is_feasible: remedy::is_feasible,
     };
-    Ok(server::serve(listener, &tablebase, server::ServedGames { games, game }, policy)?)
+    Ok(server::serve(listener, &tablebase, page::ServedGames { games, game }, policy)?)
 }

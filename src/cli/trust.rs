@@ -74,7 +74,9 @@ pub(super) fn shortfall(
 ) -> Option<String> {
     let count = standings.iter().filter(|&&standing| standing != Standing::Proved).count() as u64;
     let mut reasons = doubts(standings, selection, tablebase);
-    if standings.contains(&Standing::Unchecked) {
+    if tablebase.catalog().has_addresses() {
+        reasons.push("a host may send other bytes the next time, so nothing that rests on one is recorded; `minitb fetch` makes its tables your own".into());
+    } else if standings.contains(&Standing::Unchecked) {
         let verify = verify_command(selection.collection(), tablebase.folders());
         reasons.push(format!(
             "a file is recorded only if it is checked whole and does not change, as by `{verify} --resume`"

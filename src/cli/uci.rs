@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::mpsc::{self, SyncSender};
 use std::thread;
 
-use super::args::Folders;
+use super::folders::Folders;
 use super::game_flags::GameFlags;
 use super::{output, remedy};
 use crate::chess::DEFINITIONS;

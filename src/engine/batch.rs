@@ -74,11 +74,12 @@ impl Batch {
 
     /// The finished tables that the batch reads.
     pub(crate) fn inputs(&self) -> Vec<TableSet> {
-        let sides = [self.lead.clone(), self.lead.twin()];
-        sides
-            .iter()
-            .flat_map(|tables| MaterialChange::ALL[1..].iter().filter_map(|change| change.after(tables)))
-            .collect()
+        [Batch::exits(&self.lead), Batch::exits(&self.lead.twin())].concat()
+    }
+
+    /// Those that the captures and promotions of one side lead to.
+    pub(crate) fn exits(tables: &TableSet) -> Vec<TableSet> {
+        MaterialChange::ALL[1..].iter().filter_map(|change| change.after(tables)).collect()
     }
 }
 

@@ -27,9 +27,11 @@
 //! | [`long`] | The distances that a byte cannot hold |
 //! | [`outputs`] | The packs that are written, and the slices that they need |
 //! | [`task`] | What the engine is given, and what it gives back |
+//! | [`derive`] | The one round that gives a derived pack its values back |
 //! | [`planes`] | The rows and the steps of WDL, which has two bits for a position |
 
 mod batch;
+mod derive;
 mod kernel;
 mod layout;
 mod long;
@@ -48,5 +50,6 @@ pub(crate) use batch::Batch;
 pub(crate) use layout::KingLanes;
 pub(crate) use runtime::{
     BatchSize, ByteFootprint, Footprint, Method, PlaneFootprint, PlaneSize, RowSizes, SideSize, SpareArrays,
+    Workers,
 };
 pub(crate) use task::{Solution, Solver};

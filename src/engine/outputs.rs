@@ -6,13 +6,13 @@
 
 use std::sync::Arc;
 
-use super::batch::Batch;
 use super::layout::{EnPassant, Slice};
 use super::long::{WrittenPack, add_long_distances};
 use super::runtime::Counters;
+use super::task::Solver;
 use crate::error::Limit;
 use crate::format::{Codec, Layout, Stats, TableSet, code};
-use crate::store::{Catalog, Pack, PackWriter, Staged};
+use crate::store::{Pack, PackWriter, Staged};
 use crate::{Color, Fingerprint, Observer, PawnRanks, Result};
 
 /// A pack in the making.
@@ -33,7 +33,7 @@ pub(super) struct Outputs {
 }
 
 impl Outputs {
-    pub(super) fn new(batch: &Batch, catalog: &Catalog, shift: u8) -> Result<Outputs> {
+    pub(super) fn new(&Solver { batch, catalog, folder, .. }: &Solver, shift: u8) -> Result<Outputs> {
         let mut all = vec![batch.lead.clone(), batch.lead.twin()];
         all.dedup();
         let (mut packs, mut narrower) = (Vec::new(), Vec::new());
@@ -46,7 +46,7 @@ impl Outputs {
                 }));
             }
             let layout = Layout::new(&tables, tables.class().turn(), shift);
-            let writer = PackWriter::new(catalog.home(), &tables, &layout, Codec::Fast)?;
+            let writer = PackWriter::new(folder, &tables, &layout, Codec::Fast)?;
             packs.push(Output { tables, layout, writer });
         }
         if narrower.len() < packs.len() {
@@ -136,6 +136,7 @@ fn refuse_overflow(tables: &TableSet, stats: &[Stats]) -> Result<()> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::engine::Batch;
     use crate::{Metric, Selection, Value};
 
     #[test]

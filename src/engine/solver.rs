@@ -7,7 +7,7 @@ use super::kernel::Kernel;
 use super::layout::{Band, EnPassant, Engine, KingLanes, MaterialChange, Side, SideGroups, Slice, Stage};
 use super::outputs::Outputs;
 use super::planes;
-use super::runtime::{Arena, BatchSize, ByteFootprint, Method, Workers};
+use super::runtime::{Arena, BatchSize, ByteFootprint, Counters, Method, Workers};
 use super::steps::{self, SideRows, SideWriter, Subtable, Subtables, Supplier, Worker};
 use super::task::{Solution, Solver, en_passant};
 use crate::format::{Layout, Pages};
@@ -18,7 +18,7 @@ use crate::store::Pack;
 use crate::{Color, PawnRanks, Result};
 
 /// What serves from one slice to the next. Each pair is by the colour to move.
-struct SliceSolver<'a> {
+pub(super) struct SliceSolver<'a> {
     engine: &'a Engine,
     workers: &'a Workers<'a, Worker>,
     subtables: [Subtables<'a>; 2],
@@ -28,6 +28,24 @@ struct SliceSolver<'a> {
     /// For the bands and for the rows.
     arenas: [Arena; 2],
     buffer: Arena,
+}
+
+/// What the slices of a batch read and write. Each pair is by the colour to move.
+pub(super) struct Slices<'a> {
+    pub(super) lanes: KingLanes,
+    pub(super) inputs: &'a [Vec<Vec<Arc<Pack>>>; 2],
+    /// Where the other side's pawn moves find its values.
+    pub(super) own: [Supplier<'a>; 2],
+    pub(super) writers: [SideWriter<'a>; 2],
+}
+
+/// The arrays of one slice, by the colour to move.
+struct SliceArrays<'a, S> {
+    /// With White to move.
+    stage: Stage<'a, S>,
+    values: [&'a mut [u8]; 2],
+    /// That of the exits, which is spare once the values are known.
+    spare: &'a mut [u8],
 }
 
 impl Solver<'_> {
@@ -41,17 +59,10 @@ impl Solver<'_> {
     }
 
     fn solve_slices(&self, lanes: KingLanes, processor: Processor) -> Result<Solution> {
-        let lead = &self.batch.lead;
-        let numberings = [(lead.class(), Color::White), (lead.class().twin(), Color::Black)]
-            .map(|(class, turn)| Numbering::new(lead.board, class, turn, PawnRanks::All));
-        let size = BatchSize::of(lead, &numberings[0]);
-        let (footprint, shift) =
-            (ByteFootprint::new(lanes, lead, size), Layout::shift_for(size.labels[0] * size.labels[1]));
-        let (engine, outputs) = (Engine::new(lead, lanes), Outputs::new(self.batch, self.catalog, shift)?);
-        let tables = [lead.clone(), lead.twin()];
-        let inputs = [self.inputs(&tables[0])?, self.inputs(&tables[1])?];
-        let en_passant = en_passant(&tables, &inputs);
-        let workers = Workers::new(self.threads, self.observer);
+        let (lead, tables) = (&self.batch.lead, [self.batch.lead.clone(), self.batch.lead.twin()]);
+        let BatchSize { labels, .. } = BatchSize::of(lead, &self.batch.numbering());
+        let (outputs, inputs) =
+            (Outputs::new(self, Layout::shift_for(labels[0] * labels[1]))?, self.inputs_of(&tables)?);
         let writer = |turn| {
             SideWriter::new(
                 lead.metric,
@@ -60,34 +71,53 @@ impl Solver<'_> {
                 self.takes_fingerprint && outputs.keeps(turn),
             )
         };
+        let own =
+            Color::BOTH.map(|turn| outputs.of(turn)).map(|(layout, writer)| (layout, writer as &dyn Pages));
+        let slices = Slices { lanes, inputs: &inputs, own, writers: Color::BOTH.map(writer) };
+        let counters = self.with_slices(slices, |solver, numbering| {
+            let slices = outputs.slices();
+            slices.iter().enumerate().try_for_each(|(done, &(placement, written))| {
+                let report = |part: f64| (self.report)((done as f64 + part) / slices.len() as f64);
+                let slice = Slice::new(numbering, placement);
+                match outputs.narrower(placement) {
+                    Some(narrower) => solver.copy(&slice, written, narrower),
+                    None => with_token!(processor, |simd| solver.solve(simd, &slice, written, &report)),
+                }
+            })
+        })?;
+        let (files, mut fingerprint) =
+            outputs.finish(&counters, en_passant(&tables, &inputs), self.observer)?;
+        fingerprint += counters.iter().flatten().map(|counters| counters.fingerprint).sum();
+        Ok(Solution { files, fingerprint: self.takes_fingerprint.then_some(fingerprint) })
+    }
+
+    /// Does some work on slices, which is given White's numbering, and gives what each thread has counted.
+    pub(super) fn with_slices(
+        &self,
+        Slices { lanes, inputs, own, writers }: Slices,
+        work: impl FnOnce(&mut SliceSolver, &Numbering) -> Result<()>,
+    ) -> Result<Vec<[Counters; 2]>> {
+        let (lead, tables) = (&self.batch.lead, [self.batch.lead.clone(), self.batch.lead.twin()]);
+        let numberings = [(lead.class(), Color::White), (lead.class().twin(), Color::Black)]
+            .map(|(class, turn)| Numbering::new(lead.board, class, turn, PawnRanks::All));
+        let footprint = ByteFootprint::new(lanes, lead, BatchSize::of(lead, &numberings[0]));
+        let (engine, workers) = (Engine::new(lead, lanes), Workers::new(self.threads, self.observer));
         let mut solver = SliceSolver {
             engine: &engine,
             workers: &workers,
-            subtables: subtables(self.batch, &engine, &inputs, &outputs),
-            en_passant,
-            writers: Color::BOTH.map(writer),
+            subtables: subtables(self.batch, &engine, inputs, own),
+            en_passant: en_passant(&tables, inputs),
+            writers,
             sides: numberings
                 .each_ref()
                 .map(|numbering| SideGroups::new(numbering, &engine.camps, lead.class().pawns())),
             arenas: self.spares.take(footprint.arenas().map(|bytes| bytes as usize)),
             buffer: Arena::default(),
         };
-        let slices = outputs.slices();
-        for (done, &(placement, written)) in slices.iter().enumerate() {
-            let report = |part: f64| (self.report)((done as f64 + part) / slices.len() as f64);
-            let slice = Slice::new(&numberings[0], placement);
-            match outputs.narrower(placement) {
-                Some(narrower) => solver.copy(&slice, written, narrower)?,
-                None => with_token!(processor, |simd| solver.solve(simd, &slice, written, &report))?,
-            }
-        }
+        work(&mut solver, &numberings[0])?;
         self.spares.give(std::mem::take(&mut solver.arenas));
         drop(solver);
-
-        let counters = Vec::from_iter(workers.into_inner().map(|worker| worker.counters));
-        let (files, mut fingerprint) = outputs.finish(&counters, en_passant, self.observer)?;
-        fingerprint += counters.iter().flatten().map(|counters| counters.fingerprint).sum();
-        Ok(Solution { files, fingerprint })
+        Ok(workers.into_inner().map(|worker| worker.counters).collect())
     }
 }
 
@@ -96,13 +126,12 @@ fn subtables<'a>(
     batch: &Batch,
     engine: &Engine,
     inputs: &'a [Vec<Vec<Arc<Pack>>>; 2],
-    outputs: &'a Outputs,
+    own: [Supplier<'a>; 2],
 ) -> [Subtables<'a>; 2] {
     let mut ids = 0;
     Color::BOTH.map(|turn| {
         MaterialChange::ALL.map(|change| {
-            let (layout, writer) = outputs.of(!turn);
-            let own: Option<Supplier> = (change == MaterialChange::NONE).then_some((layout, writer));
+            let own = (change == MaterialChange::NONE).then_some(own[!turn as usize]);
             let packs = inputs[turn as usize][change.index()]
                 .iter()
                 .map(|pack| (pack.layout(), &**pack as &dyn Pages));
@@ -115,16 +144,14 @@ fn subtables<'a>(
     })
 }
 
-impl SliceSolver<'_> {
-    /// Takes a slice through the steps, and writes the sides that are `written`.
-    fn solve<S: Kernel>(
-        &mut self,
-        simd: S,
-        slice: &Slice,
-        written: [bool; 2],
-        report: &dyn Fn(f64),
-    ) -> Result<()> {
-        let SliceSolver { engine, workers, sides: [white, black], arenas: [bands, rows], .. } = self;
+impl<'a, S: Kernel> SliceArrays<'a, S> {
+    /// Takes a slice through the first step.
+    fn new<'b: 'a>(
+        (simd, slice): (S, &'a Slice),
+        (engine, workers, writers): (&'a Engine, &Workers<Worker>, &[SideWriter; 2]),
+        [white, black]: &'a mut [SideGroups<'b>; 2],
+        [bands, rows]: &'a mut [Arena; 2],
+    ) -> Result<Self> {
         let counts = [white.arrange(slice, &engine.turner), black.arrange(slice, &engine.turner)];
         let bands = bands.take((counts[0] + counts[1]) * size_of::<Band>())?;
         let (white_bands, black_bands) = bytemuck::cast_slice_mut(bands).split_at_mut(counts[0]);
@@ -134,31 +161,73 @@ impl SliceSolver<'_> {
         ];
         let (side, twin) =
             (Side { layout: white, bands: white_bands }, Side { layout: black, bands: black_bands });
-        let stage = Stage { simd, engine, slice, side, twin };
-
-        // The exits' memory is spare once the values are known.
-        let spare = self.writers[0].spare_bytes(slice, white).max(self.writers[1].spare_bytes(slice, black));
+        let spare = writers[0].spare_bytes(slice, white).max(writers[1].spare_bytes(slice, black));
         let both = bytes[0] + bytes[1];
         let (values, spare) = rows.take(both + both.max(spare))?.split_at_mut(both);
-        let (values, exits) = (values.split_at_mut(bytes[0]), spare[..both].split_at_mut(bytes[0]));
+        let stage = Stage { simd, engine, slice, side, twin };
+        Ok(SliceArrays { stage, values: values.split_at_mut(bytes[0]).into(), spare })
+    }
+}
+
+impl SliceSolver<'_> {
+    /// Takes a slice through the steps, and writes the sides that are `written`.
+    fn solve<S: Kernel>(
+        &mut self,
+        simd: S,
+        slice: &Slice,
+        written: [bool; 2],
+        report: &dyn Fn(f64),
+    ) -> Result<()> {
+        let (workers, shared) = (self.workers, (self.engine, self.workers, &self.writers));
+        let SliceArrays { stage, values: [white, black], spare } =
+            SliceArrays::new((simd, slice), shared, &mut self.sides, &mut self.arenas)?;
+        let exits = spare[..white.len() + black.len()].split_at_mut(white.len());
         steps::seed(stage, workers, (&self.subtables[0], self.en_passant[1]), exits.0)?;
         steps::seed(stage.reversed(), workers, (&self.subtables[1], self.en_passant[0]), exits.1)?;
         report(0.35);
         let mut sides = [
-            SideRows { values: values.0, exits: exits.0, is_counted: written[0] },
-            SideRows { values: values.1, exits: exits.1, is_counted: written[1] },
+            SideRows { values: white, exits: exits.0, is_counted: written[0] },
+            SideRows { values: black, exits: exits.1, is_counted: written[1] },
         ];
         steps::relax(stage, workers, &mut sides, &mut self.buffer)?;
         report(0.75);
-        for (turn, (stage, values)) in
-            [(stage, values.0), (stage.reversed(), values.1)].into_iter().enumerate()
-        {
+        for (turn, (stage, values)) in [(stage, white), (stage.reversed(), black)].into_iter().enumerate() {
             if written[turn] {
                 self.writers[turn].write(stage, workers, values, spare)?;
             }
         }
         report(1.0);
         Ok(())
+    }
+
+    /// Works one side of a slice out from the pack of the other, and writes it.
+    pub(super) fn derive<S: Kernel>(
+        &mut self,
+        simd: S,
+        slice: &Slice,
+        turn: Color,
+        twin: &Pack,
+    ) -> Result<()> {
+        let (workers, shared) = (self.workers, (self.engine, self.workers, &self.writers));
+        let SliceArrays { stage, values: [white, black], spare } =
+            SliceArrays::new((simd, slice), shared, &mut self.sides, &mut self.arenas)?;
+        let (stage, values, children) =
+            if turn == Color::White { (stage, white, black) } else { (stage.reversed(), black, white) };
+        steps::load(stage.reversed(), workers, twin, children)?;
+        let exits = &mut spare[..values.len()];
+        steps::seed(
+            stage,
+            workers,
+            (&self.subtables[turn as usize], self.en_passant[!turn as usize]),
+            exits,
+        )?;
+        steps::one_round(
+            stage,
+            workers,
+            (&mut SideRows { values, exits, is_counted: true }, children),
+            &mut self.buffer,
+        )?;
+        self.writers[turn as usize].write(stage, workers, values, spare)
     }
 
     /// Writes a slice that some finished packs have.

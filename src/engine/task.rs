@@ -1,19 +1,22 @@
 //! What the engine is given, and what it gives back.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use super::batch::Batch;
 use super::layout::{EnPassant, MaterialChange};
 use super::runtime::{Method, SpareArrays};
-use crate::format::TableSet;
+use crate::format::{Codec, TableSet};
 use crate::store::{Catalog, Pack, Staged};
 use crate::{Fingerprint, Observer, Result};
 
 /// One batch to solve, and the means to do it.
 pub(crate) struct Solver<'a> {
     pub(crate) batch: &'a Batch,
-    /// Where the subtables are, and where the packs go.
+    /// Where the subtables are.
     pub(crate) catalog: &'a Catalog,
+    /// Where the packs go.
+    pub(crate) folder: &'a Path,
     pub(crate) method: Method,
     /// How many threads may share the work.
     pub(crate) threads: usize,
@@ -30,18 +33,28 @@ pub(crate) struct Solver<'a> {
 pub(crate) struct Solution {
     /// The finished files of [`Batch::outputs`], for the caller to publish.
     pub(crate) files: Vec<Staged>,
-    /// That of all their tables together, if it was wanted.
-    pub(crate) fingerprint: Fingerprint,
+    /// That of all their tables together, if it was taken.
+    pub(crate) fingerprint: Option<Fingerprint>,
 }
 
 impl Solver<'_> {
-    /// For each material change of the exits of some tables, the finished packs that it reads.
-    pub(super) fn inputs(&self, tables: &TableSet) -> Result<Vec<Vec<Arc<Pack>>>> {
+    /// For each material change of the exits of some tables, the finished packs that it reads, of those whose codec serves.
+    pub(super) fn inputs(
+        &self,
+        tables: &TableSet,
+        serves: impl Fn(Codec) -> bool,
+    ) -> Result<Vec<Vec<Arc<Pack>>>> {
         let packs = |change: MaterialChange| match change.after(tables) {
-            Some(wanted) if change != MaterialChange::NONE => self.catalog.suppliers(&wanted),
+            Some(wanted) if change != MaterialChange::NONE => self.catalog.holders(&wanted, &serves),
             _ => Ok(Vec::new()),
         };
         MaterialChange::ALL.into_iter().map(packs).collect()
+    }
+
+    /// Those that solving reads, for each side.
+    pub(super) fn inputs_of(&self, sides: &[TableSet; 2]) -> Result<[Vec<Vec<Arc<Pack>>>; 2]> {
+        let serves = |codec: Codec| codec.is_solvers(self.batch.lead.metric);
+        Ok([self.inputs(&sides[0], serves)?, self.inputs(&sides[1], serves)?])
     }
 }
 

@@ -20,6 +20,7 @@ pub(super) fn files(
     let solver = Solver {
         batch,
         catalog,
+        folder: &tablebase.folders()[0],
         method,
         threads: 1,
         takes_fingerprint: false,

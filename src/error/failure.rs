@@ -5,7 +5,7 @@ use std::{fmt, io};
 
 use super::Error;
 use crate::Fingerprint;
-use crate::chess::{Color, Configuration, Evaluation, Position, Value};
+use crate::chess::{Color, Configuration, Evaluation, Position, Selection, Value};
 use crate::text::counted;
 
 const UNREADABLE: &str = "this is no certificate, or a damaged one";
@@ -29,7 +29,6 @@ pub enum Failure {
     #[error("{0} records other distances for its wins than a recount gives")]
     WinDistances(Configuration),
     #[error("{0} records {2} {1}, but there are {3}")]
-    #[cfg(any(unix, windows))]
     Count(Configuration, &'static str, u64, crate::Count),
     #[error("{table} has {} only round in a circle and never to an end, as in {example}", counted(*count, "win that leads", "wins that lead"))]
     Endless { table: Configuration, count: u64, example: Box<Position> },
@@ -53,6 +52,10 @@ pub enum Failure {
     EarlierTables(u64),
     #[error("{} has failed a check, so it is left as it is; verify it, or remove it and generate it again", .0.display())]
     Unshrinkable(PathBuf),
+    #[error("{} has failed a check, so it is not published; verify it, or remove it and generate it again", .0.display())]
+    Unpublishable(PathBuf),
+    #[error("this share has done what it can; its tables with {} read those with fewer of {} {}", counted(*pawns as u64, "pawn", "pawns"), if shares.len() == 1 { "share" } else { "shares" }, Vec::from_iter(shares.iter().map(usize::to_string)).join(", "))]
+    Waiting { shares: Vec<usize>, pawns: usize, needed: Box<Selection> },
     #[error("{} does not come back from its smallest form, so it is left as it is; please report this", .0.display())]
     Shrinking(PathBuf),
     #[error("give this user a home folder; {OTHER_STATE}")]

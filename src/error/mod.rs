@@ -1,7 +1,7 @@
 //! Everything that can go wrong, each with its cause. A front end adds remedies in its own terms.
 
 mod bad_game;
-#[cfg(feature = "cli")]
+#[cfg(feature = "page")]
 pub(crate) mod command;
 mod failure;
 mod illegal;
@@ -57,11 +57,13 @@ pub enum Error {
     },
 
     /// Tables that are not expected to fit on the disk, and were refused before they were begun.
-    #[error("the tables need about {} of disk space, but {} has {} free", bytes(*needed), folder.display(), bytes(*free))]
+    #[error("the tables need about {} of disk space, but {} {} free", bytes(*needed), having(folder, others), bytes(*free))]
     #[non_exhaustive]
     Disk {
         /// Where they were to go.
         folder: PathBuf,
+        /// Where they were to go once that was full.
+        others: Vec<PathBuf>,
         /// Their estimated size, in bytes.
         needed: u128,
         /// The room that there is, in bytes.
@@ -223,6 +225,13 @@ fn lack(tables: Collection, table: Configuration, is_partial: bool) -> String {
     match is_partial {
         true => format!("the {tables} table for {table} lacks the positions with a pawn on its first rank"),
         false => format!("no {tables} table for {table}"),
+    }
+}
+
+fn having(folder: &Path, others: &[PathBuf]) -> String {
+    match others {
+        [] => format!("{} has", folder.display()),
+        _ => format!("{} and {} have", folder.display(), list(others)),
     }
 }
 

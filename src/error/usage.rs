@@ -33,6 +33,12 @@ pub enum Usage {
     DiscardingInOrder,
     #[error("one job cannot know which tables the others need; leave out --job or --discard")]
     DiscardingJob,
+    #[error("an address cannot be written to; name a folder on this machine too")]
+    OnlyAddresses,
+    #[error("there is no share {0} of {1}; write it as 2/3, with at most 1,000 shares")]
+    Share(usize, usize),
+    #[error("others need the files of a share; leave out --share, or --discard and --order")]
+    ShareInOrder,
     #[error("`{0}` is not the name of a job; take one from a plan")]
     Job(String),
     #[error("MINITB_KERNEL is `{}`, but this processor runs only: {}", .0, .1.join(", "))]

@@ -1,9 +1,7 @@
-//! Searches of the tables: rare positions, random ones, problems, starting positions, and the slips in games.
+//! Searches of the tables: rare positions, random ones, starting positions, and the slips in games.
 
 #[cfg(feature = "cli")]
 pub(crate) mod annotate;
-#[cfg(feature = "server")]
-mod example;
 mod find;
 mod images;
 #[cfg(feature = "cli")]
@@ -11,8 +9,6 @@ mod openings;
 mod sample;
 mod tables;
 
-#[cfg(feature = "server")]
-pub(crate) use example::example;
 #[cfg(feature = "cli")]
 pub(crate) use find::conditions::{check_mate_metric, mate_plies};
 pub use find::{Find, Finder};

@@ -8,6 +8,11 @@ pub(crate) mod codec;
 mod fingerprint;
 pub(crate) mod header;
 mod layout;
+#[cfg_attr(
+    all(any(unix, windows), not(feature = "cli")),
+    allow(dead_code, reason = "only the command publishes")
+)]
+pub(crate) mod listing;
 mod long;
 mod page;
 pub(crate) mod planes;

@@ -56,6 +56,19 @@ impl Stats {
         if code::has_long(metric) { self.by_plies.iter().skip(LONG.into()).sum() } else { 0 }
     }
 
+    /// The same positions as WDL counts them.
+    pub(crate) fn without_distances(&self) -> Stats {
+        let mut stats = Stats { stalemates: self.stalemates, ..Stats::default() };
+        for (value, positions) in self.by_value() {
+            stats.add(
+                Metric::Wdl,
+                if value == Value::Loss(0) { value } else { Wdl::from(value).after(1) },
+                positions,
+            );
+        }
+        stats
+    }
+
     /// Notes that this many of the draws are stalemates.
     pub(crate) fn add_stalemates(&mut self, positions: u64) {
         self.stalemates += positions;

@@ -6,6 +6,7 @@ use super::options::{Order, Settings, Shrink};
 use super::plan::Plan;
 use super::plan::cost::calibration::time_factor;
 use super::plan::cost::selection::Cost;
+use super::plan::share::WorkShare;
 use super::run::Run;
 use super::run::budget::Budget;
 use super::run::journal::Journal;
@@ -31,7 +32,7 @@ pub fn generate(selection: &Selection, folder: impl AsRef<Path>) -> Result<()> {
 
 /// Makes the tables of a selection, and all that they depend on.
 ///
-/// New tables go to the tablebase's first folder. Those in any of its folders are checked and kept,
+/// New tables go to the tablebase's first folder, or [its first few](Tablebase::writing_to). Those in any of its folders are checked and kept,
 /// so a run that was cancelled or killed goes on when it is repeated.
 ///
 /// ```
@@ -55,6 +56,7 @@ pub struct Generator<'a> {
     shrink: Option<Shrink>,
     verifies: bool,
     discards: bool,
+    share: Option<WorkShare>,
     state: Option<&'a Path>,
     observer: &'a dyn Observer,
     journal: &'a dyn Journal,
@@ -73,6 +75,7 @@ impl<'a> Generator<'a> {
             shrink: None,
             verifies: false,
             discards: false,
+            share: None,
             state: None,
             observer: &(),
             journal: &(),
@@ -122,6 +125,15 @@ impl<'a> Generator<'a> {
     /// ```
     pub fn discard(self) -> Generator<'a> {
         Generator { verifies: true, discards: true, ..self }
+    }
+
+    /// Makes only one share of the tables with the most men, of so many that take about equally long. Shares count
+    /// from 1, and depend only on the selection and the release. It cannot go with discarding or another order.
+    ///
+    /// Promotions lead to other shares. So a run does what it can, and then fails with
+    /// [`Failure::Waiting`](crate::error::Failure::Waiting) until their tables are in one of the folders.
+    pub fn share(self, number: usize, of: usize) -> Generator<'a> {
+        Generator { share: Some(WorkShare { number, of }), ..self }
     }
 
     /// The same as [`Verifier::state`](crate::Verifier::state).
@@ -209,6 +221,10 @@ impl<'a> Generator<'a> {
         if self.discards && order != Order::default() {
             return Err(Usage::DiscardingInOrder.into());
         }
+        if self.share.is_some() && (self.discards || order != Order::default()) {
+            return Err(Usage::ShareInOrder.into());
+        }
+        self.share.map(WorkShare::check).transpose()?;
         let discarded_men = self.discards.then(|| selection.most_men());
         let settings = Settings {
             budget,
@@ -221,8 +237,12 @@ impl<'a> Generator<'a> {
         tablebase.catalog().close_files();
         let (early, selection) = order.split(selection)?;
         let limits = Limits::new(budget, descriptors());
-        let tablebase = Tablebase::new(tablebase.folders(), selection.pieces, limits.open_files, 0);
+        let homes = tablebase.catalog().home_count;
+        let tablebase =
+            Tablebase::new(tablebase.folders(), selection.pieces, limits.open_files, 0).writing_to(homes);
         Ok(Run {
+            disks: tablebase.catalog().disks()?,
+            share: self.share,
             tablebase: tablebase.of_collection(selection.collection()),
             selection,
             early,

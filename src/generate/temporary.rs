@@ -1,6 +1,5 @@
 //! Solving, in the background, the distances that a player's tables lack.
 
-use std::fs::{self, File};
 use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
@@ -9,11 +8,11 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
-use tempfile::TempDir;
 
 use super::generator::Generator;
 use crate::machine::{Threads, most_memory};
 use crate::search::player::{DistanceSource, Player};
+use crate::store::ScratchFolder;
 use crate::{Configuration, Metric, Move, Pieces, Position, Result, Rules, Searcher, Selection, Tablebase};
 
 const PREFIX: &str = "minitb-distances-";
@@ -59,9 +58,7 @@ struct TemporaryFolder {
     tablebase: Tablebase,
     /// An estimate.
     bytes: AtomicU64,
-    /// Locked for as long as the folder is in use.
-    _lock: File,
-    _folder: TempDir,
+    _folder: ScratchFolder,
 }
 
 impl Tablebase {
@@ -178,28 +175,10 @@ impl Drop for TemporaryTables {
 }
 
 impl TemporaryFolder {
-    /// Also removes those that killed processes have left.
     fn new(pieces: Pieces) -> io::Result<TemporaryFolder> {
-        let folder = TempDir::with_prefix(PREFIX)?;
-        let lock = File::create(folder.path().join("lock"))?;
-        lock.lock()?;
-        // An empty file is one that its maker has yet to lock.
-        lock.set_len(1)?;
-        let is_left =
-            |lock: File| lock.metadata().is_ok_and(|found| found.len() == 1) && lock.try_lock().is_ok();
-        for entry in fs::read_dir(std::env::temp_dir()).into_iter().flatten().flatten() {
-            let (is_ours, lock) =
-                (entry.file_name().to_string_lossy().starts_with(PREFIX), entry.path().join("lock"));
-            if is_ours
-                && entry.path() != folder.path()
-                && lock.is_file()
-                && File::open(lock).is_ok_and(is_left)
-            {
-                fs::remove_dir_all(entry.path()).ok();
-            }
-        }
-        let tablebase = Tablebase::open_all([&folder], pieces).with_cache(CACHE);
-        Ok(TemporaryFolder { tablebase, bytes: AtomicU64::new(0), _lock: lock, _folder: folder })
+        let folder = ScratchFolder::new(&std::env::temp_dir(), PREFIX)?;
+        let tablebase = Tablebase::open_all([folder.path()], pieces).with_cache(CACHE);
+        Ok(TemporaryFolder { tablebase, bytes: AtomicU64::new(0), _folder: folder })
     }
 
     /// Makes a selection's tables unless they are too costly, and tells which.

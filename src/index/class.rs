@@ -39,6 +39,13 @@ impl Class {
         Class { mover: Shape::of(configuration.white), other: Shape::of(configuration.black) }
     }
 
+    /// All that have so many men.
+    pub(crate) fn with_men(men: usize) -> impl Iterator<Item = Class> {
+        let shapes = |men: usize| (0..men).map(move |pawns| Shape { officers: men - 1 - pawns, pawns });
+        let movers = (1..men).flat_map(shapes);
+        movers.flat_map(move |mover| shapes(men - mover.men()).map(move |other| Class { mover, other }))
+    }
+
     pub(crate) fn men(self) -> usize {
         self.mover.men() + self.other.men()
     }

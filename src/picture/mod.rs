@@ -7,7 +7,7 @@ mod diagram;
 #[cfg(feature = "cli")]
 pub(crate) use chart::{Chart, chart_svg};
 pub use diagram::Diagram;
-#[cfg(feature = "server")]
+#[cfg(feature = "cli")]
 pub(crate) use diagram::PIECES;
 
 /// The colour of text.

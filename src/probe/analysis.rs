@@ -26,7 +26,7 @@ pub struct Analysis {
     /// Its DTZ, where the limit on moves may come before its mate. The moves are then ranked by that.
     dtz: Option<Evaluation>,
     /// Whether `known` is a search's.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    #[cfg_attr(not(feature = "page"), expect(dead_code))]
     pub(crate) is_searched: bool,
 }
 
@@ -63,7 +63,7 @@ impl RankedMove {
     }
 
     /// Both of those.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "page")]
     pub(crate) fn judgement(&self) -> Option<Judgement> {
         Some(Judgement { known: self.evaluation()?, category: self.category()? })
     }
@@ -75,7 +75,7 @@ impl RankedMove {
     }
 
     /// Sets what is certain of the position after it.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "page")]
     pub(crate) fn learn(&mut self, after: Evaluation) {
         self.known_after = Some(after);
     }

@@ -1,22 +1,18 @@
 //! Answers from the tables: a [`Tablebase`] gives values and ranked moves, and the rest is built on it.
 
 mod analysis;
-#[cfg(any(unix, windows))]
 mod batch;
 mod castling;
 mod evaluate;
 #[cfg(feature = "cli")]
 mod output;
-#[cfg(any(unix, windows))]
 mod problem;
 mod tablebase;
-#[cfg(any(unix, windows))]
 mod tables;
 #[cfg(test)]
 mod tests;
 
 pub use analysis::{Analysis, RankedMove};
-#[cfg(any(unix, windows))]
 pub use batch::{Prober, Probes};
 #[cfg(feature = "server")]
 pub(crate) use output::mainline::Mainline;
@@ -29,7 +25,6 @@ pub(crate) use output::{
 pub use tablebase::Tablebase;
 #[cfg(feature = "cli")]
 pub(crate) use tables::narrow::narrow_stats;
-#[cfg(any(unix, windows))]
 pub(crate) use {
     batch::Probe,
     evaluate::{split, value_by_rules},

@@ -10,10 +10,11 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use parking_lot::Mutex;
 
 use super::{agrees_without, scan};
-use crate::store::{Stretched, recode_pack, revalue, tamper_in};
+use crate::index::Class;
+use crate::store::{Stretched, TableSource, recode_pack, revalue, tamper_in};
 use crate::{
-    Error, Evaluation, Finder, Generator, Metric, Pieces, Position, Prober, Sampler, Selection, TableSource,
-    Tablebase, Value,
+    Error, Evaluation, Finder, Generator, Metric, Pieces, Position, Prober, Sampler, Selection, Tablebase,
+    Value,
 };
 
 #[derive(Default)]
@@ -24,7 +25,11 @@ struct InMemory {
 }
 
 impl TableSource for InMemory {
-    fn list(&self, folder: &Path) -> io::Result<Vec<String>> {
+    fn has_folder(&self, folder: &Path) -> bool {
+        self.list(folder, &|_| true).is_ok()
+    }
+
+    fn list(&self, folder: &Path, _: &dyn Fn(Class) -> bool) -> io::Result<Vec<String>> {
         let name = |file: &PathBuf| Some(file.strip_prefix(folder).ok()?.iter().next()?.to_str()?.to_owned());
         let mut names = Vec::from_iter(self.files.lock().keys().filter_map(name));
         names.dedup();

@@ -21,7 +21,7 @@ pub struct Conclusion {
 impl Conclusion {
     /// Adds the result to an analysis of the same position, with what follows for its moves. The first
     /// of the line keeps the result, and in a lost position none holds out longer.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "page")]
     pub(crate) fn add_to(&self, analysis: &mut crate::Analysis) {
         use crate::{Distance, Wdl};
 

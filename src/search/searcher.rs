@@ -56,7 +56,7 @@ impl<'a> Searcher<'a> {
     }
 
     /// Threads and memory for a front end that must go on: a budget that is too large or too small is put right.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "page")]
     pub(crate) fn within(self, threads: usize, bytes: u64) -> Searcher<'a> {
         let most = crate::machine::most_memory(threads) / 2;
         self.threads(threads).memory(bytes.min(most).max(Searcher::least_memory(threads)))

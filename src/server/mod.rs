@@ -1,12 +1,12 @@
 //! The HTTP server: the lichess tablebase API, and a page to explore the tables with.
 
 mod connections;
-mod games;
 mod key;
+mod policy;
 mod queues;
 mod reply;
 mod routes;
-mod site;
+mod service;
 
 use std::net::TcpListener;
 use std::path::Path;
@@ -17,14 +17,15 @@ use axum::extract::Request;
 use hyper::service::Service;
 use hyper_util::service::TowerToHyperService;
 
+use crate::generate::TemporaryTables;
+use crate::page::{ServedGames, Site};
 use crate::{Error, Result, Tablebase};
 use connections::{Connections, most_connections};
-pub(crate) use games::ServedGames;
 pub(crate) use key::OwnerKey;
+pub(crate) use policy::Policy;
+use policy::Remedies;
 use queues::Queues;
-pub(crate) use routes::small_set;
-pub(crate) use site::Policy;
-use site::Site;
+use service::SiteService;
 
 /// Answers requests until the process ends.
 pub(crate) fn serve(
@@ -35,16 +36,22 @@ pub(crate) fn serve(
 ) -> Result<()> {
     let most = most_connections();
     let (queues, games) = (Arc::new(Queues::new(most)), Arc::new(games));
+    let distances = Arc::new(TemporaryTables::for_games(tablebase.pieces()));
     // The owner and the visitors each have a `Site`, so that no route can forget to check the key.
     let [owner, visitors] = [true, false].map(|is_owner| {
         let site = Site {
             tablebase: tablebase.share(),
             games: games.clone(),
-            policy,
+            distances: distances.clone(),
+            wording: Box::new(Remedies { policy, folders: tablebase.folders().into(), is_owner }),
             is_owner,
-            queues: queues.clone(),
+            generates: policy.generates,
         };
-        TowerToHyperService::new(routes::router(site))
+        TowerToHyperService::new(routes::router(SiteService {
+            site,
+            distances: distances.clone(),
+            queues: queues.clone(),
+        }))
     });
     let answer = move |request: Request| {
         let site = if policy.key.is_in(request.headers()) { &owner } else { &visitors };

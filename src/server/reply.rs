@@ -7,11 +7,11 @@ use axum::extract::Request;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
-use serde::Serialize;
 
 use super::queues::WorkQueue;
-use super::site::Site;
-use crate::error::command::{CommandError, CommandResult, Library};
+use super::service::SiteService;
+use crate::error::command::{CommandError, CommandResult};
+use crate::page::{self, Site};
 
 /// The most bytes of a request's path and query, and of its headers.
 const LONGEST_TARGET: usize = 4096;
@@ -34,29 +34,22 @@ pub(super) async fn wrong_method() -> HttpError {
 }
 
 pub(super) fn error(error: &CommandError, site: &Site) -> HttpError {
-    let status = match error {
-        _ if error.exit_code() == 2 => StatusCode::BAD_REQUEST,
-        Library(error) if error.is_missing() => StatusCode::NOT_FOUND,
-        _ => StatusCode::INTERNAL_SERVER_ERROR,
-    };
-    (status, error.explain(|error| site.explain(error)))
+    let (status, text) = page::failure(site, error);
+    (StatusCode::from_u16(status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR), text)
 }
 
-/// Replies with what `work` finds. It takes its turn in a queue, and may then wait for the disk.
-pub(super) async fn json<T: Serialize>(
-    site: &Arc<Site>,
+/// Replies with the JSON of `work`. It takes its turn in a queue, and may then wait for the disk.
+pub(super) async fn json(
+    service: &Arc<SiteService>,
     queue: &WorkQueue,
-    work: impl FnOnce(&Site) -> CommandResult<T> + Send + 'static,
+    work: impl FnOnce(&SiteService) -> CommandResult<String> + Send + 'static,
 ) -> Reply {
     let busy =
         || (StatusCode::SERVICE_UNAVAILABLE, "the server is busy with others like this; try again".into());
     // The text of a panic goes to standard error, and may hold a path.
     let failed = || (StatusCode::INTERNAL_SERVER_ERROR, "cannot answer: minitb has met a bug".into());
-    let site = site.clone();
-    let answer = move || {
-        let found = work(&site).map_err(|cause| error(&cause, &site))?;
-        serde_json::to_vec(&found).map_err(|_| failed())
-    };
+    let service = service.clone();
+    let answer = move || work(&service).map_err(|cause| error(&cause, &service.site));
     let body = queue.run(answer).await.ok_or_else(busy)?.map_err(|_| failed())??;
     Ok(([(header::CONTENT_TYPE, "application/json")], body).into_response())
 }

@@ -1,7 +1,6 @@
 //! Finding the packs in a list of folders.
 
 use std::cmp::Reverse;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -11,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::cache::TableCache;
 use super::found::Found;
 use super::pack::{Pack, Storage};
-use super::source::TableSource;
+use super::source::{TableSource, is_address, or_nothing};
 use super::summary::{DiscardedTable, PackSummary};
 use super::table_info::TableInfo;
 use crate::chess::Collection;
@@ -32,11 +31,16 @@ pub(crate) struct Catalog {
     metric: Metric,
     /// Those of the game on their board. Any other board has its usual ones.
     rules: Option<Rules>,
+    /// How many of the folders on this machine may be changed, from the first on.
+    pub(crate) home_count: usize,
+    /// Whether it leaves the addresses out.
+    is_nearby: bool,
 }
 
 /// What the catalogs of all games and metrics have in common.
 pub(super) struct SharedFolders {
     list: Vec<PathBuf>,
+    addresses: usize,
     storage: Arc<Storage>,
     passed_over: Mutex<Vec<PathBuf>>,
     /// The tables that keep within the limit of some rules, with all that they lead to.
@@ -84,8 +88,9 @@ impl Catalog {
     ) -> Catalog {
         let (storage, (passed_over, short)) =
             (Storage { source, cache: TableCache::new(cache) }.into(), Default::default());
-        let shared = SharedFolders { list: folders.to_vec(), storage, passed_over, short }.into();
-        Catalog { shared, pieces, metric: Metric::Dtm, rules: None }
+        let addresses = folders.iter().filter(|folder| is_address(folder)).count();
+        let shared = SharedFolders { list: folders.to_vec(), addresses, storage, passed_over, short }.into();
+        Catalog { shared, pieces, metric: Metric::Dtm, rules: None, home_count: 1, is_nearby: false }
     }
 
     pub(crate) fn source(&self) -> &dyn TableSource {
@@ -96,6 +101,27 @@ impl Catalog {
     pub(crate) fn with_cache(&self, cache: u64) -> Catalog {
         let new = Catalog::new(self.shared.storage.source.clone(), self.folders(), self.pieces, cache);
         Catalog { shared: new.shared, ..*self }
+    }
+
+    /// The same with one more folder, which is only read.
+    pub(crate) fn with_folder(&self, folder: &Path) -> Catalog {
+        let SharedFolders { list, addresses, storage, passed_over, .. } = &*self.shared;
+        let (list, passed_over) =
+            ([&list[..], &[folder.to_owned()]].concat(), passed_over.lock().clone().into());
+        let shared = SharedFolders {
+            list,
+            addresses: *addresses,
+            storage: storage.clone(),
+            passed_over,
+            short: Mutex::default(),
+        };
+        Catalog { shared: shared.into(), ..*self }
+    }
+
+    /// That of any other collection in the same folders.
+    #[cfg(feature = "cli")]
+    pub(crate) fn of_collection(&self, Collection { pieces, metric, rules, .. }: Collection) -> Catalog {
+        Catalog { pieces, metric, rules: Some(rules), ..self.clone() }
     }
 
     /// That of another metric.
@@ -110,6 +136,17 @@ impl Catalog {
 
     pub(crate) fn folders(&self) -> &[PathBuf] {
         &self.shared.list
+    }
+
+    pub(crate) fn has_addresses(&self) -> bool {
+        self.shared.addresses > 0
+    }
+
+    /// That of the folders on this machine, if it has those and addresses too.
+    pub(crate) fn nearby(&self) -> Option<Catalog> {
+        (1..self.folders().len())
+            .contains(&self.shared.addresses)
+            .then(|| Catalog { is_nearby: true, ..self.clone() })
     }
 
     pub(crate) fn pieces(&self) -> Pieces {
@@ -142,8 +179,22 @@ impl Catalog {
         if !self.has(board) {
             return Ok(0);
         }
-        let names = |men| self.files(board, men, |_, name| Some(in_name(name)?.0));
-        (2..=board.area()).try_fold(0, |most, men| Ok(if names(men)?.is_empty() { most } else { men }))
+        for men in (2..=board.area()).rev() {
+            for (_, level) in self.levels(board, men) {
+                if or_nothing(self.source().has_packs(&level), &level)? {
+                    return Ok(men);
+                }
+            }
+        }
+        Ok(0)
+    }
+
+    /// Tells the source that some classes are about to be looked for.
+    pub(crate) fn list_ahead(&self, board: Board, classes: &[Class]) {
+        let places = |&class: &Class| self.levels(board, class.men()).map(move |(_, level)| (level, class));
+        if !classes.is_empty() {
+            self.source().list_ahead(&Vec::from_iter(classes.iter().flat_map(places)));
+        }
     }
 
     pub(crate) fn of_class(&self, board: Board, class: Class) -> Result<Found> {
@@ -154,7 +205,7 @@ impl Catalog {
     pub(crate) fn of_men(&self, board: Board, men: usize, wanted: impl Fn(Class) -> bool) -> Result<Found> {
         let look = || {
             let mut found = Found::default();
-            for (_, path) in self.names(board, men)?.into_iter().filter(|&(class, _)| wanted(class)) {
+            for (_, path) in self.files(board, men, &wanted, class_of_own)? {
                 match self.open(path) {
                     Ok(pack) => found.packs.push(Arc::new(pack)),
                     Err(fault) => found.faults.push(fault),
@@ -167,7 +218,9 @@ impl Catalog {
         found.packs.extend(self.holding_under_limit(board, men, &wanted)?);
         found.packs.sort_by_key(|pack| {
             let (TableSet { pawn_ranks, metric, .. }, codec) = (pack.contents(), pack.codec());
-            (Reverse(*pawn_ranks), codec == Codec::Derived, !codec.is_fast(), !codec.is_solvers(*metric))
+            let slowness =
+                [pack.is_hosted(), codec == Codec::Derived, !codec.is_fast(), !codec.is_solvers(*metric)];
+            (Reverse(*pawn_ranks), slowness)
         });
         Ok(found)
     }
@@ -199,10 +252,11 @@ impl Catalog {
     ) -> Result<(Vec<PackSummary>, Vec<BadSummary>)> {
         let class_of = |tables, name: &str| {
             class_of_own(tables, &format!("{}{EXTENSION}", name.strip_suffix(PackSummary::EXTENSION)?))
-                .filter(|&class| wanted(class))
         };
-        let (names, mut summaries, mut faults) = (self.files(board, men, class_of)?, Vec::new(), Vec::new());
-        let packs = if names.is_empty() { Vec::new() } else { self.names(board, men)? };
+        let (names, mut summaries, mut faults) =
+            (self.files(board, men, &wanted, class_of)?, Vec::new(), Vec::new());
+        let packs =
+            if names.is_empty() { Vec::new() } else { self.files(board, men, &wanted, class_of_own)? };
         let packs = FxHashSet::from_iter(packs.into_iter().map(|(_, path)| path));
         for (class, path) in names {
             let pack = path.with_extension(EXTENSION);
@@ -215,11 +269,6 @@ impl Catalog {
             }
         }
         Ok((summaries, faults))
-    }
-
-    /// Packs that the engine can read and that together have these tables.
-    pub(crate) fn suppliers(&self, wanted: &TableSet) -> Result<Vec<Arc<Pack>>> {
-        self.holders(wanted, |codec| codec.is_solvers(wanted.metric))
     }
 
     /// Packs whose codec serves and that together have some tables, in the order in which a probe takes them.
@@ -250,37 +299,31 @@ impl Catalog {
         self.shared.passed_over.lock().push(path.to_owned());
     }
 
-    pub(super) fn open(&self, path: PathBuf) -> Result<Pack> {
+    pub(crate) fn open(&self, path: PathBuf) -> Result<Pack> {
         Pack::open(&self.shared.storage, path)
     }
 
-    /// The files that are named like its packs, folder by folder.
-    fn names(&self, board: Board, men: usize) -> Result<Vec<(Class, PathBuf)>> {
-        self.files(board, men, class_of_own)
+    /// The folders that may have its packs of so many men, each with its collection.
+    fn levels(&self, board: Board, men: usize) -> impl Iterator<Item = (Collection, PathBuf)> {
+        let folders = self.folders().iter().filter(|folder| !(self.is_nearby && is_address(folder)));
+        folders
+            .flat_map(move |folder| self.collections(board).map(move |it| (it, folder.join(it.level(men)))))
     }
 
-    /// The files in whose names a class is found, folder by folder.
+    /// The files in whose names a wanted class is found, folder by folder.
     fn files(
         &self,
         board: Board,
         men: usize,
+        wanted: &dyn Fn(Class) -> bool,
         class_of: impl Fn(Collection, &str) -> Option<Class>,
     ) -> Result<Vec<(Class, PathBuf)>> {
         let mut names = Vec::new();
-        for (folder, tables) in self
-            .folders()
-            .iter()
-            .flat_map(|folder| self.collections(board).map(move |tables| (folder, tables)))
-        {
-            let folder = folder.join(tables.level(men));
-            let listed = match self.source().list(&folder) {
-                Err(cause) if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
-                    continue;
-                }
-                listed => listed.map_err(Error::io("read", &folder))?,
-            };
-            let start = names.len();
-            names.extend(listed.iter().filter_map(|name| Some((class_of(tables, name)?, folder.join(name)))));
+        for (tables, level) in self.levels(board, men) {
+            let (listed, start) = (or_nothing(self.source().list(&level, wanted), &level)?, names.len());
+            let file =
+                |name: &String| Some((class_of(tables, name).filter(|&it| wanted(it))?, level.join(name)));
+            names.extend(listed.iter().filter_map(file));
             names[start..].sort_unstable();
         }
         names.retain(|(_, path)| !self.shared.passed_over.lock().contains(path));

@@ -5,16 +5,19 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
+use rayon::iter::{Either, IntoParallelIterator, ParallelIterator};
+
 use super::lost::lost_tables;
 use super::pack::Pack;
 use super::source::TableSource;
 use super::table_info::{TableInfo, tables_of};
-use crate::{Configuration, Error, PawnRanks, Result};
+use crate::observer::Meter;
+use crate::{Configuration, Error, Observer, PawnRanks, Result};
 
 /// What was found under some names of packs.
 #[derive(Default)]
 pub(crate) struct Found {
-    /// The most useful first: those with all pawn ranks, then the fastest to read.
+    /// The most useful first: those with all pawn ranks, then those on this machine, then the fastest to read.
     pub(crate) packs: Vec<Arc<Pack>>,
     /// An error for each file that could not be read.
     pub(crate) faults: Vec<Error>,
@@ -22,14 +25,27 @@ pub(crate) struct Found {
 
 impl Found {
     /// Checks the packs on all cores. One that another run has replaced meanwhile is just left out.
-    #[cfg(any(unix, windows))]
     pub(crate) fn checked(mut self, check: impl Fn(&Pack) -> Result<()> + Sync) -> Found {
-        use rayon::iter::{Either, IntoParallelIterator, ParallelIterator};
-
         let sort = |pack: Arc<Pack>| check(&pack).map_or_else(Either::Right, |()| Either::Left(pack));
         let (packs, faults): (_, Vec<Error>) = self.packs.into_par_iter().partition_map(sort);
         self.faults.extend(faults.into_iter().filter(|fault| !fault.is_not_found()));
         Found { packs, faults: self.faults }
+    }
+
+    /// The same with every checksum of those on this machine. A host's pages are checked as they are read.
+    pub(crate) fn checked_nearby(self, observer: &dyn Observer) -> Found {
+        let nearby = self.packs.iter().filter(|pack| !pack.is_hosted());
+        let meter = Meter::new(observer, nearby.map(|pack| pack.bytes()).sum(), "bytes");
+        meter.stage("checking what is there");
+        let check =
+            |pack: &Pack| meter.go_on().and_then(|()| pack.check()).map(|()| meter.advance(pack.bytes()));
+        self.checked(|pack| if pack.is_hosted() { Ok(()) } else { check(pack) })
+    }
+
+    /// The packs, unless any file is bad.
+    #[cfg(feature = "cli")]
+    pub(crate) fn whole(self) -> Result<Vec<Arc<Pack>>> {
+        self.faults.into_iter().next().map_or(Ok(self.packs), Err)
     }
 
     /// Fails if a bad file costs a table.
@@ -69,6 +85,7 @@ impl Found {
             place.and_modify(|first: &mut TableInfo| first.bytes += info.bytes).or_insert(info);
         };
         self.packs.retain(|pack| pack.contents().tables().any(&wanted));
+        Pack::read_stats_ahead(&self.packs);
         self.packs.retain(|pack| {
             let all = tables_of(pack).map_err(|fault| self.faults.push(fault));
             all.map(|all| all.into_iter().filter(|info| wanted(info.configuration)).for_each(&mut add))

@@ -14,6 +14,7 @@ use crate::error::Illegal;
 use crate::error::command::{CommandError, CommandResult, Refused};
 use crate::generate::TemporaryTables;
 use crate::search::player::History;
+use crate::store::SEPARATOR;
 use crate::text::excerpt;
 use crate::{Analysis, Error, Game, Games, Tablebase, Value};
 
@@ -80,13 +81,13 @@ impl Dialogue {
         offered.extend((!offered.contains(&self.game.name())).then(|| self.game.name()));
         offered.sort_unstable();
         let variants: String = offered.iter().map(|name| format!(" var {name}")).collect();
-        let folders = std::env::join_paths(self.tablebase.folders()).unwrap_or_default();
+        let folders = Vec::from_iter(self.tablebase.folders().iter().map(|folder| folder.to_string_lossy()));
         let head = [
             format!("id name minitb {}", env!("CARGO_PKG_VERSION")),
             "id author the minitb developers".into(),
             format!("option name UCI_Variant type combo default {}{variants}", self.game),
             "option name VariantPath type string default <empty>".into(),
-            format!("option name TablePath type string default {}", folders.display()),
+            format!("option name TablePath type string default {}", folders.join(SEPARATOR)),
         ];
         let tail = ["option name Ponder type check default false".into(), "uciok".into()];
         head.into_iter().chain(SpinOptions::declarations()).chain(tail).collect()

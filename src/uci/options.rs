@@ -1,10 +1,11 @@
 //! Reading a `setoption` command, and the values of the options.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::gui::first_word;
 use crate::error::command::{CommandResult, Refused};
 use crate::machine::cores;
+use crate::store::{is_address, split_folders};
 use crate::text::excerpt;
 use crate::{Games, Searcher, Tablebase};
 
@@ -70,18 +71,19 @@ pub(super) fn name_and_value(arguments: &str) -> (String, &str) {
     }
 }
 
-/// Reads `TablePath`: a folder, or a list of them as in PATH, of which at least one must exist.
+/// Reads `TablePath`: a folder, an address, or a list of them as in PATH, of which at least one must exist.
 pub(super) fn read_folders(value: &str) -> CommandResult<Vec<PathBuf>> {
     let whole = PathBuf::from(bare(value));
-    if whole.is_dir() {
+    if whole.is_dir() || is_address(&whole) {
         return Ok(vec![whole]);
     }
-    let parts = std::env::split_paths(value).map(|part| PathBuf::from(bare(&part.to_string_lossy())));
+    let parts =
+        split_folders(value.as_ref()).into_iter().map(|part| PathBuf::from(bare(&part.to_string_lossy())));
     let list: Vec<PathBuf> =
         parts.filter(|part| !part.as_os_str().is_empty()).take(MOST_FOLDERS + 1).collect();
     if list.len() > MOST_FOLDERS {
         Err(Refused(format!("TablePath takes {MOST_FOLDERS} folders at most; the old one stays")))
-    } else if list.iter().any(|folder| folder.is_dir()) {
+    } else if list.iter().any(|folder| is_there(folder)) {
         Ok(list)
     } else {
         Err(Refused(format!("TablePath `{}` names no folder; the old one stays", excerpt(value))))
@@ -98,8 +100,12 @@ pub(super) fn read_games(value: &str) -> CommandResult<Games> {
 
 /// A warning for each of these folders that does not exist.
 pub(super) fn missing_folders(folders: &[PathBuf]) -> impl Iterator<Item = String> {
-    let absent = folders.iter().filter(|folder| !folder.is_dir());
+    let absent = folders.iter().filter(|folder| !is_there(folder));
     absent.map(|folder| format!("warning: there is no folder `{}`", folder.display()))
+}
+
+fn is_there(folder: &Path) -> bool {
+    folder.is_dir() || is_address(folder)
 }
 
 /// A name without the spaces and quotes that people put round it.

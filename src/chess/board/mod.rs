@@ -69,7 +69,7 @@ impl Board {
     }
 
     /// Every supported board.
-    #[cfg(any(test, feature = "cli"))]
+    #[cfg(any(test, feature = "page"))]
     pub(crate) fn all() -> impl Iterator<Item = Board> {
         (3..=8).flat_map(|files| (3..=8).map(move |ranks| Board { files, ranks }))
     }

@@ -78,7 +78,7 @@ impl Category {
     }
 
     /// Who wins, if the limit is taken to come too late wherever that is open.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "page")]
     pub(crate) fn result(self) -> Wdl {
         match self {
             Category::Loss | Category::MaybeLoss => Wdl::Loss,

@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use crate::cli::args::{Cores, Folders, duration};
+use crate::cli::args::{Cores, duration};
 use crate::cli::console::Console;
+use crate::cli::folders::Folders;
 use crate::cli::output::{self, Cell, Format};
 use crate::error::command::{CommandResult, Failed, Library};
 use crate::reproduce::{self, OurFigure, Reproduced, TimeBudget};

@@ -6,8 +6,9 @@ use std::task::Poll;
 use std::time::Duration;
 
 use crate::Position;
-use crate::cli::args::{Cores, Folders, duration};
+use crate::cli::args::{Cores, duration};
 use crate::cli::console::Console;
+use crate::cli::folders::Folders;
 use crate::cli::game_flags::GameFlags;
 use crate::cli::lines::Lines;
 use crate::cli::output;

@@ -5,8 +5,8 @@ use std::path::Path;
 use std::time::Duration;
 
 use crate::chess::Judgement;
-use crate::cli::args::Folders;
 use crate::cli::console::Console;
+use crate::cli::folders::Folders;
 use crate::cli::lines::unreadable;
 use crate::cli::remedy::verify_command;
 use crate::cli::{output, trust};

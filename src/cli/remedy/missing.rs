@@ -7,9 +7,10 @@ use super::nearby;
 use super::shell::{dir_flag, generate_command};
 use crate::chess::Collection;
 use crate::error::list;
-use crate::generate::{Cost, refuse_full_disk};
+use crate::generate::Cost;
 use crate::index::Class;
 use crate::machine::{cores, memory_budget, most_memory};
+use crate::store::{Disks, is_address};
 use crate::text::{bytes, time};
 use crate::{Configuration, Error, Role, Rules, Selection, Tablebase};
 
@@ -38,12 +39,12 @@ pub(super) fn table(table: Configuration, needed: &Selection, folders: &[PathBuf
 fn is_there_under_plain_rules(table: Configuration, game: &Selection, folders: &[PathBuf]) -> bool {
     let own = game.collection();
     let plain = Collection { rules: Rules::plain(own.board), ..own };
-    let tablebase = Tablebase::new(folders, own.pieces, 1, 0).of_collection(plain);
+    let tablebase = Tablebase::new(&local(folders), own.pieces, 1, 0).of_collection(plain);
     !own.words(Class::of(table)).is_empty() && tablebase.with_pack(own.board, table, |_| Ok(())).is_ok()
 }
 
 fn is_discarded(table: Configuration, game: &Selection, folders: &[PathBuf]) -> bool {
-    let tablebase = Tablebase::new(folders, game.pieces, 1, 0).of_collection(game.collection());
+    let tablebase = Tablebase::new(&local(folders), game.pieces, 1, 0).of_collection(game.collection());
     let found = tablebase.catalog().summaries(game.board, table.men(), |class| class == Class::of(table));
     found.is_ok_and(|(summaries, _)| summaries.iter().any(|summary| summary.contents.place(table).is_some()))
 }
@@ -77,10 +78,20 @@ pub(crate) fn is_feasible(selection: &Selection, folders: &[PathBuf]) -> bool {
 fn fits(cost: Cost, folders: &[PathBuf]) -> bool {
     cost.memory <= BUDGETS[1]
         && cost.seconds <= MOST_SECONDS
-        && folders.first().is_none_or(|home| refuse_full_disk(home, cost.disk).is_ok())
+        && Disks::new(local(folders).iter().map(PathBuf::as_path).take(1))
+            .refuse_more_than_free(cost.disk)
+            .is_ok()
+}
+
+/// Those that are no addresses.
+fn local(folders: &[PathBuf]) -> Vec<PathBuf> {
+    folders.iter().filter(|folder| !is_address(folder)).cloned().collect()
 }
 
 fn advice(selection: &Selection, folders: &[PathBuf]) -> String {
+    if folders.iter().any(|folder| is_address(folder)) {
+        return format!("; {}", how_to_make(selection, folders));
+    }
     let (there, wanted) = (nearby::collections(folders), selection.collection());
     let flag = |folder: PathBuf| dir_flag(&[folder]).unwrap_or_default();
     let mut hint =
@@ -132,6 +143,7 @@ fn how_to_make(selection: &Selection, folders: &[PathBuf]) -> String {
         ),
     };
     match nearby::most_men(selection, folders) {
+        _ if folders.iter().any(|folder| is_address(folder)) => obstacle,
         Some(men) => format!("{obstacle}; the {} tables there have up to {men} men", selection.collection()),
         None => {
             format!("{obstacle}; there are no {} tables of any number of men yet", selection.collection())

@@ -11,7 +11,9 @@ mod shell;
 use std::path::PathBuf;
 
 use crate::Error;
-use crate::store::PackSummary;
+use crate::error::Failure;
+use crate::format::listing::REPUBLISH;
+use crate::store::{PackSummary, is_address};
 pub(super) use missing::{is_feasible, needed_by};
 pub(super) use nearby::other_boards;
 #[cfg(feature = "server")]
@@ -25,6 +27,11 @@ pub(super) fn explain(error: &Error, folders: &[PathBuf]) -> String {
             format!("{error} {}", missing::table(*configuration, needed, folders))
         }
         Error::NoTables { selection, .. } => format!("{error}{}", missing::all(selection, folders)),
+        Error::Damaged { path, .. } if is_address(path) => format!("{error}; {REPUBLISH}"),
+        Error::Failed(Failure::Waiting { needed, .. }) => format!(
+            "{error}; once those are done and published, run `{}` with the address of each, and then this command again",
+            shell::fetch_command(needed, folders)
+        ),
         Error::Damaged { path, .. } if path.extension().is_some_and(|end| end == PackSummary::EXTENSION) => {
             format!("{error}; remove it, or repeat the run that discarded them, which solves them again")
         }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::Selection;
 use crate::chess::Collection;
-use crate::cli::args::DEFAULT_FOLDER;
+use crate::cli::folders::DEFAULT_FOLDER;
 use crate::format::table_set::in_name;
 
 /// A folder that was named by mistake may be huge.

@@ -4,12 +4,24 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use crate::chess::Collection;
-use crate::cli::args::{DEFAULT_FOLDER, FOLDER_VARIABLE};
+use crate::cli::folders::{DEFAULT_FOLDER, FOLDER_VARIABLE};
+use crate::store::is_address;
 use crate::{PawnRanks, Pieces, Selection};
 
 /// The command that makes a selection's tables in the first of these folders.
 pub(crate) fn generate_command(selection: &Selection, folders: &[PathBuf]) -> String {
-    command("generate", selection, folders)
+    command("generate", selection, &with_home(folders))
+}
+
+/// The command that copies them there from an address, which is left for the user to fill in.
+pub(super) fn fetch_command(selection: &Selection, folders: &[PathBuf]) -> String {
+    command("fetch ADDRESS", selection, &with_home(folders))
+}
+
+/// Addresses alone are joined by the usual folder, since none of them can be written to.
+fn with_home(folders: &[PathBuf]) -> Vec<PathBuf> {
+    let lacks_home = !folders.is_empty() && folders.iter().all(|folder| is_address(folder));
+    lacks_home.then(|| DEFAULT_FOLDER.into()).into_iter().chain(folders.iter().cloned()).collect()
 }
 
 /// The command that checks all tables that these folders have of a collection.
@@ -36,11 +48,17 @@ fn command(name: &str, selection: &Selection, folders: &[PathBuf]) -> String {
     words.join(" ")
 }
 
-/// The flag that names these folders.
+/// The flags that name these folders.
 pub(super) fn dir_flag(folders: &[PathBuf]) -> Option<String> {
+    let (addresses, local): (Vec<_>, Vec<_>) = folders.iter().cloned().partition(|folder| is_address(folder));
     // Only a folder that was given alone can have the separator in its name.
-    let list = std::env::join_paths(folders).unwrap_or(folders.first()?.into());
-    Some(format!("--dir {}", quoted(Path::new(&list))))
+    let values = match std::env::join_paths(&local) {
+        Ok(list) if !local.is_empty() => vec![list.into()],
+        _ => local,
+    };
+    let flags =
+        Vec::from_iter(values.iter().chain(&addresses).map(|value| format!("--dir {}", quoted(value))));
+    (!flags.is_empty()).then(|| flags.join(" "))
 }
 
 /// A path as one word, which no program takes for a flag.

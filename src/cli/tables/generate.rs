@@ -24,7 +24,7 @@ pub(crate) struct GenerateArgs {
     time: Option<Duration>,
     /// Do just one job of `minitb plan`, whose subtables must be there; with --verify prove it
     /// instead, and with --shrink shrink it
-    #[arg(long, value_name = "ARMIES", conflicts_with_all = ["named", "men", "pawns", "per_side", "possible", "discard"])]
+    #[arg(long, value_name = "ARMIES", conflicts_with_all = ["named", "men", "pawns", "per_side", "possible", "discard", "share"])]
     job: Option<String>,
     /// Add progress, jobs and notices to this file, as a JSON object a line
     #[arg(long, value_name = "FILE")]

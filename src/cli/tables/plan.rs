@@ -6,7 +6,6 @@ use super::summary::summarise;
 use super::work::Work;
 use crate::cli::output;
 use crate::error::command::CommandResult;
-use crate::generate::refuse_full_disk;
 use crate::text::{bytes, grouped, time};
 use crate::{PawnRanks, Pieces, Plan, PlannedJob, Selection, Shrink};
 
@@ -82,7 +81,7 @@ pub(crate) fn run(args: &PlanArgs) -> CommandResult<()> {
             summarise(&plan)?;
         }
     }
-    if let Err(refusal) = refuse_full_disk(tablebase.catalog().home(), plan.peak_disk()) {
+    if let Err(refusal) = tablebase.catalog().disks()?.refuse_more_than_free(plan.peak_disk()) {
         output::warn(format_args!(
             "warning: this run does not fit the disk, so `generate` would refuse it: {refusal}"
         ));

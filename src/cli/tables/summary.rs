@@ -64,7 +64,7 @@ pub(crate) fn summarise(plan: &Plan) -> CommandResult<()> {
 fn totals(plan: &Plan, all: &Remainder) -> Vec<String> {
     let rows = [
         ("jobs to do", format!("{} of {}", grouped(all.jobs), grouped(plan.jobs().len()))),
-        ("time", format!("about {} with --threads {}", time(all.seconds), plan.threads())),
+        ("time", format!("about {} with --threads {}", time(plan.seconds()), plan.threads())),
         (
             "peak memory",
             format!("at most {}; the budget is {}", bytes(plan.peak_memory()), bytes(plan.budget())),
@@ -72,7 +72,9 @@ fn totals(plan: &Plan, all: &Remainder) -> Vec<String> {
         ("disk", format!("about {}, and {} at the peak", bytes(all.disk), bytes(plan.peak_disk()))),
     ];
     let mut lines = Vec::from(rows.map(|(name, value)| format!("{name:<12} {value}")));
-    for (work, seconds) in [("Proving", all.proving), ("Shrinking", all.shrinking)] {
+    for (work, seconds) in
+        [("Proving", all.proving), ("Shrinking", all.shrinking), ("Unpacking", plan.seconds_to_restore())]
+    {
         lines.extend((seconds > 0.0).then(|| format!("{work} takes about {} of that time.", time(seconds))));
     }
     lines.extend((all.unfit > 0).then(|| {

@@ -1,6 +1,7 @@
 //! The flags that `generate` and `plan` share.
 
-use crate::cli::args::{Folders, Resources, Select};
+use crate::cli::args::{Resources, Select};
+use crate::cli::folders::Folders;
 use crate::error::command::CommandResult;
 use crate::machine::{is_process_limited, most_memory};
 use crate::{Generator, Order, Selection, Shrink, Tablebase};
@@ -27,6 +28,10 @@ pub(crate) struct Work {
     /// fingerprint and longest wins stay
     #[arg(long)]
     pub(crate) discard: bool,
+    /// Make only one part of the tables with the most men, such as 2/3; while that waits for the other parts, it says
+    /// what to fetch and exits with 1
+    #[arg(long, value_name = "N/M", value_parser = share)]
+    share: Option<(usize, usize)>,
     /// Shrink each table as soon as no job needs it
     #[arg(long, value_enum, value_name = "DEPTH", num_args = 0..=1, require_equals = true, default_missing_value = "full")]
     pub(crate) shrink: Option<Shrink>,
@@ -63,6 +68,14 @@ impl Work {
         let generator = self.resources.memory.into_iter().fold(generator, Generator::memory);
         let generator = if self.verify { generator.verify() } else { generator };
         let generator = if self.discard { generator.discard() } else { generator };
+        let generator =
+            self.share.into_iter().fold(generator, |generator, (number, of)| generator.share(number, of));
         Ok(self.shrink.into_iter().fold(generator, Generator::shrink))
     }
+}
+
+fn share(text: &str) -> Result<(usize, usize), &'static str> {
+    let numbers =
+        text.split_once('/').and_then(|(number, of)| number.trim().parse().ok().zip(of.trim().parse().ok()));
+    numbers.ok_or("write your share's number and how many there are, such as 2/3")
 }

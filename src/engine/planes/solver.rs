@@ -48,8 +48,8 @@ pub(crate) fn solve(task: &Solver, is_frugal: bool, processor: Processor) -> Res
         sides.reverse();
     }
     let output = |tables: &TableSet| {
-        let order = PlaneOrder::new(tables, PlaneOrder::shift_for(tables));
-        let writer = PackWriter::of_planes(task.catalog.home(), tables, &order)?;
+        let order = PlaneOrder::usual(tables);
+        let writer = PackWriter::of_planes(task.folder, tables, &order)?;
         Ok(PlaneOutput { tables: tables.clone(), order, writer, is_kept: kept.contains(tables) })
     };
     let outputs =
@@ -57,7 +57,7 @@ pub(crate) fn solve(task: &Solver, is_frugal: bool, processor: Processor) -> Res
     let by_turn = [&outputs[0], &outputs[outputs.len() - 1]];
     let (engine, footprint) =
         (Engine::new(&sides[0], KingLanes::NONE), PlaneFootprint::new(&sides[0], is_frugal));
-    let (inputs, mut id) = ([task.inputs(&sides[0])?, task.inputs(&sides[1])?], 4);
+    let (inputs, mut id) = (task.inputs_of(&sides)?, 4);
     let workers = Workers::new(task.threads, task.observer);
     let [_, rows] = task.spares.take([0, footprint.slice_bytes() as usize]);
     let mut solver = PlaneSolver {
@@ -91,7 +91,7 @@ pub(crate) fn solve(task: &Solver, is_frugal: bool, processor: Processor) -> Res
         files.push((output.tables != batch.lead, output.writer.finish(&[], &stats)?));
     }
     files.sort_by_key(|&(is_twin, _)| is_twin);
-    let fingerprint = counts.iter().flatten().map(|counts| counts.fingerprint).sum();
+    let fingerprint = task.takes_fingerprint.then(|| counts.iter().flatten().map(|it| it.fingerprint).sum());
     Ok(Solution { files: files.into_iter().map(|(_, file)| file).collect(), fingerprint })
 }
 

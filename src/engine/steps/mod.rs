@@ -8,7 +8,7 @@ mod worker;
 mod write;
 
 pub(crate) use index::index;
-pub(crate) use relax::{SideRows, relax};
+pub(crate) use relax::{SideRows, one_round, relax};
 pub(crate) use seed::{Subtable, Subtables, Supplier, seed};
 pub(crate) use worker::Worker;
-pub(crate) use write::SideWriter;
+pub(crate) use write::{SideWriter, load};

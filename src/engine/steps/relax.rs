@@ -53,12 +53,7 @@ pub(crate) fn relax<S: Kernel>(
     shared_buffer: &mut Arena,
 ) -> Result<()> {
     for (stage, rows) in [stage, stage.reversed()].into_iter().zip(sides.iter_mut()) {
-        rows.values[..stage.side.waiter.stride].fill(0);
-        let mut groups = Vec::from_iter(stage.side.groups.iter().zip(stage.side.split(rows.values)));
-        workers.each(batched(&mut groups, |(group, _)| group.rows).into_iter(), |_, groups| {
-            groups.iter_mut().for_each(|(group, values)| start(stage, group, rows.exits, values));
-            Ok(())
-        })?;
+        start_side(stage, workers, rows)?;
     }
     let [mut side, mut other] = sides.each_mut();
     let [mut own_mail, mut mail] = [stage.side, stage.twin].map(Mailboxes::new);
@@ -80,6 +75,29 @@ pub(crate) fn relax<S: Kernel>(
         (stage, side, other, own_mail, mail) = (stage.reversed(), other, side, mail, own_mail);
     }
     Ok(())
+}
+
+/// Gives a side its values, where those of the other side are final.
+pub(crate) fn one_round<S: Kernel>(
+    stage: Stage<S>,
+    workers: &Workers<Worker>,
+    (side, children): (&mut SideRows, &[u8]),
+    shared_buffer: &mut Arena,
+) -> Result<()> {
+    start_side(stage, workers, side)?;
+    let [mut own_mail, mail] = [stage.side, stage.twin].map(Mailboxes::new);
+    let (exits, counts_stalemates) = (side.exits, side.is_counted);
+    let round = RoundInput { stage, is_first: true, counts_stalemates, exits, children, mail: &mail };
+    round.run(workers, tasks(stage, own_mail.collect(), side.values), shared_buffer)
+}
+
+fn start_side<S: Kernel>(stage: Stage<S>, workers: &Workers<Worker>, rows: &mut SideRows) -> Result<()> {
+    rows.values[..stage.side.waiter.stride].fill(0);
+    let mut groups = Vec::from_iter(stage.side.groups.iter().zip(stage.side.split(rows.values)));
+    workers.each(batched(&mut groups, |(group, _)| group.rows).into_iter(), |_, groups| {
+        groups.iter_mut().for_each(|(group, values)| start(stage, group, rows.exits, values));
+        Ok(())
+    })
 }
 
 fn tasks<'a, S>(

@@ -16,14 +16,17 @@
 //! The rows that a tile has for one of the mover's groups are a *block*, and those for one of his tiles a *band*.
 
 mod band;
+mod from_bytes;
 mod labels;
 mod order;
 mod page;
 pub(crate) mod runs;
 mod slice;
+mod spots;
 mod to_bytes;
 
 pub(crate) use band::{BitPlace, FEW_RUNS, LANES, RUNS};
+pub(crate) use from_bytes::FullPlanes;
 pub(crate) use labels::Family;
 pub(crate) use order::{Packing, PlaneOrder, Spot, StoredSide};
 pub(crate) use page::{PageBand, PlanePage, PlanePages};

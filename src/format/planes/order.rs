@@ -137,6 +137,11 @@ impl PlaneOrder {
         }
     }
 
+    /// That in which some tables are written.
+    pub(crate) fn usual(tables: &TableSet) -> PlaneOrder {
+        PlaneOrder::new(tables, PlaneOrder::shift_for(tables))
+    }
+
     /// The mover's, and the other side's.
     pub(crate) fn labels(&self) -> [&Labels; 2] {
         let armies = [&self.tables.movers, &self.tables.others];
@@ -161,7 +166,7 @@ impl PlaneOrder {
         blocks.min(MOST_BANDS / movers.tiles as u128).max(1).ilog2() as u8
     }
 
-    fn pages_a_placement(&self) -> u128 {
+    pub(crate) fn pages_a_placement(&self) -> u128 {
         (self.tiles * self.stride).div_ceil(1 << self.shift)
     }
 

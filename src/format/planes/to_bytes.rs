@@ -3,15 +3,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
 use super::band::LANES;
-use super::order::{Packing, PlaneOrder};
+use super::order::PlaneOrder;
 use super::page::{PageBand, PlanePage};
+use super::spots::SpotFinder;
 use crate::Result;
-use crate::chess::Symmetry;
 use crate::format::Layout;
-use crate::index::{Labels, Lineup, Permutation, Turner};
 
 /// Gives the page of planes with a number.
 type ReadPlanes<'a> = dyn Fn(usize) -> Result<Arc<PlanePage>> + 'a;
@@ -19,51 +16,21 @@ type ReadPlanes<'a> = dyn Fn(usize) -> Result<Arc<PlanePage>> + 'a;
 impl PlaneOrder {
     /// The values of one page of a layout of the same tables. Any that is missing is [illegal](crate::format::code::ILLEGAL).
     pub(crate) fn bytes_of(&self, layout: &Layout, page: usize, read: &ReadPlanes) -> Result<Vec<u8>> {
-        let (numbering, turn) = (&layout.numbering, layout.numbering.turn);
-        let upright = Symmetry::upright(turn);
-        let pawns = numbering.pawns_of(layout.span(page).0 as u128);
-        let pawns = [turn, !turn].map(|color| numbering.kings.image(upright, pawns[color as usize]));
-        let Some(side) = self.side(pawns) else { return Ok(Vec::new()) };
-        let (turner, symmetry, mut blocks) =
-            (Turner::new(numbering.board), side.symmetry.after(upright), Vec::new());
+        let Some(mut finder) = SpotFinder::new(self, layout, page) else { return Ok(Vec::new()) };
+        let (placement, mut blocks) = (finder.side.placement, Vec::new());
         layout.walk(page, |block| blocks.extend(layout.non_checking.any(block.checks).then_some(*block)));
-
-        let (mut bytes, mut slots, mut tiles) =
-            (Vec::new(), [FxHashMap::default(), FxHashMap::default()], BlockPages::new(self));
+        let (mut bytes, mut tiles) = (Vec::new(), BlockPages::new(self));
         for block in blocks {
-            let lineups = block.lineups(turn);
-            let kings = lineups.map(|lineup| turner.square(symmetry, lineup.king));
-            let symmetry = side.slice.turning(self.leading, kings).after(symmetry);
-            let locate = |lineup: Lineup, packing: Packing| {
-                let turned = turner.officers(symmetry, lineup.officers);
-                let lineup = Lineup { officers: turned.squares, king: turner.square(symmetry, lineup.king) };
-                (packing.place(&side.slice, lineup), turned.forth)
-            };
-            let ((group, first_row), movers_order) = locate(lineups[0], self.movers);
-            let ((waiters_group, first_lane), waiters_order) = locate(lineups[1], self.waiters);
-            let [rows, lanes] = &mut slots;
-            let (rows, lanes) = (
-                reordered(rows, [&layout.movers, self.labels()[0]], movers_order),
-                reordered(lanes, [&layout.others, self.labels()[1]], waiters_order),
-            );
-            tiles.enter(side.placement, [group, waiters_group], read)?;
+            let [mover, waiter] = finder.find(&block);
+            tiles.enter(placement, [mover.group, waiter.group], read)?;
             layout.non_checking.for_each(block.checks, |slot| {
-                let row = tiles.row(first_row + rows[slot], first_lane..first_lane + lanes.len());
-                bytes.extend(lanes.iter().map(|&lane| row[lane]));
+                let row = tiles
+                    .row(mover.first + mover.places[slot], waiter.first..waiter.first + waiter.places.len());
+                bytes.extend(waiter.places.iter().map(|&lane| row[lane]));
             });
         }
         Ok(bytes)
     }
-}
-
-/// The place of each label of one list in another, once its officers are in another order.
-fn reordered<'a>(
-    known: &'a mut FxHashMap<Permutation, Vec<usize>>,
-    [from, to]: [&Labels; 2],
-    order: Permutation,
-) -> &'a [usize] {
-    let place = |&label| to.find(order.apply(label, from.officers())).expect("an army has every order");
-    known.entry(order).or_insert_with(|| from.all().iter().map(place).collect())
 }
 
 /// The bands of one group of each side.

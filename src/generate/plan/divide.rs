@@ -30,15 +30,16 @@ const MOST_POSITIONS_IN_PLANES: f64 = 256e9;
 /// Working out a geometry takes about as long as solving this many of its lanes.
 const LANES_A_GEOMETRY: u128 = 32;
 
-/// The jobs of a batch, marked as done if their tables are held.
-pub(super) fn divide(batch: Batch, held: &Holdings, settings: Settings) -> Vec<Job> {
-    Divider { numbering: batch.numbering(), held, settings }.divide(batch)
+/// The jobs of a batch, marked as done if their tables are held. One that takes over `most_seconds` is cut too.
+pub(super) fn divide(batch: Batch, held: &Holdings, settings: Settings, most_seconds: f64) -> Vec<Job> {
+    Divider { numbering: batch.numbering(), held, settings, most_seconds }.divide(batch)
 }
 
 struct Divider<'a> {
     numbering: Numbering,
     held: &'a Holdings,
     settings: Settings,
+    most_seconds: f64,
 }
 
 impl Divider<'_> {
@@ -59,13 +60,17 @@ impl Divider<'_> {
         (Job::new(batch, self.settings.budget, self.settings.lanes), footprint)
     }
 
+    fn is_too_large(&self, job: &Job, footprint: &Footprint) -> bool {
+        is_past_limits(job, footprint) || job.seconds() > self.most_seconds
+    }
+
     /// The parts of a job that is too large, if it has any: each bundle of one side against each of the other.
     ///
     /// The wider side's bundles are halved until a job of the largest two fits. Some armies against themselves
     /// are bundled alike on both sides, which keeps each part its own twin or the twin of another.
     fn smaller_parts(&self, job: &Job, footprint: &Footprint) -> Option<Vec<Sides>> {
         let TableSet { movers, others, .. } = &job.batch.lead;
-        if !is_too_large(job, footprint) || footprint.size.tables == 1 {
+        if !self.is_too_large(job, footprint) || footprint.size.tables == 1 {
             return None;
         }
         let is_planes = matches!(job.method, Method::Planes { .. });
@@ -90,7 +95,7 @@ impl Divider<'_> {
             let largest = (fullest(&movers, widths[0]), fullest(&others, widths[1]));
             let (part, footprint) = self.job(part_of(&job.batch, largest));
             let is_cut = movers.len() * others.len() > 1;
-            if is_cut && (!is_too_large(&part, &footprint) || widths.iter().all(|&width| width <= 1)) {
+            if is_cut && (!self.is_too_large(&part, &footprint) || widths.iter().all(|&width| width <= 1)) {
                 return Some(each_against_each(&movers, &others));
             }
         }
@@ -129,7 +134,7 @@ fn each_against_each(movers: &[Vec<Army>], others: &[Vec<Army>]) -> Vec<Sides> {
     movers.iter().flat_map(|own| others.iter().map(|other| (own.clone(), other.clone()))).collect()
 }
 
-fn is_too_large(job: &Job, footprint: &Footprint) -> bool {
+fn is_past_limits(job: &Job, footprint: &Footprint) -> bool {
     let (most_labels, most_positions) = match job.method {
         Method::Bytes(_) => (MOST_LABELS, MOST_POSITIONS),
         Method::Planes { .. } => (u128::MAX, MOST_POSITIONS_IN_PLANES),

@@ -3,8 +3,12 @@
 use super::cost::{Workload, by_speed};
 use crate::engine::{Batch, Footprint, KingLanes, Method};
 use crate::format::TableSet;
+use crate::format::planes::{FullPlanes, PlaneOrder};
 use crate::generate::options::Shrink;
 use crate::generate::run::budget::Budget;
+
+/// The bytes of the pages that a thread has decoded, or encoded as planes.
+const CONVERTING_A_THREAD: u128 = 4 << 20;
 
 /// A batch, and what it takes.
 #[derive(Clone)]
@@ -26,6 +30,8 @@ pub(crate) struct Job {
     pub(crate) memory: u128,
     pub(crate) fits: bool,
     pub(crate) is_done: bool,
+    /// Whether it takes its results from the tables of another metric.
+    pub(crate) converts: bool,
     /// Whether the run's order puts it before the rest of the selection.
     pub(crate) is_early: bool,
 }
@@ -60,7 +66,26 @@ impl Job {
             memory: footprint.memory(threads),
             fits: Budget::least(footprint) <= budget.for_jobs(),
             is_done: false,
+            converts: false,
             is_early: false,
+        }
+    }
+
+    /// The same by way of another metric, if the budget allows that.
+    pub(crate) fn converting(self, budget: Budget) -> Job {
+        let full = |tables: &TableSet| FullPlanes::bytes(&PlaneOrder::usual(tables));
+        let memory = self
+            .batch
+            .outputs()
+            .iter()
+            .map(full)
+            .max()
+            .unwrap_or(0)
+            .saturating_add(CONVERTING_A_THREAD * budget.threads as u128);
+        if memory > budget.for_jobs() {
+            self
+        } else {
+            Job { converts: true, memory: memory.max(self.memory), ..self }
         }
     }
 

@@ -28,11 +28,16 @@ impl Jobs {
             jobs.iter().for_each(|job: &Job| held.add_all(&job.batch));
             let mut batches = batches.to_vec();
             batches.sort_by_cached_key(|batch| settings.order.key(batch.lead.class()));
-            let divided = batches.into_par_iter().flat_map_iter(|batch| divide(batch, &held, settings));
+            let divided =
+                batches.into_par_iter().flat_map_iter(|batch| divide(batch, &held, settings, f64::INFINITY));
             for job in divided.collect::<Vec<_>>() {
                 if !written.has_all(&job.batch) {
                     written.add_all(&job.batch);
-                    jobs.push(Job { is_early, ..job });
+                    let converts = survey.convertible.has_all(&job.batch);
+                    jobs.push(Job {
+                        is_early,
+                        ..if converts { job.converting(settings.budget) } else { job }
+                    });
                 }
             }
         }
@@ -125,8 +130,7 @@ fn redo_inputs_of_proofs(jobs: &mut [Job], survey: &Survey) -> bool {
     needed.len() < before
 }
 
-/// The engine reads only stored values. Solving a shrunk or discarded table again costs a fraction of what its
-/// parents do, and is as fast as any way to restore it.
+/// Solves again the tables that some job has to read, and whose values are neither stored nor can be restored.
 fn redo_shrunk_inputs(jobs: &mut [Job], stored: &Holdings) {
     let mut needed = FxHashSet::default();
     for job in jobs.iter_mut().rev() {

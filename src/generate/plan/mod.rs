@@ -6,6 +6,7 @@
 //! | [`batches`], [`cover`] | The largest batches that make up a selection |
 //! | [`divide`], [`bundles`] | Cutting those to fit the budget, and to leave out what is there |
 //! | [`job`], [`jobs`] | One batch with what it takes, and all of them in their order |
+//! | [`share`] | One person's part of them |
 //! | [`cost`] | The expected time, memory and disk |
 //! | [`needs`] | What waits for what |
 
@@ -17,11 +18,13 @@ mod divide;
 pub(super) mod job;
 pub(super) mod jobs;
 pub(super) mod needs;
+pub(super) mod share;
 pub(super) mod survey;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::options::Settings;
+use super::reuse::restore::Restorable;
 use super::run::Run;
 use super::run::journal::JobKind;
 use super::run::limits::Limits;
@@ -45,8 +48,10 @@ pub struct Plan {
     /// The tables that are there, and that have a file still to be proved, or to be shrunk.
     unproved: FxHashSet<Configuration>,
     unshrunk: FxHashSet<Configuration>,
-    /// The most that the packs which are to be discarded add to the disk at one time.
+    /// The most that the packs which are to be discarded, and the copies of shrunk ones, add to the disk at one time.
     passing_disk: u128,
+    /// The nominal core's time for those copies.
+    restoring: f64,
     /// The place of each job, and whether this is its proof.
     order: Vec<(usize, bool)>,
 }
@@ -71,9 +76,12 @@ impl Plan {
     pub(super) fn new(run: &Run, time_factor: f64) -> Result<Plan> {
         let ([early, all], settings) = (run.batches()?, run.settings);
         let survey = run.survey_headers(&all)?;
-        let jobs = Jobs::new(&early, &all, &survey, settings)?;
+        let own = run.share.map_or(all.clone(), |share| share.deal(&all).own());
+        let jobs = Jobs::new(&early, &own, &survey, settings)?;
+        let shrunk = run.shrunk_inputs(&jobs)?;
         let mut plan = Plan {
-            passing_disk: run.passing_disk(&jobs, &survey.packs)?,
+            passing_disk: run.passing_disk(&jobs, &survey.packs)?.saturating_add(Restorable::disk(&shrunk)),
+            restoring: Restorable::seconds(&shrunk),
             needs: needs_by_class(jobs.all(), settings.verifies),
             jobs,
             settings,
@@ -121,7 +129,12 @@ impl Plan {
 
     /// The time of the run, with any proving and shrinking, if all threads stay busy.
     pub fn seconds(&self) -> f64 {
-        self.jobs().map(PlannedJob::seconds_left).sum()
+        self.jobs().map(PlannedJob::seconds_left).sum::<f64>() + self.seconds_to_restore()
+    }
+
+    /// The part of that which goes to unpacking shrunk tables.
+    pub(crate) fn seconds_to_restore(&self) -> f64 {
+        self.time_factor * self.restoring
     }
 
     /// The memory budget that the jobs were cut to.

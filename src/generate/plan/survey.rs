@@ -14,7 +14,7 @@ use crate::{Configuration, PawnRanks};
 pub(crate) struct Holdings(FxHashMap<Configuration, PawnRanks>);
 
 impl Holdings {
-    fn add(&mut self, tables: impl Iterator<Item = Configuration>, ranks: PawnRanks) {
+    pub(crate) fn add(&mut self, tables: impl Iterator<Item = Configuration>, ranks: PawnRanks) {
         for table in tables {
             self.0.entry(table).and_modify(|best| *best = ranks.max(*best)).or_insert(ranks);
         }
@@ -41,8 +41,10 @@ pub(crate) struct Survey {
     pub(crate) packs: Vec<Arc<Pack>>,
     /// Their tables, in any form, and those that the run need not discard again.
     pub(crate) held: Holdings,
-    /// Without the packs that the engine cannot read, such as shrunk ones.
+    /// Without the packs that the engine cannot read, even once they are restored.
     pub(crate) stored: Holdings,
+    /// The tables that another metric has, if this one is WDL.
+    pub(crate) convertible: Holdings,
     /// The held tables that have only a summary.
     pub(crate) discarded: FxHashSet<Configuration>,
     /// The tables of that level with a pack whose proof is still to come.

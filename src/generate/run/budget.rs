@@ -1,6 +1,4 @@
-//! How much memory and disk a run may use, and refusing what cannot fit.
-
-use std::path::Path;
+//! How much memory a run may use, and refusing what cannot fit.
 
 use crate::engine::{Batch, Footprint};
 use crate::format::TableSet;
@@ -69,15 +67,5 @@ impl Budget {
     pub(crate) fn refusal(self, batch: &Batch, least: u128) -> Error {
         let work = format!("{} {batch}", batch.lead.board);
         Error::Memory { work, needed: least.saturating_add(self.reserve()), budget: self.total }
-    }
-}
-
-/// Refuses a run whose files are expected to need more than the disk has.
-pub(crate) fn refuse_full_disk(folder: &Path, needed: u128) -> Result<()> {
-    let free =
-        folder.ancestors().chain([Path::new(".")]).find_map(|folder| fs4::available_space(folder).ok());
-    match free.map(u128::from) {
-        Some(free) if free < needed => Err(Error::Disk { folder: folder.to_owned(), needed, free }),
-        _ => Ok(()),
     }
 }

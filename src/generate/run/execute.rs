@@ -11,7 +11,7 @@ use crate::engine::Solution;
 use crate::generate::discard::longest::longest_wins;
 use crate::generate::plan::job::Job;
 use crate::observer::Meter;
-use crate::store::{Pack, PackSummary};
+use crate::store::{Catalog, Pack, PackSummary};
 use crate::verify::{IsWanted, Prover};
 use crate::{Configuration, Error, Fingerprint, Result};
 
@@ -21,6 +21,8 @@ pub(super) type Publishing<'a> = Box<dyn FnOnce() -> Result<Option<SolvedTables>
 /// The means to do the jobs of one agenda.
 pub(super) struct Executor<'a> {
     pub(super) run: &'a Run<'a>,
+    /// Where the engine finds its subtables.
+    pub(super) inputs: &'a Catalog,
     pub(super) prover: Prover<'a>,
     pub(super) meter: RunMeter<'a>,
     /// Tells which of a pack's tables are to be proved.
@@ -56,18 +58,18 @@ impl Executor<'_> {
 
     fn solve<'s>(&'s self, job: &'s Job, meter: &JobMeter) -> Result<Publishing<'s>> {
         let (run, catalog) = (self.run, self.run.catalog());
-        let Solution { files, fingerprint } = run.solve(job, &|part| meter.report(part))?;
+        let Solution { files, fingerprint } = run.solve(job, self.inputs, &|part| meter.report(part))?;
         Ok(Box::new(move || {
             let discards = run.settings.discards(job.batch.lead.class());
+            let paths = Vec::from_iter(files.iter().map(|file| file.destination().to_owned()));
             for file in files {
                 if discards { catalog.mark(file.destination()) } else { catalog.unmark(file.destination()) }?;
                 catalog.publish(file)?;
             }
             // A pack that will go makes no other needless.
-            for contents in job.batch.outputs().into_iter().filter(|_| !discards) {
-                catalog.remove_covered_by(&contents, run.observer)?;
+            for (path, contents) in paths.iter().zip(job.batch.outputs()).filter(|_| !discards) {
+                catalog.remove_covered_by(path, &contents, run.observer)?;
             }
-            let fingerprint = run.takes_fingerprint(job).then_some(fingerprint);
             Ok(Some(SolvedTables { batch: job.batch.clone(), positions: job.load.positions, fingerprint }))
         }))
     }
@@ -119,15 +121,17 @@ impl Executor<'_> {
     /// Removes a pack, if what is on the disk at that moment allows it. Another run may have asked to keep it.
     fn discard(&self, job: &QueuedJob) -> Publishing<'_> {
         let catalog = self.run.catalog();
-        let pack = catalog.home().join(job.tables.path());
+        let packs = Vec::from_iter(catalog.homes().map(|home| home.join(job.tables.path())));
         Box::new(move || {
-            match catalog.is_marked(&pack) {
-                true if self.prover.ledger.is_summarised(&pack) => catalog.remove_marked(&pack)?,
-                true => self
-                    .run
-                    .observer
-                    .notice(&format!("note: keeping {}, since its proof is not on record", pack.display())),
-                false => {}
+            for pack in packs.iter().filter(|pack| catalog.is_marked(pack)) {
+                if self.prover.ledger.is_summarised(pack) {
+                    catalog.remove_marked(pack)?;
+                } else {
+                    self.run.observer.notice(&format!(
+                        "note: keeping {}, since its proof is not on record",
+                        pack.display()
+                    ));
+                }
             }
             Ok(None)
         })

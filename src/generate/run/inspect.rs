@@ -8,15 +8,15 @@ use rustc_hash::FxHashSet;
 use super::Run;
 use crate::engine::Batch;
 use crate::generate::plan::survey::Survey;
+use crate::generate::reuse::restore::Restorable;
 use crate::index::Class;
-use crate::observer::Meter;
-use crate::store::{Catalog, Found, remove_orphans};
+use crate::store::Found;
 use crate::{Error, PawnRanks, Result};
 
 impl Run<'_> {
     /// The packs of the batches' classes, going by their headers alone.
     pub(crate) fn survey_headers(&self, batches: &[Batch]) -> Result<Survey> {
-        self.with_discarded(Survey::of(open(self.catalog(), batches)?.packs))
+        self.completed(Survey::of(self.open(batches)?.packs), batches)
     }
 
     /// Checks every checksum of the batches' classes, and discards damaged packs and orphaned temporary files.
@@ -24,9 +24,17 @@ impl Run<'_> {
         if !batches.is_empty() {
             (2..=self.selection.board.area()).for_each(|men| self.remove_orphans(men));
         }
-        let survey = self.survey_found(open(self.catalog(), batches)?)?;
+        let survey = self.survey_found(self.open(batches)?)?;
         self.tidy_summaries()?;
-        self.with_discarded(survey)
+        self.completed(survey, batches)
+    }
+
+    /// A survey of some batches, with what can be had of them other than by solving.
+    fn completed(&self, mut survey: Survey, batches: &[Batch]) -> Result<Survey> {
+        for Restorable { pack, .. } in Restorable::among(&survey.packs, self.settings) {
+            survey.stored.add(pack.contents().tables(), pack.contents().pawn_ranks);
+        }
+        self.with_discarded(Survey { convertible: self.convertible(batches)?, ..survey })
     }
 
     /// If the run discards, removes the damaged summaries of that level, and the marks that outlived their packs.
@@ -62,24 +70,24 @@ impl Run<'_> {
     /// The same for just the packs that have a table of one batch. A class may fill many disks.
     pub(crate) fn survey_own(&self, batch: &Batch) -> Result<Survey> {
         self.remove_orphans(batch.lead.class().men());
-        let (mut found, outputs) = (open(self.catalog(), std::slice::from_ref(batch))?, batch.outputs());
+        let (mut found, outputs) = (self.open(std::slice::from_ref(batch))?, batch.outputs());
         found.packs.retain(|pack| outputs.iter().any(|own| own.overlaps(pack.contents())));
         found.faults.retain(|fault| {
             fault.file().is_none_or(|file| outputs.iter().any(|own| file.ends_with(own.path())))
         });
-        self.survey_found(found)
+        Ok(Survey {
+            convertible: self.convertible(std::slice::from_ref(batch))?,
+            ..self.survey_found(found)?
+        })
     }
 
     pub(crate) fn remove_orphans(&self, men: usize) {
-        remove_orphans(&self.catalog().home_level(self.selection.board, men), self.observer);
+        self.catalog().remove_orphans(self.selection.board, men, self.observer);
     }
 
     fn survey_found(&self, found: Found) -> Result<Survey> {
         let (catalog, ledger, observer) = (self.catalog(), self.ledger(), self.observer);
-        let meter = Meter::new(observer, found.packs.iter().map(|pack| pack.bytes()).sum(), "bytes");
-        meter.stage("checking what is there");
-        let Found { packs, mut faults } = found
-            .checked(|pack| meter.go_on().and_then(|()| pack.check()).map(|()| meter.advance(pack.bytes())));
+        let Found { packs, mut faults } = found.checked_nearby(observer);
         // A file that cannot be read, or that a later release wrote, may be sound: leave it alone.
         if let Some(place) = faults.iter().position(|fault| !matches!(fault, Error::Damaged { .. })) {
             return Err(faults.swap_remove(place));
@@ -95,17 +103,19 @@ impl Run<'_> {
         }
         Ok(Survey::of(packs))
     }
-}
 
-/// The packs of the batches' classes, and an error for each that does not open.
-fn open(catalog: &Catalog, batches: &[Batch]) -> Result<Found> {
-    let classes: FxHashSet<Class> = batches.iter().map(|batch| batch.lead.class()).collect();
-    let levels: BTreeSet<_> = batches.iter().map(|Batch { lead }| (lead.board, lead.class().men())).collect();
-    let of_level = |(board, men)| catalog.of_men(board, men, |class| classes.contains(&class.lead()));
-    let mut all = Found::default();
-    for found in levels.into_par_iter().map(of_level).collect::<Result<Vec<_>>>()? {
-        all.packs.extend(found.packs);
-        all.faults.extend(found.faults);
+    /// The packs of the batches' classes, and an error for each that does not open.
+    pub(crate) fn open(&self, batches: &[Batch]) -> Result<Found> {
+        let classes: FxHashSet<Class> = batches.iter().map(|batch| batch.lead.class()).collect();
+        let levels: BTreeSet<_> =
+            batches.iter().map(|Batch { lead }| (lead.board, lead.class().men())).collect();
+        let of_level =
+            |(board, men)| self.catalog().of_men(board, men, |class| classes.contains(&class.lead()));
+        let mut all = Found::default();
+        for found in levels.into_par_iter().map(of_level).collect::<Result<Vec<_>>>()? {
+            all.packs.extend(found.packs);
+            all.faults.extend(found.faults);
+        }
+        Ok(all)
     }
-    Ok(all)
 }

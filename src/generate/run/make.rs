@@ -5,12 +5,12 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::Run;
-use super::budget::refuse_full_disk;
 use super::compare::SolvedTables;
 use super::schedule;
 use crate::engine::Batch;
 use crate::generate::plan::jobs::Jobs;
 use crate::generate::plan::survey::Survey;
+use crate::generate::reuse::restore::Restorable;
 use crate::probe::packs_with;
 use crate::store::Pack;
 use crate::text::counted;
@@ -27,16 +27,19 @@ impl Run<'_> {
     /// Makes what is missing of the selection, and gives its tables.
     pub(crate) fn make_selection(&self) -> Result<Vec<TableInfo>> {
         let ([early, all], mut attempts, mut last) = (self.batches()?, 1..ATTEMPTS, None);
-        let solved = loop {
+        let deal = self.share.map(|share| share.deal(&all));
+        let (solved, waiting) = loop {
             let survey = self.threads.install(|| again_if_replaced(|| self.survey(&all)))?;
-            let outcome = self.make(&early, &all, &survey);
+            let (own, waiting) =
+                deal.as_ref().map_or((all.clone(), None), |it| it.possible(&survey.held, &self.selection));
+            let outcome = self.make(&early, &own, &survey);
             let seen = (survey.held, survey.stored);
             let has_changed = last.is_some_and(|last| last != seen);
             match outcome {
                 Err(error) if is_stale(&error) && (has_changed || attempts.next().is_some()) => {
                     last = Some(seen)
                 }
-                outcome => break outcome?,
+                outcome => break (outcome?, waiting),
             }
         };
         self.spares.free();
@@ -52,7 +55,8 @@ impl Run<'_> {
             rayon::join(|| self.compare_legal_counts(ledger, &all.tables), compare)
         });
         counts.and(fingerprints)?;
-        self.refuse_failed(ledger, &all.tables).map(|()| all.tables)
+        self.refuse_failed(ledger, &all.tables)?;
+        waiting.map_or(Ok(all.tables), |waiting| Err(waiting.into()))
     }
 
     /// Solves one batch, whose subtables are there.
@@ -78,15 +82,14 @@ impl Run<'_> {
         self.carry_out(&Jobs::default(), &packs, &|table| tables.contains(&table)).map(drop)
     }
 
-    /// Shrinks each pack in the home folder that has a selected table.
+    /// Shrinks each pack in the home folders that has a selected table.
     pub(crate) fn shrink_selection(&self) -> Result<()> {
         let (board, mut packs) = (self.selection.board, Vec::new());
         for men in 2..=self.selection.most_men() {
             self.remove_orphans(men);
             // Values are dropped on the strength of other files, so those must be sound.
             let found = self.catalog().of_men(board, men, |_| true)?;
-            let found =
-                self.threads.install(|| found.checked(|pack| self.go_on().and_then(|()| pack.check())));
+            let found = self.threads.install(|| found.checked_nearby(self.observer));
             packs.extend(found.sound(self.catalog().source())?.packs);
         }
         self.carry_out(&Jobs::default(), &packs, &|table| self.selection.contains(table)).map(drop)
@@ -100,6 +103,13 @@ impl Run<'_> {
         if let Some(job) = jobs.to_do().find(|job| !job.fits) {
             return Err(budget.refusal(&job.batch, job.memory));
         }
+        let taken = jobs.to_do().filter(|job| job.converts).map(|job| job.distinct.0 as u64).sum::<u64>();
+        if taken > 0 {
+            self.observer.notice(&format!(
+                "taking the results of {} from another metric",
+                counted(taken, "table", "tables")
+            ));
+        }
         let tables = jobs.tables();
         self.carry_out(&jobs, &survey.packs, &|table| tables.contains(&table))
     }
@@ -107,10 +117,12 @@ impl Run<'_> {
     /// Does some jobs, and proves and shrinks the wanted tables of theirs and of some `old` packs.
     fn carry_out(&self, jobs: &Jobs, old: &[Arc<Pack>], is_wanted: &IsWanted) -> Result<Vec<SolvedTables>> {
         let (agenda, room) = self.threads.install(|| self.agenda(jobs, old, is_wanted))?;
-        let needed = jobs.peak_disk(self.settings).saturating_add(room.growth());
-        refuse_full_disk(self.catalog().home(), needed)?;
+        let shrunk = self.threads.install(|| self.shrunk_inputs(jobs))?;
+        let needed = [jobs.peak_disk(self.settings), room.growth(), Restorable::disk(&shrunk)];
+        self.disks.refuse_more_than_free(needed.into_iter().fold(0, u128::saturating_add))?;
         self.keep(old, is_wanted)?;
-        schedule::run(self, &agenda, room, is_wanted)
+        let inputs = self.threads.install(|| self.restore(&shrunk))?;
+        schedule::run(self, &agenda, (room, &inputs.catalog), is_wanted)
     }
 
     /// Sees to it that no later run discards the packs that this one is asked to keep, and tells of those that

@@ -5,7 +5,7 @@
 //! | [`make`] | What a run can be asked for, each from start to end |
 //! | [`inspect`] | Finding and checking what is there |
 //! | [`agenda`] | Its jobs, with the proofs, the shrinking and the discarding |
-//! | [`budget`], [`limits`] | The memory, the disk and the open files that it may use |
+//! | [`budget`], [`limits`] | The memory and the open files that it may use |
 //! | [`queue`] | The rules for what starts when |
 //! | [`schedule`], [`execute`] | Following those rules on threads |
 //! | [`progress`], [`journal`] | Telling how far it has come |
@@ -35,10 +35,11 @@ use super::plan::batches::{batch_of, largest_batches};
 use super::plan::cost::{Workload, by_speed};
 use super::plan::job::Job;
 use super::plan::jobs::Jobs;
+use super::plan::share::WorkShare;
 use crate::engine::{Batch, Solution, Solver, SpareArrays};
 use crate::machine::Threads;
 use crate::processor::Processor;
-use crate::store::{Catalog, Pack};
+use crate::store::{Catalog, Disks, Pack};
 use crate::verify::{IsWanted, Ledger};
 use crate::{Error, Observer, PawnRanks, Pieces, Result, Selection, Tablebase, observer};
 use agenda::{ListedPack, QueuedJob, agenda};
@@ -50,8 +51,12 @@ pub(super) struct Run<'a> {
     pub(super) selection: Selection,
     /// The part of it that the order puts first.
     pub(super) early: Option<Selection>,
-    /// Subtables are read from any of its folders, and new tables go to the first.
+    /// The part of its last level that is this run's, unless all is.
+    pub(super) share: Option<WorkShare>,
+    /// Subtables are read from any of its folders.
     pub(super) tablebase: Tablebase,
+    /// Where new tables go.
+    pub(super) disks: Disks,
     pub(super) settings: Settings,
     pub(super) limits: Limits,
     /// The installation's folder, unless that is the usual one.
@@ -137,11 +142,40 @@ impl Run<'_> {
         Ok((agenda, room))
     }
 
-    /// Solves one job, and tells `report` the part that is done.
-    pub(super) fn solve(&self, job: &Job, report: &(dyn Fn(f64) + Sync)) -> Result<Solution> {
+    /// Makes the files of one job, whose subtables are among the `inputs`, and tells `report` the part that is done.
+    pub(super) fn solve(
+        &self,
+        job: &Job,
+        inputs: &Catalog,
+        report: &(dyn Fn(f64) + Sync),
+    ) -> Result<Solution> {
+        let outputs = job.batch.outputs();
+        let is_there = |home: &Path| outputs.iter().any(|tables| home.join(tables.path()).exists());
+        self.disks.write(job.disk(None), is_there, |folder| {
+            let convert =
+                || outputs.iter().map(|tables| self.convert(tables, folder)).collect::<Result<Option<_>>>();
+            match job.converts.then(convert) {
+                Some(Ok(Some(files))) => Ok(Solution { files, fingerprint: None }),
+                // The other metric's files need not be sound, nor stay.
+                Some(Err(fault)) if !matches!(fault, Error::Damaged { .. }) && !fault.is_not_found() => {
+                    Err(fault)
+                }
+                _ => self.solver(job, (inputs, folder), report).solve(self.processor),
+            }
+        })
+    }
+
+    /// The engine for a job, given what it reads and where it writes.
+    pub(super) fn solver<'s>(
+        &'s self,
+        job: &'s Job,
+        (catalog, folder): (&'s Catalog, &'s Path),
+        report: &'s (dyn Fn(f64) + Sync),
+    ) -> Solver<'s> {
         Solver {
             batch: &job.batch,
-            catalog: self.catalog(),
+            catalog,
+            folder,
             method: job.method,
             threads: job.threads,
             takes_fingerprint: self.takes_fingerprint(job),
@@ -149,12 +183,11 @@ impl Run<'_> {
             observer: self.observer,
             report,
         }
-        .solve(self.processor)
     }
 
     /// Whether the engine is to give a job's fingerprint: if the run may make whole levels of the
     /// standard game, and no proof will give it.
-    pub(super) fn takes_fingerprint(&self, job: &Job) -> bool {
+    fn takes_fingerprint(&self, job: &Job) -> bool {
         let Selection { pieces, pawn_ranks, named, .. } = &self.selection;
         named.is_empty()
             && *pieces == Pieces::ALL

@@ -17,6 +17,7 @@ use super::queue::Queue;
 use crate::Result;
 use crate::error::Limit;
 use crate::generate::discard::room::DiskRoom;
+use crate::store::Catalog;
 use crate::verify::{IsWanted, Prover};
 
 /// Publishing needs little, and under `ulimit -v` every stack counts.
@@ -36,13 +37,13 @@ type Message<'a> = (usize, thread::Result<JobStep<'a>>);
 pub(super) fn run(
     run: &Run,
     agenda: &[QueuedJob],
-    room: DiskRoom,
+    (room, inputs): (DiskRoom, &Catalog),
     is_wanted: &IsWanted,
 ) -> Result<Vec<SolvedTables>> {
     let ledger = run.ledger();
     ledger.tidy(run.selection.collection(), run.observer);
     let prover = Prover::new(&run.tablebase, &ledger, true, run.observer);
-    let executor = &Executor { run, prover, meter: RunMeter::new(run.observer, agenda), is_wanted };
+    let executor = &Executor { run, inputs, prover, meter: RunMeter::new(run.observer, agenda), is_wanted };
     let mut queue = Queue::new(agenda, run.limits).within(room);
     let ((sender, receiver), mut solved, mut failure) = (mpsc::channel(), Vec::new(), None);
     // A bound on the spare arrays, which only a job that solves takes over.

@@ -10,12 +10,12 @@ use crate::error::Failure;
 use crate::format::{Codec, TableSet};
 use crate::generate::run::Run;
 use crate::index::Class;
-use crate::store::{Found, Pack, Staged};
+use crate::store::{Found, Pack, Staged, folder_of_pack};
 use crate::verify::{Ledger, SeenPack};
 use crate::{Configuration, Result};
 
 impl Run<'_> {
-    /// The smaller form of the home folder's pack of these tables, if it is there and has one, and the pack if
+    /// The smaller form of a home folder's pack of these tables, if it is there and has one, and the pack if
     /// it has passed a check. `report` is told the part that is done.
     pub(crate) fn shrink(
         &self,
@@ -34,10 +34,10 @@ impl Run<'_> {
         let are_sound =
             |sources: Vec<Arc<Pack>>| !sources.iter().any(|source| ledger.has_failed(source.path()));
         let shrunk = ledger.see_passed(&pack).and_then(|seen| {
-            let file = if pack.codec() != Codec::Derived && self.sources(tables)?.is_some_and(are_sound) {
-                Some(derived(&pack, catalog.home())?)
+            let file = if pack.codec() != Codec::Derived && self.sources(&pack)?.is_some_and(are_sound) {
+                Some(derived(&pack, folder_of_pack(pack.path()))?)
             } else if shrink.recodes(pack.codec()) {
-                modelled(&pack, catalog.home(), || self.go_on(), report)?
+                modelled(&pack, folder_of_pack(pack.path()), || self.go_on(), report)?
             } else {
                 None
             };
@@ -51,7 +51,7 @@ impl Run<'_> {
     pub(crate) fn check_sources(&self, packs: &[Arc<Pack>]) -> Result<()> {
         let mut sources = Found::default();
         for pack in packs.iter().filter(|pack| pack.codec() != Codec::Derived) {
-            sources.packs.extend(self.sources(pack.contents())?.into_iter().flatten());
+            sources.packs.extend(self.sources(pack)?.into_iter().flatten());
         }
         sources
             .checked(|pack| self.go_on().and_then(|()| pack.check()))
@@ -59,9 +59,10 @@ impl Run<'_> {
             .map(drop)
     }
 
-    /// The packs that the values of some tables can be derived from, if they can. They must be in the same
+    /// The packs that the values of one can be derived from, if they can. They must be in the same
     /// folder, which may be used without the others.
-    fn sources(&self, tables: &TableSet) -> Result<Option<Vec<Arc<Pack>>>> {
+    fn sources(&self, own: &Pack) -> Result<Option<Vec<Arc<Pack>>>> {
+        let tables = own.contents();
         if !Codec::derives_tables(tables) {
             return Ok(None);
         }
@@ -72,6 +73,7 @@ impl Run<'_> {
             for pack in self.catalog().of_class(tables.board, class)?.packs {
                 let before = missing.len();
                 if self.catalog().is_home(pack.path())
+                    && folder_of_pack(pack.path()) == folder_of_pack(own.path())
                     && pack.codec() != Codec::Derived
                     && pack.contents().pawn_ranks >= tables.pawn_ranks
                 {

@@ -1,4 +1,4 @@
-//! Writing a pack again in a smaller form, under the same name.
+//! Writing a pack again in another form, under the same name.
 
 use std::path::Path;
 
@@ -19,6 +19,19 @@ const RUN: usize = 4 << 20;
 /// The pack without its values, for a folder.
 pub(super) fn derived(pack: &Pack, folder: &Path) -> Result<Staged> {
     PackWriter::new(folder, pack.contents(), pack.layout(), Codec::Derived)?.finish(&[], &pack.stats()?)
+}
+
+/// The fast form of a pack of bytes, for a folder. `read` gives each page's values.
+pub(crate) fn fast(
+    pack: &Pack,
+    folder: &Path,
+    read: impl Fn(usize) -> Result<Vec<u8>> + Sync,
+) -> Result<Staged> {
+    let writer = PackWriter::new(folder, pack.contents(), pack.layout(), Codec::Fast)?;
+    let encode = |page| Ok(writer.encode(page, &read(page)?));
+    in_order(pack.layout().pages(), encode, |page| writer.append(&[page]))?;
+    writer.copy_long(pack)?;
+    writer.finish(&[], &pack.stats()?)
 }
 
 /// The same as [`recoded`], unless that is no smaller.

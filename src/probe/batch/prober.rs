@@ -88,6 +88,7 @@ impl<'a> Prober<'a> {
     pub fn run<'p>(&self, positions: &'p [Position]) -> Result<Probes<'p>> {
         let tablebase =
             self.metric.map_or_else(|| self.tablebase.share(), |metric| self.tablebase.only(metric));
+        tablebase.read_ahead(positions, self.reads_moves);
         let games: FxHashSet<Rules> = positions.iter().map(Position::rules).collect();
         let present = games.into_iter().map(|rules| (rules, tablebase.metrics_of(rules))).collect();
         let (mut probes, threads) = (

@@ -1,5 +1,6 @@
 //! The tables of a list of folders, and all that they answer about one position.
 
+mod ahead;
 mod packs;
 
 use std::path::PathBuf;
@@ -15,8 +16,7 @@ use crate::error::Usage;
 use crate::index::Class;
 use crate::store::{Catalog, Inventory, Pack, TableCache};
 use crate::{
-    Board, Category, Evaluation, Metric, Pieces, Position, Result, Role, Rules, Selection, TableInfo,
-    TableSource, Value,
+    Board, Category, Evaluation, Metric, Pieces, Position, Result, Role, Rules, Selection, TableInfo, Value,
 };
 
 const KNOWN_CLASSES: usize = 2048;
@@ -51,7 +51,8 @@ impl Tablebase {
     /// Half of the 64 descriptors that any command should get by with.
     const OPEN_FILES: usize = 32;
 
-    /// The tables in a folder. Files are opened when they are first needed.
+    /// The tables in a folder, or at the `http` or `https` address of a published one. Files are opened when they
+    /// are first needed.
     pub fn open(folder: impl AsRef<std::path::Path>) -> Tablebase {
         Tablebase::open_all([folder], Pieces::ALL)
     }
@@ -62,22 +63,37 @@ impl Tablebase {
         folders: impl IntoIterator<Item = impl AsRef<std::path::Path>>,
         pieces: Pieces,
     ) -> Tablebase {
-        let folders = Vec::from_iter(folders.into_iter().map(|folder| folder.as_ref().to_owned()));
+        let folders =
+            Vec::from_iter(folders.into_iter().map(|folder| crate::store::without_secrets(folder.as_ref())));
         let room = crate::machine::process_limit(crate::machine::cores()).map_or(u64::MAX, |limit| limit / 4);
         Tablebase::new(&folders, pieces, Tablebase::OPEN_FILES, TableCache::DEFAULT_BYTES.min(room))
     }
 
     /// It keeps this many files open, and this many bytes decoded.
     pub(crate) fn new(folders: &[PathBuf], pieces: Pieces, open_files: usize, cache: u64) -> Tablebase {
-        let source = Arc::new(crate::store::LocalFiles::new(open_files));
-        Tablebase::of(Catalog::new(source, folders, pieces, cache), &BEST_FIRST)
+        Tablebase::of(
+            Catalog::new(crate::store::source_of(folders, open_files), folders, pieces, cache),
+            &BEST_FIRST,
+        )
+    }
+
+    /// The same tables. New ones go to the first `count` folders that are no addresses, and fill those in turn.
+    #[must_use]
+    pub fn writing_to(&self, count: usize) -> Tablebase {
+        let mut tablebase = self.share();
+        tablebase.catalog.home_count = count.max(1);
+        tablebase
     }
 }
 
 impl Tablebase {
-    /// One game's tables in some folders of any source. It is hidden because the trait may still change.
-    #[doc(hidden)]
-    pub fn on_source(source: Arc<dyn TableSource>, folders: &[PathBuf], pieces: Pieces) -> Tablebase {
+    /// One game's tables in some folders of any source.
+    #[cfg(any(test, feature = "page"))]
+    pub(crate) fn on_source(
+        source: Arc<dyn crate::store::TableSource>,
+        folders: &[PathBuf],
+        pieces: Pieces,
+    ) -> Tablebase {
         Tablebase::of(Catalog::new(source, folders, pieces, TableCache::DEFAULT_BYTES), &BEST_FIRST)
     }
 
@@ -98,7 +114,7 @@ impl Tablebase {
     /// # Errors
     /// If one of the board's files cannot be read, and no other has its tables.
     pub fn tables(&self, board: Board) -> Result<Vec<TableInfo>> {
-        self.inventory(board)?.whole()
+        self.inventory(board, board.area())?.whole()
     }
 
     /// The same for any metric.
@@ -172,6 +188,7 @@ impl Tablebase {
     /// # Errors
     /// [`Error::Damaged`](crate::Error::Damaged) or [`Error::Io`](crate::Error::Io) if a table is there but cannot be read.
     pub fn analyse(&self, position: &Position) -> Result<Analysis> {
+        self.read_ahead(&[*position], true);
         let evaluate = |_, position: &Position, first| self.evaluate_from(position, first);
         Analysis::new(*position, self.pieces(), self.metric(), evaluate, |_, position| self.dtz(position))
     }
@@ -293,7 +310,7 @@ impl Tablebase {
     }
 
     /// The boards that have tables.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "page")]
     pub(crate) fn boards(&self) -> Result<Vec<Board>> {
         let mut boards = Vec::new();
         for board in Board::all() {
@@ -305,12 +322,11 @@ impl Tablebase {
         Ok(boards)
     }
 
-    /// Like [`Tablebase::tables`], but a bad file does not hide the others.
-    pub(crate) fn inventory(&self, board: Board) -> Result<Inventory> {
+    /// Like [`Tablebase::tables`], through so many men, but a bad file does not hide the others.
+    pub(crate) fn inventory(&self, board: Board, men: usize) -> Result<Inventory> {
         let types = self.collection(board).types();
-        self.catalog.inventory(board, board.area(), |table| {
-            table.white.belongs_to(types) && table.black.belongs_to(types)
-        })
+        self.catalog
+            .inventory(board, men, |table| table.white.belongs_to(types) && table.black.belongs_to(types))
     }
 
     /// The selection of a position's table, which comes with all that play can lead to.

@@ -42,6 +42,7 @@ impl Tablebase {
     /// The value of a position from the values one move later.
     fn derive(&self, position: &Position) -> Result<Value> {
         let (metric, mut best) = (self.metric(), None);
+        self.read_ahead(&[*position], false);
         for played in position.legal_moves(self.pieces()) {
             let after = self.value(&position.play(played))?;
             best = best.max(Some(metric.move_value(played.effect(), after, position.rules())));
@@ -71,12 +72,10 @@ impl Tablebase {
         ranks: Option<PawnRanks>,
         read: impl Fn(&Arc<Pack>) -> Result<T>,
     ) -> Result<T> {
-        let key = (rules, self.metric(), Class::of(table));
-        if let Some(Ok(answer)) =
-            self.memo.classes.get(&key).and_then(|packs| read_any(&packs, table, ranks, &read))
-        {
+        if let Some(answer) = self.with_ranks_nearby(rules, table, ranks, &read) {
             return Ok(answer);
         }
+        let key = (rules, self.metric(), Class::of(table));
         let mut attempts = 1..MOST_ATTEMPTS;
         loop {
             let Found { packs, faults } = self.catalog.under(rules).of_class(rules.board, key.2)?;
@@ -90,6 +89,24 @@ impl Tablebase {
                 None => return Err(faults.into_iter().next().unwrap_or_else(lack)),
             }
         }
+    }
+
+    /// The same without asking a host which packs it has: on those that are remembered, or else on this machine's.
+    pub(super) fn with_ranks_nearby<T>(
+        &self,
+        rules: Rules,
+        table: Configuration,
+        ranks: Option<PawnRanks>,
+        read: impl Fn(&Arc<Pack>) -> Result<T>,
+    ) -> Option<T> {
+        let key = (rules, self.metric(), Class::of(table));
+        let answer = |packs: &[Arc<Pack>]| read_any(packs, table, ranks, &read)?.ok();
+        self.memo.classes.get(&key).and_then(|packs| answer(&packs)).or_else(|| {
+            let mut packs = self.catalog.nearby()?.under(rules).of_class(rules.board, key.2).ok()?.packs;
+            // A host may have more of a partial table.
+            packs.retain(|pack| pack.contents().pawn_ranks == PawnRanks::All);
+            answer(&packs).inspect(|_| self.memo.classes.insert(key, packs.into()))
+        })
     }
 }
 

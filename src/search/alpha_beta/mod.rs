@@ -12,7 +12,7 @@ mod threads;
 mod timer;
 mod transposition;
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "page")]
 pub(super) use heuristic::estimate;
 pub(super) use key::Key;
 pub(super) use proved::Proved;

@@ -55,7 +55,7 @@ impl Proved {
     }
 
     /// Of any one of the moves of the position.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "page")]
     pub(crate) fn for_a_move(self) -> Proved {
         Proved { most: self.most, ..Proved::NOT_MATED }
     }
@@ -97,7 +97,7 @@ impl Proved {
     }
 
     /// The possible score that is nearest to this one.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "page")]
     pub(crate) fn limit(self, score: Score) -> Score {
         score.max(self.least).min(self.most)
     }

@@ -1,9 +1,10 @@
 //! When a search must end, and how far it has come.
 
 use std::sync::atomic::{AtomicBool, AtomicI64, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use parking_lot::Mutex;
+use web_time::Instant;
 
 use crate::observer::Meter;
 use crate::{Error, Observer};

@@ -13,12 +13,14 @@
 mod distance;
 mod history;
 mod ranking;
-#[cfg(feature = "cli")]
+#[cfg(feature = "page")]
 mod root;
-#[cfg(feature = "cli")]
+#[cfg(feature = "page")]
 mod suggest;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::alpha_beta::SearchTables;
 use crate::{Error, Metric, Move, Position, Result, Searcher, Tablebase, Value, Wdl};
@@ -57,7 +59,13 @@ pub(crate) struct Player<'a> {
     pub(crate) max_wait: Duration,
 }
 
-impl Player<'_> {
+impl<'a> Player<'a> {
+    /// One that solves no distances.
+    #[cfg(feature = "page")]
+    pub(crate) fn of(searcher: Searcher<'a>) -> Player<'a> {
+        Player { searcher, source: &(), max_wait: Duration::ZERO }
+    }
+
     /// The moves of both sides up to mate or the limit on moves, as far as distances give them; none for a draw. It
     /// fails with the table that is missing, unless a search `may_finish` a line that has only results to go by.
     pub(crate) fn best_line(&self, start: &Position, may_finish: bool) -> Result<Vec<Move>> {
@@ -93,7 +101,7 @@ impl Player<'_> {
         }
     }
 
-    fn start<'a>(&self, history: History, is_late: &'a dyn Fn() -> bool) -> Result<PlayState<'a>> {
+    fn start<'b>(&self, history: History, is_late: &'b dyn Fn() -> bool) -> Result<PlayState<'b>> {
         self.searcher.tablebase.admit(&history.position())?;
         Ok(PlayState { history, tables: SearchTables::of(self.searcher.tablebase), is_late })
     }
@@ -108,7 +116,9 @@ impl Player<'_> {
 
     /// Ranks by the state's tables, or by DTZ where the limit on moves may come first: its own, or else solved.
     fn rank(&self, state: &mut PlayState, moves: &[Move], lines: usize) -> Result<MoveRanking> {
-        let (mut ranking, position) = (self.rank_by_distance(state, moves, lines)?, state.history.position());
+        let position = state.history.position();
+        self.searcher.tablebase.read_ahead(&[position], true);
+        let mut ranking = self.rank_by_distance(state, moves, lines)?;
         if !ranking.needs_dtz(&position) {
             return Ok(ranking);
         }

@@ -2,7 +2,8 @@
 
 use std::cmp::Reverse;
 use std::ops::ControlFlow;
-use std::time::Instant;
+
+use web_time::Instant;
 
 use super::Player;
 use super::distance::NEVER;

@@ -60,6 +60,7 @@ impl Certificate {
     ///
     /// # Errors
     /// Those of the writer.
+    #[cfg(any(unix, windows))]
     pub fn write(&self, writer: impl Write) -> io::Result<()> {
         let mut encoder = zstd::Encoder::new(writer, COMPRESSION)?;
         encoder.include_checksum(true)?;
@@ -96,6 +97,7 @@ impl Certificate {
     /// # Errors
     /// [`Error::Failed`] if the bytes are not those of a certificate, and [`Error::Limit`] if it does
     /// not fit this machine's memory.
+    #[cfg(any(unix, windows))]
     pub fn read(reader: impl Read) -> Result<Certificate> {
         let mut lines = CertificateLines {
             text: BufReader::new(zstd::Decoder::new(reader).map_err(Failure::CertificateBytes)?),

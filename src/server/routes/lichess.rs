@@ -5,15 +5,22 @@ use std::time::Duration;
 
 use axum::extract::{Path, Query, State};
 use axum::http::{Method, StatusCode};
+use serde::Deserialize;
 use tower_http::cors::{AllowHeaders, Any, CorsLayer};
 
-use super::position::{FenQuery, best_line};
 use crate::error::command::Library;
 use crate::error::{Illegal, Usage};
+use crate::page::{DISTANCE_WAIT, Site, json};
 use crate::probe::{Answer, Mainline, Probe};
 use crate::server::reply::{self, HttpError, Reply};
-use crate::server::site::Site;
+use crate::server::service::SiteService;
 use crate::{Board, Category, Error, Evaluation, Position, Wdl};
+
+#[derive(Deserialize)]
+pub(super) struct ApiQuery {
+    #[serde(default)]
+    fen: String,
+}
 
 /// Lets clients in a browser come from other origins, with whatever headers they like to send.
 pub(super) fn any_origin() -> CorsLayer {
@@ -25,39 +32,41 @@ pub(super) fn any_origin() -> CorsLayer {
 }
 
 pub(super) async fn probe(
-    State(site): State<Arc<Site>>,
+    State(service): State<Arc<SiteService>>,
     board: Path<String>,
-    query: Query<FenQuery>,
+    query: Query<ApiQuery>,
 ) -> Reply {
-    let position = position_of(&site, &board, &query)?;
-    let look_up = move |Site { tablebase, .. }: &Site| {
-        Ok(Answer::new(Probe::new(tablebase, &position), &tablebase.analyse(&position)?)?)
+    let position = position_of(&service.site, &board, &query)?;
+    let look_up = move |SiteService { site: Site { tablebase, .. }, .. }: &SiteService| {
+        Ok(json(Answer::new(Probe::new(tablebase, &position), &tablebase.analyse(&position)?)?))
     };
-    reply::json(&site, &site.queues.probes, look_up).await
+    reply::json(&service, &service.queues.probes, look_up).await
 }
 
 pub(super) async fn mainline(
-    State(site): State<Arc<Site>>,
+    State(service): State<Arc<SiteService>>,
     board: Path<String>,
-    query: Query<FenQuery>,
+    query: Query<ApiQuery>,
 ) -> Reply {
-    let (position, tablebase) = (position_of(&site, &board, &query)?, site.tablebase.share());
+    let (position, tablebase) = (position_of(&service.site, &board, &query)?, service.site.tablebase.share());
     // A line that lacks distances waits for them, and must hold up no probe meanwhile.
     let lacks_distance = move || {
         let is_bare = |known: Evaluation| known.distance.is_none() && known.result != Wdl::Draw;
         tablebase.evaluate(&position).is_ok_and(is_bare)
             || tablebase.category(&position).is_ok_and(Category::is_open)
     };
-    let queue = match site.queues.probes.run(lacks_distance).await {
-        Some(Ok(true)) => &site.queues.moves,
-        _ => &site.queues.probes,
+    let queue = match service.queues.probes.run(lacks_distance).await {
+        Some(Ok(true)) => &service.queues.moves,
+        _ => &service.queues.probes,
     };
-    let follow =
-        move |site: &Site| Ok(Mainline::new(&site.tablebase, &position, &best_line(site, &position)?)?);
-    reply::json(&site, queue, follow).await
+    let follow = move |SiteService { site: Site { tablebase, .. }, distances, .. }: &SiteService| {
+        let line = distances.best_line(tablebase, &position, DISTANCE_WAIT)?;
+        Ok(json(Mainline::new(tablebase, &position, &line)?))
+    };
+    reply::json(&service, queue, follow).await
 }
 
-fn position_of(site: &Site, variant: &str, FenQuery { fen, .. }: &FenQuery) -> Result<Position, HttpError> {
+fn position_of(site: &Site, variant: &str, ApiQuery { fen }: &ApiQuery) -> Result<Position, HttpError> {
     let read = match variant.parse::<Board>() {
         Ok(board) => site.games.rules(board, "").and_then(|rules| rules.position(fen)),
         Err(_) => site

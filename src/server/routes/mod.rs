@@ -1,57 +1,55 @@
 //! What the server answers: the lichess API, the page's files, and the page's own requests under `/page/`.
 
-mod assets;
-mod example;
-mod figures;
-mod filter;
+mod generate;
 mod lichess;
-mod position;
-mod small_set;
 
 use std::sync::Arc;
 
-use axum::extract::{FromRequestParts, State};
-use axum::routing::{MethodRouter, get, post};
+use axum::extract::{Path, RawQuery, State};
+use axum::http::header;
+use axum::response::{Html, IntoResponse};
+use axum::routing::{get, post};
 use axum::{Router, middleware};
-use serde::Serialize;
 
-use super::queues::{Queues, WorkQueue};
-use super::reply;
-use super::site::Site;
-use crate::error::command::CommandResult;
-pub(crate) use small_set::small_set;
+use super::reply::{self, Reply};
+use super::service::SiteService;
+use crate::page::{self, files};
 
-pub(super) fn router(site: Site) -> Router {
+pub(super) fn router(service: SiteService) -> Router {
     let api = Router::new()
         .route("/{board}", get(lichess::probe))
         .route("/{board}/mainline", get(lichess::mainline))
         .method_not_allowed_fallback(reply::wrong_method)
         .layer(lichess::any_origin());
     Router::new()
-        .route("/", get(assets::index))
-        .route("/page/boards", queued(|all| &all.probes, figures::boards))
-        .route("/page/summary", queued(|all| &all.figures, figures::summary))
-        .route("/page/tables", queued(|all| &all.figures, figures::tables))
-        .route("/page/example", queued(|all| &all.examples, example::find))
-        .route("/page/position", queued(|all| &all.probes, position::report))
-        .route("/page/move", queued(|all| &all.moves, position::choose))
-        .route("/page/picture", queued(|all| &all.probes, position::draw))
-        .route("/page/search", queued(|all| &all.searches, position::search))
-        .route("/page/generate", post(small_set::generate))
-        .route("/page/{*path}", get(assets::file))
+        .route("/", get(async || Html(files::index(""))))
+        .route("/page/generate", post(generate::generate))
+        .route("/page/{*path}", get(of_page))
         .method_not_allowed_fallback(reply::wrong_method)
         .merge(api)
         .fallback(async || reply::no_route())
         .layer(middleware::from_fn(reply::guard))
-        .with_state(Arc::new(site))
+        .with_state(Arc::new(service))
 }
 
-/// A route that answers GET with the JSON of a function, which takes its turn in one of the queues.
-fn queued<Q: FromRequestParts<Arc<Site>> + Send + 'static, T: Serialize + 'static>(
-    queue: fn(&Queues) -> &WorkQueue,
-    work: fn(&Site, Q) -> CommandResult<T>,
-) -> MethodRouter<Arc<Site>> {
-    get(move |State(site): State<Arc<Site>>, query: Q| async move {
-        reply::json(&site, queue(&site.queues), move |site| work(site, query)).await
-    })
+/// An answer, which takes its turn in one of the queues, or else a file.
+async fn of_page(
+    State(service): State<Arc<SiteService>>,
+    Path(name): Path<String>,
+    query: RawQuery,
+) -> Reply {
+    let queues = &service.queues;
+    let queue = match name.as_str() {
+        "boards" | "position" | "picture" => &queues.probes,
+        "summary" | "tables" => &queues.figures,
+        "example" => &queues.examples,
+        "move" => &queues.moves,
+        "search" => &queues.searches,
+        _ => {
+            let &(_, media_type, text) =
+                files::FILES.iter().find(|file| file.0 == name).ok_or_else(reply::no_route)?;
+            return Ok(([(header::CONTENT_TYPE, media_type)], text).into_response());
+        }
+    };
+    reply::json(&service, queue, move |it| page::answer(&it.site, &name, &query.0.unwrap_or_default())).await
 }

@@ -1,5 +1,6 @@
 //! Reading one pack.
 
+mod ahead;
 mod planes;
 
 use std::cmp::Ordering;
@@ -11,7 +12,7 @@ use std::sync::{Arc, OnceLock};
 use smallvec::SmallVec;
 
 use super::cache::{Decoded, Part, Signature, TableCache};
-use super::source::{TableSource, read_header};
+use super::source::{TableSource, is_address, read_header};
 use crate::format::codec::modelled::contexts;
 use crate::format::codec::modelled::model::{self, Model};
 use crate::format::codec::{fast, zstd_frames};
@@ -85,6 +86,17 @@ impl Pack {
 
     pub(crate) fn contents(&self) -> &TableSet {
         &self.header.contents
+    }
+
+    /// Its header, as the file has it.
+    #[cfg(feature = "cli")]
+    pub(crate) fn header_bytes(&self) -> Vec<u8> {
+        self.header.to_bytes()
+    }
+
+    /// Whether it is on a host.
+    pub(crate) fn is_hosted(&self) -> bool {
+        is_address(&self.path)
     }
 
     pub(crate) fn codec(&self) -> Codec {
@@ -256,10 +268,15 @@ impl Pack {
         decoded.ok_or_else(|| self.damaged(&format!("page {} fails its checksum", page.number)))
     }
 
+    /// Where the directory has some pages.
+    fn entries(&self, pages: Range<usize>) -> Range<u64> {
+        let entry = |number: usize| self.header.directory.range.start + number as u64 * ENTRY as u64;
+        entry(pages.start)..entry(pages.end)
+    }
+
     /// Each page's number with its place in the file.
     fn places(&self, numbers: &[usize]) -> Result<Vec<(usize, Range<u64>)>> {
-        let entry = |number: usize| self.header.directory.range.start + number as u64 * ENTRY as u64;
-        let entries = self.read(numbers.iter().map(|&number| entry(number)..entry(number + 1)))?;
+        let entries = self.read(numbers.iter().map(|&number| self.entries(number..number + 1)))?;
         Ok(numbers.iter().zip(entries).map(|(&number, entry)| (number, entry_range(&entry))).collect())
     }
 
@@ -303,6 +320,7 @@ impl Pages for Pack {
     /// A file that another run has shrunk since it was opened only looks damaged, and must not be
     /// removed for that.
     fn damaged(&self, how: &str) -> Error {
+        self.storage.source.distrust(&self.path);
         self.confirm().err().unwrap_or_else(|| Error::damaged(&self.path, how))
     }
 }

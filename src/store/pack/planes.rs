@@ -69,8 +69,7 @@ impl PlanePages for Pack {
         pages: Range<usize>,
         take: &mut dyn FnMut(usize, &[u8]) -> Option<()>,
     ) -> Result<()> {
-        let entry = |number: usize| self.header.directory.range.start + number as u64 * ENTRY as u64;
-        let entries = self.read(std::iter::once(entry(pages.start)..entry(pages.end)))?;
+        let entries = self.read(std::iter::once(self.entries(pages.clone())))?;
         let mut places = Vec::from_iter(pages.zip(entries[0].chunks(ENTRY).map(entry_range)));
         places.retain(|(_, place)| !place.is_empty());
         self.read_pages(&places)?

@@ -13,6 +13,7 @@ use lru::LruCache;
 use parking_lot::Mutex;
 
 use super::TableSource;
+use crate::index::Class;
 
 /// The file system. It keeps the most recently used files open.
 pub(crate) struct LocalFiles(Mutex<LruCache<PathBuf, Arc<File>>>);
@@ -25,8 +26,8 @@ impl LocalFiles {
 }
 
 impl TableSource for LocalFiles {
-    fn list(&self, folder: &Path) -> io::Result<Vec<String>> {
-        let names = fs::read_dir(folder)?.map(|entry| Ok(entry?.file_name().into_string().ok()));
+    fn list(&self, level: &Path, _: &dyn Fn(Class) -> bool) -> io::Result<Vec<String>> {
+        let names = fs::read_dir(level)?.map(|entry| Ok(entry?.file_name().into_string().ok()));
         names.filter_map(Result::transpose).collect()
     }
 

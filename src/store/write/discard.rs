@@ -4,7 +4,6 @@
 //! resumes can tell what its forerunner left from what the user wants to keep.
 
 use std::fs::File;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::staging::Staged;
@@ -36,9 +35,7 @@ impl Catalog {
 
     /// Puts the summary of a pack on the disk.
     pub(crate) fn publish_summary(&self, summary: &PackSummary) -> Result<()> {
-        let staged = Staged::new(PackSummary::path(&summary.pack))?;
-        staged.file().write_all(&summary.to_bytes()).map_err(Error::io("write", staged.destination()))?;
-        staged.publish()
+        Staged::write(PackSummary::path(&summary.pack), &summary.to_bytes())
     }
 
     /// Removes a marked pack. The mark goes last, or a crash would leave a pack that no run removes.

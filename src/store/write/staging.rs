@@ -1,7 +1,7 @@
 //! Files that appear whole or not at all.
 
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::time::Duration;
@@ -21,7 +21,7 @@ const ABANDONED_AFTER: Duration = Duration::from_secs(24 * 3600);
 
 /// Stands for this machine in the names of temporary files. Clones of one disk share their
 /// `machine-id`, and machines that were never given a name share that.
-static MACHINE: LazyLock<String> = LazyLock::new(|| {
+pub(super) static MACHINE: LazyLock<String> = LazyLock::new(|| {
     let names = [System::host_name(), fs::read_to_string("/etc/machine-id").ok()];
     format!("{:08x}", crc32fast::hash(names.map(Option::unwrap_or_default).concat().as_bytes()))
 });
@@ -58,6 +58,22 @@ impl Staged {
                 return Ok(Staged { file, destination });
             }
         }
+    }
+
+    /// A finished file on the same disk, which is to get another name.
+    #[cfg(feature = "cli")]
+    pub(crate) fn adopt(file: File, path: &Path, destination: PathBuf) -> Result<Staged> {
+        let folder = folder_of(&destination);
+        fs::create_dir_all(folder).map_err(Error::io("create", folder))?;
+        let path = tempfile::TempPath::try_from_path(path).map_err(Error::io("read", path))?;
+        Ok(Staged { file: NamedTempFile::from_parts(file, path), destination })
+    }
+
+    /// Writes a small file in one step.
+    pub(crate) fn write(destination: PathBuf, bytes: &[u8]) -> Result<()> {
+        let staged = Staged::new(destination)?;
+        staged.file().write_all(bytes).map_err(Error::io("write", staged.destination()))?;
+        staged.publish()
     }
 
     pub(crate) fn file(&self) -> &File {

@@ -4,7 +4,7 @@
 //! folder, and one that is killed loses only the packs in flight.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read, Seek, Write};
+use std::io::{self, ErrorKind, Read, Seek};
 use std::path::{Path, PathBuf};
 
 use parking_lot::Mutex;
@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use super::installation::Installation;
 use super::record::{Form, Record, digest, is_about, stamp};
 use crate::chess::Collection;
-use crate::store::{Catalog, Pack, PackSummary, Staged, remove_orphans};
+use crate::store::{Catalog, Pack, PackSummary, Staged, is_address, remove_orphans};
 use crate::{Configuration, Error, Fingerprint, Observer, Result};
 
 const FOLDER: &str = "proofs";
@@ -37,7 +37,7 @@ impl SeenPack {
     /// Fails if the values that were read since may be another file's.
     pub(crate) fn confirm(&self) -> Result<()> {
         let is_same = fs::metadata(&self.path).is_ok_and(|now| stamp(&now) == self.form.stamp);
-        if is_same { Ok(()) } else { Err(Error::replaced(&self.path)) }
+        if is_same || is_address(&self.path) { Ok(()) } else { Err(Error::replaced(&self.path)) }
     }
 }
 
@@ -63,7 +63,8 @@ impl Ledger {
     /// `state` is the installation's folder, unless that is the usual one.
     pub(crate) fn open(folders: &[PathBuf], state: Option<&Path>) -> Ledger {
         let installation = Installation::open(state);
-        let folders = folders.iter().map(|folder| (folder.clone(), installation.annex(folder))).collect();
+        let local = folders.iter().filter(|folder| !is_address(folder));
+        let folders = local.map(|folder| (folder.clone(), installation.annex(folder))).collect();
         Ledger { installation, folders, trusts_stamps: true, seen: Mutex::default() }
     }
 
@@ -78,7 +79,8 @@ impl Ledger {
 
     /// Takes note of a pack whose values are about to be read.
     pub(crate) fn see(&self, pack: &Pack) -> Result<SeenPack> {
-        let form = self.form(pack.path()).map_err(|cause| match cause.kind() {
+        let form = if pack.is_hosted() { Ok(Form::default()) } else { self.form(pack.path()) };
+        let form = form.map_err(|cause| match cause.kind() {
             ErrorKind::NotFound => Error::replaced(pack.path()),
             _ => Error::io("read", pack.path())(cause),
         })?;
@@ -137,6 +139,10 @@ impl Ledger {
         read: &[SeenPack],
         tables: Vec<(Configuration, Fingerprint)>,
     ) -> Result<()> {
+        // A host may send other bytes the next time.
+        if is_address(&path) || read.iter().any(|file| is_address(&file.path)) {
+            return Ok(());
+        }
         let support = |file: &SeenPack| {
             let is_beside = last_parts(&file.path, 3).first() == last_parts(&path, 3).first();
             (last_parts(&file.path, if is_beside { 2 } else { 3 }).join("/"), file.form.digest.clone())
@@ -159,6 +165,9 @@ impl Ledger {
 
     /// Records that the values of a pack have failed a check. That holds for every copy of it.
     pub(crate) fn fail(&self, SeenPack { path, form }: &SeenPack) -> Result<()> {
+        if is_address(path) {
+            return Ok(());
+        }
         // Whoever is given the folder is not to hear that it passed.
         let _ = self.places_to_write(path).first().map(fs::remove_file);
         self.installation.add_failure(&name(path), &form.digest)
@@ -201,6 +210,13 @@ impl Ledger {
     pub(crate) fn is_summarised(&self, pack: &Path) -> bool {
         let summary = File::open(PackSummary::path(pack)).and_then(|file| digest(&file));
         summary.is_ok_and(|digest| self.passed(pack).is_some_and(|record| record.has(&digest)))
+    }
+
+    /// Removes the records of a pack that is gone.
+    #[cfg(feature = "cli")]
+    pub(crate) fn forget(&self, pack: &Path) {
+        // One that stays vouches for nothing but the same bytes.
+        self.places(pack).into_iter().for_each(|place| _ = fs::remove_file(place));
     }
 
     /// Removes the unfinished records that dead runs have left.
@@ -278,11 +294,7 @@ impl Ledger {
     fn save(&self, pack: &Path, record: &Record) -> Result<()> {
         for place in self.places_to_write(pack) {
             let Some(text) = record.sealed(&self.installation, &read(&place)) else { break };
-            let write = Staged::new(place.clone()).and_then(|staged| {
-                staged.file().write_all(text.as_bytes()).map_err(Error::io("write", &place))?;
-                staged.publish()
-            });
-            match write {
+            match Staged::write(place, text.as_bytes()) {
                 Err(Error::Io { source, .. }) if is_read_only(&source) => {}
                 written => return written,
             }

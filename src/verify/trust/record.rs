@@ -11,7 +11,7 @@ const HEADING: &str = "minitb proof 2";
 const SEAL: &str = "seal\t";
 
 /// One form of a pack's file: the fast one, one that shrinking has made of it, or its summary.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, Default, PartialEq, Eq)]
 pub(super) struct Form {
     /// A hash of all its bytes.
     pub(super) digest: String,

@@ -9,7 +9,8 @@ use std::time::Duration;
 use rayon::prelude::*;
 
 use super::pipeline::{Emit, InputChunk, Printer, Rendered, answer_file, answer_text};
-use crate::cli::args::{Cores, Folders, duration};
+use crate::cli::args::{Cores, duration};
+use crate::cli::folders::Folders;
 use crate::cli::game_flags::GameFlags;
 use crate::error::command::{CommandResult, Library, Refused};
 use crate::explore::check_mate_metric;

@@ -1,7 +1,7 @@
 //! Finding a geometry of a file in the slice.
 
 use crate::chess::{SquareSet, Symmetry};
-use crate::engine::layout::{Camp, FoundBlock, LabelMap, LabelMaps, Stage};
+use crate::engine::layout::{Camp, FoundBlock, Home, LabelMap, LabelMaps, Stage};
 use crate::index::{Lineup, Turned};
 
 /// Where the slice has a geometry.
@@ -35,13 +35,31 @@ impl<'a, S> BlockLocator<'a, S> {
 
     #[inline(always)]
     pub(super) fn locate(&self, mover: Lineup, waiter: Lineup, maps: &mut LabelMaps) -> BlockPlace {
+        let home = self.home(waiter);
+        self.locate_in(home, home.symmetry(), [mover, waiter], maps)
+    }
+
+    /// The group that has a lineup of the waiter.
+    #[inline(always)]
+    pub(super) fn home(&self, Lineup { officers, king }: Lineup) -> Home {
+        let turner = &self.stage.engine.turner;
+        self.stage.side.home(Lineup {
+            officers: turner.squares(self.symmetry, officers),
+            king: turner.square(self.symmetry, king),
+        })
+    }
+
+    /// Where that has a geometry, in the image of one of its symmetries.
+    #[inline(always)]
+    pub(super) fn locate_in(
+        &self,
+        home: Home,
+        image: Symmetry,
+        [mover, waiter]: [Lineup; 2],
+        maps: &mut LabelMaps,
+    ) -> BlockPlace {
         let (side, turner) = (self.stage.side, &self.stage.engine.turner);
-        let home = side.home(Lineup {
-            officers: turner.squares(self.symmetry, waiter.officers),
-            king: turner.square(self.symmetry, waiter.king),
-        });
-        let (symmetry, group) =
-            (turner.then(self.symmetry, home.symmetry()), &side.groups[home.group as usize]);
+        let (symmetry, group) = (turner.then(self.symmetry, image), &side.groups[home.group as usize]);
         let (officers, rows) = self.turned(side.mover, symmetry, mover.officers, self.unturned[0], maps);
         let (_, columns) = self.turned(side.waiter, symmetry, waiter.officers, self.unturned[1], maps);
         let found = side.find(group, officers.places_among(group.open), turner.square(symmetry, mover.king));

@@ -1,6 +1,7 @@
 //! The last step: counting a slice's values and writing them, in the order of the files.
 
 mod count;
+mod load;
 mod locate;
 pub(super) mod page;
 pub(super) mod sheaves;
@@ -16,6 +17,7 @@ use crate::format::{Layout, Page};
 use crate::store::{Pack, PackWriter};
 use crate::{Color, Metric, Result};
 use count::Counting;
+pub(crate) use load::load;
 use page::{PageRows, PageTaker};
 use sheaves::{entries_a_placement, frames};
 

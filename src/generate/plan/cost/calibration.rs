@@ -23,7 +23,7 @@ pub(crate) fn time_factor() -> Result<f64> {
             let (mut fastest, mut files) = (Duration::MAX, Vec::new());
             for _ in 0..TRIES {
                 let start = thread_time();
-                let solution = run.solve(job, &|_| {})?;
+                let solution = run.solve(job, run.catalog(), &|_| {})?;
                 (fastest, files) = (fastest.min(thread_time() - start), solution.files);
             }
             taken += fastest.as_secs_f64();

@@ -23,6 +23,9 @@ const PROVING_PLANES: f64 = 1.4;
 /// The seconds that it takes to begin one.
 const A_PROOF: f64 = 0.0003;
 const RECODING: Rate = Rate { start: 0.03, position: 25.0 };
+const DECODING: Rate = Rate { start: 0.001, position: 60.0 };
+/// One round for one side takes this part of the time of solving both.
+const ONE_ROUND: f64 = 0.35;
 const DERIVING: Rate = Rate { start: 0.0005, position: 0.0 };
 
 /// The bits of a position in the fast form, what each empty square adds to them, and their most.
@@ -116,6 +119,14 @@ impl Workload {
     /// For a pack that shrinking changes.
     pub(crate) fn seconds_to_shrink(self, class: Class) -> f64 {
         if Codec::derives(class) { DERIVING } else { RECODING }.seconds(self)
+    }
+
+    /// For the fast form of a shrunk pack with so many positions.
+    pub(crate) fn seconds_to_restore(self, codec: Codec, positions: u64) -> f64 {
+        match codec {
+            Codec::Derived => ONE_ROUND * self.seconds_to_solve,
+            _ => DECODING.seconds(Workload { positions: positions.into(), ..self }),
+        }
     }
 
     /// The memory that the proof of a pack is given. It can do with less, and takes longer then.

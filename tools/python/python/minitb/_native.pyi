@@ -155,7 +155,7 @@ class Selection:
 class Tables:
     def __new__(
         cls,
-        folders: Sequence[Path],
+        folders: Sequence[str | Path],
         game: str | None,
         definitions: str | None,
         pieces: str,

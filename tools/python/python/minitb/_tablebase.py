@@ -29,8 +29,17 @@ def _given(position: object) -> str | Position:
     return position if isinstance(position, Position) else str(position)
 
 
+def _place(folder: AnyPath) -> str | Path:
+    """An address stays text, since a Path would lose one of its slashes."""
+    if isinstance(folder, str) and folder.lower().startswith(("http://", "https://")):
+        return folder
+    return Path(folder).expanduser().absolute()
+
+
 class Tablebase:
     """The tables of one game in a folder, or in a list of which only the first is written to.
+
+    A string that begins with http:// or https:// is the address of a published folder.
 
     A `game` gives the board and the rules; `variant_file` defines more of them. Without one 8x8 is
     chess, and other boards have Kryukov's rules. A Position keeps its own game.
@@ -54,7 +63,7 @@ class Tablebase:
         folders = [folder] if isinstance(folder, str | os.PathLike) else list(folder)
         if not folders:
             raise InputError("a tablebase needs at least one folder")
-        self.folders = [Path(each).expanduser().absolute() for each in folders]
+        self.folders = [_place(each) for each in folders]
         definitions = definitions_in(variant_file)
         self._tables = _native.Tables(
             self.folders, game, definitions, pieces, metric, cache
