@@ -59,7 +59,7 @@ impl Run {
 /// The command, set to use the tables in a folder.
 pub fn command(folder: &Path) -> Command {
     let mut command = Command::new(BINARY);
-    command.env("MINITB_DIR", folder).env("MINITB_STATE", state());
+    command.env("MINITB_DIR", folder).env("MINITB_STATE", state()).env("MINITB_CACHE", state().join("cache"));
     command
 }
 

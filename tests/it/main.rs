@@ -10,5 +10,6 @@ mod generate;
 mod probe;
 mod search;
 mod serve;
+mod transfer;
 mod uci;
 mod verify;

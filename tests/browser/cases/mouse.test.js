@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { test } from "node:test";
-import { verdict } from "../../../src/server/page/frame/words.js";
+import { verdict } from "../../../src/page/web/frame/words.js";
 import { link, PAWN, prepare } from "../support/visitor.js";
 
 const visit = await prepare("--men 4", "--board 3x3 --men 4");

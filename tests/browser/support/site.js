@@ -18,6 +18,9 @@ const CHROMIUM_FLAGS = [
   "--disable-sync",
 ];
 
+/** What a command prints. @param {string[]} words */
+export const minitb = (...words) => execFileSync(MINITB, words, { stdio: "pipe", encoding: "utf8" });
+
 /** @param {string[]} names */
 function onPath(...names) {
   const folders = (process.env.PATH ?? "").split(delimiter);
@@ -45,7 +48,7 @@ export function launchChromium() {
  */
 export async function serve(sets, { flags, spoil } = {}) {
   const folder = mkdtempSync(join(tmpdir(), "minitb-"));
-  for (const set of sets) execFileSync(MINITB, ["generate", "--dir", folder, ...set.split(" ")], { stdio: "pipe" });
+  for (const set of sets) minitb("generate", "--dir", folder, ...set.split(" "));
   const names = readdirSync(folder, { recursive: true, encoding: "utf8" });
   spoil?.(names.filter((name) => name.endsWith(".mtb")).map((name) => join(folder, name)));
   const command = ["serve", "--dir", folder, "--port", "0", ...(flags?.split(" ") ?? [])];

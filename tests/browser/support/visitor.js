@@ -19,7 +19,7 @@ export const PHONE = { viewport: { width: 390, height: 664 }, hasTouch: true, is
 export const link = (fen, mode) => `?fen=${fen.replaceAll(" ", "_")}${mode ? `&mode=${mode}` : ""}`;
 
 /** @param {Page} page @param {boolean} hasTouch */
-function visitor(page, hasTouch) {
+export function visitor(page, hasTouch) {
   const settled = () => page.evaluate(whenSettled);
   const square = (/** @type {string} */ name) => page.locator(`[data-square=${name}]`);
   const button = (/** @type {string} */ name) => page.getByRole("button", { name, exact: true });

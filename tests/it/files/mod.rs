@@ -7,4 +7,5 @@ mod long_distances;
 mod overwriting;
 #[cfg(unix)]
 mod remedies;
+mod reuse;
 mod safety;

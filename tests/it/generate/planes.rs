@@ -37,8 +37,9 @@ fn every_table_is_proved_with_the_counts_of_dtm() {
     ];
     for (game, names) in selections {
         let folder = scratch();
-        run(folder.path(), &format!("generate {game} {names}"));
+        // WDL goes first, or it would be taken from DTM.
         let proved = run(folder.path(), &format!("generate {game} {names} --metric wdl --verify"));
+        run(folder.path(), &format!("generate {game} {names}"));
         assert!(proved.contains("Every position of these tables is proved"), "{proved}");
         assert_eq!(counts(folder.path(), &format!("{game} --metric wdl")), counts(folder.path(), game));
     }
