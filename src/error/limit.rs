@@ -1,6 +1,7 @@
 //! The causes of [`Error::Limit`](super::Error::Limit).
 
 use std::io;
+use std::path::PathBuf;
 
 use crate::chess::{Board, Configuration, Metric};
 use crate::text::{bytes, grouped};
@@ -42,6 +43,8 @@ pub enum Limit {
     LongPositions(u32),
     #[error("DTZ can be solved under a limit of {0} moves at most; choose another metric")]
     MovesInDtz(u8),
+    #[error("{} is too large for a 32-bit program, such as a page; read it with the command", .0.display())]
+    Words(PathBuf),
     #[error("the selection has too many men to draw from; select fewer")]
     SampledMen,
     #[error("the solution has over {} lines; ask for the best line instead", grouped(.0))]

@@ -4,7 +4,7 @@
 use super::code;
 use super::header::{Codec, ENTRY, Header, Section};
 use super::layout::Layout;
-use super::planes::PlaneOrder;
+use super::planes::{LANES, PlaneOrder};
 use super::stats::Stats;
 use crate::index::{Labels, Numbering};
 use crate::{Army, Metric, PawnRanks};
@@ -55,6 +55,17 @@ impl Header {
             }
     }
 
+    /// A bound on the numbers that tell where a position is, which are `usize`. The header must make sense.
+    pub(crate) fn largest_number(&self) -> u128 {
+        let pages = u128::from(self.directory.range.end - self.directory.range.start) / ENTRY as u128;
+        let in_planes = (self.codec == Codec::Planes).then(|| {
+            let order = PlaneOrder::new(&self.contents, self.shift);
+            ((order.pages_a_placement() << self.shift) * LANES as u128)
+                .max(order.bands_a_page() as u128 * (LANES * LANES) as u128 - 1)
+        });
+        pages.max(self.numbering().per_placement()).max(self.lanes()).max(in_planes.unwrap_or(0))
+    }
+
     /// Whether the pack has room for the positions that its tables' figures count.
     pub(crate) fn has_room_for(&self, stats: &[Stats]) -> bool {
         stats.iter().map(|table| u128::from(table.legal())).sum::<u128>() <= self.entries()
@@ -78,4 +89,25 @@ impl Header {
 
 fn labels(armies: &[Army]) -> u128 {
     armies.iter().map(|&army| Labels::count(army)).sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Selection;
+    use crate::engine::Batch;
+
+    #[test]
+    fn a_browser_can_number_twelve_men_on_4x4_and_not_seven_on_8x8() {
+        for (board, armies, fits) in [("4x4", "KRRBNPvKRRBNN", true), ("8x8", "KQRBvKRN", false)] {
+            for codec in [Codec::Fast, Codec::Planes] {
+                let contents =
+                    Batch::parse(armies, &Selection::through(board.parse().unwrap(), 2)).unwrap().lead;
+                let (shift, [model, directory, stats]) =
+                    (PlaneOrder::shift_for(&contents), Default::default());
+                let header = Header { contents, codec, shift, has_long: false, model, directory, stats };
+                assert_eq!(u32::try_from(header.largest_number()).is_ok(), fits, "{armies} {codec:?}");
+            }
+        }
+    }
 }

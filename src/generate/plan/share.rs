@@ -18,9 +18,8 @@ use crate::{Configuration, Result, Selection};
 const MOST_SHARES: usize = 1000;
 /// The pieces are the jobs of a machine with so much memory and so many threads.
 const NOMINAL: (u64, usize) = (32 << 30, 4);
-/// A share has at least so many pieces, unless those would be shorter than so many seconds.
-const LEAST_PIECES: f64 = 4.0;
-const LEAST_SECONDS: f64 = 0.5;
+/// These parts of a share are tried as the longest that a piece may take. Cutting a job adds to its time.
+const LONGEST_PIECES: [f64; 2] = [0.7, 0.35];
 
 /// The share with a number, from 1, of so many.
 #[derive(Clone, Copy)]
@@ -48,20 +47,31 @@ impl WorkShare {
         let men = all.iter().map(|batch| batch.lead.class().men()).max();
         let (last, lower): (Vec<_>, _) =
             all.iter().cloned().partition(|it| Some(it.lead.class().men()) == men);
-        let whole: f64 = pieces(&last, f64::INFINITY).iter().map(Job::seconds).sum();
-        // Whole numbers, so that the order does not hang on the last bit of an estimate.
-        let time = |job: &Job| (job.seconds() * 1e3) as u64 + 1;
-        let mut jobs = pieces(&last, (whole / self.of as f64 / LEAST_PIECES).max(LEAST_SECONDS));
-        jobs.sort_by_cached_key(|job| (job.batch.lead.class().pawns(), Reverse(time(job))));
+        let uncut = pieces(&last, f64::INFINITY);
+        let (whole, longest) =
+            uncut.iter().fold((0.0, 0.0), |(sum, most), job| (sum + job.seconds(), job.seconds().max(most)));
+        let limits =
+            LONGEST_PIECES.map(|part| part * whole / self.of as f64).into_iter().filter(|&it| it < longest);
+        let ways = [uncut].into_iter().chain(limits.map(|limit| pieces(&last, limit)));
+        let (_, pieces) =
+            ways.map(|jobs| self.owners(jobs)).min_by_key(|&(busiest, _)| busiest).expect("one is uncut");
+        Deal { own: self.number, lower, pieces }
+    }
 
-        // Each round is even as far as it can be, and the next makes up for the rest.
+    /// Each job's batch with its owner, and before that the microseconds of the busiest.
+    fn owners(self, mut jobs: Vec<Job>) -> (u128, Vec<(usize, Batch)>) {
+        // Whole numbers, so that the order does not hang on the last bit of an estimate.
+        let time = |job: &Job| (job.seconds() * 1e6) as u128;
+        jobs.sort_by_cached_key(|job| (job.batch.lead.class().pawns(), Reverse(time(job))));
+        // Each round is as even as it can be, and the next makes up for the rest.
         let mut loads = vec![0; self.of];
         let give = |job: Job| {
             let idlest = (0..self.of).min_by_key(|&share| loads[share]).expect("there is a share");
             loads[idlest] += time(&job);
             (idlest + 1, job.batch)
         };
-        Deal { own: self.number, lower, pieces: jobs.into_iter().map(give).collect() }
+        let owned = jobs.into_iter().map(give).collect();
+        (loads.into_iter().max().unwrap_or(0), owned)
     }
 }
 

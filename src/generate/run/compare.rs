@@ -61,7 +61,9 @@ impl Run<'_> {
         let (board, prover) =
             (self.selection.board, Prover::new(&self.tablebase, ledger, true, self.observer));
         let all = self.selection.collection();
-        let affordable = solved.iter().map(|some| some.positions).sum::<u128>().max(ALWAYS_READ.into());
+        // A share comes back in each round, and would read the same levels every time.
+        let own = solved.iter().filter(|_| self.share.is_none()).map(|some| some.positions);
+        let affordable = own.sum::<u128>().max(ALWAYS_READ.into());
         let (mut agreeing, mut passed_over) = (Vec::new(), Vec::new());
         for men in Coverage::new(all, tables).whole_levels() {
             let members = tables.iter().map(|table| table.configuration).filter(|table| table.men() == men);

@@ -13,6 +13,7 @@ use smallvec::SmallVec;
 
 use super::cache::{Decoded, Part, Signature, TableCache};
 use super::source::{TableSource, is_address, read_header};
+use crate::error::Limit;
 use crate::format::codec::modelled::contexts;
 use crate::format::codec::modelled::model::{self, Model};
 use crate::format::codec::{fast, zstd_frames};
@@ -54,6 +55,9 @@ impl Pack {
         };
         match problem {
             Some(how) => Err(Error::damaged(&path, how)),
+            None if usize::BITS < u64::BITS && usize::try_from(header.largest_number()).is_err() => {
+                Err(Limit::Words(path).into())
+            }
             None => Ok(Pack {
                 id: header.contents.id() ^ header.model.checksum,
                 path,

@@ -84,7 +84,7 @@ test("all that is no table takes under 1.5 MB, compressed", (context) => {
 test("the other views work, and a missing table is named without a command", async (context) => {
   const user = await inChromium(context, site.url + link(PAWN));
   await user.press("Solve");
-  await user.says(/mate in/i);
+  await user.says(/mates? in/i);
   await user.press("Statistics");
   await user.page.getByRole("row", { name: /^3 men/ }).waitFor();
   await user.open(link("k4/5/2K2/5/4R w"));
@@ -99,6 +99,6 @@ test("tables on another host are read if that allows it", async (context) => {
     const page = await host([`publish --page --dir ${tables.url}`]);
     context.after(page.stop);
     const user = await inChromium(context, page.url + link(ROOK));
-    await (rules ? user.says("White wins") : user.warns("lets no other host's page read it"));
+    await (rules ? user.says("White mates in") : user.warns("lets no other host's page read it"));
   }
 });

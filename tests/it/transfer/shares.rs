@@ -29,15 +29,25 @@ fn three_folders_that_fetch_from_each_other_make_the_level() {
 
 #[test]
 fn each_table_is_in_one_share_and_the_times_are_even() {
+    // The tables of the last level, and its time beside that of the lower ones, since the plan's own scale varies.
     let plan = |share: &str| {
-        let jobs = run(scratch().path(), &format!("plan --men 7 --format json{share}")).ok();
-        let jobs = jobs.lines().map(|job| serde_json::from_str::<serde_json::Value>(job).unwrap());
-        let last = Vec::from_iter(jobs.filter(|job| job["men"] == 7));
-        ["tables", "positions"].map(|field| last.iter().map(|job| job[field].as_u64().unwrap()).sum::<u64>())
+        let jobs = run(scratch().path(), &format!("plan --men 7 --memory 8GiB --format json{share}")).ok();
+        let jobs =
+            Vec::from_iter(jobs.lines().map(|job| serde_json::from_str::<serde_json::Value>(job).unwrap()));
+        let sum = |field: &str, is_last| -> f64 {
+            jobs.iter()
+                .filter(|job| (job["men"] == 7) == is_last)
+                .map(|job| job[field].as_f64().unwrap())
+                .sum()
+        };
+        (sum("tables", true), 1.0 + sum("seconds", true) / sum("seconds", false))
     };
-    let (whole, shares) = (plan(""), [1, 2, 3].map(|number| plan(&format!(" --share {number}/3"))));
-    assert_eq!([0, 1].map(|field| shares.iter().map(|share| share[field]).sum::<u64>()), whole);
-    assert!(shares.iter().all(|share| 100 * share[1] < 45 * whole[1]), "{shares:?}");
+    let (tables, time) = plan("");
+    for (of, most) in [(3, 0.4), (8, 0.25)] {
+        let shares = Vec::from_iter((1..=of).map(|number| plan(&format!(" --share {number}/{of}"))));
+        assert_eq!(shares.iter().map(|share| share.0).sum::<f64>(), tables);
+        assert!(shares.iter().all(|share| share.1 < most * time), "{shares:?} of {time}");
+    }
 }
 
 #[test]

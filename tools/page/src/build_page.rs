@@ -21,6 +21,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         .input_path(module)
         .out_name("minitb")
         .web(true)?
+        .omit_default_module_path(false)
         .remove_name_section(true)
         .generate(&page)?;
     println!("{}", page.display());
