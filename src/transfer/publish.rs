@@ -18,7 +18,7 @@ use crate::machine::memory_budget;
 use crate::observer::Meter;
 use crate::store::{Pack, Staged, packs_in, remove_orphans};
 use crate::verify::{Ledger, Prover};
-use crate::{Error, Observer, Pieces, Result, Tablebase};
+use crate::{Error, Observer, Result, Tablebase};
 
 /// What the index has of one level.
 pub(crate) struct PublishedLevel {
@@ -97,25 +97,27 @@ impl Publisher<'_> {
             }
         }
         let meter = Meter::new(self.observer, new.iter().map(|(_, pack)| pack.bytes()).sum(), "bytes");
-        meter.stage(level);
-        let hashes = new
-            .par_iter()
-            .map(|(_, pack)| meter.go_on().and_then(|()| self.hash(pack)))
-            .collect::<Result<Vec<_>>>()?;
+        meter.stage(format!("hashing {level}"));
+        let hash = |pack: &Pack| {
+            meter.go_on().and_then(|()| self.hash(pack)).inspect(|_| meter.advance(pack.bytes()))
+        };
+        let hashes = new.par_iter().map(|(_, pack)| hash(pack)).collect::<Result<Vec<_>>>()?;
+        drop(meter);
+        let meter =
+            Meter::new(self.observer, new.iter().map(|(_, pack)| pack.positions()).sum(), "positions");
+        meter.stage(format!("fingerprints of {level}"));
         let mut tablebases = BTreeMap::<String, Tablebase>::new();
         for ((name, pack), hash) in new.iter().zip(hashes) {
             let pieces = pack.contents().pieces;
-            let tablebase = tablebases.entry(pieces.to_string()).or_insert_with(|| self.tables(pieces));
+            let tablebase = tablebases
+                .entry(pieces.to_string())
+                .or_insert_with(|| Tablebase::open_all([self.folder], pieces));
             let (fingerprints, header) = (self.fingerprints(tablebase, pack)?, pack.header_bytes());
             pack.confirm()?;
             shard.0.insert(name.clone(), IndexEntry { bytes: pack.bytes(), hash, header, fingerprints });
-            meter.advance(pack.bytes());
+            meter.advance(pack.positions());
         }
         Ok((shard, new.len() as u64))
-    }
-
-    fn tables(&self, pieces: Pieces) -> Tablebase {
-        Tablebase::open_all([self.folder], pieces)
     }
 
     /// That of a file which is sound, as far as is known.

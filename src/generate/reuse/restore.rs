@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::engine::Batch;
-use crate::format::{Codec, Pages, Stats, TableSet};
+use crate::format::{Codec, Pages, TableSet};
 use crate::generate::options::Settings;
 use crate::generate::plan::batches::batch_of;
 use crate::generate::plan::job::Job;
@@ -62,18 +62,15 @@ impl Restorable {
         shrunk.filter_map(restorable).collect()
     }
 
-    fn positions(&self) -> u64 {
-        self.pack.stats().map_or(0, |tables| tables.iter().map(Stats::legal).sum())
-    }
-
     /// About the size of the copies of some.
     pub(crate) fn disk(all: &[Restorable]) -> u128 {
-        all.iter().map(|one| (one.positions() as f64 * one.job.load.bits / 8.0) as u128).sum()
+        all.iter().map(|one| (one.pack.positions() as f64 * one.job.load.bits / 8.0) as u128).sum()
     }
 
     /// About the nominal core's time for them.
     pub(crate) fn seconds(all: &[Restorable]) -> f64 {
-        let seconds = |one: &Restorable| one.job.load.seconds_to_restore(one.pack.codec(), one.positions());
+        let seconds =
+            |one: &Restorable| one.job.load.seconds_to_restore(one.pack.codec(), one.pack.positions());
         all.iter().map(seconds).sum()
     }
 }
@@ -122,7 +119,8 @@ impl Run<'_> {
         let restore_in = |home: &Path| {
             let copies = Catalog::scratch_in(home)?;
             let catalog = self.catalog().with_folder(copies.path());
-            let meter = Meter::new(self.observer, all.iter().map(Restorable::positions).sum(), "positions");
+            let meter =
+                Meter::new(self.observer, all.iter().map(|one| one.pack.positions()).sum(), "positions");
             meter.stage("unpacking shrunk tables");
             for one @ Restorable { pack, job, twin } in all {
                 let file = match twin {
@@ -134,7 +132,7 @@ impl Run<'_> {
                     None => fast(pack, copies.path(), |page| self.go_on().and_then(|()| pack.decode(page))),
                 };
                 file?.publish()?;
-                meter.advance(one.positions());
+                meter.advance(one.pack.positions());
             }
             Ok::<_, Error>(RunInputs { catalog, _copies: Some(copies) })
         };

@@ -175,6 +175,11 @@ impl Pack {
         self.stats_in(&section)
     }
 
+    /// How many positions it has, for estimates; 0 if its figures cannot be read.
+    pub(crate) fn positions(&self) -> u64 {
+        self.stats().map_or(0, |tables| tables.iter().map(Stats::legal).sum())
+    }
+
     fn stats_in(&self, mut section: &[u8]) -> Result<Vec<Stats>> {
         let stats: Option<Vec<Stats>> = self
             .contents()

@@ -7,8 +7,9 @@ use parking_lot::Mutex;
 
 use crate::{Error, Result};
 
-/// A disk that is not the last keeps this part of its size free, for records and for shrinking its files.
-const RESERVED_PART: u128 = 50;
+/// A disk that is not the last keeps this part of its size free, up to so many bytes, for records and for shrinking.
+const RESERVED_PART: u64 = 10;
+const MOST_RESERVED: u64 = 64 << 30;
 
 /// Some folders that may be written to.
 pub(crate) struct Disks {
@@ -69,9 +70,10 @@ impl Disks {
     /// The bytes that a folder may still take, if the system tells.
     fn room(&self, place: usize) -> Option<u128> {
         let disk = places(&self.folders[place]).find_map(|folder| fs4::statvfs(folder).ok())?;
-        let reserved =
-            if place + 1 < self.folders.len() { u128::from(disk.total_space()) / RESERVED_PART } else { 0 };
-        Some(u128::from(disk.available_space()).saturating_sub(reserved))
+        let reserved = MOST_RESERVED.min(disk.total_space() / RESERVED_PART);
+        let is_last =
+            self.folders[place + 1..].iter().all(|later| device(later) == device(&self.folders[place]));
+        Some(disk.available_space().saturating_sub(if is_last { 0 } else { reserved }).into())
     }
 }
 
