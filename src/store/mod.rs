@@ -28,6 +28,8 @@ pub(crate) use for_tests::{
 pub(crate) use found::Found;
 pub(crate) use pack::Pack;
 pub(crate) use reader::PackReader;
+#[cfg(any(test, feature = "page"))]
+pub(crate) use source::TableSource;
 #[cfg(feature = "page")]
 pub(crate) use source::web::Hosts;
 #[cfg(feature = "page")]
@@ -37,7 +39,7 @@ pub(crate) use source::{
     SEPARATOR, fault_of_address, split_folders,
     web::{HttpClient, lacking, other_file},
 };
-pub(crate) use source::{TableSource, is_address, without_secrets};
+pub(crate) use source::{is_address, without_secrets};
 pub(crate) use summary::{DiscardedTable, PackSummary};
 pub use table_info::TableInfo;
 #[cfg(feature = "cli")]
