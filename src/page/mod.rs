@@ -19,14 +19,15 @@ use serde::Serialize;
 
 use crate::error::command::{CommandError, CommandResult, Library, Refused};
 pub use crate::store::{WebClient, WebRequest};
-pub(crate) use games::ServedGames;
+pub(crate) use site::Site;
 use site::query;
-pub(crate) use site::{Site, Wording};
 #[cfg(feature = "cli")]
 pub(crate) use static_site::PageSettings;
 pub use static_site::StaticSite;
 #[cfg(feature = "server")]
-pub(crate) use {filter::Filter, position::DISTANCE_WAIT, small_set::small_set};
+pub(crate) use {
+    filter::Filter, games::ServedGames, position::DISTANCE_WAIT, site::Wording, small_set::small_set,
+};
 
 /// The answer to one of the page's routes, in JSON, given the fields of its query.
 pub(crate) fn answer(site: &Site, route: &str, fields: &str) -> CommandResult<String> {
