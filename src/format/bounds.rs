@@ -98,8 +98,8 @@ mod tests {
     use crate::engine::Batch;
 
     #[test]
-    fn a_browser_can_number_twelve_men_on_4x4_and_not_seven_on_8x8() {
-        for (board, armies, fits) in [("4x4", "KRRBNPvKRRBNN", true), ("8x8", "KQRBvKRN", false)] {
+    fn a_browser_can_number_twelve_men_on_4x4_and_not_nine_on_8x8() {
+        for (board, armies, fits) in [("4x4", "KRRBNNvKRRBNP", true), ("8x8", "KQRBNvKQRB", false)] {
             for codec in [Codec::Fast, Codec::Planes] {
                 let contents =
                     Batch::parse(armies, &Selection::through(board.parse().unwrap(), 2)).unwrap().lead;
