@@ -34,6 +34,8 @@ def test_a_run_fills_them_in_turn_and_proves_and_shrinks_on_each(tmp_path):
     script = f"""
         $0 generate --board 3x4 --men 6 {all_three} --verify
         for disk in a b c; do echo $disk has $(find $disk -name '*.mtb' | wc -l); done
+        # Shrinking writes beside the old files, and here one of them is far more than the tenth that is kept free.
+        for disk in a b; do mount -o remount,size=8m none $disk; done
         $0 shrink {all_three}
         $0 verify {all_three}
     """
