@@ -2,27 +2,11 @@
 
 use std::ops::Range;
 
+use super::group_index::{GroupFinder, GroupSquares, WantedGroups};
 use crate::chess::{Board, SquareSet};
 use crate::format::planes::{Packing, SliceOrder, Spot};
 use crate::index::Lineup;
 use crate::index::subsets::{choose, rank};
-
-/// What the lineups of a group have in common.
-#[derive(Clone, Copy)]
-pub(crate) struct GroupSquares {
-    /// The squares on which all of them have a man, and those on which any has.
-    pub(crate) all: SquareSet,
-    pub(crate) any: SquareSet,
-    pub(crate) kings: SquareSet,
-}
-
-impl GroupSquares {
-    /// Whether it has one of some kings, and can keep off some squares.
-    #[inline(always)]
-    pub(crate) fn fits(&self, kings: SquareSet, taken: SquareSet) -> bool {
-        !self.all.intersects(taken) & self.kings.intersects(kings)
-    }
-}
 
 /// The lineups of one side.
 pub(crate) struct Lineups {
@@ -33,6 +17,7 @@ pub(crate) struct Lineups {
     /// Those of both sides.
     pub(crate) pawns: SquareSet,
     pub(crate) groups: Vec<GroupSquares>,
+    index: GroupFinder,
     /// How many of the groups have a king that is stored while he waits.
     pub(crate) waiting: usize,
     /// By the number of the officers' set on the whole board, and then by the king's square.
@@ -61,7 +46,8 @@ impl Lineups {
             groups.push(squares);
         }
         let waiting = packing.groups(slice.lowest.len(), slice.lineups_a_king(officers)) as usize;
-        Lineups { packing, list, starts, pawns: board.full() - slice.free, groups, waiting, spots, area }
+        let (pawns, index) = (board.full() - slice.free, GroupFinder::new(&groups, area));
+        Lineups { packing, list, starts, pawns, groups, index, waiting, spots, area }
     }
 
     #[inline(always)]
@@ -83,21 +69,9 @@ impl Lineups {
         own.iter().enumerate().map(move |(place, &lineup)| (place * labels, lineup))
     }
 
-    /// Lists those of some groups that [fit](GroupSquares::fits).
+    /// Lists those of some groups that are wanted.
     #[inline(always)]
-    pub(crate) fn find(
-        &self,
-        groups: Range<usize>,
-        kings: SquareSet,
-        taken: SquareSet,
-        found: &mut Vec<u32>,
-    ) {
-        found.resize(groups.len(), 0);
-        let mut count = 0;
-        for number in groups {
-            found[count] = number as u32;
-            count += usize::from(self.groups[number].fits(kings, taken));
-        }
-        found.truncate(count);
+    pub(crate) fn find(&self, groups: Range<usize>, wanted: WantedGroups, found: &mut Vec<u32>) {
+        self.index.find(groups, wanted, found);
     }
 }

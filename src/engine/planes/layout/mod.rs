@@ -2,6 +2,7 @@
 
 mod blocks;
 mod frames;
+mod group_index;
 mod legality;
 mod lineups;
 mod moves;
@@ -11,9 +12,10 @@ mod tile;
 
 pub(super) use blocks::{BlockTable, TileBytes};
 pub(super) use frames::Frames;
+pub(super) use group_index::WantedGroups;
 pub(super) use legality::Rectangles;
 pub(super) use lineups::Lineups;
 pub(super) use moves::{PieceMove, each_move, each_move_from};
-pub(super) use shuffles::{Link, ListedBy, Shuffles, Transfer, Transfers};
+pub(super) use shuffles::{Link, ListedBy, Shuffles, Transfer, Transfers, taking_on};
 pub(super) use side::{PlaneSide, PlaneStage, QuietTransfers, SideShape};
 pub(super) use tile::Tile;

@@ -87,10 +87,22 @@ impl Transfers {
         self.ends.clear();
     }
 
-    /// Those of a band, counted from the first that is listed.
+    /// Those of a band, counted from the first that is listed. They come by their victims.
     #[inline(always)]
     pub(crate) fn of(&self, band: usize) -> &[Transfer] {
         &self.all[band.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[band]]
+    }
+}
+
+/// Where one band's transfers have all that take on a square, if the set has just one. Otherwise it gives them all.
+#[inline(always)]
+pub(crate) fn taking_on(transfers: &[Transfer], squares: SquareSet) -> Range<usize> {
+    match (transfers.last(), squares.first()) {
+        (Some(last), Some(square)) if !last.victim().is_empty() && squares.len() == 1 => {
+            let before = |square| transfers.partition_point(|it| usize::from(it.victim) < square);
+            before(square.index())..before(square.index() + 1)
+        }
+        _ => 0..transfers.len(),
     }
 }
 
@@ -291,6 +303,7 @@ impl Shuffles {
     pub(crate) fn finish_bands(&mut self, bands: Range<usize>, transfers: &mut Transfers) {
         for band in bands {
             if let Some(pending) = self.pending.get_mut(band) {
+                pending.sort_by_key(|transfer| transfer.victim);
                 transfers.all.append(pending);
             }
             transfers.ends.push(transfers.all.len());

@@ -13,7 +13,7 @@ use crate::Result;
 use crate::chess::SquareSet;
 use crate::engine::kernel::{Bytes, Kernel, pick_rows, turn_bits};
 use crate::engine::layout::Band;
-use crate::engine::planes::layout::{PlaneStage, Shuffles, Tile, Transfers};
+use crate::engine::planes::layout::{PlaneStage, Shuffles, Tile, Transfers, WantedGroups};
 use crate::format::planes::LANES;
 use crate::format::planes::runs::{
     by_rows, load_runs, packing, rows_with_any, spreading, store_runs, widened, zeros,
@@ -48,7 +48,8 @@ impl<S: Kernel> DenseRound<'_, S> {
             || {
                 side.enter(tile, number);
                 let kings = if side.has_room() { side.kings_after_moves(tile) } else { SquareSet::EMPTY };
-                side.movers.find(0..side.movers.groups.len(), kings, tile.taken, &mut gatherer.groups);
+                let wanted = WantedGroups::fitting(kings, tile.taken);
+                side.movers.find(0..side.movers.groups.len(), wanted, &mut gatherer.groups);
                 kings
             },
         );

@@ -9,7 +9,8 @@ use crate::chess::{SquareSet, Symmetry};
 use crate::engine::kernel::{Kernel, pick_rows, turn_bits};
 use crate::engine::layout::{Band, LabelChange, MoveCode};
 use crate::engine::planes::layout::{
-    Frames, Lineups, Link, ListedBy, Shuffles, SideShape, Tile, TileBytes, Transfer, Transfers,
+    Frames, Lineups, Link, ListedBy, Shuffles, SideShape, Tile, TileBytes, Transfer, Transfers, WantedGroups,
+    taking_on,
 };
 use crate::engine::runtime::MOST_SHUFFLE_BYTES;
 #[cfg(test)]
@@ -186,14 +187,8 @@ impl<S: Kernel> ChildLookup<'_, S> {
             .iter()
             .filter(|&king| children.frames.against(king).intersects(ours))
             .collect();
-        lineups.find(children.groups(), kings, taken - victims, groups);
-        let mut count = 0;
-        for place in 0..groups.len() {
-            let group = lineups.groups[groups[place] as usize];
-            groups[count] = groups[place];
-            count += usize::from(group.any.intersects(arrives) & ((group.all & taken).len() <= 1));
-        }
-        groups.truncate(count);
+        let wanted = WantedGroups { kings, taken: taken - victims, victims: taken & victims, arrives };
+        lineups.find(children.groups(), wanted, groups);
     }
 
     #[inline(always)]
@@ -236,13 +231,18 @@ impl<S: Kernel> ChildLookup<'_, S> {
     fn find_sources(&self, gatherer: &mut Gatherer, target: impl Fn(&Transfer) -> Band) {
         let (Gatherer { feeds, groups, tiles, sources, targets, .. }, mut count) = (gatherer, 0);
         let (children, feeds, lineups) = (self.children, feeds.of(0), self.children.lineups[1]);
+        let turner = &self.side.engine.turner;
+        let (ours, back) = (turner.squares(self.symmetry, self.tile.taken), turner.inverse(self.symmetry));
         tiles.clear();
         sources.clear();
         for group in groups.iter().map(|&group| group as usize) {
             let first = (group - children.first) * lineups.packing.tiles;
+            // Where both sides are sure to have a man, ours is the victim.
+            let shared = lineups.groups[group].all & ours;
+            let (fed, victim) = (taking_on(feeds, shared), turner.squares(back, shared));
             for tile in first..first + lineups.packing.tiles {
                 let (blocks, before) = (&children.tiles[tile].blocks, sources.len());
-                for (number, feed) in (0..).zip(feeds) {
+                for (number, feed) in (fed.start as u32..).zip(&feeds[fed.clone()]) {
                     if feed.victim().is_subset(lineups.groups[group].any)
                         && let Some(place) = blocks.place(feed.group())
                     {
@@ -256,7 +256,8 @@ impl<S: Kernel> ChildLookup<'_, S> {
                 if targets.len() < count + transfers.len() + TARGETS_AHEAD {
                     targets.resize(count + transfers.len() + TARGETS_AHEAD, Default::default());
                 }
-                for (number, transfer) in transfers.iter().enumerate() {
+                let taking = taking_on(transfers, victim);
+                for (number, transfer) in (taking.start..).zip(&transfers[taking]) {
                     let band = target(transfer);
                     targets[count] = (number, band);
                     count += usize::from(band.legal & transfer.rows != 0);

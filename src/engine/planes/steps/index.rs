@@ -3,7 +3,7 @@
 use super::tasks::PlaneWorker;
 use crate::Result;
 use crate::engine::kernel::{Kernel, by_runs};
-use crate::engine::planes::layout::{BlockTable, SideShape};
+use crate::engine::planes::layout::{BlockTable, SideShape, WantedGroups};
 use crate::engine::runtime::Workers;
 use crate::format::planes::runs::rows_with_any;
 
@@ -45,8 +45,7 @@ impl<S: Kernel> Indexing<'_, S> {
                     side.enter(tile, (first + place) * side.waiter.words);
                     side.movers.find(
                         0..side.movers.groups.len(),
-                        side.kings_against(tile),
-                        tile.taken,
+                        WantedGroups::fitting(side.kings_against(tile), tile.taken),
                         &mut gatherer.groups,
                     );
                     for group in gatherer.groups.iter().map(|&group| group as usize) {

@@ -9,7 +9,7 @@ use super::tasks::{PlaneWorker, each_tile};
 use crate::Result;
 use crate::engine::kernel::{Bytes, Kernel};
 use crate::engine::layout::Band;
-use crate::engine::planes::layout::{PlaneSide, Tile};
+use crate::engine::planes::layout::{PlaneSide, Tile, WantedGroups};
 use crate::engine::runtime::Workers;
 use crate::format::planes::runs::{
     by_rows, load_runs, packing, picked, rows_with_any, spreading, store_runs, widened, zeros,
@@ -49,8 +49,7 @@ impl<S: Kernel> Start<'_, S> {
         side.enter(tile, number);
         side.movers.find(
             0..side.movers.groups.len(),
-            side.kings_after_moves(tile),
-            tile.taken,
+            WantedGroups::fitting(side.kings_after_moves(tile), tile.taken),
             &mut gatherer.groups,
         );
         let (mut children, mirrors) =
