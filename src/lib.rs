@@ -121,11 +121,12 @@ pub use format::{Fingerprint, Stats};
 pub use observer::{Observer, Progress};
 pub use picture::Diagram;
 pub use probe::{Analysis, Prober, Probes, RankedMove, Tablebase};
-pub use search::{Certificate, Conclusion, Searcher};
+pub use search::{Conclusion, Searcher};
 pub use store::TableInfo;
 #[cfg(any(unix, windows))]
 pub use {
     explore::{Find, Finder, Sampler},
     generate::{Generator, Order, Plan, PlannedJob, Shrink, generate},
+    search::certificate::Certificate,
     verify::{Depth, ManifestEntry, Report, Standing, Verifier},
 };

@@ -243,3 +243,19 @@ def test_a_worker_that_joins_in_time_takes_over(stalled_run):
     worker(2**30)
     errors = run.communicate(timeout=120)[1]
     assert run.returncode == 0, errors
+
+
+def test_a_goal_is_proved_in_rounds_and_a_failure_ends_them(cluster, tmp_path):
+    def prove(fen):
+        script = [sys.executable, ROOT / "scripts/solve_cluster.py", fen]
+        times = ["--alone=20ms", "--round=2s", "--threads=1", "--goal=white-holds"]
+        places = [f"--{name}={tmp_path / name}" for name in ("dir", "state", "proof")]
+        where = ["--minitb", MINITB, "--scheduler", cluster.scheduler_address]
+        command = [*script, *times, *places, *where]
+        return subprocess.run(command, capture_output=True, text=True, check=False)
+
+    run = prove("1kr1/pp2/4/2PP/1RK1 w")
+    assert run.returncode == 0 and run.stdout.startswith("Unfinished: White's defence")
+    check = [MINITB, "verify", "--dir", tmp_path, "--proof", tmp_path / "proof"]
+    assert "does not lose" in subprocess.check_output(check, text=True)
+    assert "disproved" in prove("k2r/4/4/1K2 w").stderr

@@ -173,3 +173,10 @@ pub(super) fn duration(text: &str) -> Result<Duration, String> {
     humantime::parse_duration(text.trim())
         .map_err(|_| "write a number and a unit, such as 8h, 90m or 45s".into())
 }
+
+/// Reads a share such as `2/3`.
+pub(super) fn share(text: &str) -> Result<(usize, usize), &'static str> {
+    let numbers =
+        text.split_once('/').and_then(|(number, of)| number.trim().parse().ok().zip(of.trim().parse().ok()));
+    numbers.ok_or("write your share's number and how many there are, such as 2/3")
+}

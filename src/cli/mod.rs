@@ -29,7 +29,7 @@ use crate::error::command::{CommandResult, Library};
 use crate::machine::most_heaps;
 use crate::verify::Ledger;
 use counts::{count, index, reproduce};
-use positions::{annotate, find, openings, probe, sample, solve};
+use positions::{annotate, find, fit, openings, probe, sample, solve};
 use tables::{generate, manifest, plan, shrink, state, stats, verify};
 use transfer::{fetch, prune, publish};
 
@@ -82,6 +82,9 @@ enum Command {
     Serve(serve::ServeArgs),
     /// Play perfectly, as a UCI engine
     Uci(uci::UciArgs),
+    /// Fit the network that guides the search
+    #[command(hide = true)]
+    Fit(fit::FitArgs),
 }
 
 impl Command {
@@ -139,6 +142,7 @@ impl Command {
             Command::Openings(args) => (openings::run(args), args.tables.folders.list()),
             #[cfg(feature = "server")]
             Command::Serve(args) => (serve::run(args), args.folders.list()),
+            Command::Fit(args) => (fit::run(args), args.folders.list()),
             Command::Uci(args) => (uci::run(args), args.folders.list()),
         }
     }

@@ -68,6 +68,14 @@ pub enum Failure {
     CertificateTitle(&'static str),
     #[error("{UNREADABLE}: line {0}: {1}")]
     CertificateLine(u64, Box<Error>),
+    #[error("{UNREADABLE}: its strategies are not of the size that its header gives")]
+    CertificateCounts,
+    #[error(
+        "the certificate is unsound: {0:?}'s strategy leads to a position that it does not spell out, or mates too late there"
+    )]
+    OpenStrategy(Color),
+    #[error("{} is damaged; remove it, and the search does that part of its work again", .0.display())]
+    SearchState(PathBuf),
     #[error("the certificate is unsound: {0:?}'s strategy {1} {2}")]
     Unsound(Color, StrategyFault, Box<Position>),
 }

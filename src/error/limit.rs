@@ -51,6 +51,10 @@ pub enum Limit {
     SolutionLines(usize),
     #[error("there is memory for a certificate of {} lines, and this one has more; check it where there is more", grouped(.0))]
     CertificateLines(u64),
+    #[error("there is memory for a certificate of {}, and this one is larger; `minitb verify --proof` checks a file of any size", bytes(*.0))]
+    CertificateSize(u128),
+    #[error("{} has outgrown its {} of the memory budget; give it more memory, or tables of more men", .0, bytes(*.1))]
+    Strategy(String, u128),
     #[error("the memory budget is {}, but this machine has only {}; lower it", bytes(*.0), bytes(*.1))]
     MachineMemory(u128, u128),
     #[error("the memory budget is {}, but the limits on this process leave only {}; lower it", bytes(*.0), bytes(*.1))]

@@ -39,6 +39,8 @@ pub enum Syntax {
     Fingerprint(String),
     #[error("`{0}` is not a result")]
     Claim(String),
+    #[error("`{0}` is not a count")]
+    CertificateCount(String),
     #[error("`{0}` is neither a table nor a move")]
     CertificateEntry(String),
     #[error("it repeats an earlier line's subject")]

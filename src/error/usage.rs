@@ -63,6 +63,10 @@ pub enum Usage {
         critical: bool,
         split: Option<Range<u8>>,
     },
+    #[error(
+        "this certificate claims no result, but only that {0:?} does not lose; `minitb verify --proof` checks it"
+    )]
+    OneSidedCertificate(crate::Color),
 }
 
 fn conditions(

@@ -110,6 +110,8 @@ pub(super) struct Summary {
     pieces: String,
     /// The name of the game, and then those of the board's other games.
     games: Vec<String>,
+    /// The name and the start of each known game, on any board.
+    starts: Vec<[String; 2]>,
     command: String,
     small_set_men: usize,
     has_small_set: bool,
@@ -158,6 +160,7 @@ pub(super) fn summary(site: &Site, filter: Filter, Brevity { brief }: Brevity) -
         faults,
         pieces: game.types().to_string(),
         games: site.games.names(rules, &filter.game),
+        starts: site.games.starts(site.tablebase.pieces()),
         command: site.wording.command(&offered),
         small_set_men: offered.most_men(),
         has_small_set,

@@ -1,7 +1,7 @@
 //! Which game a request is about.
 
 use crate::error::Illegal;
-use crate::{Board, Error, Game, Games, Position, Result, Rules};
+use crate::{Board, Error, Game, Games, Pieces, Position, Result, Rules};
 
 /// The games that a request may name.
 pub(crate) struct ServedGames {
@@ -26,6 +26,15 @@ impl ServedGames {
             }
             Some(read) => read,
         }
+    }
+
+    /// The name and the start of each game that is more than a board, and that has only these types of men.
+    pub(super) fn starts(&self, pieces: Pieces) -> Vec<[String; 2]> {
+        let all = self.games.all().filter_map(|(_, game)| game.ok());
+        let is_known = |game: &Game| {
+            game.name() != format!("mini{}", game.board()) && game.start().keep_to(pieces).is_ok()
+        };
+        all.filter(is_known).map(|game| [game.to_string(), game.start().exact_fen()]).collect()
     }
 
     /// A name for each of the different rules that a board has. The first is for the given ones.

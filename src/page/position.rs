@@ -13,7 +13,7 @@ use crate::error::command::{CommandResult, Refused};
 use crate::search::player::{History, Player};
 use crate::{
     Analysis, Category, Color, Diagram, Error, Evaluation, Metric, Move, Position, Result, Searcher,
-    Tablebase,
+    Tablebase, Wdl,
 };
 
 /// What one search may take, and before that the wait for distances that are being solved.
@@ -48,6 +48,8 @@ pub(super) struct GameQuery {
     game: String,
     /// In UCI, with commas or spaces between them.
     moves: String,
+    /// Makes the player weaker: it has no tables, and looks so many plies ahead.
+    depth: Option<usize>,
 }
 
 #[derive(Serialize)]
@@ -100,6 +102,15 @@ pub(super) struct RatedMove {
     best: bool,
 }
 
+/// The player's move.
+#[derive(Serialize)]
+pub(super) struct ChosenMove {
+    #[serde(flatten)]
+    rated: RatedMove,
+    /// Whether it is proved not to lose.
+    safe: bool,
+}
+
 pub(super) fn report(site: &Site, query: FenQuery) -> CommandResult<PositionView> {
     Ok(PositionView::of_tables(site, &site.tablebase, &site.games.position(&query.fen, &query.game)?)?)
 }
@@ -141,7 +152,7 @@ pub(super) fn draw(site: &Site, query: PictureQuery) -> CommandResult<String> {
 }
 
 /// The player's move in a game.
-pub(super) fn choose(site: &Site, game: GameQuery) -> CommandResult<RatedMove> {
+pub(super) fn choose(site: &Site, game: GameQuery) -> CommandResult<ChosenMove> {
     let played = Vec::from_iter(game.moves.split([',', ' ']).filter(|text| !text.is_empty()));
     if played.len() > MOST_PLIES {
         return Err(Refused(format!("a game may have {MOST_PLIES} plies; send only the last of them")));
@@ -153,13 +164,26 @@ pub(super) fn choose(site: &Site, game: GameQuery) -> CommandResult<RatedMove> {
     }
     let position = history.position();
     let moves = Vec::from_iter(position.legal_moves(site.tablebase.pieces()));
-    let searcher = Searcher::new(&site.tablebase).time(MOVE_TIME).within(1, SEARCH_BYTES);
-    let player = Player { searcher, source: &*site.distances, max_wait: MOVE_DISTANCE_WAIT };
-    let chosen = player.suggest(&history, &moves, 1, |_, _| ControlFlow::Continue(()))?.pop();
+    let no_tables = game.depth.map(|_| site.tablebase.emptied());
+    let searcher =
+        Searcher::new(no_tables.as_ref().unwrap_or(&site.tablebase)).time(MOVE_TIME).within(1, SEARCH_BYTES);
+    let player = match game.depth {
+        Some(_) => Player::of(searcher),
+        None => Player { searcher, source: &*site.distances, max_wait: MOVE_DISTANCE_WAIT },
+    };
+    let is_deep_enough = |depth| game.depth.is_some_and(|most| depth >= most);
+    let review = |depth, _: &[_]| {
+        if is_deep_enough(depth) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    };
+    let chosen = player.suggest(&history, &moves, 1, review)?.pop();
     let chosen = chosen.ok_or_else(|| Refused(format!("the game is over at {position}")))?;
     let step = Step::new(&position, chosen.line[0]);
     let judged = |known| Judgement { known, category: Category::of_move(&position, chosen.line[0], known) };
-    Ok(RatedMove { step, rating: Rating::new(chosen.known.map(judged)), best: chosen.is_best })
+    let safe = chosen.known.map_or(chosen.is_safe, |known| known.result != Wdl::Loss);
+    Ok(ChosenMove {
+        rated: RatedMove { step, rating: Rating::new(chosen.known.map(judged)), best: chosen.is_best },
+        safe,
+    })
 }
 
 impl PositionView {

@@ -1,5 +1,6 @@
 //! What a search has proved, and what that adds to the tables' answer.
 
+use super::proof::Outlook;
 use crate::{Color, Evaluation, Move};
 
 /// What a search has proved.
@@ -16,6 +17,12 @@ pub struct Conclusion {
     pub(crate) safe: Option<Color>,
     /// How many positions the search visited.
     pub(crate) visited: u64,
+    /// Whether the goal can be met, if that is known. Without one it is true once the result is known.
+    pub(crate) verdict: Option<bool>,
+    /// Whether all that is left is for other shares.
+    pub(crate) is_waiting: bool,
+    /// How far the largest unfinished strategy has come.
+    pub(crate) outlook: Option<Outlook>,
 }
 
 impl Conclusion {

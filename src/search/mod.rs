@@ -6,16 +6,28 @@
 //!
 //! | Folder | Job |
 //! |---|---|
-//! | [`alpha_beta`] | Proves wins, losses, their distances, and draws in which all play ends |
-//! | [`proof`] | Directs that search for one position, proves the other draws, and writes certificates |
+//! | [`guide`] | Guesses: the network, and the order of moves |
+//! | [`alpha_beta`] | Proves near mates, their distances, and draws in which all play ends |
+//! | [`strategy`] | One side's replies to every move of the other |
+//! | `certificate` | The file that holds finished strategies |
+//! | [`proof`] | Grows strategies until they are closed, and directs the search of one position |
 //! | [`player`] | Chooses a move or a line, with or without a proof |
+//! | `fit` | Fits the network to games that it plays against itself |
 
 mod alpha_beta;
+#[cfg(any(unix, windows))]
+pub(crate) mod certificate;
 mod conclusion;
+#[cfg(feature = "cli")]
+pub(crate) mod fit;
+mod guide;
+mod key;
 pub(crate) mod player;
 mod proof;
 mod searcher;
+mod strategy;
 
+#[cfg(feature = "cli")]
+pub(crate) use alpha_beta::Goal;
 pub use conclusion::Conclusion;
-pub use proof::Certificate;
 pub use searcher::Searcher;

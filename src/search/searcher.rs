@@ -1,12 +1,15 @@
 //! Searching a position, for users of the library.
 
+use std::path::Path;
 use std::time::Duration;
 
-use super::alpha_beta::{SearchTables, SearchThreads, Timer, TranspositionTable, in_time};
+use super::alpha_beta::{Goal, LineEnd, SearchMemory, SearchTables, SearchThreads, Timer, in_time};
+#[cfg(any(unix, windows))]
+use super::certificate::{Certificate, Claim};
 use super::conclusion::Conclusion;
-use super::proof::{Certificate, Proof};
+use super::proof::{Proof, ProofRequest};
 use crate::machine::{Threads, memory_budget_on, threads_and_observer};
-use crate::{Color, Error, Metric, Observer, Position, Result, Tablebase};
+use crate::{Color, Error, Observer, Position, Result, Tablebase};
 
 /// The line of play is read from the transposition table, which is quick unless entries were evicted.
 const TIME_FOR_THE_LINE: Duration = Duration::from_millis(100);
@@ -30,6 +33,7 @@ pub struct Searcher<'a> {
     threads: Option<usize>,
     memory: Option<u64>,
     pub(crate) observer: &'a dyn Observer,
+    pub(crate) request: ProofRequest<'a>,
 }
 
 impl<'a> Searcher<'a> {
@@ -40,7 +44,8 @@ impl<'a> Searcher<'a> {
 
     /// A search of ten seconds on rayon's current thread pool, in three quarters of the machine's memory.
     pub fn new(tablebase: &'a Tablebase) -> Searcher<'a> {
-        Searcher { tablebase, time: Searcher::DEFAULT_TIME, threads: None, memory: None, observer: &() }
+        let (time, request) = (Searcher::DEFAULT_TIME, ProofRequest::default());
+        Searcher { tablebase, time, threads: None, memory: None, observer: &(), request }
     }
 
     /// Takes at most this long for a position, by the clock on the wall.
@@ -53,6 +58,12 @@ impl<'a> Searcher<'a> {
     /// Stays within this many bytes, beside the tablebase's cache. It takes them only as it needs them.
     pub fn memory(self, bytes: u64) -> Searcher<'a> {
         Searcher { memory: Some(bytes), ..self }
+    }
+
+    /// Keeps its strategies in a folder, every few seconds, and goes on from those that are there. Reading them is not
+    /// held to the time.
+    pub fn state(self, folder: &'a Path) -> Searcher<'a> {
+        Searcher { request: ProofRequest { state: Some(folder), ..self.request }, ..self }
     }
 
     /// Threads and memory for a front end that must go on: a budget that is too large or too small is put right.
@@ -71,7 +82,8 @@ impl<'a> Searcher<'a> {
     ///
     /// # Errors
     /// [`Error::Illegal`] for a man that the game lacks, [`Error::Memory`] if the budget is too small,
-    /// [`Error::Stopped`] if it is cancelled, and those of a table that is there but cannot be read.
+    /// [`Error::Stopped`] if it is cancelled, and those of a table that is there but cannot be read. With a state,
+    /// also those of its files, and [`Error::Limit`] once a strategy outgrows the budget.
     pub fn solve(&self, position: &Position) -> Result<Conclusion> {
         self.with_proof(position, conclude)
     }
@@ -81,13 +93,20 @@ impl<'a> Searcher<'a> {
     ///
     /// # Errors
     /// Those of [`Searcher::solve`].
+    #[cfg(any(unix, windows))]
     pub fn certify(&self, position: &Position) -> Result<(Conclusion, Option<Certificate>)> {
         // A win without a distance to mate would give its strategy nothing to go by.
-        let tables = self.tablebase.only(Metric::Dtm).collection_under(position.rules());
+        let tables = self.tablebase.only(crate::Metric::Dtm).collection_under(position.rules());
         self.with_tables(&self.tablebase.of_collection(tables)).with_proof(position, |proof| {
             let conclusion = conclude(proof)?;
             proof.threads.timer.allow(Duration::MAX);
-            let certificate = proof.proved.bound().map(|claim| proof.certificate(claim));
+            let safe = proof
+                .request
+                .goal
+                .filter(|_| conclusion.verdict == Some(true))
+                .map(|goal| Claim::Safe(goal.side));
+            let certificate =
+                proof.proved.bound().map(Claim::Result).or(safe).map(|claim| proof.certificate(claim));
             Ok((conclusion, in_time(certificate.transpose())?.flatten()))
         })
     }
@@ -111,20 +130,35 @@ impl<'a> Searcher<'a> {
         }
         let (tables, memory) =
             (SearchTables::for_board(self.tablebase, position.board())?, budget - needed / 2);
+        // A search that is kept is a long one, and is nearly all strategies.
+        let for_positions = if self.request.state.is_some() { memory / 8 } else { memory / 2 };
         let (hash, timer) =
-            (TranspositionTable::new(memory / 2, threads), Timer::start(self.time, self.observer));
-        let mut proof =
-            Proof::new(SearchThreads::new(threads, &tables, &hash, &timer), *position, memory / 5);
-        Threads::start(self.threads)?.install(|| work(&mut proof))
+            (SearchMemory::new(for_positions, threads), Timer::start(self.time, self.observer));
+        let threads = SearchThreads::new(threads, &tables, &hash, &timer);
+        let mut proof = Proof::new(threads, *position, self.request, memory - for_positions);
+        let outcome = Threads::start(self.threads)?.install(|| work(&mut proof));
+        proof.flush().and(outcome)
     }
 }
 
 fn conclude(proof: &mut Proof) -> Result<Conclusion> {
-    in_time(proof.find_result().and_then(|()| proof.find_distance()))?;
-    let (proved, mut line) = (proof.proved, Vec::new());
-    proved.check(&proof.position)?;
+    let goal = proof.request.goal;
+    if in_time(proof.find_result())?.is_some() && goal.is_none() {
+        proof.flush()?;
+        in_time(proof.find_distance())?;
+    }
+    let (position, proved, mut line) = (proof.position, proof.proved, Vec::new());
+    proved.check(&position)?;
     proof.threads.timer.allow(TIME_FOR_THE_LINE);
-    in_time(proof.follow(proof.position, proved, &mut line))?;
-    let safe = Color::BOTH.into_iter().find(|&color| proved.bound().is_none() && proof.is_safe(color));
-    Ok(Conclusion { evaluation: proved.evaluation(), line, safe, visited: proof.threads.visited() })
+    in_time(proof.follow(position, proved, &mut line))?;
+    let is_met = |goal: Goal| goal.judge(&position, proved).map(|end| end != LineEnd::Missed);
+    Ok(Conclusion {
+        evaluation: proved.evaluation(),
+        line,
+        safe: Color::BOTH.into_iter().find(|&color| proved.bound().is_none() && proof.is_safe(color)),
+        visited: proof.threads.visited(),
+        verdict: goal.map_or(proved.bound().map(|_| true), is_met),
+        is_waiting: proof.is_waiting,
+        outlook: proof.outlook(),
+    })
 }

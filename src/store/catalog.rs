@@ -103,6 +103,12 @@ impl Catalog {
         Catalog { shared: new.shared, ..*self }
     }
 
+    /// That of the same game with no folder at all.
+    #[cfg(feature = "page")]
+    pub(crate) fn emptied(&self) -> Catalog {
+        Catalog::new(self.shared.storage.source.clone(), &[], self.pieces, 0)
+    }
+
     /// The same with one more folder, which is only read.
     pub(crate) fn with_folder(&self, folder: &Path) -> Catalog {
         let SharedFolders { list, addresses, storage, passed_over, .. } = &*self.shared;

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::bulk::{FindPacks, Goal, Pass, PassResult, prove_results};
+use super::bulk::{FindPacks, Pass, PassGoal, PassResult, prove_results};
 use super::findings::Findings;
 use super::long::LongPass;
 use super::plain;
@@ -134,8 +134,8 @@ impl<'a> Prover<'a> {
             };
             // The plain method reads these, so they are part of what the check rests on.
             tables.after_en_passant().map(|taken| find(&taken)).transpose()?;
-            let found = self.pass(pack, tables, Goal::Check, memory, &report, &mut find)?;
-            let findings = self.findings(pack, tables, Goal::Check, found, memory)?;
+            let found = self.pass(pack, tables, PassGoal::Check, memory, &report, &mut find)?;
+            let findings = self.findings(pack, tables, PassGoal::Check, found, memory)?;
             report(1.0)?;
             for (table, findings) in tables.tables().zip(findings) {
                 let fingerprint = findings.fingerprint;
@@ -200,8 +200,8 @@ impl<'a> Prover<'a> {
             let report = |_| go_on(self.observer);
             let findings = reopen_if_replaced(pack, |pack| {
                 let mut find = |wanted: &TableSet| self.tablebase.catalog().holders(wanted, |_| true);
-                let found = self.pass(pack, tables, Goal::Read, memory, &report, &mut find)?;
-                self.findings(pack, tables, Goal::Read, found, memory)
+                let found = self.pass(pack, tables, PassGoal::Read, memory, &report, &mut find)?;
+                self.findings(pack, tables, PassGoal::Read, found, memory)
             })?;
             let findings = tables.tables().zip(findings);
             fingerprints
@@ -224,7 +224,7 @@ impl<'a> Prover<'a> {
         &self,
         pack: &Arc<Pack>,
         tables: &TableSet,
-        goal: Goal,
+        goal: PassGoal,
         memory: u64,
         report: &(dyn Fn(f64) -> Result<()> + Sync),
         find: &mut FindPacks,
@@ -239,7 +239,7 @@ impl<'a> Prover<'a> {
         &self,
         pack: &Pack,
         tables: &TableSet,
-        goal: Goal,
+        goal: PassGoal,
         mut found: PassResult,
         memory: u64,
     ) -> Result<Vec<Findings>> {
@@ -251,7 +251,7 @@ impl<'a> Prover<'a> {
         }
         release_freed();
         let Prover { tablebase, observer, .. } = *self;
-        LongPass { tablebase, pack, tables, checks: goal == Goal::Check, observer }
+        LongPass { tablebase, pack, tables, checks: goal == PassGoal::Check, observer }
             .run(&mut found.findings)?;
         Ok(found.findings)
     }

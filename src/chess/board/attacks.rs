@@ -17,6 +17,8 @@ pub(crate) struct Attacks {
     knight: [SquareSet; 64],
     pawn: [[SquareSet; 64]; 2],
     rays: [[SquareSet; 8]; 64],
+    /// For each two squares.
+    between: Vec<[SquareSet; 64]>,
     /// For each square, if there are no more than 16.
     small: Vec<SmallRays>,
 }
@@ -31,6 +33,7 @@ struct SmallRays {
 
 impl Attacks {
     /// The tables of a board, built on first use.
+    #[inline]
     pub(crate) fn of(board: Board) -> &'static Attacks {
         static TABLES: [OnceLock<Attacks>; Board::COUNT] = [const { OnceLock::new() }; Board::COUNT];
         TABLES[board.index()].get_or_init(|| Attacks::new(board))
@@ -42,6 +45,7 @@ impl Attacks {
             knight: [SquareSet::EMPTY; 64],
             pawn: [[SquareSet::EMPTY; 64]; 2],
             rays: [[SquareSet::EMPTY; 8]; 64],
+            between: Vec::new(),
             small: Vec::new(),
         };
         for from in board.squares() {
@@ -56,6 +60,14 @@ impl Attacks {
                 std::iter::successors(Some(from), |&square| board.offset(square, step)).skip(1).collect()
             });
         }
+        let between = |from: Square| {
+            let mut all = [SquareSet::EMPTY; 64];
+            for (direction, &ray) in tables.rays[from.index()].iter().enumerate() {
+                ray.iter().for_each(|to| all[to.index()] = ray - tables.rays[to.index()][direction] - to);
+            }
+            all
+        };
+        tables.between = board.squares().map(between).collect();
         let small = |from| {
             let open =
                 |men| tables.of_man(Color::White, Role::Queen, from, SquareSet::from_bits(men)).bits() as u16;
@@ -108,12 +120,20 @@ impl Attacks {
     }
 
     /// The squares that lie between two on a rank, a file or a diagonal; otherwise none.
+    #[inline(always)]
     pub(crate) fn between(&self, from: Square, to: Square) -> SquareSet {
-        let ray = (0..8).find(|&ray| self.rays[from.index()][ray].contains(to));
-        ray.map_or(SquareSet::EMPTY, |ray| self.rays[from.index()][ray] - self.rays[to.index()][ray] - to)
+        self.between[from.index()][to.index()]
+    }
+
+    /// The squares that a rook and a bishop attack on an empty board.
+    #[inline(always)]
+    pub(crate) fn lines(&self, from: Square) -> [SquareSet; 2] {
+        let [a, b, c, d, e, f, g, h] = self.rays[from.index()];
+        [a | b | c | d, e | f | g | h]
     }
 
     /// The squares that any man attacks, the first occupied one on each ray included.
+    #[inline]
     pub(crate) fn of_man(&self, color: Color, role: Role, from: Square, occupied: SquareSet) -> SquareSet {
         match role {
             Role::King => self.king(from),

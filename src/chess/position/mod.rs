@@ -1,6 +1,7 @@
 //! Positions, legal by construction, with their moves and the notation of both.
 
 pub(super) mod builder;
+pub(super) mod checks;
 pub(super) mod moves;
 mod notation;
 mod read_fen;
@@ -127,8 +128,12 @@ impl Position {
     }
 
     /// The type of the man on a square.
+    #[inline]
     pub(crate) fn role_at(&self, square: Square) -> Option<Role> {
-        Role::ALL.into_iter().find(|&role| self.by_role(role).contains(square))
+        // A search for the type would be mispredicted.
+        let number = |role| role as usize * usize::from(self.by_role(role).contains(square));
+        let number = Role::MEN.into_iter().map(number).sum::<usize>();
+        Role::ALL.get(number).copied().filter(|_| self.occupied().contains(square))
     }
 
     /// The man on a square.
@@ -195,7 +200,14 @@ impl Position {
     }
 
     /// The men of one side that would attack a square if just the `occupied` squares blocked rays.
-    fn attackers(&self, attacks: &Attacks, color: Color, target: Square, occupied: SquareSet) -> SquareSet {
+    #[inline]
+    pub(crate) fn attackers(
+        &self,
+        attacks: &Attacks,
+        color: Color,
+        target: Square,
+        occupied: SquareSet,
+    ) -> SquareSet {
         let [kings, queens, rooks, bishops, knights, pawns] = self.by_role;
         let [straight, diagonal, jumps] = attacks.by_kind(target, occupied);
         self.by_color(color)

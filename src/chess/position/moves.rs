@@ -61,7 +61,12 @@ impl Position {
         Moves::new(self, pieces)
     }
 
-    /// The position after each of those moves.
+    /// Those of them that capture or promote.
+    pub(crate) fn conversions(&self, pieces: Pieces) -> impl Iterator<Item = Move> + use<> {
+        Moves { only_converts: true, ..Moves::new(self, pieces) }.filter(|played| played.is_conversion())
+    }
+
+    /// The position after each legal move.
     pub(crate) fn children(&self, pieces: Pieces) -> impl Iterator<Item = Position> {
         self.legal_moves(pieces).map(|played| self.play(played))
     }
@@ -82,6 +87,7 @@ impl Position {
     }
 
     /// The position after a move that the caller knows to be legal here.
+    #[inline]
     pub(crate) fn play(&self, played: Move) -> Position {
         let Move { role, from, to, promotion, .. } = played;
         let is_counted = self.rules.move_limit.is_some() && played.effect() == Effect::Quiet;
@@ -178,8 +184,12 @@ struct Moves {
     promotions: Pieces,
     king: Square,
     last_rank: SquareSet,
-    /// The men whose moves may leave the king attacked, and so need a test.
+    /// Where a man other than the king must go because of a check; without one, anywhere.
+    shields: SquareSet,
+    /// The king and the pinned men, whose moves need a test.
     doubtful: SquareSet,
+    /// Whether it may leave out moves that neither capture nor promote.
+    only_converts: bool,
     men_left: SquareSet,
     role: Role,
     from: Square,
@@ -191,20 +201,25 @@ struct Moves {
 }
 
 impl Moves {
+    #[inline]
     fn new(position: &Position, pieces: Pieces) -> Moves {
-        let (board, us, occupied) = (position.board(), position.turn(), position.occupied());
+        let (board, us) = (position.board(), position.turn());
         let (attacks, king) = (Attacks::of(board), position.king(us));
-        let doubtful = match position.attackers(attacks, !us, king, occupied) {
-            SquareSet::EMPTY => attacks.of_man(us, Role::Queen, king, occupied) | king,
-            _ => SquareSet::ALL,
-        };
+        let (sliding, screens) = position.sliders_towards(attacks, king, !us);
+        let checkers = sliding
+            | attacks.knight(king) & position.by_piece(!us, Role::Knight)
+            | attacks.pawn(us, king) & position.by_piece(!us, Role::Pawn);
+        let shields =
+            checkers.iter().fold(SquareSet::ALL, |all, from| all & (attacks.between(king, from) | from));
         Moves {
             position: *position,
             attacks,
             promotions: pieces & position.rules.promotions,
             king,
             last_rank: board.rank_set(board.own_rank(us, board.ranks() - 1)),
-            doubtful,
+            shields,
+            doubtful: screens | king,
+            only_converts: false,
             men_left: position.by_color(us),
             role: Role::King,
             from: king,
@@ -214,13 +229,16 @@ impl Moves {
         }
     }
 
-    /// Where the current man can go if the king's safety is left aside.
+    /// Where the current man can go, if he is not doubtful.
+    #[inline]
     fn targets(&self) -> SquareSet {
         let &Moves { ref position, from, .. } = self;
         let (board, us, occupied) = (position.board(), position.turn(), position.occupied());
         let attacked = self.attacks.of_man(us, self.role, from, occupied);
+        let allowed = if self.role == Role::King { SquareSet::ALL } else { self.shields };
         if self.role != Role::Pawn {
-            return attacked - position.by_color(us);
+            let wanted = if self.only_converts { position.by_color(!us) } else { !position.by_color(us) };
+            return attacked & wanted & allowed;
         }
         let mut ahead = board.ahead(us, from) - occupied;
         if position.rules.double_step != 0
@@ -229,7 +247,7 @@ impl Moves {
         {
             ahead |= board.ahead(us, passed) - occupied;
         }
-        ahead | attacked & position.by_color(!us)
+        (ahead | attacked & position.by_color(!us)) & allowed
     }
 
     /// Where he can legally go by castling or en passant.
@@ -258,6 +276,7 @@ impl Moves {
 impl Iterator for Moves {
     type Item = Move;
 
+    #[inline]
     fn next(&mut self) -> Option<Move> {
         loop {
             let Some(to) = self.targets_left.first() else {

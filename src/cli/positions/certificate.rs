@@ -11,9 +11,14 @@ use crate::cli::lines::unreadable;
 use crate::cli::remedy::verify_command;
 use crate::cli::{output, trust};
 use crate::error::command::{CommandResult, Failed, Library, Refused};
+use crate::machine::memory_budget;
+use crate::search::certificate::Claim;
 use crate::store::Staged;
 use crate::text::{counted, grouped};
 use crate::{Certificate, Configuration, Error, Metric, Rules, Standing};
+
+/// What the process takes for itself.
+pub(super) const PROCESS_MEMORY: u64 = 12 << 20;
 
 /// A temporary file that takes the name of a new file, or of an older certificate, once it is whole.
 pub(super) fn stage(destination: &Path) -> CommandResult<Staged> {
@@ -42,7 +47,14 @@ pub(super) fn write(destination: &Path, certificate: &Certificate) -> CommandRes
 }
 
 /// Checks the certificate in a file, and says what it proves and on what that rests.
-pub(crate) fn check(path: &Path, folders: &Folders, time: Option<Duration>) -> CommandResult<()> {
+pub(crate) fn check(
+    path: &Path,
+    folders: &Folders,
+    time: Option<Duration>,
+    memory: Option<u64>,
+) -> CommandResult<()> {
+    // The process, the decoded tables and the nodes each have their part.
+    let memory = memory_budget(memory)?.saturating_sub(PROCESS_MEMORY).max(PROCESS_MEMORY / 4);
     let file = File::open(path).map_err(unreadable(path))?;
     let with_remedy = |error| match error {
         Error::Failed(cause) => {
@@ -51,10 +63,11 @@ pub(crate) fn check(path: &Path, folders: &Folders, time: Option<Duration>) -> C
         Error::Stopped => Failed("stopped before the whole certificate was checked".into()),
         error => Library(error),
     };
-    let certificate = Certificate::read(file).map_err(with_remedy)?;
+    let certificate = Certificate::open(file).map_err(with_remedy)?;
     let (position, pieces) = (certificate.position(), certificate.pieces());
-    let tablebase = folders.open(pieces).only(Metric::Dtm).under(position.rules());
-    let tables = certificate.check(&tablebase, &Console::stopping(time)?).map_err(with_remedy)?;
+    let tablebase = folders.open(pieces).with_cache(memory / 2).only(Metric::Dtm).under(position.rules());
+    let tables =
+        certificate.check_within(memory / 2, &tablebase, &Console::stopping(time)?).map_err(with_remedy)?;
 
     let standings = trust::standings(&tablebase, position.board(), tables.iter().copied())?;
     let verify = verify_command(tablebase.catalog().collection(position.board()), tablebase.folders());
@@ -67,11 +80,15 @@ pub(crate) fn check(path: &Path, folders: &Folders, time: Option<Duration>) -> C
         tables.iter().partition(|table| standings[table] == Standing::Proved);
     let rules = Some(position.rules()).filter(|&rules| rules != Rules::of(rules.board()));
     let game = rules.map_or(String::new(), |rules| format!(" of {}", rules.name()));
+    let outcome = match certificate.header.claim {
+        Claim::Result(_) => Judgement::of(&position, certificate.claim()).to_string(),
+        Claim::Safe(side) if side == position.turn() => "does not lose".into(),
+        Claim::Safe(_) => "does not win".into(),
+    };
     let claim = format!(
-        "in {}{game}, with the pieces {pieces}, {:?} to move {}",
+        "in {}{game}, with the pieces {pieces}, {:?} to move {outcome}",
         position.exact_fen(),
-        position.turn(),
-        Judgement::of(&position, certificate.claim())
+        position.turn()
     );
     let mut lines = vec![match unproved[..] {
         [] => format!("OK: {claim}."),
@@ -92,7 +109,7 @@ pub(crate) fn check(path: &Path, folders: &Folders, time: Option<Duration>) -> C
 }
 
 fn entries(certificate: &Certificate) -> String {
-    match certificate.moves.len() {
+    match certificate.header.entries {
         1 => "1 entry".into(),
         count => format!("{} entries", grouped(count)),
     }

@@ -3,6 +3,7 @@
 pub(super) mod annotate;
 pub(super) mod certificate;
 pub(super) mod find;
+pub(super) mod fit;
 pub(super) mod openings;
 mod pipeline;
 pub(super) mod probe;

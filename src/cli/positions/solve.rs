@@ -3,24 +3,25 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use super::certificate;
+use super::certificate::{self, PROCESS_MEMORY};
 use super::pipeline::{Emit, InputChunk, Printer, Rendered, answer_file, answer_text};
 use super::report::heading;
 use crate::chess::Judgement;
-use crate::cli::args::{Resources, duration};
+use crate::cli::args::{Resources, duration, share};
 use crate::cli::console::Console;
 use crate::cli::folders::Folders;
 use crate::cli::game_flags::GameFlags;
 use crate::cli::output::Format;
+use crate::cli::remedy::generate_command;
 use crate::error::command::{CommandError, CommandResult, Failed, Refused};
 use crate::machine::memory_budget_on;
 use crate::probe::movetext;
+use crate::search::Goal;
 use crate::text::{grouped, time};
-use crate::{Conclusion, Error, Position, Searcher};
+use crate::{Color, Conclusion, Error, Position, Searcher, Selection};
 
 const COLUMNS: [&str; 4] = ["fen", "result", "plies", "exact"];
-/// What the process takes for itself, and the least and the most for decoded tables.
-const PROCESS_MEMORY: u64 = 12 << 20;
+/// The least and the most for decoded tables.
 const LEAST_CACHE: u64 = 8 << 20;
 const MOST_CACHE: u64 = 4 << 30;
 
@@ -39,6 +40,15 @@ pub(crate) struct SolveArgs {
     /// Write a certificate of the result, for `verify --proof`
     #[arg(long, conflicts_with = "file", value_name = "FILE")]
     proof: Option<PathBuf>,
+    /// Prove only this, and not the whole result or its distance
+    #[arg(long, value_enum, ignore_case = true)]
+    goal: Option<Goal>,
+    /// Keep the work in this folder, and go on from what is there
+    #[arg(long, value_name = "FOLDER")]
+    state: Option<PathBuf>,
+    /// Work on only one part of the lines that are open in --state, such as 2/3
+    #[arg(long, value_name = "N/M", value_parser = share, requires_all = ["state", "goal"], conflicts_with = "proof")]
+    share: Option<(usize, usize)>,
     /// How to print the answer; JSON is an object a line [default: text, or tsv for a file]
     #[arg(long, value_enum)]
     format: Option<Format>,
@@ -50,12 +60,36 @@ pub(crate) struct SolveArgs {
     game: GameFlags,
 }
 
+impl clap::ValueEnum for Goal {
+    fn value_variants<'a>() -> &'a [Goal] {
+        const {
+            &[
+                Goal::safety(Color::White),
+                Goal::safety(Color::Black),
+                Goal::win(Color::White),
+                Goal::win(Color::Black),
+            ]
+        }
+    }
+
+    fn to_possible_value(&self) -> Option<clap::builder::PossibleValue> {
+        Some(self.name().into())
+    }
+}
+
 pub(crate) fn run(args: &SolveArgs) -> CommandResult<()> {
     let (cache, memory) = share_memory(&args.resources)?;
     args.resources.threads.install()?;
     let (game, pieces) = (args.game.game()?, args.game.pieces);
     let (tablebase, console) = (args.folders.open(pieces).with_cache(cache), Console::new());
-    let searcher = Searcher::new(&tablebase).time(args.time).memory(memory).observer(&console);
+    let mut searcher = Searcher::new(&tablebase).time(args.time).memory(memory).observer(&console);
+    (searcher.request.goal, searcher.request.state) = (args.goal, args.state.as_deref());
+    searcher.request.share = match args.share {
+        Some((number, of)) if !(1..=of).contains(&number) => {
+            return Err(Refused(format!("there is no share {number} of {of}; count them from 1")));
+        }
+        share => share.map(|(number, of)| (number as u64 - 1, of as u64)),
+    };
     let format = args.format.unwrap_or(if args.file.is_some() { Format::Tsv } else { Format::Text });
     // A file that cannot be written is refused now, and not after hours of search.
     args.proof.as_deref().map(certificate::stage).transpose()?;
@@ -94,7 +128,11 @@ fn solve(
     let plies = known.and_then(|known| Some(known.distance?.plies));
     let is_exact = known.is_some_and(|known| known.value().is_some());
     let text = match format {
-        Format::Text => report(position, &conclusion, judgement, turn_assumed, start.elapsed()),
+        Format::Text => {
+            let mut lines = heading(position, judgement, turn_assumed);
+            lines.extend(report(args, searcher, position, &conclusion, start.elapsed()));
+            lines.join("\n")
+        }
         Format::Tsv => {
             let plies = plies.map(|plies| plies.to_string()).unwrap_or_default();
             format!("{}\t{result}\t{plies}\t{}", position.exact_fen(), if is_exact { "yes" } else { "no" })
@@ -111,9 +149,22 @@ fn solve(
     };
     let shortfall = match (args.proof.as_deref(), certificate) {
         (Some(path), Some(proof)) => certificate::write(path, &proof).err(),
-        _ => conclusion.evaluation.is_none().then(|| not_proved(args.time, args.proof.is_some())),
+        _ => None,
     };
-    Ok(Rendered { text: Some(text), shortfall })
+    Ok(Rendered { text: Some(text), shortfall: shortfall.or_else(|| lack(args, &conclusion)) })
+}
+
+/// Why a search has not proved what was asked for, if it has not.
+fn lack(args: &SolveArgs, conclusion: &Conclusion) -> Option<CommandError> {
+    Some(match (args.goal, &conclusion.outlook) {
+        _ if conclusion.verdict == Some(true) => return None,
+        (Some(goal), _) if conclusion.verdict == Some(false) => Failed(format!("{goal} is disproved")),
+        _ if conclusion.is_waiting => Failed("this share has done what it can; go on without --share".into()),
+        (_, Some(outlook)) if args.state.is_some() => {
+            Failed(format!("the time is up with {outlook}; run the same command again to go on"))
+        }
+        _ => not_proved(args.time, args.proof.is_some()),
+    })
 }
 
 /// The bytes for decoded tables, and those for the search.
@@ -132,20 +183,31 @@ pub(super) fn not_proved(time: Duration, wants_certificate: bool) -> CommandErro
     Failed(format!("no result was proved in {time}{consequence}; give it more --time, or tables of more men"))
 }
 
+/// The lines of text after the result.
 fn report(
+    args: &SolveArgs,
+    searcher: &Searcher,
     position: &Position,
     conclusion: &Conclusion,
-    judgement: Option<Judgement>,
-    turn_assumed: bool,
     taken: Duration,
-) -> String {
-    let Conclusion { line, safe, visited, .. } = conclusion;
-    let mut lines = heading(position, judgement, turn_assumed);
+) -> Vec<String> {
+    let Conclusion { line, safe, visited, outlook, .. } = conclusion;
+    let mut lines = Vec::new();
     lines.extend(safe.map(|side| format!("It is proved that {side:?} does not lose.")));
     if !line.is_empty() {
         let title = if conclusion.line_to_mate().is_some() { "Best line" } else { "A way to keep that" };
         lines.push(format!("\n{title}: {}", movetext(position, line)));
     }
+    if let Some(outlook) = outlook.as_ref().filter(|_| conclusion.verdict.is_none()) {
+        lines.push(format!("\nUnfinished: {outlook}."));
+        let endings =
+            Selection { named: outlook.endings.clone(), ..searcher.tablebase.selection_of(position) };
+        let command = generate_command(&endings, &args.folders.list());
+        lines.extend(
+            (!endings.named.is_empty())
+                .then(|| format!("`{command}` makes the tables of the endings that it meets most.")),
+        );
+    }
     lines.push(format!("\nSearched {} positions in {}.", grouped(visited), time(taken.as_secs_f64())));
-    lines.join("\n")
+    lines
 }

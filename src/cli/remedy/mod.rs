@@ -16,9 +16,7 @@ use crate::format::listing::REPUBLISH;
 use crate::store::{PackSummary, is_address};
 pub(super) use missing::{is_feasible, needed_by};
 pub(super) use nearby::other_boards;
-#[cfg(feature = "server")]
-pub(super) use shell::generate_command;
-pub(super) use shell::verify_command;
+pub(super) use shell::{generate_command, verify_command};
 
 /// An error of a command that works on these folders, with its remedy.
 pub(super) fn explain(error: &Error, folders: &[PathBuf]) -> String {

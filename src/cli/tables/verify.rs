@@ -52,7 +52,7 @@ pub(crate) struct VerifyArgs {
 
 pub(crate) fn run(args: &VerifyArgs) -> CommandResult<()> {
     if let Some(path) = &args.proof {
-        return certificate::check(path, &args.tables.folders, args.time);
+        return certificate::check(path, &args.tables.folders, args.time, args.resources.memory);
     }
     let (selection, tablebase) = args.tables.open_checking_ranks()?;
     let depth = match args.sample {

@@ -30,7 +30,7 @@ pub(crate) struct Work {
     pub(crate) discard: bool,
     /// Make only one part of the tables with the most men, such as 2/3; while that waits for the other parts, it says
     /// what to fetch and exits with 1
-    #[arg(long, value_name = "N/M", value_parser = share)]
+    #[arg(long, value_name = "N/M", value_parser = crate::cli::args::share)]
     share: Option<(usize, usize)>,
     /// Shrink each table as soon as no job needs it
     #[arg(long, value_enum, value_name = "DEPTH", num_args = 0..=1, require_equals = true, default_missing_value = "full")]
@@ -72,10 +72,4 @@ impl Work {
             self.share.into_iter().fold(generator, |generator, (number, of)| generator.share(number, of));
         Ok(self.shrink.into_iter().fold(generator, Generator::shrink))
     }
-}
-
-fn share(text: &str) -> Result<(usize, usize), &'static str> {
-    let numbers =
-        text.split_once('/').and_then(|(number, of)| number.trim().parse().ok().zip(of.trim().parse().ok()));
-    numbers.ok_or("write your share's number and how many there are, such as 2/3")
 }

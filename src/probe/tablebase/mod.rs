@@ -97,6 +97,12 @@ impl Tablebase {
         Tablebase::of(Catalog::new(source, folders, pieces, TableCache::DEFAULT_BYTES), &BEST_FIRST)
     }
 
+    /// One of the same game that has no tables.
+    #[cfg(feature = "page")]
+    pub(crate) fn emptied(&self) -> Tablebase {
+        self.with_catalog(self.catalog.emptied())
+    }
+
     /// The same tables, with this many bytes for decoded values instead of 256 MiB. The least is 8 MiB.
     #[must_use]
     pub fn with_cache(&self, bytes: u64) -> Tablebase {

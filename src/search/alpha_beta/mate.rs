@@ -1,15 +1,19 @@
 //! Proving that no mate is shorter than one that is known, by trying every move.
 
-use super::key::Key;
 use super::proved::Proved;
 use super::score::Score;
-use super::search::SearchThread;
+use super::thread::SearchThread;
 use super::timer::Halting;
 use super::transposition::Transposition;
+use crate::chess::CheckingMoves;
+use crate::search::guide::MoveHint;
+use crate::search::key::Key;
 use crate::{Position, Value};
 
 /// With fewer plies left than this, searching takes less time than decoding a table.
 const LEAST_PLIES_TO_PROBE: u16 = 5;
+/// The same for the transposition table.
+const LEAST_PLIES_TO_STORE: u16 = 3;
 
 impl SearchThread<'_> {
     /// Proves enough of a position to tell whether it scores at least `target`, which is a mate.
@@ -21,38 +25,41 @@ impl SearchThread<'_> {
             return Ok(self.within_one_ply(position));
         }
         let (key, visited) = (Key::of(position), self.visited);
-        let entry =
-            if plies < LEAST_PLIES_TO_PROBE { self.hash.get(key) } else { self.probe(position, key)? };
+        let entry = match plies {
+            ..LEAST_PLIES_TO_STORE => Transposition::of(Proved::NOTHING),
+            LEAST_PLIES_TO_STORE..LEAST_PLIES_TO_PROBE => self.hash.get(key),
+            _ => self.probe(position, key)?,
+        };
         if entry.proved.least() >= target || entry.proved.most() < target {
             return Ok(entry.proved);
         }
-        let moves = match self.order.all(position, entry.best) {
+        let moves = match self.order.all(position, entry.best, plies.into()) {
             Err(_) => return Ok(Proved::exactly(Value::Win(1))),
             Ok(moves) if moves.is_empty() => return Ok(Proved::at_the_end(position)),
             Ok(moves) => moves,
         };
-        let (mut all, mut best) = (Proved::exactly(Value::Loss(0)), None);
+        let (mut all, mut best) = (Proved::exactly(Value::Loss(0)), MoveHint::NONE);
         for (place, tried) in moves.iter().enumerate() {
             all = all.or(self.prove_mate(&position.play(tried.played), target.for_child() + 1)?.for_parent());
             if all.least() >= target {
-                self.order.reward(position, &moves[..=place]);
-                (all, best) = (all.or(Proved::NOT_MATING), Some(tried.played));
+                self.order.reward(position, &moves[..=place], plies.into());
+                (all, best) = (all.or(Proved::NOT_MATING), MoveHint::of(tried.played));
                 break;
             }
         }
         let effort = (self.visited - visited + 1).ilog2() as u8;
-        Ok(self
-            .hash
-            .add(key, Transposition { proved: all.and(Proved::NOT_MATING), guess: None, best, effort }))
+        let entry = Transposition { proved: all.and(Proved::NOT_MATING), best, effort };
+        Ok(if plies < LEAST_PLIES_TO_STORE { entry.proved } else { self.hash.add(key, entry) })
     }
 
     /// Whether the game is over, or can be ended by a mate.
     pub(crate) fn within_one_ply(&self, position: &Position) -> Proved {
-        let mut moves = position.legal_moves(self.pieces).peekable();
+        let (mut moves, checks) = (position.legal_moves(self.pieces).peekable(), CheckingMoves::of(position));
+        let mates = |played| checks.may_come_of(played) && position.play(played).is_checkmate();
         match moves.peek().is_some() {
             false => Proved::at_the_end(position),
             _ if self.drawn.contains(position) => Proved::exactly(Value::Draw),
-            _ if moves.any(|played| position.play(played).is_checkmate()) => Proved::exactly(Value::Win(1)),
+            _ if moves.any(mates) => Proved::exactly(Value::Win(1)),
             _ => Proved::NOT_MATING,
         }
     }

@@ -1,24 +1,25 @@
-//! Alpha-beta search on several threads, which gives each position a guessed score and a proved range.
+//! Alpha-beta search on several threads. One kind gives a position a guessed score and a proved range, and another
+//! guesses the size of a proof.
 
-mod heuristic;
-mod key;
+mod cost;
+mod goal;
 mod mate;
-mod ordering;
 mod proved;
 mod score;
 mod search;
 mod tables;
+mod thread;
 mod threads;
 mod timer;
 mod transposition;
 
-#[cfg(feature = "page")]
-pub(super) use heuristic::estimate;
-pub(super) use key::Key;
+pub(super) use cost::{CostSearch, LOST};
+pub(crate) use goal::Goal;
+pub(super) use goal::LineEnd;
 pub(super) use proved::Proved;
 pub(super) use score::{Score, Window};
-pub(super) use search::{MOST_DEPTH, PLY, SearchThread};
+pub(super) use search::{MOST_DEPTH, PLY};
 pub(super) use tables::SearchTables;
+pub(super) use thread::{SearchMemory, SearchThread};
 pub(super) use threads::SearchThreads;
-pub(super) use timer::{Halting, Timer, in_time};
-pub(super) use transposition::TranspositionTable;
+pub(super) use timer::{Halt, Halting, Timer, in_time};

@@ -19,7 +19,7 @@ impl Proved {
     pub(crate) const NOT_LOST: Proved = Proved::between(Value::Draw, Value::Win(1));
     pub(crate) const NOT_WON: Proved = Proved::between(Value::Loss(0), Value::Draw);
 
-    const fn between(least: Value, most: Value) -> Proved {
+    pub(super) const fn between(least: Value, most: Value) -> Proved {
         Proved { least: Score::of(least), most: Score::of(most) }
     }
 
@@ -97,7 +97,6 @@ impl Proved {
     }
 
     /// The possible score that is nearest to this one.
-    #[cfg(feature = "page")]
     pub(crate) fn limit(self, score: Score) -> Score {
         score.max(self.least).min(self.most)
     }

@@ -15,9 +15,7 @@ impl Score {
     /// Below every value.
     pub(crate) const NOTHING: Score = Score(-Score::MATE - 1);
     pub(crate) const DRAW: Score = Score(0);
-    /// Above every guess: what a defender makes of a position that it is proved not to lose.
-    pub(crate) const SAFE: Score = Score(10_000);
-    /// Above that, and below every mate: a win whose distance is not known, however far away it is seen.
+    /// Above every guess, and below every mate: a win whose distance is not known, however far away it is seen.
     pub(crate) const WON: Score = Score(20_000);
     /// The plies of that, as a value.
     pub(crate) const UNMEASURED: u16 = Score::MATE.abs_diff(Score::WON.0);
@@ -31,8 +29,12 @@ impl Score {
     }
 
     pub(crate) fn guess(centipawns: i32) -> Score {
-        let most = i32::from(Score::SAFE.0 - 1);
-        Score(centipawns.clamp(-most, most) as i16)
+        Score(centipawns.clamp(-9999, 9999) as i16)
+    }
+
+    /// The one with a number on the scale.
+    pub(super) fn numbered(number: i16) -> Score {
+        Score(number)
     }
 
     /// The win or loss that this stands for, if it is one.

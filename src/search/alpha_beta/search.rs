@@ -1,25 +1,37 @@
 //! Principal variation search. Guesses steer and prune it, and what it proves goes into the transposition table.
 
-use rustc_hash::FxHashSet;
-
-use super::heuristic::estimate;
-use super::key::Key;
-use super::ordering::{MoveOrder, OrderedMove};
 use super::proved::Proved;
 use super::score::{Score, Window};
 use super::tables::SearchTables;
-use super::timer::{Halt, Halting, Timer};
-use super::transposition::{Guess, Transposition, TranspositionTable};
-use crate::{Color, Move, Pieces, Position, Value};
+use super::thread::SearchThread;
+use super::timer::Halting;
+use super::transposition::Transposition;
+use crate::search::guide::{Guess, MoveHint, OrderedMove};
+use crate::search::key::Key;
+use crate::{Position, Role, Value};
 
 /// The depth that a move uses up. A nearly forced move uses less, and a late one in the order more.
 pub(crate) const PLY: i16 = 4;
 /// The stack has room for a search of this depth.
 pub(crate) const MOST_DEPTH: i16 = 100 * PLY;
 /// How many plies of captures and checks are followed past the depth.
-const QUIESCENCE_PLIES: u8 = 6;
-/// A thread looks at the clock once in this many positions.
-const POSITIONS_A_POLL: u64 = 512;
+pub(super) const QUIESCENCE_PLIES: u8 = 6;
+/// Up to this depth a score is not expected to change by more than so many centipawns a ply.
+const SHALLOW: i16 = 4 * PLY;
+const MARGIN: i16 = 80;
+
+/// The depth that is left after one of so many moves.
+pub(super) fn depth_after(depth: i16, moves: usize) -> i16 {
+    depth - PLY.min(1 + moves.next_power_of_two().ilog2() as i16)
+}
+
+/// How much less deeply the move at a place in the order is searched at first.
+pub(super) fn reduction(depth: i16, place: usize, tried: &OrderedMove) -> i16 {
+    if tried.is_forcing || place == 0 || depth <= 0 {
+        return 0;
+    }
+    (place + 1).ilog2() as i16 * (depth / PLY + 1).ilog2().max(1) as i16 * PLY / 4
+}
 
 /// The result of searching a position, or a move.
 #[derive(Clone, Copy)]
@@ -32,6 +44,15 @@ impl NodeResult {
     /// Below that of any move.
     const WORST: NodeResult = NodeResult { score: Score::NOTHING, proved: Proved::exactly(Value::Loss(0)) };
 
+    /// Brings a score within what is proved.
+    fn new(score: Score, proved: Proved) -> NodeResult {
+        NodeResult { score: proved.limit(score), proved }
+    }
+
+    fn certain(proved: Proved) -> NodeResult {
+        NodeResult::new(Score::DRAW, proved)
+    }
+
     fn for_parent(self) -> NodeResult {
         NodeResult { score: self.score.for_parent(), proved: self.proved.for_parent() }
     }
@@ -41,78 +62,39 @@ impl NodeResult {
     }
 }
 
-/// One thread's search.
-pub(crate) struct SearchThread<'a> {
-    pub(crate) pieces: Pieces,
-    /// The side for which a draw is as good as a win, if there is one.
-    pub(crate) defender: Option<Color>,
-    pub(crate) visited: u64,
-    pub(crate) tables: SearchTables,
-    pub(crate) order: MoveOrder,
-    pub(crate) hash: &'a TranspositionTable,
-    timer: &'a Timer<'a>,
-    /// The positions that lead to the current one.
-    pub(crate) path: Vec<Key>,
-    /// The positions that end the game in a draw by repetition.
-    pub(crate) drawn: FxHashSet<Position>,
-}
-
-impl<'a> SearchThread<'a> {
-    pub(super) fn new(tables: SearchTables, hash: &'a TranspositionTable, timer: &'a Timer, id: u64) -> Self {
-        let (pieces, order) = (tables.pieces(), MoveOrder::new(tables.pieces(), id));
-        let (path, drawn) = Default::default();
-        SearchThread { pieces, defender: None, visited: 0, tables, order, hash, timer, path, drawn }
-    }
-
-    /// Counts a position as visited, and tells whether to go on.
-    pub(crate) fn visit(&mut self) -> Halting<()> {
-        self.visited += 1;
-        match self.visited % POSITIONS_A_POLL {
-            _ if self.timer.is_answered() => Err(Halt::Over),
-            0 => self.timer.count(POSITIONS_A_POLL),
-            _ => Ok(()),
-        }
-    }
-
-    /// What the transposition table, the material and the tables say of a position.
-    pub(super) fn probe(&mut self, position: &Position, key: Key) -> Halting<Transposition> {
-        if self.drawn.contains(position) {
-            return Ok(Transposition::of(Proved::exactly(Value::Draw)));
-        }
-        let mut entry = self.hash.get(key);
-        entry.proved = entry.proved.and(SearchTables::by_material(position));
-        if !entry.proved.is_exact()
-            && let Some(proved) = self.tables.by_table(position)?
-        {
-            entry.proved = self.hash.add(key, Transposition::of(proved));
-        }
-        Ok(entry)
-    }
-
-    /// The proved part of that.
-    pub(crate) fn proved(&mut self, position: &Position) -> Halting<Proved> {
-        Ok(self.probe(position, Key::of(position))?.proved)
-    }
-
+impl SearchThread<'_> {
     pub(crate) fn search(&mut self, position: &Position, depth: i16, window: Window) -> Halting<NodeResult> {
-        if depth <= 0 {
+        if depth <= 0 || self.drawn.contains(position) {
             return self.quiescence(position, QUIESCENCE_PLIES, window);
         }
         self.visit()?;
         let (key, visited) = (Key::of(position), self.visited);
-        let entry = self.probe(position, key)?;
-        if let Some(score) = self.cutoff(position, key, &entry, depth, window) {
-            return Ok(self.clamped(position, score, entry.proved));
+        let (hash, mut known) = (key.hashed(), SearchTables::by_material(position));
+        let guess = self.guesses.get(hash);
+        if guess.is_some_and(|guess| guess.is_proved) {
+            known = known.and(self.hash.get(key).proved);
         }
-        self.path.push(key);
-        let outcome = self.search_moves(position, entry.best, depth, window);
+        if !known.is_exact() {
+            known = known.and(self.tables.by_table(position)?.unwrap_or(known));
+        }
+        if let Some(score) = self.cutoff(hash, known, guess, depth, window) {
+            return Ok(NodeResult::new(score, known));
+        }
+        let hint = guess.map_or(MoveHint::NONE, |guess| guess.best);
+        self.path.push(hash);
+        let outcome = self.search_moves(position, hint, depth, window);
         self.path.pop();
-        let (NodeResult { score, proved }, best) = outcome?;
-        let guess = Some(Guess { score, bound: window.place_of(score), depth, defender: self.defender });
-        let effort = (self.visited - visited + 1).ilog2() as u8;
-        let proved =
-            self.hash.add(key, Transposition { proved: proved.and(entry.proved), guess, best, effort });
-        Ok(self.clamped(position, score, proved))
+        let (NodeResult { score, mut proved }, best) = outcome?;
+        proved = proved.and(known);
+        // That no mate is very near is not worth a lock.
+        let is_proved = proved.is_safe(true) || proved.is_safe(false);
+        if is_proved {
+            let effort = (self.visited - visited + 1).ilog2() as u8;
+            proved = self.hash.add(key, Transposition { proved, best, effort });
+        }
+        let (bound, best) = (window.place_of(score), best.or(hint));
+        self.guesses.put(hash, Guess { score: score.centipawns(), bound, depth, best, is_proved });
+        Ok(NodeResult::new(score, proved))
     }
 
     /// Searches the position after a move, and gives the outcome for the side that has made it.
@@ -125,57 +107,98 @@ impl<'a> SearchThread<'a> {
         self.search(after, depth, window.for_child()).map(NodeResult::for_parent)
     }
 
+    /// The network's score.
+    pub(crate) fn estimate(&self, position: &Position) -> Score {
+        Score::guess(self.guide.forecast(position).centipawns.into())
+    }
+
+    /// The move that has done best in a position.
+    #[cfg(feature = "page")]
+    pub(crate) fn hint(&self, position: &Position) -> MoveHint {
+        let key = Key::of(position);
+        self.hash.get(key).best.or(self.guesses.get(key.hashed()).map_or(MoveHint::NONE, |guess| guess.best))
+    }
+
     /// A score that makes a search of the moves needless.
     fn cutoff(
         &self,
-        position: &Position,
-        key: Key,
-        entry: &Transposition,
+        hash: u64,
+        known: Proved,
+        guess: Option<Guess>,
         depth: i16,
         window: Window,
     ) -> Option<Score> {
-        let [least, most] = self.limits(position, entry.proved);
+        let (least, most) = (known.least(), known.most());
         if least >= window.beta.min(most) || most <= window.alpha {
             return Some(if most <= window.alpha { most } else { least });
-        } else if self.path.contains(&key) {
+        } else if self.path.contains(&hash) {
             // Only a guess: either side may have had something better than to repeat.
             return Some(Score::DRAW);
         }
-        let guess = entry.guess.filter(|guess| guess.depth >= depth && guess.defender == self.defender)?;
-        (guess.bound.is_eq() || guess.bound == window.place_of(guess.score)).then_some(guess.score)
+        let score = Score::numbered(guess?.score);
+        // A mate that was not among the proved would have to be found again.
+        (guess?.settles(depth, window.place_of(score)) && score.mate().is_none()).then_some(score)
     }
 
     /// The outcome of a position's moves, and the best one if any is above `window.alpha`.
     fn search_moves(
         &mut self,
         position: &Position,
-        hash_move: Option<Move>,
-        depth: i16,
+        hint: MoveHint,
+        mut depth: i16,
         mut window: Window,
-    ) -> Halting<(NodeResult, Option<Move>)> {
-        let moves = match self.order.all(position, hash_move) {
-            Err(mate) => return Ok((self.certain(position, Proved::exactly(Value::Win(1))), Some(mate))),
+    ) -> Halting<(NodeResult, MoveHint)> {
+        let may_prune =
+            window.alpha + 1 == window.beta && window.alpha.mate().or(window.beta.mate()).is_none();
+        let estimate = (may_prune && !position.is_check()).then(|| self.estimate(position));
+        let margin = MARGIN * (depth + PLY - 1).min(2 * SHALLOW) / PLY;
+        if let Some(estimate) = estimate.filter(|&estimate| estimate >= window.beta) {
+            if depth > SHALLOW || estimate - margin < window.beta {
+                depth = self.depth_by_passing(position, depth, window)?;
+            } else {
+                return Ok((NodeResult::new(estimate - margin / 2, Proved::NOT_MATED), MoveHint::NONE));
+            }
+        }
+        let ply = self.path.len();
+        let moves = match self.order.all(position, hint, ply) {
+            Err(mate) => {
+                return Ok((NodeResult::certain(Proved::exactly(Value::Win(1))), MoveHint::of(mate)));
+            }
             Ok(moves) if moves.is_empty() => {
-                return Ok((self.certain(position, Proved::at_the_end(position)), None));
+                return Ok((NodeResult::certain(Proved::at_the_end(position)), hint));
             }
             Ok(moves) => moves,
         };
-        let depth = depth - PLY.min(1 + moves.len().next_power_of_two().ilog2() as i16);
-        let (mut all, mut best) = (NodeResult::WORST, None);
-        for (place, &OrderedMove { played, is_forcing, .. }) in moves.iter().enumerate() {
-            let (after, alpha) = (position.play(played), window.alpha);
-            let reduction = if is_forcing || place == 0 { 0 } else { PLY / 2 * place.ilog2() as i16 };
-            let first_window = if place == 0 { window } else { Window::above(alpha) };
-            let mut tried = self.search_after(&after, depth - reduction, first_window)?;
-            if place > 0 && tried.score > alpha && (reduction > 0 || tried.score < window.beta) {
-                tried = self.search_after(&after, depth, window)?;
+        let plies = (depth.max(1) as usize).div_ceil(PLY as usize);
+        let worth_trying = match estimate.filter(|_| depth <= SHALLOW) {
+            Some(estimate) if estimate + MARGIN + margin <= window.alpha => 1,
+            Some(_) => 3 + plies * plies,
+            None => moves.len(),
+        };
+        let depth =
+            depth_after(depth, moves.len()) - i16::from(hint == MoveHint::NONE && depth > SHALLOW) * PLY / 2;
+        let (mut all, mut best) = (NodeResult::WORST, MoveHint::NONE);
+        for (place, tried) in moves.iter().enumerate() {
+            if place >= worth_trying && tried.is_quiet && all.score.mate().is_none() {
+                all.proved = all.proved.or(Proved::NOT_MATING);
+                continue;
             }
-            all = all.or(tried);
-            if tried.score > alpha {
-                (window.alpha, best) = (tried.score, Some(played));
+            let (after, alpha) = (position.play(tried.played), window.alpha);
+            let less = reduction(depth, place, tried);
+            let mut found = self.search_after(
+                &after,
+                depth - less,
+                if place == 0 { window } else { Window::above(alpha) },
+            )?;
+            if place > 0 && found.score > alpha && (less > 0 || found.score < window.beta) {
+                found = self.search_after(&after, depth, window)?;
             }
-            if tried.score >= window.beta {
-                self.order.reward(position, &moves[..=place]);
+            all = all.or(found);
+            if found.score > alpha {
+                (window.alpha, best) = (found.score, MoveHint::of(tried.played));
+            }
+            if found.score >= window.beta {
+                self.order.reward(position, &moves[..=place], ply);
                 if place + 1 < moves.len() {
                     all.proved = all.proved.or(Proved::NOT_MATING);
                 }
@@ -185,26 +208,36 @@ impl<'a> SearchThread<'a> {
         Ok((NodeResult { proved: all.proved.and(Proved::NOT_MATING), ..all }, best))
     }
 
+    /// Less depth, if the mover would be well enough off without moving. On a small board he is too often in zugzwang
+    /// for that to end the search.
+    fn depth_by_passing(&mut self, position: &Position, depth: i16, window: Window) -> Halting<i16> {
+        let officers =
+            position.by_color(position.turn()) - position.by_role(Role::Pawn) - position.by_role(Role::King);
+        let Some(passed) = position.passed().filter(|_| depth >= 3 * PLY && !officers.is_empty()) else {
+            return Ok(depth);
+        };
+        let less = depth - 3 * PLY - depth / 4;
+        Ok(if self.search_after(&passed, less, window)?.score >= window.beta { less.max(1) } else { depth })
+    }
+
     /// Plays on until no capture gains anything, and no king is in check.
     fn quiescence(&mut self, position: &Position, plies: u8, window: Window) -> Halting<NodeResult> {
         self.visit()?;
         if !position.has_legal_move() || self.drawn.contains(position) {
-            return Ok(self.certain(position, self.within_one_ply(position)));
-        }
-        let by_material = SearchTables::by_material(position);
-        if let Some(proved) = self.tables.by_table(position)? {
-            return Ok(self.certain(position, proved));
+            return Ok(NodeResult::certain(self.within_one_ply(position)));
+        } else if let Some(proved) = self.tables.by_table(position)? {
+            return Ok(NodeResult::certain(proved));
         }
         let must_move = plies > 0 && position.is_check();
-        let stand_pat = || NodeResult { score: estimate(position, self.defender), proved: Proved::NOT_MATED };
+        let stand_pat = || NodeResult { score: self.estimate(position), proved: Proved::NOT_MATED };
         let mut all = if must_move { NodeResult::WORST } else { stand_pat() };
         let moves = match must_move {
-            true => self.order.all(position, None),
+            true => self.order.all(position, MoveHint::NONE, 0),
             false if plies > 0 && all.score < window.beta => Ok(self.order.conversions(position)),
             false => Ok(Default::default()),
         };
-        let Ok(moves) = moves else { return Ok(self.certain(position, Proved::exactly(Value::Win(1)))) };
-        for OrderedMove { played, .. } in moves {
+        let Ok(moves) = moves else { return Ok(NodeResult::certain(Proved::exactly(Value::Win(1)))) };
+        for &OrderedMove { played, .. } in &moves {
             if all.score >= window.beta {
                 all.proved = all.proved.or(Proved::NOT_MATED);
                 break;
@@ -213,25 +246,6 @@ impl<'a> SearchThread<'a> {
             let found = self.quiescence(&position.play(played), plies - 1, window.for_child())?;
             all = all.or(found.for_parent());
         }
-        Ok(self.clamped(position, all.score, all.proved.and(by_material)))
-    }
-
-    fn certain(&self, position: &Position, proved: Proved) -> NodeResult {
-        self.clamped(position, Score::DRAW, proved)
-    }
-
-    /// Brings a score within what is proved.
-    fn clamped(&self, position: &Position, score: Score, proved: Proved) -> NodeResult {
-        let [least, most] = self.limits(position, proved);
-        NodeResult { score: score.max(least).min(most), proved }
-    }
-
-    /// The least and the most that a position can score. To a defender a draw is as good as a win.
-    fn limits(&self, position: &Position, proved: Proved) -> [Score; 2] {
-        [proved.least(), proved.most()].map(|limit| match self.defender.map(|side| side == position.turn()) {
-            Some(true) if limit >= Score::DRAW => Score::SAFE,
-            Some(false) if limit <= Score::DRAW => Score::SAFE.for_parent(),
-            _ => limit,
-        })
+        Ok(NodeResult::new(all.score, all.proved.and(SearchTables::by_material(position))))
     }
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::proved::Proved;
 use crate::probe::{split, value_by_rules};
 use crate::{
-    Board, Configuration, Evaluation, Metric, PawnRanks, Pieces, Position, Result, Tablebase, Value,
+    Board, Configuration, Evaluation, Metric, PawnRanks, Pieces, Position, Result, Role, Tablebase, Value,
 };
 
 /// One thread's access to the tables. Asking for one that is missing reads the folders, so it asks once.
@@ -15,21 +15,39 @@ use crate::{
 pub(crate) struct SearchTables {
     /// The tables of each metric, the best first, and their most men.
     tables: Arc<[(Tablebase, usize)]>,
+    most_men: usize,
     /// Each with whether the position had its pawns on the middle ranks, and whether another game's table could serve.
     missing: FxHashSet<(Metric, Configuration, [bool; 2])>,
 }
 
 impl SearchTables {
+    fn new(tables: Arc<[(Tablebase, usize)]>) -> SearchTables {
+        let most_men = tables.iter().map(|&(_, men)| men).max().unwrap_or(0);
+        SearchTables { tables, most_men, missing: FxHashSet::default() }
+    }
+
     pub(crate) fn of(tablebase: &Tablebase) -> SearchTables {
         let tables = tablebase.metrics().iter().map(|&metric| (tablebase.only(metric), usize::MAX));
-        SearchTables { tables: tables.collect(), missing: FxHashSet::default() }
+        SearchTables::new(tables.collect())
     }
 
     /// The same, but it never asks for more men than a board's tables have.
     pub(crate) fn for_board(tablebase: &Tablebase, board: Board) -> Result<SearchTables> {
         let all = tablebase.metrics().iter().map(|&metric| tablebase.only(metric));
         let tables = all.map(|tables| tables.catalog().most_men(board).map(|men| (tables, men)));
-        Ok(SearchTables { tables: tables.collect::<Result<_>>()?, missing: FxHashSet::default() })
+        Ok(SearchTables::new(tables.collect::<Result<_>>()?))
+    }
+
+    /// The same, as if there were none of more men.
+    #[cfg(any(unix, windows))]
+    pub(crate) fn through(&self, men: usize) -> SearchTables {
+        let tables = self.tables.iter().map(|(tables, most)| (tables.share(), men.min(*most)));
+        SearchTables::new(tables.collect())
+    }
+
+    /// The most men that it asks for.
+    pub(crate) fn most_men(&self) -> usize {
+        self.most_men
     }
 
     pub(crate) fn pieces(&self) -> Pieces {
@@ -43,7 +61,7 @@ impl SearchTables {
 
     /// What the material alone says.
     pub(crate) fn by_material(position: &Position) -> Proved {
-        let is_bare = |color| position.by_color(color).len() == 1;
+        let is_bare = |color| position.by_color(color).is_subset(position.by_role(Role::King));
         match position.turn() {
             _ if position.has_insufficient_material() => Proved::exactly(Value::Draw),
             mover if is_bare(mover) => Proved::NOT_WON,
@@ -54,12 +72,16 @@ impl SearchTables {
 
     /// What a table says of a position, if one has it.
     pub(crate) fn by_table(&mut self, position: &Position) -> Result<Option<Proved>> {
+        if position.men() > self.most_men {
+            return Ok(None);
+        }
         // A right to castle takes long to value, and a certificate must spell out the moves of any right.
         let is_strict = self.tables[0].0.is_strict();
         let rights = if is_strict { position.rights() } else { position.castling_rooks() };
         Ok(if rights.is_empty() { self.read(position)?.map(Proved::of) } else { None })
     }
 
+    #[cfg(feature = "page")]
     pub(crate) fn has(&mut self, position: &Position) -> Result<bool> {
         Ok(self.by_table(position)?.is_some())
     }

@@ -50,6 +50,17 @@ impl<'a> Timer<'a> {
         Timer { meter, left, time, budget: AtomicI64::new(i64::MAX), is_answered: AtomicBool::new(false) }
     }
 
+    /// The time that it began with.
+    pub(crate) fn time(&self) -> Duration {
+        self.time
+    }
+
+    /// Does not count the time since it was last looked at, and fails only if the work is cancelled.
+    pub(crate) fn stand_still(&self) -> crate::Result<()> {
+        self.left.lock().0 = Instant::now();
+        self.meter.go_on()
+    }
+
     /// Gives the work that follows a time of its own.
     pub(crate) fn allow(&self, time: Duration) {
         *self.left.lock() = (Instant::now(), time);

@@ -1,38 +1,26 @@
-//! The transposition table: what all threads have found out about positions, within a budget.
+//! The transposition table: what all threads have proved of positions, within a budget.
 
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
-use super::key::Key;
 use super::proved::Proved;
-use super::score::Score;
-use crate::{Color, Move, Position};
+use crate::search::guide::MoveHint;
+use crate::search::key::Key;
 
 /// The entry of one position.
 #[derive(Clone, Copy)]
 pub(crate) struct Transposition {
     pub(crate) proved: Proved,
-    pub(crate) guess: Option<Guess>,
     /// The move that did best.
-    pub(crate) best: Option<Move>,
+    pub(crate) best: MoveHint,
     /// The logarithm of the most positions that a search of it has visited.
     pub(crate) effort: u8,
-}
-
-/// The score of a search, which stands in for a later one that goes no deeper.
-#[derive(Clone, Copy)]
-pub(crate) struct Guess {
-    pub(crate) score: Score,
-    /// Whether `score` is a lower bound (`Greater`), an upper bound (`Less`) or exact.
-    pub(crate) bound: std::cmp::Ordering,
-    pub(crate) depth: i16,
-    pub(crate) defender: Option<Color>,
 }
 
 impl Transposition {
     /// An entry with nothing but what is proved.
     pub(super) fn of(proved: Proved) -> Transposition {
-        Transposition { proved, guess: None, best: None, effort: 0 }
+        Transposition { proved, best: MoveHint::NONE, effort: 0 }
     }
 
     /// Among entries of the same effort a result is the last to go, since a certificate may need it.
@@ -71,19 +59,13 @@ impl TranspositionTable {
         let entry = shard.entry(key).or_insert(Transposition::of(Proved::NOTHING));
         *entry = Transposition {
             proved: entry.proved.and(new.proved),
-            guess: new.guess.or(entry.guess),
             best: new.best.or(entry.best),
             effort: entry.effort.max(new.effort),
         };
         entry.proved
     }
 
-    /// The same with nothing but what is proved, at some effort.
-    pub(crate) fn add_proved(&self, position: &Position, proved: Proved, effort: u8) {
-        self.add(Key::of(position), Transposition { effort, ..Transposition::of(proved) });
-    }
-
     fn shard(&self, key: Key) -> &Mutex<FxHashMap<Key, Transposition>> {
-        &self.shards[(key.hashed() >> 48) as usize & (self.shards.len() - 1)]
+        &self.shards[(key.hashed() >> 40) as usize & (self.shards.len() - 1)]
     }
 }

@@ -3,14 +3,18 @@
 use std::cmp::Reverse;
 use std::ops::ControlFlow;
 
-use crate::search::alpha_beta::{Halting, Key, MOST_DEPTH, PLY, Proved, Score, Window, estimate, in_time};
+use crate::search::alpha_beta::{Halting, MOST_DEPTH, PLY, Proved, Score, Window, in_time};
+use crate::search::guide::{BIT, MoveHint};
+use crate::search::key::Key;
 use crate::search::proof::Proof;
-use crate::{Error, Evaluation, Move, Position, Result, Searcher, Value};
+use crate::{Color, Error, Evaluation, Move, Position, Result, Searcher, Value};
 
 /// How far a line of guesses is followed.
 const GUESSED_PLIES: usize = 24;
 /// A proved line is read from the transposition table, and cut short if its gaps take more than this.
 const POSITIONS_FOR_A_LINE: u64 = 10_000;
+/// Beside a depth that takes fewer visits than this, even a hopeless defence is worked on.
+const LITTLE_WORK: u64 = 2000;
 
 /// What a player wants to know.
 pub(super) struct MoveRequest {
@@ -106,7 +110,7 @@ impl<'a, 'b> RootSearch<'a, 'b> {
         }
         for thread in &proof.threads.all {
             let thread = &mut *thread.lock();
-            thread.path.extend(drawn.iter().map(Key::of));
+            thread.path.extend(drawn.iter().map(|position| Key::of(position).hashed()));
             thread.drawn.extend(drawn.iter().filter(|&each| !is_in_tables && each != start));
         }
         let enter = |&played: &Move| {
@@ -116,7 +120,7 @@ impl<'a, 'b> RootSearch<'a, 'b> {
                 true => Proved::exactly(Value::Draw),
                 false => proof.threads.main().within_one_ply(&after).for_parent(),
             };
-            let score = proved.limit(estimate(&after, None).for_parent());
+            let score = proved.limit(proof.threads.main().estimate(&after).for_parent());
             let is_preferred = request.preferred.contains(&played);
             RootMove { played, after, score, proved, repeats, is_preferred }
         };
@@ -133,7 +137,7 @@ impl<'a, 'b> RootSearch<'a, 'b> {
             let before = self.proof.threads.visited();
             self.deepen(depth)?;
             let (work, best) = (self.proof.threads.visited() - before, self.moves[0]);
-            if best.proved_score() == Score::DRAW {
+            if best.proved_score() == Score::DRAW && (work < LITTLE_WORK || self.is_draw_within_reach()) {
                 timer.with_budget(work / 2, || self.proof.find_defences(best.score))?;
                 self.gather()?;
             }
@@ -145,13 +149,21 @@ impl<'a, 'b> RootSearch<'a, 'b> {
         Ok(())
     }
 
+    /// Whether the defences may be proved in about as many visits as there have been. In a game, time on a larger one is lost.
+    fn is_draw_within_reach(&self) -> bool {
+        let Proof { threads, position, .. } = &*self.proof;
+        let (bits, guide) = ((threads.visited() + 1).ilog2() as i16, threads.main().guide);
+        let costs = Color::BOTH.map(|side| guide.forecast(position).cost(side));
+        costs[0].max(costs[1]).min(guide.likely_limit(position)) / BIT <= bits
+    }
+
     /// Searches each move to a depth, but only as exactly as it takes to find the leaders.
     fn deepen(&mut self, depth: i16) -> Halting<()> {
         for place in 0..self.moves.len() {
             let RootMove { after, proved, .. } = self.moves[place];
             let to_beat = (place >= self.lines).then(|| self.moves[self.lines - 1].score);
             if !proved.is_exact() {
-                let found = self.proof.threads.race(None, |thread| {
+                let found = self.proof.threads.race(|thread| {
                     let mut search = |window| thread.search_after(&after, depth, window);
                     let alpha = to_beat.unwrap_or(Score::NOTHING);
                     match to_beat.map(|_| search(Window::above(alpha))).transpose()? {
@@ -169,13 +181,11 @@ impl<'a, 'b> RootSearch<'a, 'b> {
 
     /// Takes in what the tables, the transpositions and the defences know of each move.
     fn gather(&mut self) -> Halting<()> {
-        let Proof { threads, position, proved, defences } = &*self.proof;
+        let Proof { threads, proved, .. } = &*self.proof;
         for each in &mut self.moves {
             each.learn(threads.main().proved(&each.after)?.for_parent());
             each.learn(proved.for_a_move());
-            if defences[position.turn() as usize].holds(&each.after) {
-                each.learn(Proved::NOT_LOST);
-            }
+            each.learn(self.proof.by_strategies(&each.after).for_parent());
         }
         self.moves.sort_by_key(RootMove::rank);
         Ok(())
@@ -197,7 +207,7 @@ impl<'a, 'b> RootSearch<'a, 'b> {
                 return Ok(());
             };
             let target = proved.nearest_mate().for_child() + 1;
-            let found = self.proof.threads.race(None, |thread| thread.prove_mate(&after, target))?;
+            let found = self.proof.threads.race(|thread| thread.prove_mate(&after, target))?;
             self.moves[place].learn(found.for_parent());
             self.moves.sort_by_key(RootMove::rank);
         }
@@ -244,9 +254,11 @@ impl<'a, 'b> RootSearch<'a, 'b> {
         }
         let (thread, mut seen) = (&mut *self.proof.threads.main(), Vec::new());
         while line.len() < GUESSED_PLIES && !seen.contains(&after) {
-            let hash_move = thread.hash.get(Key::of(&after)).best;
-            let next = thread.order.all(&after, hash_move).map_or_else(Some, |all| Some(all.first()?.played));
-            let Some(next) = next.filter(|_| hash_move.is_some() || line.len() == 1) else { break };
+            let hint = thread.hint(&after);
+            let next = thread.order.all(&after, hint, 0).map_or_else(Some, |all| Some(all.first()?.played));
+            let Some(next) = next.filter(|&next| MoveHint::of(next) == hint || line.len() == 1) else {
+                break;
+            };
             line.push(next);
             seen.push(after);
             after = after.play(next);

@@ -1,122 +1,81 @@
-//! Reading moves off a finished search: a line of play, and the strategies of a certificate.
-
-use std::collections::BTreeSet;
+//! The strategies of a certificate.
 
 use rustc_hash::FxHashMap;
 
-use super::certificate::Certificate;
+use super::growth::{Pause, too_large};
 use super::position::Proof;
-use crate::search::alpha_beta::{
-    Halting, Key, MOST_DEPTH, PLY, Proved, Score, SearchTables, SearchThread, Window,
-};
-use crate::{Color, Error, Move, Position, Value};
-
-/// For each position in which one side is to move, its move and the score that this is proved to keep.
-type Strategy = FxHashMap<Key, (Move, Score)>;
+use crate::search::alpha_beta::{Goal, Halting, LineEnd, Score, SearchThread};
+use crate::search::certificate::{Certificate, Claim};
+use crate::search::key::Key;
+use crate::search::strategy::Strategy;
+use crate::{Error, Move, Position, Value};
 
 impl Proof<'_> {
-    /// Adds to `line` the moves of best play from a position, or the first that keeps a result with no
-    /// exact distance.
-    pub(crate) fn follow(&self, mut position: Position, proved: Proved, line: &mut Vec<Move>) -> Halting<()> {
-        let (mut value, thread) = (proved.bound(), &mut *self.threads.main());
-        value.take_if(|value| *value <= Value::Draw && !proved.is_exact());
-        while let Some(score) = value.filter(|_| position.has_legal_move()).map(Score::of) {
-            let (played, _) = self.keeping_move(thread, &position, score)?;
-            line.push(played);
-            (position, value) =
-                (position.play(played), score.for_child().mate().filter(|_| proved.is_exact()));
+    /// The certificate of a claim that has been proved.
+    pub(crate) fn certificate(&mut self, claim: Claim) -> Halting<Certificate> {
+        let position = self.position;
+        let goals = Vec::from_iter(
+            claim.sides(position.turn()).map(|side| Goal { side, must_win: claim.bound().is_some() }),
+        );
+        if let Claim::Result(value @ (Value::Win(_) | Value::Loss(_))) = claim
+            && self.by_strategies(&position).bound() != Some(value)
+        {
+            let strategy = self.mating_strategy(goals[0], Score::of(value))?;
+            let distances = strategy.distances().map_err(|_| Error::contradiction(&position))?;
+            return Ok(Certificate::of(claim, &[(&strategy, &distances)], None));
         }
-        Ok(())
-    }
-
-    /// The certificate of a result that has been proved.
-    pub(crate) fn certificate(&self, claim: Value) -> Halting<Certificate> {
-        let thread = &mut *self.threads.main();
-        let (position, pieces) = (self.position, thread.pieces);
-        let mut certificate =
-            Certificate { position, pieces, claim, tables: BTreeSet::new(), moves: FxHashMap::default() };
-        for side in Color::BOTH.into_iter().filter(|&side| claim.winner(position.turn()) != Some(!side)) {
-            self.threads.timer.stage(format!("{side:?}'s strategy:"));
-            let mut strategy = self.strategy(thread, side, Score::of(claim))?;
-            // A move that was replaced by a faster one has left entries that nothing leads to.
-            let mut unread = vec![position];
-            while let Some(position) = unread.pop() {
-                if is_over(&position, side, Score::of(claim)) {
-                    continue;
-                } else if thread.tables.has(&position)? {
-                    certificate.tables.insert(position.configuration());
-                } else if position.turn() != side {
-                    unread.extend(position.children(pieces));
-                } else if let Some((played, _)) = strategy.remove(&Key::of(&position)) {
-                    certificate.moves.insert(position, played);
-                    unread.push(position.play(played));
+        // Alpha-beta search may have proved a draw without a strategy.
+        let mut places = Vec::new();
+        for goal in goals {
+            places.push(loop {
+                match self.grow(goal)? {
+                    (place, Pause::Closed) => break place,
+                    (_, Pause::Failed) => {}
+                    (_, Pause::Full | Pause::Waiting) => return Err(too_large(goal, self.bytes).into()),
                 }
-            }
+            });
         }
-        Ok(certificate)
+        self.threads.timer.stage("the certificate:".into());
+        let closed = places.iter().map(|&place| &self.growths[place]);
+        let closed =
+            Vec::from_iter(closed.map(|growth| (growth.frontier.read(), growth.distances.as_deref())));
+        let parts =
+            closed.iter().map(|(frontier, distances)| (&frontier.strategy, distances.unwrap_or_default()));
+        Ok(Certificate::of(claim, &Vec::from_iter(parts), None))
     }
 
-    /// Gives one side a move in every position that it can come to, if the start scores `claim`.
-    fn strategy(&self, thread: &mut SearchThread, side: Color, claim: Score) -> Halting<Strategy> {
-        let (mut strategy, mut unread) = (Strategy::default(), vec![(self.position, claim)]);
+    /// The one by which alpha-beta search has proved that the start scores `claim`.
+    fn mating_strategy(&self, goal: Goal, claim: Score) -> Halting<Strategy> {
+        self.threads.timer.stage(format!("{goal}:"));
+        let thread = &mut *self.threads.main();
+        let moves = self.mating_moves(thread, goal, claim)?;
+        let subject = (goal, self.position, thread.pieces);
+        let end = |position: &Position| Ok(goal.end(&mut thread.tables, position)?.map(LineEnd::plies));
+        Ok(Strategy::of_moves(subject, end, |threat| {
+            Ok(moves.get(&Key::of(threat)).map(|&(played, _)| played))
+        })?)
+    }
+
+    /// For each position that the winner can come to, his move and the score that this is proved to keep.
+    fn mating_moves(
+        &self,
+        thread: &mut SearchThread,
+        goal: Goal,
+        claim: Score,
+    ) -> Halting<FxHashMap<Key, (Move, Score)>> {
+        let (mut moves, mut unread) = (FxHashMap::default(), vec![(self.position, claim)]);
         while let Some((position, score)) = unread.pop() {
             thread.visit()?;
-            if is_over(&position, side, score) || thread.tables.has(&position)? {
+            if goal.end(&mut thread.tables, &position)?.is_some() {
                 continue;
-            } else if position.turn() != side {
+            } else if position.turn() != goal.side {
                 unread.extend(position.children(thread.pieces).map(|after| (after, score.for_child())));
-            } else if strategy.get(&Key::of(&position)).is_none_or(|&(_, kept)| kept < score) {
+            } else if moves.get(&Key::of(&position)).is_none_or(|&(_, kept)| kept < score) {
                 let (played, kept) = self.keeping_move(thread, &position, score)?;
-                strategy.insert(Key::of(&position), (played, kept));
+                moves.insert(Key::of(&position), (played, kept));
                 unread.push((position.play(played), kept.for_child()));
             }
         }
-        Ok(strategy)
+        Ok(moves)
     }
-
-    /// A move that is proved to keep the position's `score`, with the score that is proved of it. To keep
-    /// a draw any move that does not lose will do.
-    fn keeping_move(
-        &self,
-        thread: &mut SearchThread,
-        position: &Position,
-        score: Score,
-    ) -> Halting<(Move, Score)> {
-        let (moves, is_draw) = (position.legal_moves(thread.pieces), score == Score::DRAW);
-        let kept = |played, least| (played, if is_draw { score } else { least });
-        let mut best = None;
-        for played in moves.clone() {
-            let after = position.play(played);
-            let proved = thread.proved(&after)?.and(thread.within_one_ply(&after));
-            let least = proved.for_parent().least();
-            let is_held = is_draw && self.defences[position.turn() as usize].holds(&after);
-            let ends = is_draw && (is_over(&after, position.turn(), score) || thread.tables.has(&after)?);
-            let merit = (ends && least >= score, is_held, least);
-            if (is_held || least >= score) && best.is_none_or(|(best, _)| merit > best) {
-                best = Some((merit, played));
-            }
-        }
-        if let Some(((_, _, least), played)) = best {
-            return Ok(kept(played, least));
-        }
-        // The last plies of a proof are never stored, and other entries may have been evicted.
-        thread.defender = is_draw.then(|| position.turn());
-        let window = Window::above(if is_draw { Score::SAFE } else { score } - 1);
-        for depth in (0..=MOST_DEPTH).step_by(PLY as usize) {
-            for played in moves.clone() {
-                let least = thread.search_after(&position.play(played), depth, window)?.proved.least();
-                if least >= score {
-                    return Ok(kept(played, least));
-                }
-            }
-        }
-        Err(Error::contradiction(position).into())
-    }
-}
-
-/// Whether a strategy has nothing more to say: the game has ended, or a draw is all that it is
-/// meant for and the other side has no men to mate with.
-fn is_over(position: &Position, side: Color, score: Score) -> bool {
-    let is_safe = || SearchTables::by_material(position).is_safe(side == position.turn());
-    !position.has_legal_move() || score == Score::DRAW && is_safe()
 }

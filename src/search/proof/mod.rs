@@ -1,12 +1,25 @@
-//! The proof of one position: alpha-beta search for a mate, a closed set of positions for a draw, and the
-//! certificate that holds the strategies of either.
+//! The proof of one position: alpha-beta search for a near mate, and strategies for a draw or a distant one.
+//!
+//! | File | Job |
+//! |---|---|
+//! | [`frontier`] | Which node of a strategy to work on next, and what follows from its answer |
+//! | [`reply`] | Choosing the replies of one node |
+//! | [`journal`] | Keeping the answers on disk |
+//! | [`outlook`] | How much is open, and which tables would help |
+//! | [`growth`] | All threads at work on one strategy |
+//! | [`position`] | Sharing the time among the searches of a position |
+//! | [`line`] | Reading moves off what is proved |
+//! | `certify` | The strategies of a certificate |
 
-mod certificate;
+#[cfg(any(unix, windows))]
 mod certify;
-mod defence;
-mod limits;
+mod frontier;
+mod growth;
+mod journal;
+mod line;
+mod outlook;
 mod position;
 mod reply;
 
-pub use certificate::Certificate;
-pub(super) use position::Proof;
+pub(super) use outlook::Outlook;
+pub(super) use position::{Proof, ProofRequest};

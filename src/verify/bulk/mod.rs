@@ -45,6 +45,6 @@ mod supply;
 mod transition;
 mod turned;
 
-pub(super) use pass::{Goal, Pass, PassResult};
+pub(super) use pass::{Pass, PassGoal, PassResult};
 pub(super) use planes::prove_results;
 pub(super) use supply::FindPacks;

@@ -36,7 +36,7 @@ const SAMPLE: usize = 64;
 
 /// What is done with each value.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Goal {
+pub(crate) enum PassGoal {
     /// It is compared with those one move later, and counted.
     Check,
     /// It is only read, for its table's fingerprint.
@@ -48,7 +48,7 @@ pub(crate) struct Pass<'a> {
     pub(crate) pack: &'a Arc<Pack>,
     /// Some or all of the pack's.
     pub(crate) tables: &'a TableSet,
-    pub(crate) goal: Goal,
+    pub(crate) goal: PassGoal,
     /// The bytes that it may take.
     pub(crate) memory: u64,
     /// Is told the part that is done, and ends the pass by failing.
@@ -82,7 +82,7 @@ impl Pass<'_> {
         let own =
             (self.pack.codec() != Codec::Derived).then(|| finder.supply(self.pack, self.tables.clone()));
         let (compares, by_moves) =
-            (own.is_some() && self.goal == Goal::Check, own.is_none() || self.goal == Goal::Check);
+            (own.is_some() && self.goal == PassGoal::Check, own.is_none() || self.goal == PassGoal::Check);
         let evaluator = &GroupEvaluator::new(self.tables, own, by_moves, &mut finder)?;
         let (shape, placements) = (evaluator.shape(), placements(&evaluator.shape().order));
         let Allotment { teams, threads_a_team, batch_bytes, cache_bytes, least_memory } =

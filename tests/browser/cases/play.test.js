@@ -88,3 +88,22 @@ test("a problem with one legal move is passed over", async (context) => {
   await press("New problem");
   assert.equal(await fen(), PAWN);
 });
+
+test("a known game is chosen by name, and the opponent tells a guess from a proof", async (context) => {
+  const { page, open, move, says, settled, reload, fen } = await visit(context, link(PAWN, "play"));
+  await move("c3c4r");
+  await says("Your opponent's Ka2 is proved to lose.");
+  const [games, opponent] = ["Known game", "Opponent"].map((name) => page.getByRole("combobox", { name }));
+  await opponent.selectOption("Beginner");
+  await settled();
+  await Promise.all([page.waitForEvent("load"), games.selectOption({ label: "gardner" })]);
+  await settled();
+  assert.equal(await fen(), "rnbqk/ppppp/5/PPPPP/RNBQK w");
+  const [request] = await Promise.all([page.waitForRequest("**/page/move?*"), move("c2c3")]);
+  assert.match(request.url(), /depth=1/);
+  await says("is a guess.");
+  await reload();
+  assert.equal(await opponent.inputValue(), "1");
+  await open(link(PAWN, "play"));
+  assert.equal(await opponent.inputValue(), "");
+});

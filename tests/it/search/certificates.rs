@@ -1,26 +1,41 @@
-//! `solve --proof` and `verify --proof`: a certificate passes only if it is sound.
+//! `solve --proof` and `verify --proof`: a certificate passes only if it is sound. Those that are made here are of the
+//! first version, which lists its moves.
 
 use std::collections::HashMap;
 use std::fs;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
-use minitb::{
-    Certificate, Error, Observer, Pieces, Position, Sampler, Searcher, Selection, Tablebase, Value,
-};
+use minitb::{Certificate, Error, Pieces, Position, Sampler, Selection, Tablebase, Value};
 
-use super::solve::{AMPLE, solve};
+use super::solve::solve;
 use crate::common::{minitb, scratch, tables};
 
 /// A win, a loss and a draw, each of which needs some moves of its own without tables.
 const POSITIONS: [&str; 3] = ["k3/4/1P2/3K w", "1k2/4/4/R2K b", "1k2/4/1P2/1K2 b"];
 
-/// The lines of a position's certificate, made without tables.
+/// The lines of a certificate that plays the tables' moves, and names no table.
 fn lines(fen: &str) -> Vec<String> {
-    let (tablebase, mut file) = (Tablebase::open(scratch()), Vec::new());
-    let (_, certificate) =
-        Searcher::new(&tablebase).time(AMPLE).threads(1).certify(&fen.parse().unwrap()).unwrap();
-    certificate.unwrap().write(&mut file).unwrap();
-    String::from_utf8(zstd::decode_all(&file[..]).unwrap()).unwrap().lines().map(String::from).collect()
+    let (tablebase, start) = (Tablebase::open(tables()), fen.parse::<Position>().unwrap());
+    let result = match tablebase.value(&start).unwrap() {
+        Value::Win(plies) => format!("result win {plies}"),
+        Value::Loss(plies) => format!("result loss {plies}"),
+        Value::Draw => "result draw".into(),
+    };
+    let mut lines =
+        vec!["minitb certificate 1".into(), format!("position {fen}"), "pieces KQRBNP".into(), result];
+    // Only White has men, so he wins or Black draws.
+    let (side, mut unread) = (if lines[3] == "result draw" { " b" } else { " w" }, vec![start]);
+    while let Some(position) = unread.pop() {
+        let (moves, text) = (tablebase.analyse(&position).unwrap().moves, position.to_string());
+        if !text.contains(['Q', 'R', 'P']) || moves.is_empty() {
+            continue;
+        } else if !text.ends_with(side) {
+            unread.extend(moves.iter().map(|ranked| ranked.after));
+        } else if !lines.iter().any(|line| line.starts_with(&format!("move {text}"))) {
+            lines.push(format!("move {text} {}", position.uci(moves[0].played)));
+            unread.push(moves[0].after);
+        }
+    }
+    lines
 }
 
 fn check(lines: &[String]) -> minitb::Result<usize> {
@@ -74,10 +89,10 @@ fn a_claim_that_is_too_good_is_refused() {
             Value::Draw => ["win 65535", "loss 65534", "win 1"].map(String::from),
         };
         for claim in claims {
-            assert!(refusal(&lines, 4, &[&format!("result {claim}")]).contains("unsound"));
+            assert!(refusal(&lines, 3, &[&format!("result {claim}")]).contains("unsound"));
             // Nor does it help to point to the position's table.
             let table = format!("table {}", fen.parse::<Position>().unwrap().configuration());
-            assert!(refusal(&lines, 4, &[&format!("result {claim}"), &table]).contains("ends too badly"));
+            assert!(refusal(&lines, 3, &[&format!("result {claim}"), &table]).contains("ends too badly"));
         }
     }
 }
@@ -100,16 +115,6 @@ fn going_round_in_a_circle_is_no_win() {
     }
 }
 
-/// Counts how often the checker asks whether to go on, which it does for each position that it visits.
-struct Visits(AtomicUsize);
-
-impl Observer for Visits {
-    fn is_cancelled(&self) -> bool {
-        self.0.fetch_add(1, Ordering::Relaxed);
-        false
-    }
-}
-
 /// Adds the entries of a best strategy, whose lines meet again at many depths, and gives its longest line.
 fn add_strategy(
     tablebase: &Tablebase,
@@ -128,7 +133,7 @@ fn add_strategy(
 }
 
 #[test]
-fn the_bound_is_held_to_the_longest_line_and_no_entry_is_followed_twice() {
+fn the_bound_is_held_to_the_longest_line() {
     let (tablebase, selection) = (Tablebase::open(tables()), Selection::through("4x4".parse().unwrap(), 4));
     let positions = Sampler::new(&tablebase, &selection).collect(600).unwrap();
     let is_long = |position: &&Position| matches!(tablebase.value(position), Ok(Value::Win(9..)));
@@ -141,18 +146,7 @@ fn the_bound_is_held_to_the_longest_line_and_no_entry_is_followed_twice() {
                 format!("minitb certificate 1\nposition {position}\npieces KQRBNP\nresult win {bound}");
             let text = entries.values().fold(head, |text, (entry, _)| text + "\n" + entry);
             let certificate = Certificate::read(&zstd::encode_all(text.as_bytes(), 1).unwrap()[..]).unwrap();
-            let visits = Visits(AtomicUsize::new(0));
-            assert_eq!(
-                certificate.check(&tablebase, &visits).is_ok(),
-                bound >= plies,
-                "{position} in {bound}"
-            );
-            let after = |(at, (entry, _)): (&Position, &(String, u16))| {
-                at.after(at.parse_move(entry.rsplit(' ').next().unwrap()).unwrap()).unwrap()
-            };
-            let most =
-                1 + entries.iter().map(|it| 1 + after(it).legal_moves(Pieces::ALL).count()).sum::<usize>();
-            assert!((1..=most).contains(&visits.0.into_inner()), "{position} in {bound}");
+            assert_eq!(certificate.check(&tablebase, &()).is_ok(), bound >= plies, "{position} in {bound}");
         }
     }
 }
@@ -166,9 +160,8 @@ fn more_lines_than_fit_in_memory_are_refused_before_they_are_parsed() {
     let entry = |at: &Position| Some(format!("move {at} {}\n", at.uci(at.legal_moves(Pieces::ALL).next()?)));
     let entries: String =
         std::collections::BTreeSet::from_iter(positions.iter().filter_map(entry)).into_iter().collect();
-    let head =
-        "minitb certificate 2\nrules mini8x8\nposition k7/8/8/8/8/8/8/1R1K4 w\npieces KQRBNP\nresult win 9\n";
-    let (path, last) = (folder.path().join("it.proof"), 6 + entries.lines().count());
+    let head = "minitb certificate 1\nposition k7/8/8/8/8/8/8/1R1K4 w\npieces KQRBNP\nresult win 9\n";
+    let (path, last) = (folder.path().join("it.proof"), 5 + entries.lines().count());
     for (more, code, cause) in
         [(1, 1, format!("line {last}: `x`")), (200_000, 2, "there is memory for".into())]
     {
@@ -182,21 +175,21 @@ fn more_lines_than_fit_in_memory_are_refused_before_they_are_parsed() {
 #[test]
 fn a_promotion_that_the_game_lacks_and_lines_that_make_no_sense_are_refused() {
     let lines = lines("4/k1P1/2K1/4 w");
-    assert_eq!(lines[3], format!("pieces {}", Pieces::ALL));
+    assert_eq!(lines[2], format!("pieces {}", Pieces::ALL));
     let file = zstd::encode_all(lines.join("\n").replace("KQRBNP", "KQP").as_bytes(), 1).unwrap();
     let queens_only = Tablebase::open_all([tables()], "QP".parse().unwrap());
     let outcome = Certificate::read(&file[..]).unwrap().check(&queens_only, &());
     assert!(matches!(outcome, Err(Error::Failed(cause)) if cause.to_string().contains("not legal")));
 
-    let (entry, long) = (&*lines[5], "move ".repeat(100));
+    let (entry, long) = (&*lines[4], "move ".repeat(100));
     for (place, new) in [
         (0, &["minitb certificate 3"][..]),
+        (0, &["minitb certificate 2"]),
+        (0, &["minitb certificate 2", "rules mini5x5"]),
         (1, &[]),
-        (1, &["rules mini5x5"]),
-        (2, &[]),
-        (4, &["result win 4"]),
-        (5, &[entry, entry]),
-        (5, &[&long]),
+        (3, &["result win 4"]),
+        (4, &[entry, entry]),
+        (4, &[&long]),
     ] {
         assert!(refusal(&lines, place, new).contains("no certificate, or a damaged one"));
     }

@@ -57,8 +57,16 @@ function drawGames() {
   if (field("game").value !== games[0]) field("game").replaceChildren(...games.map((name) => html("option", {}, name)));
 }
 
+function drawStarts() {
+  if (!known || field("start").childElementCount > 0) return;
+  const options = known.starts.map(([name, fen]) => html("option", { value: fen }, name));
+  field("start").replaceChildren(html("option", { value: "" }, "Choose…"), ...options);
+  byId("start-choice").hidden = options.length === 0;
+}
+
 function drawNotices() {
   drawGames();
+  drawStarts();
   const faults = known?.faults ?? [];
   byId("faults").hidden = faults.length === 0;
   byId("faults-list").replaceChildren(...faults.map((fault) => html("li", {}, prose(sentence(fault)))));
@@ -106,6 +114,12 @@ onPress("generate", () => {
 
 byId("game").addEventListener("change", () => {
   if (state) location.assign(addressOf(startAt(write(state.diagram), state.place.mode), field("game").value));
+});
+
+byId("start").addEventListener("change", () => {
+  const [fen, name] = [field("start").value, byId("start").querySelector(":checked")?.textContent ?? ""];
+  field("start").value = "";
+  if (fen) location.assign(addressOf({ ...startAt(fen, "play"), depth: state?.place.depth }, name));
 });
 
 drawMenu({ Boards: SIZES });

@@ -53,6 +53,7 @@ import { askWorker, isPublished } from "../worker/client.js";
  * @property {string[]} faults a sentence for each damaged file, which the figures leave out
  * @property {string} pieces the letters of the game's piece types
  * @property {string[]} games the name of the game, and then those of the board's other games
+ * @property {[string, string][]} starts the name and the start of each known game, on any board
  * @property {string} command makes a small set of tables; empty where there is no server
  * @property {number} small_set_men the most men of that set
  * @property {boolean} has_small_set whether all of it is there
@@ -101,8 +102,14 @@ export const position = (fen) => ask("position", { fen });
  */
 export const search = (fen, until) => ask("search", { fen }, { seconds: 120, until });
 
-/** The player's move in a game. @param {string} fen the start @param {string[]} moves @returns {Promise<Choice>} */
-export const move = (fen, moves) => ask("move", { fen, moves: moves.join(" ") });
+/**
+ * The player's move in a game, and whether it is proved not to lose.
+ * @param {string} fen the start
+ * @param {string[]} moves
+ * @param {string} [depth] how many plies a weaker player looks ahead
+ * @returns {Promise<Choice & { safe: boolean }>}
+ */
+export const move = (fen, moves, depth) => ask("move", { fen, moves: moves.join(" "), depth });
 
 /** The board in SVG. @param {string} fen @param {string} bottom @returns {Promise<string>} */
 export const picture = (fen, bottom) => ask("picture", { fen, bottom });

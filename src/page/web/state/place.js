@@ -16,11 +16,14 @@ import { chosenGame } from "./rules.js";
  * @property {number} from the ply at which a game began
  * @property {Side} [side] the user's side in a game, if not the first to move in it
  * @property {Side} [bottom] the side at the bottom of the board, if not the view's own choice
+ * @property {string} [depth] how many plies the opponent in a game looks ahead, unless it plays its best
  * @property {Filter} [filter]
  */
 
 /** @type {Mode[]} */
 const MODES = ["analyse", "setup", "play", "solve", "stats"];
+/** Those of the weaker opponents. */
+const DEPTHS = ["1", "3", "7"];
 /** The values that each field of a filter can have. */
 const FILTERS = {
   metric: /^(dt[mcz]|wdl)$/,
@@ -74,6 +77,7 @@ export function addressOf(place, game = chosenGame) {
     mode: mode !== "analyse" && mode,
     side: mode === "play" && userOf(place),
     from,
+    depth: mode === "play" && place.depth,
     bottom: bottomOf(place) !== usualBottom(place) && bottomOf(place),
     ply: ply < moves.length && String(ply),
     ...Object.fromEntries(Object.entries(place.filter ?? {}).map(([name, value]) => [name, escaped(value ?? "")])),
@@ -94,7 +98,8 @@ export function placeOf(address) {
   const mode = MODES.find((known) => known === words("mode")[0]) ?? "analyse";
   const moves = words("moves");
   const ply = Math.min(number("ply") ?? moves.length, moves.length);
-  const game = mode === "play" ? { side: side("side"), from: Math.min(number("from") ?? 0, ply) } : { from: 0 };
+  const depth = DEPTHS.find((known) => known === words("depth")[0]);
+  const game = mode === "play" ? { side: side("side"), depth, from: Math.min(number("from") ?? 0, ply) } : { from: 0 };
   const given = Object.entries(FILTERS).filter(([name, form]) => mode === "stats" && form.test(query.get(name) ?? ""));
   const filter = Object.fromEntries(given.map(([name]) => [name, query.get(name)]));
   const fen = query.get("fen")?.replaceAll("_", " ") ?? "";

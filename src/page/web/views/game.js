@@ -49,19 +49,33 @@ export async function loadGame(place) {
   return ply < state.place.from ? state : { ...state, review: await probe(fenAt(state, ply)) };
 }
 
-/** The player's move, which depends on the positions that the game has been through. @param {PageState} state */
-function playersMove(state) {
+/**
+ * The player's move, which depends on the positions that the game has been through.
+ * @param {PageState} state
+ * @param {string} [depth]
+ */
+function playersMove(state, depth) {
   const { moves, from, ply } = state.place;
   const start = Math.max(from, ply - MOST_PLIES);
   allow(THINKING_MS);
-  return api.move(fenAt(state, start), moves.slice(start, ply));
+  return api.move(fenAt(state, start), moves.slice(start, ply), depth);
 }
+
+/** What is proved of the player's move, as the end of a sentence. @param {Choice & { safe: boolean }} move */
+function basisOf({ result, safe }) {
+  if (result === "unknown") return safe ? "is proved not to lose" : "is a guess";
+  return `is proved to ${result === "loss" ? "lose" : result}`;
+}
+
+/** The position after the player's last move, and what that move rests on. */
+let replied = { fen: "", basis: "" };
 
 /** Makes the player's move if it is due. It shares the history's entry with the user's. @param {PageState} state */
 export async function reply(state) {
   if (!state.report || isUsersTurn(state.place) || !goesOn(state)) return;
-  const [{ uci }] = await Promise.all([playersMove(state), pause(PAUSE_MS)]);
-  await go(advance(current().place, uci), "same entry");
+  const [move] = await Promise.all([playersMove(state, state.place.depth), pause(PAUSE_MS)]);
+  replied = { fen: move.fen, basis: `Your opponent's ${move.san} ${basisOf(move)}.` };
+  await go(advance(current().place, move.uci), "same entry");
 }
 
 /** What there is to say of the user's last move. @param {PageState} state @returns {Feedback | undefined} */
@@ -88,6 +102,7 @@ export function drawGame(state, feedback, attempt) {
   enable("hint", canMove);
   tell("feedback", feedback?.text ?? "");
   byId("feedback").className = `card ${feedback?.tone ?? ""}`;
+  tell("basis", replied.fen === fenAt(state, place.ply) ? replied.basis : "");
   const first = turnOf(place.fen);
   const moves = steps.slice(0, place.ply).map(({ san }, ply) => html("span", {}, numbered(san, ply, first)));
   const played = byId("played");
@@ -97,10 +112,11 @@ export function drawGame(state, feedback, attempt) {
 
 onPress("hint", () =>
   actOn(current(), async () => {
-    const { uci, san, best, plies } = await playersMove(current());
+    const hint = await playersMove(current());
+    const { uci, san, best, plies } = hint;
     const isBest = (best && plies !== null) || current().report?.moves.some((move) => move.best && move.uci === uci);
     board.point(isBest ? uci : undefined);
-    tell("feedback", `Try ${san}.`);
+    tell("feedback", `Try ${san}. It ${basisOf(hint)}.`);
     byId("feedback").className = "card";
   }),
 );

@@ -2,7 +2,7 @@
 
 import { act } from "../frame/actions.js";
 import { other } from "../board/diagram.js";
-import { byId, enable, ignoreSecondClicks, onPress } from "../frame/dom.js";
+import { byId, enable, field, ignoreSecondClicks, onPress } from "../frame/dom.js";
 import { drawGame, isRepeated, isUsersTurn, judge, lastTurn, loadGame, reply } from "./game.js";
 import { advance, turnAt, userOf } from "../state/place.js";
 import { current, go } from "../state/session.js";
@@ -34,6 +34,11 @@ onPress("swap", () =>
   }),
 );
 
+byId("depth").addEventListener("change", () => {
+  const depth = field("depth").value || undefined;
+  act(() => go({ ...current().place, depth }, "same entry"));
+});
+
 /** The result as the user sees it. @param {Place} place @param {Report} report */
 function prospect(place, { result }) {
   if (isUsersTurn(place) || result === "draw" || result === "unknown") return result;
@@ -49,6 +54,7 @@ export const play = {
     if (!report) return;
     drawGame(state, judge(state), ({ uci }) => go(advance(current().place, uci)));
     for (const id of ["take-back", "restart"]) enable(id, place.ply > firstTurn(place));
+    field("depth").value = place.depth ?? "";
     const outlook = prospect(place, report);
     if (isRepeated(state)) {
       const moral = outlook === "win" ? "There was a win." : "You held the draw.";

@@ -43,7 +43,7 @@ use worker::SliceThreads;
 
 use super::cache::PageCache;
 use super::evaluator::share;
-use super::pass::{Goal, Pass, PassResult};
+use super::pass::{Pass, PassGoal, PassResult};
 use super::reference::board::ReferenceBoard;
 use super::reference::sets::image_of;
 use super::supply::FindPacks;
@@ -60,8 +60,9 @@ pub(crate) fn prove_results(pass: &Pass, find: &mut FindPacks) -> Result<PassRes
         (ReferenceBoard::new(pass.tables.board), usize::try_from(pass.memory).unwrap_or(usize::MAX));
     let tables = PlaneTables::new(&board, pass.tables.clone());
     let own = Input::own(&board, pass.tables, pass.pack);
-    let successors =
-        (pass.goal == Goal::Check || own.is_none()).then(|| Successors::new(&tables, find)).transpose()?;
+    let successors = (pass.goal == PassGoal::Check || own.is_none())
+        .then(|| Successors::new(&tables, find))
+        .transpose()?;
     let is_lower = |&pawns: &[u64; 2]| pawns <= pawns.map(|pawns| image_of(pawns, &board.images[1]));
     let slices = Vec::from_iter(tables.order.placements().filter(is_lower));
 
@@ -80,7 +81,7 @@ pub(crate) fn prove_results(pass: &Pass, find: &mut FindPacks) -> Result<PassRes
     share(&mut all_threads, slices.len(), &|_| Ok(()), |threads, number| {
         let report =
             |part: f64| (pass.report)(((done.load(Relaxed) as f64 + part) / slices.len() as f64).min(1.0));
-        let (own, successors, confirms) = (own.as_ref(), successors.as_ref(), pass.goal == Goal::Check);
+        let (own, successors, confirms) = (own.as_ref(), successors.as_ref(), pass.goal == PassGoal::Check);
         SliceProof {
             tables: &tables,
             own,

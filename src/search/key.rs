@@ -8,7 +8,7 @@ use crate::{Color, Position, Role, Rules};
 /// White's squares, and three sets that spell each man's type. The king to move is a seventh type.
 /// A right is a white square of no type: a rook that may castle, or the square of a capture en passant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Key([SquareSet; 4]);
+pub(crate) struct Key(pub(crate) [SquareSet; 4]);
 
 impl Key {
     pub(crate) fn of(position: &Position) -> Key {
@@ -41,9 +41,11 @@ impl Key {
 
     /// A hash of it.
     pub(crate) fn hashed(self) -> u64 {
-        self.0
-            .into_iter()
-            .fold(0, |hash, set| (hash.rotate_left(29) ^ set.bits()).wrapping_mul(0x9e37_79b9_7f4a_7c15))
+        let mix = |hash: u64, set: SquareSet| {
+            (hash.rotate_left(29) ^ set.bits()).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        };
+        let hash = self.0.into_iter().fold(0, mix);
+        hash ^ hash >> 32
     }
 }
 

@@ -1,0 +1,186 @@
+//! Guessing how large the proof of a goal is, by looking ahead.
+//!
+//! A proof has one move of its own side and all of the other's. The side makes the cost small, and the other large.
+//! Alpha-beta search has no room for a sum over the other's moves, so it takes the largest, and adds a toll for their
+//! number. A score is a cost for the other side, and its negative for the goal's.
+
+use super::goal::{Goal, LineEnd};
+use super::proved::Proved;
+use super::search::{PLY, QUIESCENCE_PLIES, depth_after, reduction};
+use super::thread::SearchThread;
+use super::timer::Halting;
+use crate::Position;
+use crate::search::guide::{BIT, Guess, MOST_COST, MoveHint};
+use crate::search::key::Key;
+
+/// The cost of a line that misses the goal. No sum of estimates and tolls comes near it.
+pub(crate) const LOST: i16 = 10_000;
+/// Up to this depth a cost is not expected to change by more than so much a ply.
+const SHALLOW: i16 = 3 * PLY;
+const MARGIN: i16 = 2 * BIT;
+/// A side that stands this many centipawns worse than its goal needs has a bit more to pay.
+const CENTIPAWNS_A_BIT: i16 = 133;
+/// A win needs so many, and what it lacks of them counts this many times.
+const WINNING: (i16, i32) = (400, 8);
+/// The guesses of searches up to this depth are not shared.
+const NEAR: i16 = 2 * PLY;
+/// The moves that a toll is taken for where they are not counted.
+const USUAL_MOVES: usize = 6;
+
+/// One thread's search for one goal.
+pub(crate) struct CostSearch<'a, 'b> {
+    thread: &'a mut SearchThread<'b>,
+    goal: Goal,
+    /// Keeps its guesses apart from those of other searches.
+    salt: u64,
+}
+
+impl<'a, 'b> CostSearch<'a, 'b> {
+    /// No attempt goes by the guesses of another.
+    pub(crate) fn new(thread: &'a mut SearchThread<'b>, goal: Goal, attempt: u64) -> Self {
+        let number = 1 + goal.side as u64 + 2 * u64::from(goal.must_win) + 4 * attempt;
+        CostSearch { thread, goal, salt: number.wrapping_mul(0x9e37_79b9_7f4a_7c15) }
+    }
+
+    pub(crate) fn visited(&self) -> u64 {
+        self.thread.visited
+    }
+
+    /// The cost of a position, if it is above the first limit and below the second, and otherwise a bound on it.
+    pub(crate) fn cost(&mut self, position: &Position, depth: i16, [above, below]: [i16; 2]) -> Halting<i16> {
+        let window = if self.sign(position) > 0 { [above, below] } else { [-below, -above] };
+        Ok(self.sign(position) * self.search(position, depth, window)?)
+    }
+
+    /// The same without looking ahead.
+    pub(crate) fn estimate(&self, position: &Position) -> i16 {
+        let forecast = self.thread.guide.forecast(position);
+        MOST_COST.min(forecast.cost(self.goal.side) + self.handicap(position, forecast.centipawns))
+    }
+
+    /// What an estimate adds to the network's cost, in a position with this score.
+    pub(crate) fn handicap(&self, position: &Position, centipawns: i16) -> i16 {
+        let (needed, weight) = if self.goal.must_win { WINNING } else { (0, 1) };
+        let lacking = (needed + self.sign(position) * centipawns).max(0);
+        (i32::from(lacking) * weight * i32::from(BIT) / i32::from(CENTIPAWNS_A_BIT)) as i16
+    }
+
+    fn sign(&self, position: &Position) -> i16 {
+        if position.turn() == self.goal.side { -1 } else { 1 }
+    }
+
+    fn score_of(&self, position: &Position, end: Option<LineEnd>) -> i16 {
+        if end == Some(LineEnd::Missed) { self.sign(position) * LOST } else { 0 }
+    }
+
+    fn search(&mut self, position: &Position, depth: i16, window: [i16; 2]) -> Halting<i16> {
+        self.thread.visit()?;
+        if let end @ Some(_) = self.goal.look_up(&mut self.thread.tables, position)? {
+            return Ok(self.score_of(position, end));
+        } else if depth <= 0 {
+            return Ok(self.search_moves(position, MoveHint::NONE, depth, window)?.0);
+        }
+        let hash = Key::of(position).hashed() ^ self.salt;
+        if self.thread.path.contains(&hash) {
+            return Ok(if self.goal.must_win { self.sign(position) * MOST_COST } else { 0 });
+        }
+        let is_near = depth <= NEAR;
+        let shared = (!is_near).then(|| self.thread.guesses.get(hash)).flatten();
+        let (guess, place) = (shared.or_else(|| self.thread.near_guesses.get(hash)), |score| {
+            (score >= window[1]).cmp(&(score <= window[0]))
+        });
+        if let Some(guess) = guess.filter(|guess| guess.settles(depth, place(guess.score))) {
+            return Ok(guess.score);
+        }
+        let hint = guess.map_or(MoveHint::NONE, |guess| guess.best);
+        self.thread.path.push(hash);
+        let outcome = self.search_moves(position, hint, depth, window);
+        self.thread.path.pop();
+        let (score, best) = outcome?;
+        let guess = Guess { score, bound: place(score), depth, best: best.or(hint), is_proved: false };
+        if is_near {
+            self.thread.near_guesses.put(hash, guess)
+        } else {
+            self.thread.guesses.put(hash, guess)
+        }
+        Ok(score)
+    }
+
+    /// Past the depth, which then counts the plies, it tries only captures and the ways out of a check.
+    fn search_moves(
+        &mut self,
+        position: &Position,
+        hint: MoveHint,
+        depth: i16,
+        [mut alpha, beta]: [i16; 2],
+    ) -> Halting<(i16, MoveHint)> {
+        let (sign, is_check, ply) = (self.sign(position), position.is_check(), self.thread.path.len());
+        let estimate = sign * self.estimate(position);
+        let may_stand = depth <= 0 && !is_check || depth <= -i16::from(QUIESCENCE_PLIES);
+        let margin = MARGIN * (depth.clamp(0, SHALLOW) + PLY - 1) / PLY;
+        let may_prune = !is_check && depth <= SHALLOW && alpha + 1 == beta;
+        if may_stand && estimate >= beta || may_prune && estimate - margin >= beta {
+            return Ok((estimate, MoveHint::NONE));
+        }
+        // Past the first ply of captures, looking for mates takes longer than it saves.
+        let is_quick = may_stand && depth < 0;
+        let order = &mut self.thread.order;
+        let moves =
+            match if is_quick { Ok(order.conversions(position)) } else { order.all(position, hint, ply) } {
+                Ok(moves) if is_quick && moves.is_empty() => return Ok((estimate, hint)),
+                Err(mate) => return Ok((if sign > 0 { LOST } else { 0 }, MoveHint::of(mate))),
+                Ok(moves) if moves.is_empty() => {
+                    return Ok((
+                        self.score_of(position, self.goal.judge(position, Proved::at_the_end(position))),
+                        hint,
+                    ));
+                }
+                Ok(moves) => moves,
+            };
+        let toll =
+            if sign > 0 { toll(if is_quick { USUAL_MOVES } else { moves.len() }, estimate) } else { 0 };
+        if sign > 0 && toll >= beta || depth <= -i16::from(QUIESCENCE_PLIES) {
+            return Ok((if may_stand { estimate } else { toll }, MoveHint::NONE));
+        }
+        let worth_trying = if may_prune && estimate + 2 * margin <= alpha { 2 } else { moves.len() };
+        let next = if depth > 0 { depth_after(depth, moves.len()).max(0) } else { depth - 1 };
+        let (mut score, mut best) = (if may_stand { estimate } else { i16::MIN }, MoveHint::NONE);
+        alpha = alpha.max(score);
+        for (place, tried) in moves.iter().enumerate() {
+            let is_needless = match may_stand {
+                true => !tried.is_forcing || !tried.played.is_conversion(),
+                false => place >= worth_trying && tried.is_quiet && score > -LOST,
+            };
+            if is_needless {
+                continue;
+            }
+            // The other side's late moves matter less: the strategy will meet each of them anyway.
+            let less = (reduction(next, place, tried) * if sign > 0 { 3 } else { 2 } / 2).min(next.max(0));
+            let after = position.play(tried.played);
+            let mut search =
+                |depth, beta| Halting::Ok(toll - self.search(&after, depth, [toll - beta, toll - alpha])?);
+            let is_whole = place == 0 || depth <= 0;
+            let mut found = search(next - less, if is_whole { beta } else { alpha + 1 })?;
+            if !is_whole && found > alpha && (less > 0 || found < beta) {
+                found = search(next, beta)?;
+            }
+            score = score.max(found.min(LOST));
+            if found > alpha {
+                (alpha, best) = (found, MoveHint::of(tried.played));
+            }
+            // The goal's side cannot do better than to end the line.
+            if found >= beta.min(if sign > 0 { LOST } else { 0 }) {
+                self.thread.order.reward(position, &moves[..=place], ply);
+                break;
+            }
+        }
+        Ok((score, best))
+    }
+}
+
+/// What the other side's choice among so many moves adds to the costliest. In a large proof most of them are far
+/// cheaper than that, or lead to positions that it has already.
+fn toll(moves: usize, estimate: i16) -> i16 {
+    let share = (1.0 - f32::from(estimate) / f32::from(MOST_COST)).max(0.2);
+    (0.4 * share * (moves as f32 + 1.0).log2() * f32::from(BIT)) as i16
+}
