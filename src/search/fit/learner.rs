@@ -33,6 +33,16 @@ struct Weights {
     offsets: [f32; HIDDEN],
 }
 
+impl Weights {
+    const COUNT: usize = size_of::<Weights>() / size_of::<f32>();
+
+    /// Those in some numbers. They are too large to be made on the stack.
+    #[inline(always)]
+    fn of(numbers: &mut [f32]) -> &mut [Weights] {
+        bytemuck::cast_slice_mut(numbers)
+    }
+}
+
 /// Those of which a square's row is the sum, beside its own.
 fn shared_rows(row: usize) -> Option<(usize, usize)> {
     (row < PLACES * STATES).then_some((row / STATES * MEN + row % MEN, row % STATES))
@@ -40,7 +50,7 @@ fn shared_rows(row: usize) -> Option<(usize, usize)> {
 
 pub(super) struct Learner {
     /// The weights, their gradient, its mean and its mean square.
-    all: Vec<Weights>,
+    all: Vec<f32>,
     /// The rows as the network will have them, summed and rounded.
     rounded: Vec<NeuronRow>,
     steps: i32,
@@ -48,12 +58,13 @@ pub(super) struct Learner {
 
 impl Learner {
     fn new() -> Learner {
-        Learner { all: vec![Weights::zeroed(); 4], rounded: vec![[0.0; WIDTH]; ROWS], steps: 0 }
+        Learner { all: vec![0.0; 4 * Weights::COUNT], rounded: vec![[0.0; WIDTH]; ROWS], steps: 0 }
     }
 
     pub(super) fn at_random(chance: &mut fastrand::Rng) -> Learner {
         let mut learner = Learner::new();
-        let Weights { by_man, by_state, hidden, outputs, offsets, .. } = &mut learner.all[0];
+        let Weights { by_man, by_state, hidden, outputs, offsets, .. } =
+            &mut Weights::of(&mut learner.all)[0];
         let outputs = outputs.as_flattened_mut().as_flattened_mut();
         for (weights, size) in [
             (by_man.as_flattened_mut(), 0.1),
@@ -70,7 +81,7 @@ impl Learner {
 
     pub(super) fn of(network: &Network) -> Learner {
         let mut learner = Learner::new();
-        let weights = &mut learner.all[0];
+        let weights = &mut Weights::of(&mut learner.all)[0];
         for neuron in 0..WIDTH {
             for (row, stored) in weights.rows.iter_mut().zip(&network.rows) {
                 let byte = stored.as_flattened()[neuron % (WIDTH / 2)].to_le_bytes()[neuron / (WIDTH / 2)];
@@ -87,7 +98,7 @@ impl Learner {
     }
 
     pub(super) fn network(&self) -> Box<Network> {
-        let Weights { hidden, biases, outputs, offsets, .. } = &self.all[0];
+        let Weights { hidden, biases, outputs, offsets, .. } = &bytemuck::cast_slice(&self.all)[0];
         let mut network =
             Box::new(Network { biases: *biases, outputs: *outputs, offsets: *offsets, ..Network::zeroed() });
         for neuron in 0..WIDTH {
@@ -120,7 +131,7 @@ impl Learner {
     /// Gives the errors of the three outputs.
     #[inline(always)]
     fn add_gradient(&mut self, LabelledPosition { inputs, labels }: &LabelledPosition) -> [f32; 3] {
-        let [weights, gradient, ..] = &mut self.all[..] else { unreachable!("there are four") };
+        let [weights, gradient, ..] = Weights::of(&mut self.all) else { unreachable!("there are four") };
         let mut neurons = [0.0_f32; WIDTH];
         for &row in inputs.rows() {
             add(&mut neurons, &self.rounded[usize::from(row)], 1.0);
@@ -166,7 +177,7 @@ impl Learner {
 
     #[inline(always)]
     fn step(&mut self, rate: f32) {
-        let gradient = &mut self.all[1];
+        let gradient = &mut Weights::of(&mut self.all)[1];
         for row in 0..ROWS {
             if let Some((man, state)) = shared_rows(row) {
                 add(&mut gradient.by_man[man], &gradient.rows[row], 1.0);
@@ -175,7 +186,7 @@ impl Learner {
         }
         self.steps += 1;
         let unbiased = rate * (1.0 - MEMORY[1].powi(self.steps)).sqrt() / (1.0 - MEMORY[0].powi(self.steps));
-        let [weights, gradient, mean, square]: &mut [[f32; size_of::<Weights>() / 4]; 4] =
+        let [weights, gradient, mean, square]: &mut [[f32; Weights::COUNT]; 4] =
             bytemuck::from_bytes_mut(bytemuck::cast_slice_mut(&mut self.all));
         for place in 0..weights.len() {
             // The small number keeps the means of an unused row from becoming subnormal, which is slow.
@@ -190,7 +201,7 @@ impl Learner {
 
     #[inline(always)]
     fn round(&mut self) {
-        let weights = &self.all[0];
+        let weights = &Weights::of(&mut self.all)[0];
         for (row, rounded) in self.rounded.iter_mut().enumerate() {
             *rounded = weights.rows[row];
             if let Some((man, state)) = shared_rows(row) {

@@ -166,7 +166,7 @@ mod tests {
             rows.sort_unstable();
             rows
         };
-        for fen in ["r1bqk/ppP1p/2n2/PP1PP/RNBQK b", "k2/p2/1NK b", "7k/8/3q4/8/8/2P5/8/K6R w"] {
+        for fen in ["r1bqk/ppP1p/2n2/PP1PP/RNBQK b", "k2/p2/1NK b", "7k/8/3q4/8/8/2P5/8/K4R2 w"] {
             let position: Position = fen.parse().unwrap();
             assert_eq!(rows(position), rows(position.with_colours_swapped()));
             assert_eq!(rows(position), rows(position.image(Symmetry::MIRROR_FILES)));

@@ -39,8 +39,8 @@ impl Proof<'_> {
         if let Some(best) = best {
             return Ok(best);
         }
-        // The last plies of a proof are never stored, and other entries may have been evicted.
-        for depth in (0..=MOST_DEPTH).step_by(PLY as usize) {
+        // The last plies of a proof are never stored, nor is that a loss takes long, and entries may have been evicted.
+        for depth in (0..=MOST_DEPTH).step_by(PLY as usize).filter(|_| score >= Score::DRAW) {
             for played in moves.clone() {
                 let least = thread
                     .search_after(&position.play(played), depth, Window::above(score - 1))?
@@ -51,7 +51,36 @@ impl Proof<'_> {
                 }
             }
         }
-        // A guess can keep the search from a draw, but not from a mate.
-        Err(if score == Score::DRAW { Halt::Over } else { Error::contradiction(position).into() })
+        // Guesses can keep that search from any proof. Trying every move cannot miss one that has a distance.
+        if score.mate().is_none() || score == Score::WON {
+            return Err(Halt::Over);
+        }
+        for played in moves {
+            let least =
+                thread.prove_mate(&position.play(played), score.for_child() + 1)?.for_parent().least();
+            if least >= score {
+                return Ok((played, least));
+            }
+        }
+        Err(Error::contradiction(position).into())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::search::alpha_beta::in_time;
+    use crate::{Searcher, Tablebase};
+
+    #[test]
+    fn the_line_of_a_loss_is_found_though_nothing_of_its_proof_was_stored() {
+        let tablebase = Tablebase::open(tempfile::tempdir().unwrap());
+        let (position, mut line) = ("Brrp/qB1k/p1pB/1R1K w".parse().unwrap(), Vec::new());
+        let searcher = Searcher::new(&tablebase).time(std::time::Duration::MAX).threads(1);
+        let follow =
+            |proof: &mut Proof| in_time(proof.follow(position, Proved::exactly(Value::Loss(16)), &mut line));
+        searcher.with_proof(&position, follow).unwrap();
+        assert_eq!(line.len(), 16);
+        assert!(line.into_iter().fold(position, |position, played| position.play(played)).is_checkmate());
     }
 }
