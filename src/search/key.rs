@@ -34,6 +34,12 @@ impl Key {
         Position::from_legal_sets(rules, by_color, by_role, turn).with_legal_rights(rights)
     }
 
+    /// Its pawns and the number of its men. No position comes back once they have changed.
+    pub(crate) fn lasting(self) -> (SquareSet, usize) {
+        let Key([_, a, b, c]) = self;
+        (a & !b & c, (a | b | c).len())
+    }
+
     /// The men on these squares alone.
     pub(crate) fn within(self, squares: SquareSet) -> Key {
         Key(self.0.map(|set| set & squares))

@@ -137,7 +137,7 @@ impl<'a, 'b> ReplySearch<'a, 'b> {
             };
             let known = &strategy[node];
             (option.cost, option.is_known) = (known.cost, true);
-            if self.goal.must_win && strategy.ancestry(self.node).any(|ancestor| ancestor == node) {
+            if self.goal.must_win && strategy.would_circle(self.node, node) {
                 option.cost = LOST;
             } else if known.state == NodeState::Doubted {
                 continue;

@@ -1,7 +1,12 @@
-//! How long a winning strategy takes to mate.
+//! How long a winning strategy takes to mate, and whether it goes round in circles.
+
+use rustc_hash::FxHashSet;
 
 use super::graph::{Strategy, StrategyReply};
 use crate::search::guide::MoveHint;
+
+/// A way that is not found among so many nodes is left to the check at the end.
+const MOST_FOLLOWED: usize = 4096;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Measured {
@@ -11,6 +16,19 @@ enum Measured {
 }
 
 impl Strategy {
+    /// Whether a reply of one node to another would close a circle.
+    pub(crate) fn would_circle(&self, node: u32, next: u32) -> bool {
+        let (lasting, mut unread, mut seen) = (self.key(node).lasting(), vec![next], FxHashSet::default());
+        while let Some(next) = unread.pop().filter(|_| seen.len() < MOST_FOLLOWED) {
+            if next == node {
+                return true;
+            } else if self.key(next).lasting() == lasting && seen.insert(next) {
+                unread.extend(self[next].replies.iter().filter_map(|reply| reply.node()));
+            }
+        }
+        false
+    }
+
     /// For each node the most plies from it to mate, or 0 if the goal is not to win. If play can go round in circles,
     /// it gives a node of each instead.
     pub(crate) fn distances(&self) -> Result<Vec<u16>, Vec<u32>> {

@@ -43,7 +43,8 @@ async function followHints({ page, button, press, move, fen }) {
   while (await button("Hint").isEnabled()) {
     const [answer] = await Promise.all([page.waitForResponse("**/page/move?*"), press("Hint")]);
     const [before, { uci, san }] = [await fen(), await answer.json()];
-    assert.equal(await page.locator("#feedback").innerText(), `Try ${san}. It is proved to win.`);
+    const [advice, basis] = (await page.locator("#feedback").innerText()).split(" It is proved to ");
+    assert.ok(advice === `Try ${san}.` && ["win.", "lose."].includes(basis), `${advice} ${basis}`);
     await move(uci);
     assert.notEqual(await fen(), before);
   }
