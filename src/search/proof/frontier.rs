@@ -100,6 +100,11 @@ impl Frontier {
         !self.open.is_empty()
     }
 
+    /// Whether all that the last walk has found open is left to other processes.
+    pub(super) fn is_all_foreign(&self) -> bool {
+        self.open.iter().all(|&(_, node)| self.strategy[node].is_foreign)
+    }
+
     pub(super) fn record(&mut self, node: u32, answer: NodeAnswer) {
         self.since_doubt = self.since_doubt.map(|answered| answered + 1);
         let (threats, choices) = match answer {

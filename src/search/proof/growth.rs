@@ -9,9 +9,9 @@ use std::time::Duration;
 use parking_lot::{Mutex, RwLock};
 
 use super::frontier::Frontier;
-use super::journal::StateFiles;
 use super::outlook::Outlook;
 use super::reply::ReplySearch;
+use super::state::StateFiles;
 use crate::search::alpha_beta::{Goal, Halting, Proved, SearchThread, SearchThreads, Timer};
 use crate::search::key::Key;
 use crate::search::strategy::{NodeState, Strategy};
@@ -38,7 +38,7 @@ pub(super) enum Pause {
 pub(super) struct Growth {
     pub(super) goal: Goal,
     pub(super) frontier: RwLock<Frontier>,
-    journal: Option<Mutex<StateFiles>>,
+    files: Option<Mutex<StateFiles>>,
     /// Those of its nodes, once it is closed.
     pub(super) distances: Option<Vec<u16>>,
 }
@@ -47,19 +47,19 @@ impl Growth {
     pub(super) fn new(goal: Goal, start: Position, thread: &mut SearchThread) -> Result<Growth> {
         let strategy =
             Strategy::new(goal, start, thread.pieces, goal.end(&mut thread.tables, &start)?.is_some());
-        Ok(Growth { goal, frontier: RwLock::new(Frontier::new(strategy, 0)), journal: None, distances: None })
+        Ok(Growth { goal, frontier: RwLock::new(Frontier::new(strategy, 0)), files: None, distances: None })
     }
 
     /// Takes up the answers that a folder has, within so many bytes, and keeps all further ones there.
     pub(super) fn keep_in(&mut self, folder: &Path, threads: &SearchThreads, bytes: u64) -> Result<()> {
         let (goal, frontier) = (self.goal, self.frontier.get_mut());
-        let journal = StateFiles::new(folder, &frontier.strategy)?;
-        journal.replay(frontier, &mut threads.main().tables, |frontier| {
+        let files = StateFiles::new(folder, &frontier.strategy)?;
+        files.replay(frontier, &mut threads.main().tables, |frontier| {
             threads.timer.stage(format!("{goal}, {} read:", grouped(frontier.strategy.nodes.len())));
             if bytes_of(frontier) > bytes { Err(too_large(goal, bytes)) } else { threads.timer.stand_still() }
         })?;
         frontier.walk();
-        self.journal = Some(Mutex::new(journal));
+        self.files = Some(Mutex::new(files));
         Ok(())
     }
 
@@ -96,12 +96,7 @@ impl Growth {
                     Ok(distances) => self.distances = Some(distances),
                     Err(circles) => circles.into_iter().for_each(|node| frontier.break_circle(node)),
                 }
-            } else if !frontier
-                .strategy
-                .nodes
-                .values()
-                .any(|it| it.is_reached && it.state == NodeState::Open && !it.is_foreign)
-            {
+            } else if frontier.is_all_foreign() {
                 return Ok(Pause::Waiting);
             }
         }
@@ -119,11 +114,11 @@ impl Growth {
 
     /// Writes the answers that are not on disk yet.
     pub(super) fn flush(&self) -> Result<()> {
-        self.journal.as_ref().map_or(Ok(()), |journal| journal.lock().flush())
+        self.files.as_ref().map_or(Ok(()), |files| files.lock().flush())
     }
 
     fn keep(&self, strategy: &Strategy, node: u32) -> Result<()> {
-        self.journal.as_ref().map_or(Ok(()), |journal| journal.lock().add(strategy, node))
+        self.files.as_ref().map_or(Ok(()), |files| files.lock().add(strategy, node))
     }
 
     /// One thread's part, until no open node is known or the memory is used up.

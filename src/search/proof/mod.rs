@@ -4,7 +4,7 @@
 //! |---|---|
 //! | [`frontier`] | Which node of a strategy to work on next, and what follows from its answer |
 //! | [`reply`] | Choosing the replies of one node |
-//! | [`journal`] | Keeping the answers on disk |
+//! | [`state`] | Keeping the answers on disk |
 //! | [`outlook`] | How much is open, and which tables would help |
 //! | [`growth`] | All threads at work on one strategy |
 //! | [`position`] | Sharing the time among the searches of a position |
@@ -15,11 +15,11 @@
 mod certify;
 mod frontier;
 mod growth;
-mod journal;
 mod line;
 mod outlook;
 mod position;
 mod reply;
+mod state;
 
 pub(super) use outlook::Outlook;
 pub(super) use position::{Proof, ProofRequest};
