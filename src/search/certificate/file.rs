@@ -40,8 +40,7 @@ impl Certificate {
         tables: Option<&BTreeSet<Configuration>>,
     ) -> Certificate {
         let &Strategy { start: position, pieces, .. } = strategies[0].0;
-        let mut header =
-            CertificateHeader { position, pieces, claim, entries: 0, nodes: 0, tables: BTreeSet::new() };
+        let mut header = CertificateHeader::new(position, pieces, claim);
         strategies.iter().for_each(|(strategy, distances)| spell(strategy, distances, &mut header, drop));
         tables.inspect(|&tables| header.tables.clone_from(tables));
         let compress = || {

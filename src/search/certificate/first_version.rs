@@ -6,7 +6,7 @@ use super::header::{CertificateHeader, CertificateLines};
 use crate::error::{Failure, Limit, StrategyFault, Syntax};
 use crate::machine::memory_budget;
 use crate::observer::go_on;
-use crate::search::alpha_beta::{Goal, LineEnd, SearchTables};
+use crate::search::alpha_beta::{LineEnd, SearchTables};
 use crate::search::strategy::Strategy;
 use crate::{Color, Move, Observer, Position, Result, Tablebase};
 
@@ -59,8 +59,7 @@ impl ListedMoves {
         tablebase: &Tablebase,
         observer: &dyn Observer,
     ) -> Result<(Strategy, Vec<u16>)> {
-        let (goal, mut tables) =
-            (Goal { side, must_win: header.claim.bound().is_some() }, SearchTables::of(tablebase));
+        let (goal, mut tables) = (header.claim.goal(side), SearchTables::of(tablebase));
         let mut no_tables = tables.through(0);
         let end = |position: &Position| {
             let tables =

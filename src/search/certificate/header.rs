@@ -5,6 +5,7 @@ use std::fmt;
 use std::io::{BufRead, Read};
 
 use crate::error::{Failure, Syntax};
+use crate::search::alpha_beta::Goal;
 use crate::text::excerpt;
 use crate::{Color, Configuration, Error, Pieces, Position, Result, Rules, Value};
 
@@ -29,6 +30,11 @@ impl Claim {
             Claim::Result(value) => value.winner(mover) != Some(!side),
             Claim::Safe(safe) => safe == side,
         })
+    }
+
+    /// What one of those sides must achieve.
+    pub(in crate::search) fn goal(self, side: Color) -> Goal {
+        Goal { side, must_win: self.bound().is_some() }
     }
 
     /// The plies within which it promises a mate.
@@ -73,6 +79,11 @@ pub(crate) struct CertificateHeader {
 }
 
 impl CertificateHeader {
+    /// One with nothing counted yet, and no table.
+    pub(super) fn new(position: Position, pieces: Pieces, claim: Claim) -> CertificateHeader {
+        CertificateHeader { position, pieces, claim, entries: 0, nodes: 0, tables: BTreeSet::new() }
+    }
+
     /// Reads one, and tells whether it is of the first version. That ends with the claim.
     pub(super) fn read(lines: &mut CertificateLines) -> Result<(CertificateHeader, bool)> {
         let rules: Option<Rules> = match lines.next()?.as_deref() {
@@ -83,8 +94,7 @@ impl CertificateHeader {
         let rules_of = |board| rules.unwrap_or(Rules::plain(board)).on(board);
         let position = lines.field("position", |fen| Ok(Position::read(fen, &rules_of)?.0))?;
         let (pieces, claim) = (lines.field("pieces", str::parse)?, lines.field("result", Claim::read)?);
-        let mut header =
-            CertificateHeader { position, pieces, claim, entries: 0, nodes: 0, tables: BTreeSet::new() };
+        let mut header = CertificateHeader::new(position, pieces, claim);
         if rules.is_some() {
             let count = |text: &str| text.parse().map_err(|_| Syntax::CertificateCount(excerpt(text)).into());
             (header.entries, header.nodes) = (lines.field("entries", count)?, lines.field("nodes", count)?);

@@ -153,8 +153,9 @@ impl<'a, 'b> RootSearch<'a, 'b> {
     fn is_draw_within_reach(&self) -> bool {
         let Proof { threads, position, .. } = &*self.proof;
         let (bits, guide) = ((threads.visited() + 1).ilog2() as i16, threads.main().guide);
-        let costs = Color::BOTH.map(|side| guide.forecast(position).cost(side));
-        costs[0].max(costs[1]).min(guide.likely_limit(position)) / BIT <= bits
+        let forecast = guide.forecast(position);
+        forecast.cost(Color::White).max(forecast.cost(Color::Black)).min(guide.likely_limit(position)) / BIT
+            <= bits
     }
 
     /// Searches each move to a depth, but only as exactly as it takes to find the leaders.

@@ -14,9 +14,7 @@ impl Proof<'_> {
     /// The certificate of a claim that has been proved.
     pub(crate) fn certificate(&mut self, claim: Claim) -> Halting<Certificate> {
         let position = self.position;
-        let goals = Vec::from_iter(
-            claim.sides(position.turn()).map(|side| Goal { side, must_win: claim.bound().is_some() }),
-        );
+        let goals = Vec::from_iter(claim.sides(position.turn()).map(|side| claim.goal(side)));
         if let Claim::Result(value @ (Value::Win(_) | Value::Loss(_))) = claim
             && self.by_strategies(&position).bound() != Some(value)
         {

@@ -51,9 +51,9 @@ pub(super) struct Frontier {
 }
 
 impl Frontier {
-    pub(super) fn new(strategy: Strategy, attempt: u64) -> Frontier {
+    pub(super) fn new(strategy: Strategy) -> Frontier {
         let (open, formations) = (BinaryHeap::from([(URGENT, 0)]), FxHashMap::default());
-        Frontier { strategy, open, taken: 0, since_doubt: None, formations, attempt }
+        Frontier { strategy, open, taken: 0, since_doubt: None, formations, attempt: 0 }
     }
 
     /// The most urgent open node, without those behind a doubted one.
@@ -71,14 +71,13 @@ impl Frontier {
         std::iter::from_fn(|| self.open.pop()).map(|(_, node)| node).find(is_needed)
     }
 
-    /// Sends the only reply that leads to a node of a defence to another, which has been added since it was chosen.
+    /// Sends the only reply that leads to a defence's next node to another, which has been added since it was chosen.
     /// It tells whether there is one.
     pub(super) fn bypass(&mut self, node: u32) -> bool {
         let strategy = &mut self.strategy;
-        let StrategyNode { parent, is_shared, is_reached, .. } = strategy[node];
+        let StrategyNode { parent, is_shared, .. } = strategy[node];
         let place = strategy[parent].replies.iter().position(|reply| reply.node() == Some(node));
-        let Some(place) = place.filter(|_| node > 0 && is_reached && !is_shared && !strategy.goal.must_win)
-        else {
+        let Some(place) = place.filter(|_| node > 0 && !is_shared && !strategy.goal.must_win) else {
             return false;
         };
         let threat = strategy.threats(parent)[place];

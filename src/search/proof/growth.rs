@@ -47,7 +47,7 @@ impl Growth {
     pub(super) fn new(goal: Goal, start: Position, thread: &mut SearchThread) -> Result<Growth> {
         let strategy =
             Strategy::new(goal, start, thread.pieces, goal.end(&mut thread.tables, &start)?.is_some());
-        Ok(Growth { goal, frontier: RwLock::new(Frontier::new(strategy, 0)), files: None, distances: None })
+        Ok(Growth { goal, frontier: RwLock::new(Frontier::new(strategy)), files: None, distances: None })
     }
 
     /// Takes up the answers that a folder has, within so many bytes, and keeps all further ones there.

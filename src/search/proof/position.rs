@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::growth::{Growth, Pause, too_large};
 use super::outlook::Outlook;
-use crate::search::alpha_beta::{Goal, Halt, Halting, MOST_DEPTH, PLY, Proved, Score, SearchThreads, Window};
+use crate::search::alpha_beta::{Goal, Halting, MOST_DEPTH, PLY, Proved, Score, SearchThreads, Window};
 use crate::{Color, Position, Result};
 
 /// A position that seems within this many centipawns of level is likely a draw.
@@ -159,7 +159,7 @@ impl<'a> Proof<'a> {
     }
 
     /// Works on the strategy for a goal, and gives its place among them.
-    pub(super) fn grow(&mut self, goal: Goal) -> Result<(usize, Pause), Halt> {
+    pub(super) fn grow(&mut self, goal: Goal) -> Halting<(usize, Pause)> {
         let others = self.growths.iter().filter(|growth| growth.goal != goal);
         let bytes = self.bytes.saturating_sub(others.map(Growth::bytes).sum()).max(self.bytes / 8);
         let place = self.growths.iter().position(|growth| growth.goal == goal).unwrap_or(self.growths.len());
