@@ -78,6 +78,18 @@ impl Processor {
     }
 }
 
+/// Hints that the byte at an offset will soon be needed. Only x86-64 has a stable way to do so.
+#[inline(always)]
+#[allow(unsafe_code)]
+pub(crate) fn prefetch(start: *const u8, at: usize) {
+    let _address = start.wrapping_add(at);
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has the instruction, which does not fault on any address.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_address.cast());
+    }
+}
+
 /// Evaluates an expression with a processor's instructions enabled, and with their token under a name.
 ///
 /// They reach only the code that is inlined into the expression, which is why inner loops are

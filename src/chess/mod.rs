@@ -19,7 +19,7 @@ pub(crate) use game::{catalogue::DEFINITIONS, replay::Replay};
 pub use game::{catalogue::Games, named::Game, rules::Rules};
 pub use material::{Army, Configuration};
 pub use piece::{Color, Piece, Pieces, Role};
-pub(crate) use position::checks::CheckingMoves;
+pub(crate) use position::survey::Survey;
 pub use position::{Position, builder::PositionBuilder, moves::Move};
 pub use selection::{PawnRanks, Selection};
 pub use value::category::Category;

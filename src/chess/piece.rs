@@ -109,6 +109,11 @@ impl Pieces {
         self.0 & (1 << role as u8) != 0
     }
 
+    /// A bit for each type, in their order.
+    pub(super) fn bits(self) -> u8 {
+        self.0
+    }
+
     /// Its officers, the strongest first.
     pub(crate) fn officers(self) -> impl Iterator<Item = Role> + Clone {
         Role::OFFICERS.into_iter().filter(move |&role| self.contains(role))

@@ -195,6 +195,17 @@ impl Catalog {
         Ok(0)
     }
 
+    /// The most men, up to a limit, whose level seems whole. It has the most lopsided class, which few other tables need.
+    pub(crate) fn whole_men(&self, board: Board, most: usize) -> Result<usize> {
+        for men in (2..=most).rev() {
+            let is_lopsided = |class: Class| class.mover.officers == men - 2;
+            if !self.files(board, men, &is_lopsided, |_, name| Some(in_name(name)?.0))?.is_empty() {
+                return Ok(men);
+            }
+        }
+        Ok(0)
+    }
+
     /// Tells the source that some classes are about to be looked for.
     pub(crate) fn list_ahead(&self, board: Board, classes: &[Class]) {
         let places = |&class: &Class| self.levels(board, class.men()).map(move |(_, level)| (level, class));

@@ -17,6 +17,11 @@ pub(crate) struct Attacks {
     knight: [SquareSet; 64],
     pawn: [[SquareSet; 64]; 2],
     rays: [[SquareSet; 8]; 64],
+    /// For each square, all its straight rays and all its diagonal ones.
+    lines: [[SquareSet; 2]; 64],
+    /// The first file and the last, and the number of files.
+    edges: [SquareSet; 2],
+    files: u32,
     /// For each two squares.
     between: Vec<[SquareSet; 64]>,
     /// For each square, if there are no more than 16.
@@ -45,6 +50,10 @@ impl Attacks {
             knight: [SquareSet::EMPTY; 64],
             pawn: [[SquareSet::EMPTY; 64]; 2],
             rays: [[SquareSet::EMPTY; 8]; 64],
+            lines: [[SquareSet::EMPTY; 2]; 64],
+            edges: [0, board.files() - 1]
+                .map(|file| board.squares().filter(|&square| board.file_of(square) == file).collect()),
+            files: board.files() as u32,
             between: Vec::new(),
             small: Vec::new(),
         };
@@ -59,6 +68,7 @@ impl Attacks {
             tables.rays[at] = DIRECTIONS.map(|step| {
                 std::iter::successors(Some(from), |&square| board.offset(square, step)).skip(1).collect()
             });
+            tables.lines[at] = [tables.rook(from, SquareSet::EMPTY), tables.bishop(from, SquareSet::EMPTY)];
         }
         let between = |from: Square| {
             let mut all = [SquareSet::EMPTY; 64];
@@ -72,8 +82,7 @@ impl Attacks {
             let open =
                 |men| tables.of_man(Color::White, Role::Queen, from, SquareSet::from_bits(men)).bits() as u16;
             let open = [0, 8].map(|shift| std::array::from_fn(|men| open((men as u64) << shift)));
-            let [straight, diagonal] = [Attacks::rook, Attacks::bishop]
-                .map(|rays| rays(&tables, from, SquareSet::EMPTY).bits() as u16);
+            let [straight, diagonal] = tables.lines(from).map(|lines| lines.bits() as u16);
             SmallRays { straight, diagonal, open }
         };
         tables.small = board.squares().filter(|_| board.area() <= 16).map(small).collect();
@@ -93,6 +102,13 @@ impl Attacks {
     #[inline(always)]
     pub(crate) fn pawn(&self, color: Color, from: Square) -> SquareSet {
         self.pawn[color as usize][from.index()]
+    }
+
+    /// The squares that any of some pawns attacks.
+    #[inline(always)]
+    pub(crate) fn pawns(&self, color: Color, pawns: SquareSet) -> SquareSet {
+        let beside = (pawns - self.edges[0]).bits() >> 1 | (pawns - self.edges[1]).bits() << 1;
+        SquareSet::from_bits(if color == Color::White { beside << self.files } else { beside >> self.files })
     }
 
     #[inline(always)]
@@ -128,12 +144,16 @@ impl Attacks {
     /// The squares that a rook and a bishop attack on an empty board.
     #[inline(always)]
     pub(crate) fn lines(&self, from: Square) -> [SquareSet; 2] {
-        let [a, b, c, d, e, f, g, h] = self.rays[from.index()];
-        [a | b | c | d, e | f | g | h]
+        self.lines[from.index()]
+    }
+
+    /// The ray from one square that has another, if there is one.
+    pub(crate) fn ray_through(&self, from: Square, through: Square) -> SquareSet {
+        self.rays[from.index()].into_iter().find(|ray| ray.contains(through)).unwrap_or_default()
     }
 
     /// The squares that any man attacks, the first occupied one on each ray included.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn of_man(&self, color: Color, role: Role, from: Square, occupied: SquareSet) -> SquareSet {
         match role {
             Role::King => self.king(from),

@@ -1,11 +1,12 @@
 //! Positions, legal by construction, with their moves and the notation of both.
 
 pub(super) mod builder;
-pub(super) mod checks;
 pub(super) mod moves;
 mod notation;
 mod read_fen;
 mod rights;
+pub(super) mod survey;
+mod targets;
 mod write_fen;
 
 use std::hash::{Hash, Hasher};
@@ -200,7 +201,7 @@ impl Position {
     }
 
     /// The men of one side that would attack a square if just the `occupied` squares blocked rays.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn attackers(
         &self,
         attacks: &Attacks,

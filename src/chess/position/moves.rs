@@ -1,5 +1,6 @@
 //! Legal moves, generated on demand and without allocation.
 
+use super::targets::Restraints;
 use crate::Result;
 use crate::chess::{Attacks, Effect, Metric, Pieces, Position, Role, Square, SquareSet, Value};
 use crate::error::Illegal;
@@ -15,6 +16,12 @@ pub struct Move {
 }
 
 impl Move {
+    /// One that neither captures nor promotes.
+    #[inline(always)]
+    pub(super) fn quiet(role: Role, from: Square, to: Square) -> Move {
+        Move { role, from, to, capture: false, promotion: None }
+    }
+
     /// The type of the man that moves.
     pub fn role(self) -> Role {
         self.role
@@ -61,11 +68,6 @@ impl Position {
         Moves::new(self, pieces)
     }
 
-    /// Those of them that capture or promote.
-    pub(crate) fn conversions(&self, pieces: Pieces) -> impl Iterator<Item = Move> + use<> {
-        Moves { only_converts: true, ..Moves::new(self, pieces) }.filter(|played| played.is_conversion())
-    }
-
     /// The position after each legal move.
     pub(crate) fn children(&self, pieces: Pieces) -> impl Iterator<Item = Position> {
         self.legal_moves(pieces).map(|played| self.play(played))
@@ -87,7 +89,7 @@ impl Position {
     }
 
     /// The position after a move that the caller knows to be legal here.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn play(&self, played: Move) -> Position {
         let Move { role, from, to, promotion, .. } = played;
         let is_counted = self.rules.move_limit.is_some() && played.effect() == Effect::Quiet;
@@ -124,6 +126,7 @@ impl Position {
         }
     }
 
+    #[inline(always)]
     fn clear(&mut self, squares: SquareSet) {
         self.by_color = self.by_color.map(|set| set - squares);
         self.by_role = self.by_role.map(|set| set - squares);
@@ -176,100 +179,91 @@ impl Position {
     }
 }
 
+/// Where the mover's men capture or promote.
+#[derive(Clone, Copy)]
+pub(super) struct Conversions {
+    /// Where an officer captures, and where a pawn does.
+    victims: [SquareSet; 2],
+    last_rank: SquareSet,
+    promotions: Pieces,
+}
+
+impl Conversions {
+    #[inline(always)]
+    pub(super) fn new(position: &Position, pieces: Pieces) -> Conversions {
+        let (board, us) = (position.board(), position.turn());
+        let theirs = position.by_color(!us);
+        Conversions {
+            victims: [theirs, theirs | (position.rights - position.occupied())],
+            last_rank: board.rank_set(board.own_rank(us, board.ranks() - 1)),
+            promotions: pieces & position.rules.promotions,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn squares(&self, role: Role) -> SquareSet {
+        if role == Role::Pawn { self.victims[1] | self.last_rank } else { self.victims[0] }
+    }
+
+    /// Those of a man to one of his targets.
+    #[inline(always)]
+    pub(super) fn moves(&self, role: Role, from: Square, to: Square) -> Arrivals {
+        let capture = self.victims[usize::from(role == Role::Pawn)].contains(to);
+        let promotes = (role == Role::Pawn) & self.last_rank.contains(to);
+        Arrivals {
+            played: Move { role, from, to, capture, promotion: None },
+            left: if promotes { self.promotions.bits() & !Arrivals::UNCHANGED } else { Arrivals::UNCHANGED },
+        }
+    }
+}
+
+/// The one move of a man to a square, or else each promotion there.
+#[derive(Clone)]
+pub(super) struct Arrivals {
+    played: Move,
+    /// A bit for each type that he may become.
+    left: u8,
+}
+
+impl Arrivals {
+    /// The king's bit, since no man becomes one.
+    const UNCHANGED: u8 = 1;
+}
+
+impl Iterator for Arrivals {
+    type Item = Move;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Move> {
+        let role = *Role::ALL.get(self.left.trailing_zeros() as usize)?;
+        self.left &= self.left - 1;
+        Some(Move { promotion: (role != Role::King).then_some(role), ..self.played })
+    }
+}
+
 /// Walks through the mover's men, each man's targets, and each target's promotions.
 #[derive(Clone)]
 struct Moves {
     position: Position,
-    attacks: &'static Attacks,
-    promotions: Pieces,
-    king: Square,
-    last_rank: SquareSet,
-    /// Where a man other than the king must go because of a check; without one, anywhere.
-    shields: SquareSet,
-    /// The king and the pinned men, whose moves need a test.
-    doubtful: SquareSet,
-    /// Whether it may leave out moves that neither capture nor promote.
-    only_converts: bool,
+    restraints: Restraints,
+    conversions: Conversions,
     men_left: SquareSet,
-    role: Role,
-    from: Square,
     targets_left: SquareSet,
-    /// Those of the targets that a right gives him.
-    by_right: SquareSet,
-    /// How many promotions on the first of the targets have been given.
-    promoted: usize,
+    arrivals: Arrivals,
 }
 
 impl Moves {
     #[inline]
     fn new(position: &Position, pieces: Pieces) -> Moves {
-        let (board, us) = (position.board(), position.turn());
-        let (attacks, king) = (Attacks::of(board), position.king(us));
-        let (sliding, screens) = position.sliders_towards(attacks, king, !us);
-        let checkers = sliding
-            | attacks.knight(king) & position.by_piece(!us, Role::Knight)
-            | attacks.pawn(us, king) & position.by_piece(!us, Role::Pawn);
-        let shields =
-            checkers.iter().fold(SquareSet::ALL, |all, from| all & (attacks.between(king, from) | from));
+        let (attacks, us) = (Attacks::of(position.board()), position.turn());
         Moves {
             position: *position,
-            attacks,
-            promotions: pieces & position.rules.promotions,
-            king,
-            last_rank: board.rank_set(board.own_rank(us, board.ranks() - 1)),
-            shields,
-            doubtful: screens | king,
-            only_converts: false,
+            restraints: Restraints::new(position, attacks, position.control(attacks, !us)),
+            conversions: Conversions::new(position, pieces),
             men_left: position.by_color(us),
-            role: Role::King,
-            from: king,
             targets_left: SquareSet::EMPTY,
-            by_right: SquareSet::EMPTY,
-            promoted: 0,
+            arrivals: Arrivals { played: Move::quiet(Role::King, Square(0), Square(0)), left: 0 },
         }
-    }
-
-    /// Where the current man can go, if he is not doubtful.
-    #[inline]
-    fn targets(&self) -> SquareSet {
-        let &Moves { ref position, from, .. } = self;
-        let (board, us, occupied) = (position.board(), position.turn(), position.occupied());
-        let attacked = self.attacks.of_man(us, self.role, from, occupied);
-        let allowed = if self.role == Role::King { SquareSet::ALL } else { self.shields };
-        if self.role != Role::Pawn {
-            let wanted = if self.only_converts { position.by_color(!us) } else { !position.by_color(us) };
-            return attacked & wanted & allowed;
-        }
-        let mut ahead = board.ahead(us, from) - occupied;
-        if position.rules.double_step != 0
-            && position.rules.double_step >> board.own_rank(us, board.rank_of(from)) & 1 != 0
-            && let Some(passed) = ahead.first()
-        {
-            ahead |= board.ahead(us, passed) - occupied;
-        }
-        (ahead | attacked & position.by_color(!us)) & allowed
-    }
-
-    /// Where he can legally go by castling or en passant.
-    fn targets_by_right(&self) -> SquareSet {
-        let position = &self.position;
-        match self.role {
-            _ if position.rights.is_empty() => SquareSet::EMPTY,
-            Role::King => position.castling_targets(self.attacks),
-            Role::Pawn => SquareSet::from_iter(
-                position.en_passant_square().filter(|&to| position.takers_on(to).contains(self.from)),
-            ),
-            _ => SquareSet::EMPTY,
-        }
-    }
-
-    fn is_safe(&self, to: Square) -> bool {
-        if !self.doubtful.contains(self.from) {
-            return true;
-        }
-        let king = if self.role == Role::King { to } else { self.king };
-        let occupied = self.position.occupied() ^ self.from | to;
-        self.position.attackers(self.attacks, !self.position.turn(), king, occupied).is_subset(to.into())
     }
 }
 
@@ -278,33 +272,22 @@ impl Iterator for Moves {
 
     #[inline]
     fn next(&mut self) -> Option<Move> {
+        if let promotion @ Some(_) = self.arrivals.next() {
+            return promotion;
+        }
+        let Move { mut role, mut from, .. } = self.arrivals.played;
         loop {
-            let Some(to) = self.targets_left.first() else {
-                self.from = self.men_left.first()?;
-                self.men_left ^= self.from;
-                self.role = self.position.role_at(self.from)?;
-                self.by_right = self.targets_by_right();
-                self.targets_left = self.targets() | self.by_right;
-                continue;
-            };
-            let is_by_right = self.by_right.contains(to);
-            let capture =
-                if is_by_right { self.role == Role::Pawn } else { self.position.occupied().contains(to) };
-            let plain = Move { role: self.role, from: self.from, to, capture, promotion: None };
-            let legal = self.promoted > 0 || is_by_right || self.is_safe(to);
-            let promotes = self.role == Role::Pawn && self.last_rank.contains(to);
-            if legal
-                && promotes
-                && let promotion @ Some(_) = self.promotions.officers().nth(self.promoted)
-            {
-                self.promoted += 1;
-                return Some(Move { promotion, ..plain });
+            while let Some(to) = self.targets_left.first() {
+                self.targets_left ^= to;
+                self.arrivals = self.conversions.moves(role, from, to);
+                if let played @ Some(_) = self.arrivals.next() {
+                    return played;
+                }
             }
-            self.targets_left ^= to;
-            self.promoted = 0;
-            if legal && !promotes {
-                return Some(plain);
-            }
+            from = self.men_left.first()?;
+            self.men_left ^= from;
+            role = self.position.role_at(from)?;
+            self.targets_left = self.restraints.targets(&self.position, role, from);
         }
     }
 }

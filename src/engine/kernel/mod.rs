@@ -14,21 +14,9 @@ pub(crate) use spread::spread;
 pub(crate) use transpose::{DROPPED, Kernel, TILE, transpose};
 pub(crate) use width::{LINE, by_width, load, padded, store, strip_bytes};
 
-pub(crate) use crate::processor::Bytes;
+pub(crate) use crate::processor::{Bytes, prefetch};
 
-/// Hints that the byte at an offset will soon be needed. Only x86-64 has a stable way to do so.
-#[inline(always)]
-#[allow(unsafe_code)]
-pub(crate) fn prefetch(start: *const u8, at: usize) {
-    let _address = start.wrapping_add(at);
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 processor has the instruction, which does not fault on any address.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_address.cast());
-    }
-}
-
-/// The same for the first few cache lines of some bytes. It always takes that many steps, because a loop
+/// Prefetches the first few cache lines of some bytes. It always takes that many steps, because a loop
 /// that ends with the bytes would be mispredicted.
 #[inline(always)]
 pub(crate) fn prefetch_lines(start: *const u8, bytes: std::ops::Range<usize>, lines: usize) {

@@ -2,15 +2,19 @@
 //!
 //! A proof has one move of its own side and all of the other's. The side makes the cost small, and the other large.
 //! Alpha-beta search has no room for a sum over the other's moves, so it takes the largest, and adds a toll for their
-//! number. A score is a cost for the other side, and its negative for the goal's.
+//! number. Each takes an entry at least. A score is a cost for the other side, and its negative for the goal's.
+
+use std::cmp::Ordering;
 
 use super::goal::{Goal, LineEnd};
 use super::proved::Proved;
-use super::search::{PLY, QUIESCENCE_PLIES, depth_after, reduction};
+use super::search::{MOST_DEPTH, PLY, QUIESCENCE_PLIES, depth_after, reduction};
 use super::thread::SearchThread;
 use super::timer::Halting;
 use crate::Position;
-use crate::search::guide::{BIT, Guess, MOST_COST, MoveHint};
+use crate::chess::Survey;
+use crate::processor::vectorised;
+use crate::search::guide::{BIT, Guess, MOST_COST, MoveHint, MoveTone, OrderedMoves};
 use crate::search::key::Key;
 
 /// The cost of a line that misses the goal. No sum of estimates and tolls comes near it.
@@ -19,13 +23,13 @@ pub(crate) const LOST: i16 = 10_000;
 const SHALLOW: i16 = 3 * PLY;
 const MARGIN: i16 = 2 * BIT;
 /// A side that stands this many centipawns worse than its goal needs has a bit more to pay.
-const CENTIPAWNS_A_BIT: i16 = 133;
+const CENTIPAWNS_A_BIT: i16 = 110;
 /// A win needs so many, and what it lacks of them counts this many times.
 const WINNING: (i16, i32) = (400, 8);
+/// With no more men than this beyond the tables, the goal's side tries captures that lose material past the depth too.
+const SACRIFICES: usize = 2;
 /// The guesses of searches up to this depth are not shared.
 const NEAR: i16 = 2 * PLY;
-/// The moves that a toll is taken for where they are not counted.
-const USUAL_MOVES: usize = 6;
 
 /// One thread's search for one goal.
 pub(crate) struct CostSearch<'a, 'b> {
@@ -53,8 +57,9 @@ impl<'a, 'b> CostSearch<'a, 'b> {
     }
 
     /// The same without looking ahead.
-    pub(crate) fn estimate(&self, position: &Position) -> i16 {
-        let forecast = self.thread.guide.forecast(position);
+    #[inline(always)]
+    pub(crate) fn estimate(&self, survey @ &Survey { position, .. }: &Survey) -> i16 {
+        let forecast = self.thread.guide.forecast(survey);
         MOST_COST.min(forecast.cost(self.goal.side) + self.handicap(position, forecast.centipawns))
     }
 
@@ -74,88 +79,96 @@ impl<'a, 'b> CostSearch<'a, 'b> {
     }
 
     fn search(&mut self, position: &Position, depth: i16, window: [i16; 2]) -> Halting<i16> {
+        vectorised!(self.thread.guide.processor, |_| self.recall_or_search(position, depth, window))
+    }
+
+    #[inline(always)]
+    fn recall_or_search(&mut self, position: &Position, depth: i16, window: [i16; 2]) -> Halting<i16> {
         self.thread.visit()?;
-        if let end @ Some(_) = self.goal.look_up(&mut self.thread.tables, position)? {
-            return Ok(self.score_of(position, end));
-        } else if depth <= 0 {
-            return Ok(self.search_moves(position, MoveHint::NONE, depth, window)?.0);
-        }
-        let hash = Key::of(position).hashed() ^ self.salt;
-        if self.thread.path.contains(&hash) {
+        let (hash, is_near) = (Key::of(position).hashed() ^ self.salt, depth <= NEAR);
+        let place = |score| (score >= window[1]).cmp(&(score <= window[0]));
+        let settled = |guess: Option<Guess>| guess.filter(|guess| guess.settles(depth, place(guess.score)));
+        if depth > 0 && self.thread.path.contains(&hash) {
             return Ok(if self.goal.must_win { self.sign(position) * MOST_COST } else { 0 });
+        } else if !is_near {
+            self.thread.guesses.prefetch(hash);
         }
-        let is_near = depth <= NEAR;
-        let shared = (!is_near).then(|| self.thread.guesses.get(hash)).flatten();
-        let (guess, place) = (shared.or_else(|| self.thread.near_guesses.get(hash)), |score| {
-            (score >= window[1]).cmp(&(score <= window[0]))
-        });
-        if let Some(guess) = guess.filter(|guess| guess.settles(depth, place(guess.score))) {
+        let mut guess = self.thread.near_guesses.get(hash);
+        if let Some(guess) = settled(guess) {
             return Ok(guess.score);
+        } else if let end @ Some(_) = self.goal.look_up(&mut self.thread.tables, position)? {
+            let (score, best) = (self.score_of(position, end), MoveHint::NONE);
+            let guess = Guess { score, bound: Ordering::Equal, depth: MOST_DEPTH, best, is_proved: false };
+            self.thread.near_guesses.put(hash, guess);
+            return Ok(score);
+        }
+        // The network runs while the shared guess is on its way from memory.
+        let survey = Survey::of(position);
+        let estimate = self.sign(position) * self.estimate(&survey);
+        if !is_near {
+            guess = self.thread.guesses.get(hash).or(guess);
+            if let Some(guess) = settled(guess) {
+                return Ok(guess.score);
+            }
         }
         let hint = guess.map_or(MoveHint::NONE, |guess| guess.best);
         self.thread.path.push(hash);
-        let outcome = self.search_moves(position, hint, depth, window);
+        let outcome = self.search_moves(&survey, (estimate, hint), depth, window);
         self.thread.path.pop();
         let (score, best) = outcome?;
         let guess = Guess { score, bound: place(score), depth, best: best.or(hint), is_proved: false };
-        if is_near {
-            self.thread.near_guesses.put(hash, guess)
-        } else {
-            self.thread.guesses.put(hash, guess)
+        if !is_near {
+            self.thread.guesses.put(hash, guess);
+        } else if depth >= 0 {
+            self.thread.near_guesses.put(hash, guess);
         }
         Ok(score)
     }
 
     /// Past the depth, which then counts the plies, it tries only captures and the ways out of a check.
+    #[inline(always)]
     fn search_moves(
         &mut self,
-        position: &Position,
-        hint: MoveHint,
+        survey @ &Survey { position, .. }: &Survey,
+        (estimate, hint): (i16, MoveHint),
         depth: i16,
         [mut alpha, beta]: [i16; 2],
     ) -> Halting<(i16, MoveHint)> {
-        let (sign, is_check, ply) = (self.sign(position), position.is_check(), self.thread.path.len());
-        let estimate = sign * self.estimate(position);
+        let (sign, is_check, ply) = (self.sign(position), survey.is_check(), self.thread.path.len());
         let may_stand = depth <= 0 && !is_check || depth <= -i16::from(QUIESCENCE_PLIES);
         let margin = MARGIN * (depth.clamp(0, SHALLOW) + PLY - 1) / PLY;
         let may_prune = !is_check && depth <= SHALLOW && alpha + 1 == beta;
         if may_stand && estimate >= beta || may_prune && estimate - margin >= beta {
             return Ok((estimate, MoveHint::NONE));
         }
-        // Past the first ply of captures, looking for mates takes longer than it saves.
-        let is_quick = may_stand && depth < 0;
-        let order = &mut self.thread.order;
-        let moves =
-            match if is_quick { Ok(order.conversions(position)) } else { order.all(position, hint, ply) } {
-                Ok(moves) if is_quick && moves.is_empty() => return Ok((estimate, hint)),
-                Err(mate) => return Ok((if sign > 0 { LOST } else { 0 }, MoveHint::of(mate))),
-                Ok(moves) if moves.is_empty() => {
-                    return Ok((
-                        self.score_of(position, self.goal.judge(position, Proved::at_the_end(position))),
-                        hint,
-                    ));
-                }
-                Ok(moves) => moves,
-            };
-        let toll =
-            if sign > 0 { toll(if is_quick { USUAL_MOVES } else { moves.len() }, estimate) } else { 0 };
-        if sign > 0 && toll >= beta || depth <= -i16::from(QUIESCENCE_PLIES) {
-            return Ok((if may_stand { estimate } else { toll }, MoveHint::NONE));
+        let (order, mut moves) = (&mut self.thread.order, OrderedMoves::new());
+        let may_sacrifice = sign < 0 && position.men() <= self.thread.guide.table_men + SACRIFICES;
+        let found = match may_stand {
+            true => order.conversions(survey, may_sacrifice, &mut moves),
+            false => order.all(survey, (hint, ply), &mut moves),
+        };
+        let count = match found {
+            Err(mate) => return Ok((if sign > 0 { LOST } else { 0 }, MoveHint::of(mate))),
+            Ok(0) => {
+                let end = self.goal.judge(position, Proved::at_the_end(position));
+                return Ok((self.score_of(position, end), hint));
+            }
+            Ok(count) => count,
+        };
+        let (toll, least) =
+            if sign > 0 { (toll(count, estimate), in_bits(count + 1)) } else { (0, i16::MIN) };
+        let (mut score, mut best) = (if may_stand { estimate.max(least) } else { least }, MoveHint::NONE);
+        if score >= beta || depth <= -i16::from(QUIESCENCE_PLIES) {
+            return Ok((score, best));
         }
         let worth_trying = if may_prune && estimate + 2 * margin <= alpha { 2 } else { moves.len() };
         let next = if depth > 0 { depth_after(depth, moves.len()).max(0) } else { depth - 1 };
-        let (mut score, mut best) = (if may_stand { estimate } else { i16::MIN }, MoveHint::NONE);
         alpha = alpha.max(score);
         for (place, tried) in moves.iter().enumerate() {
-            let is_needless = match may_stand {
-                true => !tried.is_forcing || !tried.played.is_conversion(),
-                false => place >= worth_trying && tried.is_quiet && score > -LOST,
-            };
-            if is_needless {
+            if place >= worth_trying && tried.tone == MoveTone::Quiet && score > -LOST {
                 continue;
             }
-            // The other side's late moves matter less: the strategy will meet each of them anyway.
-            let less = (reduction(next, place, tried) * if sign > 0 { 3 } else { 2 } / 2).min(next.max(0));
+            let less = reduction(next, place, tried).min(next.max(0));
             let after = position.play(tried.played);
             let mut search =
                 |depth, beta| Halting::Ok(toll - self.search(&after, depth, [toll - beta, toll - alpha])?);
@@ -180,7 +193,14 @@ impl<'a, 'b> CostSearch<'a, 'b> {
 
 /// What the other side's choice among so many moves adds to the costliest. In a large proof most of them are far
 /// cheaper than that, or lead to positions that it has already.
+#[inline(always)]
 fn toll(moves: usize, estimate: i16) -> i16 {
-    let share = (1.0 - f32::from(estimate) / f32::from(MOST_COST)).max(0.2);
-    (0.4 * share * (moves as f32 + 1.0).log2() * f32::from(BIT)) as i16
+    let share = (0.6 - 0.024 * f32::from(estimate) / f32::from(BIT)).max(0.09);
+    BIT / 4 + (share * f32::from(in_bits(moves))) as i16
+}
+
+/// The cost of so many entries, to an eighth of a bit.
+#[inline(always)]
+fn in_bits(entries: usize) -> i16 {
+    (entries as u64).saturating_pow(8).ilog2() as i16 * (BIT / 8)
 }

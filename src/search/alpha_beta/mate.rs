@@ -5,8 +5,9 @@ use super::score::Score;
 use super::thread::SearchThread;
 use super::timer::Halting;
 use super::transposition::Transposition;
-use crate::chess::CheckingMoves;
-use crate::search::guide::MoveHint;
+use crate::chess::Survey;
+use crate::processor::vectorised;
+use crate::search::guide::{MoveHint, OrderedMoves};
 use crate::search::key::Key;
 use crate::{Position, Value};
 
@@ -19,6 +20,11 @@ impl SearchThread<'_> {
     /// Proves enough of a position to tell whether it scores at least `target`, which is a mate.
     /// Each move brings that mate a ply nearer, so this ends, and repetitions need no thought.
     pub(crate) fn prove_mate(&mut self, position: &Position, target: Score) -> Halting<Proved> {
+        vectorised!(self.guide.processor, |_| self.try_for_mate(position, target))
+    }
+
+    #[inline(always)]
+    fn try_for_mate(&mut self, position: &Position, target: Score) -> Halting<Proved> {
         self.visit()?;
         let plies = target.mate().and_then(Value::plies).expect("the target is a mate");
         if plies <= 1 || self.drawn.contains(position) {
@@ -33,11 +39,12 @@ impl SearchThread<'_> {
         if entry.proved.least() >= target || entry.proved.most() < target {
             return Ok(entry.proved);
         }
-        let moves = match self.order.all(position, entry.best, plies.into()) {
+        let mut moves = OrderedMoves::new();
+        match self.order.all(&Survey::of(position), (entry.best, plies.into()), &mut moves) {
             Err(_) => return Ok(Proved::exactly(Value::Win(1))),
-            Ok(moves) if moves.is_empty() => return Ok(Proved::at_the_end(position)),
-            Ok(moves) => moves,
-        };
+            Ok(0) => return Ok(Proved::at_the_end(position)),
+            Ok(_) => {}
+        }
         let (mut all, mut best) = (Proved::exactly(Value::Loss(0)), MoveHint::NONE);
         for (place, tried) in moves.iter().enumerate() {
             all = all.or(self.prove_mate(&position.play(tried.played), target.for_child() + 1)?.for_parent());
@@ -54,13 +61,12 @@ impl SearchThread<'_> {
 
     /// Whether the game is over, or can be ended by a mate.
     pub(crate) fn within_one_ply(&self, position: &Position) -> Proved {
-        let (mut moves, checks) = (position.legal_moves(self.pieces).peekable(), CheckingMoves::of(position));
-        let mates = |played| checks.may_come_of(played) && position.play(played).is_checkmate();
-        match moves.peek().is_some() {
-            false => Proved::at_the_end(position),
+        match vectorised!(self.guide.processor, |_| Survey::of(position).moves(self.pieces, false, |_, _| ()))
+        {
+            Ok(0) => Proved::at_the_end(position),
             _ if self.drawn.contains(position) => Proved::exactly(Value::Draw),
-            _ if moves.any(mates) => Proved::exactly(Value::Win(1)),
-            _ => Proved::NOT_MATING,
+            Err(_) => Proved::exactly(Value::Win(1)),
+            Ok(_) => Proved::NOT_MATING,
         }
     }
 }

@@ -6,7 +6,9 @@ use super::tables::SearchTables;
 use super::thread::SearchThread;
 use super::timer::Halting;
 use super::transposition::Transposition;
-use crate::search::guide::{Guess, MoveHint, OrderedMove};
+use crate::chess::Survey;
+use crate::processor::vectorised;
+use crate::search::guide::{Guess, MoveHint, MoveTone, OrderedMove, OrderedMoves};
 use crate::search::key::Key;
 use crate::{Position, Role, Value};
 
@@ -27,7 +29,7 @@ pub(super) fn depth_after(depth: i16, moves: usize) -> i16 {
 
 /// How much less deeply the move at a place in the order is searched at first.
 pub(super) fn reduction(depth: i16, place: usize, tried: &OrderedMove) -> i16 {
-    if tried.is_forcing || place == 0 || depth <= 0 {
+    if tried.tone == MoveTone::Forcing || place == 0 || depth <= 0 {
         return 0;
     }
     (place + 1).ilog2() as i16 * (depth / PLY + 1).ilog2().max(1) as i16 * PLY / 4
@@ -82,7 +84,7 @@ impl SearchThread<'_> {
         }
         let hint = guess.map_or(MoveHint::NONE, |guess| guess.best);
         self.path.push(hash);
-        let outcome = self.search_moves(position, hint, depth, window);
+        let outcome = vectorised!(self.guide.processor, |_| self.search_moves(position, hint, depth, window));
         self.path.pop();
         let (NodeResult { score, mut proved }, best) = outcome?;
         proved = proved.and(known);
@@ -108,8 +110,8 @@ impl SearchThread<'_> {
     }
 
     /// The network's score.
-    pub(crate) fn estimate(&self, position: &Position) -> Score {
-        Score::guess(self.guide.forecast(position).centipawns.into())
+    pub(crate) fn estimate(&self, survey: &Survey) -> Score {
+        Score::guess(self.guide.forecast(survey).centipawns.into())
     }
 
     /// The move that has done best in a position.
@@ -141,6 +143,7 @@ impl SearchThread<'_> {
     }
 
     /// The outcome of a position's moves, and the best one if any is above `window.alpha`.
+    #[inline(always)]
     fn search_moves(
         &mut self,
         position: &Position,
@@ -150,7 +153,8 @@ impl SearchThread<'_> {
     ) -> Halting<(NodeResult, MoveHint)> {
         let may_prune =
             window.alpha + 1 == window.beta && window.alpha.mate().or(window.beta.mate()).is_none();
-        let estimate = (may_prune && !position.is_check()).then(|| self.estimate(position));
+        let survey = Survey::of(position);
+        let estimate = (may_prune && !survey.is_check()).then(|| self.estimate(&survey));
         let margin = MARGIN * (depth + PLY - 1).min(2 * SHALLOW) / PLY;
         if let Some(estimate) = estimate.filter(|&estimate| estimate >= window.beta) {
             if depth > SHALLOW || estimate - margin < window.beta {
@@ -159,16 +163,14 @@ impl SearchThread<'_> {
                 return Ok((NodeResult::new(estimate - margin / 2, Proved::NOT_MATED), MoveHint::NONE));
             }
         }
-        let ply = self.path.len();
-        let moves = match self.order.all(position, hint, ply) {
+        let (ply, mut moves) = (self.path.len(), OrderedMoves::new());
+        match self.order.all(&survey, (hint, ply), &mut moves) {
             Err(mate) => {
                 return Ok((NodeResult::certain(Proved::exactly(Value::Win(1))), MoveHint::of(mate)));
             }
-            Ok(moves) if moves.is_empty() => {
-                return Ok((NodeResult::certain(Proved::at_the_end(position)), hint));
-            }
-            Ok(moves) => moves,
-        };
+            Ok(0) => return Ok((NodeResult::certain(Proved::at_the_end(position)), hint)),
+            Ok(_) => {}
+        }
         let plies = (depth.max(1) as usize).div_ceil(PLY as usize);
         let worth_trying = match estimate.filter(|_| depth <= SHALLOW) {
             Some(estimate) if estimate + MARGIN + margin <= window.alpha => 1,
@@ -179,7 +181,7 @@ impl SearchThread<'_> {
             depth_after(depth, moves.len()) - i16::from(hint == MoveHint::NONE && depth > SHALLOW) * PLY / 2;
         let (mut all, mut best) = (NodeResult::WORST, MoveHint::NONE);
         for (place, tried) in moves.iter().enumerate() {
-            if place >= worth_trying && tried.is_quiet && all.score.mate().is_none() {
+            if place >= worth_trying && tried.tone == MoveTone::Quiet && all.score.mate().is_none() {
                 all.proved = all.proved.or(Proved::NOT_MATING);
                 continue;
             }
@@ -222,21 +224,33 @@ impl SearchThread<'_> {
 
     /// Plays on until no capture gains anything, and no king is in check.
     fn quiescence(&mut self, position: &Position, plies: u8, window: Window) -> Halting<NodeResult> {
+        vectorised!(self.guide.processor, |_| self.try_captures(position, plies, window))
+    }
+
+    #[inline(always)]
+    fn try_captures(&mut self, position: &Position, plies: u8, window: Window) -> Halting<NodeResult> {
         self.visit()?;
-        if !position.has_legal_move() || self.drawn.contains(position) {
+        let survey = Survey::of(position);
+        if !survey.has_legal_move() || self.drawn.contains(position) {
             return Ok(NodeResult::certain(self.within_one_ply(position)));
         } else if let Some(proved) = self.tables.by_table(position)? {
             return Ok(NodeResult::certain(proved));
         }
-        let must_move = plies > 0 && position.is_check();
-        let stand_pat = || NodeResult { score: self.estimate(position), proved: Proved::NOT_MATED };
+        let must_move = plies > 0 && survey.is_check();
+        let stand_pat = || NodeResult { score: self.estimate(&survey), proved: Proved::NOT_MATED };
         let mut all = if must_move { NodeResult::WORST } else { stand_pat() };
-        let moves = match must_move {
-            true => self.order.all(position, MoveHint::NONE, 0),
-            false if plies > 0 && all.score < window.beta => Ok(self.order.conversions(position)),
-            false => Ok(Default::default()),
+        let mut moves = OrderedMoves::new();
+        let has_mate = match must_move {
+            true => self.order.all(&survey, (MoveHint::NONE, 0), &mut moves).is_err(),
+            false => {
+                plies > 0
+                    && all.score < window.beta
+                    && self.order.conversions(&survey, false, &mut moves).is_err()
+            }
         };
-        let Ok(moves) = moves else { return Ok(NodeResult::certain(Proved::exactly(Value::Win(1)))) };
+        if has_mate {
+            return Ok(NodeResult::certain(Proved::exactly(Value::Win(1))));
+        }
         for &OrderedMove { played, .. } in &moves {
             if all.score >= window.beta {
                 all.proved = all.proved.or(Proved::NOT_MATED);

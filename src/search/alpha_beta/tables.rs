@@ -16,38 +16,43 @@ pub(crate) struct SearchTables {
     /// The tables of each metric, the best first, and their most men.
     tables: Arc<[(Tablebase, usize)]>,
     most_men: usize,
+    /// Up to so many men there seem to be all tables, and not only those of some endings.
+    whole_men: usize,
     /// Each with whether the position had its pawns on the middle ranks, and whether another game's table could serve.
     missing: FxHashSet<(Metric, Configuration, [bool; 2])>,
 }
 
 impl SearchTables {
-    fn new(tables: Arc<[(Tablebase, usize)]>) -> SearchTables {
+    fn new(tables: Arc<[(Tablebase, usize)]>, whole_men: usize) -> SearchTables {
         let most_men = tables.iter().map(|&(_, men)| men).max().unwrap_or(0);
-        SearchTables { tables, most_men, missing: FxHashSet::default() }
+        SearchTables { tables, most_men, whole_men, missing: FxHashSet::default() }
     }
 
     pub(crate) fn of(tablebase: &Tablebase) -> SearchTables {
         let tables = tablebase.metrics().iter().map(|&metric| (tablebase.only(metric), usize::MAX));
-        SearchTables::new(tables.collect())
+        SearchTables::new(tables.collect(), 0)
     }
 
     /// The same, but it never asks for more men than a board's tables have.
     pub(crate) fn for_board(tablebase: &Tablebase, board: Board) -> Result<SearchTables> {
         let all = tablebase.metrics().iter().map(|&metric| tablebase.only(metric));
         let tables = all.map(|tables| tables.catalog().most_men(board).map(|men| (tables, men)));
-        Ok(SearchTables::new(tables.collect::<Result<_>>()?))
+        let (tables, mut whole_men) = (tables.collect::<Result<Arc<[_]>>>()?, 0);
+        for (tables, most) in tables.iter() {
+            whole_men = tables.catalog().whole_men(board, *most)?.max(whole_men);
+        }
+        Ok(SearchTables::new(tables, whole_men))
     }
 
     /// The same, as if there were none of more men.
     #[cfg(any(unix, windows))]
     pub(crate) fn through(&self, men: usize) -> SearchTables {
         let tables = self.tables.iter().map(|(tables, most)| (tables.share(), men.min(*most)));
-        SearchTables::new(tables.collect())
+        SearchTables::new(tables.collect(), men.min(self.whole_men))
     }
 
-    /// The most men that it asks for.
-    pub(crate) fn most_men(&self) -> usize {
-        self.most_men
+    pub(super) fn whole_men(&self) -> usize {
+        self.whole_men
     }
 
     pub(crate) fn pieces(&self) -> Pieces {

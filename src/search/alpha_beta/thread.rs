@@ -53,7 +53,7 @@ impl<'a> SearchThread<'a> {
         SearchThread {
             pieces: tables.pieces(),
             visited: 0,
-            guide: Guide::new(tables.most_men()),
+            guide: Guide::new(tables.whole_men()),
             order: MoveOrder::new(tables.pieces(), id),
             tables,
             guesses: memory.guesses.view(),

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use fastrand::Rng;
 
+use crate::chess::Survey;
 use crate::search::alpha_beta::{
     CostSearch, Goal, Halting, LOST, MOST_DEPTH, PLY, Proved, Score, SearchMemory, SearchTables,
     SearchThread, Timer, Window, in_time,
@@ -155,7 +156,7 @@ fn examine(thread: &mut SearchThread, truth: &mut SearchTables, position: &Posit
 
     let (mover, moves) = (position.turn(), Vec::from_iter(position.legal_moves(thread.pieces)));
     let best = thread.hint(position).find(position, thread.pieces).unwrap_or(moves[0]);
-    let centipawns = thread.guide.forecast(position).centipawns;
+    let centipawns = thread.guide.forecast(&Survey::of(position)).centipawns;
     let mut search = CostSearch::new(thread, Goal::safety(mover), 0);
     let (mut least, mut cheapest) = (LOST, best);
     for &played in [best].iter().chain(moves.iter().filter(|&&played| played != best)) {
@@ -181,7 +182,8 @@ fn examine(thread: &mut SearchThread, truth: &mut SearchTables, position: &Posit
         (f32::from(cost) / f32::from(BIT)).sqrt() / 2.0
     };
     let labels = [result, label(movers, true), label(waiters, false)];
-    let labelled = LabelledPosition { inputs: Inputs::of(position, thread.guide.table_men), labels };
+    let labelled =
+        LabelledPosition { inputs: Inputs::of(&Survey::of(position), thread.guide.table_men), labels };
     Ok(Examination { labelled, is_certain: known.bound().is_some(), best, cheapest, threats })
 }
 

@@ -237,6 +237,7 @@ fn dot<const N: usize>(one: &[f32; N], other: &[f32; N]) -> f32 {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::chess::Survey;
     use crate::search::guide::inputs::Inputs;
     use crate::search::guide::{BIT, Guide};
     use crate::{Color, Position};
@@ -245,13 +246,15 @@ mod tests {
     fn the_stored_network_gives_what_was_learned() {
         let [won, lost]: [Position; 2] = ["k3/4/1P2/1R1K w", "k2q/4/4/2K1 w"].map(|fen| fen.parse().unwrap());
         let batch = [(won, [0.76, 1.0, 2.0]), (lost, [-0.76, 3.0, 0.5])];
-        let batch =
-            batch.map(|(position, labels)| LabelledPosition { inputs: Inputs::of(&position, 0), labels });
+        let batch = batch.map(|(position, labels)| LabelledPosition {
+            inputs: Inputs::of(&Survey::of(&position), 0),
+            labels,
+        });
         let mut learner = Learner::at_random(&mut fastrand::Rng::with_seed(1));
         (0..300).for_each(|step| _ = learner.learn(&batch, 1e-5 * (300 - step) as f32));
         let (network, mut guide) = (learner.network(), Guide::new(0));
         guide.network = &network;
-        let [won, lost] = [won, lost].map(|position| guide.forecast(&position));
+        let [won, lost] = [won, lost].map(|position| guide.forecast(&Survey::of(&position)));
         assert!((won.centipawns - 400).abs() < 40 && (lost.centipawns + 400).abs() < 40);
         assert!(
             (won.cost(Color::Black) - 16 * BIT).abs() < BIT && (lost.cost(Color::Black) - BIT).abs() < BIT

@@ -9,6 +9,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use parking_lot::Mutex;
 
 use super::ordering::MoveHint;
+use crate::processor::prefetch;
 
 /// The slots among which a position is looked for.
 const BUCKET: usize = 4;
@@ -58,9 +59,13 @@ impl Guess {
     }
 }
 
+#[derive(Default)]
+#[repr(align(32))]
+struct GuessBucket([AtomicU64; BUCKET]);
+
 #[derive(Clone)]
 struct GuessSlots {
-    buckets: Arc<[[AtomicU64; BUCKET]]>,
+    buckets: Arc<Vec<GuessBucket>>,
     generation: u64,
     /// How many guesses have been stored in this generation.
     stored: usize,
@@ -74,7 +79,7 @@ pub(crate) struct GuessTable {
 
 impl GuessTable {
     pub(crate) fn new(bytes: u64) -> GuessTable {
-        let buckets = (0..FIRST_BUCKETS).map(|_| Default::default()).collect();
+        let buckets = Arc::new((0..FIRST_BUCKETS).map(|_| Default::default()).collect());
         // The smaller table stays until each thread has let go of it.
         let most_buckets = (bytes * 2 / 3 / (8 * BUCKET as u64)).min(1 << 28) as usize;
         GuessTable { slots: Mutex::new(GuessSlots { buckets, generation: 0, stored: 0 }), most_buckets }
@@ -93,6 +98,12 @@ pub(crate) struct Guesses<'a> {
 }
 
 impl Guesses<'_> {
+    /// Hints that a guess will soon be asked for.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, hash: u64) {
+        prefetch(self.bucket(hash).as_ptr().cast(), 0);
+    }
+
     #[inline]
     pub(crate) fn get(&self, hash: u64) -> Option<Guess> {
         let mut slots = self.bucket(hash).iter().map(|slot| slot.load(Relaxed));
@@ -125,9 +136,14 @@ impl Guesses<'_> {
             let growth = [GROWTH, 2].into_iter().find(|growth| growth * size <= self.table.most_buckets);
             if let Some(growth) = growth {
                 // A guess may belong in any of the buckets that its own becomes.
-                let copy =
-                    |bucket: usize| old[bucket / growth].each_ref().map(|slot| slot.load(Relaxed).into());
-                shared.buckets = (0..growth * size).map(copy).collect();
+                let copy = |bucket: usize| {
+                    GuessBucket(old[bucket / growth].0.each_ref().map(|slot| slot.load(Relaxed).into()))
+                };
+                let mut buckets = Vec::with_capacity(growth * size);
+                #[cfg(any(unix, windows))]
+                crate::heap::prefer_huge_pages(buckets.spare_capacity_mut());
+                buckets.extend((0..growth * size).map(copy));
+                shared.buckets = buckets.into();
             }
             (shared.generation, shared.stored) = (shared.generation + 1, 0);
         }
@@ -136,7 +152,7 @@ impl Guesses<'_> {
 
     #[inline]
     fn bucket(&self, hash: u64) -> &[AtomicU64; BUCKET] {
-        &self.slots.buckets[(((hash >> 32) * self.slots.buckets.len() as u64) >> 32) as usize]
+        &self.slots.buckets[(((hash >> 32) * self.slots.buckets.len() as u64) >> 32) as usize].0
     }
 }
 

@@ -5,8 +5,8 @@
 
 use std::sync::OnceLock;
 
-use crate::chess::{Attacks, SquareSet};
-use crate::{Board, Color, Position, Role};
+use crate::chess::{SquareSet, Survey};
+use crate::{Board, Color, Role};
 
 pub(crate) const PLACES: usize = 25;
 /// The low bits of a state tell the man, and the two above them the attackers.
@@ -27,19 +27,16 @@ pub(crate) struct Inputs {
 impl Inputs {
     /// For a search in which lines end at tables of so many men.
     #[inline(always)]
-    pub(crate) fn of(position: &Position, table_men: usize) -> Inputs {
-        let (board, us) = (position.board(), position.turn());
-        let (attacks, places) = (Attacks::of(board), Places::of(board));
-        let (ours, our_moves) = reach(position, attacks, us);
-        let (theirs, their_moves) = reach(position, attacks, !us);
+    pub(crate) fn of(survey @ &Survey { position, ours, theirs, .. }: &Survey, table_men: usize) -> Inputs {
+        let (board, us, places) = (position.board(), position.turn(), Places::of(position.board()));
         let [kings, queens, rooks, bishops, knights, pawns] = Role::ALL.map(|role| position.by_role(role));
         let sets = [
             kings | rooks | knights,
             queens | rooks | pawns,
             bishops | knights | pawns,
             position.by_color(us),
-            ours,
-            theirs,
+            ours.all,
+            theirs.all,
         ];
         let places = &places.all[us as usize][usize::from(places.right_half.contains(position.king(us)))];
 
@@ -54,17 +51,15 @@ impl Inputs {
             }
         }
 
-        let flights = |color, attacked| {
-            (attacks.king(position.king(color)) - position.by_color(color) - attacked).len()
-        };
+        let [our_flights, their_flights] = survey.flights();
         let counts = [
             board.index(),
             position.men(),
             position.men().saturating_sub(table_men.max(2)),
-            our_moves,
-            their_moves,
-            2 * flights(us, theirs) + usize::from(theirs.contains(position.king(us))),
-            flights(!us, ours),
+            ours.officer_moves,
+            theirs.officer_moves,
+            2 * our_flights.len() + usize::from(survey.is_check()),
+            their_flights.len(),
         ];
         let mut first = PLACES * STATES;
         for kind in 0..COUNTS.len() {
@@ -78,31 +73,6 @@ impl Inputs {
     pub(crate) fn rows(&self) -> &[u16] {
         &self.rows[..self.count.into()]
     }
-}
-
-/// The squares that one side attacks, through the other king too, and about how many moves its officers have.
-#[inline(always)]
-fn reach(position: &Position, attacks: &Attacks, color: Color) -> (SquareSet, usize) {
-    let (own, occupied) = (position.by_color(color), position.occupied() - position.king(!color));
-    let (queens, mut all, mut moves) =
-        (position.by_piece(color, Role::Queen), attacks.king(position.king(color)), 0);
-    let mut add = |attacked: SquareSet| {
-        all |= attacked;
-        moves += (attacked - own).len();
-    };
-    for from in (queens | position.by_piece(color, Role::Rook)).iter() {
-        add(attacks.rook(from, occupied));
-    }
-    for from in (queens | position.by_piece(color, Role::Bishop)).iter() {
-        add(attacks.bishop(from, occupied));
-    }
-    for from in position.by_piece(color, Role::Knight).iter() {
-        add(attacks.knight(from));
-    }
-    for from in position.by_piece(color, Role::Pawn).iter() {
-        all |= attacks.pawn(color, from);
-    }
-    (all, moves)
 }
 
 /// Each set of eight squares, with a byte for a square.
@@ -156,13 +126,14 @@ impl Places {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Position;
     use crate::chess::Symmetry;
 
     #[test]
     fn a_position_and_its_images_have_the_same_rows() {
         assert_eq!(ROWS, PLACES * STATES + COUNTS.iter().sum::<usize>());
         let rows = |position: Position| {
-            let mut rows = Inputs::of(&position, 4).rows().to_vec();
+            let mut rows = Inputs::of(&Survey::of(&position), 4).rows().to_vec();
             rows.sort_unstable();
             rows
         };

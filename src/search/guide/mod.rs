@@ -14,4 +14,4 @@ mod ordering;
 
 pub(super) use guesses::{Guess, GuessTable, Guesses, NearGuesses};
 pub(super) use network::{BIT, Guide, MOST_COST};
-pub(super) use ordering::{MoveHint, MoveOrder, OrderedMove};
+pub(super) use ordering::{MoveHint, MoveOrder, MoveTone, OrderedMove, OrderedMoves};

@@ -7,6 +7,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i16x32, i32x16, u16x32};
 
 use super::inputs::{Inputs, ROWS};
+use crate::chess::Survey;
 use crate::index::subsets::ones;
 use crate::processor::{Processor, vectorised};
 use crate::{Color, Position};
@@ -103,7 +104,7 @@ impl Forecast {
 pub(crate) struct Guide<'a> {
     pub(crate) network: &'a Network,
     pub(crate) table_men: usize,
-    processor: Processor,
+    pub(crate) processor: Processor,
 }
 
 impl Guide<'_> {
@@ -117,12 +118,17 @@ impl Guide<'_> {
         MOST_COST.min((men * (position.board().area() as f32).log2() / 2.0 * f32::from(BIT)) as i16)
     }
 
-    pub(crate) fn forecast(&self, position: &Position) -> Forecast {
+    #[inline(always)]
+    pub(crate) fn forecast(&self, survey: &Survey) -> Forecast {
         let [result, movers, waiters] =
-            vectorised!(self.processor, |simd| self.network.run(simd, &Inputs::of(position, self.table_men)));
+            vectorised!(self.processor, |simd| self.network.run(simd, &Inputs::of(survey, self.table_men)));
         let cost = |output: f32| MOST_COST.min((4.0 * f32::from(BIT) * output.max(0.0) * output) as i16);
-        let costs = if position.turn() == Color::White { [movers, waiters] } else { [waiters, movers] };
-        Forecast { centipawns: (CENTIPAWNS * result.clamp(-8.0, 8.0)) as i16, costs: costs.map(cost) }
+        let costs =
+            if survey.position.turn() == Color::White { [movers, waiters] } else { [waiters, movers] };
+        Forecast {
+            centipawns: (CENTIPAWNS * result.clamp(-8.0, 8.0)) as i16,
+            costs: [cost(costs[0]), cost(costs[1])],
+        }
     }
 }
 
@@ -135,8 +141,8 @@ mod tests {
         let [level, won]: [Position; 2] =
             ["rnbqk/ppppp/5/PPPPP/RNBQK w", "r1b1k/ppppp/5/PPPPP/RNBQK w"].map(|fen| fen.parse().unwrap());
         for processor in Processor::available() {
-            let [level, won] =
-                [level, won].map(|position| Guide { processor, ..Guide::new(6) }.forecast(&position));
+            let [level, won] = [level, won]
+                .map(|position| Guide { processor, ..Guide::new(6) }.forecast(&Survey::of(&position)));
             assert!(level.centipawns.abs() < 100 && won.centipawns > 300);
             assert!(
                 won.cost(Color::White) < level.cost(Color::White)

@@ -4,14 +4,14 @@ use std::cmp::Reverse;
 
 use smallvec::SmallVec;
 
-use crate::chess::{Attacks, CheckingMoves};
+use crate::chess::Survey;
 use crate::{Move, Pieces, Position, Role};
 
 /// The priorities of the kinds of move. Other quiet ones lie from 0 to `MOST_SUCCESS`.
-const HINTED: i32 = 1 << 20;
-const GAINING: i32 = 1024;
-const CHECKING: i32 = 512;
-const KILLER: i32 = 300;
+const HINTED: i16 = i16::MAX / 2;
+const GAINING: i16 = 1024;
+const CHECKING: i16 = 512;
+const KILLER: i16 = 300;
 const MOST_SUCCESS: i16 = 255;
 
 /// A move in 15 bits, which tell it from the others of its position.
@@ -37,15 +37,22 @@ impl MoveHint {
     }
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum MoveTone {
+    /// It checks or converts without losing material.
+    Forcing,
+    /// It checks or converts, and loses some.
+    Sacrifice,
+    Quiet,
+}
+
 /// A legal move, with its priority.
 #[derive(Clone, Copy)]
+#[repr(align(8))]
 pub(crate) struct OrderedMove {
     pub(crate) played: Move,
-    priority: i32,
-    /// Whether it checks or converts without losing material.
-    pub(crate) is_forcing: bool,
-    /// Whether it neither checks nor converts.
-    pub(crate) is_quiet: bool,
+    pub(crate) tone: MoveTone,
+    priority: i16,
 }
 
 pub(crate) type OrderedMoves = SmallVec<[OrderedMove; 24]>;
@@ -67,59 +74,74 @@ impl MoveOrder {
         MoveOrder { pieces, success: [[[0; 64]; 6]; 2], killers: [MoveHint::NONE; 64], noise }
     }
 
-    /// Every legal move, with the hinted one first; or else one that mates.
+    /// Adds every legal move to `moves`, with the hinted one first, and gives their number; or else one that mates.
+    #[inline(always)]
     pub(crate) fn all(
         &mut self,
-        position: &Position,
-        hint: MoveHint,
-        ply: usize,
-    ) -> Result<OrderedMoves, Move> {
-        let (mut moves, checks, killer) =
-            (OrderedMoves::new(), CheckingMoves::of(position), self.killers[ply % 64]);
-        for played in position.legal_moves(self.pieces) {
-            let after = checks.may_come_of(played).then(|| position.play(played)).filter(Position::is_check);
-            let replies = after.map(|after| after.legal_moves(self.pieces).take(3).count() as i32);
-            let gain = (replies.is_some() || played.is_conversion()).then(|| gain(position, played));
-            let mut priority = match gain {
-                _ if replies == Some(0) => return Err(played),
-                _ if hint == MoveHint::of(played) => HINTED,
-                Some(gain @ 1..) => GAINING + gain,
-                Some(0) => CHECKING,
-                Some(loss) => loss / 4,
-                None if killer == MoveHint::of(played) => KILLER,
-                None => (*self.success_of(position, played)).into(),
-            };
-            priority += replies.map_or(0, |replies| CHECKING >> replies);
-            priority += self.noise.as_mut().map_or(0, |noise| (noise.u32(..) % 16) as i32);
-            let (is_forcing, is_quiet) = (gain.is_some_and(|gain| gain >= 0), gain.is_none());
-            moves.push(OrderedMove { played, priority, is_forcing, is_quiet });
+        survey: &Survey,
+        (hint, ply): (MoveHint, usize),
+        moves: &mut OrderedMoves,
+    ) -> Result<usize, Move> {
+        let (killer, success) = (self.killers[ply % 64], &self.success[survey.position.turn() as usize]);
+        let count = survey.moves(
+            self.pieces,
+            true,
+            #[inline(always)]
+            |played, replies| {
+                let (tone, priority) = if replies.is_some() || played.is_conversion() {
+                    let (tone, priority) = rate(gain(survey, played));
+                    (tone, priority + replies.map_or(0, |replies| CHECKING >> replies))
+                } else {
+                    let success = success[played.role() as usize][played.to().index()];
+                    (MoveTone::Quiet, if killer == MoveHint::of(played) { KILLER } else { success })
+                };
+                let priority = if hint == MoveHint::of(played) { HINTED } else { priority };
+                moves.push(OrderedMove { played, tone, priority });
+            },
+        )?;
+        if let Some(noise) = &mut self.noise {
+            moves.iter_mut().for_each(|ordered| ordered.priority += (noise.u32(..) % 16) as i16);
         }
-        moves.sort_unstable_by_key(|ordered| Reverse(ordered.priority));
-        Ok(moves)
+        sort(moves);
+        Ok(count)
     }
 
-    /// The captures and promotions that lose no material.
-    pub(crate) fn conversions(&self, position: &Position) -> OrderedMoves {
-        let is_usual = |played: &Move| played.promotion().is_none_or(|role| role <= Role::Rook);
-        let rate = |played| OrderedMove {
-            played,
-            priority: gain(position, played),
-            is_forcing: true,
-            is_quiet: false,
-        };
-        let all = position.conversions(self.pieces).filter(is_usual).map(rate);
-        let mut moves: OrderedMoves = all.filter(|ordered| ordered.priority >= 0).collect();
-        moves.sort_unstable_by_key(|ordered| Reverse(ordered.priority));
-        moves
+    /// The same, but it adds only captures and promotions: those that lose no material, or else `with_sacrifices`.
+    #[inline(always)]
+    pub(crate) fn conversions(
+        &self,
+        survey: &Survey,
+        with_sacrifices: bool,
+        moves: &mut OrderedMoves,
+    ) -> Result<usize, Move> {
+        let count = survey.moves(
+            self.pieces,
+            false,
+            #[inline(always)]
+            |played, _| {
+                if played.is_conversion()
+                    && played.promotion().is_none_or(|role| role <= Role::Rook)
+                    && let (tone, priority) = rate(gain(survey, played))
+                    && (tone == MoveTone::Forcing || with_sacrifices && played.is_capture())
+                {
+                    moves.push(OrderedMove { played, tone, priority });
+                }
+            },
+        )?;
+        sort(moves);
+        Ok(count)
     }
 
     /// Learns that the last of some moves was good enough, and that the others were not.
     pub(crate) fn reward(&mut self, position: &Position, ordered: &[OrderedMove], ply: usize) {
-        let Some((last, others)) = ordered.split_last().filter(|(last, _)| last.is_quiet) else { return };
+        let Some((last, others)) = ordered.split_last().filter(|(last, _)| last.tone == MoveTone::Quiet)
+        else {
+            return;
+        };
         self.killers[ply % 64] = MoveHint::of(last.played);
         let success = self.success_of(position, last.played);
         *success += (MOST_SUCCESS - *success) / 8;
-        for other in others.iter().filter(|other| other.is_quiet) {
+        for other in others.iter().filter(|other| other.tone == MoveTone::Quiet) {
             let success = self.success_of(position, other.played);
             *success -= (*success + 7) / 8;
         }
@@ -130,23 +152,51 @@ impl MoveOrder {
     }
 }
 
+/// Puts the highest priority first. Each move's place is counted, since comparisons would be mispredicted.
+#[inline(always)]
+fn sort(moves: &mut [OrderedMove]) {
+    const LANES: usize = 16;
+    if moves.len() > LANES {
+        moves.sort_unstable_by_key(|ordered| Reverse(ordered.priority));
+    } else if let [first, _, ..] = *moves {
+        let (mut keys, mut unsorted) = ([i32::MIN; LANES], [first; LANES]);
+        for (place, &ordered) in moves.iter().enumerate() {
+            (keys[place], unsorted[place]) = (i32::from(ordered.priority) << 4 | place as i32, ordered);
+        }
+        for place in 0..moves.len() {
+            let before: u32 = keys.iter().map(|&other| u32::from(other > keys[place])).sum();
+            moves[before as usize] = unsorted[place];
+        }
+    }
+}
+
+/// The tone and the priority of a check or a conversion with this gain.
+#[inline(always)]
+fn rate(gain: i16) -> (MoveTone, i16) {
+    match gain {
+        ..0 => (MoveTone::Sacrifice, gain / 4),
+        0 => (MoveTone::Forcing, CHECKING),
+        1.. => (MoveTone::Forcing, GAINING + gain),
+    }
+}
+
 /// The price of a man in centipawns. A king is never taken.
-fn price(role: Role) -> i32 {
+fn price(role: Role) -> i16 {
     [0, 900, 500, 280, 280, 120][role as usize]
 }
 
 /// The material that a move wins, if the cheapest man that can takes back.
-fn gain(position: &Position, played: Move) -> i32 {
-    let (to, mover, attacks) = (played.to(), position.turn(), Attacks::of(position.board()));
+#[inline(always)]
+fn gain(&Survey { position, attacks, .. }: &Survey, played: Move) -> i16 {
+    let (to, mover) = (played.to(), position.turn());
     let arrives = price(played.promotion().unwrap_or(played.role()));
     let won = position.role_at(to).map_or(0, price) + arrives - price(played.role());
     let others = position.occupied() - played.from();
     let takers = position.attackers(attacks, !mover, to, others);
-    if takers.is_empty() {
-        return won;
-    } else if !position.attackers(attacks, mover, to, others).intersects(others) {
-        return won - arrives;
+    let is_covered = position.attackers(attacks, mover, to, others).intersects(others);
+    let mut lost = 0;
+    for role in Role::MEN {
+        lost = if takers.intersects(position.by_role(role)) { (arrives - price(role)).max(0) } else { lost };
     }
-    let cheapest = Role::MEN.into_iter().rfind(|&role| takers.intersects(position.by_role(role)));
-    won - cheapest.map_or(0, |taker| (arrives - price(taker)).max(0))
+    won - if takers.is_empty() | is_covered { lost } else { arrives }
 }

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::ControlFlow;
 
+use crate::chess::Survey;
 use crate::search::alpha_beta::{Halting, MOST_DEPTH, PLY, Proved, Score, Window, in_time};
 use crate::search::guide::{BIT, MoveHint};
 use crate::search::key::Key;
@@ -120,7 +121,7 @@ impl<'a, 'b> RootSearch<'a, 'b> {
                 true => Proved::exactly(Value::Draw),
                 false => proof.threads.main().within_one_ply(&after).for_parent(),
             };
-            let score = proved.limit(proof.threads.main().estimate(&after).for_parent());
+            let score = proved.limit(proof.threads.main().estimate(&Survey::of(&after)).for_parent());
             let is_preferred = request.preferred.contains(&played);
             RootMove { played, after, score, proved, repeats, is_preferred }
         };
@@ -153,7 +154,7 @@ impl<'a, 'b> RootSearch<'a, 'b> {
     fn is_draw_within_reach(&self) -> bool {
         let Proof { threads, position, .. } = &*self.proof;
         let (bits, guide) = ((threads.visited() + 1).ilog2() as i16, threads.main().guide);
-        let forecast = guide.forecast(position);
+        let forecast = guide.forecast(&Survey::of(position));
         forecast.cost(Color::White).max(forecast.cost(Color::Black)).min(guide.likely_limit(position)) / BIT
             <= bits
     }
@@ -255,8 +256,9 @@ impl<'a, 'b> RootSearch<'a, 'b> {
         }
         let (thread, mut seen) = (&mut *self.proof.threads.main(), Vec::new());
         while line.len() < GUESSED_PLIES && !seen.contains(&after) {
-            let hint = thread.hint(&after);
-            let next = thread.order.all(&after, hint, 0).map_or_else(Some, |all| Some(all.first()?.played));
+            let (hint, mut moves) = (thread.hint(&after), Default::default());
+            let mate = thread.order.all(&Survey::of(&after), (hint, 0), &mut moves).err();
+            let next = mate.or(moves.first().map(|first| first.played));
             let Some(next) = next.filter(|&next| MoveHint::of(next) == hint || line.len() == 1) else {
                 break;
             };

@@ -15,8 +15,8 @@ use crate::search::key::Key;
 use crate::search::strategy::{NodeState, Strategy, StrategyNode, StrategyReply};
 
 /// How much more than a node was thought to cost one of its replies may. A high cost is less certain, and
-/// has an eighth more.
-const SLACK: i16 = 2 * BIT;
+/// has a sixteenth more.
+const SLACK: i16 = BIT;
 /// A winner's ceilings fall by this with each move, so that he cannot drift for ever.
 const HASTE: i16 = BIT / 8;
 const URGENT: i16 = i16::MAX;
@@ -175,7 +175,7 @@ impl Frontier {
     /// The node that a reply leads to, which is added or taken up again if need be.
     fn link(&mut self, parent: u32, key: Key, cost: i16) -> u32 {
         let haste = if self.strategy.goal.must_win { HASTE } else { 0 };
-        let ceiling = (self.strategy[parent].ceiling - haste).min(cost + SLACK + cost / 8).max(cost);
+        let ceiling = (self.strategy[parent].ceiling - haste).min(cost + SLACK + cost / 16).max(cost);
         let Some(node) = self.strategy.find(key) else {
             let node =
                 self.strategy.nodes.insert_full(key, StrategyNode::open(cost, ceiling, parent)).0 as u32;

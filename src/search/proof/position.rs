@@ -120,7 +120,7 @@ impl<'a> Proof<'a> {
         let open = self.growths.iter().filter(|growth| self.is_open(Some(growth.goal)));
         let frontier = &mut *open.max_by_key(|growth| growth.bytes())?.frontier.write();
         frontier.walk();
-        Some(Outlook::with_endings(&frontier.strategy, self.threads.main().tables.most_men().max(4) + 1))
+        Some(Outlook::with_endings(&frontier.strategy, self.threads.main().guide.table_men.max(4) + 1))
     }
 
     /// Writes all that is not on disk yet.

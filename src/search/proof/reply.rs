@@ -8,8 +8,9 @@ use smallvec::SmallVec;
 
 use super::frontier::{Choice, Frontier, NodeAnswer};
 use crate::Position;
+use crate::chess::Survey;
 use crate::search::alpha_beta::{CostSearch, Goal, Halting, LOST, LineEnd, MOST_DEPTH, PLY, SearchThread};
-use crate::search::guide::{BIT, MoveHint};
+use crate::search::guide::{BIT, MoveHint, OrderedMoves};
 use crate::search::key::Key;
 use crate::search::strategy::NodeState;
 
@@ -68,7 +69,7 @@ impl<'a, 'b> ReplySearch<'a, 'b> {
         };
         // If the node is to be doubted, the worst threat shows that soonest.
         let search = CostSearch::new(self.thread, self.goal, self.attempt);
-        lacking.sort_by_cached_key(|&place| Reverse(search.estimate(&threats[place])));
+        lacking.sort_by_cached_key(|&place| Reverse(search.estimate(&Survey::of(&threats[place]))));
         let (mut choices, mut outcome) = (Vec::with_capacity(lacking.len()), Ok(()));
         for place in lacking {
             match self.choose(&threats[place]) {
@@ -94,10 +95,10 @@ impl<'a, 'b> ReplySearch<'a, 'b> {
             Some(LineEnd::Missed) => return Ok(Err(LOST)),
             None => {}
         }
-        let moves = match self.thread.order.all(threat, MoveHint::NONE, 0) {
-            Ok(moves) => moves,
-            Err(mate) => return Ok(Ok(Choice::Ends { played: MoveHint::of(mate), plies: 0 })),
-        };
+        let mut moves = OrderedMoves::new();
+        if let Err(mate) = self.thread.order.all(&Survey::of(threat), (MoveHint::NONE, 0), &mut moves) {
+            return Ok(Ok(Choice::Ends { played: MoveHint::of(mate), plies: 0 }));
+        }
         let mut options = SmallVec::<[ReplyOption; 16]>::new();
         for tried in &moves {
             let (played, after) = (MoveHint::of(tried.played), threat.play(tried.played));
@@ -155,7 +156,7 @@ impl<'a, 'b> ReplySearch<'a, 'b> {
         let mut search = CostSearch::new(self.thread, self.goal, self.attempt);
         let (began, mut may_be_clear) = (search.visited(), true);
         for option in options.iter_mut().filter(|option| !option.is_known) {
-            option.cost = search.estimate(&option.after);
+            option.cost = search.estimate(&Survey::of(&option.after));
         }
         options.sort_by_key(|option| option.cost - option.bonus);
         for depth in (PLY..=MOST_DEPTH).step_by(PLY as usize) {
@@ -197,7 +198,7 @@ impl<'a, 'b> ReplySearch<'a, 'b> {
 /// what that time can prove earns little more.
 fn effort(cost: i16, time: Duration, attempt: u64) -> f32 {
     let bits = (f32::from(cost) / f32::from(BIT)).min(30.0);
-    let credible = (32.0 * time.as_secs_f32()).log2().clamp(10.0, 20.0).min(bits);
+    let credible = (64.0 * time.as_secs_f32()).log2().clamp(6.0, 20.0).min(bits);
     (4.0 + 0.7 * credible + 0.1 * bits + attempt as f32).exp2()
 }
 
