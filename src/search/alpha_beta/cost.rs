@@ -14,7 +14,7 @@ use super::timer::Halting;
 use crate::Position;
 use crate::chess::Survey;
 use crate::processor::vectorised;
-use crate::search::guide::{BIT, Guess, MOST_COST, MoveHint, MoveTone, OrderedMoves};
+use crate::search::guide::{BIT, Guess, MOST_COST, MoveHint, MoveTone, OrderedMoves, cost_of};
 use crate::search::key::Key;
 
 /// The cost of a line that misses the goal. No sum of estimates and tolls comes near it.
@@ -156,7 +156,7 @@ impl<'a, 'b> CostSearch<'a, 'b> {
             Ok(count) => count,
         };
         let (toll, least) =
-            if sign > 0 { (toll(count, estimate), in_bits(count + 1)) } else { (0, i16::MIN) };
+            if sign > 0 { (toll(count, estimate), cost_of(count + 1)) } else { (0, i16::MIN) };
         let (mut score, mut best) = (if may_stand { estimate.max(least) } else { least }, MoveHint::NONE);
         if score >= beta || depth <= -i16::from(QUIESCENCE_PLIES) {
             return Ok((score, best));
@@ -196,11 +196,5 @@ impl<'a, 'b> CostSearch<'a, 'b> {
 #[inline(always)]
 fn toll(moves: usize, estimate: i16) -> i16 {
     let share = (0.6 - 0.024 * f32::from(estimate) / f32::from(BIT)).max(0.09);
-    BIT / 4 + (share * f32::from(in_bits(moves))) as i16
-}
-
-/// The cost of so many entries, to an eighth of a bit.
-#[inline(always)]
-fn in_bits(entries: usize) -> i16 {
-    (entries as u64).saturating_pow(8).ilog2() as i16 * (BIT / 8)
+    BIT / 4 + (share * f32::from(cost_of(moves))) as i16
 }

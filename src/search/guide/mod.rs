@@ -13,5 +13,5 @@ pub(super) mod network;
 mod ordering;
 
 pub(super) use guesses::{Guess, GuessTable, Guesses, NearGuesses};
-pub(super) use network::{BIT, Guide, MOST_COST};
+pub(super) use network::{BIT, Guide, MOST_COST, cost_of};
 pub(super) use ordering::{MoveHint, MoveOrder, MoveTone, OrderedMove, OrderedMoves};

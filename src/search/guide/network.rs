@@ -25,6 +25,12 @@ pub(crate) const BIT: i16 = 32;
 /// The cost that stands for a proof which is not to be had.
 pub(crate) const MOST_COST: i16 = 40 * BIT;
 
+/// The cost of so many entries, to an eighth of a bit.
+#[inline(always)]
+pub(crate) fn cost_of(entries: usize) -> i16 {
+    (entries as u64).saturating_pow(8).ilog2() as i16 * (BIT / 8)
+}
+
 /// The weights, as `network.bin` has them.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
