@@ -59,7 +59,8 @@ impl Grid {
     pub(crate) fn for_mover(position: &Position) -> Grid {
         let board = position.board();
         let mut grid = Grid { is_flipped: position.turn() == Color::Black, ..Grid::empty(position.rules()) };
-        for (square, (file, rank)) in board.squares().zip(spots(board)) {
+        for square in (position.occupied() | position.rights()).iter() {
+            let (file, rank) = (board.file_of(square) as i8, board.rank_of(square) as i8);
             let (spot, man) = match (position.turn(), position.piece_at(square)) {
                 (Color::White, man) => ((file, rank), man),
                 (Color::Black, man) => (
@@ -258,18 +259,18 @@ impl Grid {
     /// The same men in the form that tables are asked in.
     pub(crate) fn position(&self, turn: Color) -> Position {
         let (mut by_color, mut by_role) = ([SquareSet::EMPTY; 2], [SquareSet::EMPTY; 6]);
-        let (last_rank, mut rights) = (self.board().ranks() as i8 - 1, SquareSet::EMPTY);
-        for (number, spot) in spots(self.board()).enumerate() {
-            let rooks =
-                if spot.1 == 0 { self.castling[0] } else { self.castling[1] * u8::from(spot.1 == last_rank) };
-            if rooks >> spot.0 & 1 != 0 || self.en_passant == Some(spot) {
-                rights |= Square(number as u8);
-            }
-            if let Some(man) = self.at(spot) {
-                by_color[man.color as usize] |= Square(number as u8);
-                by_role[man.role as usize] |= Square(number as u8);
+        let (files, ranks) = (self.board().files() as i8, self.board().ranks() as i8);
+        let square = |(file, rank): GridSquare| Square((rank * files + file) as u8);
+        for rank in 0..ranks {
+            for file in 0..files {
+                if let Some(man) = self.at((file, rank)) {
+                    by_color[man.color as usize] |= square((file, rank));
+                    by_role[man.role as usize] |= square((file, rank));
+                }
             }
         }
+        let rooks = u64::from(self.castling[0]) | u64::from(self.castling[1]) << ((ranks - 1) * files);
+        let rights = SquareSet::from_bits(rooks) | SquareSet::from_iter(self.en_passant.map(square));
         Position::from_legal_sets(self.rules, by_color, by_role, turn).with_legal_rights(rights)
     }
 }
