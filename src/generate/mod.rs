@@ -25,6 +25,7 @@ pub use plan::{Plan, PlannedJob};
 #[cfg(feature = "cli")]
 pub(crate) use {
     plan::cost::selection::Cost,
+    plan::share::WorkShare,
     plan::survey::Holdings,
     run::journal::{JobKind, Journal},
     temporary::TemporaryTables,

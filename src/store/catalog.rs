@@ -155,6 +155,11 @@ impl Catalog {
             .then(|| Catalog { is_nearby: true, ..self.clone() })
     }
 
+    /// That one, or else itself.
+    pub(crate) fn nearest(&self) -> Catalog {
+        self.nearby().unwrap_or_else(|| self.clone())
+    }
+
     pub(crate) fn pieces(&self) -> Pieces {
         self.pieces
     }

@@ -44,7 +44,7 @@ pub(crate) struct Fetched {
 
 impl Fetch<'_> {
     pub(crate) fn run(&self) -> Result<Fetched> {
-        let catalog = self.tablebase.catalog().nearby().unwrap_or(self.tablebase.catalog().clone());
+        let catalog = self.tablebase.catalog().nearest();
         let (disks, mut fetched, mut last) = (catalog.disks()?, Fetched::default(), None);
         let client = HttpClient::from_environment()
             .map_err(|why| Error::io("read", self.address)(io::Error::other(why)))?;

@@ -36,7 +36,7 @@ impl Pruning {
         selection: &Selection,
         least_men: usize,
     ) -> CommandResult<Pruning> {
-        let catalog = tablebase.catalog().nearby().unwrap_or(tablebase.catalog().clone());
+        let catalog = tablebase.catalog().nearest();
         catalog.disks()?;
         let is_selected =
             |table: Configuration| selection.contains(table) || selection.contains(table.twin());

@@ -14,6 +14,7 @@ use crate::cli::game_flags::GameFlags;
 use crate::cli::output::Format;
 use crate::cli::remedy::generate_command;
 use crate::error::command::{CommandError, CommandResult, Failed, Refused};
+use crate::generate::WorkShare;
 use crate::machine::memory_budget_on;
 use crate::probe::movetext;
 use crate::search::Goal;
@@ -84,12 +85,8 @@ pub(crate) fn run(args: &SolveArgs) -> CommandResult<()> {
     let (tablebase, console) = (args.folders.open(pieces).with_cache(cache), Console::new());
     let mut searcher = Searcher::new(&tablebase).time(args.time).memory(memory).observer(&console);
     (searcher.request.goal, searcher.request.state) = (args.goal, args.state.as_deref());
-    searcher.request.share = match args.share {
-        Some((number, of)) if !(1..=of).contains(&number) => {
-            return Err(Refused(format!("there is no share {number} of {of}; count them from 1")));
-        }
-        share => share.map(|(number, of)| (number as u64 - 1, of as u64)),
-    };
+    args.share.map(|(number, of)| WorkShare { number, of }.check()).transpose()?;
+    searcher.request.share = args.share.map(|(number, of)| (number as u64 - 1, of as u64));
     let format = args.format.unwrap_or(if args.file.is_some() { Format::Tsv } else { Format::Text });
     // A file that cannot be written is refused now, and not after hours of search.
     args.proof.as_deref().map(certificate::stage).transpose()?;

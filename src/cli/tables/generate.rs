@@ -109,7 +109,11 @@ fn summarise(tablebase: &Tablebase, selection: &Selection, tables: &[TableInfo])
             beside("legal"),
             Cell::count(stats.checkmates()),
             beside("checkmates"),
-            Cell::count(stats.longest_win().div_ceil(2)),
+            if selection.metric == Metric::Wdl {
+                Cell::Empty
+            } else {
+                Cell::count(stats.longest_win().div_ceil(2))
+            },
             beside("longest mate in moves"),
             Cell::count(group.iter().map(|table| table.bytes).sum::<u64>()),
         ]);

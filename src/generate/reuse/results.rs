@@ -37,7 +37,7 @@ impl Run<'_> {
     /// since reading them takes far longer than solving.
     fn measured(&self, tables: &TableSet, ledger: &Ledger) -> Result<Vec<Arc<Pack>>> {
         let rules = Rules { move_limit: None, ..self.selection.collection().rules };
-        let (nearby, mut packs) = (self.catalog().nearby().unwrap_or(self.catalog().clone()), Vec::new());
+        let (nearby, mut packs) = (self.catalog().nearest(), Vec::new());
         for metric in [Metric::Dtz, Metric::Dtc, Metric::Dtm] {
             packs.extend(nearby.under(rules).of_metric(metric).of_class(tables.board, tables.class())?.packs);
         }

@@ -15,13 +15,14 @@ pub(crate) fn in_order(position: &Position) -> ([u64; 2], [u64; 6]) {
     (by_color.map(SquareSet::bits), Role::ALL.map(|role| position.by_role(role).bits()))
 }
 
-/// Gives `put` the numbers of a strategy, and adds their counts and their tables to a header.
+/// Adds the numbers of a strategy to `body`, and their counts and their tables to a header.
 pub(super) fn spell(
     strategy: &Strategy,
     distances: &[u16],
     header: &mut CertificateHeader,
-    mut put: impl FnMut(u64),
+    body: &mut Vec<u8>,
 ) {
+    let mut put = |number| _ = leb128::write::unsigned(body, number);
     let threats_of = |node: u32| {
         let threats = strategy.threats(node).into_iter().zip(&strategy[node].replies);
         let mut threats = Vec::from_iter(threats.map(|(threat, &reply)| (threat, reply, node)));

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fmt;
-use std::io::{self, BufRead, BufReader, BufWriter, Cursor, Read, Seek, Write};
+use std::io::{self, BufRead, BufReader, Cursor, Read, Seek, Write};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::body::spell;
@@ -40,20 +40,17 @@ impl Certificate {
         tables: Option<&BTreeSet<Configuration>>,
     ) -> Certificate {
         let &Strategy { start: position, pieces, .. } = strategies[0].0;
-        let mut header = CertificateHeader::new(position, pieces, claim);
-        strategies.iter().for_each(|(strategy, distances)| spell(strategy, distances, &mut header, drop));
+        let (mut header, mut body) = (CertificateHeader::new(position, pieces, claim), Vec::new());
+        strategies
+            .iter()
+            .for_each(|(strategy, distances)| spell(strategy, distances, &mut header, &mut body));
         tables.inspect(|&tables| header.tables.clone_from(tables));
         let compress = || {
             let mut encoder = zstd::Encoder::new(Vec::new(), COMPRESSION)?;
             encoder.include_checksum(true)?;
-            let mut text = BufWriter::new(encoder);
-            write!(text, "{header}")?;
-            for (strategy, distances) in strategies {
-                spell(strategy, distances, &mut header.clone(), |number| {
-                    _ = leb128::write::unsigned(&mut text, number)
-                });
-            }
-            text.into_inner()?.finish()
+            write!(encoder, "{header}")?;
+            encoder.write_all(&body)?;
+            encoder.finish()
         };
         let bytes = Cursor::new(compress().expect("nothing fails in writing to memory"));
         Certificate { header, bytes: Arc::new(Mutex::new(bytes)), listed: None }

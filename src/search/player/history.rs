@@ -2,8 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::Position;
 use crate::search::alpha_beta::SearchTables;
-use crate::{Position, Role};
+use crate::search::key::Key;
 
 /// A position, and as much of the way to it as still matters.
 #[derive(Clone)]
@@ -24,8 +25,7 @@ impl History {
 
     /// Goes on to the position after a move.
     pub(crate) fn push(&mut self, after: Position) {
-        let lasting = |position: &Position| (position.men(), position.by_role(Role::Pawn));
-        if lasting(&after) != lasting(&self.position) {
+        if Key::of(&after).lasting() != Key::of(&self.position).lasting() {
             self.seen.clear();
         }
         self.position = after;

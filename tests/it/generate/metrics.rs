@@ -143,6 +143,9 @@ fn a_best_line_reaches_mate_with_distances_of_any_kind() {
 #[test]
 fn probe_and_the_library_say_what_a_distance_runs_up_to_and_invent_none() {
     let folder = small(&["wdl"]);
+    let text = minitb(folder.path(), &["generate", "--men=3", "--metric=wdl"]).ok();
+    let sums = text.lines().find(|line| line.starts_with("all")).unwrap();
+    assert!(!sums.contains(" 0 "), "{text}");
     let text = minitb(folder.path(), &["probe", PAWN]).ok();
     assert!(text.contains("White to move wins.\n") && !text.contains("plies"), "{text}");
     assert!(minitb(folder.path(), &["probe", PAWN, "--pgn"]).ok().contains("# 1-0"));

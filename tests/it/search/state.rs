@@ -8,7 +8,7 @@ use std::time::Duration;
 use minitb::{Certificate, Error};
 
 use super::solve::solve;
-use crate::common::{Run, command, minitb, scratch, tables};
+use crate::common::{Run, command, generated, minitb, scratch, tables};
 
 /// A draw that takes some thousands of nodes without tables.
 const DRAW: &str = "1K1R/2r1/k3/1n1P w";
@@ -26,12 +26,15 @@ fn hold(tables: &Path, folder: &Path, flags: &[&str]) -> Run {
     solve(tables, &[&[DRAW, "--goal=white-holds", "--threads=1", &state], flags].concat())
 }
 
+fn visited(text: &str) -> u64 {
+    text.split("Searched ").nth(1).unwrap().split(' ').next().unwrap().replace(',', "").parse().unwrap()
+}
+
 /// Ends that work, and gives the positions that it visited and what its checked certificate says.
 fn finish(tables: &Path, folder: &Path) -> (u64, String) {
     let proof = folder.join("it.proof");
     let text = hold(tables, folder, &["--time=10m", "--proof", proof.to_str().unwrap()]).ok();
-    let visited = text.split("Searched ").nth(1).unwrap().split(' ').next().unwrap().replace(',', "");
-    (visited.parse().unwrap(), minitb(tables, &["verify", "--proof", proof.to_str().unwrap()]).ok())
+    (visited(&text), minitb(tables, &["verify", "--proof", proof.to_str().unwrap()]).ok())
 }
 
 #[test]
@@ -93,6 +96,18 @@ fn a_killed_search_has_kept_its_work_and_a_stopped_one_names_its_endings() {
     let text =
         solve(tables(), &[&flags[..], &["--time=200ms"]].concat()).fails(1, "run the same command again");
     assert!(text.contains("entries in all") && !text.contains("1 of 1 open"), "{text}");
+}
+
+#[test]
+fn the_table_of_one_ending_does_not_pass_for_a_whole_level() {
+    let folder = generated(&["--men=3"]);
+    let visited = || {
+        let flags = ["1K1R/2r1/k3/1n2 w", "--goal=white-holds", "--threads=1", "--time=10m"];
+        visited(&solve(folder.path(), &flags).ok())
+    };
+    let before = visited();
+    minitb(folder.path(), &["generate", "KBvKB"]).ok();
+    assert_eq!(visited(), before);
 }
 
 #[test]
