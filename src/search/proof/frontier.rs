@@ -72,14 +72,13 @@ impl Frontier {
     }
 
     /// Sends the only reply that leads to a defence's next node to another, which has been added since it was chosen.
-    /// It tells whether there is one.
+    /// It tells whether there is one. A node with replies stays, since it may be all that leads to the other.
     pub(super) fn bypass(&mut self, node: u32) -> bool {
         let strategy = &mut self.strategy;
         let StrategyNode { parent, is_shared, .. } = strategy[node];
         let place = strategy[parent].replies.iter().position(|reply| reply.node() == Some(node));
-        let Some(place) = place.filter(|_| node > 0 && !is_shared && !strategy.goal.must_win) else {
-            return false;
-        };
+        let is_spare = node > 0 && !is_shared && strategy[node].replies.is_empty() && !strategy.goal.must_win;
+        let Some(place) = place.filter(|_| is_spare) else { return false };
         let threat = strategy.threats(parent)[place];
         let is_needed = |&other: &u32| {
             other != node && strategy[other].is_reached && strategy[other].state != NodeState::Doubted
@@ -203,5 +202,27 @@ impl Frontier {
 
     fn urgency(&self, node: u32) -> i16 {
         if self.strategy[node].replies.is_empty() { self.strategy[node].cost / BIT } else { URGENT }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::search::alpha_beta::Goal;
+    use crate::{Color, Pieces};
+
+    #[test]
+    fn a_node_is_not_bypassed_for_one_that_only_it_leads_to() {
+        let start: Position = "k3/4/4/1R1K w".parse().unwrap();
+        let to = |san, cost| {
+            let played = start.parse_move(san).unwrap();
+            vec![(0, Choice::To { played: MoveHint::of(played), key: Key::of(&start.play(played)), cost })]
+        };
+        let mut frontier =
+            Frontier::new(Strategy::new(Goal::safety(Color::White), start, Pieces::ALL, false));
+        frontier.record(0, NodeAnswer::Replies { threats: 1, choices: to("Rc1", BIT) });
+        frontier.record(1, NodeAnswer::Replies { threats: 2, choices: to("Kd2", BIT) });
+        assert!(frontier.strategy[1].state == NodeState::Open && frontier.strategy[2].is_reached);
+        assert!(!frontier.bypass(1));
     }
 }

@@ -102,7 +102,7 @@ fn a_killed_search_has_kept_its_work_and_a_stopped_one_names_its_endings() {
 fn the_table_of_one_ending_does_not_pass_for_a_whole_level() {
     let folder = generated(&["--men=3"]);
     let visited = || {
-        let flags = ["1K1R/2r1/k3/1n2 w", "--goal=white-holds", "--threads=1", "--time=10m"];
+        let flags = ["1K1R/2r1/k3/1n2 w", "--goal=black-holds", "--threads=1", "--time=10m"];
         visited(&solve(folder.path(), &flags).ok())
     };
     let before = visited();
