@@ -55,7 +55,7 @@ impl<'a> Survey<'a> {
         with_quiet: bool,
         mut each: impl FnMut(Move, Option<usize>),
     ) -> Result<usize, Move> {
-        let (position, checks, mut count) = (self.position, Checks::new(self), 0);
+        let (position, checks, mut count) = (self.position, CheckingMoves::new(self), 0);
         let (restraints, conversions) =
             (Restraints::new(position, self.attacks, self.theirs), Conversions::new(position, pieces));
         for role in Role::ALL {
@@ -84,7 +84,7 @@ impl<'a> Survey<'a> {
 }
 
 /// Tells of most moves whether they check or mate, without playing them.
-struct Checks {
+struct CheckingMoves {
     /// For each type, the squares from which it attacks the other king.
     squares: [SquareSet; 6],
     /// The men that may uncover a check.
@@ -93,9 +93,9 @@ struct Checks {
     guarded: SquareSet,
 }
 
-impl Checks {
+impl CheckingMoves {
     #[inline(always)]
-    fn new(survey @ &Survey { position, attacks, theirs, .. }: &Survey) -> Checks {
+    fn new(survey @ &Survey { position, attacks, theirs, .. }: &Survey) -> CheckingMoves {
         let (us, king) = (position.turn(), position.king(!position.turn()));
         let [straight, diagonal, jumps] = attacks.by_kind(king, position.occupied());
         let squares =
@@ -108,7 +108,7 @@ impl Checks {
         // A taker may be pinned, or attack the square only through the mover's king.
         let is_doubtful = aims.in_the_way.intersects(position.by_color(!us)) | survey.is_check();
         let guarded = if is_doubtful { SquareSet::EMPTY } else { theirs.by_men };
-        Checks { squares, screens: aims.screens, guarded }
+        CheckingMoves { squares, screens: aims.screens, guarded }
     }
 
     /// Those on which a man may give check, other than by promotion.

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::divide::divide;
 use super::job::Job;
-use super::survey::{Holdings, Survey};
+use super::survey::{FolderSurvey, Holdings};
 use crate::engine::Batch;
 use crate::format::TableSet;
 use crate::generate::options::Settings;
@@ -22,7 +22,12 @@ pub(crate) struct Jobs(Vec<Job>);
 
 impl Jobs {
     /// The jobs of some `early` batches, and then those for what is still missing of `all`.
-    pub(crate) fn new(early: &[Batch], all: &[Batch], survey: &Survey, settings: Settings) -> Result<Jobs> {
+    pub(crate) fn new(
+        early: &[Batch],
+        all: &[Batch],
+        survey: &FolderSurvey,
+        settings: Settings,
+    ) -> Result<Jobs> {
         let (mut jobs, mut held, mut written) = (Vec::new(), survey.held.clone(), Holdings::default());
         for (batches, is_early) in [(early, true), (all, false)] {
             jobs.iter().for_each(|job: &Job| held.add_all(&job.batch));
@@ -112,7 +117,7 @@ impl Jobs {
 }
 
 /// Solves again the discarded tables that some proof has to read, and tells whether there are any.
-fn redo_inputs_of_proofs(jobs: &mut [Job], survey: &Survey) -> bool {
+fn redo_inputs_of_proofs(jobs: &mut [Job], survey: &FolderSurvey) -> bool {
     let coming = FxHashSet::from_iter(
         jobs.iter().filter(|job| !job.is_done).flat_map(|job| job.batch.tables_written()),
     );

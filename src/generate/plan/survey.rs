@@ -37,7 +37,7 @@ impl Holdings {
 
 /// The sound packs of some classes.
 #[derive(Default)]
-pub(crate) struct Survey {
+pub(crate) struct FolderSurvey {
     pub(crate) packs: Vec<Arc<Pack>>,
     /// Their tables, in any form, and those that the run need not discard again.
     pub(crate) held: Holdings,
@@ -51,8 +51,8 @@ pub(crate) struct Survey {
     pub(crate) unproved: FxHashSet<Configuration>,
 }
 
-impl Survey {
-    pub(crate) fn of(packs: Vec<Arc<Pack>>) -> Survey {
+impl FolderSurvey {
+    pub(crate) fn of(packs: Vec<Arc<Pack>>) -> FolderSurvey {
         let (mut held, mut stored) = (Holdings::default(), Holdings::default());
         for (pack, contents) in packs.iter().map(|pack| (pack, pack.contents())) {
             held.add(contents.tables(), contents.pawn_ranks);
@@ -60,7 +60,7 @@ impl Survey {
                 stored.add(contents.tables(), contents.pawn_ranks);
             }
         }
-        Survey { packs, held, stored, ..Survey::default() }
+        FolderSurvey { packs, held, stored, ..FolderSurvey::default() }
     }
 
     /// Adds the tables of a pack that was proved and discarded.

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::Run;
 use crate::engine::Batch;
-use crate::generate::plan::survey::Survey;
+use crate::generate::plan::survey::FolderSurvey;
 use crate::generate::reuse::restore::Restorable;
 use crate::index::Class;
 use crate::store::Found;
@@ -15,12 +15,12 @@ use crate::{Error, PawnRanks, Result};
 
 impl Run<'_> {
     /// The packs of the batches' classes, going by their headers alone.
-    pub(crate) fn survey_headers(&self, batches: &[Batch]) -> Result<Survey> {
-        self.completed(Survey::of(self.open(batches)?.packs), batches)
+    pub(crate) fn survey_headers(&self, batches: &[Batch]) -> Result<FolderSurvey> {
+        self.completed(FolderSurvey::of(self.open(batches)?.packs), batches)
     }
 
     /// Checks every checksum of the batches' classes, and discards damaged packs and orphaned temporary files.
-    pub(crate) fn survey(&self, batches: &[Batch]) -> Result<Survey> {
+    pub(crate) fn survey(&self, batches: &[Batch]) -> Result<FolderSurvey> {
         if !batches.is_empty() {
             (2..=self.selection.board.area()).for_each(|men| self.remove_orphans(men));
         }
@@ -30,11 +30,11 @@ impl Run<'_> {
     }
 
     /// A survey of some batches, with what can be had of them other than by solving.
-    fn completed(&self, mut survey: Survey, batches: &[Batch]) -> Result<Survey> {
+    fn completed(&self, mut survey: FolderSurvey, batches: &[Batch]) -> Result<FolderSurvey> {
         for Restorable { pack, .. } in Restorable::among(&survey.packs, self.settings) {
             survey.stored.add(pack.contents().tables(), pack.contents().pawn_ranks);
         }
-        self.with_discarded(Survey { convertible: self.convertible(batches)?, ..survey })
+        self.with_discarded(FolderSurvey { convertible: self.convertible(batches)?, ..survey })
     }
 
     /// If the run discards, removes the damaged summaries of that level, and the marks that outlived their packs.
@@ -50,7 +50,7 @@ impl Run<'_> {
 
     /// If the run discards, adds the tables that it need not solve again: those that were proved here before
     /// they went.
-    fn with_discarded(&self, mut survey: Survey) -> Result<Survey> {
+    fn with_discarded(&self, mut survey: FolderSurvey) -> Result<FolderSurvey> {
         let (Some(men), ledger) = (self.settings.discarded_men, self.ledger()) else { return Ok(survey) };
         let (summaries, _) = self.catalog().summaries(self.selection.board, men, |_| true)?;
         let (proved, others): (Vec<_>, Vec<_>) =
@@ -68,14 +68,14 @@ impl Run<'_> {
     }
 
     /// The same for just the packs that have a table of one batch. A class may fill many disks.
-    pub(crate) fn survey_own(&self, batch: &Batch) -> Result<Survey> {
+    pub(crate) fn survey_own(&self, batch: &Batch) -> Result<FolderSurvey> {
         self.remove_orphans(batch.lead.class().men());
         let (mut found, outputs) = (self.open(std::slice::from_ref(batch))?, batch.outputs());
         found.packs.retain(|pack| outputs.iter().any(|own| own.overlaps(pack.contents())));
         found.faults.retain(|fault| {
             fault.file().is_none_or(|file| outputs.iter().any(|own| file.ends_with(own.path())))
         });
-        Ok(Survey {
+        Ok(FolderSurvey {
             convertible: self.convertible(std::slice::from_ref(batch))?,
             ..self.survey_found(found)?
         })
@@ -85,7 +85,7 @@ impl Run<'_> {
         self.catalog().remove_orphans(self.selection.board, men, self.observer);
     }
 
-    fn survey_found(&self, found: Found) -> Result<Survey> {
+    fn survey_found(&self, found: Found) -> Result<FolderSurvey> {
         let (catalog, ledger, observer) = (self.catalog(), self.ledger(), self.observer);
         let Found { packs, mut faults } = found.checked_nearby(observer);
         // A file that cannot be read, or that a later release wrote, may be sound: leave it alone.
@@ -101,7 +101,7 @@ impl Run<'_> {
                 misplaced => observer.notice(&format!("{misplaced}; it is left alone")),
             }
         }
-        Ok(Survey::of(packs))
+        Ok(FolderSurvey::of(packs))
     }
 
     /// The packs of the batches' classes, and an error for each that does not open.

@@ -9,7 +9,7 @@ use super::compare::SolvedTables;
 use super::schedule;
 use crate::engine::Batch;
 use crate::generate::plan::jobs::Jobs;
-use crate::generate::plan::survey::Survey;
+use crate::generate::plan::survey::FolderSurvey;
 use crate::generate::reuse::restore::Restorable;
 use crate::probe::packs_with;
 use crate::store::Pack;
@@ -96,7 +96,7 @@ impl Run<'_> {
     }
 
     /// Solves what a survey found missing of some batches, unless it cannot fit.
-    fn make(&self, early: &[Batch], all: &[Batch], survey: &Survey) -> Result<Vec<SolvedTables>> {
+    fn make(&self, early: &[Batch], all: &[Batch], survey: &FolderSurvey) -> Result<Vec<SolvedTables>> {
         let budget = self.settings.budget;
         budget.refuse_too_large(all, &survey.held)?;
         let jobs = self.threads.install(|| Jobs::new(early, all, survey, self.settings))?;
