@@ -1,6 +1,8 @@
 //! Telling the system what the heap needs of it.
 #![allow(unsafe_code)]
 
+pub(crate) const HUGE_PAGE: usize = 2 << 20;
+
 /// Unmaps the memory that has been freed. glibc keeps it for the thread that had it, where it would
 /// count against the budget while other threads, or the next job's arrays, take more.
 pub(crate) fn release_freed() {
@@ -16,7 +18,6 @@ pub(crate) fn release_freed() {
 pub(crate) fn prefer_huge_pages<T>(memory: &[T]) {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     {
-        const HUGE_PAGE: usize = 2 << 20;
         let start = memory.as_ptr().cast::<u8>();
         let skipped = start.addr().wrapping_neg() % HUGE_PAGE;
         let bytes = size_of_val(memory).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;

@@ -7,8 +7,7 @@ use parking_lot::Mutex;
 
 use crate::Result;
 use crate::error::Limit;
-
-const HUGE_PAGE: usize = 2 << 20;
+use crate::heap::HUGE_PAGE;
 
 /// Memory that starts on a cache line, may hold any bytes, and grows as it is needed.
 #[derive(Default)]

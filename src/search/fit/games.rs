@@ -156,7 +156,8 @@ fn examine(thread: &mut SearchThread, truth: &mut SearchTables, position: &Posit
 
     let (mover, moves) = (position.turn(), Vec::from_iter(position.legal_moves(thread.pieces)));
     let best = thread.hint(position).find(position, thread.pieces).unwrap_or(moves[0]);
-    let centipawns = thread.guide.forecast(&Survey::of(position)).centipawns;
+    let survey = Survey::of(position);
+    let centipawns = thread.guide.forecast(&survey).centipawns;
     let mut search = CostSearch::new(thread, Goal::safety(mover), 0);
     let (mut least, mut cheapest) = (LOST, best);
     for &played in [best].iter().chain(moves.iter().filter(|&&played| played != best)) {
@@ -182,8 +183,7 @@ fn examine(thread: &mut SearchThread, truth: &mut SearchTables, position: &Posit
         (f32::from(cost) / f32::from(BIT)).sqrt() / 2.0
     };
     let labels = [result, label(movers, true), label(waiters, false)];
-    let labelled =
-        LabelledPosition { inputs: Inputs::of(&Survey::of(position), thread.guide.table_men), labels };
+    let labelled = LabelledPosition { inputs: Inputs::of(&survey, thread.guide.table_men), labels };
     Ok(Examination { labelled, is_certain: known.bound().is_some(), best, cheapest, threats })
 }
 
