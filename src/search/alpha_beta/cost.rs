@@ -10,7 +10,7 @@ use super::goal::{Goal, LineEnd};
 use super::proved::Proved;
 use super::search::{MOST_DEPTH, PLY, QUIESCENCE_PLIES, depth_after, reduction};
 use super::thread::SearchThread;
-use super::timer::Halting;
+use super::timer::{Halt, Halting};
 use crate::Position;
 use crate::chess::Survey;
 use crate::processor::vectorised;
@@ -37,17 +37,34 @@ pub(crate) struct CostSearch<'a, 'b> {
     goal: Goal,
     /// Keeps its guesses apart from those of other searches.
     salt: u64,
+    /// It halts once the thread has made more visits than this.
+    last_visit: u64,
 }
 
 impl<'a, 'b> CostSearch<'a, 'b> {
     /// No attempt goes by the guesses of another.
     pub(crate) fn new(thread: &'a mut SearchThread<'b>, goal: Goal, attempt: u64) -> Self {
         let number = 1 + goal.side as u64 + 2 * u64::from(goal.must_win) + 4 * attempt;
-        CostSearch { thread, goal, salt: number.wrapping_mul(0x9e37_79b9_7f4a_7c15) }
+        CostSearch { thread, goal, salt: number.wrapping_mul(0x9e37_79b9_7f4a_7c15), last_visit: u64::MAX }
     }
 
     pub(crate) fn visited(&self) -> u64 {
         self.thread.visited
+    }
+
+    /// What some work gives, unless it takes more than so many visits.
+    pub(crate) fn within<T>(
+        &mut self,
+        visits: u64,
+        work: impl FnOnce(&mut Self) -> Halting<T>,
+    ) -> Halting<Option<T>> {
+        self.last_visit = self.visited().saturating_add(visits);
+        let outcome = work(self);
+        let is_over = self.visited() > std::mem::replace(&mut self.last_visit, u64::MAX);
+        match outcome {
+            Err(Halt::Over) if is_over => Ok(None),
+            outcome => outcome.map(Some),
+        }
     }
 
     /// The cost of a position, if it is above the first limit and below the second, and otherwise a bound on it.
@@ -85,6 +102,9 @@ impl<'a, 'b> CostSearch<'a, 'b> {
     #[inline(always)]
     fn recall_or_search(&mut self, position: &Position, depth: i16, window: [i16; 2]) -> Halting<i16> {
         self.thread.visit()?;
+        if self.visited() > self.last_visit {
+            return Err(Halt::Over);
+        }
         let (hash, is_near) = (Key::of(position).hashed() ^ self.salt, depth <= NEAR);
         let place = |score| (score >= window[1]).cmp(&(score <= window[0]));
         let settled = |guess: Option<Guess>| guess.filter(|guess| guess.settles(depth, place(guess.score)));

@@ -19,6 +19,9 @@ use crate::search::strategy::{NodeState, Strategy, StrategyNode, StrategyReply};
 const SLACK: i16 = BIT;
 /// A winner's ceilings fall by this with each move, so that he cannot drift for ever.
 const HASTE: i16 = BIT / 8;
+/// After a doubt some nodes only seem to be needed. A walk finds them after this many visits for each node, and takes as
+/// long as two.
+const VISITS_A_WALK: usize = 16;
 const URGENT: i16 = i16::MAX;
 
 /// A reply that has been chosen.
@@ -42,7 +45,7 @@ pub(super) struct Frontier {
     open: BinaryHeap<(i16, u32)>,
     /// How many nodes threads are working on.
     pub(super) taken: usize,
-    /// How many have been answered since the first doubt after the last walk.
+    /// The visits of one thread since the first doubt after the last walk.
     since_doubt: Option<usize>,
     /// How many nodes have each formation of the strategy's men, by its hash.
     formations: FxHashMap<u64, u32>,
@@ -58,7 +61,7 @@ impl Frontier {
 
     /// The most urgent open node, without those behind a doubted one.
     pub(super) fn take(&mut self) -> Option<u32> {
-        if self.since_doubt.is_some_and(|answered| answered > 64 + self.strategy.nodes.len() / 4) {
+        if self.since_doubt.is_some_and(|visits| visits > VISITS_A_WALK * self.strategy.nodes.len()) {
             self.walk();
         }
         let strategy = &self.strategy;
@@ -80,14 +83,23 @@ impl Frontier {
         let is_spare = node > 0 && !is_shared && strategy[node].replies.is_empty() && !strategy.goal.must_win;
         let Some(place) = place.filter(|_| is_spare) else { return false };
         let threat = strategy.threats(parent)[place];
-        let is_needed = |&other: &u32| {
-            other != node && strategy[other].is_reached && strategy[other].state != NodeState::Doubted
-        };
-        let way = |played| Some((played, strategy.find(Key::of(&threat.play(played))).filter(is_needed)?));
+        let other = |played| strategy.needed(Key::of(&threat.play(played))).filter(|&other| other != node);
+        let way = |played| Some((played, other(played)?));
         let Some((played, other)) = threat.legal_moves(strategy.pieces).find_map(way) else { return false };
         strategy[parent].replies[place] = StrategyReply::To { played: MoveHint::of(played), node: other };
         (strategy[node].is_reached, strategy[other].is_shared) = (false, true);
         true
+    }
+
+    /// Whether the next node lacks only some of its replies, or is the start.
+    pub(super) fn is_urgent(&self) -> bool {
+        self.open.peek().is_some_and(|&(urgency, _)| urgency == URGENT)
+    }
+
+    /// Counts the visits that an answer has taken.
+    pub(super) fn spend(&mut self, visits: u64) {
+        // All threads wait for a walk.
+        self.since_doubt = self.since_doubt.map(|spent| spent + visits as usize / (self.taken + 1));
     }
 
     /// Finds anew which nodes are open, and tells whether any is.
@@ -104,7 +116,6 @@ impl Frontier {
     }
 
     pub(super) fn record(&mut self, node: u32, answer: NodeAnswer) {
-        self.since_doubt = self.since_doubt.map(|answered| answered + 1);
         let (threats, choices) = match answer {
             NodeAnswer::Replies { threats, choices } => (threats, choices),
             NodeAnswer::Doubt(cost) => return self.doubt(node, cost),

@@ -10,9 +10,11 @@ use parking_lot::{Mutex, RwLock};
 
 use super::frontier::Frontier;
 use super::outlook::Outlook;
-use super::reply::ReplySearch;
+use super::reply::{ReplyScope, ReplySearch};
 use super::state::StateFiles;
+use super::trial::best_by_trials;
 use crate::search::alpha_beta::{Goal, Halting, Proved, SearchThread, SearchThreads, Timer};
+use crate::search::guide::MOST_COST;
 use crate::search::key::Key;
 use crate::search::strategy::{NodeState, Strategy};
 use crate::text::grouped;
@@ -144,13 +146,15 @@ impl Growth {
                 thread.visit()?;
                 continue;
             };
-            let (answer, outcome) = ReplySearch::new(&self.frontier, thread, node).answer();
+            let (began, scope) = (thread.visited, ReplyScope::Proof(best_by_trials));
+            let (answer, outcome) = ReplySearch::new(&self.frontier, thread, node, scope).answer();
             let mut frontier = self.frontier.write();
             frontier.taken -= 1;
+            frontier.spend(thread.visited - began);
             frontier.record(node, answer);
             self.keep(&frontier.strategy, node)?;
             if answered.is_multiple_of(frontier.strategy.nodes.len().next_power_of_two().div_ceil(64)) {
-                timer.stage(format!("{}:", Outlook::of(&frontier.strategy)));
+                timer.stage(format!("{}:", Outlook::of(&frontier.strategy, MOST_COST)));
             }
             outcome?;
         }

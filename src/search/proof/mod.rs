@@ -4,6 +4,9 @@
 //! |---|---|
 //! | [`frontier`] | Which node of a strategy to work on next, and what follows from its answer |
 //! | [`reply`] | Choosing the replies of one node |
+//! | [`options`] | Ranking the replies to one threat by a search |
+//! | [`trial`] | Choosing among costly ones by beginning a strategy for each |
+//! | [`effort`] | How many visits both may take |
 //! | [`state`] | Keeping the answers on disk |
 //! | [`outlook`] | How much is open, and which tables would help |
 //! | [`growth`] | All threads at work on one strategy |
@@ -13,13 +16,16 @@
 
 #[cfg(any(unix, windows))]
 mod certify;
+mod effort;
 mod frontier;
 mod growth;
 mod line;
+mod options;
 mod outlook;
 mod position;
 mod reply;
 mod state;
+mod trial;
 
 pub(super) use outlook::Outlook;
 pub(super) use position::{Proof, ProofRequest};

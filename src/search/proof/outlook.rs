@@ -29,15 +29,15 @@ pub(crate) struct Outlook {
 }
 
 impl Outlook {
-    /// Without the endings.
-    pub(super) fn of(strategy: &Strategy) -> Outlook {
+    /// Without the endings, and as if no new node had a higher cost than `most`.
+    pub(super) fn of(strategy: &Strategy, most: i16) -> Outlook {
         let mut outlook =
             Outlook { goal: strategy.goal, open: 0, nodes: 0, estimate: 0.0, endings: Vec::new() };
         for node in strategy.nodes.values().filter(|node| node.is_reached && node.state != NodeState::Doubted)
         {
             outlook.open += u64::from(node.state != NodeState::Answered);
             outlook.nodes += 1;
-            outlook.estimate += entries(node);
+            outlook.estimate += entries(node, most);
         }
         outlook
     }
@@ -49,20 +49,20 @@ impl Outlook {
             let position = key.position(strategy.start.rules());
             if position.men() <= most_men && position.rights().is_empty() {
                 let size = GROWTH_A_MAN.powi(position.men() as i32);
-                *worth.entry(position.configuration()).or_default() += entries(node) / size;
+                *worth.entry(position.configuration()).or_default() += entries(node, MOST_COST) / size;
             }
         }
         let mut endings = Vec::from_iter(worth.keys().copied());
         endings.sort_by(|one, other| worth[other].total_cmp(&worth[one]).then(one.cmp(other)));
         endings.truncate(ENDINGS);
-        Outlook { endings, ..Outlook::of(strategy) }
+        Outlook { endings, ..Outlook::of(strategy, MOST_COST) }
     }
 }
 
 /// Those that a node has, or if it is new, those that are expected of all that follows it.
-fn entries(node: &StrategyNode) -> f64 {
+fn entries(node: &StrategyNode, most: i16) -> f64 {
     match node.replies.len() {
-        0 => (f64::from(node.cost.min(MOST_COST)) / f64::from(BIT)).exp2(),
+        0 => (f64::from(node.cost.min(most)) / f64::from(BIT)).exp2(),
         replies => replies as f64,
     }
 }

@@ -136,6 +136,11 @@ impl Strategy {
         self.nodes.get_index_of(&key).map(|node| node as u32)
     }
 
+    /// The same, if the start leads to it and it is not doubted.
+    pub(crate) fn needed(&self, key: Key) -> Option<u32> {
+        self.find(key).filter(|&node| self[node].is_reached && self[node].state != NodeState::Doubted)
+    }
+
     pub(crate) fn position(&self, node: u32) -> Position {
         self.key(node).position(self.start.rules())
     }
