@@ -7,7 +7,7 @@ use crate::search::guide::BIT;
 /// From this cost on, trials choose among the cheapest replies.
 const COSTLY: i16 = 12 * BIT;
 /// The trials for one reply take no more visits than this for each second of the proof's time.
-const TRIAL_VISITS_A_SECOND: f32 = 8000.0;
+const TRIAL_VISITS_A_SECOND: f32 = 1000.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct Effort {
@@ -22,11 +22,12 @@ pub(super) struct Effort {
 }
 
 impl Effort {
-    /// For the search of replies whose best has this cost. One beyond what the time can prove earns little more.
+    /// For the search of replies whose best has this cost. One that is costly, or beyond what the time can prove,
+    /// earns little more.
     pub(super) fn for_search(self, cost: i16) -> f32 {
+        let most = (64.0 * self.time.as_secs_f32()).log2().clamp(6.0, bits(COSTLY));
         let bits = bits(cost.min(self.limit)).min(30.0);
-        let credible = (64.0 * self.time.as_secs_f32()).log2().clamp(6.0, 20.0).min(bits);
-        let visits = (4.0 + 0.7 * credible + 0.1 * bits + self.attempt as f32).exp2();
+        let visits = (4.0 + 0.7 * bits.min(most) + 0.1 * bits + self.attempt as f32).exp2();
         visits.min(self.in_trial.unwrap_or(visits))
     }
 

@@ -21,13 +21,13 @@ const FOR_A_FORMATION: i16 = 4;
 const FOR_FEW_MOVES: f32 = 8.0;
 
 /// Gives the place of the best among some replies for a strategy.
-type Judge = fn(&RwLock<Frontier>, &mut SearchThread, &[ReplyOption], Effort) -> Halting<usize>;
+type ChooseAmong = fn(&RwLock<Frontier>, &mut SearchThread, &[ReplyOption], Effort) -> Halting<usize>;
 
 /// What a node belongs to.
 #[derive(Clone, Copy)]
 pub(super) enum ReplyScope<'a> {
     /// The strategy of a proof, with what chooses among its costly replies.
-    Proof(Judge),
+    Proof(ChooseAmong),
     /// A trial for that one, with the most visits for a reply.
     Trial { proof: &'a RwLock<Frontier>, most: f32 },
 }
@@ -169,8 +169,8 @@ impl<'a, 'b> ReplySearch<'a, 'b> {
         };
         let mut search = CostSearch::new(self.thread, self.goal, self.attempt);
         match (rank(&mut search, options, effort, self.ceiling)?, self.scope) {
-            (rivals @ 2.., ReplyScope::Proof(judge)) => {
-                judge(self.frontier, self.thread, &options[..rivals], effort)
+            (rivals @ 2.., ReplyScope::Proof(choose)) => {
+                choose(self.frontier, self.thread, &options[..rivals], effort)
             }
             _ => Ok(0),
         }
