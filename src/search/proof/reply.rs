@@ -132,6 +132,7 @@ impl<'a, 'b> ReplySearch<'a, 'b> {
         let (strategy, mut free) = (&frontier.strategy, None);
         for option in options {
             let key = Key::of(&option.after);
+            // A trial counts only what its proof lacks.
             if !self.goal.must_win && proof.as_ref().is_some_and(|proof| proof.strategy.needed(key).is_some())
             {
                 return Some(Choice::Ends { played: option.played, plies: 0 });
