@@ -48,6 +48,7 @@ pub(super) fn rank(
     options.sort_by_key(|option| option.cost - option.bonus);
     for depth in (PLY..=MOST_DEPTH).step_by(PLY as usize) {
         if search.within(most, |search| deepen(search, options, depth))?.is_none() {
+            // The first stays in front, unless this depth has found it above the ceiling.
             options.sort_by_key(|option| option.cost.max(ceiling));
             break;
         }
